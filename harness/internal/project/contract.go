@@ -1,0 +1,73 @@
+package project
+
+import (
+	"regexp"
+
+	"example.com/baton/internal/value"
+)
+
+// Contract is what must hold when one agent hands work to another.
+type Contract struct {
+	Name string    `yaml:"-"`
+	Pos  value.Pos `yaml:"-"`
+
+	From        value.Name   `yaml:"from,required" doc:"The sender."`
+	To          value.Name   `yaml:"to,required" doc:"The receiver."`
+	Schema      *Schema      `yaml:"schema" doc:"The handoff's schema: FILE or FILE#/pointer, in OpenAPI or JSON Schema."`
+	ReplySchema *Schema      `yaml:"reply_schema" doc:"The schema of the receiver's reply."`
+	IDs         []ID         `yaml:"ids" doc:"Required ids. Each one is checked, then taken away."`
+	Prose       []value.Path `yaml:"prose" doc:"Texts, lists or objects whose content is free."`
+	Volatile    []value.Path `yaml:"volatile" doc:"Values that are minted anew on each run."`
+	Unordered   []value.Path `yaml:"unordered" doc:"Lists whose order does not count."`
+	Records     []value.Path `yaml:"records" doc:"Places that may hold whole records, such as a tool cache."`
+	Optional    []value.Name `yaml:"optional" doc:"Write operations that goldens leave out."`
+	Asks        *Asks        `yaml:"asks" doc:"How the receiver asks a question, if not by status or in plain text."`
+	Actions     *Actions     `yaml:"actions" doc:"The list of actions that an agent says it took."`
+	Limits      []Limit      `yaml:"limits" doc:"Limits that the handoff sets on the receiver's writes."`
+	Approvals   []Approval   `yaml:"approvals" doc:"Operations that need an approval in the handoff."`
+	Probes      []value.Name `yaml:"probes" doc:"Cases to run beyond the default ones."`
+}
+
+// Schema names a schema in a file. [Load] fills in Check.
+type Schema struct {
+	Ref value.Name `yaml:"ref,required,short" doc:"FILE or FILE#/pointer."`
+	// Check returns one sentence, which starts with the path at fault, for each way in which v
+	// breaks the schema.
+	Check func(v any) []string `yaml:"-"`
+}
+
+// ID is an id that the handoff must hold.
+type ID struct {
+	Path        value.Path `yaml:"path,required,short" doc:"Where the handoff holds it."`
+	Aliases     []string   `yaml:"aliases" doc:"Other names by which a question may ask for it."`
+	Recoverable bool       `yaml:"recoverable" doc:"The receiver may look it up from the other ids."`
+}
+
+// Asks recognises a question. Any one of Path, Text, Op and Tool is set.
+type Asks struct {
+	Pos    value.Pos      `yaml:"-"`
+	Path   value.Path     `yaml:"path" doc:"A field of the reply."`
+	Equals any            `yaml:"equals" doc:"The value that it has in a question. Default: any that is not empty or false."`
+	Text   *regexp.Regexp `yaml:"text" doc:"A regular expression that a question matches."`
+	Op     value.Name     `yaml:"op" doc:"An operation whose body is the question."`
+	Tool   string         `yaml:"tool" doc:"A tool whose arguments are the question."`
+}
+
+// Actions ties an agent's list of actions to its writes.
+type Actions struct {
+	Path  value.Path            `yaml:"path,required" doc:"Where the list stands."`
+	Names map[string]value.Name `yaml:"names" doc:"Each action's operation, as api.operationId."`
+}
+
+// Limit caps the sum of one field over the receiver's writes.
+type Limit struct {
+	Max   value.Path `yaml:"max,required" doc:"Where the handoff holds the limit."`
+	Op    value.Name `yaml:"op,required" doc:"The operation, as api.operationId."`
+	Field value.Path `yaml:"field,required" doc:"The field of its request that is added up."`
+}
+
+// Approval guards an operation.
+type Approval struct {
+	Granted value.Path `yaml:"granted,required" doc:"Where the handoff says that it is approved."`
+	Op      value.Name `yaml:"op,required" doc:"The guarded operation, as api.operationId."`
+}

@@ -1,0 +1,20 @@
+// Package project reads baton.yaml: the APIs, agents and contracts of one project.
+//
+// Start at [Load]. A field's yaml tag is its key, and its doc tag is the text that editors and the
+// reference show. Loading is strict, and reports every mistake of the file at once.
+package project
+
+import (
+	"example.com/baton/internal/value"
+)
+
+// Project is a loaded baton.yaml.
+type Project struct {
+	Dir string    `yaml:"-"` // the absolute folder of the file; every path is relative to it
+	Pos value.Pos `yaml:"-"`
+
+	Version   int                  `yaml:"version,required" doc:"The version of this format: 1."`
+	APIs      map[string]*API      `yaml:"apis" doc:"The APIs to mock, by name."`
+	Agents    map[string]*Agent    `yaml:"agents" doc:"The agents, by name."`
+	Contracts map[string]*Contract `yaml:"contracts" doc:"The handoffs to test, by name."`
+}

@@ -1,0 +1,80 @@
+// Package rules turns the events of one case into findings and a verdict.
+//
+// It reads no file, clock or socket, so a live run, a workflow's hop, a watched app and a saved log
+// are judged alike. Start at [Judge]. Rule names are stable; wording is not.
+package rules
+
+import (
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
+)
+
+// Case is all that the rules know about one run.
+//
+// The sender's events, if it ran, come first: what it was given, its calls, and its reply, which is
+// the handoff. Each delivery to the receiver follows in the same form. When the receiver runs alone
+// on a golden, the sender's writes stand before it as staged events.
+type Case struct {
+	Kind     Kind
+	Pos      value.Pos // the scenario
+	Contract *project.Contract
+	Expect   *project.Expect // never nil
+	Events   []event.Event
+	World    World
+
+	// Golden is nil when goldens do not apply: a scenario that gives its handoff, or an update.
+	Golden *Golden
+	// Whole is the handoff as it was before the case edited it; nil when a sender ran.
+	Whole any
+	// Removed is what a removal case took away, and Required the contract's entry for it.
+	Removed  *event.Removal
+	Required *project.ID
+}
+
+// Kind is the first part of a case's name within its scenario.
+type Kind string
+
+// The kinds of case that the rules tell apart.
+const (
+	Sender     Kind = "sender"
+	Receiver   Kind = "receiver"
+	Chain      Kind = "chain"
+	Without    Kind = "without"
+	Null       Kind = "null"
+	Empty      Kind = "empty"
+	Unapproved Kind = "unapproved"
+	Twice      Kind = "twice"
+)
+
+// Golden is the reviewed record of a scenario, in the form that [Record] gives.
+type Golden struct {
+	Missing    bool // none has been recorded
+	Handoff    any
+	Writes     []Write
+	HandoffPos value.Pos
+	WritesPos  value.Pos
+}
+
+// Write is one write that took effect, as a golden holds it. It has enough to be replayed.
+type Write struct {
+	Agent  string         `json:"agent" yaml:"agent,required"`
+	Op     string         `json:"op" yaml:"op,required"`
+	Path   map[string]any `json:"path,omitempty" yaml:"path"`
+	Query  map[string]any `json:"query,omitempty" yaml:"query"`
+	Header map[string]any `json:"header,omitempty" yaml:"header"`
+	Body   any            `json:"body,omitzero" yaml:"body"`
+}
+
+// World is what surrounds the agents.
+type World struct {
+	Project *project.Project
+	// Seeds holds the scenario's records, by API and then by collection path.
+	Seeds map[string]map[string][]any
+	// IDField names the field that identifies a collection's records. It may be nil.
+	IDField func(api, collection string) string
+	// Constant reports whether text is an enum, const or default of a description. It may be nil.
+	Constant func(text string) bool
+	// Tokens are the credentials that Baton gave to the agents.
+	Tokens []string
+}
