@@ -1,0 +1,162 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - misspell
+    - modernize
+    - nolintlint
+    - revive
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    revive:
+      rules:
+        - name: context-as-argument
+        - name: error-return
+        - name: exported
+          arguments: [disable-checks-on-methods, disable-stuttering-check]
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: superfluous-else
+    # The packages stand in rows, listed here from the bottom. A package imports only from rows below its own.
+    depguard:
+      rules:
+        value:
+          files: ["**/internal/value/*.go", "!$test"]
+          list-mode: lax
+          deny: &upward
+            - pkg: example.com/baton
+              desc: a package imports only from the rows below its own
+        descriptions:
+          files: ["**/openapi/*.go", "**/internal/event/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/value
+        formats:
+          files: ["**/harness/internal/project/*.go", "**/harness/internal/chat/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/value
+            - example.com/baton/openapi
+            - example.com/baton/internal/event
+        parts:
+          files: ["**/harness/internal/rules/*.go", "**/harness/internal/agent/*.go", "**/mocks/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/value
+            - example.com/baton/openapi
+            - example.com/baton/internal/event
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/chat
+        steps:
+          files: ["**/harness/internal/golden/*.go", "**/harness/contract/*.go", "**/harness/internal/hop/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/value
+            - example.com/baton/openapi
+            - example.com/baton/internal/event
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/agent
+            - example.com/baton/mocks
+        services:
+          files: ["**/harness/internal/gateway/*.go", "**/harness/relay/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/value
+            - example.com/baton/openapi
+            - example.com/baton/internal/event
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/agent
+            - example.com/baton/mocks
+            - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/contract
+            - example.com/baton/harness/internal/hop
+        engine:
+          files: ["**/harness/internal/engine/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/value
+            - example.com/baton/openapi
+            - example.com/baton/internal/event
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/agent
+            - example.com/baton/mocks
+            - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/contract
+            - example.com/baton/harness/internal/hop
+            - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/relay
+        output:
+          files: ["**/harness/internal/author/*.go", "**/harness/internal/report/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/value
+            - example.com/baton/openapi
+            - example.com/baton/internal/event
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/agent
+            - example.com/baton/mocks
+            - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/contract
+            - example.com/baton/harness/internal/hop
+            - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/relay
+            - example.com/baton/harness/internal/engine
+        front-ends:
+          files: ["**/harness/cmd/baton/*.go", "**/harness/*.go", "!$test"]
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/value
+            - example.com/baton/openapi
+            - example.com/baton/internal/event
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/agent
+            - example.com/baton/mocks
+            - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/contract
+            - example.com/baton/harness/internal/hop
+            - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/relay
+            - example.com/baton/harness/internal/engine
+            - example.com/baton/harness/internal/author
+            - example.com/baton/harness/internal/report
+        goldie:
+          files: [$all, "!**/harness/internal/golden/*.go", "!$test"]
+          deny:
+            - pkg: github.com/sebdah/goldie
+              desc: goldie defines flags and obeys the environment, so only package golden may import it
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
