@@ -1,0 +1,103 @@
+package value
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// IsIDField reports whether a field is named like an id: id, or ending in _id, _ids, Id, Ids or ID.
+func IsIDField(name string) bool {
+	stem := strings.TrimSuffix(name, "s")
+	switch n := len(stem); {
+	case stem == "id", strings.HasSuffix(stem, "_id"), strings.HasSuffix(stem, "-id"), strings.HasSuffix(stem, "Id"):
+		return true
+	case strings.HasSuffix(stem, "ID"):
+		// PAID and VALID are words; WidgetID, API_ID and UUID are ids.
+		return stem != strings.ToUpper(stem) || n == 2 || !unicode.IsLetter(rune(stem[n-3])) || strings.HasSuffix(stem, "UID")
+	}
+	return false
+}
+
+// Words splits a name in any spelling into lower-case words: customerIDs gives customer and ids.
+func Words(name string) []string {
+	var words []string
+	runes, start := []rune(name), 0
+	cut := func(end, next int) {
+		if end > start {
+			words = append(words, strings.ToLower(string(runes[start:end])))
+		}
+		start = next
+	}
+	lower := func(i int) bool { return i < len(runes) && unicode.IsLower(runes[i]) }
+	for i, r := range runes {
+		switch {
+		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
+			cut(i, i+1)
+		case i == 0 || !unicode.IsUpper(r):
+		case !unicode.IsUpper(runes[i-1]), lower(i+1) && (runes[i+1] != 's' || lower(i+2)):
+			cut(i, i)
+		}
+	}
+	cut(len(runes), len(runes))
+	return words
+}
+
+// HasToken reports whether token stands in text as a whole token, punctuation at either end aside.
+// So cus_88 is not in cus_8812, nor 12 in ORD-12, 12.50 or $12; but both are in /cus_88/12.
+func HasToken(text, token string) bool { return indexToken(text, token, 0) >= 0 }
+
+func indexToken(text, token string, from int) int {
+	for token != "" {
+		i := strings.Index(text[from:], token)
+		if i < 0 {
+			break
+		}
+		start := from + i
+		if !joinsBefore(text[:start], token) && !joinsAfter(text[start+len(token):], token) {
+			return start
+		}
+		from = start + 1
+	}
+	return -1
+}
+
+func joinsBefore(before, token string) bool {
+	n := len(before)
+	if n >= 2 && before[n-2] == '\\' || n >= 3 && before[n-3] == '%' && isDigit(rune(before[n-2])) {
+		return false // an escape, such as \n or %2F
+	}
+	next, size := utf8.DecodeLastRuneInString(before)
+	beyond, _ := utf8.DecodeLastRuneInString(before[:n-size])
+	return joins(token, next, beyond)
+}
+
+func joinsAfter(after, token string) bool {
+	next, size := utf8.DecodeRuneInString(after)
+	beyond, _ := utf8.DecodeRuneInString(after[size:])
+	return joins(token, next, beyond)
+}
+
+// joins reports whether the two characters beside token make it part of something longer.
+func joins(token string, next, beyond rune) bool {
+	switch next {
+	case '_':
+		return inWord(beyond)
+	case '-': // An id with a prefix stands out even in refund-inv_41.
+		return inWord(beyond) && (isDigit(beyond) || !strings.Contains(token, "_"))
+	case '.':
+		return inWord(beyond) && (isDigit(beyond) || !strings.ContainsAny(token, "_-") && !isDigits(token))
+	case ':', '/':
+		return isDigit(beyond) && len(token) <= 4 && isDigits(token) // a time or a date
+	}
+	return inWord(next) || unicode.Is(unicode.Sc, next) && isDigits(token)
+}
+
+// inWord leaves out scripts that put no space between a word and an id.
+func inWord(r rune) bool {
+	return isDigit(r) || unicode.IsLetter(r) && unicode.In(r, unicode.Latin, unicode.Greek, unicode.Cyrillic)
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+func isDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }

@@ -1,0 +1,188 @@
+package value
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// Remove takes away the ids that stand at the given places, by value. The places become absent, and
+// so does any other id field or list item that holds one. Texts and keys lose it as a whole token,
+// with no marker. A number outside an id field stays, since it is an amount.
+//
+// It returns the ids, and every place that changed. The extra fields count as id fields.
+func Remove(v any, at []Loc, extraIDFields ...string) (out any, values, from []string) {
+	r := remover{places: map[string]bool{}, isID: map[string]bool{}, fields: slices.Clone(extraIDFields)}
+	for _, place := range at {
+		r.places[string(JSON([]any(place)))] = true
+		if !slices.Contains(r.fields, place.Field()) {
+			r.fields = append(r.fields, place.Field())
+		}
+		r.collect(place.In(v))
+	}
+	out = Map(v, r.edit)
+	return out, r.ids, slices.Compact(r.from)
+}
+
+// RemoveIDs is [Remove] for ids that are known by value alone.
+func RemoveIDs(v any, ids []string, extraIDFields ...string) (out any, from []string) {
+	r := remover{isID: map[string]bool{}, fields: extraIDFields}
+	for _, id := range ids {
+		r.collect(id)
+	}
+	out = Map(v, r.edit)
+	return out, slices.Compact(r.from)
+}
+
+// In returns what stands at l in v, or nil.
+func (l Loc) In(v any) any {
+	for _, step := range l {
+		list, _ := v.([]any)
+		object, _ := v.(map[string]any)
+		switch step := step.(type) {
+		case string:
+			v = object[step]
+		case int:
+			if step >= len(list) {
+				return nil
+			}
+			v = list[step]
+		}
+	}
+	return v
+}
+
+type remover struct {
+	places map[string]bool
+	fields []string
+	ids    []string
+	isID   map[string]bool
+	from   []string
+}
+
+// collect notes the ids in a scalar, a list, or the id fields of a record.
+func (r *remover) collect(v any) {
+	Walk(v, func(at Loc, v any) bool {
+		if id, ok := idText(v); ok && !r.isID[id] && (at.Field() == "" || r.isIDField(at.Field())) {
+			r.ids, r.isID[id] = append(r.ids, id), true
+		}
+		return true
+	})
+}
+
+func idText(v any) (string, bool) {
+	switch v.(type) {
+	case string, json.Number:
+		return Text(v), !Blank(v)
+	}
+	return "", false
+}
+
+func (r *remover) isIDField(name string) bool {
+	return IsIDField(name) || slices.Contains(r.fields, name)
+}
+
+func (r *remover) edit(at Loc, v any) (any, bool) {
+	out, changed := r.without(at, v)
+	if changed {
+		r.from = append(r.from, at.String())
+	}
+	return out, changed
+}
+
+func (r *remover) without(at Loc, v any) (any, bool) {
+	named := r.isIDField(at.Field())
+	if named && r.places[string(JSON([]any(at)))] {
+		return Drop, true
+	}
+	text, isText := v.(string)
+	if id, ok := idText(v); ok && r.isID[id] && (named || isText && inList(at)) {
+		return Drop, true
+	}
+	if isText {
+		out := r.text(text)
+		return out, out != text
+	}
+	if object, ok := v.(map[string]any); ok {
+		return r.rekeyed(at, object)
+	}
+	return nil, false
+}
+
+func inList(at Loc) bool {
+	if len(at) == 0 {
+		return false
+	}
+	_, ok := at[len(at)-1].(int)
+	return ok
+}
+
+// text edits a text, and keeps JSON inside it valid.
+func (r *remover) text(text string) string {
+	out := RemoveTokens(text, r.ids)
+	if out == text || !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+		return out
+	}
+	inner, err := ParseJSON([]byte(text))
+	if err != nil {
+		return out
+	}
+	inner, from := RemoveIDs(inner, r.ids, r.fields...)
+	if len(from) == 0 {
+		return text
+	}
+	return string(JSON(inner))
+}
+
+// rekeyed handles an object with an id in a key, as a cache has. An entry keyed by the id alone goes.
+func (r *remover) rekeyed(at Loc, object map[string]any) (any, bool) {
+	keys := sortedKeys(object, nil)
+	if !slices.ContainsFunc(keys, func(key string) bool { return RemoveTokens(key, r.ids) != key }) {
+		return nil, false
+	}
+	out := map[string]any{}
+	for _, key := range keys {
+		if name := RemoveTokens(key, r.ids); name != "" {
+			if item := mapped(append(at, key), object[key], r.edit); !dropped(item) {
+				out[name] = item
+			}
+		}
+	}
+	return out, true
+}
+
+// RemoveTokens returns text without any whole-token copy of the tokens, and with no gap left behind.
+func RemoveTokens(text string, tokens []string) string {
+	for _, token := range tokens {
+		var out []byte
+		done := 0
+		for i := indexToken(text, token, 0); i >= 0; i = indexToken(text, token, done) {
+			start, end := gap(text, done, i, i+len(token))
+			out, done = append(out, text[done:start]...), end
+		}
+		if done > 0 {
+			text = string(append(out, text[done:]...))
+		}
+	}
+	return text
+}
+
+// gap widens a token's span by the marks around it and by one space, but not below floor.
+func gap(text string, floor, start, end int) (int, int) {
+	before := func(s string) bool { return strings.HasSuffix(text[floor:start], s) }
+	if before("#") {
+		start--
+	}
+	for _, pair := range [...][2]string{{"`", "`"}, {"**", "**"}, {"(", ")"}} {
+		if before(pair[0]) && strings.HasPrefix(text[end:], pair[1]) {
+			start, end = start-len(pair[0]), end+len(pair[1])
+		}
+	}
+	switch {
+	case before(" ") && (end == len(text) || strings.IndexByte(" .,;:!?)\n", text[end]) >= 0):
+		start--
+	case start == 0 && strings.HasPrefix(text[end:], " "):
+		end++
+	}
+	return start, end
+}

@@ -1,0 +1,181 @@
+package value
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v4"
+)
+
+// MaxAliased is how many values a file's aliases may stand for, all told.
+const MaxAliased = 1_000_000
+
+// yamlFile builds nodes from YAML. It types scalars itself, because the library would read the id
+// 00123 as 83 and a date as a time.
+type yamlFile struct {
+	name     string
+	anchored map[*yaml.Node]anchor
+	size     int // values so far, with aliases expanded
+	aliased  int
+}
+
+type anchor struct {
+	node *Node
+	size int
+}
+
+func parseYAML(shown string, data []byte) (*Node, error) {
+	var root yaml.Node
+	if err := yaml.Load(data, &root); err != nil {
+		return nil, yamlError(shown, err)
+	}
+	if root.Kind == yaml.DocumentNode {
+		root = *root.Content[0]
+	}
+	return (&yamlFile{name: shown}).node(&root, "", 0)
+}
+
+func yamlError(shown string, err error) error {
+	load, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return Pos{File: shown, Line: 1}.Errorf("invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	cause := Pos{shown, max(load.Mark.Line, 1), load.Mark.Column}.Errorf("invalid YAML: %s", load.Message)
+	if text := err.Error(); strings.Contains(text, "alias") || strings.Contains(text, "while parsing a flow") {
+		cause.Fix = `close each bracket, and quote a path or a text that holds one, as in "items[*].id"`
+	}
+	return cause
+}
+
+func (f *yamlFile) pos(n *yaml.Node) Pos { return Pos{f.name, n.Line, n.Column} }
+
+// node converts n, which stands under the key field.
+func (f *yamlFile) node(n *yaml.Node, field string, depth int) (*Node, error) {
+	if depth > MaxDepth {
+		return nil, f.pos(n).Errorf("%v", errTooDeep)
+	}
+	if n.Kind == yaml.AliasNode {
+		return f.alias(n)
+	}
+	before, out := f.size, &Node{Pos: f.pos(n)}
+	f.size++
+	switch n.Kind {
+	case yaml.MappingNode:
+		if err := f.mapping(n, out, depth); err != nil {
+			return nil, err
+		}
+	case yaml.SequenceNode:
+		for _, item := range n.Content {
+			child, err := f.node(item, field, depth+1)
+			if err != nil {
+				return nil, err
+			}
+			out.Items = append(out.Items, child)
+		}
+		out.gather(false)
+	default:
+		out.Value = yamlScalar(n, field)
+	}
+	if n.Anchor != "" {
+		if f.anchored == nil {
+			f.anchored = map[*yaml.Node]anchor{}
+		}
+		f.anchored[n] = anchor{out, f.size - before}
+	}
+	return out, nil
+}
+
+func (f *yamlFile) alias(n *yaml.Node) (*Node, error) {
+	target, done := f.anchored[n.Alias]
+	if !done {
+		return nil, f.pos(n).Errorf("the alias *%s refers to a value that holds it", n.Value)
+	}
+	f.size += target.size
+	if f.aliased += target.size; f.aliased > MaxAliased {
+		return nil, f.pos(n).Errorf("aliases expand to more than the limit of %d values", MaxAliased)
+	}
+	return target.node, nil
+}
+
+func (f *yamlFile) mapping(n *yaml.Node, out *Node, depth int) error {
+	count := len(n.Content) / 2
+	object := make(map[string]any, count)
+	out.Value, out.Keys, out.Items = object, make([]Name, 0, count), make([]*Node, 0, count)
+	add := func(key Name, child *Node) {
+		object[key.Text], out.Keys, out.Items = child.Value, append(out.Keys, key), append(out.Items, child)
+	}
+	var merged []*Node
+	for i := 0; i < len(n.Content); i += 2 {
+		key, err := f.key(n.Content[i], depth)
+		if err != nil {
+			return err
+		}
+		child, err := f.node(n.Content[i+1], key.Text, depth+1)
+		if err != nil {
+			return err
+		}
+		_, repeated := object[key.Text]
+		switch {
+		case repeated:
+			return key.Pos.Errorf("the key %q is repeated", key.Text).WithFix("keep one, or join the two")
+		case n.Content[i].Tag != "!!merge":
+			add(key, child)
+		case TypeOf(child.Value) == "array":
+			merged = append(merged, child.Items...)
+		default:
+			merged = append(merged, child)
+		}
+	}
+	for _, source := range merged {
+		if TypeOf(source.Value) != "object" {
+			return source.Pos.Errorf("only a mapping can be merged with <<")
+		}
+		for i, key := range source.Keys {
+			if _, set := object[key.Text]; !set {
+				add(key, source.Items[i])
+			}
+		}
+	}
+	return nil
+}
+
+// key returns a key as it is spelt, so that 200 and 00123 are texts.
+func (f *yamlFile) key(n *yaml.Node, depth int) (Name, error) {
+	at := f.pos(n)
+	if n.Anchor != "" {
+		if _, err := f.node(n, "", depth); err != nil {
+			return Name{}, err
+		}
+	}
+	if n.Kind == yaml.AliasNode {
+		n = n.Alias
+	}
+	if n.Kind != yaml.ScalarNode {
+		return Name{}, at.Errorf("a key must be a text").WithFix("quote a value that starts with { or [")
+	}
+	return Name{n.Value, at}, nil
+}
+
+// yamlScalar makes a plain scalar a number only if JSON would, and in an id field only if it is
+// written as a whole number: the ids 1e5 and 1.10 are texts.
+func yamlScalar(n *yaml.Node, field string) any {
+	text := n.Value
+	if n.Style&^yaml.TaggedStyle != 0 || n.Style&yaml.TaggedStyle != 0 && n.Tag == "!!str" {
+		return text
+	}
+	switch text {
+	case "", "~", "null", "Null", "NULL":
+		return nil
+	case "true", "True", "TRUE":
+		return true
+	case "false", "False", "FALSE":
+		return false
+	}
+	number := (text[0] == '-' || isDigit(rune(text[0]))) && jsontext.Value(text).IsValid()
+	if number && (!IsIDField(field) || !strings.ContainsAny(text, ".eE")) {
+		return json.Number(text)
+	}
+	return text
+}
