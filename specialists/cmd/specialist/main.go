@@ -1,0 +1,53 @@
+// Specialist runs one reference agent as a process: the input on standard input, the reply on
+// standard output.
+//
+//	specialist billing
+//	SPECIALIST_FLAW=makes-up-id specialist billing
+//
+// A flaw changes only the agent that it belongs to, so one variable serves a whole run.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"os"
+	"slices"
+
+	"example.com/baton/specialists"
+	"example.com/baton/specialists/flawed"
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "specialist:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	agents, err := flawed.Agents(os.Getenv(flawed.Env))
+	if err != nil {
+		return err
+	}
+	if len(args) != 1 || agents[args[0]] == nil {
+		return fmt.Errorf("name one agent of %v", slices.Sorted(maps.Keys(agents)))
+	}
+	body, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return err
+	}
+	in := specialists.Input{Getenv: os.Getenv, Client: http.DefaultClient}.With(body)
+	reply, err := agents[args[0]](context.Background(), in)
+	if err != nil {
+		return err
+	}
+	if text, ok := reply.(string); ok {
+		_, err = fmt.Println(text)
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(reply)
+}
