@@ -17,4 +17,6 @@ type Project struct {
 	APIs      map[string]*API      `yaml:"apis" doc:"The APIs to mock, by name."`
 	Agents    map[string]*Agent    `yaml:"agents" doc:"The agents, by name."`
 	Contracts map[string]*Contract `yaml:"contracts" doc:"The handoffs to test, by name."`
+
+	schemas map[string]func(any) []string // compiled, by reference
 }

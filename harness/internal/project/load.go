@@ -1,0 +1,93 @@
+package project
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/baton/internal/value"
+)
+
+// FileName is the usual name of a project's file.
+const FileName = "baton.yaml"
+
+// Load reads and checks a project's file. With an empty path it takes the nearest baton.yaml in or
+// above the working folder. Positions name files relative to [Project.Dir].
+func Load(path string) (*Project, error) {
+	path, err := locate(path)
+	if err != nil {
+		return nil, err
+	}
+	node, err := value.Read(path, filepath.Base(path))
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Dir: filepath.Dir(path)}
+	if err := value.Decode(node, p); err != nil {
+		return nil, err
+	}
+	if p.Version != 1 {
+		return nil, p.Pos.Errorf("this Baton reads version 1 of the file, not %d", p.Version).WithFix(`write "version: 1"`)
+	}
+	if err := p.check(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func locate(path string) (string, error) {
+	if path != "" {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			path = filepath.Join(path, FileName)
+		}
+		return filepath.Abs(path)
+	}
+	start, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for dir := start; ; dir = filepath.Dir(dir) {
+		path = filepath.Join(dir, FileName)
+		if _, err := os.Stat(path); err == nil {
+			return path, nil
+		}
+		if dir == filepath.Dir(dir) {
+			return "", value.Pos{}.Errorf("there is no %s in %s or above it", FileName, start).
+				WithFix("run `baton init`, or name the file with --config")
+		}
+	}
+}
+
+// Abs returns the place of a path that the project's file gives.
+func (p *Project) Abs(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(p.Dir, filepath.FromSlash(path))
+}
+
+// Shown returns how messages name a file: relative to the project, with forward slashes.
+func (p *Project) Shown(path string) string {
+	if relative, err := filepath.Rel(p.Dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// Names returns the keys of one of the project's mappings, sorted.
+func Names[T any](byName map[string]T) []string { return slices.Sorted(maps.Keys(byName)) }
+
+// Blame makes err, from loading the file that ref names, read as the project's other errors do.
+func (p *Project) Blame(ref value.Name, err error) error {
+	inner, ok := errors.AsType[*value.Error](err)
+	if !ok {
+		return ref.Pos.Errorf("%s: %v", ref, err)
+	}
+	inner.File = p.Shown(inner.File)
+	if inner.Line == 0 {
+		return &value.Error{Pos: ref.Pos, Cause: inner.File + ": " + inner.Cause, Fix: inner.Fix}
+	}
+	return inner
+}
