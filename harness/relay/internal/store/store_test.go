@@ -1,0 +1,165 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"example.com/baton/harness/relay/internal/storetest"
+)
+
+func open(t *testing.T, address string) *Store {
+	t.Helper()
+	s, err := Open(t.Context(), address)
+	must(t, err)
+	t.Cleanup(func() { must(t, s.Close()) })
+	return s
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantKeys(t *testing.T, records []Record, err error, want ...string) {
+	t.Helper()
+	must(t, err)
+	var got []string
+	for _, r := range records {
+		got = append(got, r.Key)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("found %q, want %q", got, want)
+	}
+}
+
+func TestAStaleRecordSpoilsTheWholeWrite(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, address string) {
+		s, ctx := open(t, address), t.Context()
+		must(t, s.Put(ctx, Record{Space: "s", Key: "a", Body: []byte("first"), Tag: "open"}))
+		for _, version := range []int{0, 2} {
+			err := s.Put(ctx, Record{Space: "s", Key: "b"}, Record{Space: "s", Key: "a", Version: version})
+			if !errors.Is(err, ErrStale) {
+				t.Errorf("a write on version %d gave %v", version, err)
+			}
+		}
+		if _, err := s.Get(ctx, "s", "b"); !errors.Is(err, ErrNotFound) {
+			t.Errorf("half a write took effect: %v", err)
+		}
+		must(t, s.Put(ctx, Record{Space: "s", Key: "c"}, Record{Space: "other", Key: "d", Tag: "open"}))
+		found, err := s.List(ctx, "s")
+		wantKeys(t, found, err, "a", "c")
+		found, err = s.Tagged(ctx, "s", "open")
+		wantKeys(t, found, err, "a")
+	})
+}
+
+func TestConcurrentWritersLoseNothing(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, address string) {
+		const writers, each = 4, 10
+		var group sync.WaitGroup
+		for range writers {
+			group.Go(func() {
+				s, err := Open(t.Context(), address) // they race to create the schema, too
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				defer s.Close()
+				for added := 0; added < each; {
+					r, _ := s.Get(t.Context(), "s", "n")
+					n, _ := strconv.Atoi(string(r.Body))
+					err := s.Put(t.Context(), Record{Space: "s", Key: "n", Version: r.Version, Body: []byte(strconv.Itoa(n + 1))})
+					if err == nil {
+						added++
+					} else if !errors.Is(err, ErrStale) {
+						t.Error(err)
+						return
+					}
+				}
+			})
+		}
+		group.Wait()
+		if r, err := open(t, address).Get(t.Context(), "s", "n"); string(r.Body) != strconv.Itoa(writers*each) {
+			t.Errorf("the count is %s (%v), want %d", r.Body, err, writers*each)
+		}
+	})
+}
+
+func TestSearchRanksAndStems(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, address string) {
+		s, ctx := open(t, address), t.Context()
+		for key, text := range map[string]string{
+			"a": "One refund for a parcel", "b": "Charged twice; refunded the second charge",
+			"c": "New address", "d": "Password reset\x00", "e": "Late parcel", "f": "Change of plan",
+		} {
+			must(t, s.Put(ctx, Record{Space: "s", Key: key, Text: text}))
+		}
+		must(t, s.Put(ctx, Record{Space: "other", Key: "x", Text: "refund"}))
+		found, err := s.Search(ctx, "s", `refunds "charges & NOT (`, 10)
+		wantKeys(t, found, err, "b", "a")
+
+		must(t, s.Put(ctx, Record{Space: "s", Key: "b", Version: 1, Text: "Nothing to do"}))
+		found, err = s.Search(ctx, "s", "refund", 10)
+		wantKeys(t, found, err, "a")
+		found, err = s.Search(ctx, "s", "?!", 10)
+		wantKeys(t, found, err)
+	})
+}
+
+func TestALockHasOneHolder(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, address string) {
+		first, second := open(t, address), open(t, address)
+		idle := func(context.Context) error { return nil }
+		must(t, first.Lock(t.Context(), "a", func(ctx context.Context) error {
+			for _, s := range []*Store{first, second} {
+				if err := s.Lock(ctx, "a", idle); !errors.Is(err, ErrLocked) {
+					t.Errorf("a second holder got %v", err)
+				}
+			}
+			return second.Lock(ctx, "b", idle)
+		}))
+		must(t, second.Lock(t.Context(), "a", idle))
+	})
+}
+
+func TestALostConnectionEndsTheWorkUnderItsLock(t *testing.T) {
+	s := open(t, storetest.Postgres(t))
+	err := s.Lock(t.Context(), "a", func(ctx context.Context) error {
+		_, err := s.db.ExecContext(ctx, `SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+			WHERE locktype = 'advisory' AND application_name = current_setting('application_name')`)
+		must(t, err)
+		<-ctx.Done()
+		return context.Cause(ctx)
+	})
+	if err == nil || !strings.Contains(err.Error(), "lost the connection") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSchemaVersions(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, address string) {
+		old, ctx := open(t, address), t.Context()
+		must(t, old.Put(ctx, Record{Space: "s", Key: "kept"}))
+		undo := `DROP TABLE baton_texts; DROP TABLE IF EXISTS baton_search; DELETE FROM baton_schema WHERE version = 2`
+		_, err := old.db.ExecContext(ctx, undo)
+		must(t, err)
+
+		s := open(t, address)
+		must(t, s.Put(ctx, Record{Space: "s", Key: "kept", Version: 1, Text: "upgraded"}))
+		found, err := s.Search(ctx, "s", "upgraded", 1)
+		wantKeys(t, found, err, "kept")
+
+		_, err = s.db.ExecContext(ctx, `INSERT INTO baton_schema VALUES (3)`)
+		must(t, err)
+		if _, err := Open(ctx, address); err == nil || !strings.Contains(err.Error(), "upgrade Baton") {
+			t.Errorf("a newer schema gave %v", err)
+		}
+	})
+}
