@@ -1,0 +1,151 @@
+// Package openapi reads API descriptions, and holds requests and values to them.
+//
+// [Load] takes OpenAPI 3.0, OpenAPI 3.1 and Swagger 2, and presents all three in kin-openapi's
+// model. It only parses and indexes: an operation is resolved when it is first used, and a schema is
+// compiled when a value first reaches it, so a flaw in one operation never stops another.
+// [LoadSchema] gives one schema, from a description or from plain JSON Schema.
+//
+// Nothing is fetched from the network. Everything returned is safe for concurrent use, and is
+// shared: do not change it.
+package openapi
+
+import (
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/baton/internal/value"
+	"github.com/getkin/kin-openapi/openapi3"
+)
+
+// Description is one API's description.
+type Description struct {
+	Title    string
+	BasePath string                              // the first server's path, as in "/api/v2", or ""
+	Security map[string]*openapi3.SecurityScheme // by name; Swagger 2's are converted
+
+	source     *source
+	resolver   *resolver
+	validators validators
+	operations []*Operation
+	byID       map[string]*Operation
+	routes     branch
+	constants  func() map[string]bool
+}
+
+// Load reads the description at path, in JSON or YAML, with the files that it refers to.
+// A file that is no description, and a remote $ref, are errors of type *value.Error.
+func Load(path string) (*Description, error) { return load(nil, path) }
+
+// LoadFS is [Load] for a description in fsys, such as an embedded one.
+func LoadFS(fsys fs.FS, name string) (*Description, error) { return load(fsys, name) }
+
+func load(fsys fs.FS, name string) (*Description, error) {
+	src, err := readSource(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := src.checkVersion(); err != nil {
+		return nil, err
+	}
+	root := src.root()
+	d := &Description{
+		Title:     text(object(root["info"])["title"]),
+		BasePath:  basePath(root),
+		Security:  securitySchemes(src),
+		source:    src,
+		resolver:  newResolver(src),
+		byID:      map[string]*Operation{},
+		constants: sync.OnceValue(src.constants),
+	}
+	d.index()
+	return d, nil
+}
+
+// Operations returns every operation, ordered by path and then by method.
+func (d *Description) Operations() []*Operation { return d.operations }
+
+// Operation returns the operation with this ID, or nil.
+func (d *Description) Operation(id string) *Operation { return d.byID[id] }
+
+// Constant reports whether text is an enum, const or default value anywhere in the description.
+// An example is no constant.
+func (d *Description) Constant(text string) bool { return d.constants()[text] }
+
+// Warnings returns the flaws that were worked around, a sentence each. Loading finds the dangling
+// refs; the list grows as operations are first used.
+func (d *Description) Warnings() []string { return d.source.warnings() }
+
+// Scopes returns the sorted names of all scopes that a security scheme offers or an operation asks for.
+func (d *Description) Scopes() []string {
+	var names []string
+	for _, scheme := range d.source.schemes() {
+		scheme := d.source.follow(scheme)
+		names = slices.AppendSeq(names, maps.Keys(object(scheme["scopes"])))
+		for _, flow := range object(scheme["flows"]) {
+			names = slices.AppendSeq(names, maps.Keys(object(object(flow)["scopes"])))
+		}
+	}
+	for _, op := range d.operations {
+		for _, requirement := range op.security() {
+			for _, scopes := range requirement {
+				names = append(names, scopes...)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// CheckResponse returns what is wrong with v as a response of this schema, a sentence each.
+// A writeOnly field is not required, and oneOf is read as anyOf, because the branches of real
+// descriptions overlap. A schema is compiled once and kept, by its address.
+func (d *Description) CheckResponse(schema *openapi3.Schema, v any) []string {
+	return d.validators.get(schema, view{side: response}).check(v, subject{})
+}
+
+// basePath returns the path of the first server, with its variables at their defaults.
+func basePath(root map[string]any) string {
+	address := text(root["basePath"])
+	if servers := list(root["servers"]); len(servers) > 0 {
+		server := object(servers[0])
+		address = text(server["url"])
+		for name, variable := range object(server["variables"]) {
+			address = strings.ReplaceAll(address, "{"+name+"}", text(object(variable)["default"]))
+		}
+		address = withoutHost(address)
+	}
+	if address = strings.Trim(address, "/."); address == "" {
+		return ""
+	}
+	return "/" + unescape(address)
+}
+
+// withoutHost returns the path of a server's URL. It does without net/url, which refuses the
+// placeholders that descriptions leave in hosts, and it knows a host that has no scheme by its dot.
+func withoutHost(address string) string {
+	address, _, _ = strings.Cut(address, "?")
+	_, afterScheme, hasScheme := strings.Cut(address, "//")
+	if hasScheme {
+		address = afterScheme
+	}
+	if first, path, _ := strings.Cut(address, "/"); hasScheme || strings.ContainsAny(first, ".:{") {
+		return path
+	}
+	return address
+}
+
+func securitySchemes(src *source) map[string]*openapi3.SecurityScheme {
+	schemes := map[string]*openapi3.SecurityScheme{}
+	for name, node := range src.schemes() {
+		scheme := new(openapi3.SecurityScheme)
+		if err := scheme.UnmarshalJSON(value.JSON(upgradeScheme(src.follow(node)))); err != nil {
+			src.warn("the security scheme %s is ignored: %v", name, err)
+			continue
+		}
+		schemes[name] = scheme
+	}
+	return schemes
+}

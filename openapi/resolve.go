@@ -1,0 +1,133 @@
+package openapi
+
+import (
+	"slices"
+
+	"github.com/getkin/kin-openapi/openapi3"
+)
+
+// resolve builds what [Operation.Spec] returns.
+func (o *Operation) resolve() *openapi3.Operation {
+	r := o.description.resolver
+	r.busy.Lock()
+	defer r.busy.Unlock()
+
+	node, parameters := o.node, o.writtenParameters()
+	if r.isSwagger() {
+		node, parameters = r.upgradeOperation(node, parameters)
+	}
+	spec := &openapi3.Operation{
+		OperationID: o.ID,
+		Summary:     text(node["summary"]),
+		Description: text(node["description"]),
+		Tags:        texts(node["tags"]),
+		Deprecated:  flag(node["deprecated"]),
+		Extensions:  extensions(node),
+		Security:    new(o.security()),
+		Parameters:  r.parameters(o, parameters),
+		Responses:   openapi3.NewResponsesWithCapacity(0),
+	}
+	if body := r.follow(node["requestBody"]); body != nil {
+		spec.RequestBody = &openapi3.RequestBodyRef{Value: &openapi3.RequestBody{
+			Description: text(body["description"]), Required: flag(body["required"]), Content: r.content(body["content"]),
+		}}
+	}
+	for status, response := range r.follow(node["responses"]) {
+		if !isExtension(status) {
+			spec.Responses.Set(status, r.response(r.follow(response)))
+		}
+	}
+	return spec
+}
+
+// writtenParameters returns the path's parameters and the operation's, which override them.
+func (o *Operation) writtenParameters() []map[string]any {
+	var all []map[string]any
+	for _, item := range slices.Concat(list(o.item["parameters"]), list(o.node["parameters"])) {
+		if p := o.description.source.follow(item); p != nil {
+			all = slices.DeleteFunc(all, func(earlier map[string]any) bool {
+				return text(earlier["name"]) == text(p["name"]) && text(earlier["in"]) == text(p["in"])
+			})
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+// parameters resolves the written parameters, and makes those in the path agree with the path.
+func (r *resolver) parameters(o *Operation, written []map[string]any) openapi3.Parameters {
+	var all openapi3.Parameters
+	_, inPath := splitTemplate(routedPath(o.Path))
+	for _, node := range written {
+		p := r.parameter(node)
+		switch {
+		case p.In == openapi3.ParameterInPath && !slices.Contains(inPath, p.Name):
+			r.warn("%s %s has no {%s}, so that path parameter is ignored", o.Method, o.Path, p.Name)
+		case p.Name == "" || !slices.Contains([]string{"path", "query", "header", "cookie"}, p.In):
+			r.warn("%s %s has a parameter %q in %q, which is ignored", o.Method, o.Path, p.Name, p.In)
+		default:
+			all = append(all, &openapi3.ParameterRef{Value: p})
+		}
+	}
+	for _, name := range inPath {
+		if all.GetByInAndName(openapi3.ParameterInPath, name) == nil {
+			all = append(all, &openapi3.ParameterRef{Value: openapi3.NewPathParameter(name).WithSchema(openapi3.NewStringSchema())})
+		}
+	}
+	return all
+}
+
+func (r *resolver) parameter(node map[string]any) *openapi3.Parameter {
+	p := &openapi3.Parameter{
+		Name:            text(node["name"]),
+		In:              text(node["in"]),
+		Description:     text(node["description"]),
+		Required:        flag(node["required"]) || node["in"] == openapi3.ParameterInPath,
+		AllowEmptyValue: flag(node["allowEmptyValue"]),
+		Style:           text(node["style"]),
+		Explode:         optionalFlag(node["explode"]),
+		Example:         node["example"],
+		Extensions:      extensions(node),
+		Schema:          r.schema(node["schema"]),
+		Content:         r.content(node["content"]),
+	}
+	for _, media := range sorted(p.Content) {
+		p.Schema = media.Schema
+	}
+	return p
+}
+
+func (r *resolver) response(node map[string]any) *openapi3.ResponseRef {
+	response := openapi3.NewResponse().WithDescription(text(node["description"])).WithContent(r.content(node["content"]))
+	for name, header := range r.follow(node["headers"]) {
+		resolved := &openapi3.Header{Parameter: *r.parameter(r.follow(header))}
+		response.Headers = with(response.Headers, name, &openapi3.HeaderRef{Value: resolved})
+	}
+	return &openapi3.ResponseRef{Value: response}
+}
+
+func (r *resolver) content(v any) openapi3.Content {
+	var content openapi3.Content
+	for name, item := range r.follow(v) {
+		node := r.follow(item)
+		media := &openapi3.MediaType{Schema: r.schema(node["schema"]), Example: node["example"]}
+		for label, example := range r.follow(node["examples"]) {
+			media.Examples = with(media.Examples, label, &openapi3.ExampleRef{Value: openapi3.NewExample(r.follow(example)["value"])})
+		}
+		for field, item := range object(node["encoding"]) {
+			encoding := object(item)
+			media.Encoding = with(media.Encoding, field, &openapi3.Encoding{
+				ContentType: text(encoding["contentType"]), Style: text(encoding["style"]), Explode: optionalFlag(encoding["explode"]),
+			})
+		}
+		content = with(content, name, media)
+	}
+	return content
+}
+
+func optionalFlag(v any) *bool {
+	if v == nil {
+		return nil
+	}
+	return new(flag(v))
+}

@@ -1,0 +1,106 @@
+package openapi
+
+import (
+	"maps"
+	"slices"
+)
+
+// Swagger 2 is rewritten as OpenAPI 3 an operation at a time, because kin-openapi's converter takes
+// only whole, flawless documents. Schemas need no rewriting.
+
+// upgradeOperation returns an operation and its parameters as OpenAPI 3 would have them.
+func (s *source) upgradeOperation(node map[string]any, written []map[string]any) (op map[string]any, parameters []map[string]any) {
+	op = maps.Clone(node)
+	var form []map[string]any
+	for _, p := range written {
+		switch p["in"] {
+		case "body":
+			content := mediaTypes(s.inherited(node, "consumes"), map[string]any{"schema": p["schema"]})
+			op["requestBody"] = map[string]any{"description": p["description"], "required": p["required"], "content": content}
+		case "formData":
+			form = append(form, p)
+		default:
+			parameters = append(parameters, upgradeParameter(p))
+		}
+	}
+	if form != nil {
+		op["requestBody"] = formBody(form, s.inherited(node, "consumes"))
+	}
+	responses := map[string]any{}
+	for status, response := range s.follow(node["responses"]) {
+		responses[status] = upgradeResponse(s.follow(response), s.inherited(node, "produces"))
+	}
+	op["responses"] = responses
+	return op, parameters
+}
+
+// inherited returns an operation's list of media types, else the description's, else JSON.
+func (s *source) inherited(node map[string]any, key string) []string {
+	for _, holder := range []map[string]any{node, s.root()} {
+		if names := texts(holder[key]); names != nil {
+			return names
+		}
+	}
+	return []string{jsonMedia}
+}
+
+func mediaTypes(names []string, media map[string]any) map[string]any {
+	content := map[string]any{}
+	for _, name := range names {
+		content[name] = media
+	}
+	return content
+}
+
+// upgradeParameter moves a parameter's schema keywords under "schema", and turns collectionFormat into a style.
+func upgradeParameter(p map[string]any) map[string]any {
+	upgraded := map[string]any{}
+	maps.Copy(upgraded, p)
+	if p["schema"] == nil {
+		upgraded["schema"] = p
+	}
+	upgraded["explode"] = p["collectionFormat"] == "multi"
+	upgraded["style"] = map[string]string{"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": tabDelimited}[text(p["collectionFormat"])]
+	return upgraded
+}
+
+func formBody(fields []map[string]any, consumes []string) map[string]any {
+	properties, encoding := map[string]any{}, map[string]any{}
+	var required []any
+	for _, p := range fields {
+		name, upgraded := text(p["name"]), upgradeParameter(p)
+		properties[name], encoding[name] = upgraded["schema"], upgraded
+		if flag(p["required"]) {
+			required = append(required, name)
+		}
+	}
+	if !slices.ContainsFunc(consumes, func(name string) bool { return isForm(essence(name)) }) {
+		consumes = append(consumes, formMedia, multipartMedia)
+	}
+	schema := map[string]any{"type": "object", "properties": properties, "required": required}
+	return map[string]any{"required": required != nil, "content": mediaTypes(consumes, map[string]any{"schema": schema, "encoding": encoding})}
+}
+
+func upgradeResponse(response map[string]any, produces []string) map[string]any {
+	headers := map[string]any{}
+	for name, header := range object(response["headers"]) {
+		headers[name] = upgradeParameter(object(header))
+	}
+	upgraded := map[string]any{"description": response["description"], "headers": headers}
+	if schema := response["schema"]; schema != nil {
+		upgraded["content"] = mediaTypes(produces, map[string]any{"schema": schema, "example": object(response["examples"])[jsonMedia]})
+	}
+	return upgraded
+}
+
+// upgradeScheme returns a security scheme of either version as OpenAPI 3 would have it.
+func upgradeScheme(scheme map[string]any) map[string]any {
+	if scheme["type"] == "basic" {
+		return map[string]any{"type": "http", "scheme": "basic"}
+	}
+	flows := map[string]string{"implicit": "implicit", "password": "password", "application": "clientCredentials", "accessCode": "authorizationCode"}
+	if flow, ok := flows[text(scheme["flow"])]; ok {
+		return map[string]any{"type": "oauth2", "flows": map[string]any{flow: scheme}}
+	}
+	return scheme
+}

@@ -1,0 +1,194 @@
+package openapi
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/baton/internal/value"
+	"github.com/getkin/kin-openapi/openapi3"
+)
+
+// A translation writes one of the model's schemas as JSON Schema 2020-12, so that a single exact
+// validator serves every version of OpenAPI.
+type translation struct {
+	validators *validators
+	links      []*validator // see linkKeyword
+}
+
+func (t *translation) ref(ref *openapi3.SchemaRef, v view) any {
+	if ref.Ref == "" {
+		return t.schema(ref.Value, v)
+	}
+	t.links = append(t.links, t.validators.get(ref.Value, v))
+	return map[string]any{linkKeyword: len(t.links) - 1}
+}
+
+func (t *translation) schema(s *openapi3.Schema, v view) any {
+	if s == nil {
+		return true
+	}
+	marshalled, _ := s.MarshalYAML() // the keywords that are set, one level deep; it cannot fail
+	keywords := object(marshalled)
+	if keywords == nil {
+		return marshalled
+	}
+	excused := excusedFields(s, v)
+	v.excused = strings.Join(excused, "\n")
+	out := map[string]any{}
+	for key, arg := range keywords {
+		if translated := t.keyword(key, arg, v); translated != nil {
+			out[key] = translated
+		}
+	}
+	if required := slices.DeleteFunc(distinct(s.Required), func(name string) bool { return slices.Contains(excused, name) }); len(required) > 0 {
+		out["required"], _ = value.From(required)
+	}
+	translateBounds(s, out)
+	translateFormat(s, out, v.side)
+	translateChoice(s, out, v.side)
+	if s.Nullable {
+		return map[string]any{"if": map[string]any{"type": "null"}, "else": out}
+	}
+	return out
+}
+
+// keyword translates one keyword's argument, or returns nil for one that is dropped or handled apart.
+func (t *translation) keyword(key string, arg any, v view) any {
+	if !slices.Contains([]string{"allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas"}, key) {
+		v.excused = "" // the keyword is about another value
+	}
+	switch arg := arg.(type) {
+	case *openapi3.SchemaRef:
+		return t.ref(arg, v)
+	case openapi3.SchemaRefs:
+		out := make([]any, len(arg))
+		for i, ref := range arg {
+			out[i] = t.ref(ref, v)
+		}
+		return out
+	case openapi3.Schemas:
+		out := make(map[string]any, len(arg))
+		for name, ref := range arg {
+			out[name] = t.ref(ref, v)
+		}
+		return out
+	case *openapi3.BoolSchema:
+		if arg.Has != nil {
+			return *arg.Has
+		}
+		return t.ref(arg.Schema, v)
+	}
+	switch key {
+	case "type", "enum", "const", "pattern", "uniqueItems", "dependentRequired", "minLength", "maxLength",
+		"minItems", "maxItems", "minProperties", "maxProperties", "minContains", "maxContains",
+		"minimum", "maximum", "multipleOf":
+		plain, _ := value.From(arg)
+		return plain
+	}
+	return nil
+}
+
+// excusedFields returns the sorted names of the fields that this side leaves out, whichever allOf branch marks them.
+func excusedFields(s *openapi3.Schema, v view) []string {
+	if v.side == standalone {
+		return nil
+	}
+	marked := func(s *openapi3.Schema) bool {
+		return v.side == request && s.ReadOnly || v.side == response && s.WriteOnly
+	}
+	names := strings.FieldsFunc(v.excused, func(r rune) bool { return r == '\n' })
+	for _, part := range shape(nil).add(s, false) {
+		for name, property := range part.Properties {
+			if slices.ContainsFunc(shape(nil).add(property.Value, false), marked) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// translateBounds writes exclusive bounds as numbers, and puts back those that float64 rounded.
+func translateBounds(s *openapi3.Schema, out map[string]any) {
+	if s.ExclusiveMin.Value != nil {
+		out["exclusiveMinimum"] = *s.ExclusiveMin.Value
+	}
+	if s.ExclusiveMax.Value != nil {
+		out["exclusiveMaximum"] = *s.ExclusiveMax.Value
+	}
+	for key, exact := range s.Extensions {
+		if out[key] != nil {
+			out[key] = exact
+		}
+	}
+	if s.ExclusiveMin.IsTrue() && s.Min != nil {
+		out["exclusiveMinimum"] = out["minimum"]
+		delete(out, "minimum")
+	}
+	if s.ExclusiveMax.IsTrue() && s.Max != nil {
+		out["exclusiveMaximum"] = out["maximum"]
+		delete(out, "maximum")
+	}
+}
+
+// translateFormat keeps, for an API, only the formats whose meaning descriptions agree on.
+func translateFormat(s *openapi3.Schema, out map[string]any, side side) {
+	within := func(low, high json.Number) {
+		out["allOf"] = append(list(out["allOf"]), map[string]any{"minimum": low, "maximum": high})
+	}
+	switch {
+	case s.Format == "" || len(s.Enum) > 0:
+	case s.Format == "int32":
+		within("-2147483648", "2147483647")
+	case s.Format == "int64":
+		within("-9223372036854775808", "9223372036854775807")
+	case side == standalone || slices.Contains([]string{"date", "date-time", "uuid", "email", "uri"}, s.Format):
+		out["format"] = s.Format
+	}
+}
+
+// translateChoice lets a discriminator's tag pick its branch. Without a known tag, the plain oneOf or anyOf decides.
+func translateChoice(s *openapi3.Schema, out map[string]any, side side) {
+	keyword, refs := "oneOf", s.OneOf
+	if len(refs) == 0 {
+		keyword, refs = "anyOf", s.AnyOf
+	}
+	branches := list(out[keyword])
+	if branches == nil || keyword == "anyOf" && s.Discriminator == nil {
+		return
+	}
+	delete(out, keyword)
+	if side == response {
+		keyword = "anyOf"
+	}
+	choice := map[string]any{keyword: branches}
+	for i, ref := range refs {
+		if tags := tagsOf(s.Discriminator, ref); tags != nil {
+			name := s.Discriminator.PropertyName
+			tagged := map[string]any{"type": "object", "required": []any{name}, "properties": map[string]any{name: map[string]any{"enum": tags}}}
+			choice = map[string]any{"if": tagged, "then": branches[i], "else": choice}
+		}
+	}
+	out["allOf"] = append(list(out["allOf"]), choice)
+}
+
+// tagsOf returns the tags that pick a branch: those mapped to it, else its component's name.
+func tagsOf(d *openapi3.Discriminator, branch *openapi3.SchemaRef) []any {
+	if d == nil || branch.Ref == "" {
+		return nil
+	}
+	var tags []any
+	name := path.Base(branch.Ref)
+	for _, tag := range slices.Sorted(maps.Keys(d.Mapping)) {
+		if path.Base(d.Mapping[tag].Ref) == name {
+			tags = append(tags, tag)
+		}
+	}
+	if _, taken := d.Mapping[name]; tags == nil && !taken {
+		return []any{name}
+	}
+	return tags
+}

@@ -1,0 +1,108 @@
+package openapi
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+)
+
+// linkKeyword stands in a translated schema where a $ref stood. Its value is a number that picks a
+// validator, which compiles only if a value gets that far: in a large description, nearly every
+// schema leads to all the others.
+const linkKeyword = "x-link"
+
+// A side says what a value is, which decides the fields that it may leave out.
+type side int
+
+const (
+	standalone side = iota // every required field is required
+	request                // a readOnly field is not
+	response               // a writeOnly field is not
+)
+
+// A view is how a schema is read.
+type view struct {
+	side side
+	// excused names the fields that an enclosing schema frees from being required, sorted and joined by newlines.
+	excused string
+}
+
+// validators keeps one validator for each schema and view.
+type validators struct{ byKey sync.Map }
+
+type validatorKey struct {
+	schema *openapi3.Schema
+	view   view
+}
+
+// A validator checks values against one schema, which it compiles on first use.
+type validator struct {
+	compiled func() (*jsonschema.Schema, error)
+}
+
+func (all *validators) get(schema *openapi3.Schema, v view) *validator {
+	key := validatorKey{schema, v}
+	found, ok := all.byKey.Load(key)
+	if !ok {
+		compile := func() (*jsonschema.Schema, error) { return all.compile(schema, v) }
+		found, _ = all.byKey.LoadOrStore(key, &validator{sync.OnceValues(compile)})
+	}
+	return found.(*validator)
+}
+
+func (all *validators) compile(schema *openapi3.Schema, v view) (*jsonschema.Schema, error) {
+	t := translation{validators: all}
+	doc := t.schema(schema, v)
+	compiler := newCompiler()
+	if len(t.links) > 0 {
+		compiler.AssertVocabs()
+		compiler.RegisterVocabulary(&jsonschema.Vocabulary{URL: "urn:baton:link", Compile: t.compileLink})
+	}
+	const address = "urn:baton:schema"
+	if err := compiler.AddResource(address, doc); err != nil {
+		return nil, err
+	}
+	return compiler.Compile(address)
+}
+
+func newCompiler() *jsonschema.Compiler {
+	compiler := jsonschema.NewCompiler()
+	compiler.UseRegexpEngine(compilePattern)
+	compiler.AssertFormat()
+	return compiler
+}
+
+func (t *translation) compileLink(_ *jsonschema.CompilerContext, node map[string]any) (jsonschema.SchemaExt, error) {
+	var link jsonschema.SchemaExt
+	if i, ok := node[linkKeyword].(int); ok {
+		link = t.links[i]
+	}
+	return link, nil
+}
+
+// Validate is called by the schemas that link to this one. Coming back to a schema with the same
+// value is no fault: a parent often lists its children under oneOf while they inherit from it.
+func (v *validator) Validate(ctx *jsonschema.ValidatorContext, instance any) {
+	schema, err := v.compiled()
+	if err != nil {
+		ctx.AddError(&kind.Format{Got: instance, Want: "value, as its schema does not compile", Err: err})
+		return
+	}
+	if failure, failed := errors.AsType[*jsonschema.ValidationError](ctx.Validate(schema, instance, nil)); failed {
+		if _, cycle := failure.ErrorKind.(*kind.RefCycle); !cycle {
+			ctx.AddErr(failure)
+		}
+	}
+}
+
+// check returns what is wrong with instance, a sentence each.
+func (v *validator) check(instance any, about subject) []string {
+	schema, err := v.compiled()
+	if err != nil {
+		return []string{about.name(nil) + " cannot be checked: " + err.Error()}
+	}
+	return check(schema, instance, about)
+}
