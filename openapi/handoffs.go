@@ -1,8 +1,8 @@
 package openapi
 
-import _ "embed" // for Handoffs
+import "embed"
 
-// Handoffs is the text of handoffs.yaml: the schemas that a contract's preset brings.
+// Handoffs holds handoffs.yaml: the schemas that a contract's preset brings.
 //
 //go:embed handoffs.yaml
-var Handoffs string
+var Handoffs embed.FS

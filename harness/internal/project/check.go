@@ -73,7 +73,7 @@ func (p *Project) Agent(name value.Name) (*Agent, error) {
 func (p *Project) checkContract(c *Contract) error {
 	_, noSender := p.Agent(c.From)
 	_, noReceiver := p.Agent(c.To)
-	errs := []error{noSender, noReceiver, c.Asks.check()}
+	errs := []error{noSender, noReceiver, c.Asks.check(), c.applyPreset(), c.checkGuards()}
 	if c.From.Text == c.To.Text {
 		errs = append(errs, c.To.Pos.Errorf("%q hands over to itself, so its two roles cannot be told apart", c.To).
 			WithFix("list the same command under a second agent name"))
@@ -100,7 +100,7 @@ func (a *Asks) check() error {
 
 // Operations returns every operation that the contract names, for checking against the descriptions.
 func (c *Contract) Operations() []value.Name {
-	ops := append([]value.Name(nil), c.Optional...)
+	ops := append(c.operations(), c.Optional...)
 	if c.Asks != nil && c.Asks.Op.Text != "" {
 		ops = append(ops, c.Asks.Op)
 	}

@@ -13,6 +13,7 @@ type Contract struct {
 
 	From        value.Name   `yaml:"from,required" doc:"The sender."`
 	To          value.Name   `yaml:"to,required" doc:"The receiver."`
+	Preset      value.Name   `yaml:"preset" doc:"A known shape, which brings its schemas and paths: task, packet, support or message."`
 	Schema      *Schema      `yaml:"schema" doc:"The handoff's schema: FILE or FILE#/pointer, in OpenAPI or JSON Schema."`
 	ReplySchema *Schema      `yaml:"reply_schema" doc:"The schema of the receiver's reply."`
 	IDs         []ID         `yaml:"ids" doc:"Required ids. Each one is checked, then taken away."`
@@ -26,6 +27,11 @@ type Contract struct {
 	Limits      []Limit      `yaml:"limits" doc:"Limits that the handoff sets on the receiver's writes."`
 	Approvals   []Approval   `yaml:"approvals" doc:"Operations that need an approval in the handoff."`
 	Probes      []value.Name `yaml:"probes" doc:"Cases to run beyond the default ones."`
+	Version     value.Path   `yaml:"version" doc:"For the unknown-version probe: where the handoff holds its version. Default: schema_version."`
+	Resume      []value.Path `yaml:"resume" doc:"For the answer probe, if the receiver keeps state: the only fields that go with the answer. Default: all."`
+	Waive       []Waiver     `yaml:"waive" doc:"Rules that are excused in all of this contract's scenarios."`
+
+	Guards `yaml:",inline"`
 }
 
 // Schema names a schema in a file. [Load] fills in Check.
@@ -34,6 +40,8 @@ type Schema struct {
 	// Check returns one sentence, which starts with the path at fault, for each way in which v
 	// breaks the schema.
 	Check func(v any) []string `yaml:"-"`
+
+	builtIn bool // Ref names a schema of a preset, not a file of the project
 }
 
 // ID is an id that the handoff must hold.
@@ -55,7 +63,8 @@ type Asks struct {
 
 // Actions ties an agent's list of actions to its writes.
 type Actions struct {
-	Path  value.Path            `yaml:"path,required" doc:"Where the list stands."`
+	Pos   value.Pos             `yaml:"-"`
+	Path  value.Path            `yaml:"path" doc:"Where the list stands. Default: the preset's."`
 	Names map[string]value.Name `yaml:"names" doc:"Each action's operation, as api.operationId."`
 }
 
@@ -68,6 +77,6 @@ type Limit struct {
 
 // Approval guards an operation.
 type Approval struct {
-	Granted value.Path `yaml:"granted,required" doc:"Where the handoff says that it is approved."`
-	Op      value.Name `yaml:"op,required" doc:"The guarded operation, as api.operationId."`
+	Granted value.Path `yaml:"granted" doc:"Where the handoff says that it is approved. Default: the preset's."`
+	Op      value.Name `yaml:"op,required,short" doc:"The guarded operation, as api.operationId."`
 }

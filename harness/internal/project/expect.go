@@ -1,6 +1,10 @@
 package project
 
-import "example.com/baton/internal/value"
+import (
+	"errors"
+
+	"example.com/baton/internal/value"
+)
 
 // Expect is what a scenario says must hold, given the whole handoff.
 type Expect struct {
@@ -11,6 +15,36 @@ type Expect struct {
 	// Calls is nil when the key is absent, and empty for "calls: []".
 	Calls []ExpectedCall `yaml:"calls" doc:"Calls that the receiver must make. An empty list means none at all."`
 	Asks  value.Name     `yaml:"asks" doc:"What the receiver must ask about, where the right reply is a question."`
+	Facts []Fact         `yaml:"facts" doc:"What must cross in this scenario, besides the contract's facts."`
+}
+
+// Check reports what decoding alone cannot see: a bad operator, or a fact that checks nothing.
+func (e *Expect) Check() error {
+	var errs []error
+	for _, fields := range []Fields{e.Handoff, e.Reply} {
+		for _, field := range fields {
+			errs = append(errs, checkOperators(field.Want, field.Path.Pos))
+		}
+	}
+	for _, call := range e.Calls {
+		errs = append(errs, checkOperators(call.Body, call.Op.Pos))
+		for _, name := range Names(call.Params) {
+			errs = append(errs, checkOperators(call.Params[name], call.Op.Pos))
+		}
+	}
+	for _, fact := range e.Facts {
+		errs = append(errs, fact.check())
+	}
+	return errors.Join(errs...)
+}
+
+// Operations returns every operation that e names, for checking against the descriptions.
+func (e *Expect) Operations() []value.Name {
+	ops := factOperations(e.Facts)
+	for _, call := range e.Calls {
+		ops = append(ops, call.Op)
+	}
+	return ops
 }
 
 // Fields is a mapping from paths to the values wanted there.
