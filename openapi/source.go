@@ -112,14 +112,7 @@ func (s *source) parse(file string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if doc, err := value.ParseJSON(data); err == nil {
-		return doc, nil // several times faster than keeping positions, which only an error needs
-	}
-	node, err := value.Parse(s.path(file), data)
-	if err != nil {
-		return nil, err
-	}
-	return node.Value, nil
+	return value.ParseLenient(s.path(file), data)
 }
 
 // locate returns the place of the first string in file that equals wanted.

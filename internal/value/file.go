@@ -86,7 +86,7 @@ func readBounded(path string) ([]byte, error) {
 // Parse reads one document: JSON if shown ends in .json, else YAML. Its error is an [*Error].
 func Parse(shown string, data []byte) (*Node, error) {
 	parse := parseYAML
-	if strings.EqualFold(filepath.Ext(shown), ".json") {
+	if isJSONFile(shown) {
 		parse = parseJSONFile
 	}
 	node, err := parse(shown, data)
@@ -95,6 +95,8 @@ func Parse(shown string, data []byte) (*Node, error) {
 	}
 	return node, nil
 }
+
+func isJSONFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".json") }
 
 // commonCause names the accident behind a syntax error, if it is a well-known one.
 func commonCause(shown string, data []byte, syntax error) error {

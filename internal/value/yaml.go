@@ -19,6 +19,7 @@ type yamlFile struct {
 	anchored map[*yaml.Node]anchor
 	size     int // values so far, with aliases expanded
 	aliased  int
+	lenient  bool // the last of two equal keys wins
 }
 
 type anchor struct {
@@ -26,15 +27,33 @@ type anchor struct {
 	size int
 }
 
-func parseYAML(shown string, data []byte) (*Node, error) {
+func parseYAML(shown string, data []byte) (*Node, error) { return (&yamlFile{name: shown}).parse(data) }
+
+// ParseLenient is [Parse] for a file that someone else wrote, such as a vendor's API description.
+// The last of two equal keys wins, and no positions are kept, which makes JSON several times faster.
+func ParseLenient(shown string, data []byte) (any, error) {
+	if v, err := ParseJSON(data); err == nil {
+		return v, nil
+	}
+	node, err := (&yamlFile{name: shown, lenient: true}).parse(data)
+	if err != nil || isJSONFile(shown) {
+		node, err = Parse(shown, data) // for its error
+	}
+	if err != nil {
+		return nil, err
+	}
+	return node.Value, nil
+}
+
+func (f *yamlFile) parse(data []byte) (*Node, error) {
 	var root yaml.Node
 	if err := yaml.Load(data, &root); err != nil {
-		return nil, yamlError(shown, err)
+		return nil, yamlError(f.name, err)
 	}
 	if root.Kind == yaml.DocumentNode {
 		root = *root.Content[0]
 	}
-	return (&yamlFile{name: shown}).node(&root, "", 0)
+	return f.node(&root, "", 0)
 }
 
 func yamlError(shown string, err error) error {
@@ -118,7 +137,7 @@ func (f *yamlFile) mapping(n *yaml.Node, out *Node, depth int) error {
 		}
 		_, repeated := object[key.Text]
 		switch {
-		case repeated:
+		case repeated && !f.lenient:
 			return key.Pos.Errorf("the key %q is repeated", key.Text).WithFix("keep one, or join the two")
 		case n.Content[i].Tag != "!!merge":
 			add(key, child)
