@@ -22,6 +22,12 @@ func (t *translation) ref(ref *openapi3.SchemaRef, v view) any {
 	if ref.Ref == "" {
 		return t.schema(ref.Value, v)
 	}
+	// A parent often lists its children under oneOf while they inherit from it. Coming back adds nothing.
+	for outer := v.within; outer != nil; outer = outer.view.within {
+		if outer.schema == ref.Value {
+			return true
+		}
+	}
 	t.links = append(t.links, t.validators.get(ref.Value, v))
 	return map[string]any{linkKeyword: len(t.links) - 1}
 }
@@ -57,8 +63,12 @@ func (t *translation) schema(s *openapi3.Schema, v view) any {
 
 // keyword translates one keyword's argument, or returns nil for one that is dropped or handled apart.
 func (t *translation) keyword(key string, arg any, v view) any {
-	if !slices.Contains([]string{"allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas"}, key) {
-		v.excused = "" // the keyword is about another value
+	switch key {
+	case "allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas":
+	case "if", "not":
+		v = view{side: standalone, within: v.within} // a condition asks what is there, and excuses nothing
+	default:
+		v = view{side: v.side} // the keyword is about another value
 	}
 	switch arg := arg.(type) {
 	case *openapi3.SchemaRef:

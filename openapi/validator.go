@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"errors"
 	"sync"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -28,6 +27,8 @@ type view struct {
 	side side
 	// excused names the fields that an enclosing schema frees from being required, sorted and joined by newlines.
 	excused string
+	// within is the enclosing schema, if that is about the same value.
+	within *validatorKey
 }
 
 // validators keeps one validator for each schema and view.
@@ -55,6 +56,7 @@ func (all *validators) get(schema *openapi3.Schema, v view) *validator {
 
 func (all *validators) compile(schema *openapi3.Schema, v view) (*jsonschema.Schema, error) {
 	t := translation{validators: all}
+	v.within = &validatorKey{schema, v}
 	doc := t.schema(schema, v)
 	compiler := newCompiler()
 	if len(t.links) > 0 {
@@ -83,19 +85,14 @@ func (t *translation) compileLink(_ *jsonschema.CompilerContext, node map[string
 	return link, nil
 }
 
-// Validate is called by the schemas that link to this one. Coming back to a schema with the same
-// value is no fault: a parent often lists its children under oneOf while they inherit from it.
+// Validate is called by the schemas that link to this one.
 func (v *validator) Validate(ctx *jsonschema.ValidatorContext, instance any) {
 	schema, err := v.compiled()
 	if err != nil {
 		ctx.AddError(&kind.Format{Got: instance, Want: "value, as its schema does not compile", Err: err})
 		return
 	}
-	if failure, failed := errors.AsType[*jsonschema.ValidationError](ctx.Validate(schema, instance, nil)); failed {
-		if _, cycle := failure.ErrorKind.(*kind.RefCycle); !cycle {
-			ctx.AddErr(failure)
-		}
-	}
+	ctx.AddErr(ctx.Validate(schema, instance, nil))
 }
 
 // check returns what is wrong with instance, a sentence each.
