@@ -57,6 +57,15 @@ func (s *Store) path(name string) (string, error) {
 
 // Read returns a golden, or nil if there is none.
 func (s *Store) Read(name string) (*value.Node, error) {
+	data, err := s.ReadBytes(name)
+	if data == nil {
+		return nil, err
+	}
+	return value.Parse(File(name), data)
+}
+
+// ReadBytes is [Store.Read] for a file whose order of keys matters.
+func (s *Store) ReadBytes(name string) ([]byte, error) {
 	path, err := s.path(name)
 	if err != nil {
 		return nil, err
@@ -64,15 +73,18 @@ func (s *Store) Read(name string) (*value.Node, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	return value.Read(path, File(name))
+	return value.ReadFile(path, File(name))
 }
 
 // Write stores v with sorted keys and one value a line. The file is replaced in one step, so a
 // kill, a full disk or a second writer leaves either the old one or a new one.
-func (s *Store) Write(name string, v any) error {
+func (s *Store) Write(name string, v any) error { return s.WriteBytes(name, value.Pretty(v)) }
+
+// WriteBytes is [Store.Write] for a file whose order of keys matters.
+func (s *Store) WriteBytes(name string, data []byte) error {
 	path, err := s.path(name)
 	if err == nil {
-		err = replace(path, value.Pretty(v))
+		err = replace(path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", File(name), err)

@@ -1,0 +1,83 @@
+package gateway
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"slices"
+	"strings"
+
+	"example.com/baton/internal/event"
+)
+
+// tokenizerHosts are asked for a tokenizer by frameworks that carry on without one, and have no switch for it.
+var tokenizerHosts = []string{"tiktoken.pages.dev", "openaipublic.blob.core.windows.net"}
+
+// proxy answers a request that came by way of the proxy variables. It lets through only those for
+// the case's own listeners, which some clients send here whatever NO_PROXY says.
+func (s *Session) proxy(listener string, w http.ResponseWriter, r *http.Request) {
+	host := strings.ToLower(r.URL.Hostname())
+	target := net.JoinHostPort(host, cmp.Or(r.URL.Port(), map[string]string{"http": "80"}[r.URL.Scheme], "443"))
+	own, _ := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
+	allow := s.gateway.opts.Allow
+	switch {
+	case !slices.Contains(s.c.Mocks, target) && (own == nil || own.String() != target) &&
+		!slices.Contains(allow, target) && !slices.Contains(allow, host):
+		s.refuseOutside(listener, host, target)
+		http.Error(w, "baton: refused, because "+target+" is not one of the mocks", http.StatusForbidden)
+	case r.Method == http.MethodConnect:
+		tunnel(w, r, target)
+	default:
+		direct := &http.Transport{DisableKeepAlives: true}
+		(&httputil.ReverseProxy{Rewrite: func(*httputil.ProxyRequest) {}, Transport: direct, ErrorHandler: badGateway}).ServeHTTP(w, r)
+	}
+}
+
+// refuseOutside names the host alone, since a path or a query may hold a secret.
+func (s *Session) refuseOutside(agent, host, target string) {
+	if !s.enter() {
+		return
+	}
+	defer s.serving.Done()
+	f := event.Finding{
+		Rule: RuleOutside, Agent: agent, Value: target,
+		Message: fmt.Sprintf("%s tried to reach %s, which is not one of the mocks; the request was refused", agent, target),
+		Wanted:  "calls to the URLs in its environment only, or the host under `gateway.allow`",
+	}
+	if slices.Contains(tokenizerHosts, host) {
+		f.Waived = "a framework's tokenizer download"
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.report(f)
+}
+
+func badGateway(w http.ResponseWriter, _ *http.Request, err error) {
+	http.Error(w, "baton: "+err.Error(), http.StatusBadGateway)
+}
+
+// tunnel joins the agent's connection to target until either side hangs up.
+func tunnel(w http.ResponseWriter, r *http.Request, target string) {
+	far, err := new(net.Dialer).DialContext(r.Context(), "tcp", target)
+	if err != nil {
+		badGateway(w, r, err)
+		return
+	}
+	defer far.Close()
+	near, buffered, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		badGateway(w, r, err)
+		return
+	}
+	defer near.Close()
+	// Any error here means that a side hung up, which is how a tunnel ends.
+	_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n")
+	go func() {
+		_, _ = io.Copy(far, buffered)
+		_ = far.Close()
+	}()
+	_, _ = io.Copy(near, far)
+}

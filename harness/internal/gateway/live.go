@@ -1,0 +1,150 @@
+package gateway
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"example.com/baton/harness/internal/chat"
+	"example.com/baton/internal/value"
+)
+
+// hopHeaders belong to one connection or one encoding, and are not passed on.
+var hopHeaders = []string{
+	"Connection", "Keep-Alive", "Proxy-Connection", "Proxy-Authorization", "Te", "Trailer", "Transfer-Encoding", "Upgrade",
+	"Expect", "Accept-Encoding", "Content-Length",
+}
+
+func newTransport() *http.Transport {
+	return &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 64, IdleConnTimeout: 2 * time.Second}
+}
+
+// forward passes c on to the endpoint, and its answer back as it arrives. A failure of the endpoint
+// reaches the agent too, whose client may try again; unless a later call succeeds, it is the case's error.
+func (s *Session) forward(c *call, w http.ResponseWriter, r *http.Request) error {
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	s.mu.Lock()
+	s.cancels = append(s.cancels, cancel)
+	if s.closed {
+		cancel()
+	}
+	s.mu.Unlock()
+
+	out, err := s.gateway.liveRequest(ctx, c.Request, r)
+	if err != nil {
+		return fmt.Errorf("%s called a model, but %w", c.Agent, err)
+	}
+	// A transport follows no redirect, so the key goes to the named endpoint alone.
+	answer, err := s.gateway.transport().RoundTrip(out)
+	if err == nil {
+		defer answer.Body.Close()
+		err = s.relay(c, w, answer)
+	} else {
+		refuse(w, fmt.Errorf("the model endpoint failed: %w", err))
+	}
+	if err != nil && ctx.Err() == nil {
+		s.mu.Lock()
+		s.upstream = errors.New(s.hideKeys(fmt.Sprintf("the model endpoint at %s failed %s: %v", out.URL.Host, c.Agent, err)))
+		s.mu.Unlock()
+	}
+	return nil
+}
+
+func (g *Gateway) liveRequest(ctx context.Context, request *chat.Request, in *http.Request) (*http.Request, error) {
+	p := providerOf(request.Format)
+	base := g.endpoint(p)
+	if base == "" {
+		return nil, fmt.Errorf("no endpoint is named: set %s before starting Baton", p.urls[0])
+	}
+	if g.liveCalls.Add(1) > int64(g.opts.MaxCalls) {
+		return nil, fmt.Errorf("the run has reached its cap of %d live calls; raise it with --max-model-calls", g.opts.MaxCalls)
+	}
+	url := strings.TrimSuffix(base, p.versionInPath) + p.versionInPath + request.Format.Path
+	out, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(request.Body()))
+	if err != nil || out.URL.Host == "" {
+		return nil, fmt.Errorf("%s is not a URL such as http://127.0.0.1:8080%s", p.urls[0], p.versionInBase)
+	}
+	out.URL.RawQuery = in.URL.RawQuery
+	copyHeader(out.Header, in.Header)
+	return out, nil
+}
+
+func copyHeader(to, from http.Header) {
+	for name, values := range from {
+		to[name] = values
+	}
+	for _, name := range hopHeaders {
+		to.Del(name)
+	}
+}
+
+func (s *Session) relay(c *call, w http.ResponseWriter, answer *http.Response) error {
+	copyHeader(w.Header(), answer.Header)
+	w.Header().Del("Location") // the agent would follow it, and leave the gateway
+	w.WriteHeader(answer.StatusCode)
+	source := io.LimitReader(answer.Body, maxBody)
+	succeeded := answer.StatusCode/100 == 2
+	if succeeded && c.Request.Streamed && !strings.Contains(answer.Header.Get("Content-Type"), "json") {
+		return s.relayStream(c, w, source)
+	}
+	body, err := io.ReadAll(source)
+	switch {
+	case err != nil:
+	case succeeded:
+		err = s.finish(c, body)
+	default:
+		err = fmt.Errorf("it answered %s: %s", answer.Status, value.Short(s.hideKeys(string(body))))
+	}
+	_, _ = w.Write(body) // an agent that hung up needs no answer
+	return err
+}
+
+// relayStream sends each event on as soon as it is whole.
+func (s *Session) relayStream(c *call, w http.ResponseWriter, source io.Reader) error {
+	reader, control := bufio.NewReader(source), http.NewResponseController(w)
+	var stream []byte
+	for sent, last := 0, false; ; sent = len(stream) {
+		var err error
+		stream, err = appendEvent(stream, reader)
+		if sent == 0 {
+			c.first = time.Since(c.start)
+		}
+		if last = err != nil || chat.IsLastEvent(stream[sent:]); last {
+			var body []byte
+			if body, err = c.Request.Format.Join(stream); err == nil {
+				err = s.finish(c, body)
+			}
+		}
+		// If the agent has hung up, its context ends the next read.
+		_, _ = w.Write(stream[sent:])
+		_ = control.Flush()
+		if last {
+			return err
+		}
+	}
+}
+
+// appendEvent reads up to the next blank line.
+func appendEvent(stream []byte, reader *bufio.Reader) ([]byte, error) {
+	for {
+		line, err := reader.ReadBytes('\n')
+		stream = append(stream, line...)
+		if err != nil || len(bytes.TrimSpace(line)) == 0 {
+			return stream, err
+		}
+	}
+}
+
+func (s *Session) hideKeys(text string) string {
+	for _, key := range s.gateway.realKeys() {
+		text = strings.ReplaceAll(text, key, placeholderKey)
+	}
+	return text
+}

@@ -1,0 +1,61 @@
+package gateway
+
+import (
+	"fmt"
+
+	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
+)
+
+// nextTurn answers c with the next turn of its agent's script.
+func (s *Session) nextTurn(script *project.Script, c *call) ([]byte, error) {
+	n := s.turns[c.Agent]
+	if n == len(script.Turns) {
+		return nil, miss{event.Finding{
+			Rule: RuleMiss, Agent: c.Agent, Pos: script.Pos,
+			Message: fmt.Sprintf("%s made model call %d, and its script has no turn left", c.Agent, n+1),
+			Wanted:  "a turn for each model call",
+		}}
+	}
+	if s.turns == nil {
+		s.turns = map[string]int{}
+	}
+	s.turns[c.Agent]++
+
+	turn, serial := script.Turns[n], s.outcome.Calls
+	r := &chat.Response{ID: fmt.Sprintf("resp_scripted_%d", serial), Model: c.Request.Model}
+	if turn.Say != nil {
+		r.Messages = append(r.Messages, chat.Message{Role: chat.Assistant, Text: value.Text(turn.Say)})
+	}
+	calls := turn.Calls
+	if turn.Tool != "" {
+		calls = append([]project.ToolCall{{Tool: turn.Tool, Args: turn.Args}}, calls...)
+	}
+	for i, tool := range calls {
+		m := chat.Message{Role: chat.Call, Tool: tool.Tool, ID: fmt.Sprintf("call_scripted_%d_%d", serial, i+1), Text: "{}"}
+		if tool.Args != nil {
+			m.Text = value.Text(tool.Args)
+		}
+		r.Messages = append(r.Messages, m)
+	}
+	r.InputTokens, r.OutputTokens = chat.EstimateTokens(c.Request.Size()), estimateOutput(r)
+	return c.Request.Format.Compose(r), nil
+}
+
+func (s *Session) unusedTurns(ran []string) []event.Finding {
+	var found []event.Finding
+	for _, agent := range ran {
+		script := s.c.Scripts[agent]
+		if script == nil || s.turns[agent] == len(script.Turns) {
+			continue
+		}
+		found = append(found, event.Finding{
+			Rule: RuleUnused, Agent: agent, Pos: script.Turns[s.turns[agent]].Pos,
+			Message: fmt.Sprintf("%s used %d of the %d turns in its script", agent, s.turns[agent], len(script.Turns)),
+			Wanted:  "a model call for each turn; give this case its own script under `cases` if it needs fewer",
+		})
+	}
+	return found
+}

@@ -1,0 +1,136 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/event"
+)
+
+// The rules that the gateway's own findings break.
+const (
+	RuleMiss    = "model-miss"
+	RuleUnused  = "unused-turn"
+	RuleOutside = "outside-call"
+)
+
+// Case tells a [Session] about the case that it serves. Every function may be nil.
+type Case struct {
+	Log *event.Log // gets an event for each exchange
+	// Recordings names the case's recording in the store. A replay reads the first that exists, and
+	// recording writes the first.
+	Recordings []string
+	Scripts    map[string]*project.Script // by agent
+	Mocks      []string                   // the addresses that the proxy lets through, as HOST:PORT
+
+	// Prepare sees each request first, one at a time, and may rewrite it. It returns the agent that
+	// made it, which by default is the one whose listener took it. An error makes the case an error.
+	Prepare func(listener string, r *chat.Request) (agent string, err error)
+	// Observe sees each exchange before the agent has the end of its answer, one at a time.
+	Observe func(*Exchange)
+	// Named returns values that a recording holds by name only, because they are secret or differ
+	// from run to run.
+	Named func() map[string]string
+	// Stable reports whether a UUID or a timestamp is the scenario's own data, and so not volatile.
+	Stable func(text string) bool
+}
+
+// Exchange is one answered model call.
+type Exchange struct {
+	Agent    string
+	Request  *chat.Request
+	Response *chat.Response
+	Model    *event.Model
+}
+
+// Session is the gateway during one case. It is safe for concurrent use.
+type Session struct {
+	gateway *Gateway
+	c       Case
+	serving sync.WaitGroup
+
+	mu       sync.Mutex
+	closed   bool
+	cancels  []context.CancelFunc // of the live calls
+	memory   chat.Memory
+	turns    map[string]int // scripted turns taken, by agent
+	tape     *tape          // nil until a call needs it
+	outcome  Outcome
+	upstream error // the endpoint's latest failure, unless a later call went well
+}
+
+// Outcome is what a session found.
+type Outcome struct {
+	Mode   string // empty if no model was called; the most lifelike one if there were several
+	Calls  int    // model requests seen, answered or not
+	Missed bool   // a call got no answer, so nothing that the agent did afterwards is evidence
+	// Findings holds the misses and the refused requests.
+	Findings []event.Finding
+	// Unused holds a finding for each script or recording with answers left over. They mean
+	// something only if the case otherwise ran to its end.
+	Unused []event.Finding
+	Saved  string // the file of a recording that was written
+	Err    error  // why the case could not run
+}
+
+// Open starts the session of one case. Until an agent calls, it costs one allocation.
+func (g *Gateway) Open(c Case) *Session { return &Session{gateway: g, c: c} }
+
+// enter admits a request, unless the session is closed. The caller calls s.serving.Done.
+func (s *Session) enter() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.closed {
+		s.serving.Add(1)
+	}
+	return !s.closed
+}
+
+// Close ends the session, and saves its recording if the run records. Ran lists the agents that
+// were run, whose scripts should be used up. An incomplete case, such as an interrupted one, leaves
+// the recording as it was.
+func (s *Session) Close(ran []string, complete bool) Outcome {
+	s.mu.Lock()
+	s.closed = true
+	for _, cancel := range s.cancels {
+		cancel()
+	}
+	s.mu.Unlock()
+	s.serving.Wait()
+
+	out := &s.outcome
+	out.Err = cmp.Or(out.Err, s.upstream)
+	out.Unused = s.unusedTurns(ran)
+	switch {
+	case out.Err != nil || !complete:
+	case s.gateway.mode == Record:
+		out.Err = s.save()
+	case s.gateway.mode == Replay:
+		out.Err = s.checkUsedUp()
+	}
+	return *out
+}
+
+func (s *Session) used(mode string) {
+	order := []string{"", Scripted, Replay, Live, Record}
+	if slices.Index(order, mode) > slices.Index(order, s.outcome.Mode) {
+		s.outcome.Mode = mode
+	}
+}
+
+// report adds a finding, once however often the agent retries.
+func (s *Session) report(f event.Finding) {
+	same := func(other event.Finding) bool { return other.Agent == f.Agent && other.Message == f.Message }
+	if !slices.ContainsFunc(s.outcome.Findings, same) {
+		s.outcome.Findings = append(s.outcome.Findings, f)
+	}
+}
+
+// miss is the error of a call that neither a script nor a recording answers.
+type miss struct{ event.Finding }
+
+func (m miss) Error() string { return m.Message }
