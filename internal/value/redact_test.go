@@ -1,0 +1,92 @@
+package value_test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"reflect"
+	"strings"
+	"testing"
+
+	"example.com/baton/internal/value"
+)
+
+func TestRedactorHidesSecrets(t *testing.T) {
+	const token = "tok/9f+3a7c1e5b"
+	r := value.NewRedactor(token, "078-05-1120", "737", "ann@example.com", "")
+	encode := base64.StdEncoding.EncodeToString
+	for _, c := range []struct{ why, text, want string }{
+		{"a given secret", "use " + token + ".", "use [redacted]."},
+		{"inside a word", "x" + token + "y", "x[redacted]y"},
+		{"base64", "k=" + encode([]byte(token)), "k=[redacted]"},
+		{"base64 of more than the secret", "Basic " + encode([]byte("ab:"+token+"xyz")), "Basic [redacted]"},
+		{"base64 behind a prefix", "k_" + base64.RawURLEncoding.EncodeToString([]byte(token)), "[redacted]"},
+		{"URL encoding", "/find?to=" + url.QueryEscape("ann@example.com") + "&n=1", "/find?to=[redacted]&n=1"},
+		{"digits without their dashes", "ssn 078051120", "ssn [redacted]"},
+		{"digits in other groups", "ssn 078 05 1120", "ssn [redacted]"},
+		{"a short secret alone", "code 737.", "code [redacted]."},
+		{"a card", "card 4242 4242 4242 4242 12/30", "card [redacted] 12/30"},
+		{"a card in base64", encode([]byte("card 378282246310005")), "[redacted]"},
+		{"an API key", "key sk_" + "live_abcDEF123456789", "key [redacted]"},
+		{"a bearer token", "Authorization: Bearer abcdefghij0123456789abc", "Authorization: [redacted]"},
+		{"a password in a URL", "postgres://app:hunter2@db/x", "postgres[redacted]db/x"},
+	} {
+		if got := r.Text(c.text); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
+		}
+	}
+}
+
+func TestRedactorLeavesNearMisses(t *testing.T) {
+	r := value.NewRedactor("737")
+	r.Spare = func(digits string) bool { return digits == "5555555555554444" }
+	for _, text := range []string{
+		"inv_737 costs 17370 or 737.50", "4242424242424241", "0.4242424242424242", "1767225600000", "5555555555554444",
+		"42424242-4242-4242-8242-424242424242", "task-management-system-for-the-team", "the bearer of bad news",
+		"https://example.com:8080/a@b", "100% sure + more", "sk-learn-is-a-library-for-python",
+	} {
+		if got := r.Text(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestRedactorCopiesOnlyWhatItChanges(t *testing.T) {
+	clean := map[string]any{"n": json.Number("1")}
+	in := map[string]any{"clean": clean, "list": []any{json.Number("4242424242424242")}, "secret-key": true}
+	got := value.NewRedactor("secret-key").Value(in).(map[string]any)
+	want := map[string]any{"clean": clean, "list": []any{value.Redacted}, value.Redacted: true}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if in["secret-key"] != true || in["list"].([]any)[0] == value.Redacted {
+		t.Errorf("the input changed: %v", in)
+	}
+	if reflect.ValueOf(got["clean"]).Pointer() != reflect.ValueOf(clean).Pointer() {
+		t.Error("a clean object was copied")
+	}
+}
+
+func FuzzRedactor(f *testing.F) {
+	f.Add("4242 4242 ", "%41 eyJ-eyJ")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		const secret = "s3cr3t-t0ken"
+		if got := value.NewRedactor(secret).Text(before + secret + after); strings.Contains(got, secret) {
+			t.Errorf("the secret stands in %q", got)
+		}
+	})
+}
+
+func BenchmarkRedactor(b *testing.B) {
+	secrets := make([]string, 10_000)
+	for i := range secrets {
+		secrets[i] = fmt.Sprintf("user%d@example.com", i)
+	}
+	r := value.NewRedactor(secrets...)
+	text := strings.Repeat("The user of cus_8812 was charged 4900 twice on 2026-08-03. ", 17_000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		r.Text(text)
+	}
+}
