@@ -107,9 +107,9 @@ func (d *Description) CheckResponse(schema *openapi3.Schema, v any) []string {
 }
 
 // basePath returns the path of the first server, with its variables at their defaults.
-func basePath(root map[string]any) string {
-	address := text(root["basePath"])
-	if servers := list(root["servers"]); len(servers) > 0 {
+func basePath(holder map[string]any) string {
+	address := text(holder["basePath"])
+	if servers := list(holder["servers"]); len(servers) > 0 {
 		server := object(servers[0])
 		address = text(server["url"])
 		for name, variable := range object(server["variables"]) {

@@ -60,6 +60,7 @@ paths:
   /files/{id}.pdf: {get: {operationId: pdf}}
   /files/{id}:void: {post: {operationId: void}}
   /files/{file_id}/parts/{part}.{format}: {get: {operationId: part}}
+  /uploads: {servers: [{url: /bulk}], post: {operationId: upload}}
   /tasks#start: {post: {operationId: start}}
 `)
 	for line, want := range map[string]string{
@@ -73,6 +74,8 @@ paths:
 		"POST /v2/files/f1%3Avoid":        "void map[id:f1]",
 		"GET /v2/files//parts/a.b.png":    "part map[file_id: format:png part:a.b]",
 		"GET /v2/files/recent/parts/a.js": "part map[file_id:recent format:js part:a]",
+		"POST /v2/uploads":                "upload map[]",
+		"POST /bulk/uploads":              "upload map[]",
 		"POST /v2/tasks":                  "start map[]",
 		"PUT /v2/files/recent":            "allow [DELETE GET]",
 		"GET /v2/files/f1/parts/a":        "allow []",

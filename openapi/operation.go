@@ -48,7 +48,7 @@ func (d *Description) index() {
 				}
 				o.spec, o.decoder = sync.OnceValue(o.resolve), sync.OnceValue(o.newDecoder)
 				d.operations = append(d.operations, o)
-				d.addRoute(o)
+				d.addRoutes(o)
 			}
 		}
 	}

@@ -39,14 +39,26 @@ type leaf struct {
 	names     []string // of the path's parameters, in order
 }
 
-func (d *Description) addRoute(o *Operation) {
+// addRoutes puts o under the description's base path, which is the one that agents are given, and
+// also under that of its own server, if it has one.
+func (d *Description) addRoutes(o *Operation) {
+	d.addRoute(o, d.BasePath)
+	for _, holder := range []map[string]any{o.node, o.item} {
+		if len(list(holder["servers"])) > 0 {
+			d.addRoute(o, basePath(holder))
+			return
+		}
+	}
+}
+
+func (d *Description) addRoute(o *Operation, base string) {
 	b := &d.routes
 	var names []string
-	for segment := range strings.SplitSeq(strings.TrimPrefix(d.BasePath+routedPath(o.Path), "/"), "/") {
+	for segment := range strings.SplitSeq(strings.TrimPrefix(base+routedPath(o.Path), "/"), "/") {
 		fixed, params := splitTemplate(unescape(segment))
 		b, names = b.grow(fixed), append(names, params...)
 	}
-	if twin := b.leaves[o.Method].operation; twin != nil {
+	if twin := b.leaves[o.Method].operation; twin != nil && twin != o {
 		served, hidden := twin, o
 		if endsInID(o.Path) && !endsInID(twin.Path) {
 			served, hidden = o, twin
