@@ -136,3 +136,16 @@ func (p Path) First(v any) (any, bool) {
 	}
 	return nil, false
 }
+
+// Get returns what the path holds: the one value for a [Path.Singular] path, else the list of its
+// matches. It reports false if nothing matches.
+func (p Path) Get(v any) (any, bool) {
+	if p.Singular() {
+		return p.First(v)
+	}
+	var all []any
+	for _, match := range p.Select(v) {
+		all = append(all, match.Value)
+	}
+	return all, all != nil
+}

@@ -73,7 +73,7 @@ func (p *Project) Agent(name value.Name) (*Agent, error) {
 func (p *Project) checkContract(c *Contract) error {
 	_, noSender := p.Agent(c.From)
 	_, noReceiver := p.Agent(c.To)
-	errs := []error{noSender, noReceiver, c.Asks.check(), c.applyPreset(), c.checkGuards()}
+	errs := []error{noSender, noReceiver, c.Asks.check(), c.applyPreset(), c.checkGuards(), p.compile(c.Schema), p.compile(c.ReplySchema)}
 	if c.From.Text == c.To.Text {
 		errs = append(errs, c.To.Pos.Errorf("%q hands over to itself, so its two roles cannot be told apart", c.To).
 			WithFix("list the same command under a second agent name"))

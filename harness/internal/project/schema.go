@@ -1,0 +1,27 @@
+package project
+
+import "example.com/baton/openapi"
+
+// compile fills in a schema's Check. Contracts that name one schema share it.
+func (p *Project) compile(s *Schema) (err error) {
+	if s == nil {
+		return nil
+	}
+	ref := s.Ref.Text
+	if !s.builtIn {
+		ref = p.Abs(ref)
+	}
+	if s.Check = p.schemas[ref]; s.Check != nil {
+		return nil
+	}
+	if s.builtIn {
+		s.Check, err = openapi.LoadSchemaFS(openapi.Handoffs, ref)
+	} else {
+		s.Check, err = openapi.LoadSchema(ref)
+	}
+	if err != nil {
+		return p.Blame(s.Ref, err)
+	}
+	p.schemas[ref] = s.Check
+	return nil
+}
