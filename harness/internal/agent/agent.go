@@ -1,0 +1,124 @@
+// Package agent reaches an agent, gives it one input, and brings back its reply.
+//
+// Start at [Open]. Each way to reach an agent has its own file, and a row in the list in this one.
+// Whatever the way, a delivery is made once, has a time limit, and reads a bounded reply.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/event"
+)
+
+const (
+	defaultTimeout = 30 * time.Second
+	defaultStartup = time.Minute
+	maxOutput      = 16 << 20 // of standard output, a reply file or a response body
+	tooMuch        = "wrote more than 16 MiB"
+	maxLog         = 2 << 10 // of standard error, whose end is kept
+)
+
+// Conn is a way to one agent. It is reused case after case, for one delivery at a time.
+type Conn interface {
+	// Deliver gives the agent input, and returns its reply: a JSON value, a string for text, or nil
+	// for silence. An agent that fails or times out sets end.Crash. An error means that it could not
+	// be run at all, or that ctx ended first.
+	Deliver(ctx context.Context, input any) (reply any, end event.Reply, err error)
+	// Close ends every process and listener that the Conn started.
+	Close()
+}
+
+// Setup is what surrounds an agent.
+type Setup struct {
+	Dir    string       // where its command starts
+	Env    []string     // NAME=value, added to the inherited environment
+	Func   Func         // if set, it replaces the command
+	Client *http.Client // for Func
+}
+
+// Open returns a Conn to the agent. It starts nothing until the first delivery.
+func Open(spec *project.Agent, s Setup) Conn {
+	switch {
+	case s.Func != nil:
+		return &conn{spec: spec, way: &function{spec: spec, setup: s}}
+	case len(spec.Run) > 0:
+		return &conn{spec: spec, way: &process{spec: spec, setup: s}}
+	case spec.HTTP != "":
+		return &conn{spec: spec, way: newEndpoint(spec, s, post)}
+	default:
+		return &conn{spec: spec, way: nowhere{spec}}
+	}
+}
+
+// A way reaches one kind of agent.
+type way interface {
+	// prepare runs before each delivery, outside its time limit.
+	prepare(ctx context.Context) error
+	// send makes the delivery. It returns soon after ctx ends, and leaves nothing at work on it.
+	send(ctx context.Context, d delivery) (outcome, error)
+	close()
+}
+
+// outcome is what came of one delivery.
+type outcome struct {
+	event.Reply
+	value any
+}
+
+func crash(format string, args ...any) outcome {
+	return outcome{Reply: event.Reply{Crash: fmt.Sprintf(format, args...)}}
+}
+
+// conn adds to a way what all ways share: the time limit and the timing.
+type conn struct {
+	spec *project.Agent
+	way  way
+}
+
+var errTimeout = errors.New("the delivery's time is up")
+
+func (c *conn) Deliver(ctx context.Context, input any) (any, event.Reply, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, event.Reply{}, err
+	}
+	if err := c.way.prepare(ctx); err != nil {
+		return nil, event.Reply{}, err
+	}
+	limit := cmp.Or(c.spec.Timeout, defaultTimeout)
+	limited, cancel := context.WithTimeoutCause(ctx, limit, errTimeout)
+	defer cancel()
+
+	d := delivery{input: input, began: time.Now()}
+	out, err := c.way.send(limited, d)
+	switch {
+	case ctx.Err() != nil:
+		return nil, event.Reply{}, ctx.Err()
+	case err != nil:
+		return nil, event.Reply{}, err
+	case out.Crash != "" && errors.Is(context.Cause(limited), errTimeout):
+		out.Crash = fmt.Sprintf("timed out after %s", limit)
+	}
+	out.Elapsed = time.Since(d.began)
+	out.FirstOutput = cmp.Or(out.FirstOutput, out.Elapsed)
+	return out.value, out.Reply, nil
+}
+
+func (c *conn) Close() { c.way.close() }
+
+// nowhere stands for an agent that has no command, no URL and no function.
+type nowhere struct{ spec *project.Agent }
+
+func (n nowhere) prepare(context.Context) error {
+	return n.spec.Pos.Errorf("there is no way to reach agent %q", n.spec.Name).
+		WithFix(`add "run", "serve" or a URL; or, in a Go suite, register a function under its name`)
+}
+
+func (nowhere) send(context.Context, delivery) (outcome, error) { return outcome{}, nil }
+
+func (nowhere) close() {}

@@ -1,0 +1,154 @@
+package agent
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+)
+
+// pipeGrace is how long to wait for the end of the output when the tree has been killed. It runs
+// out only if a process that could not be found still holds a pipe.
+const pipeGrace = 2 * time.Second
+
+// forking is held for reading while a process starts. Until it has, it shares all of this
+// process's sockets.
+var forking sync.RWMutex
+
+// launch describes a process to start.
+type launch struct {
+	program, dir   string
+	args, env      []string
+	stdin          []byte
+	stdout, stderr io.Writer
+}
+
+// child is a started process, with all that it starts in turn.
+type child struct {
+	exited chan struct{} // closed when the process itself has ended
+	cmd    *exec.Cmd
+	tree   tree
+	pipes  []*os.File // this process's ends
+	copies sync.WaitGroup
+}
+
+// findProgram resolves a command's first word: a path is relative to dir, and a name is on PATH.
+func findProgram(word, dir string, env []string) (string, error) {
+	name := (&filler{env: env}).text(word, nil)
+	if filepath.Base(name) != name && !filepath.IsAbs(name) {
+		var err error
+		if name, err = filepath.Abs(filepath.Join(dir, name)); err != nil {
+			return "", err
+		}
+	}
+	path, err := exec.LookPath(name)
+	if failed, ok := errors.AsType[*exec.Error](err); ok {
+		return "", fmt.Errorf("cannot run %q: %w", word, failed.Err)
+	}
+	return path, err
+}
+
+// start starts a process. The caller must call stop.
+//
+// The pipes are made here, since with those of package exec, Wait would also wait for every
+// process that inherited one.
+func start(l launch) (*child, error) {
+	c := &child{exited: make(chan struct{}), cmd: exec.Command(l.program, l.args...)}
+	mark := "BATON_PROCESS=" + rand.Text()
+	c.cmd.Dir = l.dir
+	c.cmd.Env = append(append(c.cmd.Environ(), l.env...), mark)
+
+	var theirs [3]*os.File
+	for i := range theirs {
+		far, near, err := os.Pipe()
+		if err != nil {
+			c.closePipes()
+			return nil, err
+		}
+		if i > 0 {
+			far, near = near, far
+		}
+		defer far.Close()
+		theirs[i], c.pipes = far, append(c.pipes, near)
+	}
+	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = theirs[0], theirs[1], theirs[2]
+
+	started := make(chan error)
+	go c.run(mark, started)
+	if err := <-started; err != nil {
+		c.closePipes()
+		return nil, fmt.Errorf("cannot start: %w", err)
+	}
+	go func() {
+		_, _ = c.pipes[0].Write(l.stdin) // an agent is free not to read its input
+		c.pipes[0].Close()
+	}()
+	c.copies.Go(func() { drain(l.stdout, c.pipes[1]) })
+	c.copies.Go(func() { drain(l.stderr, c.pipes[2]) })
+	return c, nil
+}
+
+// run starts the process and waits for it. It keeps its thread, since Linux ends the process
+// when the thread that started it ends.
+func (c *child) run(mark string, started chan<- error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var err error
+	forking.RLock()
+	c.tree, err = startTree(c.cmd, mark)
+	forking.RUnlock()
+	started <- err
+	if err == nil {
+		_ = c.cmd.Wait() // failure reads the outcome
+		close(c.exited)
+	}
+}
+
+// drain copies until the pipe ends. Its buffer is small, as most agents say little.
+func drain(to io.Writer, pipe *os.File) {
+	_, _ = io.CopyBuffer(to, struct{ io.Reader }{pipe}, make([]byte, 4<<10))
+}
+
+// stop kills whatever is left of the tree, and returns when all output has been copied.
+func (c *child) stop() {
+	c.tree.kill()
+	_ = c.cmd.Process.Kill() // in case it left its own group
+	<-c.exited
+	giveUp := time.AfterFunc(pipeGrace, c.closePipes)
+	c.copies.Wait()
+	giveUp.Stop()
+	c.closePipes()
+}
+
+func (c *child) closePipes() {
+	for _, pipe := range c.pipes {
+		pipe.Close()
+	}
+}
+
+func (c *child) alive() bool {
+	select {
+	case <-c.exited:
+		return false
+	default:
+		return true
+	}
+}
+
+// failure tells how the process ended, or is empty if it exited with status 0.
+func (c *child) failure() string {
+	switch state := c.cmd.ProcessState; {
+	case state.ExitCode() == 0:
+		return ""
+	case state.ExitCode() > 0:
+		return fmt.Sprintf("exited with status %d", state.ExitCode())
+	default:
+		return fmt.Sprintf("was ended by %s", state)
+	}
+}

@@ -1,0 +1,131 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"example.com/baton/harness/internal/project"
+)
+
+// exitGrace is how long a server that dropped a connection gets to show that it has died.
+const exitGrace = 250 * time.Millisecond
+
+// endpoint reaches an agent over HTTP: one that is already running, or a server that it starts, and
+// starts again after a death or a timeout.
+type endpoint struct {
+	spec     *project.Agent
+	setup    Setup
+	protocol protocol
+	client   *http.Client
+
+	server *server // nil for an agent that is already running
+	failed error   // why the server did not start; kept, so that later cases do not wait again
+}
+
+// A protocol makes one delivery to a URL. Its error is that of the connection.
+type protocol func(ctx context.Context, r request) (outcome, error)
+
+// request is a delivery with its templates filled.
+type request struct {
+	client *http.Client
+	url    string
+	header http.Header
+	body   any
+	began  time.Time
+	spec   *project.Agent
+}
+
+func newEndpoint(spec *project.Agent, s Setup, p protocol) *endpoint {
+	// Servers commonly close a connection that has been idle for 2 to 5 seconds. Closing it first
+	// keeps a delivery from being lost in that moment, since none is sent twice.
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, IdleConnTimeout: time.Second}
+	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &endpoint{spec: spec, setup: s, protocol: p, client: &http.Client{Transport: transport, CheckRedirect: noRedirect}}
+}
+
+func (e *endpoint) prepare(ctx context.Context) (err error) {
+	if e.spec.Running() || e.failed != nil {
+		return e.failed
+	}
+	if e.server != nil && e.server.alive() {
+		e.server.log.reset()
+		return nil
+	}
+	e.close()
+	if e.server, err = serve(ctx, e.spec, e.setup, e.client); ctx.Err() == nil {
+		e.failed = err
+	}
+	return err
+}
+
+func (e *endpoint) send(ctx context.Context, d delivery) (outcome, error) {
+	out, err := e.protocol(ctx, e.request(d))
+	if err == nil {
+		if out.Crash != "" && e.server != nil {
+			out.Log = e.server.log.String()
+		}
+		return out, nil
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the URL may hold a secret
+	}
+	if e.server != nil {
+		return e.bury(ctx, err), nil
+	}
+	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
+		return outcome{}, fmt.Errorf("it should be running already, but cannot be reached: %w", err)
+	}
+	return broken(err), nil
+}
+
+func broken(cause error) outcome {
+	if errors.Is(cause, errFlood) {
+		return crash(tooMuch)
+	}
+	return crash("dropped the connection: %v", cause)
+}
+
+func (e *endpoint) request(d delivery) request {
+	fill := filler{input: d.input, env: e.setup.Env}
+	r := request{client: e.client, header: http.Header{}, body: fill.body(e.spec.Body), began: d.began, spec: e.spec}
+	r.url = fill.text(e.spec.HTTP+e.spec.A2A, escapeURL)
+	if e.server != nil {
+		r.url = e.server.url + r.url
+	}
+	for name, template := range e.spec.Headers {
+		r.header.Set(name, fill.text(template, nil))
+	}
+	return r
+}
+
+// bury ends a server that gave no answer, so that its unfinished work cannot land in the next case.
+func (e *endpoint) bury(ctx context.Context, cause error) outcome {
+	srv, out := e.server, broken(cause)
+	select {
+	case <-srv.exited:
+		out = crash("%s before it answered", cmp.Or(srv.failure(), "exited"))
+	case <-ctx.Done():
+	case <-time.After(exitGrace):
+	}
+	e.close()
+	out.Log = srv.log.String()
+	return out
+}
+
+func (e *endpoint) close() {
+	e.client.CloseIdleConnections()
+	if e.server != nil {
+		e.server.stop()
+		e.server = nil
+	}
+}
+
+// escapeURL makes text safe in a path and in a query alike.
+func escapeURL(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }

@@ -1,0 +1,37 @@
+//go:build unix
+
+package agent
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// tree is a process and its descendants: a process group, and the strays that left it.
+type tree struct {
+	leader int
+	mark   string // an entry that only this tree has in its environment
+}
+
+func startTree(cmd *exec.Cmd, mark string) (tree, error) {
+	cmd.SysProcAttr = groupAttributes()
+	if err := cmd.Start(); err != nil {
+		return tree{}, err
+	}
+	return tree{leader: cmd.Process.Pid, mark: mark}, nil
+}
+
+func (t tree) kill() {
+	_ = syscall.Kill(-t.leader, syscall.SIGKILL) // fails when the group is already empty
+	killed := map[int]bool{t.leader: true}
+	// A stray may start another before it dies, so look until there is no new one.
+	for again := true; again; {
+		again = false
+		for _, pid := range t.strays() {
+			if !killed[pid] {
+				killed[pid], again = true, true
+				_ = syscall.Kill(pid, syscall.SIGKILL)
+			}
+		}
+	}
+}

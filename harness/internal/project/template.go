@@ -1,0 +1,128 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/baton/internal/value"
+)
+
+// Piece is a part of a template: literal text, or a placeholder such as {{input.ticket_id}}.
+type Piece struct {
+	Source string     // "input", "text", "env" or "uuid"; empty for literal text
+	Text   string     // the literal text, or the name of the variable
+	Path   value.Path // the part of the input; zero for all of it
+}
+
+// TakesInput reports whether the piece stands for the input or a part of it.
+func (p Piece) TakesInput() bool { return p.Source == "input" || p.Source == "text" }
+
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\{\{\s*(\w+)([.\[][^{}\s]*)?\s*\}\}`)
+})
+
+// tighten takes the spaces out of placeholders, so that each stays one word of a command.
+func tighten(line string) string {
+	if !strings.Contains(line, "{{") {
+		return line
+	}
+	return placeholder().ReplaceAllString(line, "{{$1$2}}")
+}
+
+// ParseTemplate splits text at its placeholders. Double braces around any other word are literal
+// text, unless the word looks like a misspelt placeholder.
+func ParseTemplate(text string) ([]Piece, error) {
+	if !strings.Contains(text, "{{") {
+		return []Piece{{Text: text}}, nil
+	}
+	var pieces []Piece
+	done := 0
+	for _, at := range placeholder().FindAllStringSubmatchIndex(text, -1) {
+		piece, err := parsePlaceholder(text[at[2]:at[3]], strings.Trim(text[at[3]:at[1]], ". \t\r\n}"))
+		if err != nil {
+			return nil, fmt.Errorf("%s %w", text[at[0]:at[1]], err)
+		}
+		if piece.Source == "" {
+			continue
+		}
+		if done < at[0] {
+			pieces = append(pieces, Piece{Text: text[done:at[0]]})
+		}
+		pieces, done = append(pieces, piece), at[1]
+	}
+	if done < len(text) {
+		pieces = append(pieces, Piece{Text: text[done:]})
+	}
+	return pieces, nil
+}
+
+func parsePlaceholder(source, rest string) (Piece, error) {
+	piece := Piece{Source: source}
+	switch nearest, distance := value.Nearest(source, []string{"input", "text", "env", "uuid"}); {
+	case source != nearest && distance <= len(nearest)/2:
+		return piece, fmt.Errorf("is no placeholder; the nearest is {{%s}}", nearest)
+	case source != nearest:
+		return Piece{}, nil
+	case source == "env" && rest == "":
+		return piece, errors.New("names no variable, as {{env.NAME}} would")
+	case piece.TakesInput() && rest != "":
+		path, err := value.ParsePath(rest)
+		if err != nil {
+			return piece, fmt.Errorf("has a bad path: %w", err)
+		}
+		piece.Path = path
+	default:
+		piece.Text = rest
+	}
+	return piece, nil
+}
+
+func (a *Agent) checkTemplates() error {
+	var errs []error
+	takesInput := func(texts ...string) (takes bool) {
+		for _, text := range texts {
+			pieces, err := ParseTemplate(text)
+			if err != nil {
+				errs = append(errs, a.Pos.Errorf("agent %q: %v", a.Name, err))
+			}
+			takes = takes || slices.ContainsFunc(pieces, Piece.TakesInput)
+		}
+		return takes
+	}
+	var body []string
+	value.Walk(a.Body, func(_ value.Loc, v any) bool {
+		if text, ok := v.(string); ok {
+			body = append(body, text)
+		}
+		return true
+	})
+	takesInput(slices.Concat([]string{a.HTTP}, slices.Sorted(maps.Values(a.Headers)))...)
+	if takesInput(a.Run...) && takesInput(a.Run.script()) {
+		errs = append(errs, a.Pos.Errorf("agent %q puts its input into a script, where it would run as code", a.Name).
+			WithFix(`pass it as an argument: [sh, -c, 'agent "$1"', sh, "{{input}}"]`))
+	}
+	if takesInput(slices.Concat(a.Serve, slices.Sorted(maps.Values(a.Env)))...) {
+		errs = append(errs, a.Pos.Errorf(`agent %q has the input in "serve" or "env", which are set before there is one`, a.Name).
+			WithFix(`put it in "run" or "body"`))
+	}
+	if !takesInput(body...) && a.Body != nil {
+		errs = append(errs, a.Pos.Errorf(`agent %q has a "body" that leaves out the input`, a.Name).
+			WithFix(`write "{{input}}", in quotes, where the input goes`))
+	}
+	return errors.Join(errs...)
+}
+
+// script returns the code that the command gives to a shell or an interpreter, if it gives any.
+func (c Command) script() string {
+	interpreters := []string{"sh", "bash", "dash", "zsh", "python", "python3", "node"}
+	if len(c) > 2 && slices.Contains(interpreters, filepath.Base(c[0])) && slices.Contains([]string{"-c", "-ec", "-lc", "-e"}, c[1]) {
+		return c[2]
+	}
+	return ""
+}
