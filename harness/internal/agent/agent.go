@@ -17,7 +17,6 @@ import (
 )
 
 const (
-	defaultTimeout = 30 * time.Second
 	defaultStartup = time.Minute
 	maxOutput      = 16 << 20 // of standard output, a reply file or a response body
 	tooMuch        = "wrote more than 16 MiB"
@@ -90,7 +89,7 @@ func (c *conn) Deliver(ctx context.Context, input any) (any, event.Reply, error)
 	if err := c.way.prepare(ctx); err != nil {
 		return nil, event.Reply{}, err
 	}
-	limit := cmp.Or(c.spec.Timeout, defaultTimeout)
+	limit := cmp.Or(c.spec.Timeout, project.DefaultTimeout)
 	limited, cancel := context.WithTimeoutCause(ctx, limit, errTimeout)
 	defer cancel()
 

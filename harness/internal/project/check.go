@@ -20,6 +20,7 @@ func (p *Project) check() error {
 	for _, name := range Names(p.Agents) {
 		a := p.Agents[name]
 		a.Name, a.Timeout = name, cmp.Or(a.Timeout, DefaultTimeout)
+		errs = append(errs, a.check())
 	}
 	for _, name := range Names(p.Contracts) {
 		c := p.Contracts[name]
