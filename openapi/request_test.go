@@ -3,6 +3,7 @@ package openapi_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -55,9 +56,7 @@ func arguments(in openapi.Request) string {
 	}
 	all := map[string]any{}
 	for _, values := range []map[string]any{in.Path, in.Query, in.Header} {
-		for name, v := range values {
-			all[name] = v
-		}
+		maps.Copy(all, values)
 	}
 	return string(value.JSON(all))
 }
@@ -148,7 +147,7 @@ func TestInvalidRequestsAreExplained(t *testing.T) {
 		{"GET /query?y=1", "", "", "query parameter point.x is required"},
 		{"GET /query?zip=5%", "", "", `in the query, "zip=5%" is not percent-encoded: write a plain % as %25`},
 		{"GET /headers", "Cookie: seat=x", "", `header parameter X-Shard is required; cookie parameter seat must be an integer, not "x"`},
-		{"GET /simple/9223372036854775808", "", "", "path parameter id must be at most 9223372036854775807, not 9223372036854775808"},
+		{"GET /simple/9223372036854775808", "", "", "path parameter id must be a valid int64, not 9223372036854775808"},
 		{"POST /orders", asJSON, "", "the body is required"},
 		{"POST /orders", asJSON, "null", "the body must be an object, not null"},
 		{"POST /orders", asJSON, `{"name":`, "the body is not valid JSON: the JSON ends too early"},

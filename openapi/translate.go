@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -50,13 +49,15 @@ func (t *translation) schema(s *openapi3.Schema, v view) any {
 		}
 	}
 	if required := slices.DeleteFunc(distinct(s.Required), func(name string) bool { return slices.Contains(excused, name) }); len(required) > 0 {
-		out["required"], _ = value.From(required)
+		out["required"] = anys(required)
 	}
 	translateBounds(s, out)
-	translateFormat(s, out, v.side)
+	if isChecked(s.Format, v.side) && len(s.Enum) == 0 {
+		out["format"] = s.Format
+	}
 	translateChoice(s, out, v.side)
 	if s.Nullable {
-		return map[string]any{"if": map[string]any{"type": "null"}, "else": out}
+		return orNull(out)
 	}
 	return out
 }
@@ -85,6 +86,8 @@ func (t *translation) keyword(key string, arg any, v view) any {
 			out[name] = t.ref(ref, v)
 		}
 		return out
+	case *openapi3.Types:
+		return anys(*arg)
 	case *openapi3.BoolSchema:
 		if arg.Has != nil {
 			return *arg.Has
@@ -92,13 +95,21 @@ func (t *translation) keyword(key string, arg any, v view) any {
 		return t.ref(arg.Schema, v)
 	}
 	switch key {
-	case "type", "enum", "const", "pattern", "uniqueItems", "dependentRequired", "minLength", "maxLength",
+	case "enum", "const", "pattern", "uniqueItems", "dependentRequired", "minLength", "maxLength",
 		"minItems", "maxItems", "minProperties", "maxProperties", "minContains", "maxContains",
 		"minimum", "maximum", "multipleOf":
 		plain, _ := value.From(arg)
 		return plain
 	}
 	return nil
+}
+
+func anys(names []string) []any {
+	items := make([]any, len(names))
+	for i, name := range names {
+		items[i] = name
+	}
+	return items
 }
 
 // excusedFields returns the sorted names of the fields that this side leaves out, whichever allOf branch marks them.
@@ -144,20 +155,23 @@ func translateBounds(s *openapi3.Schema, out map[string]any) {
 	}
 }
 
-// translateFormat keeps, for an API, only the formats whose meaning descriptions agree on.
-func translateFormat(s *openapi3.Schema, out map[string]any, side side) {
-	within := func(low, high json.Number) {
-		out["allOf"] = append(list(out["allOf"]), map[string]any{"minimum": low, "maximum": high})
+// isChecked keeps, for an API, only the formats whose meaning descriptions agree on.
+func isChecked(format string, side side) bool {
+	return format != "" && side == standalone ||
+		slices.Contains([]string{"date", "date-time", "uuid", "email", "uri", "int32", "int64"}, format)
+}
+
+// orNull lets null through a translated schema.
+func orNull(out map[string]any) map[string]any {
+	for _, keyword := range [...]string{"enum", "const", "allOf", "anyOf", "not", "if"} {
+		if out[keyword] != nil {
+			return map[string]any{"if": map[string]any{"type": "null"}, "else": out}
+		}
 	}
-	switch {
-	case s.Format == "" || len(s.Enum) > 0:
-	case s.Format == "int32":
-		within("-2147483648", "2147483647")
-	case s.Format == "int64":
-		within("-9223372036854775808", "9223372036854775807")
-	case side == standalone || slices.Contains([]string{"date", "date-time", "uuid", "email", "uri"}, s.Format):
-		out["format"] = s.Format
+	if types := list(out["type"]); types != nil && !slices.Contains(types, "null") {
+		out["type"] = append(types, "null")
 	}
+	return out
 }
 
 // translateChoice lets a discriminator's tag pick its branch. Without a known tag, the plain oneOf or anyOf decides.

@@ -1,8 +1,12 @@
 package openapi
 
 import (
+	"encoding/json"
+	"errors"
+	"strconv"
 	"sync"
 
+	"example.com/baton/internal/value"
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -74,7 +78,21 @@ func newCompiler() *jsonschema.Compiler {
 	compiler := jsonschema.NewCompiler()
 	compiler.UseRegexpEngine(compilePattern)
 	compiler.AssertFormat()
+	compiler.RegisterFormat(integerFormat(32))
+	compiler.RegisterFormat(integerFormat(64))
 	return compiler
+}
+
+// integerFormat is OpenAPI's int32 or int64. It leaves to the type all but a number's range.
+func integerFormat(bits int) *jsonschema.Format {
+	return &jsonschema.Format{Name: "int" + strconv.Itoa(bits), Validate: func(v any) error {
+		if number, ok := v.(json.Number); ok {
+			if _, err := strconv.ParseInt(value.Text(number), 10, bits); errors.Is(err, strconv.ErrRange) {
+				return err
+			}
+		}
+		return nil
+	}}
 }
 
 func (t *translation) compileLink(_ *jsonschema.CompilerContext, node map[string]any) (jsonschema.SchemaExt, error) {
