@@ -1,0 +1,147 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/engine"
+	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
+)
+
+// How much of one case the text shows. The JSON report has it all.
+const (
+	maxFindings    = 20
+	maxEvidence    = 5
+	maxDifferences = 100
+	maxLogLines    = 15
+)
+
+// Failure explains a case that did not pass: its evidence, what was wanted, and how to run it again.
+// command is what runs the suite, less its --focus; if it is empty, there is no rerun line.
+func Failure(r *engine.Result, command string) string {
+	return heading(r) + "\n" + evidence(r, command)
+}
+
+func heading(r *engine.Result) string {
+	text := statusWords[r.Status] + " " + safe(r.ID)
+	if reason := summary(r); reason != "" {
+		text += ": " + reason
+	}
+	return text
+}
+
+var statusWords = map[engine.Status]string{engine.Passed: "ok", engine.Failed: "FAIL", engine.Errored: "ERROR", engine.Skipped: "SKIP"}
+
+var verdictPhrases = map[string]string{
+	"invented":  "invented an id",
+	"recovered": "looked the id up instead of asking",
+	"guessed":   "guessed an id",
+	"acted":     "acted without the id",
+	"crashed":   "crashed",
+	"stalled":   "did not ask for the id",
+}
+
+// summary says in a few words why a case ended as it did.
+func summary(r *engine.Result) string {
+	faults := unwaived(r)
+	switch {
+	case r.Status == engine.Passed:
+		return safe(r.Verdict)
+	case r.Status == engine.Skipped:
+		return "the run was interrupted"
+	case r.Status == engine.Errored:
+		return "could not run"
+	case len(faults) == 0:
+		return "failed"
+	}
+	if i := slices.IndexFunc(faults, func(f event.Finding) bool { return f.Rule == "did-not-ask" }); i >= 0 && verdictPhrases[r.Verdict] != "" {
+		return safe(cmp.Or(faults[i].Agent, r.To) + " " + verdictPhrases[r.Verdict])
+	}
+	var agents []string
+	broken := map[string][]string{}
+	for _, f := range faults {
+		agent := cmp.Or(f.Agent, "the case")
+		if broken[agent] == nil {
+			agents = append(agents, agent)
+		}
+		if !slices.Contains(broken[agent], f.Rule) {
+			broken[agent] = append(broken[agent], f.Rule)
+		}
+	}
+	return safe(strings.Join(each(agents, func(agent string) string { return agent + " broke " + series(broken[agent]) }), "; "))
+}
+
+func unwaived(r *engine.Result) []event.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f event.Finding) bool { return f.Waived != "" })
+}
+
+// evidence is the body of a failure. No event is shown twice.
+func evidence(r *engine.Result, command string) string {
+	var b block
+	if r.Removed != nil && len(r.Removed.Values) > 0 {
+		b.add("removed", series(r.Removed.Values)+" from "+series(r.Removed.From))
+	}
+	b.add("error", r.Error)
+
+	shown := map[int]bool{}
+	show := func(i int) {
+		if i >= 0 && i < len(r.Events) && !shown[i] {
+			shown[i] = true
+			b.event(r.Events[i])
+		}
+	}
+	var wanted []string
+	list(&b, unwaived(r), maxFindings, func(f event.Finding) {
+		list(&b, f.Events, maxEvidence, show)
+		if f.Wanted == "" {
+			b.add("", f.Message+aside(f.Rule, f.Pos.String()))
+		} else {
+			b.add("", f.Message+aside(f.Rule))
+			if line := f.Wanted + aside(f.Pos.String()); !slices.Contains(wanted, line) {
+				wanted = append(wanted, line)
+			}
+		}
+		b.differences(f.Diff)
+	})
+	for i, e := range slices.Backward(r.Events) {
+		if e.Kind == event.Replied && !e.Staged {
+			show(i)
+			break
+		}
+	}
+	b.add("facts", columns(r.Table))
+	b.add("wanted", strings.Join(wanted, "\n"))
+	if command != "" { // never cut, or it would not run
+		fmt.Fprintf(&b, "  %-*s %s\n", labelWidth, "rerun", safe(rerunLine(command, r.ID)))
+	}
+	return b.String()
+}
+
+func (b *block) differences(diff []value.Difference) {
+	list(b, diff, maxDifferences, func(d value.Difference) { b.add("", "  "+d.String()) })
+}
+
+// aside returns the words that are not empty, in parentheses after a space.
+func aside(words ...string) string {
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
+	if len(words) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(words, ", ") + ")"
+}
+
+// rerun returns the shell command that runs one case of a report, or nothing if none can.
+func rerun(r *engine.Report, c *engine.Result) string {
+	if r.Command == "" {
+		return ""
+	}
+	return rerunLine(r.Command, c.ID)
+}
+
+func rerunLine(command, id string) string {
+	return command + " --focus '^" + strings.ReplaceAll(regexp.QuoteMeta(id), "'", `'\''`) + "$'"
+}

@@ -1,0 +1,82 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"example.com/baton/harness/internal/engine"
+	"example.com/baton/internal/value"
+)
+
+// GitHub shows ten errors and ten warnings of a step, drops the rest unseen, and cuts long messages.
+const (
+	maxAnnotations = 10
+	maxAnnotation  = 4000
+)
+
+// writeAnnotations writes GitHub Actions workflow commands: one error for each line that a case
+// fails at, however many cases do, and the run's warnings.
+func writeAnnotations(w io.Writer, r *engine.Report) error {
+	var places []value.Pos
+	failing := map[value.Pos][]*engine.Result{}
+	for _, c := range r.Cases {
+		for _, at := range placesOf(c) {
+			if failing[at] == nil {
+				places = append(places, at)
+			}
+			if cases := failing[at]; len(cases) == 0 || cases[len(cases)-1] != c {
+				failing[at] = append(cases, c)
+			}
+		}
+	}
+	annotate(w, "error", places, func(at value.Pos) (properties, message string) {
+		cases := failing[at]
+		message = Failure(cases[0], r.Command)
+		if len(cases) > 1 {
+			message = fmt.Sprintf("%d cases fail at this line. The first:\n%s", len(cases), message)
+		}
+		properties = property("title", cut("Baton: "+summary(cases[0]), 200))
+		if at.File != "" {
+			properties += "," + property("file", inRepository(r, at.File)) + fmt.Sprintf(",line=%d", max(at.Line, 1))
+		}
+		return properties, message
+	})
+	annotate(w, "warning", r.Warnings, func(warning string) (properties, message string) {
+		return property("title", "Baton"), safe(warning)
+	})
+	return nil
+}
+
+// placesOf returns the lines that a case fails at.
+func placesOf(c *engine.Result) (places []value.Pos) {
+	if c.Status != engine.Failed && c.Status != engine.Errored {
+		return nil
+	}
+	for _, f := range unwaived(c) {
+		at := cmp.Or(f.Pos, c.Pos)
+		places = append(places, value.Pos{File: at.File, Line: at.Line})
+	}
+	if places == nil {
+		places = []value.Pos{{File: c.File, Line: c.Line}}
+	}
+	return places
+}
+
+// annotate writes as many items as GitHub shows. If there are more, the last one says so.
+func annotate[T any](w io.Writer, level string, items []T, describe func(T) (properties, message string)) {
+	for i, item := range items {
+		if i == maxAnnotations-1 && len(items) > maxAnnotations {
+			fmt.Fprintf(w, "::%s title=Baton::… and %d more, in the log and the reports\n", level, len(items)-i)
+			return
+		}
+		properties, message := describe(item)
+		message = strings.NewReplacer("%", "%25", "\n", "%0A").Replace(cut(strings.TrimSpace(message), maxAnnotation))
+		fmt.Fprintf(w, "::%s %s::%s\n", level, properties, message)
+	}
+}
+
+func property(name, text string) string {
+	return name + "=" + strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C").Replace(safe(text))
+}

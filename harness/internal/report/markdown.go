@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"example.com/baton/harness/internal/engine"
+)
+
+// A GitHub comment holds 65,536 characters, and a job summary 1 MiB. These keep the whole within both.
+const (
+	markdownFailures = 36_000
+	markdownNotes    = 16_000
+	markdownCase     = 8_000
+	markdownExtras   = 4_000
+)
+
+// writeMarkdown writes a summary for a pull request. All text from the run stands in code blocks or
+// code spans, where no markup, link or mention works.
+func writeMarkdown(w io.Writer, r *engine.Report) error {
+	all, mark := tallyOf(r.Cases), "❌"
+	if all.green() {
+		mark = "✅"
+	}
+	fmt.Fprintf(w, "## %s Baton: %s\n\n", mark, all)
+	var about strings.Builder
+	for _, remark := range remarks(r) {
+		fmt.Fprintf(&about, "%-*s %s\n", labelWidth, remark[0], safe(remark[1]))
+	}
+	fmt.Fprint(w, fenced(about.String(), markdownExtras))
+
+	section(w, "Failures", r.Cases, markdownFailures, func(c *engine.Result) string {
+		if c.Status != engine.Failed && c.Status != engine.Errored {
+			return ""
+		}
+		return fmt.Sprintf("#### %s\n\n%s", codeSpan(safe(cut(c.ID, maxLine))), fenced(Failure(c, r.Command), markdownCase))
+	})
+	section(w, "Goldens, waivers and repeats", r.Cases, markdownNotes, func(c *engine.Result) string {
+		if notes := Notes(c); notes != "" {
+			return fenced(heading(c)+"\n"+notes, markdownCase)
+		}
+		return ""
+	})
+	if costs := columns(costTable(r.Cases)); costs != "" {
+		fmt.Fprintf(w, "<details><summary>Cost of a delivery</summary>\n\n%s</details>\n", fenced(costs, markdownExtras))
+	}
+	return nil
+}
+
+// section writes the text of each case that has one, until room is used up.
+func section(w io.Writer, title string, cases []*engine.Result, room int, show func(*engine.Result) string) {
+	title, omitted := "### "+title+"\n\n", 0
+	for _, c := range cases {
+		text := show(c)
+		if text == "" {
+			continue
+		}
+		if room -= len(text); room < 0 {
+			omitted++
+			continue
+		}
+		fmt.Fprint(w, title, text)
+		title = ""
+	}
+	if omitted > 0 {
+		fmt.Fprintf(w, "%s… and %s, in the JSON report.\n\n", title, plural(omitted, "more case"))
+	}
+}
+
+// fenced returns text as a code block that nothing in it can close.
+func fenced(text string, limit int) string {
+	if text == "" {
+		return ""
+	}
+	text = cut(text, limit)
+	fence := backticks(text, 3)
+	return fence + "text\n" + strings.TrimSuffix(text, "\n") + "\n" + fence + "\n\n"
+}
+
+func codeSpan(line string) string {
+	ticks := backticks(line, 1)
+	return ticks + " " + line + " " + ticks
+}
+
+// backticks returns a run of them that is longer than any in text.
+func backticks(text string, atLeast int) string {
+	run := 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		atLeast = max(atLeast, run+1)
+	}
+	return strings.Repeat("`", atLeast)
+}

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/engine"
+)
+
+// Notes returns what is worth reading about a case even if it passed: the goldens that it wrote,
+// its waived findings, and how its repeats went. It is empty for most cases.
+func Notes(r *engine.Result) string {
+	var b block
+	for _, update := range r.Updated {
+		if update.Created {
+			b.add("created", update.File)
+		} else {
+			b.add("updated", update.File)
+		}
+		b.differences(update.Diff)
+	}
+	for _, f := range r.Findings {
+		if f.Waived != "" {
+			b.add("waived", f.Message+aside(f.Rule, f.Pos.String())+"\nbecause "+f.Waived)
+		}
+	}
+	if r.Repeat != nil {
+		b.add("repeat", repeatLine(r.Repeat))
+	}
+	return b.String()
+}
+
+func repeatLine(r *engine.Repeat) string {
+	text := fmt.Sprintf("%d of %d passed (%.0f%%)", r.Passes, r.Runs, 100*float64(r.Passes)/float64(max(r.Runs, 1)))
+	for i, chance := range r.PassK {
+		if k := i + 1; k == len(r.PassK) || k == 2 || k == 5 {
+			text += fmt.Sprintf(", pass^%d %.2f", k, chance)
+		}
+	}
+	if r.Flaky {
+		text += ", flaky"
+	}
+	if len(r.Verdicts) > 0 {
+		text += "; " + counted(r.Verdicts)
+	}
+	return text
+}
+
+// counted gives "2 asked, 1 invented".
+func counted(counts map[string]int) string {
+	return strings.Join(each(slices.Sorted(maps.Keys(counts)), func(word string) string {
+		return fmt.Sprintf("%d %s", counts[word], word)
+	}), ", ")
+}

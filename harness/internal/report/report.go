@@ -1,0 +1,117 @@
+// Package report writes the outcome of a run, for people and for CI.
+//
+// Every format is made from an [engine.Report], so a saved or merged JSON report gives the same
+// output as a live run. A format is one file and one line in [Formats]. Whatever an agent wrote is
+// shown as text: no format lets it act as a control code, as markup or as a CI command.
+package report
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"example.com/baton/harness/internal/engine"
+)
+
+// Format is one kind of report file.
+type Format struct {
+	Flag  string // the flag that names the file
+	Usage string
+	// Write streams the report. It may leave errors of w unreported: [Save] gives it a writer that keeps them.
+	Write func(w io.Writer, r *engine.Report) error
+}
+
+// Formats lists the report files.
+var Formats = []Format{
+	{"json-report", "write the JSON report to `FILE`", writeJSON},
+	{"junit-report", "write JUnit XML to `FILE`", writeJUnit},
+	{"markdown-report", "write a Markdown summary, for a pull request, to `FILE`", writeMarkdown},
+	{"github-annotations", "write GitHub Actions annotations to `FILE`; - is standard output", writeAnnotations},
+}
+
+// Files holds the report files that a run was asked for. The zero value asks for none.
+type Files struct{ byFlag map[string]string }
+
+// Flags defines a flag for each format, with prefix before its name.
+func (f *Files) Flags(flags *flag.FlagSet, prefix string) {
+	if f.byFlag == nil {
+		f.byFlag = map[string]string{}
+	}
+	for _, format := range Formats {
+		flags.Func(prefix+format.Flag, format.Usage, func(file string) error {
+			if file == "" {
+				return errors.New("name a file")
+			}
+			for other, taken := range f.byFlag {
+				if other != format.Flag && file != "-" && filepath.Clean(taken) == filepath.Clean(file) {
+					return fmt.Errorf("%s is written to that file", other)
+				}
+			}
+			f.byFlag[format.Flag] = file
+			return nil
+		})
+	}
+}
+
+// Wanted reports whether any file was asked for.
+func (f *Files) Wanted() bool { return len(f.byFlag) > 0 }
+
+// Save writes each file that was asked for. One that fails does not stop the others.
+func (f *Files) Save(r *engine.Report) error {
+	var errs []error
+	for _, format := range Formats {
+		if file, wanted := f.byFlag[format.Flag]; wanted {
+			errs = append(errs, Save(format, file, r))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Save writes a report to file, and creates its folder. A reader finds the old file or the whole
+// new one. "-" is standard output; that, a link and a device are written in place.
+func Save(format Format, file string, r *engine.Report) (err error) {
+	write := func(w io.Writer) error {
+		buffered := bufio.NewWriterSize(w, 64<<10)
+		if err := format.Write(buffered, r); err != nil {
+			return err
+		}
+		return buffered.Flush()
+	}
+	switch info, missing := os.Lstat(file); {
+	case file == "-":
+		err = write(os.Stdout)
+	case missing == nil && !info.Mode().IsRegular():
+		err = create(file, write)
+	default:
+		err = replace(file, write)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write --%s %s: %w", format.Flag, file, err)
+	}
+	return nil
+}
+
+func replace(file string, write func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	draft := filepath.Join(filepath.Dir(file), ".baton-"+rand.Text())
+	defer os.Remove(draft)
+	if err := create(draft, write); err != nil {
+		return err
+	}
+	return os.Rename(draft, file)
+}
+
+func create(file string, write func(io.Writer) error) error {
+	out, err := os.Create(file)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(out), out.Close())
+}

@@ -1,0 +1,115 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/baton/harness/internal/engine"
+)
+
+var statuses = []engine.Status{engine.Passed, engine.Failed, engine.Errored, engine.Skipped}
+
+// tally counts cases by how they ended.
+type tally map[engine.Status]int
+
+func tallyOf(cases []*engine.Result) tally {
+	t := tally{}
+	for _, c := range cases {
+		t[c.Status]++
+	}
+	return t
+}
+
+// green reports whether there were cases, and all passed.
+func (t tally) green() bool { return len(t) == 1 && t[engine.Passed] > 0 }
+
+// String gives "12 passed, 1 failed".
+func (t tally) String() string {
+	if len(t) == 0 {
+		return "no case ran"
+	}
+	text := fmt.Sprintf("%d passed", t[engine.Passed])
+	for _, status := range statuses[1:] {
+		switch n := t[status]; {
+		case n == 0:
+		case status == engine.Errored:
+			text += fmt.Sprintf(", %d could not run", n)
+		default:
+			text += fmt.Sprintf(", %d %s", n, status)
+		}
+	}
+	return text
+}
+
+var modeMeanings = map[string]string{
+	"scripted": "scripted (the scenarios gave the model's turns)",
+	"replay":   "replay (this tests the code around a recorded model, not today's model)",
+	"record":   "record (live, and saved)",
+}
+
+// remarks returns what a reader must know to weigh a run's result, as labels and texts.
+func remarks(r *engine.Report) (all [][2]string) {
+	add := func(applies bool, label, text string) {
+		if applies {
+			all = append(all, [2]string{label, text})
+		}
+	}
+	verdicts, waived, flaky := map[string]int{}, 0, 0
+	for _, c := range r.Cases {
+		if c.Verdict != "" {
+			verdicts[c.Verdict]++
+		}
+		waived += len(c.Findings) - len(unwaived(c))
+		if c.Repeat != nil && c.Repeat.Flaky {
+			flaky++
+		}
+	}
+	modes := each(strings.Split(r.Models, ", "), func(mode string) string { return cmp.Or(modeMeanings[mode], mode) })
+	add(len(verdicts) > 0, "verdicts", counted(verdicts))
+	add(r.Models != "", "models", strings.Join(modes, ", "))
+	add(waived > 0, "waived", plural(waived, "finding"))
+	add(flaky > 0, "flaky", plural(flaky, "case"))
+	if s := r.Shard; s != nil {
+		add(true, "shard", fmt.Sprintf("%d/%d, with %d of the %d cases", s.Index, s.Count, len(r.Cases), s.Total))
+	}
+	add(r.Interrupted, "stopped", "the run was interrupted")
+	for _, warning := range r.Warnings {
+		add(true, "warning", warning)
+	}
+	return all
+}
+
+// costTable gives each agent's mean cost for one delivery. Its first row is the heading.
+func costTable(cases []*engine.Result) [][]string {
+	sums, deliveries := map[string]engine.Cost{}, map[string]int{}
+	for _, c := range cases {
+		for _, cost := range c.Costs {
+			sum := sums[cost.Agent]
+			sum.Bytes += cost.Bytes
+			sum.InputTokens += cost.InputTokens
+			sum.Estimated = sum.Estimated || cost.Estimated
+			sum.ModelCalls += cost.ModelCalls
+			sum.Calls += cost.Calls
+			sum.FirstOutput += cost.FirstOutput
+			sums[cost.Agent] = sum
+			deliveries[cost.Agent]++
+		}
+	}
+	if len(sums) == 0 {
+		return nil
+	}
+	rows := [][]string{{"mean for", "bytes in", "tokens in", "model calls", "API calls", "first output"}}
+	for _, agent := range slices.Sorted(maps.Keys(sums)) {
+		sum, n := sums[agent], deliveries[agent]
+		mean := func(total int) string { return fmt.Sprintf("%.1f", float64(total)/float64(n)) }
+		rows = append(rows, []string{
+			agent, strconv.Itoa(sum.Bytes / n), tokens(sum.InputTokens/n, sum.Estimated),
+			mean(sum.ModelCalls), mean(sum.Calls), fmt.Sprintf("%.3fs", sum.FirstOutput/float64(n)),
+		})
+	}
+	return rows
+}

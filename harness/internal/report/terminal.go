@@ -1,0 +1,133 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"example.com/baton/harness/internal/engine"
+)
+
+// Options says what a [Terminal] shows.
+type Options struct {
+	Command string // what reruns a case, less its --focus; may be empty
+	Total   int    // how many cases will come
+	Verbose bool   // show every case, with its timeline
+}
+
+// Terminal shows a run as it goes. On a terminal it uses colour, unless NO_COLOR is set, and keeps
+// a progress line; anywhere else it writes plain text. It is for one goroutine at a time.
+type Terminal struct {
+	w            io.Writer
+	options      Options
+	live, colour bool
+
+	tally  tally
+	done   int
+	drawn  time.Time         // when the progress line was drawn; zero if it is not on the screen
+	errors map[string]string // the first case that had each error
+}
+
+const (
+	red, green, yellow = "31", "32", "33"
+	clearLine          = "\r\x1b[K"
+)
+
+var statusColours = map[engine.Status]string{engine.Passed: green, engine.Failed: red, engine.Errored: yellow, engine.Skipped: yellow}
+
+// NewTerminal returns a Terminal that writes to w.
+func NewTerminal(w io.Writer, options Options) *Terminal {
+	file, isFile := w.(*os.File)
+	live := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	t := &Terminal{w: w, options: options, live: live, colour: live && os.Getenv("NO_COLOR") == "", tally: tally{}, errors: map[string]string{}}
+	t.progress()
+	return t
+}
+
+// Case shows one finished case. One that passed says nothing, unless it has [Notes].
+func (t *Terminal) Case(r *engine.Result) {
+	t.done++
+	t.tally[r.Status]++
+	if body, show := t.body(r); show {
+		word, rest, _ := strings.Cut(heading(r), " ")
+		if body != "" && r.Status != engine.Passed {
+			body += "\n"
+		}
+		t.print(t.paint(statusColours[r.Status], word) + " " + rest + "\n" + body)
+	}
+	t.progress()
+}
+
+func (t *Terminal) body(r *engine.Result) (text string, show bool) {
+	switch first, seen := t.errors[r.Error]; {
+	case r.Status == engine.Skipped:
+		return "", false
+	case r.Status == engine.Errored && seen && !t.options.Verbose:
+		return fmt.Sprintf("  %-*s the same as in %s\n", labelWidth, "error", safe(first)), true
+	case r.Status == engine.Errored:
+		t.errors[r.Error] = r.ID
+	}
+	var b block
+	if t.options.Verbose {
+		b.WriteString(Timeline(r))
+		b.add("cost", columns(costTable([]*engine.Result{r})))
+	}
+	b.WriteString(Notes(r))
+	switch {
+	case r.Status != engine.Passed && t.options.Verbose:
+		b.WriteString("\n" + evidence(r, t.options.Command))
+	case r.Status != engine.Passed:
+		b.WriteString(evidence(r, t.options.Command))
+	case t.options.Verbose:
+		b.add("facts", columns(r.Table))
+	}
+	return b.String(), b.Len() > 0 || r.Status != engine.Passed || t.options.Verbose
+}
+
+// Finish sums up the run. Its last line starts with PASSED only if there were cases and all passed.
+func (t *Terminal) Finish(r *engine.Report) {
+	var b block
+	if r.Models != "" || t.options.Verbose && len(r.Cases) > 1 {
+		b.add("cost", columns(costTable(r.Cases)))
+	}
+	for _, remark := range remarks(r) {
+		b.add(remark[0], remark[1])
+	}
+	all, word := tallyOf(r.Cases), t.paint(red, "FAILED")
+	if all.green() {
+		word = t.paint(green, "PASSED")
+	}
+	lines := strings.ReplaceAll("\n"+b.String(), "\n  ", "\n")[1:] // not indented, as they belong to no case
+	t.print(fmt.Sprintf("%s%s   %s, in %.2fs\n", lines, word, all, r.Seconds))
+}
+
+func (t *Terminal) print(text string) {
+	if !t.drawn.IsZero() {
+		text, t.drawn = clearLine+text, time.Time{}
+	}
+	fmt.Fprint(t.w, text)
+}
+
+// progress redraws its line at most twenty times a second.
+func (t *Terminal) progress() {
+	if !t.live || t.options.Total == 0 || time.Since(t.drawn) < 50*time.Millisecond {
+		return
+	}
+	line := fmt.Sprintf("%d/%d", t.done, t.options.Total)
+	if t.done > 0 {
+		line += "  " + t.tally.String()
+	}
+	t.print(line)
+	t.drawn = time.Now()
+}
+
+func (t *Terminal) paint(colour, text string) string {
+	if !t.colour {
+		return text
+	}
+	return "\x1b[1;" + colour + "m" + text + "\x1b[0m"
+}

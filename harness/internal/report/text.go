@@ -1,0 +1,106 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"text/tabwriter"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	maxLine    = 1000 // bytes of one line of text
+	labelWidth = 8
+)
+
+// logCommands breaks up the marks that CI systems obey wherever they stand in a log or a JUnit file.
+var logCommands = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`, "##teamcity[", `##teamcity\[`, "[[ATTACHMENT|", `[\[ATTACHMENT|`)
+})
+
+// safe returns text as one line that a terminal or a CI log only shows. Control codes, line breaks
+// and invisible formatting become Go escapes.
+func safe(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	text = logCommands().Replace(out.String())
+	if strings.HasPrefix(strings.TrimSpace(text), "::") { // a GitHub command, even when indented
+		text = strings.Replace(text, "::", `:\:`, 1)
+	}
+	return text
+}
+
+// cut shortens text to about limit bytes.
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+// block is indented lines, each with a label in a column of its own.
+type block struct{ strings.Builder }
+
+// add writes text after label. Each further line of it is indented beneath.
+func (b *block) add(label, text string) {
+	for line := range strings.Lines(text) {
+		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")
+		fmt.Fprintf(b, "  %-*s %s\n", labelWidth, safe(label), safe(cut(line, maxLine)))
+		label = ""
+	}
+}
+
+// list adds up to limit items, then says how many it left out.
+func list[T any](b *block, items []T, limit int, add func(T)) {
+	for _, item := range items[:min(len(items), limit)] {
+		add(item)
+	}
+	if len(items) > limit {
+		b.add("", fmt.Sprintf("… and %d more, in the JSON report", len(items)-limit))
+	}
+}
+
+// columns lines up a table's cells.
+func columns(rows [][]string) string {
+	var out strings.Builder
+	aligned := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(aligned, strings.Join(each(row, safe), "\t"))
+	}
+	aligned.Flush()
+	return out.String()
+}
+
+func each[T any](items []T, show func(T) string) []string {
+	shown := make([]string, len(items))
+	for i, item := range items {
+		shown[i] = show(item)
+	}
+	return shown
+}
+
+// series joins words as a sentence does: "a, b and c".
+func series(words []string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

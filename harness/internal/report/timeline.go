@@ -1,0 +1,107 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"example.com/baton/harness/internal/engine"
+	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
+)
+
+// Timeline lists all that happened in a case, in order, with long values cut.
+func Timeline(r *engine.Result) string {
+	var b block
+	for _, e := range r.Events {
+		b.event(e)
+		switch {
+		case e.Call != nil && e.Call.Response != nil:
+			b.add("", "  "+value.Short(e.Call.Response))
+		case e.Reply != nil && e.Reply.Crash == "":
+			b.log(e.Reply.Log)
+		}
+	}
+	return b.String()
+}
+
+func (b *block) event(e event.Event) {
+	label, text := cmp.Or(e.Agent, "unknown"), ""
+	switch {
+	case e.Call != nil:
+		text = callLine(e.Call)
+	case e.Model != nil:
+		text = modelLine(e.Model)
+	case e.Kind == event.Given:
+		text = "was given " + value.Short(e.Value)
+	case e.Reply != nil && e.Reply.Crash != "":
+		text = e.Reply.Crash
+		if e.Value != nil {
+			text += ": " + value.Short(e.Value)
+		}
+	case e.Value == nil:
+		label, text = "replied", "nothing"
+	default:
+		label, text = "replied", value.Short(e.Value)
+	}
+	if e.Staged {
+		text += " (staged by Baton)"
+	}
+	b.add(label, text)
+	if e.Reply != nil && e.Reply.Crash != "" {
+		b.log(e.Reply.Log)
+	}
+}
+
+// log adds the last lines of an agent's log, behind a bar so that they cannot pass for Baton's own.
+func (b *block) log(log string) {
+	if log == "" {
+		return
+	}
+	lines := strings.Split(log, "\n")
+	for _, line := range lines[max(len(lines)-maxLogLines, 0):] {
+		b.add("", "| "+line)
+	}
+}
+
+func callLine(c *event.Call) string {
+	text := c.Op
+	if c.Method != "" {
+		text = c.Method + " " + cut(c.URL, 200)
+	}
+	if c.Body != nil {
+		text += " " + value.Short(c.Body)
+	}
+	switch {
+	case c.Status != 0:
+		text += " -> " + strconv.Itoa(c.Status)
+	case c.API != "":
+		text += " -> no answer"
+	}
+	switch {
+	case c.Stubbed:
+		text += " (stub)"
+	case c.Replay:
+		text += " (idempotent replay)"
+	}
+	return text
+}
+
+func modelLine(m *event.Model) string {
+	text := fmt.Sprintf("asked %s (%s tokens in)", cmp.Or(m.Name, "the model"), tokens(m.InputTokens, m.Estimated))
+	if m.Text != "" {
+		text += "; it said " + value.Short(m.Text)
+	}
+	if len(m.Tools) > 0 {
+		text += "; it called " + series(m.Tools)
+	}
+	return text
+}
+
+func tokens(n int, estimated bool) string {
+	if estimated {
+		return "an estimated " + strconv.Itoa(n)
+	}
+	return strconv.Itoa(n)
+}
