@@ -1,0 +1,30 @@
+# Needs only Go and make. `make help` lists the targets.
+
+GO ?= go
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+
+.PHONY: build demo test update lint dist clean help
+
+build: ## Build bin/baton, and the reference agents beside it
+	$(GO) build -o bin/ ./harness/cmd/baton ./specialists/cmd/...
+
+demo: build ## Run the scenarios, then show a flawed agent being caught
+	@ci/demo
+
+test: build ## Run the tests of every Go module, with the race detector where it works
+	@GO='$(GO)' ci/test
+
+update: build ## Record the goldens again
+	bin/baton test --update
+
+lint: ## Run golangci-lint, installing it into .tools/ if need be
+	@ci/lint
+
+dist: ## Build archives for Linux, macOS and Windows into dist/
+	@ci/dist '$(VERSION)'
+
+clean: ## Remove what the other targets built
+	rm -rf bin dist
+
+help: ## List the targets
+	@awk -F':.*## ' '/^[a-z-]+:.*## /{printf "%-16s %s\n", $$1, $$2}' Makefile
