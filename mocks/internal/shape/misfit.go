@@ -1,0 +1,59 @@
+package shape
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/baton/internal/value"
+)
+
+// Misfit says what a trusting [Filler] would drop from v, which stands at the given place: a wrong
+// type, a value outside an enum, or a field that its object refuses. It returns "" if all is kept.
+func (s *Shape) Misfit(at value.Loc, v any) string {
+	if s == nil || v == nil {
+		return ""
+	}
+	s = s.Branch(v)
+	switch v := v.(type) {
+	case map[string]any:
+		if s.hasType(v) {
+			return s.misfitField(at, v)
+		}
+	case []any:
+		if s.hasType(v) {
+			return s.misfitItem(at, v)
+		}
+	default:
+		if _, ok := (Filler{Trust: true}).Fit(s, "", v); ok {
+			return ""
+		}
+	}
+	if len(s.Enum) > 0 {
+		return fmt.Sprintf("%s is %s, and must be one of %s", at, value.Short(v), value.Short(s.Enum))
+	}
+	return fmt.Sprintf("%s is %s, and must be of type %s", at, value.Short(v), s.Type)
+}
+
+func (s *Shape) misfitField(at value.Loc, object map[string]any) string {
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		field := s.below().fields[name]
+		if field == nil && s.closed {
+			nearest, _ := value.Nearest(name, s.Names())
+			return fmt.Sprintf("%s is no field of the record; the nearest is %q", append(at, name), nearest)
+		}
+		if problem := field.Misfit(append(at, name), object[name]); problem != "" {
+			return problem
+		}
+	}
+	return ""
+}
+
+func (s *Shape) misfitItem(at value.Loc, list []any) string {
+	for i, item := range list {
+		if problem := s.item(i).Misfit(append(at, i), item); problem != "" {
+			return problem
+		}
+	}
+	return ""
+}

@@ -1,0 +1,56 @@
+package mocks
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"example.com/baton/internal/value"
+)
+
+// MCPPath is where a [Mock.Handler] serves MCP over Streamable HTTP. It is not under the base path.
+const MCPPath = "/_baton/mcp"
+
+// newMCP serves every operation as a tool, so that a call outside the caller's scopes can be made,
+// refused and journalled. It keeps no session, so nothing outlives the mock.
+func (h *handler) newMCP() http.Handler {
+	a := h.m.api
+	server := mcp.NewServer(&mcp.Implementation{Name: cmp.Or(a.config.Name, a.description.Title, "mock"), Version: "1"}, nil)
+	for _, t := range a.tools() {
+		server.AddTool(t.described, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return h.callTool(ctx, t, request)
+		})
+	}
+	options := &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true}
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
+}
+
+func (h *handler) callTool(ctx context.Context, t tool, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	r := (&http.Request{Header: request.Extra.Header, URL: &url.URL{}}).WithContext(ctx)
+	p := h.m.api.plans[t.op]()
+	in, key := t.request(request.Params.Arguments)
+	x := h.m.newExchange(p, h.caller.Agent)
+	x.host, x.call.URL = "localhost", urlOf(t.op, in.Path, in.Query)
+	// MCP clients send a bearer token, whatever the API itself takes.
+	authenticated := p.access.met(r, h.caller.Token) || requirement{credentials: []credential{bearer()}}.met(r, h.caller.Token)
+	x.accept(in, key, h.caller, authenticated)
+	x.settle()
+	if x.stub != nil && !x.stub.deliver(r) {
+		return nil, errors.New("the connection to the API was lost")
+	}
+	result := &mcp.CallToolResult{IsError: x.call.Status >= http.StatusBadRequest}
+	text := value.Text(x.call.Response)
+	if x.media == "" {
+		text = http.StatusText(x.call.Status)
+	}
+	result.Content = []mcp.Content{&mcp.TextContent{Text: text}}
+	if object, ok := x.call.Response.(map[string]any); ok && !result.IsError {
+		result.StructuredContent = json.RawMessage(value.JSON(object))
+	}
+	return result, nil
+}

@@ -1,0 +1,109 @@
+package mocks
+
+import (
+	"iter"
+	"sync/atomic"
+
+	"example.com/baton/internal/value"
+	"example.com/baton/mocks/internal/shape"
+)
+
+// record is one version of a record. It never changes, so mocks can share it.
+type record struct {
+	row     int // its place in the table, which an update keeps
+	id      string
+	fields  map[string]any // only what was seeded or sent; filler is added in each view
+	sent    map[string]any // the request that made it, whose other fields can still be filtered by
+	owner   *collection    // the collection that it was seeded or made under, if nested
+	ownerID string
+	seeded  bool
+	views   atomic.Pointer[view]
+}
+
+// view is a record as one response shape shows it. A record keeps a short chain of them.
+type view struct {
+	shape *shape.Shape
+	value any
+	next  *view
+}
+
+func (r *record) with(fields map[string]any) *record {
+	return &record{row: r.row, id: r.id, fields: fields, sent: r.sent, owner: r.owner, ownerID: r.ownerID, seeded: r.seeded}
+}
+
+// table holds a collection's records in the order of their making. A mock's table lies over its
+// seed's, and holds only the differences.
+type table struct {
+	base    *table
+	rows    []*record        // numbered on from base's
+	byID    map[string][]int // nested records may share an id
+	changed map[int]*record  // nil for a deleted row
+	minter  *minter
+	minted  int
+}
+
+func (t *table) size() int {
+	if t == nil {
+		return 0
+	}
+	return t.base.size() + len(t.rows)
+}
+
+func (t *table) at(row int) *record {
+	if r, ok := t.changed[row]; ok {
+		return r
+	}
+	if n := t.base.size(); row >= n {
+		return t.rows[row-n]
+	}
+	return t.base.at(row)
+}
+
+func (t *table) all() iter.Seq[*record] {
+	return func(yield func(*record) bool) {
+		for row := range t.size() {
+			if r := t.at(row); r != nil && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// find returns the first record that has id, as its id or its key, and that accept, if given, allows.
+func (t *table) find(id string, accept func(*record) bool) *record {
+	for layer := t; layer != nil; layer = layer.base {
+		for _, row := range layer.byID[id] {
+			if r := t.at(row); r != nil && (accept == nil || accept(r)) {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// add appends r, to be found by its id and by the field key.
+func (t *table) add(r *record, key string) {
+	r.row = t.size()
+	t.rows = append(t.rows, r)
+	t.index(r.id, r.row)
+	if v := r.fields[key]; v != nil {
+		t.index(value.Text(v), r.row)
+	}
+}
+
+func (t *table) index(id string, row int) {
+	if t.byID == nil {
+		t.byID = map[string][]int{}
+	}
+	if id != "" {
+		t.byID[id] = append(t.byID[id], row)
+	}
+}
+
+// put replaces a row, or deletes it if r is nil.
+func (t *table) put(row int, r *record) {
+	if t.changed == nil {
+		t.changed = map[int]*record{}
+	}
+	t.changed[row] = r
+}

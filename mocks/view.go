@@ -1,0 +1,47 @@
+package mocks
+
+import (
+	"maps"
+
+	"example.com/baton/mocks/internal/shape"
+)
+
+func (s *Seed) filler(salt string) shape.Filler {
+	return shape.Filler{Salt: salt, IsID: s.api.isID, Taken: s.taken}
+}
+
+func (s *Seed) taken(id string) bool { return s.ids[id] }
+
+// show returns a record of c as a response of the given shape holds it, and remembers the result.
+func (s *Seed) show(c *collection, r *record, as *shape.Shape) any {
+	first := r.views.Load()
+	for v := first; v != nil; v = v.next {
+		if v.shape == as {
+			return v.value
+		}
+	}
+	shown := s.render(c, r, as)
+	r.views.Store(&view{as, shown, first})
+	return shown
+}
+
+// render is show without the memory. A shape that tells less than the whole record gets only its part.
+func (s *Seed) render(c *collection, r *record, as *shape.Shape) any {
+	own, fields := c.schema(), r.fields
+	if as != own.record && len(as.Names()) > 0 {
+		fields = maps.Clone(fields)
+		maps.DeleteFunc(fields, func(name string, _ any) bool { return as.Field(name) == nil && own.record.Field(name) != nil })
+		if name := spelt(as.Names(), own.id, "id", c.noun+"id"); name != "" && r.id != "" && fields[name] == nil {
+			fields[name] = r.fields[own.id]
+		}
+	}
+	filler := s.filler(r.id)
+	filler.Trust = r.seeded
+	if shown, ok := filler.Fit(as, "", fields); ok {
+		return shown
+	}
+	if id, ok := filler.Fit(as, "", r.fields[own.id]); ok && id != nil {
+		return id // The response is the bare id.
+	}
+	return filler.Make(as, "")
+}
