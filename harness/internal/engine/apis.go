@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/value"
+	"example.com/baton/mocks"
+)
+
+func (s *Suite) loadAPIs() error {
+	names := project.Names(s.Project.APIs)
+	loaded, err := inParallel(names, func(name string) (*mocks.API, error) { return s.loadAPI(s.Project.APIs[name]) })
+	s.APIs = map[string]*mocks.API{}
+	for i, api := range loaded {
+		s.APIs[names[i]] = api
+	}
+	return err
+}
+
+func (s *Suite) loadAPI(spec *project.API) (*mocks.API, error) {
+	config := mocks.Config{Name: spec.Name, IDs: spec.IDs}
+	for _, read := range spec.Reads {
+		config.Reads = append(config.Reads, read.Text)
+	}
+	api, err := mocks.Load(s.Project.Abs(spec.Spec.Text), config)
+	if err != nil {
+		return nil, s.Project.Blame(spec.Spec, err)
+	}
+	var errs []error
+	for _, read := range spec.Reads {
+		if api.Description().Operation(read.Text) == nil {
+			errs = append(errs, read.Unknown("operation", operationNames(api, "")))
+		}
+	}
+	return api, errors.Join(errs...)
+}
+
+func operationNames(api *mocks.API, prefix string) (names []string) {
+	for _, op := range api.Description().Operations() {
+		names = append(names, prefix+op.ID)
+	}
+	return names
+}
+
+// operations lists every operation as api.operationId.
+func (s *Suite) operations() (names []string) {
+	for _, name := range project.Names(s.APIs) {
+		names = append(names, operationNames(s.APIs[name], name+".")...)
+	}
+	return names
+}
+
+func (s *Suite) isOperation(name string) bool {
+	apiName, id, _ := strings.Cut(name, ".")
+	api := s.APIs[apiName]
+	return api != nil && api.Description().Operation(id) != nil
+}
+
+// checkOperations checks operations that a contract, or one of its scenarios, names.
+func (s *Suite) checkOperations(_ *project.Contract, names []value.Name) error {
+	var errs []error
+	for _, name := range names {
+		if !s.isOperation(name.Text) {
+			errs = append(errs, name.Unknown("operation", s.operations()))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (s *Suite) checkScopes(a *project.Agent) error {
+	var declared []string
+	for _, name := range project.Names(s.APIs) {
+		if len(a.Scopes) > 0 {
+			declared = append(declared, s.APIs[name].Description().Scopes()...)
+		}
+	}
+	var errs []error
+	for _, scope := range a.Scopes {
+		if !slices.Contains(declared, scope.Text) && !s.isOperation(scope.Text) {
+			errs = append(errs, scope.Unknown("scope", slices.Concat(declared, s.operations())))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// constant reports whether any description has text as an enum, a const or a default.
+func (s *Suite) constant(text string) bool {
+	for _, api := range s.APIs {
+		if api.Description().Constant(text) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Suite) idField(api, collection string) string {
+	if s.APIs[api] == nil {
+		return ""
+	}
+	return s.APIs[api].IDField(collection)
+}
+
+// Warnings returns the flaws in the descriptions that have come to light so far.
+func (s *Suite) Warnings() (warnings []string) {
+	for _, name := range project.Names(s.APIs) {
+		for _, warning := range s.APIs[name].Description().Warnings() {
+			warnings = append(warnings, name+": "+warning)
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,47 @@
+package engine
+
+import (
+	"slices"
+
+	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
+)
+
+// redact hides secrets in all that came from an agent or a mock. Every report is made from results,
+// so this is the one place that does it.
+func (r *Result) redact(hide *value.Redactor) {
+	r.Error = hide.Text(r.Error)
+	for i := range r.Events {
+		r.Events[i] = r.Events[i].Redacted(hide)
+	}
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		f.Value, f.Message, f.Wanted = hide.Text(f.Value), hide.Text(f.Message), hide.Text(f.Wanted)
+		redactDiff(f.Diff, hide)
+	}
+	for _, update := range r.Updated {
+		redactDiff(update.Diff, hide)
+	}
+	for i := range r.Sources {
+		r.Sources[i].ID = hide.Text(r.Sources[i].ID)
+	}
+	for _, row := range r.Table {
+		redactTexts(row, hide)
+	}
+	if r.Removed != nil {
+		r.Removed = &event.Removal{Path: r.Removed.Path, Values: slices.Clone(r.Removed.Values), From: r.Removed.From}
+		redactTexts(r.Removed.Values, hide)
+	}
+}
+
+func redactDiff(diff []value.Difference, hide *value.Redactor) {
+	for i, d := range diff {
+		diff[i].Path, diff[i].Want, diff[i].Got = hide.Text(d.Path), hide.Value(d.Want), hide.Value(d.Got)
+	}
+}
+
+func redactTexts(texts []string, hide *value.Redactor) {
+	for i, text := range texts {
+		texts[i] = hide.Text(text)
+	}
+}

@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/baton/harness/internal/hop"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/rules"
+	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
+	"example.com/baton/mocks"
+)
+
+// A session is one run of one case.
+type session struct {
+	ctx      context.Context
+	suite    *Suite
+	c        *Case
+	scenario *Scenario
+	run      int // which repeat, from 0
+	lane     *lane
+
+	log    event.Log
+	mocks  map[string]*mocks.Mock // by API
+	seats  []*seat                // those in use
+	judged rules.Case
+	result *Result
+
+	// finishers run after play, even a failed one. They may add findings to the result.
+	finishers []func() error
+	record    func() error
+}
+
+// errBroken ends a case early whose result already has its finding.
+var errBroken = errors.New("a rule is broken")
+
+func (s *Suite) runOnce(ctx context.Context, c *Case, run int) *Result {
+	sc, began := c.Scenario, time.Now()
+	result := &Result{
+		ID: c.ID, Scenario: sc.ID, Description: sc.Description, Contract: sc.Contract.Text,
+		Kind: string(c.Kind), Path: c.Path, Labels: c.Labels(), Pos: c.Pos(), Status: Skipped,
+	}
+	if sc.contract != nil {
+		result.From, result.To = sc.contract.From.Text, sc.contract.To.Text
+	}
+	if ctx.Err() != nil {
+		return result
+	}
+	one := &session{ctx: ctx, suite: s, c: c, scenario: sc, run: run, result: result}
+	one.lane = s.lanes.take(s.exclusive(c))
+	err := one.play()
+	s.lanes.release(one.lane)
+
+	switch {
+	case err != nil && ctx.Err() != nil:
+		result.Findings = nil
+	case err != nil:
+		result.Status, result.Error = Errored, err.Error()
+		_, result.BadInput = errors.AsType[*value.Error](err)
+	case one.failed():
+		result.Status = Failed
+	default:
+		result.Status = Passed
+	}
+	result.Events, result.Removed = one.log.Events(), one.judged.Removed
+	result.Costs = costs(result.Events)
+	one.judged.Events = result.Events
+	result.redact(rules.Redactor(&one.judged))
+	result.Seconds = time.Since(began).Seconds()
+	return result
+}
+
+func (s *session) play() error {
+	sc := s.scenario
+	s.judged = rules.Case{Kind: s.c.Kind, Pos: sc.Pos, Contract: sc.contract, Expect: &sc.Expect, World: rules.World{
+		Project: s.suite.Project, Seeds: sc.seeded.records, IDField: s.suite.idField, Constant: s.suite.constant,
+	}}
+	if err := s.openMocks(sc.seeded); err != nil {
+		return err
+	}
+	err := s.c.play(s)
+	if errors.Is(err, errBroken) {
+		err = nil
+	}
+	for _, seat := range s.seats {
+		seat.detach()
+	}
+	for _, finish := range s.finishers {
+		err = errors.Join(err, finish())
+	}
+	if err = errors.Join(err, s.ctx.Err()); err == nil && s.record != nil && !s.failed() {
+		return s.record()
+	}
+	return err
+}
+
+func (s *session) failed() bool {
+	return slices.ContainsFunc(s.result.Findings, func(f event.Finding) bool { return f.Waived == "" })
+}
+
+// seat returns the agent's place on the lane, with its services pointed at this session.
+func (s *session) seat(a *project.Agent) (*seat, error) {
+	seat, err := s.lane.seat(s.suite, a)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(s.seats, seat) {
+		s.seats = append(s.seats, seat)
+	}
+	return seat, seat.attach(s)
+}
+
+// deliver gives an agent one input, and returns its reply. A crash is a reply too.
+func (s *session) deliver(a *project.Agent, input any) (event.Event, error) {
+	seat, err := s.seat(a)
+	if err != nil {
+		return event.Event{}, err
+	}
+	return hop.Deliver(s.ctx, seat.conn, a.Name, input, &s.log)
+}
+
+// judge applies the rules to the events so far. Its findings replace earlier ones.
+func (s *session) judge() { s.judgeAs(s.c.Kind) }
+
+func (s *session) judgeAs(kind rules.Kind) {
+	s.judged.Kind, s.judged.Events = kind, s.log.Events()
+	outcome := rules.Judge(&s.judged)
+	s.result.Findings, s.result.Verdict, s.result.Sources = outcome.Findings, outcome.Verdict, outcome.Sources
+}
+
+// broken adds a finding that only the engine can see, and returns errBroken for a case that ends there.
+func (s *session) broken(rule string, at value.Pos, format string, args ...any) error {
+	s.result.Findings = append(s.result.Findings, event.Finding{Rule: rule, Pos: at, Message: fmt.Sprintf(format, args...)})
+	return errBroken
+}
