@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"flag"
+
+	"github.com/spf13/cobra"
+
+	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/report"
+	"example.com/baton/internal/value"
+)
+
+func testCommand() *cobra.Command {
+	var (
+		options engine.Options
+		files   report.Files
+		verbose bool
+	)
+	cmd := &cobra.Command{
+		Use:   "test [PATH...]",
+		Short: "Run the scenarios' cases",
+		Long:  "Runs the cases of every scenario, or of those in the given files and folders.",
+		Example: `  baton test
+  baton test scenarios/refund --update
+  baton test --focus 'double-charge/chain' --verbose
+  baton test --shard 1/4 --junit-report junit.xml`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			options.Paths = paths
+			suite, err := engine.Load(options)
+			if err != nil {
+				return err
+			}
+			defer suite.Close()
+			command := options.Rerun("baton test", "--")
+			terminal := report.NewTerminal(cmd.OutOrStdout(), report.Options{Command: command, Total: len(suite.Cases), Verbose: verbose})
+			outcome := suite.Run(cmd.Context(), suite.Cases, terminal.Case)
+			outcome.Command = command
+			terminal.Finish(outcome)
+			if err := files.Save(outcome); err != nil {
+				return err
+			}
+			return exitFor(outcome)
+		},
+	}
+	addFlags(cmd, options.SelectionFlags, options.RunFlags, files.Flags)
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show every case, with its timeline")
+	return cmd
+}
+
+// addFlags gives a command flags that it shares with the Ginkgo adapter.
+func addFlags(cmd *cobra.Command, definers ...func(flags *flag.FlagSet, prefix string)) {
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	for _, define := range definers {
+		define(flags, "")
+	}
+	cmd.Flags().AddGoFlagSet(flags)
+}
+
+// exitFor returns the error that gives a report's exit code: nil only if it has cases and all passed.
+func exitFor(outcome *engine.Report) (err error) {
+	if len(outcome.Cases) == 0 {
+		return value.Pos{}.Errorf("no case ran")
+	}
+	for _, result := range outcome.Cases {
+		switch {
+		case result.BadInput:
+			return value.Pos{}.Errorf("%s could not run on its files", result.ID)
+		case result.Status == engine.Errored, result.Status == engine.Skipped:
+			err = errors.New("not every case could run")
+		case result.Status != engine.Passed && err == nil:
+			err = errBroken
+		}
+	}
+	return err
+}

@@ -1,0 +1,145 @@
+package harness
+
+import (
+	"context"
+	"flag"
+	"strings"
+	"testing"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/types"
+	"github.com/onsi/gomega"
+
+	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/golden"
+	"example.com/baton/harness/internal/report"
+	"example.com/baton/internal/value"
+)
+
+const (
+	flagPrefix = "baton."
+	suiteName  = "Baton"
+	entryName  = "baton result"
+)
+
+func init() { new(settings).define(flag.CommandLine, flagPrefix) }
+
+// Suite runs the project as the test binary's Ginkgo suite, with one spec a case. The spec's text is
+// the case's id, its labels are the case's, and its place is the scenario's file. Ginkgo's filters
+// and `ginkgo -p` work, and the package's other specs run too. -update records the goldens.
+func Suite(t *testing.T, options ...Option) {
+	t.Helper()
+	s, suite, err := load(append(options[:len(options):len(options)], Flags(commandLine()...)))
+	if err != nil {
+		t.Fatalf("\n%v", err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	specs := &specs{settings: s, suite: suite, ctx: ctx, command: s.Rerun("baton test", "--")}
+	defer func() {
+		cancel()
+		specs.ahead.wait()
+		suite.Close()
+	}()
+	specs.declare()
+
+	config, _ := ginkgo.GinkgoConfiguration()
+	config.FailOnEmpty = true
+	gomega.RegisterFailHandler(ginkgo.Fail)
+	if !config.DryRun && (config.ParallelTotal == 1 || config.ParallelProcess == 1 && !suite.SideBySide()) {
+		specs.ahead = runAhead(ctx, suite, specs.selected(config))
+	}
+	ginkgo.RunSpecs(t, suiteName, config)
+}
+
+// commandLine returns the flags given to the test binary, as `baton test` spells them.
+func commandLine() (args []string) {
+	flag.Visit(func(f *flag.Flag) {
+		if name, ours := strings.CutPrefix(f.Name, flagPrefix); ours {
+			args = append(args, "--"+name+"="+f.Value.String())
+		}
+	})
+	if golden.UpdateFlagGiven() {
+		args = append(args, "--update")
+	}
+	return args
+}
+
+// specs turns a suite's cases into Ginkgo specs.
+type specs struct {
+	*settings
+	suite   *engine.Suite
+	ctx     context.Context
+	command string
+	ahead   *ahead // nil when Ginkgo's processes share the cases out
+}
+
+func (s *specs) declare() {
+	serial := !s.suite.SideBySide()
+	ginkgo.Describe("case", ginkgo.Offset(2), func() {
+		for _, c := range s.suite.Cases {
+			place := types.CodeLocation{FileName: s.suite.Project.Abs(c.Pos().File), LineNumber: c.Pos().Line}
+			args := []any{place, ginkgo.Labels(c.Labels()), func(ctx ginkgo.SpecContext) { s.spec(ctx, c) }}
+			if serial {
+				args = append(args, ginkgo.Serial)
+			}
+			ginkgo.It(c.ID, args...)
+		}
+	})
+	if s.reports.Wanted() {
+		ginkgo.ReportAfterSuite("Baton's reports", s.saveReports)
+	}
+}
+
+// selected returns the cases that Ginkgo's own filters leave.
+func (s *specs) selected(config types.SuiteConfig) []*engine.Case {
+	chosen := map[string]bool{}
+	for _, spec := range ginkgo.PreviewSpecs(suiteName, config).SpecReports {
+		chosen[spec.LeafNodeText] = spec.State == types.SpecStatePassed
+	}
+	return s.suite.Narrow(s.suite.Cases, func(c *engine.Case) bool { return chosen[c.ID] })
+}
+
+func (s *specs) spec(ctx context.Context, c *engine.Case) {
+	var result *Result
+	if s.ahead != nil {
+		result = s.ahead.result(ctx, c)
+	} else {
+		result = s.suite.Run(ctx, []*engine.Case{c}, nil).Cases[0]
+	}
+	if s.reports.Wanted() { // Only report entries travel between Ginkgo's processes.
+		ginkgo.AddReportEntry(entryName, string(value.JSON(result)), ginkgo.ReportEntryVisibilityNever)
+	}
+	if notes := report.Notes(result); notes != "" {
+		ginkgo.AddReportEntry("notes", plainText(notes))
+	}
+	if result.Status != engine.Passed {
+		ginkgo.Fail(report.Failure(result, s.command))
+	}
+	s.check(result)
+}
+
+// plainText keeps Ginkgo from reading an agent's text as colour tags.
+func plainText(text string) string { return strings.ReplaceAll(text, "{{", "{ {") }
+
+func (s *specs) saveReports(ran ginkgo.Report) {
+	byID := map[string]*Result{}
+	for _, spec := range ran.SpecReports {
+		for _, entry := range spec.ReportEntries {
+			if entry.Name == entryName {
+				result := new(Result)
+				gomega.Expect(value.Unmarshal([]byte(entry.StringRepresentation()), result)).To(gomega.Succeed())
+				byID[result.ID] = result
+			}
+		}
+	}
+	var results []*Result
+	for _, c := range s.suite.Cases {
+		if byID[c.ID] != nil {
+			results = append(results, byID[c.ID])
+		}
+	}
+	outcome := s.suite.Report(results)
+	outcome.Command, outcome.Seconds = s.command, ran.RunTime.Seconds()
+	outcome.Interrupted = outcome.Interrupted || len(ran.SpecialSuiteFailureReasons) > 0
+	gomega.Expect(s.reports.Save(outcome)).To(gomega.Succeed())
+}
