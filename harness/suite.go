@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,19 +23,39 @@ const (
 	entryName  = "baton result"
 )
 
-func init() { new(settings).define(flag.CommandLine, flagPrefix) }
+// commandLine holds the flags given to the test binary, as `baton test` spells them.
+var commandLine []string
+
+func init() {
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	new(settings).define(flags, "")
+	flags.VisitAll(func(f *flag.Flag) {
+		define := flag.Func
+		if _, isSwitch := f.Value.(interface{ IsBoolFlag() bool }); isSwitch {
+			define = flag.BoolFunc
+		}
+		define(flagPrefix+f.Name, f.Usage, func(text string) error {
+			commandLine = append(commandLine, "--"+f.Name+"="+text)
+			return nil
+		})
+	})
+}
 
 // Suite runs the project as the test binary's Ginkgo suite, with one spec a case. The spec's text is
 // the case's id, its labels are the case's, and its place is the scenario's file. Ginkgo's filters
 // and `ginkgo -p` work, and the package's other specs run too. -update records the goldens.
 func Suite(t *testing.T, options ...Option) {
 	t.Helper()
-	s, suite, err := load(append(options[:len(options):len(options)], Flags(commandLine()...)))
+	options = append(slices.Clone(options), Flags(commandLine...))
+	if golden.UpdateFlagGiven() {
+		options = append(options, Flags("--update"))
+	}
+	s, suite, err := load(options)
 	if err != nil {
 		t.Fatalf("\n%v", err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	specs := &specs{settings: s, suite: suite, ctx: ctx, command: s.Rerun("baton test", "--")}
+	specs := &specs{settings: s, suite: suite, ctx: ctx, command: "go test"}
 	defer func() {
 		cancel()
 		specs.ahead.wait()
@@ -49,19 +70,6 @@ func Suite(t *testing.T, options ...Option) {
 		specs.ahead = runAhead(ctx, suite, specs.selected(config))
 	}
 	ginkgo.RunSpecs(t, suiteName, config)
-}
-
-// commandLine returns the flags given to the test binary, as `baton test` spells them.
-func commandLine() (args []string) {
-	flag.Visit(func(f *flag.Flag) {
-		if name, ours := strings.CutPrefix(f.Name, flagPrefix); ours {
-			args = append(args, "--"+name+"="+f.Value.String())
-		}
-	})
-	if golden.UpdateFlagGiven() {
-		args = append(args, "--update")
-	}
-	return args
 }
 
 // specs turns a suite's cases into Ginkgo specs.

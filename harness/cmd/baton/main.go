@@ -26,7 +26,9 @@ const (
 var errBroken = errors.New("a contract is broken")
 
 func commands() []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{
+		testCommand(),
+	}
 }
 
 func main() {

@@ -7,7 +7,6 @@ import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
 	"example.com/baton/internal/event"
-	"example.com/baton/internal/value"
 )
 
 // planHop plans a scenario of one handoff between two agents.
@@ -34,11 +33,7 @@ func planHop(s *Suite, sc *Scenario) ([]*Case, error) {
 }
 
 func (s *Suite) checkExpect(sc *Scenario) error {
-	var ops []value.Name
-	for _, call := range sc.Expect.Calls {
-		ops = append(ops, call.Op)
-	}
-	return s.checkOperations(sc.contract, ops)
+	return errors.Join(sc.Expect.Check(), s.checkOperations(sc.contract, sc.Expect.Operations()))
 }
 
 func playSender(s *session) error {

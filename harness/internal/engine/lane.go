@@ -3,7 +3,6 @@ package engine
 import (
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 
 	"example.com/baton/harness/internal/agent"
@@ -102,7 +101,7 @@ func (st *seat) close() {
 }
 
 func (s *Suite) alreadyRunning(a *project.Agent) bool {
-	return s.options.Funcs[a.Name] == nil && len(a.Serve) == 0 && strings.Contains(a.HTTP+a.A2A, "://")
+	return s.options.Funcs[a.Name] == nil && a.Running()
 }
 
 // exclusive reports whether a case needs the one lane with the project's fixed ports.

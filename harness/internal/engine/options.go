@@ -2,6 +2,7 @@ package engine
 
 import (
 	"flag"
+	"strconv"
 
 	"example.com/baton/harness/internal/agent"
 	"example.com/baton/internal/value"
@@ -26,7 +27,8 @@ type Options struct {
 	Record        bool
 	MaxModelCalls int
 
-	Funcs map[string]agent.Func // Go functions that replace agents' commands
+	PlanOnly bool                  // nothing will run, so agents need no command
+	Funcs    map[string]agent.Func // Go functions that replace agents' commands
 }
 
 // SelectionFlags defines the flags that choose a project and its cases. Each name gets the prefix,
@@ -47,6 +49,22 @@ func (o *Options) RunFlags(flags *flag.FlagSet, prefix string) {
 	flags.BoolVar(&o.Live, prefix+"live", o.Live, "pass model calls on to the real endpoint")
 	flags.BoolVar(&o.Record, prefix+"record", o.Record, "pass model calls on, and save them for replay")
 	flags.IntVar(&o.MaxModelCalls, prefix+"max-model-calls", o.MaxModelCalls, "stop passing model calls on after `N`")
+}
+
+// Rerun returns the command line that runs cases as these options do, less the filters. It leaves
+// out --update and --record, so that looking at a failure again writes nothing.
+func (o *Options) Rerun() string {
+	command := "baton test"
+	if o.Config != "" {
+		command += " --config " + value.ShellWord(o.Config)
+	}
+	if o.Live || o.Record {
+		command += " --live"
+	}
+	if o.Repeat > 1 {
+		command += " --repeat " + strconv.Itoa(o.Repeat)
+	}
+	return command
 }
 
 func (o *Options) check() error {

@@ -56,6 +56,7 @@ type Result struct {
 	Status   Status          `json:"status"`
 	Verdict  string          `json:"verdict,omitzero"`
 	Error    string          `json:"error,omitzero"`
+	BadInput bool            `json:"bad_input,omitzero"` // the error is a mistake in a file, such as a golden
 	Findings []event.Finding `json:"findings"`
 	Seconds  float64         `json:"seconds"`
 
@@ -67,6 +68,16 @@ type Result struct {
 	Repeat  *Repeat        `json:"repeat,omitzero"`
 	Updated []Update       `json:"updated,omitempty"`
 	Table   [][]string     `json:"table,omitempty"` // a workflow's facts by hop; the first row is the heading
+
+	suite *Suite
+}
+
+// CheckOperation returns an error if no agent of the case could have called op.
+func (r *Result) CheckOperation(op string) error {
+	if r.suite == nil || r.suite.Project.Contracts[r.Contract] == nil {
+		return nil
+	}
+	return r.suite.checkOperations(r.suite.Project.Contracts[r.Contract], []value.Name{{Text: op}})
 }
 
 // Cost is what one delivery to one agent took.

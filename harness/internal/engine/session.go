@@ -42,7 +42,7 @@ func (s *Suite) runOnce(ctx context.Context, c *Case, run int) *Result {
 	sc, began := c.Scenario, time.Now()
 	result := &Result{
 		ID: c.ID, Scenario: sc.ID, Description: sc.Description, Contract: sc.Contract.Text,
-		Kind: string(c.Kind), Path: c.Path, Labels: c.Labels(), Pos: c.Pos(), Status: Skipped,
+		Kind: string(c.Kind), Path: c.Path, Labels: c.Labels(), Pos: c.Pos(), Status: Skipped, suite: s,
 	}
 	if sc.contract != nil {
 		result.From, result.To = sc.contract.From.Text, sc.contract.To.Text

@@ -25,7 +25,7 @@ type Suite struct {
 
 	options  Options
 	shard    *Shard
-	fixtures sync.Map // of func() (*dataSource, error), by path
+	fixtures sync.Map // of func() (*value.Node, error), by path
 	seeds    sync.Map // of func() (*seeded, error), by the fixtures that make them up
 	lanes    lanes
 }
@@ -51,7 +51,20 @@ func Load(options Options) (*Suite, error) {
 	if s.Cases, err = s.selectCases(all); err != nil {
 		return nil, err
 	}
-	return s, nil
+	return s, s.checkReachable()
+}
+
+// checkReachable refuses to start if a selected case has an agent with no command, URL or function.
+func (s *Suite) checkReachable() error {
+	for _, c := range s.Cases {
+		for _, a := range c.agents {
+			if !a.Reachable() && s.options.Funcs[a.Name] == nil && !s.options.PlanOnly {
+				return a.Pos.Errorf("the agent %q has no command", a.Name).
+					WithFix("add run, serve, http or a2a; or in Go, pass harness.Agent(%q, f)", a.Name)
+			}
+		}
+	}
+	return nil
 }
 
 // Open is the first half of [Load]: a suite with its APIs and no scenario. [Suite.Plan] gives it cases.
