@@ -55,7 +55,7 @@ func Suite(t *testing.T, options ...Option) {
 		t.Fatalf("\n%v", err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	specs := &specs{settings: s, suite: suite, ctx: ctx, command: "go test"}
+	specs := &specs{settings: s, suite: suite, ctx: ctx, command: s.Rerun("go test", "-"+flagPrefix)}
 	defer func() {
 		cancel()
 		specs.ahead.wait()
@@ -121,7 +121,7 @@ func (s *specs) spec(ctx context.Context, c *engine.Case) {
 		ginkgo.AddReportEntry("notes", plainText(notes))
 	}
 	if result.Status != engine.Passed {
-		ginkgo.Fail(report.Failure(result, s.command))
+		ginkgo.Fail(plainText(report.Failure(result, s.command)))
 	}
 	s.check(result)
 }

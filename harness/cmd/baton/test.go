@@ -32,7 +32,7 @@ func testCommand() *cobra.Command {
 				return err
 			}
 			defer suite.Close()
-			command := options.Rerun()
+			command := options.Rerun("baton test", "--")
 			terminal := report.NewTerminal(cmd.OutOrStdout(), report.Options{Command: command, Total: len(suite.Cases), Verbose: verbose})
 			outcome := suite.Run(cmd.Context(), suite.Cases, terminal.Case)
 			outcome.Command = command

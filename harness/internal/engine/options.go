@@ -51,20 +51,20 @@ func (o *Options) RunFlags(flags *flag.FlagSet, prefix string) {
 	flags.IntVar(&o.MaxModelCalls, prefix+"max-model-calls", o.MaxModelCalls, "stop passing model calls on after `N`")
 }
 
-// Rerun returns the command line that runs cases as these options do, less the filters. It leaves
-// out --update and --record, so that looking at a failure again writes nothing.
-func (o *Options) Rerun() string {
-	command := "baton test"
+// Rerun returns a command line that runs one case as these options do, once its pattern is added.
+// prefix starts each flag. It leaves out --update and --record, so that looking again writes nothing.
+func (o *Options) Rerun(program, prefix string) string {
+	command := program
 	if o.Config != "" {
-		command += " --config " + value.ShellWord(o.Config)
+		command += " " + prefix + "config " + value.ShellWord(o.Config)
 	}
 	if o.Live || o.Record {
-		command += " --live"
+		command += " " + prefix + "live"
 	}
 	if o.Repeat > 1 {
-		command += " --repeat " + strconv.Itoa(o.Repeat)
+		command += " " + prefix + "repeat " + strconv.Itoa(o.Repeat)
 	}
-	return command
+	return command + " " + prefix + "focus"
 }
 
 func (o *Options) check() error {

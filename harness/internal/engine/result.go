@@ -11,7 +11,7 @@ const ReportVersion = 1
 // Report is the outcome of a run. As JSON it is the JSON report, and every other format is made from it.
 type Report struct {
 	Version     int       `json:"version"`
-	Command     string    `json:"command,omitzero"` // what reruns a case, less its --focus; empty if nothing can
+	Command     string    `json:"command,omitzero"` // what reruns a case, once its quoted pattern is added; empty if nothing can
 	Dir         string    `json:"dir,omitzero"`     // the project's folder, relative to its repository's root
 	Models      string    `json:"models,omitzero"`  // how model calls were answered, if any was made: scripted, replay, live, record
 	Shard       *Shard    `json:"shard,omitzero"`

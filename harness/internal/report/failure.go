@@ -143,5 +143,5 @@ func rerun(r *engine.Report, c *engine.Result) string {
 }
 
 func rerunLine(command, id string) string {
-	return command + " --focus '^" + strings.ReplaceAll(regexp.QuoteMeta(id), "'", `'\''`) + "$'"
+	return command + " " + value.ShellWord("^"+regexp.QuoteMeta(id)+"$")
 }

@@ -14,7 +14,7 @@ import (
 
 // Options says what a [Terminal] shows.
 type Options struct {
-	Command string // what reruns a case, less its --focus; may be empty
+	Command string // what reruns a case, once its quoted pattern is added; may be empty
 	Total   int    // how many cases will come
 	Verbose bool   // show every case, with its timeline
 }
