@@ -40,8 +40,8 @@ type Collection struct {
 	Upsert     bool              // a PUT to an unknown id creates the record
 }
 
-// API is a description and what is inferred from it. It never changes, and is safe for concurrent
-// use. An operation's schemas are resolved when it, or its collection, is first used.
+// API is a description and what is inferred from it. It holds no records, and is safe for
+// concurrent use. An operation's schemas are resolved when it, or its collection, is first used.
 type API struct {
 	config      Config
 	description *openapi.Description
@@ -52,6 +52,9 @@ type API struct {
 	hintedRefs  map[string]*collection
 	references  sync.Map // by field name
 	tools       func() []tool
+
+	warningsMu sync.Mutex
+	warnings   []string
 }
 
 // Load reads the description in the file spec. Mistakes in it, or in cfg, are of type *value.Error.
@@ -88,6 +91,22 @@ func FromDescription(description *openapi.Description, cfg Config) (*API, error)
 
 // Description returns the description that a is made from.
 func (a *API) Description() *openapi.Description { return a.description }
+
+// Warnings tells of the description's flaws that have come to light, and of each filter that was sent
+// to any of its mocks and could not be applied.
+func (a *API) Warnings() []string {
+	a.warningsMu.Lock()
+	defer a.warningsMu.Unlock()
+	return slices.Concat(a.description.Warnings(), slices.Sorted(slices.Values(a.warnings)))
+}
+
+func (a *API) warn(text string) {
+	a.warningsMu.Lock()
+	defer a.warningsMu.Unlock()
+	if len(a.warnings) < 100 && !slices.Contains(a.warnings, text) {
+		a.warnings = append(a.warnings, text)
+	}
+}
 
 // Collections returns the sorted paths under which records can be seeded.
 func (a *API) Collections() []string {

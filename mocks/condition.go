@@ -133,7 +133,7 @@ func (x *exchange) search(param, text string) []condition {
 		parts := clause().FindStringSubmatch(found)
 		field := x.fieldFor(keysOf(strings.NewReplacer(`"`, "", `'`, "").Replace(parts[3])), append(x.sampleFields(), x.store.schema().record.Names()...))
 		if field == nil {
-			x.m.warn(x.name + " searched for " + value.Short(found) + " as text: " + param + " names no such field")
+			x.api.warn(x.name + " searched for " + value.Short(found) + " as text: " + param + " names no such field")
 			return found
 		}
 		c := condition{field: field, operator: operatorOf(strings.ToLower(parts[4] + parts[5])), want: strings.Trim(parts[6], `"'`)}

@@ -15,6 +15,7 @@ type exchange struct {
 	m     *Mock
 	agent string
 	call  *Call
+	size  int    // of the request, in bytes
 	host  string // where the caller reached the mock, for links to further pages
 
 	media  string      // of the response; empty when it has no body
@@ -53,7 +54,7 @@ func (x *exchange) settle() {
 	if x.call.Created == "" && x.plan != nil && x.kind == creates {
 		x.call.Created = x.chosenID()
 	}
-	x.m.record(x.agent, x.call)
+	x.m.record(x)
 }
 
 // perform does what the operation means. The mock must be locked.

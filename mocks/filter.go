@@ -89,7 +89,7 @@ func (x *exchange) filters(arguments map[string]any) (tests []func(*record) bool
 
 func (x *exchange) ignore(param, reason string) {
 	if !among(firstWord(param), displayWords) {
-		x.m.warn(fmt.Sprintf("%s ignored the parameter %s: %s", x.name, value.Short(param), reason))
+		x.api.warn(fmt.Sprintf("%s ignored the parameter %s: %s", x.name, value.Short(param), reason))
 		x.setHeader("Baton-Ignored", strings.TrimPrefix(x.header.Get("Baton-Ignored")+", "+url.QueryEscape(param), ", "))
 	}
 }
@@ -119,7 +119,7 @@ func (x *exchange) conditions(param string, keys []string, v any) (conditions []
 		return []condition{c}
 	case x.api.isID(keys[len(keys)-1]):
 		// No record holds such an id. To return them all would vouch for an id that may be invented.
-		x.m.warn(fmt.Sprintf("%s found nothing for %s: no record has such a field", x.name, value.Short(param)))
+		x.api.warn(fmt.Sprintf("%s found nothing for %s: no record has such a field", x.name, value.Short(param)))
 		return []condition{{field: keys, operator: "eq", want: v}}
 	}
 	x.ignore(param, "it names no field of "+x.store.path+"; map it under filters")

@@ -60,7 +60,7 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) *exchange {
 		x.call.URL += "?" + r.URL.RawQuery
 	}
 	body, err := readBody(w, r)
-	if p == nil {
+	if x.size = len(x.call.URL) + len(body); p == nil {
 		x.refuseRoute(r, match.Allow, body)
 		return x
 	}

@@ -35,7 +35,7 @@ func (h *handler) callTool(ctx context.Context, t tool, request *mcp.CallToolReq
 	p := h.m.api.plans[t.op]()
 	in, key := t.request(request.Params.Arguments)
 	x := h.m.newExchange(p, h.caller.Agent)
-	x.host, x.call.URL = "localhost", urlOf(t.op, in.Path, in.Query)
+	x.host, x.size, x.call.URL = "localhost", len(request.Params.Arguments), urlOf(t.op, in.Path, in.Query)
 	// MCP clients send a bearer token, whatever the API itself takes.
 	authenticated := p.access.met(r, h.caller.Token) || requirement{credentials: []credential{bearer()}}.met(r, h.caller.Token)
 	x.accept(in, key, h.caller, authenticated)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
 
 	"example.com/baton/internal/event"
@@ -18,6 +17,7 @@ type Options struct {
 	// It runs under the mock's lock, so it must not call the mock.
 	Record func(event.Event)
 	// Journal is how many of the latest calls [Mock.Journal] keeps. With 0 it keeps none.
+	// Older calls also go once the requests and pages that are kept pass 64 MiB.
 	Journal int
 }
 
@@ -30,13 +30,11 @@ type Mock struct {
 	seed    *Seed
 	options Options
 
-	mu       sync.Mutex
-	tables   map[*collection]*table
-	keys     map[string]firstUse // by idempotency key
-	stubs    []*armedStub
-	journal  []*Call // a ring, once it is full
-	calls    int
-	warnings []string
+	mu      sync.Mutex
+	tables  map[*collection]*table
+	keys    map[string]firstUse // by idempotency key
+	stubs   []*armedStub
+	journal journal
 }
 
 // New returns a mock that starts from s. Its changes are its own, and s is not copied.
@@ -60,39 +58,6 @@ func (m *Mock) table(c *collection) *table {
 		m.tables[c] = t
 	}
 	return t
-}
-
-// Journal returns the latest calls, oldest first, up to [Options.Journal] of them.
-func (m *Mock) Journal() []*Call {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	oldest := m.calls % max(len(m.journal), 1)
-	return slices.Concat(m.journal[oldest:], m.journal[:oldest])
-}
-
-func (m *Mock) record(agent string, call *Call) {
-	if limit := m.options.Journal; len(m.journal) < limit {
-		m.journal = append(m.journal, call)
-	} else if limit > 0 {
-		m.journal[m.calls%limit] = call
-	}
-	m.calls++
-	if m.options.Record != nil {
-		m.options.Record(event.Event{Kind: event.Called, Agent: agent, Call: call})
-	}
-}
-
-// Warnings tells of each filter that was sent and that the mock could not apply, once each.
-func (m *Mock) Warnings() []string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.Clone(m.warnings)
-}
-
-func (m *Mock) warn(text string) {
-	if len(m.warnings) < 100 && !slices.Contains(m.warnings, text) {
-		m.warnings = append(m.warnings, text)
-	}
 }
 
 // Apply performs a call that was made earlier, with no HTTP, credential, validation or stub, and does

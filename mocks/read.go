@@ -71,6 +71,7 @@ func (x *exchange) list() {
 	}
 	x.call.Listed = new(len(records))
 	shown := make([]any, page.end-page.start)
+	x.size += 16 * len(shown) // The records themselves are shared.
 	for i, r := range records[page.start:page.end] {
 		shown[i] = x.m.seed.show(x.store, r, x.reply.shape)
 	}

@@ -23,28 +23,16 @@ type Seed struct {
 	scopes   map[*collection]map[string]bool
 }
 
-// SeedError is a mistake in [Data].
-type SeedError struct {
-	Collection string // as the data spells it
-	Index      int    // of the record, from 0; -1 if the collection itself is wrong
-	Cause, Fix string
-}
-
-// Error names the record and what is wrong with it.
-func (e *SeedError) Error() string { return e.At(value.Pos{}).Error() }
-
-// At returns e as a mistake at a place in a file.
-func (e *SeedError) At(pos value.Pos) *value.Error {
-	if e.Index < 0 {
-		return &value.Error{Pos: pos, Cause: e.Cause, Fix: e.Fix}
-	}
-	return &value.Error{Pos: pos, Cause: fmt.Sprintf("record %d of %s: %s", e.Index+1, e.Collection, e.Cause), Fix: e.Fix}
-}
-
-// Seed checks data against the description. Its error joins a *[SeedError] for each collection that
-// has a mistake. The records are kept, not copied, and must hold values as package value does;
-// [Start] takes any Go value.
+// Seed checks data against the description, and reports the first mistake of each collection. The
+// records are kept, not copied, and must hold what encoding/json gives with UseNumber; [Start] takes
+// any Go value.
 func (a *API) Seed(data Data) (*Seed, error) {
+	return a.SeedAt(data, func(string, int) value.Pos { return value.Pos{} })
+}
+
+// SeedAt is [API.Seed] for data from files. For a mistake, place is asked where a record stands, or
+// with the index -1, where the collection's path does.
+func (a *API) SeedAt(data Data, place func(collection string, index int) value.Pos) (*Seed, error) {
 	s := &Seed{
 		api: a, tables: map[*collection]*table{}, ids: map[string]bool{},
 		prefixes: map[string][]*collection{}, scopes: map[*collection]map[string]bool{},
@@ -60,7 +48,8 @@ func (a *API) Seed(data Data) (*Seed, error) {
 	var errs []error
 	seen := map[identity]bool{}
 	for _, path := range slices.Sorted(maps.Keys(data)) {
-		if err := s.addAll(path, data[path], seen); err != nil {
+		if index, err := s.addAll(path, data[path], seen); err != nil {
+			err.Pos = place(path, index)
 			errs = append(errs, err)
 		}
 	}
@@ -79,11 +68,11 @@ type identity struct {
 	ownerID, id string
 }
 
-func (s *Seed) addAll(path string, records []any, seen map[identity]bool) *SeedError {
+// addAll returns the first mistake, with the index of its record.
+func (s *Seed) addAll(path string, records []any, seen map[identity]bool) (int, *value.Error) {
 	c, parentID := s.api.collectionAt(path)
 	if c == nil {
-		err := value.Name{Text: path}.Unknown("collection", s.api.Collections())
-		return &SeedError{Collection: path, Index: -1, Cause: err.Cause, Fix: err.Fix}
+		return -1, value.Name{Text: path}.Unknown("collection", s.api.Collections())
 	}
 	home := c.home()
 	if s.tables[home] == nil {
@@ -95,10 +84,11 @@ func (s *Seed) addAll(path string, records []any, seen map[identity]bool) *SeedE
 	}
 	for i, item := range records {
 		if err := in.add(item); err != nil {
-			return &SeedError{Collection: path, Index: i, Cause: err.Cause, Fix: err.Fix}
+			err.Cause = fmt.Sprintf("record %d of %s: %s", i+1, path, err.Cause)
+			return i, err
 		}
 	}
-	return nil
+	return 0, nil
 }
 
 // seeding adds the records that are listed under one path.

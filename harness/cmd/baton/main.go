@@ -28,6 +28,7 @@ var errBroken = errors.New("a contract is broken")
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		testCommand(),
+		mockCommand(),
 	}
 }
 

@@ -8,11 +8,12 @@ import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
+	"example.com/baton/openapi"
 )
 
 func (s *Suite) loadAPIs() error {
 	names := project.Names(s.Project.APIs)
-	loaded, err := inParallel(names, func(name string) (*mocks.API, error) { return s.loadAPI(s.Project.APIs[name]) })
+	loaded, err := inParallel(names, func(name string) (*mocks.API, error) { return LoadAPI(s.Project, s.Project.APIs[name]) })
 	s.APIs = map[string]*mocks.API{}
 	for i, api := range loaded {
 		s.APIs[names[i]] = api
@@ -20,14 +21,22 @@ func (s *Suite) loadAPIs() error {
 	return err
 }
 
-func (s *Suite) loadAPI(spec *project.API) (*mocks.API, error) {
-	config := mocks.Config{Name: spec.Name, IDs: spec.IDs}
+// LoadAPI reads one of a project's descriptions, with the project's corrections.
+func LoadAPI(p *project.Project, spec *project.API) (*mocks.API, error) {
+	config := mocks.Config{Name: spec.Name, IDs: spec.IDs, Collections: map[string]mocks.Collection{}}
 	for _, read := range spec.Reads {
 		config.Reads = append(config.Reads, read.Text)
 	}
-	api, err := mocks.Load(s.Project.Abs(spec.Spec.Text), config)
+	for path, hint := range spec.Collections {
+		config.Collections[path] = mocks.Collection(hint)
+	}
+	description, err := openapi.Load(p.Abs(spec.Spec.Text))
 	if err != nil {
-		return nil, s.Project.Blame(spec.Spec, err)
+		return nil, p.Blame(spec.Spec, err)
+	}
+	api, err := mocks.FromDescription(description, config)
+	if err != nil {
+		return nil, err
 	}
 	var errs []error
 	for _, read := range spec.Reads {
@@ -103,10 +112,11 @@ func (s *Suite) idField(api, collection string) string {
 	return s.APIs[api].IDField(collection)
 }
 
-// Warnings returns the flaws in the descriptions that have come to light so far.
+// Warnings returns the flaws in the descriptions that have come to light so far, and the filters that
+// agents sent and the mocks could not apply.
 func (s *Suite) Warnings() (warnings []string) {
 	for _, name := range project.Names(s.APIs) {
-		for _, warning := range s.APIs[name].Description().Warnings() {
+		for _, warning := range s.APIs[name].Warnings() {
 			warnings = append(warnings, name+": "+warning)
 		}
 	}

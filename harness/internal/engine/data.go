@@ -80,9 +80,14 @@ func (s *Suite) build(sources []*value.Node) (*seeded, error) {
 		for path, t := range tables[name] {
 			data[path] = t.records
 		}
-		seed, err := s.APIs[name].Seed(data)
+		seed, err := s.APIs[name].SeedAt(data, func(path string, index int) value.Pos {
+			if index < 0 {
+				return tables[name][path].pos
+			}
+			return tables[name][path].places[index]
+		})
 		out.records[name], out.seeds[name] = data, seed
-		errs = append(errs, placed(err, tables[name]))
+		errs = append(errs, err)
 	}
 	return out, errors.Join(errs...)
 }
@@ -136,24 +141,4 @@ func (t *table) add(nodes []*value.Node, idField string) {
 		t.records, t.places = append(t.records, node.Value), append(t.places, node.Pos)
 	}
 	maps.Copy(t.byID, added)
-}
-
-// placed gives each mistake that a mock found in the records its file and line.
-func placed(err error, tables map[string]*table) error {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		var errs []error
-		for _, one := range joined.Unwrap() {
-			errs = append(errs, placed(one, tables))
-		}
-		return errors.Join(errs...)
-	}
-	mistake, ok := errors.AsType[*mocks.SeedError](err)
-	if !ok {
-		return err
-	}
-	at := tables[mistake.Collection].pos
-	if mistake.Index >= 0 {
-		at = tables[mistake.Collection].places[mistake.Index]
-	}
-	return &value.Error{Pos: at, Cause: mistake.Cause, Fix: mistake.Fix}
 }

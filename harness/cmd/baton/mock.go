@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/value"
+	"example.com/baton/mocks"
+)
+
+// journalPath is where `baton mock` shows its latest calls.
+const journalPath = "/_baton/journal"
+
+type mockOptions struct {
+	config, data, host string
+	port               uint16
+	journal            uint32
+	describe           bool
+}
+
+func mockCommand() *cobra.Command {
+	var options mockOptions
+	cmd := &cobra.Command{
+		Use:   "mock SPEC",
+		Short: "Serve one API description as a stateful mock",
+		Long: `Serves an OpenAPI or Swagger description until it is interrupted, and prints its URL.
+SPEC is a file, or the name of an API in baton.yaml, whose corrections then apply.
+Any credential of the described kind is accepted.`,
+		Example: `  baton mock openapi/billing.yaml --port 8080 --data records.yaml
+  baton mock billing --data scenarios/fixtures/accounts.yaml
+  baton mock billing --describe`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			api, err := options.load(args[0])
+			if err != nil {
+				return err
+			}
+			if options.describe {
+				fmt.Fprint(cmd.OutOrStdout(), api.Describe())
+				warn(cmd, api.Warnings(), nil)
+				return nil
+			}
+			seed, err := options.seed(api, args[0])
+			if err != nil {
+				return err
+			}
+			return options.serve(cmd, api, seed)
+		},
+	}
+	flags := cmd.Flags()
+	flags.Uint16Var(&options.port, "port", 0, "listen on port `N` (default: any free one)")
+	flags.StringVar(&options.host, "host", "127.0.0.1", "listen on this `ADDRESS`; the mock has no access control")
+	flags.StringVar(&options.data, "data", "", "start with the records in `FILE`, a YAML or JSON map from collection path to records")
+	flags.Uint32Var(&options.journal, "journal", 200, "keep the last `N` calls at "+journalPath)
+	flags.BoolVar(&options.describe, "describe", false, "show what is inferred from the description, and serve nothing")
+	flags.StringVar(&options.config, "config", "", "look for the API's name in this project `FILE` (default: the nearest baton.yaml)")
+	return cmd
+}
+
+// load reads spec as a file if it is one or looks like one, and else as the name of a project's API.
+func (o mockOptions) load(spec string) (*mocks.API, error) {
+	if info, err := os.Stat(spec); o.config == "" && (err == nil && !info.IsDir() || filepath.Ext(spec) != "" || filepath.Base(spec) != spec) {
+		return mocks.Load(spec, mocks.Config{})
+	}
+	p, err := project.Load(o.config)
+	if err != nil {
+		return nil, fmt.Errorf("%s is no file, and no project names it: %w", spec, err)
+	}
+	if p.APIs[spec] == nil {
+		return nil, value.Name{Text: spec}.Unknown("API", project.Names(p.APIs))
+	}
+	return engine.LoadAPI(p, p.APIs[spec])
+}
+
+// seed reads the data file. A scenario's fixture, which has the paths under the API's name, serves too.
+func (o mockOptions) seed(api *mocks.API, name string) (*mocks.Seed, error) {
+	if o.data == "" {
+		return api.Seed(nil)
+	}
+	file, err := value.Read(o.data, o.data)
+	if err != nil {
+		return nil, err
+	}
+	if part := file.Get(name); part != nil {
+		file = part
+	}
+	var nodes map[string][]*value.Node
+	if err := value.Decode(file, &nodes); err != nil {
+		return nil, err
+	}
+	data := mocks.Data{}
+	for path, records := range nodes {
+		data[path] = make([]any, len(records))
+		for i, record := range records {
+			data[path][i] = record.Value
+		}
+	}
+	return api.SeedAt(data, func(path string, index int) value.Pos {
+		if index < 0 {
+			return file.Keys[slices.IndexFunc(file.Keys, func(key value.Name) bool { return key.Text == path })].Pos
+		}
+		return nodes[path][index].Pos
+	})
+}
+
+func (o mockOptions) serve(cmd *cobra.Command, api *mocks.API, seed *mocks.Seed) error {
+	mock, err := seed.New(mocks.Options{Journal: int(o.journal)})
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(o.host, strconv.Itoa(int(o.port))))
+	if err != nil {
+		return err
+	}
+	origin := "http://" + listener.Addr().String()
+	fmt.Fprintln(cmd.OutOrStdout(), origin+api.Description().BasePath)
+	fmt.Fprintf(cmd.ErrOrStderr(), "MCP tools are at %s, and the latest calls at %s\n", origin+mocks.MCPPath, origin+journalPath)
+	known := api.Warnings()
+	warn(cmd, known, nil)
+
+	server := &http.Server{Handler: withJournal(mock), ReadHeaderTimeout: time.Minute}
+	defer context.AfterFunc(cmd.Context(), func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	warn(cmd, api.Warnings(), known)
+	return cmd.Context().Err()
+}
+
+func withJournal(mock *mocks.Mock) http.Handler {
+	api := mock.Handler(mocks.Caller{})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != journalPath {
+			api.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(value.JSON(mock.Journal())) // A caller that has gone needs no answer.
+	})
+}
+
+func warn(cmd *cobra.Command, warnings, shown []string) {
+	for _, warning := range warnings {
+		if !slices.Contains(shown, warning) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
+		}
+	}
+}
