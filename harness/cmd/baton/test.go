@@ -33,7 +33,8 @@ func testCommand() *cobra.Command {
 			}
 			defer suite.Close()
 			command := options.Rerun("baton test", "--")
-			terminal := report.NewTerminal(cmd.OutOrStdout(), report.Options{Command: command, Total: len(suite.Cases), Verbose: verbose})
+			console := files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr())
+			terminal := report.NewTerminal(console, report.Options{Command: command, Total: len(suite.Cases), Verbose: verbose})
 			outcome := suite.Run(cmd.Context(), suite.Cases, terminal.Case)
 			outcome.Command = command
 			terminal.Finish(outcome)

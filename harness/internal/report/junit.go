@@ -10,15 +10,20 @@ import (
 	"example.com/baton/harness/internal/engine"
 )
 
+// The elements keep to junit-10.xsd, the schema that Jenkins's xUnit plugin enforces. It allows a
+// file only on a suite, so each scenario is one.
 type junitSuites struct {
 	XMLName xml.Name `xml:"testsuites"`
 	junitTotals
-	Suite struct {
-		junitTotals
-		Skipped    int              `xml:"skipped,attr"`
-		Properties *junitProperties `xml:"properties"`
-		Cases      junitCases       `xml:"testcase"`
-	} `xml:"testsuite"`
+	Suites junitStream `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	junitTotals
+	Skipped    int              `xml:"skipped,attr"`
+	File       string           `xml:"file,attr,omitempty"`
+	Properties *junitProperties `xml:"properties"`
+	Cases      junitStream      `xml:"testcase"`
 }
 
 type junitTotals struct {
@@ -41,8 +46,6 @@ type junitProperty struct {
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
-	File    string        `xml:"file,attr,omitempty"`
-	Line    int           `xml:"line,attr,omitempty"`
 	Time    string        `xml:"time,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
@@ -56,25 +59,15 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// junitCases encodes a report's cases one at a time.
-type junitCases struct{ report *engine.Report }
+// junitStream is a list whose items are made one at a time, as they are encoded.
+type junitStream struct {
+	length int
+	item   func(int) any
+}
 
-func (j junitCases) MarshalXML(e *xml.Encoder, start xml.StartElement) error {
-	for _, c := range j.report.Cases {
-		out := junitCase{
-			Name: safe(c.ID), Class: safe(cmp.Or(c.Scenario, "baton")), File: safe(inRepository(j.report, c.File)), Line: c.Line,
-			Time: fmt.Sprintf("%.3f", c.Seconds), Output: Notes(c),
-		}
-		switch c.Status {
-		case engine.Passed:
-		case engine.Skipped:
-			out.Skipped = &junitProblem{Message: summary(c)}
-		case engine.Errored:
-			out.Error = &junitProblem{Message: safe(cut(c.Error, maxLine)), Type: "error", Text: Failure(c, j.report.Command)}
-		default:
-			out.Failure = &junitProblem{Message: summary(c), Type: "failed", Text: Failure(c, j.report.Command)}
-		}
-		if err := e.EncodeElement(out, start); err != nil {
+func (s junitStream) MarshalXML(e *xml.Encoder, start xml.StartElement) error {
+	for i := range s.length {
+		if err := e.EncodeElement(s.item(i), start); err != nil {
 			return err
 		}
 	}
@@ -82,24 +75,63 @@ func (j junitCases) MarshalXML(e *xml.Encoder, start xml.StartElement) error {
 }
 
 func writeJUnit(w io.Writer, r *engine.Report) error {
-	all := tallyOf(r.Cases)
-	doc := junitSuites{junitTotals: junitTotals{
-		Name: "baton", Tests: len(r.Cases), Failures: all[engine.Failed], Errors: all[engine.Errored], Time: fmt.Sprintf("%.3f", r.Seconds),
-	}}
-	doc.Suite.junitTotals, doc.Suite.Skipped, doc.Suite.Cases = doc.junitTotals, all[engine.Skipped], junitCases{r}
-	var properties junitProperties
-	for _, remark := range remarks(r) {
-		properties.List = append(properties.List, junitProperty{remark[0], safe(remark[1])})
-		doc.Suite.Properties = &properties
+	var names []string
+	scenarios := map[string][]*engine.Result{}
+	for _, c := range r.Cases {
+		if scenarios[c.Scenario] == nil {
+			names = append(names, c.Scenario)
+		}
+		scenarios[c.Scenario] = append(scenarios[c.Scenario], c)
 	}
+	suites := junitStream{len(names), func(i int) any {
+		suite := junitSuiteOf(r, scenarios[names[i]])
+		if i == 0 { // The root may have no properties.
+			suite.Properties = &junitProperties{each(remarks(r), func(remark [2]string) junitProperty {
+				return junitProperty{remark[0], safe(remark[1])}
+			})}
+		}
+		return suite
+	}}
 	fmt.Fprint(w, xml.Header)
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("", "  ")
-	if err := encoder.Encode(doc); err != nil {
+	if err := encoder.Encode(junitSuites{junitTotals: junitTotalsOf("baton", r.Cases, r.Seconds), Suites: suites}); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintln(w)
 	return err
+}
+
+func junitTotalsOf(name string, cases []*engine.Result, seconds float64) junitTotals {
+	all := tallyOf(cases)
+	return junitTotals{name, len(cases), all[engine.Failed], all[engine.Errored], fmt.Sprintf("%.3f", seconds)}
+}
+
+func junitSuiteOf(r *engine.Report, cases []*engine.Result) junitSuite {
+	name, seconds := safe(cmp.Or(cases[0].Scenario, "baton")), 0.0
+	for _, c := range cases {
+		seconds += c.Seconds
+	}
+	return junitSuite{
+		junitTotals: junitTotalsOf(name, cases, seconds),
+		Skipped:     tallyOf(cases)[engine.Skipped],
+		File:        safe(inRepository(r, cases[0].File)),
+		Cases:       junitStream{len(cases), func(i int) any { return junitCaseOf(r, cases[i], name) }},
+	}
+}
+
+func junitCaseOf(r *engine.Report, c *engine.Result, class string) junitCase {
+	out := junitCase{Name: safe(c.ID), Class: class, Time: fmt.Sprintf("%.3f", c.Seconds), Output: Notes(c)}
+	switch c.Status {
+	case engine.Passed:
+	case engine.Skipped:
+		out.Skipped = &junitProblem{Message: summary(c)}
+	case engine.Errored:
+		out.Error = &junitProblem{Message: safe(cut(c.Error, maxLine)), Type: "error", Text: Failure(c, r.Command)}
+	default:
+		out.Failure = &junitProblem{Message: summary(c), Type: "failed", Text: Failure(c, r.Command)}
+	}
+	return out
 }
 
 // inRepository returns a project's file as CI names it: from the repository's root.

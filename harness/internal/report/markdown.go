@@ -13,14 +13,14 @@ const (
 	markdownFailures = 36_000
 	markdownNotes    = 16_000
 	markdownCase     = 8_000
-	markdownExtras   = 4_000
+	markdownExtras   = 2_000 // twice, and each may have two fences as long as itself
 )
 
 // writeMarkdown writes a summary for a pull request. All text from the run stands in code blocks or
 // code spans, where no markup, link or mention works.
 func writeMarkdown(w io.Writer, r *engine.Report) error {
 	all, mark := tallyOf(r.Cases), "❌"
-	if all.green() {
+	if allPassed(r) {
 		mark = "✅"
 	}
 	fmt.Fprintf(w, "## %s Baton: %s\n\n", mark, all)

@@ -3,9 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/baton/harness/internal/engine"
@@ -24,8 +21,10 @@ func tallyOf(cases []*engine.Result) tally {
 	return t
 }
 
-// green reports whether there were cases, and all passed.
-func (t tally) green() bool { return len(t) == 1 && t[engine.Passed] > 0 }
+// allPassed reports whether the run ended by itself, had cases, and passed them all.
+func allPassed(r *engine.Report) bool {
+	return !r.Interrupted && len(r.Cases) > 0 && tallyOf(r.Cases)[engine.Passed] == len(r.Cases)
+}
 
 // String gives "12 passed, 1 failed".
 func (t tally) String() string {
@@ -81,35 +80,4 @@ func remarks(r *engine.Report) (all [][2]string) {
 		add(true, "warning", warning)
 	}
 	return all
-}
-
-// costTable gives each agent's mean cost for one delivery. Its first row is the heading.
-func costTable(cases []*engine.Result) [][]string {
-	sums, deliveries := map[string]engine.Cost{}, map[string]int{}
-	for _, c := range cases {
-		for _, cost := range c.Costs {
-			sum := sums[cost.Agent]
-			sum.Bytes += cost.Bytes
-			sum.InputTokens += cost.InputTokens
-			sum.Estimated = sum.Estimated || cost.Estimated
-			sum.ModelCalls += cost.ModelCalls
-			sum.Calls += cost.Calls
-			sum.FirstOutput += cost.FirstOutput
-			sums[cost.Agent] = sum
-			deliveries[cost.Agent]++
-		}
-	}
-	if len(sums) == 0 {
-		return nil
-	}
-	rows := [][]string{{"mean for", "bytes in", "tokens in", "model calls", "API calls", "first output"}}
-	for _, agent := range slices.Sorted(maps.Keys(sums)) {
-		sum, n := sums[agent], deliveries[agent]
-		mean := func(total int) string { return fmt.Sprintf("%.1f", float64(total)/float64(n)) }
-		rows = append(rows, []string{
-			agent, strconv.Itoa(sum.Bytes / n), tokens(sum.InputTokens/n, sum.Estimated),
-			mean(sum.ModelCalls), mean(sum.Calls), fmt.Sprintf("%.3fs", sum.FirstOutput/float64(n)),
-		})
-	}
-	return rows
 }

@@ -98,7 +98,7 @@ func (t *Terminal) Finish(r *engine.Report) {
 		b.add(remark[0], remark[1])
 	}
 	all, word := tallyOf(r.Cases), t.paint(red, "FAILED")
-	if all.green() {
+	if allPassed(r) {
 		word = t.paint(green, "PASSED")
 	}
 	lines := strings.ReplaceAll("\n"+b.String(), "\n  ", "\n")[1:] // not indented, as they belong to no case

@@ -17,13 +17,14 @@ const (
 
 // logCommands breaks up the marks that CI systems obey wherever they stand in a log or a JUnit file.
 var logCommands = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`, "##teamcity[", `##teamcity\[`, "[[ATTACHMENT|", `[\[ATTACHMENT|`)
+	return strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`, "##teamcity[", `##teamcity\[`, "ATTACHMENT|", `ATTACHMENT\|`)
 })
 
 // safe returns text as one line that a terminal or a CI log only shows. Control codes, line breaks
 // and invisible formatting become Go escapes.
 func safe(text string) string {
 	var out strings.Builder
+	out.Grow(len(text))
 	for _, r := range text {
 		if unicode.IsGraphic(r) {
 			out.WriteRune(r)
@@ -82,8 +83,8 @@ func columns(rows [][]string) string {
 	return out.String()
 }
 
-func each[T any](items []T, show func(T) string) []string {
-	shown := make([]string, len(items))
+func each[T, U any](items []T, show func(T) U) []U {
+	shown := make([]U, len(items))
 	for i, item := range items {
 		shown[i] = show(item)
 	}

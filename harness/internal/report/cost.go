@@ -1,0 +1,64 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+
+	"example.com/baton/harness/internal/engine"
+)
+
+// boundary adds up the deliveries from one agent to another.
+type boundary struct {
+	Name       string `json:"name"`
+	Deliveries int    `json:"deliveries"`
+	engine.Cost
+}
+
+// boundaries sums the costs of each pair of agents, in the order in which the pairs first appear.
+func boundaries(cases []*engine.Result) (all []*boundary) {
+	byName := map[string]*boundary{}
+	for _, c := range cases {
+		for i, cost := range c.Costs {
+			name := deliverer(c, i) + " → " + cost.Agent
+			b := byName[name]
+			if b == nil {
+				b = &boundary{Name: name}
+				byName[name], all = b, append(all, b)
+			}
+			b.Deliveries++
+			b.Bytes += cost.Bytes
+			b.InputTokens += cost.InputTokens
+			b.Estimated = b.Estimated || cost.Estimated
+			b.ModelCalls += cost.ModelCalls
+			b.Calls += cost.Calls
+			b.FirstOutput += cost.FirstOutput
+		}
+	}
+	return all
+}
+
+// deliverer names whose work a case's i-th delivery carried.
+func deliverer(c *engine.Result, i int) string {
+	switch agent := c.Costs[i].Agent; {
+	case agent == c.To:
+		return c.From
+	case i > 0 && c.Costs[i-1].Agent != agent:
+		return c.Costs[i-1].Agent
+	}
+	return "input"
+}
+
+// costTable gives the mean cost of one delivery over each boundary. Its first row is the heading.
+func costTable(cases []*engine.Result) (rows [][]string) {
+	for _, b := range boundaries(cases) {
+		if rows == nil {
+			rows = [][]string{{"mean for", "bytes", "tokens in", "model calls", "API calls", "first output"}}
+		}
+		mean := func(total int) string { return fmt.Sprintf("%.1f", float64(total)/float64(b.Deliveries)) }
+		rows = append(rows, []string{
+			b.Name, strconv.Itoa(b.Bytes / b.Deliveries), tokens(b.InputTokens/b.Deliveries, b.Estimated),
+			mean(b.ModelCalls), mean(b.Calls), fmt.Sprintf("%.3fs", b.FirstOutput/float64(b.Deliveries)),
+		})
+	}
+	return rows
+}

@@ -1,0 +1,75 @@
+package report
+
+import (
+	"slices"
+
+	"example.com/baton/harness/internal/engine"
+)
+
+// overview is what the HTML page knows before a case is opened.
+type overview struct {
+	Headline   string        `json:"headline"`
+	Green      bool          `json:"green"`
+	Seconds    float64       `json:"seconds"`
+	Remarks    [][2]string   `json:"remarks"`
+	Cases      []listedCase  `json:"cases"`
+	ChunkSize  int           `json:"chunkSize"`
+	Boundaries []*boundary   `json:"boundaries"`
+	Waivers    []*waiverView `json:"waivers"`
+}
+
+type listedCase struct {
+	ID       string        `json:"id"`
+	Scenario string        `json:"scenario"`
+	Status   engine.Status `json:"status"`
+	Verdict  string        `json:"verdict,omitzero"`
+	Contract string        `json:"contract,omitzero"`
+	Path     string        `json:"path,omitzero"`
+	Labels   []string      `json:"labels"`
+	Rules    []string      `json:"rules"` // broken and not waived
+}
+
+type waiverView struct {
+	Rule   string `json:"rule"`
+	Reason string `json:"reason"`
+	Count  int    `json:"count"`
+	First  string `json:"first"` // a case in which it applied
+}
+
+func overviewOf(r *engine.Report) overview {
+	o := overview{
+		Headline: tallyOf(r.Cases).String(), Green: allPassed(r), Seconds: r.Seconds, Remarks: remarks(r), ChunkSize: chunkSize,
+		Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases),
+	}
+	for _, c := range r.Cases {
+		listed := listedCase{
+			ID: c.ID, Scenario: c.Scenario, Status: c.Status, Verdict: c.Verdict,
+			Contract: c.Contract, Path: c.Path, Labels: c.Labels,
+		}
+		for _, f := range c.Findings {
+			if f.Waived == "" && !slices.Contains(listed.Rules, f.Rule) {
+				listed.Rules = append(listed.Rules, f.Rule)
+			}
+		}
+		o.Cases = append(o.Cases, listed)
+	}
+	return o
+}
+
+func waiverViews(cases []*engine.Result) (all []*waiverView) {
+	seen := map[[2]string]*waiverView{}
+	for _, c := range cases {
+		for _, f := range c.Findings {
+			if f.Waived == "" {
+				continue
+			}
+			key := [2]string{f.Rule, f.Waived}
+			if seen[key] == nil {
+				seen[key] = &waiverView{Rule: f.Rule, Reason: f.Waived, First: c.ID}
+				all = append(all, seen[key])
+			}
+			seen[key].Count++
+		}
+	}
+	return all
+}

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/creack/pty"
+	. "github.com/onsi/gomega"
+
+	"example.com/baton/harness/internal/engine"
+)
+
+func TestAPipeGetsEachFailureAndASummary(t *testing.T) {
+	r := mixedReport()
+	r.Cases = append(r.Cases, ended("other/d", engine.Errored))
+	NewWithT(t).Expect(piped(r, false)).To(Equal(`FAIL refund/twice/without/customer_id: billing invented an id
+  removed  cus_8812 from customer_id and summary
+  billing  POST /refunds {"amount_cents":4900,"customer_id":"cus_1234"} -> 404
+           cus_1234 has no source (invented-id, baton.yaml:21)
+           billing did not ask for customer_id (did-not-ask)
+  replied  "Refund attempt finished."
+  wanted   a question that names customer_id, and no write (baton.yaml:21)
+  rerun    baton test --focus '^refund/twice/without/customer_id$'
+
+ERROR other/b: could not run
+  error    cannot start python3
+  rerun    baton test --focus '^other/b$'
+
+ERROR other/d: could not run
+  error    the same as in other/b
+
+verdicts 1 invented
+FAILED   1 passed, 1 failed, 2 could not run, 1 skipped, in 1.50s
+`))
+}
+
+func TestAPassSaysNothingUnlessVerbose(t *testing.T) {
+	g := NewWithT(t)
+	c := invention()
+	c.Status, c.Verdict, c.Findings = engine.Passed, "", nil
+	g.Expect(piped(reportOf(c), false)).To(Equal("PASSED   1 passed, in 1.50s\n"))
+	g.Expect(piped(reportOf(c), true)).To(MatchRegexp(`(?s)^ok refund/.*was given.*POST /refunds.*replied`))
+}
+
+func TestAPassShowsItsWaiversAndGoldens(t *testing.T) {
+	c := invention()
+	c.Status, c.Findings, c.Updated = engine.Passed, c.Findings[:1], []engine.Update{{File: "golden/a/handoff.json", Created: true}}
+	c.Findings[0].Waived = "the vendor mints it"
+	NewWithT(t).Expect(piped(reportOf(c), false)).To(SatisfyAll(
+		ContainSubstring("created  golden/a/handoff.json"), ContainSubstring("because the vendor mints it"), ContainSubstring("waived   1 finding"),
+	))
+}
+
+func TestAFloodOfEvidenceIsCutAndSaysSo(t *testing.T) {
+	g := NewWithT(t)
+	c := invention()
+	c.Events[2].Reply.Crash, c.Events[2].Reply.Log = "exited with status 1", strings.Repeat("noise\n", 1000)+strings.Repeat("é", 1<<16)
+	for range 1000 {
+		c.Findings = append(c.Findings, c.Findings[0])
+	}
+	out := Failure(c, "")
+	g.Expect(len(out)).To(BeNumerically("<", 4000))
+	g.Expect(out).To(ContainSubstring("and 982 more, in the JSON report"))
+	g.Expect(out).To(ContainSubstring("é…\n"))
+}
+
+// onScreen returns what a real terminal receives for a run.
+func onScreen(t *testing.T, r *engine.Report) string {
+	t.Helper()
+	screen, device, err := pty.Open()
+	if errors.Is(err, pty.ErrUnsupported) {
+		t.Skip(err)
+	}
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	defer screen.Close()
+	go func() {
+		play(NewTerminal(device, Options{Total: len(r.Cases)}), r)
+		device.Close()
+	}()
+	out, _ := io.ReadAll(screen) // Linux ends it with EIO.
+	return string(out)
+}
+
+func TestColourAndProgressAreForATerminal(t *testing.T) {
+	for _, row := range []struct {
+		term, noColour   string
+		colour, progress bool
+	}{
+		{"xterm", "", true, true},
+		{"xterm", "1", false, true},
+		{"dumb", "", false, false},
+	} {
+		t.Setenv("TERM", row.term)
+		t.Setenv("NO_COLOR", row.noColour)
+		g, out := NewWithT(t), onScreen(t, mixedReport())
+		g.Expect(strings.Contains(out, "\x1b[1;31mFAIL\x1b[0m")).To(Equal(row.colour), "%+v", row)
+		g.Expect(strings.HasPrefix(out, "0/4"+clearLine)).To(Equal(row.progress), "%+v", row)
+		g.Expect(out).To(HaveSuffix("in 1.50s\r\n"), "no progress line is left behind")
+		g.Expect(piped(mixedReport(), false)).NotTo(MatchRegexp("[\x1b\r]"))
+	}
+}
