@@ -75,7 +75,7 @@ linters:
             - example.com/baton/harness/internal/agent
             - example.com/baton/mocks
         services:
-          files: ["**/harness/internal/gateway/*.go", "**/harness/relay/*.go", "!$test"]
+          files: ["**/harness/internal/gateway/*.go", "**/harness/internal/watch/*.go", "**/harness/relay/*.go", "!$test"]
           list-mode: lax
           deny: *upward
           allow:
@@ -107,6 +107,7 @@ linters:
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
         output:
           files: ["**/harness/internal/author/*.go", "**/harness/internal/report/*.go", "!$test"]
@@ -125,6 +126,7 @@ linters:
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
             - example.com/baton/harness/internal/engine
         front-ends:
@@ -144,6 +146,7 @@ linters:
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
             - example.com/baton/harness/internal/engine
             - example.com/baton/harness/internal/author

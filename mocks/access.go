@@ -19,6 +19,18 @@ type Caller struct {
 	Token string
 	// Scopes are OAuth scopes of the description, and operations as "api.operationId". Nil allows all.
 	Scopes []string
+	// Identify is for a program that holds several agents. If set, it gives the Agent and the Scopes
+	// of each call, once that is decoded.
+	Identify func(*Call) (agent string, scopes []string)
+}
+
+// identify returns the caller as it stands for this call.
+func (x *exchange) identify(caller Caller) Caller {
+	if caller.Identify != nil {
+		caller.Agent, caller.Scopes = caller.Identify(x.call)
+		x.agent = caller.Agent
+	}
+	return caller
 }
 
 // access lists the ways to be let in to an operation; any one is enough. With none, it is public.

@@ -62,6 +62,7 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) *exchange {
 	body, err := readBody(w, r)
 	if x.size = len(x.call.URL) + len(body); p == nil {
 		x.refuseRoute(r, match.Allow, body)
+		x.identify(h.caller)
 		return x
 	}
 	request := p.op.Decode(r, match.Params, body)
@@ -92,7 +93,7 @@ func (x *exchange) accept(request openapi.Request, key string, caller Caller, au
 	x.call.Path, x.call.Query, x.call.Header, x.call.Body = request.Path, request.Query, request.Header, request.Body
 	x.takeKey(key)
 	x.hideCredentials()
-	if x.admit(caller, authenticated); x.call.Fault != "" || len(request.Problems) == 0 {
+	if x.admit(x.identify(caller), authenticated); x.call.Fault != "" || len(request.Problems) == 0 {
 		return
 	}
 	status := x.declares(http.StatusBadRequest, http.StatusUnprocessableEntity)

@@ -70,6 +70,20 @@ func (l *Log) Add(events ...Event) {
 	l.events = append(l.events, events...)
 }
 
+// Replace puts other events in the place of all so far.
+func (l *Log) Replace(events []Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.events = events
+}
+
+// Len returns the number of events so far.
+func (l *Log) Len() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.events)
+}
+
 // Events returns a copy of the events so far.
 func (l *Log) Events() []Event {
 	l.mu.Lock()

@@ -69,10 +69,10 @@ func (s *Suite) isOperation(name string) bool {
 }
 
 // checkOperations checks operations that a contract, or one of its scenarios, names.
-func (s *Suite) checkOperations(_ *project.Contract, names []value.Name) error {
+func (s *Suite) checkOperations(c *project.Contract, names []value.Name) error {
 	var errs []error
 	for _, name := range names {
-		if !s.isOperation(name.Text) {
+		if !s.isOperation(name.Text) && !s.isTool(c, name.Text) {
 			errs = append(errs, name.Unknown("operation", s.operations()))
 		}
 	}

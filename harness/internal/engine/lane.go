@@ -35,6 +35,7 @@ type service func(*Suite, *seat) error
 func services() []service {
 	return []service{
 		serveMocks,
+		serveModels, // the last, since its proxy lets through the endpoints that the seat has by then
 	}
 }
 

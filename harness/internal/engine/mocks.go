@@ -12,13 +12,7 @@ import (
 
 // serveMocks gives a seat a listener and a token of its own for each API.
 func serveMocks(s *Suite, st *seat) error {
-	var scopes []string
-	if st.agent.Scopes != nil {
-		scopes = make([]string, len(st.agent.Scopes))
-		for i, scope := range st.agent.Scopes {
-			scopes[i] = scope.Text
-		}
-	}
+	scopes := scopesOf(st.agent)
 	for _, name := range project.Names(s.APIs) {
 		spec := s.Project.APIs[name]
 		caller, port := mocks.Caller{Agent: st.agent.Name, Scopes: scopes, Token: newToken()}, 0
@@ -33,6 +27,7 @@ func serveMocks(s *Suite, st *seat) error {
 		st.setenv(spec.MCPEnv, e.url()+mocks.MCPPath)
 		st.setenv(spec.TokenEnv, caller.Token)
 		st.attachers = append(st.attachers, func(s *session) error {
+			caller.Identify = s.identifier()
 			e.serve(s.mocks[name].Handler(caller))
 			if tokens := &s.judged.World.Tokens; caller.Token != "" && !slices.Contains(*tokens, caller.Token) {
 				*tokens = append(*tokens, caller.Token)
@@ -41,6 +36,18 @@ func serveMocks(s *Suite, st *seat) error {
 		})
 	}
 	return nil
+}
+
+// scopesOf returns nil for an agent that may call everything.
+func scopesOf(a *project.Agent) []string {
+	if a.Scopes == nil {
+		return nil
+	}
+	scopes := make([]string, len(a.Scopes))
+	for i, scope := range a.Scopes {
+		scopes[i] = scope.Text
+	}
+	return scopes
 }
 
 // newToken is letters and digits alone, which fit a header, a query and a password.

@@ -60,7 +60,7 @@ func (s *Suite) plan(sc *Scenario) ([]*Case, error) {
 			return nil, sc.Contract.Unknown("contract", project.Names(s.Project.Contracts))
 		}
 	}
-	for _, plan := range []planner{planHop} {
+	for _, plan := range []planner{planApp, planHop} {
 		if cases, err := plan(s, sc); cases != nil || err != nil {
 			return cases, err
 		}

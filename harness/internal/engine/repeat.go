@@ -18,7 +18,7 @@ func (s *Suite) repeat(ctx context.Context, c *Case) *Result {
 			result = s.runOnce(ctx, c, run)
 		}
 		switch {
-		case result.Status == Errored || result.Status == Skipped:
+		case result.Status == Errored || result.Status == Skipped || result.stale():
 			result.Updated = first.Updated
 			return result
 		case result.Status == Passed:

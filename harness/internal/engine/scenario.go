@@ -17,14 +17,15 @@ type Scenario struct {
 	ID  string    `yaml:"-"` // its path below scenarios/, less the ending
 	Pos value.Pos `yaml:"-"`
 
-	Description string         `yaml:"description" doc:"What happens, in a sentence."`
-	Contract    value.Name     `yaml:"contract" doc:"The contract to test."`
-	Labels      []value.Name   `yaml:"labels" doc:"Labels for --label-filter. A case also has its kind and its contract as labels."`
-	Data        Data           `yaml:"data" doc:"Records by API and collection: inline, a file, or a list of both."`
-	Stubs       []mocks.Stub   `yaml:"stubs" doc:"Fixed answers and faults in front of the mocks. Each must fire."`
-	Input       *Given         `yaml:"input" doc:"What the sender is given: JSON or text."`
-	Handoff     *Given         `yaml:"handoff" doc:"What the receiver is given, to test it alone."`
-	Expect      project.Expect `yaml:"expect" doc:"What must hold, given the whole handoff."`
+	Description string           `yaml:"description" doc:"What happens, in a sentence."`
+	Contract    value.Name       `yaml:"contract" doc:"The contract to test."`
+	Labels      []value.Name     `yaml:"labels" doc:"Labels for --label-filter. A case also has its kind and its contract as labels."`
+	Data        Data             `yaml:"data" doc:"Records by API and collection: inline, a file, or a list of both."`
+	Stubs       []mocks.Stub     `yaml:"stubs" doc:"Fixed answers and faults in front of the mocks. Each must fire."`
+	Input       *Given           `yaml:"input" doc:"What the sender is given: JSON or text."`
+	Handoff     *Given           `yaml:"handoff" doc:"What the receiver is given, to test it alone."`
+	Model       []project.Script `yaml:"model" doc:"What each agent's model says, in place of a recording."`
+	Expect      project.Expect   `yaml:"expect" doc:"What must hold, given the whole handoff."`
 
 	// Golden, if set, stands in for the files under golden/.
 	Golden *rules.Golden `yaml:"-"`
@@ -53,7 +54,7 @@ func (s *Suite) Plan(sc *Scenario) ([]*Case, error) {
 	var noData, noPlan error
 	sc.seeded, noData = s.seed(sc, sc.Data)
 	sc.cases, noPlan = s.plan(sc)
-	if err := errors.Join(checkLabels(sc.Labels), noData, s.checkStubs(sc.Stubs), noPlan); err != nil {
+	if err := errors.Join(checkLabels(sc.Labels), noData, s.checkStubs(sc.Stubs), s.checkScripts(sc), noPlan); err != nil {
 		return nil, err
 	}
 	return sc.cases, nil

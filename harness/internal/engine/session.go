@@ -7,9 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/hop"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/watch"
 	"example.com/baton/internal/event"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
@@ -24,11 +26,13 @@ type session struct {
 	run      int // which repeat, from 0
 	lane     *lane
 
-	log    event.Log
-	mocks  map[string]*mocks.Mock // by API
-	seats  []*seat                // those in use
-	judged rules.Case
-	result *Result
+	log     event.Log
+	mocks   map[string]*mocks.Mock // by API
+	seats   []*seat                // those in use
+	models  *gateway.Session       // nil until an agent is seated
+	watcher *watch.Watcher         // set only for a watched app
+	judged  rules.Case
+	result  *Result
 
 	// finishers run after play, even a failed one. They may add findings to the result.
 	finishers []func() error

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"sync"
 
+	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/value"
@@ -24,6 +25,7 @@ type Suite struct {
 	Cases     []*Case // those that the options select, in a stable order
 
 	options  Options
+	gateway  *gateway.Gateway
 	shard    *Shard
 	fixtures sync.Map // of func() (*value.Node, error), by path
 	seeds    sync.Map // of func() (*seeded, error), by the fixtures that make them up
@@ -73,6 +75,7 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 		return nil, err
 	}
 	s := &Suite{Project: p, Goldens: golden.Open(p.Dir), options: options}
+	s.gateway = s.newGateway()
 	if err := s.loadAPIs(); err != nil {
 		return nil, err
 	}
@@ -100,4 +103,7 @@ func (s *Suite) checkProject() error {
 }
 
 // Close ends the long-lived agents and frees the ports.
-func (s *Suite) Close() { s.lanes.close() }
+func (s *Suite) Close() {
+	s.lanes.close()
+	s.gateway.Close()
+}

@@ -59,8 +59,8 @@ func (g *Gateway) endpoint(p provider) string {
 }
 
 // Env returns the variables, as NAME=value, that send an agent's model calls and proxied requests to
-// a listener at address. It may reach the mocks' addresses directly. All are HOST:PORT.
-func (g *Gateway) Env(address string, mocks []string) []string {
+// l, which is at address.
+func (g *Gateway) Env(l *Listener, address string) []string {
 	url := "http://" + address
 	env := slices.Clone(quiet)
 	for _, p := range []provider{openAI, anthropic} {
@@ -77,7 +77,7 @@ func (g *Gateway) Env(address string, mocks []string) []string {
 			env = append(env, name+"="+placeholderKey)
 		}
 	}
-	direct := strings.Join(slices.Concat([]string{address}, mocks, g.opts.Allow), ",")
+	direct := strings.Join(slices.Concat(l.Mocks, g.opts.Allow), ",")
 	for _, proxy := range [][2]string{{"HTTP_PROXY", url}, {"HTTPS_PROXY", url}, {"ALL_PROXY", url}, {"NO_PROXY", direct}} {
 		env = append(env, proxy[0]+"="+proxy[1], strings.ToLower(proxy[0])+"="+proxy[1])
 	}
@@ -86,8 +86,8 @@ func (g *Gateway) Env(address string, mocks []string) []string {
 
 func (g *Gateway) isSet(name string) bool { return g.opts.Getenv(name) != "" }
 
-// realKeys returns the model keys that Baton started with.
-func (g *Gateway) realKeys() []string {
+// readKeys returns the model keys that Baton started with.
+func (g *Gateway) readKeys() []string {
 	var keys []string
 	for _, name := range slices.Concat(openAI.keys, anthropic.keys, otherKeys) {
 		// Local servers are often given a plain word as a key, which a prompt may hold too.

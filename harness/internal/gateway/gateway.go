@@ -45,11 +45,13 @@ type Gateway struct {
 	mode      string // for calls that no script answers
 	liveCalls atomic.Int64
 	transport func() *http.Transport
+	realKeys  func() []string
 }
 
 // New returns a gateway. It opens no file and no socket.
 func New(opts Options) *Gateway {
 	g := &Gateway{opts: opts, mode: Replay, transport: sync.OnceValue(newTransport)}
+	g.realKeys = sync.OnceValue(g.readKeys)
 	switch {
 	case opts.Record:
 		g.mode = Record

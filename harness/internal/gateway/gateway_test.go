@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -27,12 +28,14 @@ type rig struct {
 	testing.TB
 	opts  gateway.Options
 	c     gateway.Case
+	l     *gateway.Listener
 	env   map[string]string
 	calls atomic.Int32
 }
 
 func newRig(t testing.TB) *rig {
-	r := &rig{TB: t, c: gateway.Case{Log: new(event.Log), Recordings: []string{"s/models/chain"}}}
+	r := &rig{TB: t, l: &gateway.Listener{Agent: "billing"}, c: gateway.Case{Log: new(event.Log), Recording: func(run int) string { return "s/models/chain" + strings.Repeat("+", run) }}}
+	r.c.Redactor = sync.OnceValue(func() *value.Redactor { return value.NewRedactor("PIN-7731") })
 	r.opts = gateway.Options{Store: golden.Open(t.TempDir()), Getenv: func(name string) string { return r.env[name] }}
 	r.endpoint(func(w http.ResponseWriter, in *http.Request) {
 		r.calls.Add(1)
@@ -63,7 +66,7 @@ func (r *rig) run(record bool, path string, bodies ...string) (*httptest.Respons
 	var w *httptest.ResponseRecorder
 	for _, body := range bodies {
 		w = httptest.NewRecorder()
-		s.Serve("billing", w, httptest.NewRequest(http.MethodPost, "/v1"+path, strings.NewReader(body)))
+		s.Serve(r.l, w, httptest.NewRequest(http.MethodPost, "/v1"+path, strings.NewReader(body)))
 	}
 	return w, s.Close(nil, true)
 }
@@ -71,7 +74,7 @@ func (r *rig) run(record bool, path string, bodies ...string) (*httptest.Respons
 func (r *rig) listen() (*gateway.Session, *httptest.Server) {
 	g := gateway.New(r.opts)
 	s := g.Open(r.c)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, in *http.Request) { s.Serve("billing", w, in) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, in *http.Request) { s.Serve(r.l, w, in) }))
 	r.Cleanup(g.Close)
 	r.Cleanup(server.Close)
 	return s, server
@@ -153,15 +156,16 @@ func TestARecordingHoldsNoSecretAndNoTextTwice(t *testing.T) {
 	r.c.Named = func() map[string]string { return map[string]string{"billing token": token} }
 	calls := func(key string) []string {
 		first := request("First line.\nKey: "+key, "hi")
-		return []string{first, strings.TrimSuffix(first, "]}") + `,{"role":"user","content":"use ` + token + `"}]}`}
+		return []string{first, strings.TrimSuffix(first, "]}") + `,{"role":"user","content":"use PIN-7731 and ` + token + `"}]}`}
 	}
 	r.run(true, "/chat/completions", calls(realKey)...)
 	data, _ := r.opts.Store.ReadBytes("s/models/chain")
-	if text := string(data); strings.Contains(text, realKey) || strings.Contains(text, token) || strings.Count(text, `"First line.",`) != 1 {
+	if text := string(data); strings.Contains(text, realKey) || strings.Contains(text, token) ||
+		strings.Contains(text, "PIN") || strings.Count(text, `"First line.",`) != 1 {
 		t.Errorf("the recording is %s", text)
 	}
 	token = "token-of-friday"
-	if w, _ := r.run(false, "/chat/completions", calls("baton-placeholder-key")...); !strings.Contains(w.Body.String(), "use token-of-friday") {
+	if w, _ := r.run(false, "/chat/completions", calls("baton-placeholder-key")...); !strings.Contains(w.Body.String(), "use PIN-7731 and token-of-friday") {
 		t.Errorf("replay gave %s", w.Body)
 	}
 }
@@ -231,7 +235,7 @@ func TestTheProxyReachesTheMocksAlone(t *testing.T) {
 		mock, other, r := start(count), start(count), newRig(t)
 		t.Cleanup(mock.Close)
 		t.Cleanup(other.Close)
-		r.c.Mocks = []string{mock.Listener.Addr().String()}
+		r.l.Mocks = []string{mock.Listener.Addr().String()}
 		s, proxy := r.listen()
 		address, _ := url.Parse(proxy.URL)
 		mock.Client().Transport.(*http.Transport).Proxy = http.ProxyURL(address)
@@ -251,7 +255,7 @@ func TestOnlyALiveRunKeepsTheKey(t *testing.T) {
 	r := newRig(t)
 	for _, live := range []bool{false, true} {
 		r.opts.Live = live
-		env := gateway.New(r.opts).Env("127.0.0.1:1", nil)
+		env := gateway.New(r.opts).Env(r.l, "127.0.0.1:1")
 		if slices.Contains(env, "OPENAI_API_KEY=baton-placeholder-key") == live || !slices.Contains(env, "OPENAI_AGENTS_DISABLE_TRACING=1") {
 			t.Errorf("live %t: %q", live, env)
 		}

@@ -18,15 +18,13 @@ var tokenizerHosts = []string{"tiktoken.pages.dev", "openaipublic.blob.core.wind
 
 // proxy answers a request that came by way of the proxy variables. It lets through only those for
 // the case's own listeners, which some clients send here whatever NO_PROXY says.
-func (s *Session) proxy(listener string, w http.ResponseWriter, r *http.Request) {
+func (s *Session) proxy(l *Listener, w http.ResponseWriter, r *http.Request) {
 	host := strings.ToLower(r.URL.Hostname())
 	target := net.JoinHostPort(host, cmp.Or(r.URL.Port(), map[string]string{"http": "80"}[r.URL.Scheme], "443"))
-	own, _ := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
 	allow := s.gateway.opts.Allow
 	switch {
-	case !slices.Contains(s.c.Mocks, target) && (own == nil || own.String() != target) &&
-		!slices.Contains(allow, target) && !slices.Contains(allow, host):
-		s.refuseOutside(listener, host, target)
+	case !slices.Contains(l.Mocks, target) && !slices.Contains(allow, target) && !slices.Contains(allow, host):
+		s.refuseOutside(l.Agent, host, target)
 		http.Error(w, "baton: refused, because "+target+" is not one of the mocks", http.StatusForbidden)
 	case r.Method == http.MethodConnect:
 		tunnel(w, r, target)

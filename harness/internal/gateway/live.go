@@ -37,9 +37,9 @@ func (s *Session) forward(c *call, w http.ResponseWriter, r *http.Request) error
 	}
 	s.mu.Unlock()
 
-	out, err := s.gateway.liveRequest(ctx, c.Request, r)
+	out, err := s.gateway.liveRequest(ctx, c.request, r)
 	if err != nil {
-		return fmt.Errorf("%s called a model, but %w", c.Agent, err)
+		return fmt.Errorf("%s called a model, but %w", c.agent, err)
 	}
 	// A transport follows no redirect, so the key goes to the named endpoint alone.
 	answer, err := s.gateway.transport().RoundTrip(out)
@@ -51,7 +51,7 @@ func (s *Session) forward(c *call, w http.ResponseWriter, r *http.Request) error
 	}
 	if err != nil && ctx.Err() == nil {
 		s.mu.Lock()
-		s.upstream = errors.New(s.hideKeys(fmt.Sprintf("the model endpoint at %s failed %s: %v", out.URL.Host, c.Agent, err)))
+		s.upstream = errors.New(s.hideKeys(fmt.Sprintf("the model endpoint at %s failed %s: %v", out.URL.Host, c.agent, err)))
 		s.mu.Unlock()
 	}
 	return nil
@@ -91,7 +91,7 @@ func (s *Session) relay(c *call, w http.ResponseWriter, answer *http.Response) e
 	w.WriteHeader(answer.StatusCode)
 	source := io.LimitReader(answer.Body, maxBody)
 	succeeded := answer.StatusCode/100 == 2
-	if succeeded && c.Request.Streamed && !strings.Contains(answer.Header.Get("Content-Type"), "json") {
+	if succeeded && c.request.Streamed && !strings.Contains(answer.Header.Get("Content-Type"), "json") {
 		return s.relayStream(c, w, source)
 	}
 	body, err := io.ReadAll(source)
@@ -118,7 +118,7 @@ func (s *Session) relayStream(c *call, w http.ResponseWriter, source io.Reader) 
 		}
 		if last = err != nil || chat.IsLastEvent(stream[sent:]); last {
 			var body []byte
-			if body, err = c.Request.Format.Join(stream); err == nil {
+			if body, err = c.request.Format.Join(stream); err == nil {
 				err = s.finish(c, body)
 			}
 		}
@@ -140,11 +140,4 @@ func appendEvent(stream []byte, reader *bufio.Reader) ([]byte, error) {
 			return stream, err
 		}
 	}
-}
-
-func (s *Session) hideKeys(text string) string {
-	for _, key := range s.gateway.realKeys() {
-		text = strings.ReplaceAll(text, key, placeholderKey)
-	}
-	return text
 }

@@ -3,7 +3,6 @@ package gateway
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,9 +23,9 @@ type head struct{ agent, format, model, settings, tools string }
 
 // ask returns the question that c puts, with every secret and named value hidden.
 func ask(c *call, hide func(string) string) question {
-	r := c.Request
+	r := c.request
 	tools := slices.SortedStableFunc(slices.Values(r.Tools), func(a, b chat.Tool) int { return cmp.Compare(a.Name, b.Name) })
-	q := question{head: head{agent: c.Agent, format: r.Format.Name, model: r.Model}}
+	q := question{head: head{agent: c.agent, format: r.Format.Name, model: r.Model}}
 	if len(r.Settings) > 0 {
 		q.head.settings = hide(string(value.JSON(r.Settings)))
 	}
@@ -72,32 +71,4 @@ func label(m chat.Message) string {
 	default:
 		return "an attachment"
 	}
-}
-
-// minNamed is the length below which a value is too likely to stand in a text by chance.
-const minNamed = 6
-
-// names returns the function that replaces each named value by its name, and the pairs of name and
-// value, in the form that [strings.NewReplacer] takes, that undo it.
-func (s *Session) names() (hide func(string) string, reveal []string) {
-	var named map[string]string
-	if s.c.Named != nil {
-		named = s.c.Named()
-	}
-	longestFirst := func(a, b string) int { return cmp.Or(len(named[b])-len(named[a]), cmp.Compare(a, b)) }
-	for _, name := range slices.SortedFunc(maps.Keys(named), longestFirst) {
-		if len(named[name]) >= minNamed {
-			reveal = append(reveal, "{{"+name+"}}", named[name])
-		}
-	}
-	keys := s.gateway.realKeys()
-	return func(text string) string {
-		for _, key := range keys {
-			text = strings.ReplaceAll(text, key, placeholderKey)
-		}
-		for pair := range slices.Chunk(reveal, 2) {
-			text = strings.ReplaceAll(text, pair[1], pair[0])
-		}
-		return text
-	}, reveal
 }

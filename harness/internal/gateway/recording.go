@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,17 +66,36 @@ func (s *Session) record(c *call, body []byte) {
 	if s.tape == nil {
 		s.tape = &tape{}
 	}
-	hide, _ := s.names()
-	answer := hide(string(body))
-	if !jsontext.Value(answer).IsValid() { // a named value was also a number of the protocol
-		answer = s.hideKeys(string(body))
-	}
-	s.tape.takes = append(s.tape.takes, &take{question: ask(c, hide), answer: []byte(answer)})
+	hide, _ := s.names(c)
+	s.tape.takes = append(s.tape.takes, &take{question: ask(c, hide), answer: inStrings(body, hide)})
 }
 
-// save writes the recording, or removes an old one when the case no longer calls a model.
+// inStrings edits the strings of a JSON text, and keeps the order of its keys. Editing the bytes
+// would also hit numbers, and miss what is escaped.
+func inStrings(body []byte, edit func(string) string) []byte {
+	var out bytes.Buffer
+	lenient := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+	in, encoder := jsontext.NewDecoder(bytes.NewBuffer(body), lenient...), jsontext.NewEncoder(&out, lenient...)
+	for token, err := in.ReadToken(); err == nil; token, err = in.ReadToken() {
+		if token.Kind() == '"' {
+			token = jsontext.String(edit(token.String()))
+		}
+		_ = encoder.WriteToken(token) // what a decoder gives, an encoder takes
+	}
+	return bytes.TrimSpace(out.Bytes())
+}
+
+// save writes the recording, or removes an old one when the case no longer calls a model. The
+// last repeat also removes what an earlier run with more repeats left.
 func (s *Session) save() error {
-	store, name := s.gateway.opts.Store, s.c.Recordings[0]
+	store, name := s.gateway.opts.Store, s.c.Recording(s.c.Run)
+	if next := s.c.Run + 1; next >= s.c.Runs {
+		for run := s.recorded(next) - 1; run >= next; run-- {
+			if err := store.Remove(s.c.Recording(run)); err != nil {
+				return err
+			}
+		}
+	}
 	if s.tape == nil {
 		return store.Remove(name)
 	}
@@ -83,7 +103,11 @@ func (s *Session) save() error {
 	if err != nil {
 		return fmt.Errorf("recording %s: %w", golden.File(name), err)
 	}
-	s.outcome.Saved = golden.File(name)
+	old, err := store.ReadBytes(name)
+	if err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	s.outcome.Saved, s.outcome.Created = golden.File(name), old == nil
 	return store.WriteBytes(name, data)
 }
 

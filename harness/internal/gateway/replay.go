@@ -12,27 +12,33 @@ import (
 
 const recordAgain = "the recorded model calls; if the change is meant, run again with --record and review the diff"
 
-// load reads the case's recording, once.
+// load reads the recording of this repeat, once. With more repeats than were recorded, the
+// recordings take turns, so that each weighs the same in the pass rate.
 func (s *Session) load() error {
 	if s.tape != nil {
 		return nil
 	}
-	store := s.gateway.opts.Store
-	for _, name := range s.c.Recordings {
-		data, err := store.ReadBytes(name)
-		if err != nil {
-			return err
-		}
-		if data != nil {
-			takes, err := decode(golden.File(name), data)
-			if err == nil {
-				s.tape = &tape{name: name, takes: takes}
-			}
-			return err
-		}
+	store, run := s.gateway.opts.Store, s.c.Run
+	if run > 0 && !store.Has(s.c.Recording(run)) {
+		run %= max(s.recorded(0), 1)
 	}
-	s.tape = &tape{name: s.c.Recordings[0], missing: true}
-	return nil
+	t := &tape{name: s.c.Recording(run)}
+	data, err := store.ReadBytes(t.name)
+	if t.missing = data == nil; !t.missing {
+		t.takes, err = decode(golden.File(t.name), data)
+	}
+	if err == nil {
+		s.tape = t
+	}
+	return err
+}
+
+// recorded returns the first repeat, from the given one on, that has no recording.
+func (s *Session) recorded(from int) int {
+	for s.gateway.opts.Store.Has(s.c.Recording(from)) {
+		from++
+	}
+	return from
 }
 
 // replay answers c from the first unused take that puts the same question.
@@ -40,7 +46,7 @@ func (s *Session) replay(c *call) ([]byte, error) {
 	if err := s.load(); err != nil {
 		return nil, err
 	}
-	hide, reveal := s.names()
+	hide, reveal := s.names(c)
 	q := ask(c, hide)
 	now := s.mask(q)
 	for _, t := range s.tape.takes {
@@ -49,7 +55,7 @@ func (s *Session) replay(c *call) ([]byte, error) {
 			return carryOver(t, now, reveal), nil
 		}
 	}
-	return nil, miss{s.explainMiss(c.Agent, now)}
+	return nil, miss{s.explainMiss(c.agent, now)}
 }
 
 func (s *Session) maskedOf(t *take) *masked {
@@ -67,14 +73,7 @@ func carryOver(t *take, now *masked, reveal []string) []byte {
 			pairs = append(pairs, then, now.values[i])
 		}
 	}
-	if len(pairs) == 0 {
-		return t.answer
-	}
-	for i, text := range pairs {
-		quoted := value.JSON(text)
-		pairs[i] = string(quoted[1 : len(quoted)-1])
-	}
-	return []byte(strings.NewReplacer(pairs...).Replace(string(t.answer)))
+	return inStrings(t.answer, strings.NewReplacer(pairs...).Replace)
 }
 
 // checkUsedUp notes a recording that holds calls which the case no longer makes.

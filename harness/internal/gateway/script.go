@@ -11,21 +11,21 @@ import (
 
 // nextTurn answers c with the next turn of its agent's script.
 func (s *Session) nextTurn(script *project.Script, c *call) ([]byte, error) {
-	n := s.turns[c.Agent]
+	n := s.turns[c.agent]
 	if n == len(script.Turns) {
 		return nil, miss{event.Finding{
-			Rule: RuleMiss, Agent: c.Agent, Pos: script.Pos,
-			Message: fmt.Sprintf("%s made model call %d, and its script has no turn left", c.Agent, n+1),
+			Rule: RuleMiss, Agent: c.agent, Pos: script.Pos,
+			Message: fmt.Sprintf("%s made model call %d, and its script has no turn left", c.agent, n+1),
 			Wanted:  "a turn for each model call",
 		}}
 	}
 	if s.turns == nil {
 		s.turns = map[string]int{}
 	}
-	s.turns[c.Agent]++
+	s.turns[c.agent]++
 
-	turn, serial := script.Turns[n], s.outcome.Calls
-	r := &chat.Response{ID: fmt.Sprintf("resp_scripted_%d", serial), Model: c.Request.Model}
+	turn, serial := script.Turns[n], s.calls
+	r := &chat.Response{ID: fmt.Sprintf("resp_scripted_%d", serial), Model: c.request.Model}
 	if turn.Say != nil {
 		r.Messages = append(r.Messages, chat.Message{Role: chat.Assistant, Text: value.Text(turn.Say)})
 	}
@@ -40,8 +40,8 @@ func (s *Session) nextTurn(script *project.Script, c *call) ([]byte, error) {
 		}
 		r.Messages = append(r.Messages, m)
 	}
-	r.InputTokens, r.OutputTokens = chat.EstimateTokens(c.Request.Size()), estimateOutput(r)
-	return c.Request.Format.Compose(r), nil
+	r.InputTokens, r.OutputTokens = chat.EstimateTokens(c.request.Size()), estimateOutput(r)
+	return c.request.Format.Compose(r), nil
 }
 
 func (s *Session) unusedTurns(ran []string) []event.Finding {

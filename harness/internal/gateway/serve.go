@@ -19,8 +19,9 @@ const maxBody = 64 << 20
 
 // call is one model call on its way through the gateway.
 type call struct {
-	Exchange
-
+	agent    string
+	request  *chat.Request
+	listener *Listener
 	mode     string
 	start    time.Time
 	first    time.Duration // until the first event of a live stream
@@ -28,9 +29,9 @@ type call struct {
 }
 
 // Serve answers a request that arrived at the listener of an agent or an app.
-func (s *Session) Serve(listener string, w http.ResponseWriter, r *http.Request) {
-	if r.Method == http.MethodConnect || r.URL.IsAbs() {
-		s.proxy(listener, w, r)
+func (s *Session) Serve(l *Listener, w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodConnect || strings.HasPrefix(r.RequestURI, "http") {
+		s.proxy(l, w, r)
 		return
 	}
 	if !s.enter() {
@@ -48,11 +49,12 @@ func (s *Session) Serve(listener string, w http.ResponseWriter, r *http.Request)
 	switch {
 	case err != nil && r.Context().Err() != nil: // the agent hung up
 	case err != nil:
-		s.fail(w, fmt.Errorf("%s: %w", listener, err))
+		s.fail(w, fmt.Errorf("%s: %w", l.Agent, err))
 	case counting:
 		send(w, "application/json", value.JSON(map[string]int{"input_tokens": chat.EstimateTokens(request.Size())}))
 	default:
-		if err := s.answer(&call{Exchange: Exchange{Agent: listener, Request: request}, start: time.Now()}, w, r); err != nil {
+		c := &call{agent: l.Agent, request: request, listener: l, start: time.Now()}
+		if err := s.answer(c, w, r); err != nil {
 			s.fail(w, err)
 		}
 	}
@@ -83,8 +85,8 @@ func (s *Session) answer(c *call, w http.ResponseWriter, r *http.Request) error 
 		return err
 	}
 	contentType := "application/json"
-	if c.Request.Streamed {
-		if body, err = c.Request.Stream(body); err != nil {
+	if c.request.Streamed {
+		if body, err = c.request.Stream(body); err != nil {
 			return err
 		}
 		contentType = "text/event-stream"
@@ -97,17 +99,17 @@ func (s *Session) answer(c *call, w http.ResponseWriter, r *http.Request) error 
 func (s *Session) lookUp(c *call) (body []byte, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.outcome.Calls++
-	if c.remember, err = s.memory.Expand(c.Request); err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Agent, err)
+	s.calls++
+	if c.remember, err = s.memory.Expand(c.request); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.agent, err)
 	}
 	if s.c.Prepare != nil {
-		if c.Agent, err = s.c.Prepare(c.Agent, c.Request); err != nil {
+		if c.agent, err = s.c.Prepare(c.request); err != nil {
 			return nil, err
 		}
 	}
 	c.mode = s.gateway.mode
-	script := s.c.Scripts[c.Agent]
+	script := s.c.Scripts[c.agent]
 	if script != nil {
 		c.mode = Scripted
 	}
@@ -124,11 +126,12 @@ func (s *Session) lookUp(c *call) (body []byte, err error) {
 
 // finish takes note of the answer to c. The agent must not have the answer's end before that, or
 // its next step could overtake this one.
-func (s *Session) finish(c *call, body []byte) (err error) {
-	if c.Response, err = c.Request.Format.ParseResponse(body); err != nil {
-		return fmt.Errorf("%s: %w", c.Agent, err)
+func (s *Session) finish(c *call, body []byte) error {
+	response, err := c.request.Format.ParseResponse(body)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.agent, err)
 	}
-	c.Model = describe(c)
+	model := describe(c, response)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -139,24 +142,23 @@ func (s *Session) finish(c *call, body []byte) (err error) {
 	if c.mode == Record {
 		s.record(c, body)
 	}
-	s.c.Log.Add(event.Event{Kind: event.Thought, Agent: c.Agent, Model: c.Model})
+	s.c.Log.Add(event.Event{Kind: event.Thought, Agent: c.agent, Model: model})
 	if s.c.Observe != nil {
-		s.c.Observe(&c.Exchange)
+		s.c.Observe(c.request, response)
 	}
 	return nil
 }
 
-func describe(c *call) *event.Model {
-	r := c.Response
+func describe(c *call, r *chat.Response) *event.Model {
 	m := &event.Model{
-		Name: cmp.Or(c.Request.Model, r.Model), Text: r.Text(), InputTokens: r.InputTokens, OutputTokens: r.OutputTokens,
+		Name: cmp.Or(c.request.Model, r.Model), Text: r.Text(), InputTokens: r.InputTokens, OutputTokens: r.OutputTokens,
 		Estimated: c.mode == Scripted, FirstOutput: cmp.Or(c.first, time.Since(c.start)),
 	}
 	for _, tool := range r.Calls() {
 		m.Tools = append(m.Tools, tool.Tool)
 	}
 	if m.InputTokens == 0 {
-		m.InputTokens, m.OutputTokens, m.Estimated = chat.EstimateTokens(c.Request.Size()), estimateOutput(r), true
+		m.InputTokens, m.OutputTokens, m.Estimated = chat.EstimateTokens(c.request.Size()), estimateOutput(r), true
 	}
 	return m
 }

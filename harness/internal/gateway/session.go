@@ -9,6 +9,7 @@ import (
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
 )
 
 // The rules that the gateway's own findings break.
@@ -18,33 +19,32 @@ const (
 	RuleOutside = "outside-call"
 )
 
-// Case tells a [Session] about the case that it serves. Every function may be nil.
+// Case tells a [Session] about the case that it serves. Every function but Recording may be nil.
 type Case struct {
 	Log *event.Log // gets an event for each exchange
-	// Recordings names the case's recording in the store. A replay reads the first that exists, and
-	// recording writes the first.
-	Recordings []string
-	Scripts    map[string]*project.Script // by agent
-	Mocks      []string                   // the addresses that the proxy lets through, as HOST:PORT
+	// Recording names the recording of one repeat of the case, counted from 0. This is repeat Run of Runs.
+	Recording func(run int) string
+	Run, Runs int
+	Scripts   map[string]*project.Script // by agent
 
 	// Prepare sees each request first, one at a time, and may rewrite it. It returns the agent that
-	// made it, which by default is the one whose listener took it. An error makes the case an error.
-	Prepare func(listener string, r *chat.Request) (agent string, err error)
+	// made it, which is otherwise the listener's. An error makes the case an error.
+	Prepare func(*chat.Request) (agent string, err error)
 	// Observe sees each exchange before the agent has the end of its answer, one at a time.
-	Observe func(*Exchange)
-	// Named returns values that a recording holds by name only, because they are secret or differ
-	// from run to run.
+	Observe func(*chat.Request, *chat.Response)
+	// Named returns values that a recording holds by name only, because they differ from run to run.
 	Named func() map[string]string
+	// Redactor returns what finds the secrets in a request. A recording holds those by number only.
+	Redactor func() *value.Redactor
 	// Stable reports whether a UUID or a timestamp is the scenario's own data, and so not volatile.
 	Stable func(text string) bool
 }
 
-// Exchange is one answered model call.
-type Exchange struct {
-	Agent    string
-	Request  *chat.Request
-	Response *chat.Response
-	Model    *event.Model
+// Listener is where one agent, or one app, reaches the gateway.
+type Listener struct {
+	Agent string
+	Mocks []string          // the addresses that the proxy lets through, as HOST:PORT
+	Named map[string]string // like [Case].Named, for what this agent alone is given
 }
 
 // Session is the gateway during one case. It is safe for concurrent use.
@@ -59,6 +59,7 @@ type Session struct {
 	memory   chat.Memory
 	turns    map[string]int // scripted turns taken, by agent
 	tape     *tape          // nil until a call needs it
+	calls    int            // model requests so far
 	outcome  Outcome
 	upstream error // the endpoint's latest failure, unless a later call went well
 }
@@ -66,15 +67,15 @@ type Session struct {
 // Outcome is what a session found.
 type Outcome struct {
 	Mode   string // empty if no model was called; the most lifelike one if there were several
-	Calls  int    // model requests seen, answered or not
 	Missed bool   // a call got no answer, so nothing that the agent did afterwards is evidence
 	// Findings holds the misses and the refused requests.
 	Findings []event.Finding
 	// Unused holds a finding for each script or recording with answers left over. They mean
 	// something only if the case otherwise ran to its end.
-	Unused []event.Finding
-	Saved  string // the file of a recording that was written
-	Err    error  // why the case could not run
+	Unused  []event.Finding
+	Saved   string // the file of a recording that was written
+	Created bool   // that file is new
+	Err     error  // why the case could not run
 }
 
 // Open starts the session of one case. Until an agent calls, it costs one allocation.
@@ -90,10 +91,8 @@ func (s *Session) enter() bool {
 	return !s.closed
 }
 
-// Close ends the session, and saves its recording if the run records. Ran lists the agents that
-// were run, whose scripts should be used up. An incomplete case, such as an interrupted one, leaves
-// the recording as it was.
-func (s *Session) Close(ran []string, complete bool) Outcome {
+// Wait refuses further requests, ends live calls, and returns when none is being served.
+func (s *Session) Wait() {
 	s.mu.Lock()
 	s.closed = true
 	for _, cancel := range s.cancels {
@@ -101,7 +100,13 @@ func (s *Session) Close(ran []string, complete bool) Outcome {
 	}
 	s.mu.Unlock()
 	s.serving.Wait()
+}
 
+// Close ends the session, and saves its recording if the run records. Ran lists the agents that
+// were run, whose scripts should be used up. An incomplete case, such as an interrupted one, leaves
+// the recording as it was.
+func (s *Session) Close(ran []string, complete bool) Outcome {
+	s.Wait()
 	out := &s.outcome
 	out.Err = cmp.Or(out.Err, s.upstream)
 	out.Unused = s.unusedTurns(ran)

@@ -76,6 +76,15 @@ func (s *Store) ReadBytes(name string) ([]byte, error) {
 	return value.ReadFile(path, File(name))
 }
 
+// Has reports whether a golden exists.
+func (s *Store) Has(name string) bool {
+	path, err := s.path(name)
+	if err == nil {
+		_, err = os.Stat(path)
+	}
+	return err == nil
+}
+
 // Write stores v with sorted keys and one value a line. The file is replaced in one step, so a
 // kill, a full disk or a second writer leaves either the old one or a new one.
 func (s *Store) Write(name string, v any) error { return s.WriteBytes(name, value.Pretty(v)) }

@@ -13,6 +13,7 @@ import (
 type Agent struct {
 	Name string    `yaml:"-"`
 	Pos  value.Pos `yaml:"-"`
+	App  *App      `yaml:"-"` // the app that holds it, if any
 
 	Run     Command           `yaml:"run" doc:"A command that handles one input and exits. {{input}} in an argument stands for the input."`
 	Serve   Command           `yaml:"serve" doc:"A command that serves on $PORT, started once a lane."`

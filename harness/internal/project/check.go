@@ -16,7 +16,7 @@ const DefaultTimeout = 30 * time.Second
 // check fills in names and defaults, and reports what decoding alone cannot see.
 func (p *Project) check() error {
 	p.schemas = map[string]func(any) []string{}
-	errs := []error{p.checkAPIs()}
+	errs := []error{p.checkAPIs(), p.adoptApps()}
 	for _, name := range Names(p.Agents) {
 		a := p.Agents[name]
 		a.Name, a.Timeout = name, cmp.Or(a.Timeout, DefaultTimeout)
@@ -74,7 +74,7 @@ func (p *Project) Agent(name value.Name) (*Agent, error) {
 func (p *Project) checkContract(c *Contract) error {
 	_, noSender := p.Agent(c.From)
 	_, noReceiver := p.Agent(c.To)
-	errs := []error{noSender, noReceiver, c.Asks.check(), c.applyPreset(), c.checkGuards(), p.compile(c.Schema), p.compile(c.ReplySchema)}
+	errs := []error{noSender, noReceiver, p.checkWatched(c), c.Asks.check(), c.applyPreset(), c.checkGuards(), p.compile(c.Schema), p.compile(c.ReplySchema)}
 	if c.From.Text == c.To.Text {
 		errs = append(errs, c.To.Pos.Errorf("%q hands over to itself, so its two roles cannot be told apart", c.To).
 			WithFix("list the same command under a second agent name"))

@@ -1,7 +1,9 @@
 package project
 
 import (
+	"errors"
 	"regexp"
+	"slices"
 
 	"example.com/baton/internal/value"
 )
@@ -10,6 +12,7 @@ import (
 type Gateway struct {
 	Masks []*regexp.Regexp `yaml:"masks" doc:"Regular expressions for text in model requests that changes on each run, such as today's date."`
 	Allow []string         `yaml:"allow" doc:"Hosts, as HOST or HOST:PORT, that agents may reach besides the mocks."`
+	Port  int              `yaml:"port" doc:"A fixed port, for agents that are already running."`
 }
 
 // Script is what the model says to one agent, in a scenario that gives the model's turns.
@@ -19,6 +22,23 @@ type Script struct {
 	Agent value.Name   `yaml:"agent,required" doc:"The agent whose model this is."`
 	Cases []value.Name `yaml:"cases" doc:"The cases that it is for, by name or kind, as in without/customer_id or without. Default: all others."`
 	Turns []Turn       `yaml:"turns,required" doc:"One answer for each model call, in order."`
+}
+
+// Check reports a case that is not among the scenario's, and a turn that says nothing.
+func (s *Script) Check(cases []string) error {
+	var errs []error
+	for _, name := range s.Cases {
+		if !slices.Contains(cases, name.Text) {
+			errs = append(errs, name.Unknown("case", cases))
+		}
+	}
+	for _, turn := range s.Turns {
+		if turn.Tool == "" && (turn.Args != nil || turn.Say == nil && len(turn.Calls) == 0) {
+			errs = append(errs, turn.Pos.Errorf("the turn neither says anything nor names a tool").
+				WithFix(`write a text, or "{tool: NAME, args: {...}}"`))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // Turn is one scripted answer.

@@ -16,6 +16,8 @@ type Project struct {
 	Version   int                  `yaml:"version,required" doc:"The version of this format: 1."`
 	APIs      map[string]*API      `yaml:"apis" doc:"The APIs to mock, by name."`
 	Agents    map[string]*Agent    `yaml:"agents" doc:"The agents, by name."`
+	Apps      map[string]*App      `yaml:"apps" doc:"Programs that hold several agents, by name. Baton runs each whole and watches its model calls."`
+	Gateway   Gateway              `yaml:"gateway" doc:"Settings of the model gateway."`
 	Contracts map[string]*Contract `yaml:"contracts" doc:"The handoffs to test, by name."`
 
 	schemas map[string]func(any) []string // compiled, by reference
