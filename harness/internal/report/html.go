@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
-	_ "embed" // the page, its style and its script
+	"embed"
 	"encoding/base64"
 	"html/template"
 	"io"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/internal/value"
@@ -19,14 +20,8 @@ var (
 	htmlPage string
 	//go:embed html/style.css
 	htmlStyle string
-	//go:embed html/dom.js
-	htmlDOM string
-	//go:embed html/overview.js
-	htmlOverviewJS string
-	//go:embed html/case.js
-	htmlCaseJS string
-	//go:embed html/app.js
-	htmlApp string
+	//go:embed html/*.js
+	htmlScripts embed.FS
 )
 
 // chunkSize is how many cases' details are packed together. The page unpacks a chunk only when one
@@ -53,15 +48,22 @@ func writeHTML(w io.Writer, r *engine.Report) error {
 			}
 		}
 	}
-	script := htmlDOM + htmlOverviewJS + htmlCaseJS + htmlApp
+	var script strings.Builder
+	for _, name := range []string{"dom", "overview", "sequence", "case", "list", "app"} {
+		text, err := htmlScripts.ReadFile("html/" + name + ".js")
+		if err != nil {
+			return err
+		}
+		script.Write(text)
+	}
 	return page.Execute(w, map[string]any{
 		"Headline": overview.Headline,
 		"Packs":    packs,
 		// Whole elements, because the template would strip their comments and so change their digests.
 		"Style":        template.HTML("<style>" + htmlStyle + "</style>"),
-		"Script":       template.HTML(`<script type="module">` + script + "</script>"),
+		"Script":       template.HTML(`<script type="module">` + script.String() + "</script>"),
 		"StyleDigest":  digest(htmlStyle),
-		"ScriptDigest": digest(script),
+		"ScriptDigest": digest(script.String()),
 	})
 }
 

@@ -1,42 +1,75 @@
 // Building blocks. The page is made with `el` alone, so a string can only ever become text.
+// html.go joins the scripts of this folder into one, so they share their top-level names.
+/* exported badge, code, caseLink, number, section, table, find, unpack */
 
-/** Makes an element from "tag.class.class", attributes and children. Children that are empty are left out. */
-function el(name, attributes, ...children) {
+/**
+ * Makes an element.
+ * @param {string} name "tag.class.class"
+ * @param {Record<string, string | number | (() => void)>} attributes Also "onclick" and "--css-variable".
+ * @param {Content[]} content
+ */
+function el(name, attributes, ...content) {
   const [tag, ...classes] = name.split(".");
   const node = document.createElement(tag);
   node.classList.add(...classes.filter(Boolean));
   for (const [key, value] of Object.entries(attributes)) {
-    if (key.startsWith("on")) node[key] = value;
-    else if (key.startsWith("--")) node.style.setProperty(key, value);
-    else node.setAttribute(key, value);
+    if (typeof value === "function") node.addEventListener(key.slice("on".length), value);
+    else if (key.startsWith("--")) node.style.setProperty(key, String(value));
+    else node.setAttribute(key, String(value));
   }
-  for (const child of children.flat(Infinity)) {
-    if (child || child === 0) node.append(child);
-  }
+  /** @param {Content} child */
+  const add = (child) => {
+    if (Array.isArray(child)) child.forEach(add);
+    else if (child) node.append(child);
+  };
+  add(content);
   return node;
 }
 
+/** @param {string} text */
 const badge = (text, tone = "") => el(`span.badge.${tone}`, {}, text);
+/** @param {string | undefined} text */
 const code = (text) => el("code", {}, text);
-const caseLink = (id) => `#case=${encodeURIComponent(id)}`;
+/** @param {string} id */
+const caseLink = (id) => `#${new URLSearchParams({ case: id })}`;
+/** @param {number} n */
 const number = (n) => n.toLocaleString("en", { maximumFractionDigits: 1 });
 
-function section(title, hint, ...content) {
+/**
+ * @param {string} title
+ * @param {string} hint
+ * @param {Content} content
+ */
+function section(title, hint, content) {
   return el("section", {}, el("h2", {}, title), hint && el("p.hint", {}, hint), content);
 }
 
-/** A table whose first column names its rows. */
+/**
+ * A table whose first column names its rows.
+ * @param {string} kind
+ * @param {string[]} headings
+ * @param {Content[][]} rows
+ */
 function table(kind, headings, rows) {
-  const row = ([name, ...cells]) => el("tr", {}, el("th", { scope: "row" }, name), cells.map((c) => el("td", {}, c)));
   return el("div.card.scroll", {}, el(`table.${kind}`, {},
     el("thead", {}, el("tr", {}, headings.map((h) => el("th", { scope: "col" }, h)))),
-    el("tbody", {}, rows.map(row))));
+    el("tbody", {}, rows.map(([name, ...cells]) =>
+      el("tr", {}, el("th", { scope: "row" }, name), cells.map((c) => el("td", {}, c)))))));
 }
 
-/** Reverses `pack` in html.go. Pack 0 is the overview, and the rest are chunks of cases. */
+/**
+ * Returns an element that page.html always holds.
+ * @param {string} selector
+ */
+const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+
+/**
+ * Reverses `pack` in html.go.
+ * @param {number} index Pack 0 is the overview, and the rest are chunks of cases.
+ * @returns {Promise<unknown>}
+ */
 function unpack(index) {
-  const text = document.querySelectorAll("body > data")[index].value;
+  const text = document.getElementsByTagName("data")[index].value;
   const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
-

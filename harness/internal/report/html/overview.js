@@ -1,14 +1,21 @@
 // The overview: the whole run on one screen.
+/* exported overviewPage */
 
+/** @type {Status[]} Worst first. */
 const statuses = ["failed", "error", "skipped", "passed"];
 const verdicts = ["asked", "rejected", "recovered", "invented", "guessed", "acted", "crashed", "stalled"];
 
-/** `narrow(name, cases)` limits the list to some cases. */
+/**
+ * @param {Overview} run
+ * @param {Narrow} narrow
+ * @returns {Content}
+ */
 function overviewPage(run, narrow) {
+  const remarks = run.remarks.filter(([label]) => label !== "verdicts"); // the grid shows those
   return [
     el("h1", {}, run.headline),
     statusBar(run.cases),
-    run.remarks.filter(([label]) => label !== "verdicts").map(([label, text]) => el("p.card.warning", {}, `${label}: ${text}`)),
+    remarks.length > 0 && el("div.card.warning", {}, remarks.map(([label, text]) => el("p", {}, el("b", {}, label), " ", text))),
     verdictGrid(run.cases, narrow),
     brokenRules(run.cases, narrow),
     waivers(run.waivers),
@@ -16,50 +23,66 @@ function overviewPage(run, narrow) {
   ];
 }
 
+/** @param {ListedCase[]} cases */
 function statusBar(cases) {
   const groups = Map.groupBy(cases, (c) => c.status);
-  return el("div.bar", { "aria-hidden": true }, statuses.filter((s) => groups.has(s))
-    .map((s) => el(`span.${s}`, { "--share": groups.get(s).length })));
+  return el("div.bar", { "aria-hidden": "true" }, statuses.map((status) => {
+    const group = groups.get(status);
+    return group && el(`span.${status}`, { "--share": group.length });
+  }));
 }
 
+/**
+ * A count of cases, which lists them when it is pressed.
+ * @param {string} name
+ * @param {ListedCase[]} cases
+ * @param {Narrow} narrow
+ */
+function countButton(name, cases, narrow) {
+  if (!cases.length) return el("span.quiet", {}, "·");
+  const status = cases.every((c) => c.status === "passed") ? "passed" : "failed";
+  return el(`button.cell.${status}`, { "aria-label": `${name}, ${cases.length}, ${status}`, onclick: () => narrow(name, cases) },
+    number(cases.length));
+}
+
+/**
+ * @param {ListedCase[]} cases
+ * @param {Narrow} narrow
+ */
 function verdictGrid(cases, narrow) {
   const ids = Map.groupBy(cases.filter((c) => c.verdict), (c) => `${c.contract} ${c.path}`);
-  const cell = (row, verdict) => {
-    const found = row.filter((c) => c.verdict === verdict);
-    if (!found.length) return el("span.none", {}, "·");
-    const name = `${row[0].path}: ${verdict}`;
-    const status = found.every((c) => c.status === "passed") ? "passed" : "failed";
-    return el(`button.cell.${status}`, { "aria-label": `${name}, ${found.length}, ${status}`, onclick: () => narrow(name, found) },
-      number(found.length));
-  };
   const rows = [...ids.values()].map((row) => [
-    [el("span.quiet", {}, row[0].contract, " "), code(row[0].path)], ...verdicts.map((v) => cell(row, v)),
+    [el("span.quiet", {}, row[0].contract, " "), code(row[0].path)],
+    ...verdicts.map((verdict) => countButton(`${row[0].path}: ${verdict}`, row.filter((c) => c.verdict === verdict), narrow)),
   ]);
   return rows.length > 0 && section("Ids by verdict", "What each receiver did when a required id was taken away.",
     table("grid", ["Id", ...verdicts], rows));
 }
 
+/**
+ * @param {ListedCase[]} cases
+ * @param {Narrow} narrow
+ */
 function brokenRules(cases, narrow) {
-  const broken = Map.groupBy(cases.flatMap((c) => c.rules.map((rule) => [rule, c])), ([rule]) => rule);
+  const broken = Map.groupBy(cases.flatMap((c) => c.rules.map((rule) => ({ rule, c }))), ({ rule }) => rule);
   const rows = [...broken].sort((a, b) => b[1].length - a[1].length).map(([rule, pairs]) => {
-    const found = pairs.map(([, c]) => c);
-    return [
-      code(rule),
-      el("button.cell.failed", { "aria-label": `${rule}, ${found.length}`, onclick: () => narrow(rule, found) }, number(found.length)),
-      el("a", { href: caseLink(found[0].id) }, found[0].id),
-    ];
+    const found = pairs.map(({ c }) => c);
+    return [code(rule), countButton(rule, found, narrow), el("a", { href: caseLink(found[0].id) }, found[0].id)];
   });
   return rows.length > 0 && section("Broken rules", "", table("rules", ["Rule", "Cases", "First in"], rows));
 }
 
+/** @param {Overview["waivers"]} all */
 function waivers(all) {
   return all.length > 0 && section("Waivers", "These findings failed nothing.", table("waivers", ["Rule", "Reason", "Findings"],
     all.map((w) => [code(w.rule), w.reason, el("a", { href: caseLink(w.first) }, number(w.count))])));
 }
 
+/** @param {Boundary[]} boundaries */
 function costs(boundaries) {
   const largest = Math.max(1, ...boundaries.map((b) => b.bytes / b.deliveries));
   const rows = boundaries.map((b) => {
+    /** @param {number} total */
     const mean = (total) => number(total / b.deliveries);
     return [
       b.name, number(b.deliveries),
@@ -71,4 +94,3 @@ function costs(boundaries) {
   return rows.length > 0 && section("Cost by boundary", "The mean of one delivery.",
     table("costs", ["Boundary", "Deliveries", "Bytes", "Input tokens", "Model calls", "API calls", "First output"], rows));
 }
-
