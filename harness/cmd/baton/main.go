@@ -27,7 +27,10 @@ var errBroken = errors.New("a contract is broken")
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		initCommand(),
 		testCommand(),
+		listCommand(),
+		schemaCommand(),
 		mockCommand(),
 	}
 }

@@ -1,0 +1,53 @@
+package author
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"example.com/baton/harness/internal/project"
+)
+
+// create writes new files below dir, by their names with forward slashes. If any of them exists, or
+// one cannot be written, it leaves none of them behind.
+func create(dir string, files map[string][]byte) (Notes, error) {
+	var taken, written []string
+	for _, name := range project.Names(files) {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			taken = append(taken, filepath.Join(dir, name))
+		}
+	}
+	if taken != nil {
+		return nil, usage("nothing was written, as Baton never overwrites a file: %s", some(taken)).
+			WithFix("choose another folder or name")
+	}
+	var notes Notes
+	for _, name := range project.Names(files) {
+		path := filepath.Join(dir, name)
+		if err := createFile(path, files[name], 0o666); err != nil {
+			for _, path := range written {
+				err = errors.Join(err, os.Remove(path))
+			}
+			return nil, err
+		}
+		written = append(written, path)
+		notes.add("wrote", "%s", path)
+	}
+	return notes, nil
+}
+
+func createFile(path string, data []byte, mode fs.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}

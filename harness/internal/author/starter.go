@@ -1,0 +1,123 @@
+package author
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/value"
+)
+
+//go:embed starter/common starter/*/agents/*.py starter/*/agents/*.mts starter/*/agents/*.go
+var starter embed.FS
+
+const starterProject = `version: 1
+apis:
+  billing: {spec: openapi/billing.yaml}  # Agents find its mock at BILLING_URL, with BILLING_TOKEN.
+agents:
+  research: {run: %s, timeout: %s}
+  billing: {run: %s, timeout: %[2]s}
+contracts:
+  refund:
+    from: research
+    to: billing
+    ids: [customer_id, invoice_id]  # Each is taken away in turn, and billing must ask for it.
+    prose: [summary]                # Rewording it does not change the golden.
+`
+
+// A language is one in which the starter's agents are written.
+type language struct {
+	name, agent string     // agent is the arguments that run one, with %s for its name
+	timeout     string     // long enough for a first run that compiles
+	runners     [][]string // each a command, then arguments with which it succeeds only if it will do
+}
+
+var languages = []language{
+	{"python", "agents/%s.py", "30s", [][]string{{"python3", "--version"}, {"python", "--version"}}},
+	{"go", "run agents/main.go %s", "5m", [][]string{{"go", "version"}}},
+	{"typescript", "agents/%s.mts", "2m", [][]string{
+		{"node", "-e", "process.exit(process.features.typescript ? 0 : 1)"},
+		{"tsx", "--version"}, {"bun", "--version"}, {"npx --yes tsx", "--version"},
+	}},
+}
+
+// Languages names those that [Starter] takes.
+func Languages() (names []string) {
+	for _, l := range languages {
+		names = append(names, l.name)
+	}
+	return names
+}
+
+// runner returns the first of the language's commands that this machine has.
+func (l language) runner() (command string, found bool) {
+	for _, r := range l.runners {
+		if program, _, _ := strings.Cut(r[0], " "); exec.Command(program, r[1:]...).Run() == nil {
+			return r[0], true
+		}
+	}
+	return l.runners[0][0], false
+}
+
+// chooseLanguage returns the named language, or else the first that this machine can run.
+func chooseLanguage(name string) (l language, runner string, found bool, err error) {
+	for _, l := range languages {
+		if name == "" || name == l.name {
+			if runner, found := l.runner(); found || name != "" {
+				return l, runner, found, nil
+			}
+		}
+	}
+	if name != "" {
+		return l, "", false, value.Name{Text: name}.Unknown("language", Languages())
+	}
+	return chooseLanguage(languages[0].name)
+}
+
+// Starter writes a small project into dir, with two agents, an API, a scenario and its goldens.
+func Starter(dir, languageName string) (Notes, error) {
+	l, runner, found, err := chooseLanguage(languageName)
+	if err != nil {
+		return nil, err
+	}
+	command := func(agent string) string { return runner + " " + fmt.Sprintf(l.agent, agent) }
+	files := projectFiles(dir, fmt.Sprintf(starterProject, command("research"), l.timeout, command("billing")))
+	for _, root := range []string{"starter/common", "starter/" + l.name} {
+		err := fs.WalkDir(starter, root, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				files[strings.TrimPrefix(path, root+"/")], err = starter.ReadFile(path)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	notes, err := create(dir, files)
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		notes.add("warning", "the agents need %s, which does not run here", runner)
+	}
+	notes.add("next", "%s", inFolder(dir, "baton test"))
+	return notes, nil
+}
+
+// projectFiles returns a project's file, and those of the schemas for editors that dir lacks.
+func projectFiles(dir, text string) map[string][]byte {
+	files := missingSchemas(dir)
+	files[project.FileName] = []byte(schemaLine(".", "baton") + text)
+	return files
+}
+
+func inFolder(dir, command string) string {
+	if filepath.Clean(dir) == "." {
+		return command
+	}
+	return "cd " + value.ShellWord(dir) + " && " + command
+}
