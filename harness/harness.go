@@ -107,6 +107,7 @@ func Run(ctx context.Context, options ...Option) (*Report, error) {
 	}
 	defer suite.Close()
 	outcome := suite.Run(ctx, suite.Cases, nil)
+	suite.RememberReport(outcome)
 	if err := s.reports.Save(outcome); err != nil {
 		return outcome, err
 	}

@@ -93,6 +93,7 @@ func (s *specs) declare() {
 			ginkgo.It(c.ID, args...)
 		}
 	})
+	ginkgo.ReportAfterSuite("Baton's failures", s.remember)
 	if s.reports.Wanted() {
 		ginkgo.ReportAfterSuite("Baton's reports", s.saveReports)
 	}
@@ -128,6 +129,19 @@ func (s *specs) spec(ctx context.Context, c *engine.Case) {
 
 // plainText keeps Ginkgo from reading an agent's text as colour tags.
 func plainText(text string) string { return strings.ReplaceAll(text, "{{", "{ {") }
+
+// remember notes the specs' outcomes for -baton.failed, once all of Ginkgo's processes are done.
+func (s *specs) remember(ran ginkgo.Report) {
+	passed := map[string]bool{}
+	for _, spec := range ran.SpecReports {
+		if slices.Equal(spec.ContainerHierarchyTexts, []string{"case"}) && spec.State != types.SpecStateSkipped && !ran.SuiteConfig.DryRun {
+			passed[spec.LeafNodeText] = spec.State == types.SpecStatePassed
+		}
+	}
+	if err := s.suite.Remember(passed); err != nil {
+		ginkgo.AddReportEntry("warning", plainText(err.Error()))
+	}
+}
 
 func (s *specs) saveReports(ran ginkgo.Report) {
 	byID := map[string]*Result{}

@@ -30,6 +30,8 @@ func commands() []*cobra.Command {
 		initCommand(),
 		testCommand(),
 		listCommand(),
+		checkCommand(),
+		pruneCommand(),
 		schemaCommand(),
 		mockCommand(),
 	}
@@ -50,6 +52,7 @@ func execute(ctx context.Context) int {
 		Example: `  baton init            write a small project
   baton test --update   record its goldens
   baton test            run every case`,
+		Version:       release(),
 		Args:          cobra.NoArgs,
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -63,6 +66,7 @@ func execute(ctx context.Context) int {
 		},
 	}
 	root.AddCommand(commands()...)
+	addCompletion(root)
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:

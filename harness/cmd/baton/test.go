@@ -37,6 +37,7 @@ func testCommand() *cobra.Command {
 			terminal := report.NewTerminal(console, report.Options{Command: command, Total: len(suite.Cases), Verbose: verbose})
 			outcome := suite.Run(cmd.Context(), suite.Cases, terminal.Case)
 			outcome.Command = command
+			suite.RememberReport(outcome)
 			terminal.Finish(outcome)
 			if err := files.Save(outcome); err != nil {
 				return err

@@ -8,7 +8,6 @@ package author
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/baton/internal/value"
@@ -18,12 +17,17 @@ import (
 type Notes [][2]string
 
 func (n *Notes) add(label, format string, args ...any) {
-	if note := [2]string{label, fmt.Sprintf(format, args...)}; !slices.Contains(*n, note) {
-		*n = append(*n, note)
-	}
+	*n = append(*n, [2]string{label, fmt.Sprintf(format, args...)})
 }
 
 func usage(format string, args ...any) *value.Error { return value.Pos{}.Errorf(format, args...) }
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
 
 // some joins the first few names, and counts the rest.
 func some(names []string) string {

@@ -17,6 +17,7 @@ type Options struct {
 	Focus       string
 	LabelFilter string
 	Shard       string
+	Failed      bool
 
 	Jobs        int
 	Update      bool
@@ -38,6 +39,7 @@ func (o *Options) SelectionFlags(flags *flag.FlagSet, prefix string) {
 	flags.StringVar(&o.Focus, prefix+"focus", o.Focus, "only cases whose id matches `REGEX`")
 	flags.StringVar(&o.LabelFilter, prefix+"label-filter", o.LabelFilter, "only cases whose labels match `QUERY`, as in 'smoke && !without'")
 	flags.StringVar(&o.Shard, prefix+"shard", o.Shard, "only part `I/N` of the cases")
+	flags.BoolVar(&o.Failed, prefix+"failed", o.Failed, "only cases that did not pass when they last ran")
 }
 
 // RunFlags defines the flags that change how cases run. Both front ends take their flags from here.
@@ -75,6 +77,8 @@ func (o *Options) check() error {
 		return usage("--min-pass-rate is a share from 0 to 1, such as 0.9")
 	case o.MinPassRate > 0 && o.Repeat < 2:
 		return usage("--min-pass-rate needs --repeat")
+	case o.Failed && o.Shard != "":
+		return usage("--failed cannot run on a shard, since each machine remembers other failures")
 	case o.Update && o.Shard != "":
 		return usage("--update cannot run on a shard, since a scenario's cases share its goldens")
 	}

@@ -24,6 +24,9 @@ type Case struct {
 // Name returns the case's id less the scenario's.
 func (c *Case) Name() string { return c.ID[len(c.Scenario.ID)+1:] }
 
+// Records reports whether the case writes its scenario's goldens under --update.
+func (c *Case) Records() bool { return c.records }
+
 // Pos returns the line that a failure points at.
 func (c *Case) Pos() value.Pos { return c.Scenario.Pos }
 

@@ -44,7 +44,7 @@ func (s *Suite) Run(ctx context.Context, cases []*Case, done func(*Result)) *Rep
 
 // Report wraps results that were gathered from several runs of the suite.
 func (s *Suite) Report(results []*Result) *Report {
-	report := &Report{Version: ReportVersion, Dir: repositoryPath(s.Project.Dir), Shard: s.shard, Warnings: s.Warnings(), Cases: results}
+	report := &Report{Version: ReportVersion, Dir: repositoryPath(s.Project.Dir), Shard: s.shard, Warnings: append(s.Warnings(), s.notices...), Cases: results}
 	var modes []string
 	for _, result := range results {
 		report.Interrupted = report.Interrupted || result.Status == Skipped

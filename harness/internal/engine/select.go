@@ -30,6 +30,9 @@ func (s *Suite) selectCases(all []*Case) ([]*Case, error) {
 	if len(cases) == 0 {
 		return nil, usage("none of the %d cases is selected", len(all)).WithFix("see their ids and labels with `baton list`")
 	}
+	if s.options.Failed {
+		return s.onlyFailed(cases)
+	}
 	if s.options.Shard != "" {
 		return s.takeShard(cases)
 	}

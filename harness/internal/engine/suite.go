@@ -27,6 +27,7 @@ type Suite struct {
 	options  Options
 	gateway  *gateway.Gateway
 	shard    *Shard
+	notices  []string // warnings from loading
 	fixtures sync.Map // of func() (*value.Node, error), by path
 	seeds    sync.Map // of func() (*seeded, error), by the fixtures that make them up
 	lanes    lanes
@@ -53,6 +54,7 @@ func Load(options Options) (*Suite, error) {
 	if s.Cases, err = s.selectCases(all); err != nil {
 		return nil, err
 	}
+	s.noticeOrphans()
 	return s, s.checkReachable()
 }
 

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"regexp"
+
+	"github.com/spf13/cobra"
+
+	"example.com/baton/harness/internal/engine"
+)
+
+// addCompletion adds `baton completion`, and teaches the shell the project's case ids and labels.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.Example = "  source <(baton completion bash)"
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  baton completion " + shell.Name() + " > baton." + shell.Name()
+			}
+		case "help":
+			cmd.Example = "  baton help test"
+		}
+		// A command that lacks the flag gives an error, and needs no completion for it.
+		_ = cmd.RegisterFlagCompletionFunc("focus", fromCases(func(c *engine.Case) []string { return []string{regexp.QuoteMeta(c.ID)} }))
+		_ = cmd.RegisterFlagCompletionFunc("label-filter", fromCases((*engine.Case).Labels))
+	}
+}
+
+func fromCases(words func(*engine.Case) []string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, _ string) (all []string, _ cobra.ShellCompDirective) {
+		config, _ := cmd.Flags().GetString("config")
+		suite, err := engine.Load(engine.Options{Config: config, PlanOnly: true})
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		defer suite.Close()
+		seen := map[string]bool{}
+		for _, c := range suite.Cases {
+			for _, word := range words(c) {
+				if !seen[word] {
+					all, seen[word] = append(all, word), true
+				}
+			}
+		}
+		return all, cobra.ShellCompDirectiveNoFileComp
+	}
+}
