@@ -29,7 +29,7 @@ type Conn interface {
 	// for silence. An agent that fails or times out sets end.Crash. An error means that it could not
 	// be run at all, or that ctx ended first.
 	Deliver(ctx context.Context, input any) (reply any, end event.Reply, err error)
-	// Close ends every process and listener that the Conn started.
+	// Close ends every process and listener that the Conn started. A later delivery starts anew.
 	Close()
 }
 
@@ -41,18 +41,17 @@ type Setup struct {
 	Client *http.Client // for Func
 }
 
+// ways lists the ways to reach an agent. Each gives nil for an agent that it does not fit.
+var ways = []func(*project.Agent, Setup) way{asFunction, asProcess, overHTTP, overA2A}
+
 // Open returns a Conn to the agent. It starts nothing until the first delivery.
 func Open(spec *project.Agent, s Setup) Conn {
-	switch {
-	case s.Func != nil:
-		return &conn{spec: spec, way: &function{spec: spec, setup: s}}
-	case len(spec.Run) > 0:
-		return &conn{spec: spec, way: &process{spec: spec, setup: s}}
-	case spec.HTTP != "":
-		return &conn{spec: spec, way: newEndpoint(spec, s, post)}
-	default:
-		return &conn{spec: spec, way: nowhere{spec}}
+	for _, try := range ways {
+		if w := try(spec, s); w != nil {
+			return &conn{spec: spec, way: w}
+		}
 	}
+	return &conn{spec: spec, way: nowhere{spec}}
 }
 
 // A way reaches one kind of agent.
@@ -82,7 +81,18 @@ type conn struct {
 
 var errTimeout = errors.New("the delivery's time is up")
 
+// errGone says that a server ended between two deliveries, so nothing of the second was sent.
+var errGone = errors.New("the server has stopped listening")
+
 func (c *conn) Deliver(ctx context.Context, input any) (any, event.Reply, error) {
+	reply, end, err := c.deliver(ctx, input)
+	if errors.Is(err, errGone) {
+		return c.deliver(ctx, input)
+	}
+	return reply, end, err
+}
+
+func (c *conn) deliver(ctx context.Context, input any) (any, event.Reply, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, event.Reply{}, err
 	}

@@ -26,6 +26,7 @@ type endpoint struct {
 	client   *http.Client
 
 	server *server // nil for an agent that is already running
+	reused bool    // the server has had an earlier delivery
 	failed error   // why the server did not start; kept, so that later cases do not wait again
 }
 
@@ -46,15 +47,16 @@ func newEndpoint(spec *project.Agent, s Setup, p protocol) *endpoint {
 	// Servers commonly close a connection that has been idle for 2 to 5 seconds. Closing it first
 	// keeps a delivery from being lost in that moment, since none is sent twice.
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, IdleConnTimeout: time.Second}
-	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &endpoint{spec: spec, setup: s, protocol: p, client: &http.Client{Transport: transport, CheckRedirect: noRedirect}}
 }
+
+func noRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
 func (e *endpoint) prepare(ctx context.Context) (err error) {
 	if e.spec.Running() || e.failed != nil {
 		return e.failed
 	}
-	if e.server != nil && e.server.alive() {
+	if e.reused = e.server != nil && e.server.alive(); e.reused {
 		e.server.log.reset()
 		return nil
 	}
@@ -73,17 +75,22 @@ func (e *endpoint) send(ctx context.Context, d delivery) (outcome, error) {
 		}
 		return out, nil
 	}
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err // the URL may hold a secret
-	}
-	if e.server != nil {
-		return e.bury(ctx, err), nil
-	}
-	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
+	failed, _ := errors.AsType[*net.OpError](err)
+	unsent := failed != nil && failed.Op == "dial" && !errors.Is(err, errUnfinished) && ctx.Err() == nil
+	switch {
+	case unsent && e.server == nil:
 		return outcome{}, fmt.Errorf("it should be running already, but cannot be reached: %w", err)
+	case unsent && e.reused:
+		e.close()
+		return outcome{}, errGone
+	case e.server != nil:
+		return e.bury(ctx, err), nil
 	}
 	return broken(err), nil
 }
+
+// errUnfinished marks a protocol's error that came after the agent had taken the input.
+var errUnfinished = errors.New("before its task ended")
 
 func broken(cause error) outcome {
 	if errors.Is(cause, errFlood) {

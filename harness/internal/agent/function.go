@@ -30,6 +30,13 @@ type function struct {
 	setup Setup
 }
 
+func asFunction(spec *project.Agent, s Setup) way {
+	if s.Func == nil {
+		return nil
+	}
+	return &function{spec: spec, setup: s}
+}
+
 func (*function) prepare(context.Context) error { return nil }
 
 func (*function) close() {}

@@ -2,18 +2,28 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/value"
 )
+
+func overHTTP(spec *project.Agent, s Setup) way {
+	if spec.HTTP == "" {
+		return nil
+	}
+	return newEndpoint(spec, s, post)
+}
 
 // post is the protocol of a plain HTTP agent: the input is the request body, and the reply is in
 // the response body.
@@ -52,10 +62,18 @@ type response struct {
 // do sends a request once, with the agent's own headers.
 func (r request) do(request *http.Request) (response, error) {
 	maps.Copy(request.Header, r.header)
-	if request.Header["Idempotency-Key"] != nil || request.Header["X-Idempotency-Key"] != nil {
-		request.GetBody = nil // or net/http would send it again when a kept connection breaks
+	request.Host = cmp.Or(r.header.Get("Host"), request.Host)
+	// When a kept connection breaks, net/http sends a POST again if it finds one of these spellings.
+	for _, name := range []string{"Idempotency-Key", "X-Idempotency-Key"} {
+		if values := request.Header[name]; values != nil {
+			delete(request.Header, name)
+			request.Header[strings.ToLower(name)] = values
+		}
 	}
 	answer, err := r.client.Do(request)
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the URL may hold a secret
+	}
 	if err != nil {
 		return response{}, err
 	}
@@ -95,12 +113,17 @@ func (r response) outcome() outcome {
 
 // rejection marks a reply as a refusal, unless it has a status of its own that says more.
 func rejection(reply any) any {
-	object, ok := reply.(map[string]any)
-	if !ok {
-		return map[string]any{"status": "rejected", "message": reply}
-	}
+	object, _ := reply.(map[string]any)
 	if status, _ := object["status"].(string); status != "" && status != "ok" && status != "error" {
 		return reply
 	}
-	return value.Set(reply, value.Loc{"status"}, "rejected")
+	return withStatus(reply, "rejected")
+}
+
+// withStatus puts into a reply the status that its protocol gave it.
+func withStatus(reply any, status string) any {
+	if _, ok := reply.(map[string]any); !ok {
+		return map[string]any{"status": status, "message": reply}
+	}
+	return value.Set(reply, value.Loc{"status"}, status)
 }

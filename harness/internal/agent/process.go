@@ -21,6 +21,13 @@ type process struct {
 	env       []string
 }
 
+func asProcess(spec *project.Agent, s Setup) way {
+	if len(spec.Run) == 0 {
+		return nil
+	}
+	return &process{spec: spec, setup: s}
+}
+
 func (p *process) prepare(context.Context) (err error) {
 	if p.replyFile != "" {
 		return nil

@@ -51,7 +51,11 @@ func serve(ctx context.Context, spec *project.Agent, s Setup, client *http.Clien
 	return srv, nil
 }
 
-// await polls each millisecond at first, and less often the longer the server takes.
+// pause is the time between two polls: a millisecond at first, and more the longer the wait.
+func pause(began time.Time) time.Duration {
+	return min(max(time.Since(began)/50, time.Millisecond), 50*time.Millisecond)
+}
+
 func (s *server) await(ctx context.Context, spec *project.Agent, addresses []string, client *http.Client) error {
 	limit, goal := cmp.Or(spec.Startup, defaultStartup), "listen on 127.0.0.1:$PORT"
 	if spec.Ready != "" {
@@ -71,7 +75,7 @@ func (s *server) await(ctx context.Context, spec *project.Agent, addresses []str
 			return fmt.Errorf("the server %s before it was ready", cmp.Or(s.failure(), "exited"))
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-time.After(min(max(time.Since(began)/50, time.Millisecond), 50*time.Millisecond)):
+		case <-time.After(pause(began)):
 		}
 	}
 }

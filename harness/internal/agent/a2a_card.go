@@ -1,0 +1,77 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+	"github.com/a2aproject/a2a-go/v2/a2aclient"
+	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
+	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
+)
+
+const cardPath = "/.well-known/agent-card.json"
+
+// discover makes the client, for the version, the binding and the input mode on the agent's card.
+func (a *a2aAgent) discover(ctx context.Context) error {
+	given, err := url.Parse(a.wire.url)
+	if err != nil {
+		return errors.New("its URL is not valid")
+	}
+	client := &http.Client{Transport: &a.wire, CheckRedirect: noRedirect}
+	card := findCard(ctx, client, *given)
+	if a.wire.broken != nil {
+		return a.wire.broken
+	}
+	a.data = len(card.DefaultInputModes) == 0 || slices.ContainsFunc(card.DefaultInputModes, func(mode string) bool {
+		return strings.Contains(mode, "json") || mode == "data" || mode == "*/*"
+	})
+	interfaces := slices.DeleteFunc(card.SupportedInterfaces, func(i *a2a.AgentInterface) bool { return i == nil })
+	for _, offered := range interfaces {
+		offered.URL = onHost(*given, offered.URL)
+	}
+	if len(interfaces) == 0 {
+		interfaces = append(interfaces, probe(ctx, client, given.String()))
+	}
+	a.client, err = a2aclient.NewFromEndpoints(ctx, interfaces, a2aclient.WithDefaultsDisabled(),
+		a2aclient.WithJSONRPCTransport(client), a2aclient.WithRESTTransport(client),
+		a2av0.WithJSONRPCTransport(a2av0.JSONRPCTransportConfig{Client: client}))
+	return err
+}
+
+// findCard looks under the given path and then at the root. With no card it returns an empty one.
+func findCard(ctx context.Context, client *http.Client, at url.URL) *a2a.AgentCard {
+	resolver := agentcard.Resolver{Client: client, CardParser: a2av0.NewAgentCardParser()}
+	for _, at.Path = range slices.Compact([]string{path.Join("/", at.Path, cardPath), cardPath}) {
+		if card, err := resolver.Resolve(ctx, at.String()); err == nil {
+			return card
+		}
+	}
+	return &a2a.AgentCard{}
+}
+
+// onHost returns the given URL, with the card's path if that lies under it. A card's host is never
+// used: it often names a fixed port, or the agent in production.
+func onHost(given url.URL, offered string) string {
+	if u, err := url.Parse(offered); err == nil && strings.HasPrefix(u.Path, strings.TrimSuffix(given.Path, "/")+"/") {
+		given.Path, given.RawPath = u.Path, u.RawPath
+	}
+	return given.String()
+}
+
+// probe finds the version of an agent whose card does not give it. It asks for a task that does not
+// exist, since trying each version with the message itself could deliver it twice.
+func probe(ctx context.Context, client *http.Client, address string) *a2a.AgentInterface {
+	found := &a2a.AgentInterface{URL: address, ProtocolBinding: a2a.TransportProtocolJSONRPC, ProtocolVersion: a2av0.Version}
+	version := a2aclient.ServiceParams{a2a.SvcParamVersion: {string(a2a.Version)}}
+	_, err := a2aclient.NewJSONRPCTransport(address, client).GetTask(ctx, version, &a2a.GetTaskRequest{ID: a2a.NewTaskID()})
+	if errors.Is(err, a2a.ErrTaskNotFound) {
+		found.ProtocolVersion = a2a.Version
+	}
+	return found
+}

@@ -1,0 +1,129 @@
+package agent
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/a2aproject/a2a-go/v2/a2a"
+
+	"example.com/baton/internal/value"
+)
+
+// partFor returns v as a part of a message. Only an object can be data in every version.
+func partFor(v any, data bool) *a2a.Part {
+	if _, isObject := v.(map[string]any); isObject && data {
+		return a2a.NewDataPart(v)
+	}
+	return a2a.NewTextPart(string(encode(v)))
+}
+
+// field returns what an object holds under name, or nil.
+func field(v any, name string) any {
+	object, _ := v.(map[string]any)
+	return object[name]
+}
+
+func items(v any) []any {
+	list, _ := v.([]any)
+	return list
+}
+
+// unwrap goes into each of the named fields that is there. Versions and bindings differ in these wrappers.
+func unwrap(v any, names ...string) any {
+	for _, name := range names {
+		if inner := field(v, name); inner != nil {
+			v = inner
+		}
+	}
+	return v
+}
+
+// content is what messages and artifacts hold, in either version's JSON.
+type content struct {
+	text string
+	data []any
+}
+
+// add takes the parts of a message or an artifact, with gap between its texts.
+func (c *content) add(holder any, gap string) {
+	var texts []string
+	for _, part := range items(field(holder, "parts")) {
+		if text, ok := field(part, "text").(string); ok {
+			texts = append(texts, text)
+		} else if data := field(part, "data"); data != nil {
+			c.data = append(c.data, data)
+		}
+	}
+	c.text = strings.TrimSpace(c.text + "\n" + strings.Join(texts, gap))
+}
+
+func (c *content) empty() bool { return c.text == "" && len(c.data) == 0 }
+
+// outcome takes the last data part for the reply. With none, the text is read as output is.
+func (c *content) outcome() (out outcome) {
+	if len(c.data) == 0 {
+		return read([]byte(c.text))
+	}
+	last := len(c.data) - 1
+	out.value, out.Earlier = c.data[last], c.data[:last]
+	return out
+}
+
+func readMessage(message any) outcome {
+	var c content
+	c.add(message, "\n")
+	return c.outcome()
+}
+
+// exception matches what SDKs put into a failed task when the agent's code throws. Such a text may
+// well name the missing field, and must not pass for a refusal.
+var exception = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^$|^'[^']*'$|\w(Error|Exception)\b|Traceback|panic|(?i:execution (error|failed))|Cannot read propert|has no attribute`)
+})
+
+// readResult finds the reply in the body of a response. The task is nil if the result is a message.
+func readResult(body any, task *a2a.Task, paths []value.Path) outcome {
+	result := unwrap(body, "result", "task", "message")
+	if task == nil {
+		return readMessage(result).pick(paths)
+	}
+	var said content
+	said.add(field(field(result, "status"), "message"), "\n")
+	state := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(task.Status.State.String(), "TASK_STATE_"), "_", "-"))
+	switch {
+	case state == "completed":
+		return product(result, said).outcome().pick(paths)
+	case state == "input-required", state == "rejected", state == "failed" && (said.data != nil || !exception().MatchString(said.text)):
+		out := said.outcome()
+		if said.empty() {
+			out = product(result, said).outcome()
+		}
+		if _, isObject := out.value.(map[string]any); isObject && said.text != "" && said.data != nil {
+			out.value = map[string]any{"message": said.text, "data": out.value}
+		}
+		out.value = withStatus(out.value, state)
+		return out
+	}
+	out := said.outcome()
+	out.Crash = "left its task in the state " + state
+	return out
+}
+
+// product returns what a task gave: its artifacts, or else what its status says, or else the agent's last message.
+func product(task any, said content) *content {
+	var c content
+	for _, artifact := range items(field(task, "artifacts")) {
+		c.add(artifact, "") // a streamed text is split anywhere
+	}
+	if c.empty() {
+		c = said
+	}
+	for _, message := range slices.Backward(items(field(task, "history"))) {
+		if role := field(message, "role"); c.empty() && (role == "agent" || role == "ROLE_AGENT") {
+			c.add(message, "\n")
+		}
+	}
+	return &c
+}
