@@ -42,6 +42,8 @@ type Reply struct {
 	Crash   string        `json:"crash,omitzero"`    // "exited with status 1", "timed out after 5s"; empty if it ended well
 	Log     string        `json:"log,omitzero"`      // the end of its standard error
 	Elapsed time.Duration `json:"-"`
+	// Unfinished says that the agent may still be at work: it answered 202, or Baton stopped waiting.
+	Unfinished bool `json:"-"`
 	// FirstOutput is how long the agent took to give its first byte.
 	FirstOutput time.Duration `json:"-"`
 }

@@ -111,7 +111,7 @@ func (c *conn) deliver(ctx context.Context, input any) (any, event.Reply, error)
 	case err != nil:
 		return nil, event.Reply{}, err
 	case out.Crash != "" && errors.Is(context.Cause(limited), errTimeout):
-		out.Crash = fmt.Sprintf("timed out after %s", limit)
+		out.Crash, out.Unfinished = fmt.Sprintf("timed out after %s", limit), true
 	}
 	out.Elapsed = time.Since(d.began)
 	out.FirstOutput = cmp.Or(out.FirstOutput, out.Elapsed)

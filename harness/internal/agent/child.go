@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -60,9 +59,8 @@ func findProgram(word, dir string, env []string) (string, error) {
 // process that inherited one.
 func start(l launch) (*child, error) {
 	c := &child{exited: make(chan struct{}), cmd: exec.Command(l.program, l.args...)}
-	mark := "BATON_PROCESS=" + rand.Text()
 	c.cmd.Dir = l.dir
-	c.cmd.Env = append(append(c.cmd.Environ(), l.env...), mark)
+	c.cmd.Env = append(c.cmd.Environ(), l.env...)
 
 	var theirs [3]*os.File
 	for i := range theirs {
@@ -80,7 +78,7 @@ func start(l launch) (*child, error) {
 	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = theirs[0], theirs[1], theirs[2]
 
 	started := make(chan error)
-	go c.run(mark, started)
+	go c.run(started)
 	if err := <-started; err != nil {
 		c.closePipes()
 		return nil, fmt.Errorf("cannot start: %w", err)
@@ -96,12 +94,12 @@ func start(l launch) (*child, error) {
 
 // run starts the process and waits for it. It keeps its thread, since Linux ends the process
 // when the thread that started it ends.
-func (c *child) run(mark string, started chan<- error) {
+func (c *child) run(started chan<- error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	var err error
 	forking.RLock()
-	c.tree, err = startTree(c.cmd, mark)
+	c.tree, err = startTree(c.cmd)
 	forking.RUnlock()
 	started <- err
 	if err == nil {

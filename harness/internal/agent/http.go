@@ -97,7 +97,7 @@ var unheard = []int{
 
 func (r response) outcome() outcome {
 	out := read(r.body)
-	out.FirstOutput = r.first
+	out.FirstOutput, out.Unfinished = r.first, r.status == http.StatusAccepted
 	switch {
 	case r.status/100 == 2:
 	case r.status/100 == 4 && !slices.Contains(unheard, r.status):

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"os"
 	"strconv"
+	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -23,12 +25,31 @@ func (t tree) strays() (pids []int) {
 		if session, err := unix.Getsid(pid); err != nil || session == 0 || session == own {
 			continue
 		}
-		env, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-		if bytes.Contains(env, []byte(t.mark)) {
+		if bytes.Contains(environment(pid), []byte(t.mark)) {
 			pids = append(pids, pid)
 		}
 	}
 	return pids
+}
+
+// environment returns a process's variables. They read as empty while it loads a new program, which
+// is just what a process that has called setsid does next.
+func environment(pid int) []byte {
+	dir := "/proc/" + strconv.Itoa(pid)
+	for range 100 {
+		env, err := os.ReadFile(dir + "/environ")
+		if len(env) > 0 || err != nil {
+			return env
+		}
+		// From the state on, field 20 is the size of its memory, and 47 and 48 bound the variables.
+		stat, _ := os.ReadFile(dir + "/stat")
+		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		if len(fields) < 49 || fields[20] == "0" || fields[47] == fields[48] && fields[0] != "R" && fields[0] != "D" {
+			break
+		}
+		time.Sleep(time.Millisecond)
+	}
+	return nil
 }
 
 // startedSince returns ids that include those of all processes started after first. Ids are handed

@@ -3,6 +3,7 @@
 package agent
 
 import (
+	"crypto/rand"
 	"os/exec"
 	"syscall"
 )
@@ -13,15 +14,19 @@ type tree struct {
 	mark   string // an entry that only this tree has in its environment
 }
 
-func startTree(cmd *exec.Cmd, mark string) (tree, error) {
+func startTree(cmd *exec.Cmd) (tree, error) {
+	mark := theReaper().mark + rand.Text()
+	cmd.Env = append(cmd.Env, mark)
 	cmd.SysProcAttr = groupAttributes()
 	if err := cmd.Start(); err != nil {
 		return tree{}, err
 	}
+	theReaper().replace(0, cmd.Process.Pid)
 	return tree{leader: cmd.Process.Pid, mark: mark}, nil
 }
 
 func (t tree) kill() {
+	defer theReaper().replace(t.leader, 0)
 	_ = syscall.Kill(-t.leader, syscall.SIGKILL) // fails when the group is already empty
 	killed := map[int]bool{t.leader: true}
 	// A stray may start another before it dies, so look until there is no new one.

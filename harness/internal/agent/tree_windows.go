@@ -13,7 +13,7 @@ type tree struct{ job windows.Handle }
 
 // startTree puts the process in a job once it has started. A child that it starts in the moment
 // between the two is not in the job.
-func startTree(cmd *exec.Cmd, _ string) (tree, error) {
+func startTree(cmd *exec.Cmd) (tree, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return tree{}, err

@@ -120,5 +120,5 @@ func (s *Suite) Warnings() (warnings []string) {
 			warnings = append(warnings, name+": "+warning)
 		}
 	}
-	return warnings
+	return append(warnings, s.lateWarnings()...)
 }

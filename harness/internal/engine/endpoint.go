@@ -18,6 +18,7 @@ type endpoint struct {
 	port    int
 	server  http.Server
 	handler atomic.Pointer[http.Handler]
+	traffic *traffic
 }
 
 func listen(port int) (*endpoint, error) {
@@ -26,9 +27,9 @@ func listen(port int) (*endpoint, error) {
 		return nil, err
 	}
 	address := listener.Addr().(*net.TCPAddr)
-	e := &endpoint{host: address.String(), port: address.Port}
-	e.server = http.Server{Handler: e, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
-	go e.server.Serve(listener) //nolint:errcheck // It ends only when closed.
+	e := &endpoint{host: address.String(), port: address.Port, traffic: newTraffic(listener)}
+	e.server = http.Server{Handler: e, ConnState: e.traffic.track, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+	go e.server.Serve(e.traffic) //nolint:errcheck // It ends only when closed.
 	return e, nil
 }
 
@@ -40,6 +41,8 @@ func (e *endpoint) serve(handler http.Handler) { e.handler.Store(&handler) }
 func (e *endpoint) close() { _ = e.server.Close() }
 
 func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	e.traffic.begin()
+	defer e.traffic.end()
 	if handler := e.handler.Load(); handler != nil && *handler != nil {
 		(*handler).ServeHTTP(w, r)
 		return

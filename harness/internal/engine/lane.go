@@ -25,7 +25,10 @@ type seat struct {
 	endpoints []*endpoint
 	// attachers point the endpoints at a session. They run before each delivery.
 	attachers []func(*session) error
-	conn      agent.Conn
+	// wrappers add to the connection, the first one outermost.
+	wrappers []func(agent.Conn) agent.Conn
+	conn     agent.Conn
+	spoiled  bool // the agent may still know its listeners, so the next case gets new ones
 }
 
 // A service is something that agents reach over loopback. It is called once a seat, to add
@@ -35,13 +38,19 @@ type service func(*Suite, *seat) error
 func services() []service {
 	return []service{
 		serveMocks,
+		servePeer,
+		settleCalls,
 		serveModels, // the last, since its proxy lets through the endpoints that the seat has by then
 	}
 }
 
 func (l *lane) seat(s *Suite, a *project.Agent) (*seat, error) {
 	if known := l.seats[a.Name]; known != nil {
-		return known, nil
+		if !known.spoiled {
+			return known, nil
+		}
+		known.close()
+		delete(l.seats, a.Name)
 	}
 	st := &seat{lane: l, agent: a, running: s.alreadyRunning(a)}
 	for _, open := range services() {
@@ -54,6 +63,9 @@ func (l *lane) seat(s *Suite, a *project.Agent) (*seat, error) {
 		Dir: s.Project.Dir, Env: st.env, Func: s.options.Funcs[a.Name],
 		Client: &http.Client{Transport: inProcess(st.endpoints)},
 	})
+	for _, wrap := range slices.Backward(st.wrappers) {
+		st.conn = wrap(st.conn)
+	}
 	l.seats[a.Name] = st
 	return st, nil
 }

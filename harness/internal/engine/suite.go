@@ -31,6 +31,7 @@ type Suite struct {
 	fixtures sync.Map // of func() (*value.Node, error), by path
 	seeds    sync.Map // of func() (*seeded, error), by the fixtures that make them up
 	lanes    lanes
+	late     sync.Map // the names of agents that were seen to call after their reply
 }
 
 // Load reads and checks the project and its scenarios, and plans the cases. It starts nothing.

@@ -27,6 +27,7 @@ type Agent struct {
 	Ready   string            `yaml:"ready" doc:"A path that answers 2xx once the server is ready. Default: it is ready when its port is open."`
 	Startup time.Duration     `yaml:"startup" doc:"How long the server may take to become ready. Default: 60s."`
 	Timeout time.Duration     `yaml:"timeout" doc:"How long one delivery may take. Default: 30s."`
+	Linger  time.Duration     `yaml:"linger" doc:"For a server that goes on working after its reply: how long it must make no call before its case ends."`
 	Scopes  []value.Name      `yaml:"scopes" doc:"OAuth scopes or api.operationId names that it may use. Default: all."`
 	Knows   []string          `yaml:"knows" doc:"Constant ids from its prompt or its settings."`
 }
@@ -65,7 +66,8 @@ func (a *Agent) check() error {
 		{a.Running() && len(a.Env) > 0, `is already running, so "env" cannot reach it`, "set the variables where it starts"},
 		{a.Running() && a.Peer != nil && a.Peer.Port == 0, "is already running, so its peer needs a fixed port", `write "peer: {url_env: NAME, port: PORT}"`},
 		{a.Peer != nil && a.Peer.Port != 0 && !a.Running(), `is started by Baton, which chooses its peer's port`, `remove "port"`},
-		{a.Timeout < 0 || a.Startup < 0, "has a negative time limit", `write a duration, such as "30s"`},
+		{address == "" && a.Linger != 0, `has "linger", but no "http" or "a2a"`, "remove it"},
+		{a.Timeout < 0 || a.Startup < 0 || a.Linger < 0, "has a negative time limit", `write a duration, such as "30s"`},
 	}
 	var errs []error
 	for _, m := range mistakes {
