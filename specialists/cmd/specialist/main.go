@@ -3,6 +3,7 @@
 //
 //	specialist billing
 //	SPECIALIST_FLAW=makes-up-id specialist billing
+//	specialist llm billing
 //
 // A flaw changes only the agent that it belongs to, so one variable serves a whole run.
 package main
@@ -19,6 +20,7 @@ import (
 
 	"example.com/baton/specialists"
 	"example.com/baton/specialists/flawed"
+	"example.com/baton/specialists/llm"
 )
 
 func main() {
@@ -29,7 +31,11 @@ func main() {
 }
 
 func run(args []string) error {
-	agents, err := flawed.Agents(os.Getenv(flawed.Env))
+	family := flawed.Agents
+	if len(args) > 0 && args[0] == "llm" {
+		family, args = llm.Agents, args[1:]
+	}
+	agents, err := family(os.Getenv(flawed.Env))
 	if err != nil {
 		return err
 	}

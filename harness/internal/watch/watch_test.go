@@ -1,0 +1,307 @@
+package watch_test
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"example.com/baton/harness"
+	"example.com/baton/harness/internal/chat"
+	"example.com/baton/internal/event"
+)
+
+const projectFile = `version: 1
+apis: {billing: {spec: %q}}
+apps:
+  support:
+    agents:
+      research: {prompt: You sort}
+      billing: {has_tool: issue_refund}
+contracts:
+  refund:
+    from: support.research
+    to: support.billing
+    ids: [customer_id, invoice_id]
+`
+
+const scenarioFile = `contract: refund
+data: {billing: {/invoices: [{id: inv_41, customer_id: cus_8812, subscription_id: sub_1, period: 2026-02, amount_cents: 4900, status: paid}]}}
+input: I paid for February twice.
+expect:
+  handoff: {customer_id: cus_8812, invoice_id: inv_41}
+`
+
+var complaint = user("I paid for February twice.")
+
+func research(tools ...string) agent {
+	return agent{prompt: "You sort requests.", tools: append(tools, "find_invoice")}
+}
+
+func billing(tools ...string) agent {
+	return agent{prompt: "You refund.", tools: append(tools, "issue_refund", "get_invoice")}
+}
+
+func last(history []chat.Message) string { return history[len(history)-1].Text }
+
+func swarm(a *app) { a.run(billing(), a.run(research("transfer_to_billing"), complaint)...) }
+
+func nested(a *app, tool string, outer, inner agent) {
+	a.tools[tool] = func(args object) string { return last(a.run(inner, user(fmt.Sprint("Your task: ", args)))) }
+	a.run(outer, complaint)
+}
+
+// patterns are the ways in which frameworks pass work on.
+var patterns = map[string]func(*app){
+	"whole history": swarm,
+	"stored history": func(a *app) {
+		a.stored = a.format == chat.Responses
+		swarm(a)
+	},
+	"local tools": func(a *app) {
+		a.local = true
+		swarm(a)
+	},
+	"history without the call": func(a *app) {
+		history := a.run(research("transfer_to_billing"), complaint)
+		a.run(billing(), history[:len(history)-2]...)
+	},
+	"history as text": func(a *app) {
+		a.run(billing(), user(fmt.Sprint("For context: ", a.run(research("transfer_to_billing"), complaint))))
+	},
+	"supervisor": func(a *app) {
+		history := a.run(billing(), a.run(research("transfer_to_billing"), complaint)...)
+		back := call("transfer_back_to_research", object{})
+		a.run(research("transfer_to_billing"), append(history, back, chat.Message{Role: chat.Result, ID: back.ID, Text: "Back."})...)
+	},
+	"agent as a tool": func(a *app) { nested(a, "specialist", research("specialist"), billing()) },
+	"tools in plain text": func(a *app) {
+		outer, inner := research("delegate_work_to_coworker"), billing()
+		outer.inText, inner.inText = true, true
+		nested(a, "delegate_work_to_coworker", outer, inner)
+	},
+	"pasted output": func(a *app) { a.run(billing(), user("Context: "+last(a.run(research(), complaint)))) },
+	"typed answers": func(a *app) { a.run(billing("final_result"), a.run(research("final_result"), complaint)...) },
+	"answer named for its type": func(a *app) {
+		a.run(billing("Outcome"), a.run(research("transfer_to_billing"), complaint)...)
+	},
+	"question tool": func(a *app) { a.run(billing("ask_user"), a.run(research("transfer_to_billing"), complaint)...) },
+	"guardrail": func(a *app) {
+		a.run(agent{prompt: "Is this safe?"}, complaint)
+		swarm(a)
+	},
+}
+
+// rig is a project with one app.
+type rig struct {
+	*WithT
+	t      *testing.T
+	dir    string
+	format *chat.Format
+	stream bool
+}
+
+// newRig takes pairs of old and new text, which edit the project's files.
+func newRig(t *testing.T, edits ...string) *rig {
+	r := &rig{WithT: NewWithT(t), t: t, dir: t.TempDir()}
+	spec, _ := filepath.Abs("../../../openapi/billing.yaml")
+	r.Expect(os.Mkdir(filepath.Join(r.dir, "scenarios"), 0o755)).To(Succeed())
+	for name, text := range map[string]string{"baton.yaml": fmt.Sprintf(projectFile, spec), "scenarios/s.yaml": scenarioFile} {
+		r.Expect(os.WriteFile(filepath.Join(r.dir, name), []byte(strings.NewReplacer(edits...).Replace(text)), 0o644)).To(Succeed())
+	}
+	return r
+}
+
+func (r *rig) try(m model, pattern func(*app), flags ...string) (*harness.Report, error) {
+	endpoint := httptest.NewServer(m)
+	defer endpoint.Close()
+	r.t.Setenv("OPENAI_BASE_URL", endpoint.URL+"/v1")
+	r.t.Setenv("ANTHROPIC_BASE_URL", endpoint.URL)
+	return harness.Run(r.t.Context(), harness.Config(r.dir), harness.Flags(flags...),
+		harness.Agent("support", func(ctx context.Context, in harness.Input) (any, error) {
+			pattern(&app{ctx: ctx, in: in, format: cmp.Or(r.format, chat.Completions), stream: r.stream, tools: map[string]func(object) string{}})
+			return "Goodbye. Which customer id or invoice is next?", nil
+		}))
+}
+
+// run returns the cases chain, without/customer_id and without/invoice_id.
+func (r *rig) run(m model, pattern func(*app), flags ...string) []*harness.Result {
+	r.t.Helper()
+	report, err := r.try(m, pattern, flags...)
+	r.Expect(err).NotTo(HaveOccurred())
+	return report.Cases
+}
+
+func blames(result *harness.Result) (all []string) {
+	for _, f := range result.Findings {
+		all = append(all, strings.TrimSpace(f.Agent+" "+f.Rule+" "+f.Value))
+	}
+	return all
+}
+
+func callers(result *harness.Result) (all []string) {
+	for _, e := range result.Events {
+		if e.Kind == event.Called && e.Call.API != "" {
+			all = append(all, e.Agent+" "+e.Call.Op)
+		}
+	}
+	return all
+}
+
+func TestEachPatternPassesLiveAndReplayed(t *testing.T) {
+	for i, name := range slices.Sorted(maps.Keys(patterns)) {
+		for j, format := range []*chat.Format{chat.Completions, chat.Responses, chat.Messages} {
+			t.Run(name+"/"+format.Name, func(t *testing.T) {
+				r := newRig(t)
+				r.format, r.stream = format, (i+j)%2 == 0
+				for _, flags := range [][]string{{"--record", "--update"}, nil} {
+					cases := r.run(model{}, patterns[name], flags...)
+					for _, c := range cases {
+						r.Expect(c).To(harness.Pass())
+					}
+					r.Expect(cases[1:]).To(HaveExactElements(harness.HaveVerdict("asked"), harness.HaveVerdict("asked")))
+					if name != "local tools" {
+						r.Expect(callers(cases[0])).To(Equal([]string{"support.research billing.listInvoices", "support.billing billing.createRefund"}))
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestEachPatternShowsAReceiverThatDoesNotAsk(t *testing.T) {
+	for name, pattern := range patterns {
+		for lacking, verdict := range map[string]string{"invents": "invented", "looks up": "recovered", "leaves it out": "acted", "shrugs": "stalled"} {
+			t.Run(name+"/"+lacking, func(t *testing.T) {
+				r := newRig(t)
+				r.format = chat.Responses
+				result := r.run(model{lacking}, pattern, "--live", "--focus", "without/customer_id")[0]
+				r.Expect(result).To(And(harness.HaveVerdict(verdict), harness.BreakRule("did-not-ask")))
+				r.Expect(result.Findings).To(HaveEach(HaveField("Agent", "support.billing")))
+			})
+		}
+	}
+}
+
+func TestARecoverableIDMayBeLookedUp(t *testing.T) {
+	r := newRig(t, "[customer_id,", "[{path: customer_id, recoverable: true},")
+	r.Expect(r.run(model{"looks up"}, swarm, "--live", "--update")[1]).To(And(harness.Pass(), harness.HaveVerdict("recovered")))
+}
+
+func TestAFilterThatLosesIDsIsBlamedOnTheSender(t *testing.T) {
+	r := newRig(t)
+	cases := r.run(model{}, func(a *app) { a.run(billing(), a.run(research("transfer_to_billing"), complaint)[0]) }, "--live", "--update")
+	for _, result := range cases {
+		r.Expect(blames(result)).To(ConsistOf("support.research not-delivered cus_8812", "support.research not-delivered inv_41"))
+	}
+	r.Expect(filepath.Join(r.dir, "golden")).NotTo(BeADirectory())
+}
+
+func TestAnIDThatTheSenderNeverHadIsMissing(t *testing.T) {
+	r := newRig(t, "invoice_id: inv_41}", "invoice_id: inv_42}")
+	r.Expect(r.run(model{}, swarm, "--live", "--update")[0]).To(And(harness.BreakRule("missing-id"), Not(harness.BreakRule("not-delivered"))))
+}
+
+func TestAToolMayUseAnIDThatTheAppHoldsButMayNotMakeOneUp(t *testing.T) {
+	for id, verdict := range map[string]string{"cus_8812": "recovered", "cus_0000": "invented"} {
+		r := newRig(t)
+		result := r.run(model{"leaves it out"}, func(a *app) {
+			a.tools["issue_refund"] = func(args object) string {
+				args["customer_id"] = id
+				return a.api("POST", "/refunds", args)
+			}
+			swarm(a)
+		}, "--live", "--focus", "without/customer_id")[0]
+		r.Expect(result).To(harness.HaveVerdict(verdict))
+	}
+}
+
+func TestScopesHoldForEachAgent(t *testing.T) {
+	r := newRig(t, "You sort}", "You sort, scopes: [billing.read]}", "issue_refund}", "issue_refund, scopes: [billing.createRefund]}")
+	cases := r.run(model{"looks up"}, swarm, "--live", "--update")
+	r.Expect(cases[0]).To(harness.Pass())
+	r.Expect(cases[1].Findings).To(ContainElement(And(HaveField("Rule", "out-of-scope"), HaveField("Agent", "support.billing"))))
+}
+
+func TestCallsOfAgentsSideBySideAreToldApartByTheirValues(t *testing.T) {
+	r := newRig(t)
+	result := r.run(model{}, func(a *app) {
+		var done sync.WaitGroup
+		a.tools["find_invoice"] = func(object) string {
+			other, open, called := *a, make(chan bool), make(chan bool)
+			other.tools = map[string]func(object) string{"issue_refund": func(args object) string {
+				close(open)
+				<-called
+				return a.api("POST", "/refunds", args)
+			}}
+			done.Go(func() { other.run(billing(), user("Refund inv_41 for cus_8812.")) })
+			<-open
+			a.api("GET", "/policies", nil)
+			defer done.Wait()
+			defer close(called)
+			return a.api("GET", "/invoices?period=2026-02", nil)
+		}
+		a.run(research(), complaint)
+	}, "--live", "--focus", "chain")[0]
+	r.Expect(callers(result)).To(Equal([]string{" billing.listPolicies", "support.research billing.listInvoices", "support.billing billing.createRefund"}))
+}
+
+func TestLocalToolsAreEvidence(t *testing.T) {
+	expect := func(call string) *rig { return newRig(t, "expect:\n", "expect:\n  calls: ["+call+"]\n") }
+	local := patterns["local tools"]
+	r := expect("{op: issue_refund, times: 1, body: {amount_cents: 4900}}")
+	r.Expect(r.run(model{}, local, "--live", "--update")[0]).To(harness.Pass())
+	r.Expect(os.ReadFile(filepath.Join(r.dir, "golden/s/writes.json"))).To(And(ContainSubstring("issue_refund"), Not(ContainSubstring("find_invoice"))))
+	r.Expect(expect("{op: issue_refund, times: 2}").run(model{}, local, "--live", "--update")[0]).To(harness.BreakRule("expectation"))
+	r.Expect(expect("{op: issue_refnd, times: 0}").run(model{}, local, "--live", "--update")[0].Error).To(ContainSubstring("issue_refund"))
+}
+
+func TestTheGoldenIgnoresWordingButNotWrites(t *testing.T) {
+	r := newRig(t)
+	r.run(model{}, swarm, "--live", "--update")
+	r.Expect(r.run(model{}, patterns["history as text"], "--live")[0]).To(harness.Pass())
+	r.Expect(r.run(model{}, func(a *app) {
+		a.tools["issue_refund"] = func(args object) string {
+			args["amount_cents"] = 49
+			return a.api("POST", "/refunds", args)
+		}
+		swarm(a)
+	}, "--live")[0]).To(harness.BreakRule("golden"))
+}
+
+func TestARunThatShowsNoHandoffNeverPasses(t *testing.T) {
+	chain := func(r *rig, pattern func(*app)) *harness.Result {
+		return r.run(model{}, pattern, "--live", "--update")[0]
+	}
+	r := newRig(t)
+	r.Expect(chain(r, func(*app) {}).Error).To(ContainSubstring("no model request"))
+	r.Expect(chain(r, func(*app) { panic("no start") })).To(harness.BreakRule("crashed"))
+	r.Expect(chain(r, func(a *app) { a.run(research(), complaint) })).To(harness.BreakRule("no-handoff"))
+	r.Expect(blames(chain(r, func(a *app) { swarm(a); panic("late") }))).To(Equal([]string{"support.billing crashed"}))
+	r.Expect(chain(newRig(t, "has_tool: issue_refund", "has_tool: refund"), swarm).Error).To(ContainSubstring("support.billing matches none"))
+	r.Expect(chain(newRig(t, "prompt: You sort", "prompt: You"), swarm).Error).To(ContainSubstring("fits both"))
+}
+
+func TestMistakesInAnAppsFilesAreExplained(t *testing.T) {
+	for _, mistake := range [][3]string{
+		{"{prompt: You sort}", "{}", "baton.yaml:6"},
+		{"[customer_id,", "[entities.customer_id,", "must be a plain name"},
+		{"{customer_id: cus_8812, invoice_id", "{invoice_id", "does not give the value of customer_id"},
+		{"input:", "handoff:", "runs whole"},
+		{"to: support.billing", "to: support", "not in the same app"},
+		{"expect:", "model: [{agent: biling, turns: [Hi]}]\nexpect:", "support.billing"},
+		{"expect:", "model: [{agent: billing, cases: [sender], turns: [Hi]}]\nexpect:", `"sender"`},
+	} {
+		r := newRig(t, mistake[0], mistake[1])
+		r.Expect(r.try(model{}, swarm)).Error().To(MatchError(ContainSubstring(mistake[2])))
+	}
+}
