@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,7 +22,9 @@ const (
 // Failure explains a case that did not pass: its evidence, what was wanted, and how to run it again.
 // command is what runs the suite, less its --focus; if it is empty, there is no rerun line.
 func Failure(r *engine.Result, command string) string {
-	return heading(r) + "\n" + evidence(r, command)
+	var b block
+	b.evidence(r, command)
+	return heading(r) + "\n" + b.String()
 }
 
 func heading(r *engine.Result) string {
@@ -79,9 +80,13 @@ func unwaived(r *engine.Result) []event.Finding {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f event.Finding) bool { return f.Waived != "" })
 }
 
-// evidence is the body of a failure. No event is shown twice.
-func evidence(r *engine.Result, command string) string {
-	var b block
+// brokenRules names each rule that fails a case, once.
+func brokenRules(r *engine.Result) []string {
+	return distinct(each(unwaived(r), func(f event.Finding) string { return f.Rule }))
+}
+
+// evidence adds the body of a failure. No event is shown twice.
+func (b *block) evidence(r *engine.Result, command string) {
 	if r.Removed != nil && len(r.Removed.Values) > 0 {
 		b.add("removed", series(r.Removed.Values)+" from "+series(r.Removed.From))
 	}
@@ -95,8 +100,8 @@ func evidence(r *engine.Result, command string) string {
 		}
 	}
 	var wanted []string
-	list(&b, unwaived(r), maxFindings, func(f event.Finding) {
-		list(&b, f.Events, maxEvidence, show)
+	list(b, unwaived(r), maxFindings, func(f event.Finding) {
+		list(b, f.Events, maxEvidence, show)
 		if f.Wanted == "" {
 			b.add("", f.Message+aside(f.Rule, f.Pos.String()))
 		} else {
@@ -116,9 +121,8 @@ func evidence(r *engine.Result, command string) string {
 	b.add("facts", columns(r.Table))
 	b.add("wanted", strings.Join(wanted, "\n"))
 	if command != "" { // never cut, or it would not run
-		fmt.Fprintf(&b, "  %-*s %s\n", labelWidth, "rerun", safe(rerunLine(command, r.ID)))
+		b.addLine("rerun", rerunLine(command, r.ID))
 	}
-	return b.String()
 }
 
 func (b *block) differences(diff []value.Difference) {

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"slices"
-
 	"example.com/baton/harness/internal/engine"
 )
 
@@ -42,16 +40,10 @@ func overviewOf(r *engine.Report) overview {
 		Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases),
 	}
 	for _, c := range r.Cases {
-		listed := listedCase{
+		o.Cases = append(o.Cases, listedCase{
 			ID: c.ID, Scenario: c.Scenario, Status: c.Status, Verdict: c.Verdict,
-			Contract: c.Contract, Path: c.Path, Labels: c.Labels,
-		}
-		for _, f := range c.Findings {
-			if f.Waived == "" && !slices.Contains(listed.Rules, f.Rule) {
-				listed.Rules = append(listed.Rules, f.Rule)
-			}
-		}
-		o.Cases = append(o.Cases, listed)
+			Contract: c.Contract, Path: c.Path, Labels: c.Labels, Rules: brokenRules(c),
+		})
 	}
 	return o
 }

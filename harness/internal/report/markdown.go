@@ -24,11 +24,9 @@ func writeMarkdown(w io.Writer, r *engine.Report) error {
 		mark = "✅"
 	}
 	fmt.Fprintf(w, "## %s Baton: %s\n\n", mark, all)
-	var about strings.Builder
-	for _, remark := range remarks(r) {
-		fmt.Fprintf(&about, "%-*s %s\n", labelWidth, remark[0], safe(remark[1]))
-	}
-	fmt.Fprint(w, fenced(about.String(), markdownExtras))
+	var about block
+	about.remarks(r)
+	fmt.Fprint(w, fenced(about.indented(""), markdownExtras))
 
 	section(w, "Failures", r.Cases, markdownFailures, func(c *engine.Result) string {
 		if c.Status != engine.Failed && c.Status != engine.Errored {

@@ -13,6 +13,11 @@ import (
 // its waived findings, and how its repeats went. It is empty for most cases.
 func Notes(r *engine.Result) string {
 	var b block
+	b.notes(r)
+	return b.String()
+}
+
+func (b *block) notes(r *engine.Result) {
 	for _, update := range r.Updated {
 		if update.Created {
 			b.add("created", update.File)
@@ -29,7 +34,6 @@ func Notes(r *engine.Result) string {
 	if r.Repeat != nil {
 		b.add("repeat", repeatLine(r.Repeat))
 	}
-	return b.String()
 }
 
 func repeatLine(r *engine.Repeat) string {

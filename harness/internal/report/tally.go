@@ -57,8 +57,11 @@ func remarks(r *engine.Report) (all [][2]string) {
 			all = append(all, [2]string{label, text})
 		}
 	}
-	verdicts, waived, flaky := map[string]int{}, 0, 0
+	verdicts, broken, waived, flaky := map[string]int{}, map[string]int{}, 0, 0
 	for _, c := range r.Cases {
+		for _, rule := range brokenRules(c) {
+			broken[rule]++
+		}
 		if c.Verdict != "" {
 			verdicts[c.Verdict]++
 		}
@@ -69,6 +72,7 @@ func remarks(r *engine.Report) (all [][2]string) {
 	}
 	modes := each(strings.Split(r.Models, ", "), func(mode string) string { return cmp.Or(modeMeanings[mode], mode) })
 	add(len(verdicts) > 0, "verdicts", counted(verdicts))
+	add(len(broken) > 0, "broken", counted(broken))
 	add(r.Models != "", "models", strings.Join(modes, ", "))
 	add(waived > 0, "waived", plural(waived, "finding"))
 	add(flaky > 0, "flaky", plural(flaky, "case"))
@@ -80,4 +84,10 @@ func remarks(r *engine.Report) (all [][2]string) {
 		add(true, "warning", warning)
 	}
 	return all
+}
+
+func (b *block) remarks(r *engine.Report) {
+	for _, remark := range remarks(r) {
+		b.add(remark[0], remark[1])
+	}
 }

@@ -52,9 +52,10 @@ func NewTerminal(w io.Writer, options Options) *Terminal {
 func (t *Terminal) Case(r *engine.Result) {
 	t.done++
 	t.tally[r.Status]++
-	if body, show := t.body(r); show {
+	passed := r.Status == engine.Passed
+	if body := t.body(r); r.Status != engine.Skipped && (body != "" || !passed || t.options.Verbose) {
 		word, rest, _ := strings.Cut(heading(r), " ")
-		if body != "" && r.Status != engine.Passed {
+		if !passed || t.options.Verbose {
 			body += "\n"
 		}
 		t.print(t.paint(statusColours[r.Status], word) + " " + rest + "\n" + body)
@@ -62,30 +63,32 @@ func (t *Terminal) Case(r *engine.Result) {
 	t.progress()
 }
 
-func (t *Terminal) body(r *engine.Result) (text string, show bool) {
+func (t *Terminal) body(r *engine.Result) string {
+	var b block
 	switch first, seen := t.errors[r.Error]; {
-	case r.Status == engine.Skipped:
-		return "", false
 	case r.Status == engine.Errored && seen && !t.options.Verbose:
-		return fmt.Sprintf("  %-*s the same as in %s\n", labelWidth, "error", safe(first)), true
+		b.add("error", "the same as in "+first)
+		return b.String()
 	case r.Status == engine.Errored:
 		t.errors[r.Error] = r.ID
 	}
-	var b block
 	if t.options.Verbose {
-		b.WriteString(Timeline(r))
+		b.timeline(r)
 		b.add("cost", columns(costTable([]*engine.Result{r})))
 	}
-	b.WriteString(Notes(r))
-	switch {
-	case r.Status != engine.Passed && t.options.Verbose:
-		b.WriteString("\n" + evidence(r, t.options.Command))
-	case r.Status != engine.Passed:
-		b.WriteString(evidence(r, t.options.Command))
-	case t.options.Verbose:
-		b.add("facts", columns(r.Table))
+	b.notes(r)
+	if r.Status == engine.Passed {
+		if t.options.Verbose {
+			b.add("facts", columns(r.Table))
+		}
+		return b.String()
 	}
-	return b.String(), b.Len() > 0 || r.Status != engine.Passed || t.options.Verbose
+	var why block
+	why.evidence(r, t.options.Command)
+	if t.options.Verbose {
+		return b.String() + "\n" + why.String()
+	}
+	return b.String() + why.String()
 }
 
 // Finish sums up the run. Its last line starts with PASSED only if there were cases and all passed.
@@ -94,15 +97,12 @@ func (t *Terminal) Finish(r *engine.Report) {
 	if r.Models != "" || t.options.Verbose && len(r.Cases) > 1 {
 		b.add("cost", columns(costTable(r.Cases)))
 	}
-	for _, remark := range remarks(r) {
-		b.add(remark[0], remark[1])
-	}
-	all, word := tallyOf(r.Cases), t.paint(red, "FAILED")
+	b.remarks(r)
+	word := t.paint(red, "FAILED")
 	if allPassed(r) {
 		word = t.paint(green, "PASSED")
 	}
-	lines := strings.ReplaceAll("\n"+b.String(), "\n  ", "\n")[1:] // not indented, as they belong to no case
-	t.print(fmt.Sprintf("%s%s   %s, in %.2fs\n", lines, word, all, r.Seconds))
+	t.print(fmt.Sprintf("%s%s   %s, in %.2fs\n", b.indented(""), word, tallyOf(r.Cases), r.Seconds))
 }
 
 func (t *Terminal) print(text string) {

@@ -32,6 +32,7 @@ ERROR other/d: could not run
   error    the same as in other/b
 
 verdicts 1 invented
+broken   1 did-not-ask, 1 invented-id
 FAILED   1 passed, 1 failed, 2 could not run, 1 skipped, in 1.50s
 `))
 }
@@ -100,4 +101,10 @@ func TestColourAndProgressAreForATerminal(t *testing.T) {
 		g.Expect(out).To(HaveSuffix("in 1.50s\r\n"), "no progress line is left behind")
 		g.Expect(piped(mixedReport(), false)).NotTo(MatchRegexp("[\x1b\r]"))
 	}
+}
+
+func TestALongAgentNameKeepsTheColumnStraight(t *testing.T) {
+	c := invention()
+	c.Events[1].Agent = "accounts-payable"
+	NewWithT(t).Expect(Failure(c, "")).To(MatchRegexp(`\n  removed {10}cus_8812.*\n  accounts-payable POST.*\n {19}cus_1234`))
 }

@@ -8,11 +8,14 @@ import (
 	"text/tabwriter"
 	"unicode"
 	"unicode/utf8"
+
+	"example.com/baton/internal/value"
 )
 
 const (
 	maxLine    = 1000 // bytes of one line of text
-	labelWidth = 8
+	maxLabel   = 40
+	labelWidth = 8 // at least
 )
 
 // logCommands breaks up the marks that CI systems obey wherever they stand in a log or a JUnit file.
@@ -51,15 +54,43 @@ func cut(text string, limit int) string {
 }
 
 // block is indented lines, each with a label in a column of its own.
-type block struct{ strings.Builder }
+type block struct {
+	lines [][2]string // a label and a text, both safe
+	whole bool        // show values up to a line's limit, not just their start
+}
 
-// add writes text after label. Each further line of it is indented beneath.
+// add puts text after label. Each further line of it is indented beneath.
 func (b *block) add(label, text string) {
 	for line := range strings.Lines(text) {
-		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")
-		fmt.Fprintf(b, "  %-*s %s\n", labelWidth, safe(label), safe(cut(line, maxLine)))
+		b.addLine(label, cut(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "), maxLine))
 		label = ""
 	}
+}
+
+// addLine adds one line, however long.
+func (b *block) addLine(label, line string) {
+	b.lines = append(b.lines, [2]string{safe(cut(label, maxLabel)), safe(line)})
+}
+
+func (b *block) value(v any) string {
+	if b.whole {
+		return string(value.JSON(v))
+	}
+	return value.Short(v)
+}
+
+func (b *block) String() string { return b.indented("  ") }
+
+func (b *block) indented(indent string) string {
+	width := labelWidth
+	for _, line := range b.lines {
+		width = max(width, utf8.RuneCountInString(line[0]))
+	}
+	var out strings.Builder
+	for _, line := range b.lines {
+		fmt.Fprintf(&out, "%s%-*s %s\n", indent, width, line[0], line[1])
+	}
+	return out.String()
 }
 
 // list adds up to limit items, then says how many it left out.

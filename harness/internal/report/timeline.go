@@ -14,6 +14,12 @@ import (
 // Timeline lists all that happened in a case, in order, with long values cut.
 func Timeline(r *engine.Result) string {
 	var b block
+	b.timeline(r)
+	return b.String()
+}
+
+func (b *block) timeline(r *engine.Result) {
+	b.whole = true
 	for _, e := range r.Events {
 		b.event(e)
 		switch {
@@ -23,7 +29,6 @@ func Timeline(r *engine.Result) string {
 			b.log(e.Reply.Log)
 		}
 	}
-	return b.String()
 }
 
 func (b *block) event(e event.Event) {
@@ -34,16 +39,16 @@ func (b *block) event(e event.Event) {
 	case e.Model != nil:
 		text = modelLine(e.Model)
 	case e.Kind == event.Given:
-		text = "was given " + value.Short(e.Value)
+		text = "was given " + b.value(e.Value)
 	case e.Reply != nil && e.Reply.Crash != "":
 		text = e.Reply.Crash
 		if e.Value != nil {
-			text += ": " + value.Short(e.Value)
+			text += ": " + b.value(e.Value)
 		}
 	case e.Value == nil:
 		label, text = "replied", "nothing"
 	default:
-		label, text = "replied", value.Short(e.Value)
+		label, text = "replied", b.value(e.Value)
 	}
 	if e.Staged {
 		text += " (staged by Baton)"

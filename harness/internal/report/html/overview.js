@@ -11,7 +11,7 @@ const verdicts = ["asked", "rejected", "recovered", "invented", "guessed", "acte
  * @returns {Content}
  */
 function overviewPage(run, narrow) {
-  const remarks = run.remarks.filter(([label]) => label !== "verdicts"); // the grid shows those
+  const remarks = run.remarks.filter(([label]) => label !== "verdicts" && label !== "broken"); // those get tables
   return [
     el("h1", {}, run.headline),
     statusBar(run.cases),
