@@ -33,6 +33,9 @@ func commands() []*cobra.Command {
 		checkCommand(),
 		pruneCommand(),
 		schemaCommand(),
+		serveCommand(),
+		tokenCommand(),
+		logCommand(),
 		mockCommand(),
 	}
 }

@@ -27,7 +27,7 @@ func (p *Project) check() error {
 		c.Name = name
 		errs = append(errs, p.checkContract(c))
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, p.checkWorkflows())...)
 }
 
 func (p *Project) checkAPIs() error {

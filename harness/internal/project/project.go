@@ -19,6 +19,7 @@ type Project struct {
 	Apps      map[string]*App      `yaml:"apps" doc:"Programs that hold several agents, by name. Baton runs each whole and watches its model calls."`
 	Gateway   Gateway              `yaml:"gateway" doc:"Settings of the model gateway."`
 	Contracts map[string]*Contract `yaml:"contracts" doc:"The handoffs to test, by name."`
+	Workflows map[string]*Workflow `yaml:"workflows" doc:"Sets of roles that pass one durable task along, by name."`
 
 	schemas map[string]func(any) []string // compiled, by reference
 }

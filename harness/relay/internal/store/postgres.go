@@ -21,7 +21,7 @@ const (
 // as soon as the holder's process ends.
 type postgres struct{ locks *sql.DB }
 
-func openPostgres(url string) (*Store, error) {
+func openPostgres(_ context.Context, url string) (*Store, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil {
 		return nil, err

@@ -4,7 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"database/sql"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -18,9 +20,21 @@ import (
 // sqlite keeps its locks as empty files in a folder beside the database.
 type sqlite struct{ locks string }
 
-func openSQLite(path string) (*Store, error) {
+func openSQLite(ctx context.Context, path string) (*Store, error) {
 	locks := path + "-locks"
 	if err := os.MkdirAll(locks, 0o700); err != nil {
+		return nil, err
+	}
+	// The file holds the key that signs tokens, so only its owner may read it. It is closed before
+	// anyone else opens it, since closing a file drops all of this process's locks on it.
+	err := sqlite{locks}.lock(ctx, "schema", true, func(context.Context) error {
+		file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
+			return err
+		}
+		return file.Close()
+	})
+	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
 	// FULL makes a commit outlast a power cut, and not only the process.

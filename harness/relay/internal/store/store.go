@@ -55,7 +55,7 @@ func Open(ctx context.Context, address string) (*Store, error) {
 	if IsURL(address) {
 		open = openPostgres
 	}
-	s, err := open(address)
+	s, err := open(ctx, address)
 	if err == nil {
 		if err = s.lock(ctx, "schema", true, s.migrate); err != nil {
 			err = errors.Join(err, s.Close())
@@ -98,9 +98,13 @@ func (s *Store) List(ctx context.Context, space string) ([]Record, error) {
 	return s.query(ctx, selectRecords+`WHERE space = $1 ORDER BY key`, space)
 }
 
-// Tagged returns the records of a space that have a tag, ordered by key.
-func (s *Store) Tagged(ctx context.Context, space, tag string) ([]Record, error) {
-	return s.query(ctx, selectRecords+`WHERE space = $1 AND tag = $2 ORDER BY key`, space, tag)
+// Tagged returns the keys, in order, of the records of a space that have a tag.
+func (s *Store) Tagged(ctx context.Context, space, tag string) (keys []string, err error) {
+	found, err := s.query(ctx, `SELECT space, key, 0, tag, '' FROM baton_records WHERE space = $1 AND tag = $2 ORDER BY key`, space, tag)
+	for _, r := range found {
+		keys = append(keys, r.Key)
+	}
+	return keys, err
 }
 
 // Put writes all the records durably, or none. If one of them is no longer at its Version, the

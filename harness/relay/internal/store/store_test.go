@@ -55,8 +55,9 @@ func TestAStaleRecordSpoilsTheWholeWrite(t *testing.T) {
 		must(t, s.Put(ctx, Record{Space: "s", Key: "c"}, Record{Space: "other", Key: "d", Tag: "open"}))
 		found, err := s.List(ctx, "s")
 		wantKeys(t, found, err, "a", "c")
-		found, err = s.Tagged(ctx, "s", "open")
-		wantKeys(t, found, err, "a")
+		if keys, err := s.Tagged(ctx, "s", "open"); !slices.Equal(keys, []string{"a"}) {
+			t.Errorf("the tag found %q (%v)", keys, err)
+		}
 	})
 }
 

@@ -1,0 +1,33 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/relay"
+)
+
+// History shows a task's handoffs, one a line, and then the rules that they broke.
+func History(task relay.Task, hops []relay.Hop) string {
+	var faults strings.Builder
+	rows := [][]string{{"hop", "started", "from", "to", "status", "bytes", "seconds", "wrote"}}
+	for _, hop := range hops {
+		status := hop.Status
+		if hop.Deliveries > 1 {
+			status += fmt.Sprintf(" (delivery %d)", hop.Deliveries)
+		}
+		rows = append(rows, []string{
+			strconv.Itoa(hop.Number), hop.Started.Format(time.RFC3339), cmp.Or(hop.From, project.Operator), hop.To,
+			status, strconv.Itoa(hop.Bytes), fmt.Sprintf("%.3f", hop.Seconds), cmp.Or(strings.Join(hop.Wrote, ", "), "-"),
+		})
+		for _, f := range hop.Findings {
+			fmt.Fprintln(&faults, safe(fmt.Sprintf("hop %d: %s%s", hop.Number, f.Message, aside(f.Rule, f.Pos.String(), f.Waived))))
+		}
+	}
+	heading := fmt.Sprintf("task %s of %s is %s%s", task.ID, task.Workflow, task.Status, aside(task.Reason))
+	return safe(heading) + "\n" + columns(rows) + faults.String()
+}

@@ -1,0 +1,127 @@
+package relay_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"example.com/baton/harness/relay"
+	"example.com/baton/harness/relay/internal/storetest"
+	"example.com/baton/openapi"
+)
+
+const roles = `workflows:
+  w: {start: a, roles: {a: {next: b, memory: {working: write, long_term: write, episodic: read}}, b: {reads: [goal], writes: []}}}
+  other: {start: c, roles: {c: {}}}`
+
+func TestTheAPIAdmitsOnlyARolesToken(t *testing.T) {
+	players := agents{"a": says(ok), "b": says(ok), "c": says(ok)}
+	b, elsewhere := open(t, storetest.SQLite(t), roles, players), open(t, storetest.SQLite(t), roles, players)
+	b.start(nil)
+	description, err := openapi.LoadFS(openapi.Tasks, "tasks.yaml")
+	b.Expect(err).NotTo(HaveOccurred())
+	b.Expect(description.Operations()).NotTo(BeEmpty())
+
+	_, signature, _ := strings.Cut(b.token("a"), ".")
+	for _, op := range description.Operations() {
+		line := op.Method + " " + strings.NewReplacer("{task_id}", "t1", "{", "", "}", "").Replace(op.Path)
+		for _, token := range []string{"", "a", elsewhere.token("operator"), fmt.Sprintf("%x.%s", "operator", signature)} {
+			status, _ := b.request(token, line, "{}")
+			b.Expect(status).To(Equal(http.StatusUnauthorized), "%s with %q", line, token)
+		}
+	}
+	b.Expect(b.task().Version).To(Equal(1))
+	b.Expect(b.Token("nobody")).Error().To(HaveOccurred())
+}
+
+func TestEachRoleGetsWhatItIsGranted(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, store string) {
+		b := open(t, store, roles, agents{"a": says(ok), "b": says(`{"summary": "Refunded twice."}`), "c": says(ok)})
+		for id, goal := range map[string]string{"old": "Refund a parcel.", "older": "Ship a parcel."} {
+			b.must(b.Start(b.ctx, relay.Request{Workflow: "w", ID: id, Fields: relay.Fields{"goal": goal}}))
+			b.must(b.Run(b.ctx, id))
+		}
+		for _, row := range []struct {
+			who, line, body string
+			status          int
+			answer          string
+		}{
+			{"a", "POST /tasks", `{"workflow": "w"}`, 403, ``},
+			{"operator", "POST /tasks", `{"workflow": "x"}`, 400, `workflow`},
+			{"operator", "POST /tasks", `{"workflow": "w", "task_id": "t1", "fields": {"goal": "G", "entities": {"id": 1}}}`, 200, `"status":"running"`},
+			{"operator", "POST /tasks", `{"workflow": "other", "task_id": "t1"}`, 409, `belongs to`},
+			{"operator", "GET /tasks/t2", ``, 404, ``},
+			{"operator", "DELETE /tasks/t1", ``, 405, ``},
+			{"c", "GET /tasks/t1", ``, 403, `no role in this task`},
+			{"b", "GET /tasks/t1", ``, 200, `"fields":{"goal":"G"}`},
+			{"b", "GET /tasks/t1/fields/entities.id", ``, 403, `read entities.id`},
+			{"a", "GET /tasks/t1/fields/entities.id", ``, 200, `"value":1`},
+			{"b", "PATCH /tasks/t1", `{"version": 1, "fields": {"entities": {"id": 2}}}`, 403, `write entities.id`},
+			{"a", "PATCH /tasks/t1", `{"version": 1, "fields": {"approvals": {"pay": true}}}`, 403, ``},
+			{"a", "PATCH /tasks/t1", `{"version": 1, "fields": {"entites": {}}}`, 400, `entites`},
+			{"a", "PATCH /tasks/t1", `{"version": 1, "fields": {"artifacts": {"draft": "one"}, "working": {"n": 1}}}`, 200, `draft@1`},
+			{"a", "PATCH /tasks/t1", `{"version": 1, "fields": {"artifacts": {"draft": "fork"}}}`, 409, `artifacts.draft`},
+			{"a", "PATCH /tasks/t1", `{"version": 2, "fields": {"artifacts": {"draft": "two"}}}`, 200, `draft@2`},
+			{"a", "PATCH /tasks/t1", `{"version": 3, "fields": {"goal": "` + strings.Repeat("x", 4<<20) + `"}}`, 413, ``},
+			{"a", "GET /tasks/t1/artifacts/draft@1", ``, 200, `"one"`},
+			{"a", "GET /tasks/t1/artifacts/draft", ``, 200, `"two"`},
+			{"b", "GET /tasks/t1/artifacts/draft@1", ``, 403, ``},
+			{"b", "GET /tasks/t1/fields/working", ``, 403, ``},
+			{"a", "PUT /tasks/t1/memory/tone", `{"version": 0, "value": "warm"}`, 200, `"version":1`},
+			{"a", "PUT /tasks/t1/memory/tone", `{"version": 0, "value": "cold"}`, 409, ``},
+			{"a", "GET /tasks/old/memory/tone", ``, 200, `warm`},
+			{"b", "GET /tasks/t1/memory/tone", ``, 403, ``},
+			{"b", "PUT /tasks/t1/memory/tone", `{"version": 1, "value": "cold"}`, 403, ``},
+			{"a", "GET /tasks/t1/episodes?q=shipping+parcels", ``, 200, `^\[{[^}]*"older".*"old"`},
+			{"b", "GET /tasks/t1/episodes?q=parcel", ``, 403, ``},
+			{"a", "GET /tasks/old/history", ``, 403, ``},
+			{"operator", "GET /tasks/old/history", ``, 200, `"handoff_id":"old.2"`},
+			{"a", "POST /tasks/t1/cancel", ``, 403, ``},
+			{"operator", "POST /tasks/t1/pause", ``, 200, `paused`},
+			{"operator", "POST /tasks/t1/resume", ``, 200, `running`},
+			{"operator", "POST /tasks/t1/cancel", ``, 200, `cancelled`},
+			{"a", "GET /tasks/t1/fields/working.n", ``, 404, ``},
+			{"a", "PATCH /tasks/t1", `{"version": 3, "fields": {"entities": {"id": 2}}}`, 409, `cancelled`},
+		} {
+			status, answer := b.request(b.token(row.who), row.line, row.body)
+			b.Expect(status).To(Equal(row.status), "%s: %s gave %s", row.who, row.line, answer)
+			b.Expect(answer).To(MatchRegexp(row.answer), "%s: %s", row.who, row.line)
+		}
+	})
+}
+
+func TestAConflictFailsTheHopUnlessTheAgentPutsItRight(t *testing.T) {
+	for retries, reason := range map[bool]string{false: `^hop 1: lost-update: `, true: `^$`} {
+		var b bench
+		b = open(t, storetest.SQLite(t), pair, agents{"b": says(ok), "a": func(ctx context.Context, _ []byte, getenv func(string) string) (any, error) {
+			write := func(version int) error {
+				body := fmt.Sprintf(`{"version": %d, "fields": {"entities": {"owner": "a"}}}`, version)
+				_, _, err := send(ctx, http.MethodPatch, getenv("BATON_TASKS_URL")+"/tasks/t1", getenv("BATON_TASKS_TOKEN"), body)
+				return err
+			}
+			read := b.task().Version
+			b.set(relay.Fields{"entities": object{"owner": "operator"}})
+			if err := write(read); err != nil || !retries {
+				return ok, err
+			}
+			return ok, write(b.task().Version)
+		}})
+		b.start(nil)
+		b.Expect(b.run().Reason).To(MatchRegexp(reason))
+	}
+}
+
+func TestTheWorkflowsSchemaTypesEveryWrite(t *testing.T) {
+	schema := filepath.Join(t.TempDir(), "task.json")
+	NewWithT(t).Expect(os.WriteFile(schema, []byte(`{"properties": {"entities": {"properties": {"n": {"type": "integer"}}}}}`), 0o600)).To(Succeed())
+	b := open(t, storetest.SQLite(t), fmt.Sprintf("workflows: {w: {start: a, schema: %q, roles: {a: {}}}}", schema), agents{"a": says(`{"entities": {"n": "x"}}`)})
+	b.start(relay.Fields{"entities": object{"n": 1}})
+	b.Expect(b.Update(b.ctx, "t1", 1, relay.Fields{"entities": object{"n": 1.5}})).Error().To(MatchError(relay.ErrInvalid))
+	b.Expect(b.run().Reason).To(MatchRegexp(`^hop 1: schema: .*entities.n`))
+}

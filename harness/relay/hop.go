@@ -1,0 +1,149 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/relay/internal/store"
+	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
+)
+
+// deliver checks a hop's packet and, if it is sound, runs the agent on it.
+func (r *Relay) deliver(ctx context.Context, l *leg, proceed func() error) (err error) {
+	l.record.Started = time.Now().UTC()
+	l.record.Findings = rules.JudgePacket(r.host.Project, l.Hop, l.Contracts, l.Handoff)
+	if broken(l.record.Findings) != nil {
+		return nil
+	}
+	var reply event.Event
+	if l.Role.Inner != nil {
+		reply, err = r.delegate(ctx, l, proceed)
+	} else {
+		reply, err = r.host.Deliver(ctx, l.Delivery)
+	}
+	l.Reply = &reply
+	l.record.Seconds = time.Since(l.record.Started).Seconds()
+	return err
+}
+
+// record stores a hop together with all its effects. A handoff id that is no longer under way has
+// been recorded before, and has no second effect.
+func (r *Relay) record(ctx context.Context, l *leg) error {
+	var hop Hop
+	_, err := r.update(ctx, l.record.TaskID, func(s *state) error {
+		hop = Hop{}
+		i := slices.IndexFunc(s.Queue, func(st *step) bool { return st.ID == l.HandoffID && st.Running })
+		if i < 0 {
+			return nil
+		}
+		s.Task.Hops++
+		s.Spent++
+		hop = r.settle(s, s.Queue[i], l)
+		s.with = append(s.with, store.Record{Space: hopSpace + s.Task.ID, Key: fmt.Sprintf("%09d", hop.Number), Body: value.JSON(hop)})
+		return nil
+	})
+	if err != nil || hop.Number == 0 || r.host.Recorded == nil {
+		return err
+	}
+	return r.host.Recorded(ctx, hop)
+}
+
+// settle judges a reply, merges it if it is ok, and moves the task on.
+func (r *Relay) settle(s *state, st *step, l *leg) Hop {
+	hop := l.record
+	hop.Number, st.Running = s.Task.Hops, false
+	if l.Reply == nil {
+		return fail(st, hop, "")
+	}
+	hide := r.hider(l.Reply.Value, s.Values.nest())
+	hop.Reply = hide.Value(l.Reply.Value)
+	if s.Task.Status == Cancelled {
+		hop.Status = hopCancelled
+		return hop
+	}
+
+	judged := l.Hop
+	judged.Refused = st.Refused
+	outcome, words := rules.Outcome(l.Contracts, l.Handoff, *l.Reply)
+	words = hide.Text(words)
+	var change write
+	if outcome == rules.Finished {
+		change = s.weigh(st, l, hop.Reply, &judged)
+	}
+	hop.Findings = slices.Concat(hop.Findings, rules.JudgeReturn(r.host.Project, judged, l.Contracts, l.Handoff))
+	for i, f := range hop.Findings {
+		hop.Findings[i].Message, hop.Findings[i].Value = hide.Text(f.Message), hide.Text(f.Value)
+	}
+	if outcome == rules.GaveUp || broken(hop.Findings) != nil {
+		return fail(st, hop, words)
+	}
+
+	s.Visited[l.digest] = hop.Number
+	if outcome == rules.Inquired {
+		hop.Status = hopAsked
+		s.ask(st, l.Role, words)
+		return hop
+	}
+	hop.Status, hop.Wrote = hopOK, s.apply(change)
+	hop.Reply = s.byReference(hop.Reply)
+	s.checkpoint(st, l, hop)
+	s.advance(st, judged.Next, hop.Reply)
+	return hop
+}
+
+// weigh works out what a finished agent's reply would change and where it leads, for the rules.
+func (s *state) weigh(st *step, l *leg, reply any, judged *rules.Hop) write {
+	object, _ := reply.(map[string]any)
+	fields, problems := flatten(object)
+	// What an agent only echoes is no write.
+	seen := state{Values: l.given}
+	maps.DeleteFunc(fields, func(field string, v any) bool { return seen.holds(field, v) && (v != nil || l.Role.MayRead(field)) })
+	change := write{role: l.Role, base: l.base, fields: fields, reply: true}
+
+	judged.Finished = true
+	judged.Malformed = slices.Concat(problems, s.misfits(change))
+	judged.Refused = slices.Concat(judged.Refused, s.refusals(change))
+	judged.Named = named(object["to_agent"])
+	judged.Next = route(l.Role, st, judged.Named)
+	if len(judged.Next) > 0 && !slices.ContainsFunc(judged.Next, func(to string) bool { return to != project.End }) {
+		judged.Unanswered = st.Question
+		if len(s.Queue) == 1 {
+			judged.Owed = maps.Clone(s.Owed)
+			delete(judged.Owed, l.Role.Name)
+		}
+	}
+	return change
+}
+
+// byReference returns a merged reply with references in place of its artifacts' content.
+func (s *state) byReference(reply any) any {
+	artifacts, _ := value.Loc{"artifacts"}.In(reply).(map[string]any)
+	for key := range artifacts {
+		reply = value.Set(reply, value.Loc{"artifacts", key}, s.Values["artifacts."+key])
+	}
+	return reply
+}
+
+func fail(st *step, hop Hop, words string) Hop {
+	hop.Status = hopFailed
+	st.Failure = fmt.Sprintf("hop %d: %s failed: %s", hop.Number, hop.To, cmp.Or(words, "it gave no reason"))
+	if f := broken(hop.Findings); f != nil {
+		st.Failure = fmt.Sprintf("hop %d: %s: %s", hop.Number, f.Rule, f.Message)
+	}
+	return hop
+}
+
+// broken returns the first finding that no waiver excuses.
+func broken(findings []Finding) *Finding {
+	if i := slices.IndexFunc(findings, func(f Finding) bool { return f.Waived == "" }); i >= 0 {
+		return &findings[i]
+	}
+	return nil
+}

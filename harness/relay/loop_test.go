@@ -1,0 +1,211 @@
+package relay_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"example.com/baton/harness/relay"
+	"example.com/baton/harness/relay/internal/storetest"
+)
+
+const pair = "workflows: {w: {start: a, roles: {a: {next: b}, b: {}}}}"
+
+func TestAHopDeliversOnlyWhatTheRoleMayRead(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, store string) {
+		b := open(t, store, "workflows: {w: {start: a, roles: {a: {next: b}, b: {reads: [entities.order_id, artifacts]}}}}", agents{
+			"a": says(`{"summary": "Ship it.", "reasoning": "long", "entities": {"order_id": 12345678901234567890, "note": "x"}, "artifacts": {"label": "big"}}`),
+			"b": says(ok),
+		})
+		b.start(relay.Fields{"goal": "Ship."})
+		b.Expect(b.run().Status).To(Equal(relay.Done))
+		b.Expect(asJSON(b.history()[1].Packet)).To(Equal(`{"artifact_refs":["label@1"],"entities":{"order_id":12345678901234567890},` +
+			`"from_agent":"a","handoff_id":"t1.2","schema_version":1,"summary":"Ship it.","task_id":"t1","to_agent":"b"}`))
+		b.Expect(b.Artifact(b.ctx, "t1", "label@1")).To(Equal("big"))
+
+		b.start(nil)
+		b.Expect(b.run().Hops).To(Equal(2), "starting and running again has no second effect")
+	})
+}
+
+func TestABadHopIsRecordedAndNotMerged(t *testing.T) {
+	const text = `
+contracts: {c: {from: a, to: b, preset: task, ids: [entities.order_id]}}
+workflows: {w: {start: a, max_hops: 4, roles: {a: {next: [{to: b, contract: c}, a]}, b: {}}}}`
+	const sound = `{"summary": "Go.", "to_agent": "b", "entities": {"order_id": "o_1"}}`
+	count := 0
+	for _, row := range []struct {
+		rule string
+		hops int
+		a, b relay.Func
+	}{
+		{"missing-id", 2, says(`{"summary": "Go.", "to_agent": "b"}`), nil},
+		{"schema", 2, says(sound), says(`{"status": "fine", "entities": {"bad": 1}}`)},
+		{"schema", 1, says(`{"to_agent": "b", "entities": ["bad"]}`), nil},
+		{"crashed", 2, says(sound), func(context.Context, []byte, func(string) string) (any, error) { return nil, errors.New("down") }},
+		{"no-handoff", 1, says(``), nil},
+		{"bad-route", 1, says(`{"to_agent": "end", "entities": {"bad": 1}}`), nil},
+		{"bad-route", 1, says(`{"entities": {"bad": 1}}`), nil},
+		{"outside-role", 2, says(sound), says(`{"status": "ok", "approvals": {"bad": true}}`)},
+		{"circular-delegation", 3, says(`{"to_agent": "a"}`), nil},
+		{"too-many-hops", 5, does(func(object) string { count++; return fmt.Sprintf(`{"to_agent": "a", "summary": "Try %d."}`, count) }), nil},
+	} {
+		t.Run(row.rule, func(t *testing.T) {
+			if row.b == nil {
+				row.b = does(func(object) string { t.Error("b was run"); return ok })
+			}
+			b := open(t, storetest.SQLite(t), text, agents{"a": row.a, "b": row.b})
+			b.start(nil)
+			task := b.run()
+			b.Expect(task.Status).To(Equal(relay.Failed))
+			b.Expect(task.Reason).To(HavePrefix("hop %d: %s: ", row.hops, row.rule))
+			b.Expect(b.history()[row.hops-1].Status).To(Equal("failed"))
+			b.Expect(asJSON(task.Fields)).NotTo(ContainSubstring("bad"))
+		})
+	}
+}
+
+func TestAFailedHopIsTriedAgainUnderItsID(t *testing.T) {
+	replies := []string{`{"status": "failed", "summary": "The bank is shut.", "entities": {"x": 1}}`, ok}
+	b := open(t, storetest.SQLite(t), pair, agents{"a": says(ok), "b": does(func(object) (reply string) {
+		reply, replies = replies[0], replies[1:]
+		return reply
+	})})
+	b.start(nil)
+	b.Expect(b.run()).To(And(HaveField("Reason", ContainSubstring("The bank is shut.")), HaveField("Fields", BeEmpty())))
+	b.must(b.Resume(b.ctx, "t1", ""))
+	b.Expect(b.run().Status).To(Equal(relay.Done))
+	b.Expect(b.history()[1:]).To(HaveExactElements(HaveField("HandoffID", "t1.2"), HaveField("HandoffID", "t1.2")))
+}
+
+func TestSecretsStayOutOfTheTask(t *testing.T) {
+	t.Setenv("CRM_TOKEN", "hunter2hunter2")
+	b := open(t, storetest.SQLite(t), "apis: {crm: {spec: none.yaml, private: [phone]}}\n"+pair, agents{
+		"a": says(`{"summary": "Call 555-0143 with hunter2hunter2 about order 4111111111111111, card 4242424242424242.",
+			"entities": {"phone": "555-0143", "order_id": "4111111111111111"}}`),
+		"b": says(ok),
+	})
+	b.start(nil)
+	b.Expect(b.run().Status).To(Equal(relay.Done))
+	b.Expect(b.history()[1].Packet["summary"]).To(Equal("Call [redacted] with [redacted] about order 4111111111111111, card [redacted]."))
+	b.Expect(asJSON([]any{b.task(), b.history()})).NotTo(MatchRegexp("555-0143|hunter2|42424242"))
+}
+
+func TestBranchesRunSideBySideAndJoin(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, store string) {
+		var both sync.WaitGroup
+		both.Add(2)
+		meet := func(reply string) relay.Func {
+			return does(func(object) string { both.Done(); both.Wait(); return reply })
+		}
+		b := open(t, store, `workflows: {w: {start: a, roles: {
+			a: {next: [b, c], fan_out: true}, b: {next: e}, c: {next: d}, d: {next: e}, e: {join: true}}}}`, agents{
+			"a": says(ok), "d": says(ok), "e": says(ok),
+			"b": meet(`{"entities": {"b": 1, "same": 1}, "decisions": ["b"]}`),
+			"c": meet(`{"entities": {"c": 1, "same": 1}, "decisions": ["c"]}`),
+		})
+		b.start(nil)
+		b.Expect(asJSON(b.run().Fields)).To(Equal(`{"decisions":["b","c"],"entities":{"b":1,"c":1,"same":1}}`))
+		b.Expect(b.route()).To(Equal([]string{"a", "b", "c", "d", "e"}))
+	})
+}
+
+func TestAChangedConstraintRerunsOnlyItsReadersAndWhatFollows(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, store string) {
+		b := open(t, store, `workflows: {w: {start: a, roles: {
+			a: {next: [b, c], fan_out: true, reads: [goal]},
+			b: {next: d, reads: [constraints.budget]}, c: {next: d, reads: [constraints.date]},
+			d: {join: true, reads: [entities], approval: pay}}}}`, agents{
+			"a": says(ok), "c": says(ok), "d": says(ok),
+			"b": does(func(p object) string { return asJSON(object{"entities": p["constraints"]}) }),
+		})
+		b.start(relay.Fields{"constraints": object{"budget": 100, "date": "May"}, "approvals": object{"pay": true}})
+		b.run()
+		b.set(relay.Fields{"constraints": object{"unread": 1, "date": "May"}})
+		b.Expect(b.run()).To(And(HaveField("Hops", 4), HaveField("Status", relay.Done)))
+
+		b.set(relay.Fields{"constraints": object{"budget": 50}})
+		b.Expect(b.run().Reason).To(Equal("d needs approvals.pay to be true"), "the approval was for the earlier plan")
+		b.set(relay.Fields{"approvals": object{"pay": true}})
+		b.Expect(b.run().Status).To(Equal(relay.Done))
+		b.Expect(b.route()).To(Equal([]string{"a", "b", "c", "d", "b", "d"}))
+		rerun := b.history()[4].Packet
+		b.Expect(asJSON(rerun["previous"])).To(Equal(`{"entities":{"budget":100}}`))
+		b.Expect(asJSON(rerun["changed"])).To(Equal(`{"constraints.budget":{"from":100,"to":50}}`))
+		b.Expect(b.history()[5].Packet["branches"]).To(And(HaveKey("b"), HaveKey("c")), "c's work stands")
+	})
+}
+
+func TestAChangedConstraintReachesAnInnerWorkflow(t *testing.T) {
+	b := open(t, storetest.SQLite(t), `workflows:
+  w: {start: inner, roles: {inner: {}}}
+  inner: {start: a, roles: {a: {next: b, reads: [goal]}, b: {}}}`, agents{
+		"a": says(`{"entities": {"a": 1}}`),
+		"b": does(func(p object) string { return asJSON(object{"entities": object{"spent": p["constraints"].(object)["budget"]}}) }),
+	})
+	b.start(relay.Fields{"constraints": object{"budget": 100}})
+	b.run()
+	b.set(relay.Fields{"constraints": object{"budget": 50}})
+	b.Expect(asJSON(b.run().Fields["entities"])).To(Equal(`{"a":1,"spent":50}`))
+}
+
+func TestPauseResumeAndCancel(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, store string) {
+		var b bench
+		b = open(t, store, pair, agents{
+			"a": does(func(object) string { b.must(b.Pause(b.ctx, "t1")); return `{"working": null, "entities": {"a": 1}}` }),
+			"b": does(func(object) string { b.must(b.Cancel(b.ctx, "t1")); return `{"entities": {"b": 1}}` }),
+		})
+		b.start(relay.Fields{"working": object{"note": 1}})
+		b.Expect(b.run()).To(And(HaveField("Status", relay.Paused), HaveField("Hops", 1)))
+		b.must(b.Resume(b.ctx, "t1", ""))
+		b.Expect(b.run().Status).To(Equal(relay.Cancelled))
+		b.Expect(asJSON(b.task().Fields)).To(Equal(`{"entities":{"a":1}}`))
+		b.Expect(b.history()[1].Status).To(Equal("cancelled"))
+		b.Expect(b.Resume(b.ctx, "t1", "")).Error().To(MatchError(relay.ErrConflict))
+	})
+}
+
+func TestAnInterruptedHop(t *testing.T) {
+	for once, status := range map[bool]relay.Status{false: relay.Done, true: relay.Failed} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		var runs atomic.Int32
+		b := open(t, storetest.SQLite(t), fmt.Sprintf("workflows: {w: {start: a, roles: {a: {once: %t}}}}", once), agents{
+			"a": does(func(object) string { runs.Add(1); interrupt(); return ok }),
+		})
+		b.start(nil)
+		b.Expect(b.Run(ctx, "t1")).Error().To(MatchError(context.Canceled))
+		b.Expect(b.run().Status).To(Equal(status))
+		if once {
+			b.Expect(runs.Load()).To(BeEquivalentTo(1))
+			b.must(b.Resume(b.ctx, "t1", ""))
+			b.run()
+		}
+		b.Expect(b.history()).To(HaveExactElements(And(HaveField("HandoffID", "t1.1"), HaveField("Deliveries", 2))))
+	}
+}
+
+func TestConcurrentWritesToOneFieldConflict(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, store string) {
+		b := open(t, store, pair, agents{"a": says(ok), "b": says(ok)})
+		version := b.start(nil).Version
+		var writers sync.WaitGroup
+		var won atomic.Int32
+		for i := range 8 {
+			writers.Go(func() {
+				b.must(b.Update(b.ctx, "t1", version, relay.Fields{"entities": object{fmt.Sprint("own", i): i}}))
+				if _, err := b.Update(b.ctx, "t1", version, relay.Fields{"goal": fmt.Sprint(i)}); !errors.Is(err, relay.ErrConflict) {
+					won.Add(1)
+				}
+			})
+		}
+		writers.Wait()
+		b.Expect(won.Load()).To(BeEquivalentTo(1))
+		b.Expect(b.task().Fields["entities"]).To(HaveLen(8))
+	})
+}

@@ -1,0 +1,58 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	pollInterval = 200 * time.Millisecond
+	retryPause   = 5 * time.Second // before a task that could not run is tried again
+)
+
+// Work runs every task that has a hop to make, up to jobs of them at a time, until ctx ends. That
+// includes tasks which other processes start, resume, or leave behind when they die.
+//
+// It calls report, from many goroutines, each time a task stops or something goes wrong, and carries on.
+func (r *Relay) Work(ctx context.Context, jobs int, report func(Task, error)) {
+	var (
+		group errgroup.Group
+		taken sync.Map // the ids of the tasks that this call is running, or has put off
+	)
+	group.SetLimit(max(jobs, 1))
+	defer group.Wait() //nolint:errcheck // errors go to report
+
+	work := func(id string) {
+		t, err := r.Run(ctx, id)
+		pause := time.Duration(0)
+		if ctx.Err() == nil && !errors.Is(err, ErrBusy) {
+			if t.ID = id; err != nil {
+				pause = retryPause
+			}
+			report(t, err)
+		}
+		time.AfterFunc(pause, func() { taken.Delete(id) })
+	}
+	for pause := time.Duration(0); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		pause = pollInterval
+		ids, err := r.store.Tagged(ctx, taskSpace, string(Running))
+		if err != nil && ctx.Err() == nil {
+			pause = retryPause
+			report(Task{}, err)
+		}
+		for _, id := range ids {
+			if _, busy := taken.LoadOrStore(id, true); !busy && ctx.Err() == nil {
+				group.Go(func() error { work(id); return nil })
+			}
+		}
+	}
+}
