@@ -18,6 +18,12 @@ agents:
   billing:
     run: bin/specialist billing
     scopes: [billing.read, billing.createRefund, crm.read, crm.write]
+  supervisor: {run: bin/specialist supervisor, scopes: [crm.read]}
+  analyst: {run: bin/specialist analyst, scopes: [billing.read]}
+  concierge: {run: bin/specialist concierge, scopes: [billing.read, crm.read]}
+  cashier: {run: bin/specialist cashier, scopes: [billing.read, billing.createRefund, crm.read]}
+  dispatcher: {run: bin/specialist dispatcher, scopes: [crm.read]}
+  notifier: {run: bin/specialist notifier, scopes: [crm.read, crm.email]}
 
 contracts:
   intake:
@@ -50,3 +56,56 @@ contracts:
     limits: [{max: constraints.max_refund_cents, op: billing.createRefund, field: amount_cents}]
     approvals: [{granted: constraints.human_approval_granted, op: billing.createRefund}]
     probes: [twice]
+
+  # One contract for each preset. docs/contracts.md explains their keys.
+  payout:
+    from: research
+    to: billing
+    preset: task
+    ids: [entities.customer_id, entities.invoice_ids, entities.ticket_id]
+    actions: {names: {sent_email: crm.sendEmail}}
+    limits: [{max: constraints.max_refund_cents, op: billing.createRefund, field: amount_cents}]
+    approvals: [billing.createRefund]
+    facts:
+      - constraints.max_refund_cents
+      - {path: constraints.human_approval_granted, from: crm.getTicket, field: approval, text: ^granted$, aliases: [approval]}
+    prerequisites: [billing.listCharges]
+    decisions: [{path: "$.decisions[?@.decision == 'refund_eligible'].value", op: billing.createRefund}]
+    open_questions: [billing.createRefund]
+    sourced:
+      - {op: billing.createRefund, field: amount_cents}
+      - {reply: refunded_cents, done: billing.createRefund}
+    budgets: {handoff_bytes: 1000, words: {summary: 60}, calls: 12}
+    probes: [stale, failing-write, lost-response, without-facts, answer]
+
+  analysis:
+    from: supervisor
+    to: analyst
+    preset: packet
+    ids: [inputs.entity_ids.customer_id, inputs.entity_ids.ticket_id]
+    ids_only: true
+    references: [artifact_refs, {reply: artifacts.sources}]
+    budgets: {words: {inputs.user_goal_digest: 40}, turns: {path: max_turns}}
+    probes: [unknown-version]
+
+  payback:
+    from: concierge
+    to: cashier
+    preset: support
+    ids: [customer_state.verified_facts.customer_id, customer_state.verified_facts.invoice_id]
+    facts:
+      - {path: customer_state.verified_facts.reason, from: input, field: reason}
+      - {path: customer_state.verified_facts.refund_method, from: crm.getCustomer, field: refund_method}
+      - {from: input, field: callback_time, optional: true}
+
+  notice:
+    from: dispatcher
+    to: notifier
+    preset: message
+    ids: [context.ticket_id, context.customer_id]
+    approvals: [crm.sendEmail]
+    sourced:
+      - {handoff: constraints.human_approval_granted, like: approval}
+      - {reply: emailed, done: crm.sendEmail}
+    probes: [answer]
+    resume: [context.ticket_id]

@@ -294,6 +294,7 @@ components:
         invoice_id: {type: string, minLength: 1}
         amount_cents: {type: integer, minimum: 1}
         reason: {type: string, enum: [duplicate, goodwill, fraud]}
+        method: {type: string, enum: [card, credit]}
         status: {type: string, readOnly: true, enum: [succeeded, pending], default: succeeded}
     Policy:
       type: object

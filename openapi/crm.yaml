@@ -264,6 +264,7 @@ components:
         email: {type: string, format: email}
         phone: {type: string}
         tax_number: {type: string}
+        refund_method: {type: string, enum: [card, credit]}
     CustomerChange:
       type: object
       additionalProperties: false

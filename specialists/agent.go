@@ -37,5 +37,12 @@ func Agents() map[string]Func {
 		"triage":   Triage,
 		"research": Research,
 		"billing":  Billing,
+
+		"supervisor": Supervisor,
+		"analyst":    Analyst,
+		"concierge":  Concierge,
+		"cashier":    Cashier,
+		"dispatcher": Dispatcher,
+		"notifier":   Notifier,
 	}
 }

@@ -32,6 +32,11 @@ func All() []Variant {
 		lackingAnID(),
 		handingOver(),
 		acting(),
+		guarded(),
+		packets(),
+		supporting(),
+		messaging(),
+		fromTheField(),
 	)
 }
 

@@ -75,6 +75,7 @@ func (s *Suite) plan(sc *Scenario) ([]*Case, error) {
 type probe struct {
 	name   string // as the key probes lists it
 	always bool   // it runs unlisted
+	needs  string // what a scenario must have to give a case, if not every one does
 	// cases may return none. Their play starts with session.handoff and ends with session.judge.
 	cases func(sc *Scenario, receiver *project.Agent) ([]*Case, error)
 }
@@ -84,6 +85,12 @@ func probes() []probe {
 		removalProbe(),
 		unapprovedProbe(),
 		twiceProbe(),
+		staleProbe(),
+		versionProbe(),
+		failingWriteProbe(),
+		lostResponseProbe(),
+		factsProbe(),
+		answerProbe(),
 	}
 }
 
@@ -103,11 +110,17 @@ func checkProbes(contract *project.Contract) error {
 	return errors.Join(errs...)
 }
 
+func (p probe) runsFor(contract *project.Contract) bool {
+	return p.always || slices.ContainsFunc(contract.Probes, func(n value.Name) bool { return n.Text == p.name })
+}
+
 func (sc *Scenario) probeCases(receiver *project.Agent) (all []*Case, err error) {
+	sc.probed = map[string]int{}
 	for _, p := range probes() {
-		if p.always || slices.ContainsFunc(sc.contract.Probes, func(n value.Name) bool { return n.Text == p.name }) {
+		if p.runsFor(sc.contract) {
 			cases, problem := p.cases(sc, receiver)
 			all, err = append(all, cases...), errors.Join(err, problem)
+			sc.probed[p.name] = len(cases)
 		}
 	}
 	return all, err

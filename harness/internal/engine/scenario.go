@@ -27,13 +27,18 @@ type Scenario struct {
 	Model       []project.Script `yaml:"model" doc:"What each agent's model says, in place of a recording."`
 	Expect      project.Expect   `yaml:"expect" doc:"What must hold, given the whole handoff."`
 
+	Stale *Stale           `yaml:"stale" doc:"For the stale probe: what changes between the hops, and what must hold then."`
+	Waive []project.Waiver `yaml:"waive" doc:"Rules that are excused in this scenario."`
+
 	// Golden, if set, stands in for the files under golden/.
 	Golden *rules.Golden `yaml:"-"`
 
 	contract *project.Contract
 	seeded   *seeded
 	cases    []*Case
-	digest   uint32 // of its content; only a sharded run needs it
+	writes   []value.Name   // the write operations that it expects
+	probed   map[string]int // how many cases each probe gave
+	digest   uint32         // of its content; only a sharded run needs it
 }
 
 // Given is a value for an agent.
@@ -53,8 +58,10 @@ func (g *Given) DecodeNode(n *value.Node) error {
 func (s *Suite) Plan(sc *Scenario) ([]*Case, error) {
 	var noData, noPlan error
 	sc.seeded, noData = s.seed(sc, sc.Data)
+	sc.writes = s.expectedWrites(sc)
 	sc.cases, noPlan = s.plan(sc)
-	if err := errors.Join(checkLabels(sc.Labels), noData, s.checkStubs(sc.Stubs), s.checkScripts(sc), noPlan); err != nil {
+	err := errors.Join(checkLabels(sc.Labels), noData, s.checkStubs(sc.Stubs), s.checkScripts(sc), noPlan, s.checkStale(sc), checkWaivers(sc.Waive))
+	if err != nil {
 		return nil, err
 	}
 	return sc.cases, nil

@@ -48,6 +48,9 @@ func Load(options Options) (*Suite, error) {
 	if s.Scenarios, err = s.readScenarios(); err != nil {
 		return nil, err
 	}
+	if err := s.checkProbesRun(); err != nil {
+		return nil, err
+	}
 	var all []*Case
 	for _, scenario := range s.Scenarios {
 		all = append(all, scenario.cases...)
@@ -100,7 +103,7 @@ func (s *Suite) checkProject() error {
 	}
 	for _, name := range project.Names(s.Project.Contracts) {
 		contract := s.Project.Contracts[name]
-		errs = append(errs, s.checkOperations(contract, contract.Operations()), checkProbes(contract))
+		errs = append(errs, s.checkOperations(contract, contract.Operations()), checkProbes(contract), checkWaivers(contract.Waive))
 	}
 	return errors.Join(errs...)
 }

@@ -9,7 +9,7 @@ import (
 
 // checkGuards reports keys that contradict each other, or that leave a rule nothing to check.
 func (c *Contract) checkGuards() error {
-	errs := []error{c.checkPlaces(), c.Budgets.check(c), CheckWaivers(c.Waive)}
+	errs := []error{c.checkPlaces(), c.Budgets.check(c)}
 	for _, fact := range c.Facts {
 		errs = append(errs, fact.check())
 	}
@@ -90,18 +90,6 @@ func (b Budgets) check(c *Contract) error {
 	}
 	for _, field := range b.Words {
 		errs = append(errs, value.Decode(&value.Node{Pos: field.Path.Pos, Value: field.Want}, new(int)))
-	}
-	return errors.Join(errs...)
-}
-
-// CheckWaivers refuses a waiver whose reason is empty.
-func CheckWaivers(waivers []Waiver) error {
-	var errs []error
-	for _, waiver := range waivers {
-		if value.Blank(waiver.Reason.Text) {
-			errs = append(errs, waiver.Reason.Pos.Errorf("the waiver of %s gives no reason", waiver.Rule).
-				WithFix("say why the rule does not apply; reports show it"))
-		}
 	}
 	return errors.Join(errs...)
 }

@@ -48,6 +48,7 @@ func presets() map[string]preset {
 
 // applyPreset adds the preset's lists to the contract's, and fills in what the contract leaves out.
 func (c *Contract) applyPreset() error {
+	c.fill(&c.Version, "schema_version")
 	if c.Preset.Text == "" {
 		return nil
 	}
@@ -91,7 +92,7 @@ func (c *Contract) presetSchema(name string) *Schema {
 func (c *Contract) fill(path *value.Path, text string) {
 	if path.IsZero() && text != "" {
 		*path, _ = value.ParsePath(text) // the presets' paths are constant, and tested
-		path.Pos = c.Preset.Pos
+		path.Pos = cmp.Or(c.Preset.Pos, c.Pos)
 	}
 }
 
