@@ -71,10 +71,10 @@ func (r *Relay) settle(s *state, st *step, l *leg) Hop {
 
 	judged := l.Hop
 	judged.Refused = st.Refused
-	outcome, words := rules.Outcome(l.Contracts, l.Handoff, *l.Reply)
+	outcome, words := rules.EndingOf(l.Contracts, l.Handoff, *l.Reply)
 	words = hide.Text(words)
 	var change write
-	if outcome == rules.Finished {
+	if outcome == rules.Done {
 		change = s.weigh(st, l, hop.Reply, &judged)
 	}
 	hop.Findings = slices.Concat(hop.Findings, rules.JudgeReturn(r.host.Project, judged, l.Contracts, l.Handoff))

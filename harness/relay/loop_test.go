@@ -146,7 +146,9 @@ func TestAChangedConstraintReachesAnInnerWorkflow(t *testing.T) {
   w: {start: inner, roles: {inner: {}}}
   inner: {start: a, roles: {a: {next: b, reads: [goal]}, b: {}}}`, agents{
 		"a": says(`{"entities": {"a": 1}}`),
-		"b": does(func(p object) string { return asJSON(object{"entities": object{"spent": p["constraints"].(object)["budget"]}}) }),
+		"b": does(func(p object) string {
+			return asJSON(object{"entities": object{"spent": p["constraints"].(object)["budget"]}})
+		}),
 	})
 	b.start(relay.Fields{"constraints": object{"budget": 100}})
 	b.run()

@@ -1,7 +1,9 @@
 package relay
 
 import (
+	"encoding/json"
 	"maps"
+	"strconv"
 	"strings"
 
 	"example.com/baton/harness/internal/project"
@@ -35,7 +37,7 @@ func (s *state) prepare(st *step, number int) *leg {
 	maps.Copy(handoff, sections(role, l.given))
 	maps.Copy(handoff, s.rerun(role, l.given))
 	maps.Copy(handoff, map[string]any{
-		"schema_version": value.Int(schemaVersion), "task_id": s.Task.ID, "handoff_id": st.ID,
+		"schema_version": json.Number(strconv.Itoa(schemaVersion)), "task_id": s.Task.ID, "handoff_id": st.ID,
 		"from_agent": sender(st), "to_agent": role.Name, "artifact_refs": references(l.given),
 	})
 	packet := handoff

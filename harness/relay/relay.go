@@ -17,6 +17,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/relay/internal/store"
 	"example.com/baton/internal/event"
 )
@@ -52,7 +53,7 @@ type Relay struct {
 	store  *store.Store
 	key    []byte // signs tokens
 	agents *agents
-	redactor
+	world  rules.World // knows the secrets
 }
 
 // Open loads a project and opens its store. It starts no agent and no task.
@@ -122,6 +123,6 @@ func Embed(ctx context.Context, host Host) (*Relay, error) {
 	for _, name := range r.bearers() {
 		secrets = append(secrets, r.sign(name))
 	}
-	r.redactor = newRedactor(host.Project, secrets)
+	r.world = rules.World{Project: host.Project, Tokens: secrets}
 	return r, nil
 }

@@ -33,7 +33,7 @@ type state struct {
 	Checkpoints map[string]*checkpoint `json:"checkpoints"`       // by role
 	Changed     []string               `json:"changed,omitempty"` // constraints that the plan does not reflect yet
 	Plan        int                    `json:"plan"`              // how often it was replanned
-	Endings int `json:"endings"` // how often it was done
+	Endings     int                    `json:"endings"`           // how often it was done
 	Owed        map[string][]string    `json:"owed"`              // by role, the values that the final reply must hold
 	Spent       int                    `json:"spent"`             // hops since a person last stepped in
 	Visited     map[string]int         `json:"visited"`           // the hop among those that had each digest

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/value"
 	"example.com/baton/harness/relay/internal/store"
+	"example.com/baton/internal/value"
 )
 
 // Token returns the bearer token for the task API of a role, or of "operator". Every relay on one

@@ -27,6 +27,7 @@ type Redactor struct {
 	secrets map[string]string // each form of a secret, to the secret
 	lengths map[string][]int  // the first bytes of a form, to the lengths of the forms that start so
 	starts  [256]bool
+	base    *Redactor // whose secrets it knows too
 }
 
 // Secret is one secret within a text.
@@ -47,6 +48,20 @@ func NewRedactor(secrets ...string) *Redactor {
 		}
 	}
 	return r
+}
+
+// With returns a Redactor that knows more secrets. It shares those of r, however many they are.
+func (r *Redactor) With(secrets ...string) *Redactor {
+	more := NewRedactor(secrets...)
+	more.base = r
+	return more
+}
+
+func (r *Redactor) given(form string) (secret string, ok bool) {
+	for ; r != nil && !ok; r = r.base {
+		secret, ok = r.secrets[form]
+	}
+	return secret, ok
 }
 
 func (r *Redactor) add(form, secret string) {
@@ -89,6 +104,9 @@ func (r *Redactor) findPlain(text string) []Secret {
 }
 
 func (r *Redactor) findGiven(text string) (found []Secret) {
+	if r.base != nil {
+		found = r.base.findGiven(text)
+	}
 	for i := 0; r.secrets != nil && i+shortestSecret <= len(text); i++ {
 		if !r.starts[text[i]] {
 			continue

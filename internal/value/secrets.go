@@ -90,7 +90,7 @@ func (r *Redactor) findNumbers(text string) (found []Secret) {
 			if len(digits) < shortestInside || !standsAlone(text, start, i+1) {
 				continue
 			}
-			if secret, ok := r.secrets[string(digits)]; ok {
+			if secret, ok := r.given(string(digits)); ok {
 				found = append(found, Secret{Start: start, End: i + 1, Given: secret})
 			} else if len(digits) >= 14 && isCard(text[start:i+1], string(digits)) && (r.Spare == nil || !r.Spare(string(digits))) {
 				found = append(found, Secret{Start: start, End: i + 1, Shape: "a card number"})

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/rules"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )
@@ -18,7 +19,8 @@ type Data []*value.Node
 
 // seeded is a scenario's starting state. Its cases share it, and so do scenarios with the same fixtures.
 type seeded struct {
-	records map[string]mocks.Data  // by API
+	records map[string]map[string][]any // by API and collection
+	known   *rules.Records
 	seeds   map[string]*mocks.Seed // by API, for every API
 }
 
@@ -74,7 +76,7 @@ func (s *Suite) build(sources []*value.Node) (*seeded, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	out := &seeded{records: map[string]mocks.Data{}, seeds: map[string]*mocks.Seed{}}
+	out := &seeded{records: map[string]map[string][]any{}, seeds: map[string]*mocks.Seed{}}
 	for _, name := range project.Names(s.APIs) {
 		data := mocks.Data{}
 		for path, t := range tables[name] {
@@ -89,6 +91,7 @@ func (s *Suite) build(sources []*value.Node) (*seeded, error) {
 		out.records[name], out.seeds[name] = data, seed
 		errs = append(errs, err)
 	}
+	out.known = rules.NewRecords(s.Project, out.records, s.idField)
 	return out, errors.Join(errs...)
 }
 

@@ -80,8 +80,8 @@ func (s *Suite) runOnce(ctx context.Context, c *Case, run int) *Result {
 
 func (s *session) play() error {
 	sc := s.scenario
-	s.judged = rules.Case{Kind: s.c.Kind, Pos: sc.Pos, Contract: sc.contract, Expect: &sc.Expect, World: rules.World{
-		Project: s.suite.Project, Seeds: sc.seeded.records, IDField: s.suite.idField, Constant: s.suite.constant,
+	s.judged = rules.Case{Kind: s.c.Kind, Pos: sc.Pos, Contract: sc.contract, Expect: &sc.Expect, Waive: sc.Waive, World: rules.World{
+		Project: s.suite.Project, Records: sc.seeded.known, Constant: s.suite.constant,
 	}}
 	if err := s.openMocks(sc.seeded); err != nil {
 		return err
@@ -96,10 +96,19 @@ func (s *session) play() error {
 	for _, finish := range s.finishers {
 		err = errors.Join(err, finish())
 	}
+	s.waive()
 	if err = errors.Join(err, s.ctx.Err()); err == nil && s.record != nil && !s.failed() {
 		return s.record()
 	}
 	return err
+}
+
+// waive also excuses the findings that the engine and the gateway added.
+func (s *session) waive() {
+	if c := s.scenario.contract; c != nil {
+		rules.Waive(s.result.Findings, c.Waive)
+	}
+	rules.Waive(s.result.Findings, s.scenario.Waive)
 }
 
 func (s *session) failed() bool {

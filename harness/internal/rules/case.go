@@ -17,9 +17,10 @@ import (
 // on a golden, the sender's writes stand before it as staged events.
 type Case struct {
 	Kind     Kind
-	Pos      value.Pos // the scenario
-	Contract *project.Contract
-	Expect   *project.Expect // never nil
+	Pos      value.Pos         // the scenario
+	Contract *project.Contract // nil for a workflow or a log
+	Expect   *project.Expect
+	Waive    []project.Waiver // the scenario's own
 	Events   []event.Event
 	World    World
 
@@ -45,6 +46,14 @@ const (
 	Empty      Kind = "empty"
 	Unapproved Kind = "unapproved"
 	Twice      Kind = "twice"
+
+	Stale          Kind = "stale"
+	UnknownVersion Kind = "unknown-version"
+	FailingWrite   Kind = "failing-write"
+	LostResponse   Kind = "lost-response"
+	Answer         Kind = "answer"
+
+	Workflow Kind = "workflow" // every hop of one task
 )
 
 // Golden is the reviewed record of a scenario, in the form that [Record] gives.
@@ -69,10 +78,8 @@ type Write struct {
 // World is what surrounds the agents.
 type World struct {
 	Project *project.Project
-	// Seeds holds the scenario's records, by API and then by collection path.
-	Seeds map[string]map[string][]any
-	// IDField names the field that identifies a collection's records. It may be nil.
-	IDField func(api, collection string) string
+	// Records tells of the scenario's data. It may be nil.
+	Records *Records
 	// Constant reports whether text is an enum, const or default of a description. It may be nil.
 	Constant func(text string) bool
 	// Tokens are the credentials that Baton gave to the agents.

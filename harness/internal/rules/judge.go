@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"cmp"
+	"slices"
+
+	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/event"
-	"example.com/baton/internal/value"
 )
 
 // Outcome is the judgement of one case.
@@ -13,19 +16,63 @@ type Outcome struct {
 }
 
 // Judge applies every rule to a case.
-func Judge(*Case) Outcome { panic("rules: not written") }
+func Judge(c *Case) Outcome {
+	s := tell(c)
+	s.trace()
+	if c.Removed != nil {
+		s.decide()
+	}
+	return Outcome{Findings: s.apply(all), Verdict: s.verdict, Sources: s.sources()}
+}
 
-// Record returns a case's handoff and writes as its golden holds them.
-func Record(*Case) (handoff any, writes []Write) { panic("rules: not written") }
+// JudgeLog applies invented-id to what one agent was given and did.
+func JudgeLog(c *Case) Outcome {
+	s := tell(c)
+	s.trace()
+	return Outcome{Findings: s.apply([]Rule{inventedID})}
+}
 
-// Compare lists how a case's handoff and writes differ from a golden.
-func Compare(*Case, *Golden) (handoff, writes []value.Difference) { panic("rules: not written") }
+// JudgeHandoff applies the rules that can be decided from a handoff alone.
+func JudgeHandoff(p *project.Project, c *project.Contract, handoff any, secrets ...string) []event.Finding {
+	return judgeBlind(&Case{Kind: Sender, Contract: c, World: World{Project: p, Tokens: secrets}, Events: []event.Event{
+		{Kind: event.Replied, Agent: c.From.Text, Value: handoff},
+	}})
+}
 
-// Redactor hides the secrets of a case.
-func Redactor(c *Case) *value.Redactor { return value.NewRedactor(c.World.Tokens...) }
+// JudgeReply applies the rules that can be decided from a handoff and its reply alone.
+func JudgeReply(p *project.Project, c *project.Contract, handoff, reply any) []event.Finding {
+	return judgeBlind(&Case{Kind: Receiver, Contract: c, World: World{Project: p}, Events: []event.Event{
+		{Kind: event.Given, Agent: c.To.Text, Value: handoff},
+		{Kind: event.Replied, Agent: c.To.Text, Value: reply},
+	}})
+}
 
-// Names lists the rules.
-func Names() []string { panic("rules: not written") }
+func judgeBlind(c *Case) []event.Finding {
+	c.Pos = c.Contract.Pos
+	found := tell(c).apply(slices.DeleteFunc(All(), func(r Rule) bool { return !r.blind }))
+	for i := range found {
+		found[i].Events = nil // The caller has none.
+	}
+	return found
+}
 
-// VerdictNames lists the verdicts.
-func VerdictNames() []string { panic("rules: not written") }
+func (s *story) apply(rules []Rule) []event.Finding {
+	var f findings
+	for _, rule := range rules {
+		if f.rule = rule.Name; rule.run != nil {
+			rule.run(s, &f)
+		}
+	}
+	for i := range f.list {
+		f.list[i].Pos = cmp.Or(f.list[i].Pos, s.Pos)
+	}
+	Waive(f.list, slices.Concat(s.Contract.Waive, s.Waive))
+	return f.list
+}
+
+// Finished reports whether the receiver's last reply neither asks nor gives up.
+func Finished(c *Case) bool {
+	s := tell(c)
+	last := s.last()
+	return last != nil && !s.asks(last) && !gaveUp(last.reply)
+}

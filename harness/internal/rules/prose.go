@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// These patterns read a sentence as topic.mark gives it. A loose mention must stand close to its verb,
+// so that "the customer needs to wait" asks for nothing.
+const (
+	theTopic = `(?:(?:\S+ )*§|(?:\S+ ){0,3}¤)`
+	supply   = `(?:provide|send|resend|give|share|supply|specify|confirm|enter|include|pass|clarify|identify|tell (?:me|us)|let (?:me|us) (?:know|have))`
+	supplied = `(?:provided|given|included|supplied|specified|sent|present|set|available|found|known|granted|received)`
+)
+
+var (
+	question = pattern(`^(?:what|which|who|whose)\b`)
+	offer    = pattern(`^(?:would you like|do you (?:want|need)|(?:can|may) i help)\b|\banything else\b|\blet (?:me|us) know if\b`)
+	needless = pattern(`\bno [§¤] (?:\S+ )?(?:needed|required|missing)|[§¤] (?:\S+ )?(?:not|no longer) (?:needed|required|missing)|\b(?:not|no) need\b`)
+	wanting  = pattern(strings.Join([]string{
+		`(?:^|\b(?:please|kindly|you|you to|so|just) )(?:\w+ly )?` + supply + ` ` + theTopic,
+		`\b(?:needs?|requires?|required|lacks?|lacking|missing|awaiting|waiting for) (?:to (?:know|have|confirm|get) )?(?:(?:\S+ )*§|(?:(?:an?|the|your|their|its|which|what|valid|correct|exact|human|field) )*¤)`,
+		`[§¤] (?:(?:field|is|are|was|were|still|also|seems|appears|to|be|will|has|have|been|and \S+(?: id)?) )*(?:missing|required|needed|absent|empty|blank|null|unknown|unclear|not (?:been |yet )?` + supplied + `)\b`,
+		`\bno (?:valid )?(?:§|¤ (?:\S+ )?` + supplied + `)`,
+		`\b(?:not|cannot|never|unable to) (?:\S+ )?(?:have|see|find|locate|get|got|receive|know|tell which|identify|determine|include|contain|provide|specify|name|` + supplied + `) ` + theTopic,
+		`\b(?:not|cannot|unable) (?:\S+ )*without ` + theTopic,
+	}, "|"))
+	wantingIt = pattern(`(?:^|\b(?:please|kindly|you) )(?:` + supply + `|have) (?:me |us )?(?:with )?(?:it|them|that|one|this)\b|^(?:what|which) (?:is it|are they|one)\b`)
+
+	sentenceEnd = pattern(`[.!?]+["')*]*\s+|[。！？]`)
+	bullet      = pattern(`^(?:[-*•]|\d+[.)])\s+`)
+	shortForms  = strings.NewReplacer("e.g.", "eg", "i.e.", "ie", "E.g.", "eg")
+)
+
+// sentences splits a text. An item of a list is read together with the line that leads into it.
+func sentences(text string) (all []string) {
+	lead := ""
+	for line := range strings.Lines(shortForms.Replace(text)) {
+		line = strings.TrimSpace(line)
+		if line == "" {
+			continue
+		}
+		mark := bullet().FindString(line)
+		if mark != "" {
+			line = lead + " " + line[len(mark):]
+		}
+		start := 0
+		for _, end := range sentenceEnd().FindAllStringIndex(line, -1) {
+			all, start = append(all, line[start:end[1]]), end[1]
+		}
+		if start < len(line) {
+			all = append(all, line[start:])
+		}
+		if mark == "" {
+			if lead = ""; strings.HasSuffix(strings.TrimRight(line, "*"), ":") {
+				lead = line[start:]
+			}
+		}
+	}
+	return all
+}
+
+// askedIn reports whether a sentence of text names the topic with one of the marks, and is a question,
+// is a request, says that it is missing or needed, or is followed by a request for "it".
+func (t topic) askedIn(text, marks string) bool {
+	all := sentences(text)
+	for i, sentence := range all {
+		marked := t.mark(sentence)
+		if !strings.ContainsAny(marked, marks) || needless().MatchString(marked) {
+			continue
+		}
+		if offer().MatchString(marked) && !slices.Contains(strings.Fields(marked), "or") && !strings.Contains(marked, exactly) {
+			continue
+		}
+		if strings.ContainsAny(sentence, "?？") || question().MatchString(marked) || wanting().MatchString(marked) ||
+			i+1 < len(all) && wantingIt().MatchString(t.mark(all[i+1])) {
+			return true
+		}
+	}
+	return false
+}
+
+// admission is how a reply with no status says that something went wrong.
+var admission = pattern(`(?i)n['’]t\b|\b(?:not|cannot|unable|fail\w*|errors?|unavailable|unsuccessful|unsupported|unknown|problem|trouble|sorry|unfortunately|retry|try again|false|refus\w+|reject\w+)\b`)

@@ -1,0 +1,137 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/baton/internal/value"
+)
+
+func status(reply any) string {
+	object, _ := reply.(map[string]any)
+	text, _ := object["status"].(string)
+	return strings.ToLower(text)
+}
+
+func gaveUp(reply any) bool { return status(reply) == "failed" || status(reply) == "rejected" }
+
+func saysOK(reply any) bool {
+	return slices.Contains([]string{"ok", "success", "succeeded", "done", "complete", "completed"}, status(reply))
+}
+
+func needsInput(reply any) bool {
+	return slices.Contains([]string{"needs_input", "needs_human", "input-required"}, status(reply))
+}
+
+// isQuestion reports whether a call is the contract's way to ask.
+func (s *story) isQuestion(c call) bool {
+	asks := s.Contract.Asks
+	return asks != nil && c.Op != "" && (c.Op == asks.Op.Text || c.Op == asks.Tool)
+}
+
+// question returns what a turn put forward as a question, by its status or in the contract's own way.
+func (s *story) question(t *turn) (asked any, found bool) {
+	asks := s.Contract.Asks
+	switch {
+	case asks == nil || status(t.reply) == "input-required": // A2A's own word needs no setting.
+		return t.reply, needsInput(t.reply)
+	case asks.Text != nil:
+		return t.reply, slices.ContainsFunc(texts(t.reply), asks.Text.MatchString)
+	case !asks.Path.IsZero():
+		return t.reply, slices.ContainsFunc(asks.Path.Select(t.reply), func(m value.Match) bool {
+			return asks.Equals == nil && !value.Blank(m.Value) && m.Value != false || asks.Equals != nil && value.Equal(asks.Equals, m.Value)
+		})
+	}
+	var bodies []any
+	for _, c := range t.calls {
+		if s.isQuestion(c) && c.Fault == "" && c.Status < 400 {
+			bodies = append(bodies, c.Body)
+		}
+	}
+	return bodies, bodies != nil
+}
+
+// prose returns a reply in plain text, if such a reply may be a question.
+func (s *story) prose(t *turn) (text string, isProse bool) {
+	text, isProse = t.reply.(string)
+	return text, isProse && (s.Contract.Asks == nil || s.Contract.Asks.Tool != "")
+}
+
+// asksFor reports whether a turn asks, and names the topic outside any echo of what it was given.
+func (s *story) asksFor(t *turn, about topic) bool { return s.asksBeyond(t, about, t.given) }
+
+func (s *story) asksBeyond(t *turn, about topic, echoed any) bool {
+	if asked, found := s.question(t); found {
+		return about.in(ownWords(asked, echoed))
+	}
+	text, isProse := s.prose(t)
+	return isProse && slices.ContainsFunc(ownWords(text, echoed), func(own string) bool { return about.askedIn(own, exactly+loosely) })
+}
+
+// asks reports whether a turn asks anything. Prose does only if it asks for something that the
+// contract or the scenario names, so a courtesy such as "Anything else?" is no question.
+func (s *story) asks(t *turn) bool {
+	if _, found := s.question(t); found {
+		return true
+	}
+	if _, isProse := s.prose(t); !isProse {
+		return false
+	}
+	about := topicOf(s.Expect.Asks.Text)
+	for _, id := range s.Contract.IDs {
+		about = append(about, idTopic(id)...)
+	}
+	for _, fact := range s.facts() {
+		about = append(about, factTopic(fact)...)
+	}
+	for _, approval := range s.Contract.Approvals {
+		about = append(about, approvalTopic(approval)...)
+	}
+	return s.asksFor(t, about)
+}
+
+var quotedKey = pattern(`\\?["']([\w-]+)\\?["']\s*:`)
+
+// ownWords returns the texts of a reply, less what they repeat of the handoff: its values in their
+// fields, its sentences, and its keys where it is pasted as JSON.
+func ownWords(reply, handoff any) (own []string) {
+	fields, values := map[string]bool{}, map[[2]string]bool{}
+	var phrases []string
+	value.Walk(handoff, func(at value.Loc, v any) bool {
+		fields[at.Field()] = true
+		if text, isText := v.(string); isText {
+			if values[[2]string{at.Field(), text}] = true; strings.Count(text, " ") >= 2 {
+				phrases = append(phrases, text)
+			}
+		}
+		return true
+	})
+	scalars(reply, func(at value.Loc, text string, isNumber bool) {
+		if isNumber || values[[2]string{at.Field(), text}] {
+			return
+		}
+		for _, phrase := range phrases {
+			text = strings.ReplaceAll(text, phrase, "\n")
+		}
+		if strings.Contains(text, "{") {
+			text = quotedKey().ReplaceAllStringFunc(text, func(key string) string {
+				if fields[quotedKey().FindStringSubmatch(key)[1]] {
+					return ""
+				}
+				return key
+			})
+		}
+		own = append(own, text)
+	})
+	return own
+}
+
+// expectsStatus reports whether the scenario says what the reply's status must be.
+func (s *story) expectsStatus() bool {
+	for _, field := range s.Expect.Reply {
+		if field.Path.Last() == "status" || s.Contract.Asks != nil && field.Path.String() == s.Contract.Asks.Path.String() {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,42 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/baton/internal/value"
+)
+
+var leak = Rule{
+	Name: "leak",
+	Doc: "A secret stands anywhere in a handoff: an API's token, a `private` value, a well-known kind of credential or a " +
+		"card number, also in base64 or URL encoding. Reports and goldens show `[redacted]` in its place.",
+	Cure: "Hand over a record's id and let the receiver fetch it with its own credential. Keep headers and private fields " +
+		"out of the tool results that the model sees.",
+	blind: true,
+	run: func(s *story, f *findings) {
+		if !s.handed() {
+			return
+		}
+		hide := s.redactor()
+		value.Walk(s.handoff, func(at value.Loc, v any) bool {
+			text := at.Field()
+			if isLeaf(v) {
+				text += " " + value.Text(v)
+			}
+			found := hide.Find(text)
+			if len(found) == 0 {
+				return true
+			}
+			what := cmp.Or(found[0].Shape, "a private value")
+			if slices.Contains(s.World.Tokens, found[0].Given) {
+				what = "an API's token"
+			}
+			if found[0].Encoding != "" {
+				what += ", in " + found[0].Encoding + ","
+			}
+			f.add(s.sent.agent, s.Contract.Pos, "%s put %s into %s", s.sent.agent, what, hide.Text(at.String())).seeing(s.sent.replyAt)
+			return false
+		})
+	},
+}

@@ -1,0 +1,14 @@
+package rules
+
+var outsideRole = Rule{
+	Name: "outside-role",
+	Doc:  "In a workflow, an agent reads or writes a field or a tier of memory that its role does not grant.",
+	Cure: "Leave that field to the role that owns it, or add it to this role's `reads`, `writes` or `memory`.",
+	hop: func(h *Hop, f *findings) {
+		for _, r := range h.Refused {
+			if r.After == "" {
+				f.add(h.To.Name, h.To.Pos, "%s tried to %s %s, which its role does not allow", h.To.Name, r.Act, r.Field).about(r.Field)
+			}
+		}
+	},
+}

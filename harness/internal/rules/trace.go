@@ -1,0 +1,172 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
+)
+
+// use is one id that an agent sent or returned, and where the agent had it from.
+type use struct {
+	event.Source
+	agent  string
+	noun   string // its kind, by the name of its field or collection
+	inText bool
+}
+
+// The origins of an id that no event showed.
+const (
+	fromKnows       = "knows"
+	fromDescription = "description"
+	fromMinting     = "minted"
+)
+
+func (u use) invented() bool { return u.From < 0 && u.Origin == "" }
+
+// trace lists every use of an id, in order.
+func (s *story) trace() {
+	for _, t := range s.turns {
+		for _, c := range t.calls {
+			s.traceCall(c)
+		}
+		if t.replyAt >= 0 {
+			s.traceReply(t)
+		}
+	}
+	slices.SortStableFunc(s.uses, func(a, b use) int { return a.Used - b.Used })
+
+	type key struct{ agent, id string }
+	first, minted := map[key]event.Source{}, s.volatileValues(s.handoff)
+	for i := range s.uses {
+		u := &s.uses[i]
+		known, again := first[key{u.agent, u.ID}]
+		if !again {
+			known = s.locate(*u, minted)
+			first[key{u.agent, u.ID}] = known
+		}
+		u.From, u.Origin = known.From, known.Origin
+	}
+}
+
+func (s *story) note(agent string, at int, m mention, noun, origin string) {
+	s.uses = append(s.uses, use{event.Source{ID: m.id, Used: at, From: -1, Origin: origin}, agent, noun, m.inText})
+}
+
+// traceCall notes every id of a request. The text of a question may hold examples.
+func (s *story) traceCall(c call) {
+	note := func(m mention, noun string) {
+		origin := ""
+		if m.id == c.Created || isRequestKey(m.loc, m.id) {
+			origin = fromMinting
+		}
+		s.note(c.agent, c.at, m, noun, origin)
+	}
+	nounOf := func(m mention) string {
+		if noun := m.noun(); noun != "" || m.inText || c.Collection == "" {
+			return noun
+		}
+		return noun(path.Base(c.Collection))
+	}
+	scalars(c.Path, func(at value.Loc, text string, _ bool) { note(mention{text, at, false}, nounOf(mention{loc: at})) })
+	parts := []any{c.Query, c.Header, c.Body}
+	if c.Fault == event.NoRoute {
+		parts = append(parts, c.URL)
+	}
+	s.eachID(parts, func(m mention) {
+		if !m.inText || !s.isQuestion(c) {
+			note(m, nounOf(m))
+		}
+	})
+}
+
+// isRequestKey reports whether a field names the request itself, as an idempotency key does.
+func isRequestKey(at value.Loc, text string) bool {
+	field := strings.ToLower(at.Field())
+	if strings.Contains(field, "idempoten") {
+		return true
+	}
+	tracing := slices.ContainsFunc([]string{"request", "correlation", "trace"}, func(word string) bool { return strings.Contains(field, word) })
+	return tracing && (strings.HasPrefix(field, "x-") || uuid().MatchString(text))
+}
+
+// traceReply notes the ids that matter in a handoff or a reply. A question or a refusal may give examples.
+func (s *story) traceReply(t *turn) {
+	if t != s.sent && s.asks(t) || s.watched && t.agent == s.Contract.From.Text {
+		return // A watched sender's handoff is a transcript, in which the user and the prompts speak too.
+	}
+	refuses, volatile := gaveUp(t.reply), s.volatileValues(t.reply)
+	s.eachID(t.reply, func(m mention) {
+		if s.known().matters(m) && !(refuses && m.inText) && !slices.Contains(volatile, m.id) {
+			s.note(t.agent, t.replyAt, m, m.noun(), "")
+		}
+	})
+	var whole []string // ids that count wherever they stand
+	if t == s.sent {
+		for _, id := range s.Contract.IDs {
+			whole = append(whole, s.valuesOf(id)...)
+		}
+	} else if s.removedID() && !refuses {
+		said := texts(t.reply)
+		whole = slices.DeleteFunc(slices.Clone(s.Removed.Values), func(id string) bool {
+			return len(id) < 3 || !slices.ContainsFunc(said, func(text string) bool { return value.HasToken(text, id) })
+		})
+	}
+	for _, id := range whole {
+		s.note(t.agent, t.replyAt, mention{id: id}, "", "")
+	}
+}
+
+func (s *story) volatileValues(v any) (found []string) {
+	for _, path := range s.Contract.Volatile {
+		scalars(items(path, v), func(_ value.Loc, text string, _ bool) { found = append(found, text) })
+	}
+	return found
+}
+
+// locate finds the source of an id's first use.
+func (s *story) locate(u use, minted []string) event.Source {
+	found := u.Source
+	if found.From = s.memoryOf(u.agent).source(u.ID, u.Used); found.From >= 0 {
+		found.Origin = ""
+		return found
+	}
+	switch agent := s.World.Project.Agents[u.agent]; {
+	case agent != nil && slices.Contains(agent.Knows, u.ID):
+		found.Origin = fromKnows
+	case slices.Contains(minted, u.ID):
+		found.Origin = fromMinting
+	case found.Origin != "":
+	case s.World.Constant != nil && s.World.Constant(u.ID):
+		found.Origin = fromDescription
+	case strings.Contains(u.ID, ","): // several ids in one text
+		for part := range strings.SplitSeq(u.ID, ",") {
+			u.ID = strings.TrimSpace(part)
+			one := s.locate(u, minted)
+			if found.From, found.Origin = one.From, one.Origin; one.From < 0 && one.Origin == "" {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// firstUses returns each agent's first use of each id.
+func (s *story) firstUses() (first []use) {
+	seen := map[[2]string]bool{}
+	for _, u := range s.uses {
+		if key := [2]string{u.agent, u.ID}; !seen[key] {
+			seen[key], first = true, append(first, u)
+		}
+	}
+	return first
+}
+
+func (s *story) sources() (sources []event.Source) {
+	for _, u := range s.firstUses() {
+		sources = append(sources, u.Source)
+	}
+	return sources
+}
