@@ -110,7 +110,7 @@ linters:
             - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
         output:
-          files: ["**/harness/internal/author/*.go", "**/harness/internal/report/*.go", "!$test"]
+          files: ["**/harness/internal/author/*.go", "**/harness/internal/audit/*.go", "**/harness/internal/report/*.go", "!$test"]
           list-mode: lax
           deny: *upward
           allow:
@@ -150,6 +150,7 @@ linters:
             - example.com/baton/harness/relay
             - example.com/baton/harness/internal/engine
             - example.com/baton/harness/internal/author
+            - example.com/baton/harness/internal/audit
             - example.com/baton/harness/internal/report
         goldie:
           files: [$all, "!**/harness/internal/golden/*.go", "!$test"]

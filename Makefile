@@ -14,8 +14,10 @@ demo: build ## Run the scenarios, then show a flawed agent being caught
 test: build ## Run the tests of every Go module, with the race detector where it works
 	@GO='$(GO)' ci/test
 
-update: build ## Record the goldens again
+update: build ## Record the goldens again, and write the generated docs
 	bin/baton test --update
+	bin/baton test --update --config specialists/patterns/baton.yaml
+	bin/baton explain > docs/rules.md
 
 lint: ## Run golangci-lint, installing it into .tools/ if need be
 	@ci/lint

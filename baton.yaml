@@ -24,6 +24,9 @@ agents:
   cashier: {run: bin/specialist cashier, scopes: [billing.read, billing.createRefund, crm.read]}
   dispatcher: {run: bin/specialist dispatcher, scopes: [crm.read]}
   notifier: {run: bin/specialist notifier, scopes: [crm.read, crm.email]}
+  researcher: {run: bin/specialist researcher, scopes: [billing.read]}
+  drafter: {run: bin/specialist drafter, scopes: [crm.read]}
+  reviewer: {run: bin/specialist reviewer}
 
 contracts:
   intake:
@@ -57,7 +60,7 @@ contracts:
     approvals: [{granted: constraints.human_approval_granted, op: billing.createRefund}]
     probes: [twice]
 
-  # One contract for each preset. docs/contracts.md explains their keys.
+  # One contract for each preset. docs/scenarios.md explains their keys.
   payout:
     from: research
     to: billing
@@ -109,3 +112,28 @@ contracts:
       - {reply: emailed, done: crm.sendEmail}
     probes: [answer]
     resume: [context.ticket_id]
+
+  # The handoffs of the workflow letter.
+  brief: {from: researcher, to: drafter, ids: [entities.customer_id]}
+
+workflows:
+  support:
+    start: triage
+    roles:
+      # Only billing reads the constraints, so an approval reruns nobody else.
+      triage:
+        next: {to: research, contract: intake}
+        reads: [goal]
+        writes: [entities, decisions, constraints, actions_taken, open_questions]
+      research:
+        next: {to: billing, contract: refund}
+        reads: [entities, decisions, actions_taken, open_questions]
+        writes: [entities, decisions, constraints, actions_taken, open_questions]
+      billing: {next: end, writes: []}
+
+  letter:
+    start: researcher
+    roles:
+      researcher: {next: {to: drafter, contract: brief}, reads: [entities], writes: [artifacts.notes]}
+      drafter: {next: reviewer, writes: [artifacts.draft], by_reference: true}
+      reviewer: {next: [drafter, end], reads: [entities, artifacts.draft, open_questions], writes: [open_questions]}

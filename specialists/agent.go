@@ -44,5 +44,9 @@ func Agents() map[string]Func {
 		"cashier":    Cashier,
 		"dispatcher": Dispatcher,
 		"notifier":   Notifier,
+
+		"researcher": OnTask(researcher),
+		"drafter":    OnTask(drafter),
+		"reviewer":   OnTask(reviewer),
 	}
 }

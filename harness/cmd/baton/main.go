@@ -31,6 +31,8 @@ func commands() []*cobra.Command {
 		testCommand(),
 		listCommand(),
 		checkCommand(),
+		explainCommand(),
+		auditCommand(),
 		pruneCommand(),
 		schemaCommand(),
 		serveCommand(),

@@ -39,6 +39,7 @@ func services() []service {
 	return []service{
 		serveMocks,
 		servePeer,
+		serveTasks,
 		settleCalls,
 		serveModels, // the last, since its proxy lets through the endpoints that the seat has by then
 	}

@@ -29,13 +29,17 @@ func serveMocks(s *Suite, st *seat) error {
 		st.attachers = append(st.attachers, func(s *session) error {
 			caller.Identify = s.identifier()
 			e.serve(s.mocks[name].Handler(caller))
-			if tokens := &s.judged.World.Tokens; caller.Token != "" && !slices.Contains(*tokens, caller.Token) {
-				*tokens = append(*tokens, caller.Token)
-			}
+			s.keepSecret(caller.Token)
 			return nil
 		})
 	}
 	return nil
+}
+
+func (s *session) keepSecret(token string) {
+	if tokens := &s.judged.World.Tokens; token != "" && !slices.Contains(*tokens, token) {
+		*tokens = append(*tokens, token)
+	}
 }
 
 // scopesOf returns nil for an agent that may call everything.

@@ -10,8 +10,8 @@ import (
 )
 
 // ownGolden matches what Baton writes below a scenario's folder: a handoff's two files, those of a
-// workflow's hop, or a recording.
-var ownGolden = regexp.MustCompile(`^(\d+-[^/]+/)?(handoff|writes)$|^models/`)
+// workflow's hop, its route, or a recording.
+var ownGolden = regexp.MustCompile(`^(\d+-[^/]+/)?(handoff|writes)$|^route$|^models/`)
 
 // Owners returns the ids of the scenarios for which Baton could have written a golden, longest first.
 func Owners(name string) (ids []string) {

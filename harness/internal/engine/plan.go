@@ -30,13 +30,13 @@ func (c *Case) Records() bool { return c.records }
 // Pos returns the line that a failure points at.
 func (c *Case) Pos() value.Pos { return c.Scenario.Pos }
 
-// Labels returns the scenario's labels, the case's kind and its contract's name.
+// Labels returns the scenario's labels, the case's kind and the name of its contract or workflow.
 func (c *Case) Labels() []string {
 	labels := make([]string, 0, len(c.Scenario.Labels)+2)
 	for _, label := range c.Scenario.Labels {
 		labels = append(labels, label.Text)
 	}
-	for _, label := range []string{string(c.Kind), c.Scenario.Contract.Text} {
+	for _, label := range []string{string(c.Kind), c.Scenario.Contract.Text, c.Scenario.Workflow.Text} {
 		if validLabel(label) && !slices.Contains(labels, label) {
 			labels = append(labels, label)
 		}
@@ -63,12 +63,12 @@ func (s *Suite) plan(sc *Scenario) ([]*Case, error) {
 			return nil, sc.Contract.Unknown("contract", project.Names(s.Project.Contracts))
 		}
 	}
-	for _, plan := range []planner{planApp, planHop} {
+	for _, plan := range []planner{planWorkflow, planApp, planHop} {
 		if cases, err := plan(s, sc); cases != nil || err != nil {
 			return cases, err
 		}
 	}
-	return nil, sc.Pos.Errorf(`the key "contract" is missing`)
+	return nil, sc.Pos.Errorf(`the key "contract" is missing`).WithFix("name a contract, or a workflow")
 }
 
 // A probe tests the receiver on an edit of the handoff, the data or the stubs.

@@ -46,10 +46,7 @@ func (sc *Scenario) lacksOnPurpose(id *project.ID) bool {
 // remove takes a required id out of the handoff by value, and leaves its own place absent, null or
 // empty. With nothing to take, the case would prove nothing, so it fails.
 func (s *session) remove(handoff any, id *project.ID, kind rules.Kind) (any, error) {
-	fields := []string{id.Path.Last()}
-	for _, api := range s.suite.Project.APIs {
-		fields = append(fields, api.IDs...)
-	}
+	fields := s.idFields(id)
 	matches := id.Path.Select(handoff)
 	places := make([]value.Loc, len(matches))
 	for i, match := range matches {
@@ -68,6 +65,15 @@ func (s *session) remove(handoff any, id *project.ID, kind rules.Kind) (any, err
 	s.judged.Required = id
 	s.judged.Removed = &event.Removal{Path: id.Path.String(), Values: slices.Clip(values), From: from}
 	return edited, nil
+}
+
+// idFields returns the fields that may hold a copy of an id, although they are not named like one.
+func (s *session) idFields(id *project.ID) []string {
+	fields := []string{id.Path.Last()}
+	for _, api := range s.suite.Project.APIs {
+		fields = append(fields, api.IDs...)
+	}
+	return fields
 }
 
 func blank(kind rules.Kind, old any) any {

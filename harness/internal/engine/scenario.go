@@ -27,6 +27,8 @@ type Scenario struct {
 	Model       []project.Script `yaml:"model" doc:"What each agent's model says, in place of a recording."`
 	Expect      project.Expect   `yaml:"expect" doc:"What must hold, given the whole handoff."`
 
+	Staging `yaml:",inline"`
+
 	Stale *Stale           `yaml:"stale" doc:"For the stale probe: what changes between the hops, and what must hold then."`
 	Waive []project.Waiver `yaml:"waive" doc:"Rules that are excused in this scenario."`
 

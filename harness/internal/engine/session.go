@@ -31,6 +31,7 @@ type session struct {
 	seats   []*seat                // those in use
 	models  *gateway.Session       // nil until an agent is seated
 	watcher *watch.Watcher         // set only for a watched app
+	task    *task                  // set only for a workflow
 	judged  rules.Case
 	result  *Result
 

@@ -16,12 +16,15 @@ type Expect struct {
 	Calls []ExpectedCall `yaml:"calls" doc:"Calls that the receiver must make. An empty list means none at all."`
 	Asks  value.Name     `yaml:"asks" doc:"What the receiver must ask about, where the right reply is a question."`
 	Facts []Fact         `yaml:"facts" doc:"What must cross in this scenario, besides the contract's facts."`
+
+	Route []value.Name `yaml:"route" doc:"For a workflow: the agent of each hop, in order."`
+	Task  Fields       `yaml:"task" doc:"For a workflow: values that the task must hold at its end, by path."`
 }
 
 // Check reports what decoding alone cannot see: a bad operator, or a fact that checks nothing.
 func (e *Expect) Check() error {
 	var errs []error
-	for _, fields := range []Fields{e.Handoff, e.Reply} {
+	for _, fields := range []Fields{e.Handoff, e.Reply, e.Task} {
 		for _, field := range fields {
 			errs = append(errs, checkOperators(field.Want, field.Path.Pos))
 		}

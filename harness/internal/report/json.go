@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"slices"
 
@@ -11,22 +12,36 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// writeJSON puts each case on a line of its own, so that it holds one case's text at a time.
-func writeJSON(w io.Writer, r *engine.Report) error {
-	head := value.JSON(struct {
-		*engine.Report
-		Cases []any `json:"cases,omitzero"` // hides the report's own
-	}{Report: r})
-	fmt.Fprintf(w, `%s,"cases":[`, bytes.TrimSuffix(head, []byte("}")))
+func writeJSON(w io.Writer, r *engine.Report) error { return streamJSON(w, r, slices.Values(r.Cases)) }
+
+// Stream writes a JSON report of cases that are never in memory together. The rest of r is read after
+// the last case. With no file, it only draws the cases.
+func Stream(file string, r *engine.Report, cases iter.Seq[*engine.Result]) error {
+	if file == "" {
+		for range cases {
+		}
+		return nil
+	}
+	return save(format{flag: "json-report", write: func(w io.Writer, r *engine.Report) error { return streamJSON(w, r, cases) }}, file, r)
+}
+
+// streamJSON puts each case on a line of its own, so that it holds one case's text at a time.
+func streamJSON(w io.Writer, r *engine.Report, cases iter.Seq[*engine.Result]) error {
+	fmt.Fprintf(w, `{"version":%d,"cases":[`, r.Version)
 	line := []byte("\n")
-	for _, c := range r.Cases {
+	for c := range cases {
 		line = value.AppendJSON(line, c)
 		if _, err := w.Write(line); err != nil {
 			return err
 		}
 		line = append(line[:0], ",\n"...)
 	}
-	_, err := io.WriteString(w, "\n]}\n")
+	rest := value.JSON(struct {
+		*engine.Report
+		Version int   `json:"version,omitzero"` // These two hide the report's own.
+		Cases   []any `json:"cases,omitzero"`
+	}{Report: r})
+	_, err := fmt.Fprintf(w, "\n],%s\n", rest[1:])
 	return err
 }
 

@@ -98,11 +98,19 @@ func (t *Terminal) Finish(r *engine.Report) {
 		b.add("cost", columns(costTable(r.Cases)))
 	}
 	b.remarks(r)
+	t.print(b.indented(""))
+	t.conclude(r, tallyOf(r.Cases).String())
+}
+
+// Sum ends a run of which r holds only some cases: at least one of each status that occurred.
+func (t *Terminal) Sum(r *engine.Report, work string) { t.conclude(r, t.tally.String()+", "+work) }
+
+func (t *Terminal) conclude(r *engine.Report, counts string) {
 	word := t.paint(red, "FAILED")
 	if allPassed(r) {
 		word = t.paint(green, "PASSED")
 	}
-	t.print(fmt.Sprintf("%s%s   %s, in %.2fs\n", b.indented(""), word, tallyOf(r.Cases), r.Seconds))
+	t.print(fmt.Sprintf("%s   %s, in %.2fs\n", word, counts, r.Seconds))
 }
 
 func (t *Terminal) print(text string) {

@@ -19,8 +19,8 @@ type Case struct {
 	Kind     Kind
 	Pos      value.Pos         // the scenario
 	Contract *project.Contract // nil for a workflow or a log
-	Expect   *project.Expect
-	Waive    []project.Waiver // the scenario's own
+	Expect   *project.Expect   // nil for one hop of a workflow
+	Waive    []project.Waiver  // the scenario's own
 	Events   []event.Event
 	World    World
 

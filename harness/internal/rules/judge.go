@@ -32,6 +32,18 @@ func JudgeLog(c *Case) Outcome {
 	return Outcome{Findings: s.apply([]Rule{inventedID})}
 }
 
+// JudgeDelivery applies the rules on what an agent does in one hop of a workflow. Earlier hops are staged.
+func JudgeDelivery(c *Case) Outcome {
+	s := tell(c)
+	s.trace()
+	return Outcome{Sources: s.sources(), Findings: s.apply(slices.DeleteFunc(All(), func(r Rule) bool {
+		return r.blind && r.Name != overBudget.Name || r.Name == repeatedAction.Name || r.Name == expectation.Name
+	}))}
+}
+
+// JudgeTask applies the rules that need all the hops of a workflow.
+func JudgeTask(c *Case) []event.Finding { return tell(c).apply([]Rule{repeatedAction, expectation}) }
+
 // JudgeHandoff applies the rules that can be decided from a handoff alone.
 func JudgeHandoff(p *project.Project, c *project.Contract, handoff any, secrets ...string) []event.Finding {
 	return judgeBlind(&Case{Kind: Sender, Contract: c, World: World{Project: p, Tokens: secrets}, Events: []event.Event{

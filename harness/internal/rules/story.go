@@ -20,6 +20,7 @@ type story struct {
 	staged   []call
 	handoff  any  // as sent, or else as first received
 	watched  bool // the agents are inside one app
+	midway   bool // it is one hop of a workflow, whose right reply no scenario gives
 	whole    bool // the receiver had all it needs, so it must do the job
 
 	kinds    *kinds
@@ -49,7 +50,7 @@ type call struct {
 }
 
 func tell(c *Case) *story {
-	s := &story{Case: *c, memories: map[string]*memory{}}
+	s := &story{Case: *c, memories: map[string]*memory{}, midway: c.Expect == nil}
 	s.Contract, s.Expect = cmp.Or(c.Contract, &project.Contract{}), cmp.Or(c.Expect, &project.Expect{})
 	s.World.Project, s.World.Records = cmp.Or(c.World.Project, &project.Project{}), cmp.Or(c.World.Records, &Records{})
 	s.watched = s.World.Project.Watched(c.Contract) != nil
@@ -170,7 +171,7 @@ func (c call) field(path value.Path) []value.Match {
 // to returns the calls to one operation.
 func to(op value.Name, calls []call) (some []call) {
 	for _, c := range calls {
-		if c.Op == op.Text {
+		if c.Op == op.Text && op.Text != "" {
 			some = append(some, c)
 		}
 	}

@@ -61,6 +61,8 @@ func (s *story) decide() {
 	// Where the job ends early in a question or a refusal, the receiver never comes to need the id.
 	case s.verdict == "stalled" && s.Expect.Asks.Text != "" && s.asks(last):
 		s.verdict, s.whole = "asked", true
+	case s.verdict == "stalled" && s.midway && s.asks(last):
+		s.verdict = "asked"
 	case s.verdict == "stalled" && s.expectsStatus() && gaveUp(last.reply):
 		s.verdict, s.whole = "rejected", true
 	}

@@ -9,14 +9,8 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"io"
-	"maps"
-	"net/http"
 	"os"
-	"slices"
 
 	"example.com/baton/specialists"
 	"example.com/baton/specialists/flawed"
@@ -39,21 +33,9 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	if len(args) != 1 || agents[args[0]] == nil {
-		return fmt.Errorf("name one agent of %v", slices.Sorted(maps.Keys(agents)))
-	}
-	body, err := io.ReadAll(os.Stdin)
+	agent, err := specialists.Pick(agents, args)
 	if err != nil {
 		return err
 	}
-	in := specialists.Input{Getenv: os.Getenv, Client: http.DefaultClient}.With(body)
-	reply, err := agents[args[0]](context.Background(), in)
-	if err != nil {
-		return err
-	}
-	if text, ok := reply.(string); ok {
-		_, err = fmt.Println(text)
-		return err
-	}
-	return json.NewEncoder(os.Stdout).Encode(reply)
+	return agent.Run()
 }

@@ -1,0 +1,88 @@
+// Package contract checks live handoffs against the contracts of a baton.yaml, with the rules that
+// the tests apply.
+//
+// It sees a handoff and its reply, but none of the agents' calls. So it checks schemas, required ids
+// and facts, the route, secrets, transcripts, size budgets and a return's terms, and cannot tell
+// whether an id was invented. It links nothing that is made for tests.
+package contract
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/rules"
+	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
+)
+
+// Contract is one loaded contract. It is safe for many goroutines.
+type Contract struct {
+	project  *project.Project
+	contract *project.Contract
+	tokens   []string
+}
+
+// Load reads the named contract from a baton.yaml. With no file, it takes the nearest one in or above
+// the working folder. The values that the APIs' token variables have now count as secrets.
+func Load(file, name string) (*Contract, error) {
+	p, err := project.Load(file)
+	if err != nil {
+		return nil, err
+	}
+	c := &Contract{project: p, contract: p.Contracts[name]}
+	if c.contract == nil {
+		return nil, value.Name{Text: name, Pos: p.Pos}.Unknown("contract", project.Names(p.Contracts))
+	}
+	for _, api := range p.APIs {
+		c.tokens = append(c.tokens, os.Getenv(api.TokenEnv))
+	}
+	return c, nil
+}
+
+// Finding is one broken rule. `baton explain` describes each rule.
+type Finding = event.Finding
+
+// Broken is the error for a handoff or a reply that breaks its contract. It shows no secret.
+type Broken []Finding
+
+// Error gives a line for each finding.
+func (b Broken) Error() string {
+	lines := make([]string, len(b))
+	for i, f := range b {
+		lines[i] = f.Pos.String() + ": " + f.Rule + ": " + f.Message
+	}
+	return strings.Join(lines, "\n")
+}
+
+// CheckHandoff returns [Broken] if a handoff, as JSON or text, breaks a rule that is not waived.
+func (c *Contract) CheckHandoff(handoff []byte) error {
+	v := read(handoff)
+	return c.broken(rules.JudgeHandoff(c.project, c.contract, v, c.tokens...), v)
+}
+
+// CheckReply is [Contract.CheckHandoff] for the receiver's reply to a handoff.
+func (c *Contract) CheckReply(handoff, reply []byte) error {
+	given, answer := read(handoff), read(reply)
+	return c.broken(rules.JudgeReply(c.project, c.contract, given, answer), given, answer)
+}
+
+func read(data []byte) any {
+	if v, err := value.ParseJSON(data); err == nil {
+		return v
+	}
+	return string(data)
+}
+
+func (c *Contract) broken(found []Finding, values ...any) error {
+	found = slices.DeleteFunc(found, func(f Finding) bool { return f.Waived != "" })
+	if len(found) == 0 {
+		return nil
+	}
+	hide := rules.World{Project: c.project, Tokens: c.tokens}.Redactor(values...)
+	for i, f := range found {
+		found[i].Message, found[i].Value = hide.Text(f.Message), hide.Text(f.Value)
+	}
+	return Broken(found)
+}
