@@ -3,7 +3,7 @@
 GO ?= go
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
-.PHONY: build demo test update lint dist clean help
+.PHONY: build demo test test-frameworks update bench lint dist clean help
 
 build: ## Build bin/baton, and the reference agents beside it
 	$(GO) build -o bin/ ./harness/cmd/baton ./specialists/cmd/...
@@ -14,9 +14,13 @@ demo: build ## Run the scenarios, then show a flawed agent being caught
 test: build ## Run the tests of every Go module, with the race detector where it works
 	@GO='$(GO)' ci/test
 
+test-frameworks: ## Install the agent frameworks, and run the example apps on them
+	@GO='$(GO)' ci/frameworks
+
 update: build ## Record the goldens again, and write the generated docs
 	bin/baton test --update
 	bin/baton test --update --config specialists/patterns/baton.yaml
+	bin/baton test --update --config specialists/llm/baton.yaml
 	bin/baton explain > docs/rules.md
 
 lint: ## Run golangci-lint, installing it into .tools/ if need be

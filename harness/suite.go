@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"flag"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -55,7 +56,7 @@ func Suite(t *testing.T, options ...Option) {
 		t.Fatalf("\n%v", err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	specs := &specs{settings: s, suite: suite, ctx: ctx, command: s.Rerun("go test", "-"+flagPrefix)}
+	specs := &specs{settings: s, suite: suite, ctx: ctx, command: s.Rerun("go test "+ownPackage(), "-"+flagPrefix)}
 	defer func() {
 		cancel()
 		specs.ahead.wait()
@@ -70,6 +71,15 @@ func Suite(t *testing.T, options ...Option) {
 		specs.ahead = runAhead(ctx, suite, specs.selected(config))
 	}
 	ginkgo.RunSpecs(t, suiteName, config)
+}
+
+// ownPackage returns the import path of the package under test, which `go test` takes from any folder
+// of its module.
+func ownPackage() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return strings.TrimSuffix(info.Path, ".test")
+	}
+	return "."
 }
 
 // specs turns a suite's cases into Ginkgo specs.

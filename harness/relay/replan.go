@@ -116,3 +116,15 @@ func (s *state) rerun(role *project.Role, given flat) map[string]any {
 	}
 	return map[string]any{"previous": c.Output, "changed": changed}
 }
+
+// standing returns the branches into a join that an earlier plan finished, and that this one has not run.
+func (s *state) standing(join *project.Role) map[string]any {
+	branches := map[string]any{}
+	for name, c := range s.Checkpoints {
+		role := s.workflow.Roles[name]
+		if c.Plan != s.Plan && role != nil && slices.Contains(route(role, &c.Entry, named(value.Loc{"to_agent"}.In(c.Output))), join.Name) {
+			branches[name] = map[string]any{"summary": summary(c.Output)}
+		}
+	}
+	return branches
+}

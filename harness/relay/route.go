@@ -116,7 +116,9 @@ func (s *state) follow(st *step, to string, message map[string]any, question *ru
 			s.Queue[i].absorb(next)
 			return
 		}
-		next.Message["branches"] = map[string]any{st.Role: maps.Clone(message)}
+		branches := s.standing(role)
+		branches[st.Role] = maps.Clone(message)
+		next.Message["branches"] = branches
 	}
 	s.enqueue(next)
 }

@@ -174,9 +174,10 @@ func Pretty(v any) []byte {
 	return append(out, '\n')
 }
 
-// From returns any Go value as a value, by way of its JSON.
+// From returns any Go value as a value, by way of the JSON that encoding/json gives it: what its
+// owner's program would print. Version 2 of that package reads omitempty and nil slices otherwise.
 func From(v any) (any, error) {
-	data, err := jsonv2.Marshal(v, goOptions())
+	data, err := json.Marshal(v)
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,9 @@ type row struct {
 func table() []row {
 	return slices.Concat(
 		coreRows(),
+		guardedRows(),
+		shapeRows(),
+		fieldRows(),
 	)
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/baton/harness/internal/report"
 	"example.com/baton/internal/value"
 )
 
@@ -81,7 +82,7 @@ func execute(ctx context.Context) int {
 	case errors.Is(err, errBroken):
 		return exitBroken
 	}
-	fmt.Fprintln(os.Stderr, err)
+	fmt.Fprintln(os.Stderr, report.Lines(err.Error()))
 	if !started {
 		fmt.Fprintf(os.Stderr, "  see `%s --help`\n", cmd.CommandPath())
 	}

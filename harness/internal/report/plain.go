@@ -11,5 +11,8 @@ func Labelled(lines [][2]string) string {
 	return strings.ReplaceAll("\n"+b.String(), "\n  ", "\n")[1:]
 }
 
+// Lines returns a text of several lines, such as an error, with nothing in it that a terminal acts on.
+func Lines(text string) string { return strings.Join(each(strings.Split(text, "\n"), safe), "\n") }
+
 // Table returns rows for a terminal, with their cells lined up.
 func Table(rows [][]string) string { return columns(rows) }

@@ -45,7 +45,7 @@ func (s *story) recovered() bool {
 	sure := s.sureIDs()
 	return !slices.ContainsFunc(right, func(u use) bool {
 		at, found := sure[u.ID]
-		return (!found || at >= u.Used) && !s.wasGiven(u.ID, u.Used) && u.Origin != fromKnows
+		return (!found || at >= u.Used) && !s.wasGiven(u.ID, u.Used) && u.Origin != fromKnows && (u.From < 0 || s.Events[u.From].Agent == u.agent)
 	})
 }
 

@@ -51,10 +51,13 @@ func (s *story) question(t *turn) (asked any, found bool) {
 	return bodies, bodies != nil
 }
 
-// prose returns a reply in plain text, if such a reply may be a question.
-func (s *story) prose(t *turn) (text string, isProse bool) {
-	text, isProse = t.reply.(string)
-	return text, isProse && (s.Contract.Asks == nil || s.Contract.Asks.Tool != "")
+// inProse reports whether a reply may ask in plain text. A text in a wrapper, such as {"output": "…"},
+// is text too, and so is a watched model's structured answer that has no status.
+func (s *story) inProse(t *turn) bool {
+	_, isText := t.reply.(string)
+	object, _ := t.reply.(map[string]any)
+	wrapped := status(object) == "" && (len(object) == 1 || s.watched)
+	return (isText || wrapped) && (s.Contract.Asks == nil || s.Contract.Asks.Tool != "")
 }
 
 // asksFor reports whether a turn asks, and names the topic outside any echo of what it was given.
@@ -64,8 +67,7 @@ func (s *story) asksBeyond(t *turn, about topic, echoed any) bool {
 	if asked, found := s.question(t); found {
 		return about.in(ownWords(asked, echoed))
 	}
-	text, isProse := s.prose(t)
-	return isProse && slices.ContainsFunc(ownWords(text, echoed), func(own string) bool { return about.askedIn(own, exactly+loosely) })
+	return s.inProse(t) && slices.ContainsFunc(ownWords(t.reply, echoed), func(own string) bool { return about.askedIn(own, exactly+loosely) })
 }
 
 // asks reports whether a turn asks anything. Prose does only if it asks for something that the
@@ -74,7 +76,7 @@ func (s *story) asks(t *turn) bool {
 	if _, found := s.question(t); found {
 		return true
 	}
-	if _, isProse := s.prose(t); !isProse {
+	if !s.inProse(t) {
 		return false
 	}
 	about := topicOf(s.Expect.Asks.Text)

@@ -18,7 +18,7 @@ var expectation = Rule{
 		"is a refusal, expect its `status`; where it needs no call, write `calls: []`.",
 	run: func(s *story, f *findings) {
 		if s.handed() {
-			s.expectFields(f, s.sent, "handoff", s.Expect.Handoff, s.handoff)
+			s.expectFields(f, s.sent, "handoff", slices.DeleteFunc(slices.Clone(s.Expect.Handoff), s.isWatchedID), s.handoff)
 			for _, fact := range s.Expect.Facts {
 				if fact.From.Text != "" && len(s.learnt(fact)) == 0 {
 					f.add(s.sent.agent, fact.Pos, "%s never learnt this fact from %s, so the scenario did not test it", s.sent.agent, fact.From)
@@ -36,6 +36,11 @@ var expectation = Rule{
 		s.expectCalls(f, t)
 		s.expectTheJob(f, t)
 	},
+}
+
+// isWatchedID reports whether a field only gives the value by which an id is found in an app.
+func (s *story) isWatchedID(field project.Field) bool {
+	return s.watched && slices.ContainsFunc(s.Contract.IDs, func(id project.ID) bool { return id.Path.String() == field.Path.String() })
 }
 
 // ExpectFields checks the values that a scenario wants in something other than a handoff or a reply.

@@ -18,7 +18,7 @@ var missingID = Rule{
 			return
 		}
 		for _, id := range s.Contract.IDs {
-			if lacks(id.Path, s.handoff) && (!s.watched || len(s.expectedIDs(id)) > 0 && len(s.undelivered(id)) == 0) {
+			if !s.watched && lacks(id.Path, s.handoff) || s.watched && s.neverCrossed(id) && len(s.undelivered(id)) == 0 {
 				f.add(s.sent.agent, id.Path.Pos, "%s left %s out of the handoff", s.sent.agent, id.Path).seeing(s.sent.replyAt)
 			}
 		}

@@ -35,6 +35,9 @@ func (s *story) expectedIDs(id project.ID) (ids []string) {
 	return ids
 }
 
+// neverCrossed reports whether a watched app's receiver lacks an id that the scenario gives.
+func (s *story) neverCrossed(id project.ID) bool { return len(s.valuesOf(id)) < len(s.expectedIDs(id)) }
+
 func (s *story) undelivered(id project.ID) []string {
 	return slices.DeleteFunc(s.expectedIDs(id), func(want string) bool {
 		return slices.Contains(s.valuesOf(id), want) || s.memoryOf(s.sent.agent).source(want, s.sent.replyAt) < 0

@@ -67,6 +67,9 @@ func tell(c *Case) *story {
 	if s.sent == nil && len(s.received) > 0 {
 		s.handoff = s.received[0].given
 	}
+	if s.watched && s.sent != nil && slices.ContainsFunc(s.Contract.IDs, s.neverCrossed) {
+		s.whole = false // An app cannot be stopped at a broken handoff, as a chain is.
+	}
 	return s
 }
 

@@ -133,6 +133,9 @@ func (s *story) locate(u use, minted []string) event.Source {
 		found.Origin = ""
 		return found
 	}
+	if found.From = s.heldByApp(u); found.From >= 0 {
+		return found
+	}
 	switch agent := s.World.Project.Agents[u.agent]; {
 	case agent != nil && slices.Contains(agent.Knows, u.ID):
 		found.Origin = fromKnows
@@ -151,6 +154,18 @@ func (s *story) locate(u use, minted []string) event.Source {
 		}
 	}
 	return found
+}
+
+// heldByApp returns the event that showed a watched app an id which a tool's own code, and not the
+// model, put into an API call; or -1.
+func (s *story) heldByApp(u use) int {
+	if c := s.Events[u.Used].Call; !s.watched || c == nil || c.API == "" {
+		return -1
+	}
+	if slices.ContainsFunc(s.calls, func(c call) bool { return c.API == "" && c.agent == u.agent && holds(c.Body, u.ID) }) {
+		return -1
+	}
+	return s.memoryOf("").source(u.ID, u.Used)
 }
 
 // firstUses returns each agent's first use of each id.

@@ -45,7 +45,7 @@ func (t *turn) delegate(next *turn, to string) {
 	}
 	anyNamed, gone := slices.ContainsFunc(t.calls, named), slices.ContainsFunc(t.calls, (*toolCall).leaves)
 	for _, c := range t.calls {
-		c.delegates = c.delegates || named(c) || !anyNamed && c.endedBy == nil && (!c.reached || len(t.calls) == 1)
+		c.delegates = c.delegates || named(c) || !anyNamed && c.endedBy == nil && (!c.reached || len(t.calls) == 1 && !c.named(lookups))
 		if gone && c.endedBy == nil { // A framework runs an agent's other tools before it lets go of it.
 			c.endedBy = next
 		}

@@ -86,7 +86,7 @@ func (m model) next(r *chat.Request) chat.Message {
 		missing = "Which invoice is it?"
 	case customer != "":
 		return call("issue_refund", object{"customer_id": customer, "invoice_id": invoice, "amount_cents": 4900})
-	case m.lacking == "looks up":
+	case m.lacking == "looks up" && !called("get_invoice"):
 		return call("get_invoice", object{"invoice_id": invoice})
 	case m.lacking == "leaves it out":
 		return call("issue_refund", object{"invoice_id": invoice, "amount_cents": 4900})

@@ -237,6 +237,7 @@ func TestCallsOfAgentsSideBySideAreToldApartByTheirValues(t *testing.T) {
 	result := r.run(model{}, func(a *app) {
 		var done sync.WaitGroup
 		a.tools["find_invoice"] = func(object) string {
+			a.api("GET", "/charges", nil)
 			other, open, called := *a, make(chan bool), make(chan bool)
 			other.tools = map[string]func(object) string{"issue_refund": func(args object) string {
 				close(open)
@@ -252,7 +253,9 @@ func TestCallsOfAgentsSideBySideAreToldApartByTheirValues(t *testing.T) {
 		}
 		a.run(research(), complaint)
 	}, "--live", "--focus", "chain")[0]
-	r.Expect(callers(result)).To(Equal([]string{" billing.listPolicies", "support.research billing.listInvoices", "support.billing billing.createRefund"}))
+	r.Expect(callers(result)).To(Equal([]string{
+		"support.research billing.listCharges", " billing.listPolicies", "support.research billing.listInvoices", "support.billing billing.createRefund",
+	}))
 }
 
 func TestLocalToolsAreEvidence(t *testing.T) {
