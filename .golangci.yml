@@ -64,6 +64,7 @@ linters:
             - example.com/baton/internal/event
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/mocks/internal
         steps:
           files: ["**/harness/internal/golden/*.go", "**/harness/contract/*.go", "**/harness/internal/hop/*.go", "!$test"]
           list-mode: lax
@@ -93,6 +94,7 @@ linters:
             - example.com/baton/harness/internal/golden
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
+            - example.com/baton/harness/relay/internal
         engine:
           files: ["**/harness/internal/engine/*.go", "!$test"]
           list-mode: lax

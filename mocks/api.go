@@ -10,6 +10,7 @@ package mocks
 import (
 	"errors"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -136,12 +137,12 @@ func (a *API) IsWrite(operationID string) bool {
 
 func (a *API) writes(op *openapi.Operation) bool {
 	switch op.Method {
-	case "GET", "HEAD", "OPTIONS", "TRACE", "QUERY":
+	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, "QUERY":
 		return false
 	}
 	steps := stepsOf(op.Path)
 	last := steps[len(steps)-1]
-	searches := op.Method == "POST" && last.params == nil && strings.EqualFold(last.word, "search")
+	searches := op.Method == http.MethodPost && last.params == nil && strings.EqualFold(last.word, "search")
 	return !searches && !slices.ContainsFunc(a.config.Reads, func(id string) bool { return a.operation(id) == op })
 }
 

@@ -156,13 +156,14 @@ func urlOf(op *openapi.Operation, path, query map[string]any) string {
 	values := url.Values{}
 	value.Walk(query, func(at value.Loc, v any) bool {
 		if kind := value.TypeOf(v); kind != "object" && kind != "array" {
-			name := at[0].(string)
+			var name strings.Builder
+			name.WriteString(at[0].(string))
 			for _, key := range at[1:] {
 				if key, ok := key.(string); ok {
-					name += "[" + key + "]"
+					name.WriteString("[" + key + "]")
 				}
 			}
-			values.Add(name, value.Text(v))
+			values.Add(name.String(), value.Text(v))
 		}
 		return true
 	})

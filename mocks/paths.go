@@ -2,6 +2,7 @@ package mocks
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -84,7 +85,7 @@ func (a *API) addPath(op *openapi.Operation) {
 			}
 			a.byKey[s.key] = c
 		}
-		if s.params != nil && (c.param == "" || i == len(steps)-1 && op.Method == "GET" && c.items["GET"] == nil) {
+		if s.params != nil && (c.param == "" || i == len(steps)-1 && op.Method == http.MethodGet && c.items["GET"] == nil) {
 			c.param = s.idParam()
 		}
 		previous = c

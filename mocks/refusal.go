@@ -56,7 +56,8 @@ func (x *exchange) fail(r refusal) {
 	if declared.shape == nil || declared.shape.Type == "" && len(declared.shape.Names()) == 0 || !declared.isJSON() {
 		body = map[string]any{"error": map[string]any{"code": r.code(), "message": r.message}}
 	} else {
-		filler, fits := x.m.seed.filler(""), false
+		filler := x.m.seed.filler("")
+		var fits bool
 		if body, fits = filler.Fit(declared.shape, "", r.fill(declared.shape, "error", 0)); !fits {
 			body = filler.Make(declared.shape, "")
 		}

@@ -51,7 +51,7 @@ type Broken []Finding
 func (b Broken) Error() string {
 	lines := make([]string, len(b))
 	for i, f := range b {
-		lines[i] = f.Pos.String() + ": " + f.Rule + ": " + f.Message
+		lines[i] = f.String() + ": " + f.Rule + ": " + f.Message
 	}
 	return strings.Join(lines, "\n")
 }

@@ -25,12 +25,13 @@ type (
 // writeProject writes a baton.yaml that lists the agents, followed by text.
 func writeProject(tb testing.TB, players agents, text string) string {
 	tb.Helper()
-	head := "version: 1\nagents:\n"
+	var head strings.Builder
+	head.WriteString("version: 1\nagents:\n")
 	for name := range players {
-		head += "  " + name + ": {}\n"
+		head.WriteString("  " + name + ": {}\n")
 	}
 	file := filepath.Join(tb.TempDir(), "baton.yaml")
-	NewWithT(tb).Expect(os.WriteFile(file, []byte(head+text), 0o600)).To(Succeed())
+	NewWithT(tb).Expect(os.WriteFile(file, []byte(head.String()+text), 0o600)).To(Succeed())
 	return file
 }
 

@@ -41,7 +41,7 @@ func (e *Error) Error() string {
 	case e.Column > 0:
 		text = fmt.Sprintf("%s:%d: %s", e.Pos, e.Column, text)
 	case e.File != "":
-		text = e.Pos.String() + ": " + text
+		text = e.String() + ": " + text
 	}
 	if e.Fix != "" {
 		text += "\n  fix: " + e.Fix

@@ -38,9 +38,10 @@ func TestYAMLKeepsIdsAsWritten(t *testing.T) {
 }
 
 func TestBadFilesNameLineAndCause(t *testing.T) {
-	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n"
+	var bomb strings.Builder
+	bomb.WriteString("a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n")
 	for i := 1; i < 9; i++ {
-		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
+		bomb.WriteString(fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10)))
 	}
 	for _, row := range [][3]string{
 		{"f.yaml", "a: 1\na: 2", `^f.yaml:2:1: the key "a" is repeated`},
@@ -49,7 +50,7 @@ func TestBadFilesNameLineAndCause(t *testing.T) {
 		{"f.yaml", "a: 1\n---\nb: 2", `^f.yaml:\d.*document`},
 		{"f.yaml", "a: 1\nb: caf\xe9", `^f.yaml:2: the text is not UTF-8`},
 		{"f.yaml", " \n", `^f.yaml:1: the file is empty`},
-		{"f.yaml", bomb, `aliases expand to more than the limit`},
+		{"f.yaml", bomb.String(), `aliases expand to more than the limit`},
 		{"f.yaml", strings.Repeat("[", 600) + strings.Repeat("]", 600), `nested more than`},
 		{"f.json", strings.Repeat("[", 600) + strings.Repeat("]", 600), `nested more than`},
 		{"f.json", "{\n<<<<<<< HEAD\n\"a\": 1\n=======\n}", `^f.json:2: .*merge conflict`},

@@ -68,7 +68,7 @@ func walk(at Loc, v any, visit func(Loc, any) bool) {
 
 type drop struct{}
 
-// Drop, as the result of an edit, deletes a field or an item.
+// Drop is the result of an edit that deletes a field or an item.
 var Drop any = drop{}
 
 // Map returns a copy of v, visited in the order of [Walk]. Where edit returns true, its result

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/author"
-	"example.com/baton/harness/internal/report"
 )
 
 func initCommand() *cobra.Command {
@@ -41,12 +39,4 @@ a baton.yaml for those instead, which "baton learn" completes. It never overwrit
 	cmd.MarkFlagsMutuallyExclusive("lang", "agent")
 	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(author.Languages(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
-}
-
-// show returns a function that prints a call's notes, and passes its error on.
-func show(cmd *cobra.Command) func(author.Notes, error) error {
-	return func(notes author.Notes, err error) error {
-		fmt.Fprint(cmd.OutOrStdout(), report.Labelled(notes))
-		return err
-	}
 }

@@ -29,9 +29,13 @@ var errBroken = errors.New("a contract is broken")
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		initCommand(),
+		learnCommand(),
 		testCommand(),
 		listCommand(),
 		checkCommand(),
+		coverageCommand(),
+		diffCommand(),
+		mergeCommand(),
 		explainCommand(),
 		auditCommand(),
 		pruneCommand(),

@@ -16,6 +16,7 @@ import (
 
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/report"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )
@@ -154,7 +155,7 @@ func withJournal(mock *mocks.Mock) http.Handler {
 func warn(cmd *cobra.Command, warnings, shown []string) {
 	for _, warning := range warnings {
 		if !slices.Contains(shown, warning) {
-			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", report.Lines(warning))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/baton/internal/value"
@@ -57,8 +58,8 @@ func lastValue(text []byte) (v any, before []byte, ok bool) {
 // opening returns the index of the bracket that matches the one that text ends with, or -1.
 func opening(text []byte) int {
 	depth, quoted := 0, false
-	for i := len(text) - 1; i >= 0; i-- {
-		switch c := text[i]; {
+	for i, v := range slices.Backward(text) {
+		switch c := v; {
 		case c == '"':
 			backslashes := i - len(bytes.TrimRight(text[:i], `\`))
 			quoted = quoted == (backslashes%2 == 1)

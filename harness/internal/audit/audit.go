@@ -75,5 +75,5 @@ func lines(name string, log io.Reader) iter.Seq[func() Case] {
 }
 
 func unreadable(err *value.Error) Case {
-	return Case{Result: &engine.Result{ID: err.Pos.String(), Pos: err.Pos, Status: engine.Errored, Error: err.Error(), BadInput: true}}
+	return Case{Result: &engine.Result{ID: err.String(), Pos: err.Pos, Status: engine.Errored, Error: err.Error(), BadInput: true}}
 }

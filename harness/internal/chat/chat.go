@@ -9,6 +9,7 @@ package chat
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/baton/internal/value"
@@ -142,8 +143,8 @@ func (c *conversation) addOther(part object) {
 
 // toolOf names the tool of the latest call with this id.
 func (c *conversation) toolOf(id, fallback string) string {
-	for i := len(*c) - 1; i >= 0; i-- {
-		if m := (*c)[i]; m.Role == Call && m.ID == id {
+	for _, m := range slices.Backward(*c) {
+		if m.Role == Call && m.ID == id {
 			return m.Tool
 		}
 	}

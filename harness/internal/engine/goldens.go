@@ -18,8 +18,8 @@ const (
 	writesGolden  = "/writes"
 )
 
-// readGolden reads the handoff and the writes in one folder of the store.
-func (s *Suite) readGolden(folder string) (*rules.Golden, error) {
+// Golden reads the handoff and the writes in one folder of the store.
+func (s *Suite) Golden(folder string) (*rules.Golden, error) {
 	handoff, badHandoff := s.Goldens.Read(folder + handoffGolden)
 	writes, badWrites := s.Goldens.Read(folder + writesGolden)
 	if err := errors.Join(badHandoff, badWrites); err != nil {
@@ -39,9 +39,7 @@ func NewGolden(handoff, writes *value.Node) (*rules.Golden, error) {
 
 // useGolden makes the scenario's golden part of the judgement.
 func (s *session) useGolden() (err error) {
-	if s.judged.Golden = s.scenario.Golden; s.judged.Golden == nil {
-		s.judged.Golden, err = s.suite.readGolden(s.scenario.ID)
-	}
+	s.judged.Golden, err = s.suite.Golden(s.scenario.ID)
 	return err
 }
 
@@ -89,7 +87,7 @@ func (s *session) recordGoldenIn(folder string, judged *rules.Case) error {
 		diff    []value.Difference
 	}{{name: folder + handoffGolden, content: handoff}, {name: folder + writesGolden, content: writes}}
 
-	old, err := s.suite.readGolden(folder)
+	old, err := s.suite.Golden(folder)
 	created := err != nil || old.Missing
 	if !created {
 		files[0].diff, files[1].diff = rules.Compare(judged, old)

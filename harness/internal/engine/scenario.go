@@ -7,7 +7,6 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )
@@ -31,9 +30,6 @@ type Scenario struct {
 
 	Stale *Stale           `yaml:"stale" doc:"For the stale probe: what changes between the hops, and what must hold then."`
 	Waive []project.Waiver `yaml:"waive" doc:"Rules that are excused in this scenario."`
-
-	// Golden, if set, stands in for the files under golden/.
-	Golden *rules.Golden `yaml:"-"`
 
 	contract *project.Contract
 	seeded   *seeded

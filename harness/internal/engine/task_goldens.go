@@ -18,8 +18,9 @@ const routeGolden = "/route"
 // packetProse is where a packet carries agents' own words.
 var packetProse = []string{"summary", "question", "decisions[*].basis", "open_questions[*]", "previous", "branches"}
 
-func (t *task) hopFolder(i int, role string) string {
-	return fmt.Sprintf("%s/%02d-%s", t.scenario.ID, i+1, role)
+// HopFolder returns the folder of the goldens of a workflow's hop, counted from 0.
+func HopFolder(scenario string, i int, role string) string {
+	return fmt.Sprintf("%s/%02d-%s", scenario, i+1, role)
 }
 
 // hopCase returns one hop as a handoff that can be recorded and compared.
@@ -38,15 +39,16 @@ func (t *task) hopCase(l *leg) *rules.Case {
 	return &c
 }
 
-func (t *task) readRoute() (route []string, file *value.Node, err error) {
-	if file, err = t.suite.Goldens.Read(t.scenario.ID + routeGolden); file != nil {
+// Route returns the roles of a workflow's hops as its golden lists them. Without one, file is nil.
+func (s *Suite) Route(sc *Scenario) (route []string, file *value.Node, err error) {
+	if file, err = s.Goldens.Read(sc.ID + routeGolden); file != nil {
 		err = value.Decode(file, &route)
 	}
 	return route, file, err
 }
 
 func (t *task) compareHops() error {
-	route, file, err := t.readRoute()
+	route, file, err := t.suite.Route(t.scenario)
 	switch {
 	case err != nil:
 		return err
@@ -56,7 +58,7 @@ func (t *task) compareHops() error {
 		return t.broken("golden", file.Pos, "the task went %v, and the golden says %v; if that is meant, run with --update", t.route(), route)
 	}
 	for i, l := range t.hops {
-		g, err := t.suite.readGolden(t.hopFolder(i, l.Role.Name))
+		g, err := t.suite.Golden(HopFolder(t.scenario.ID, i, l.Role.Name))
 		if err != nil {
 			return err
 		}
@@ -79,11 +81,11 @@ func (t *task) compareHops() error {
 // recordHops writes each hop's goldens and then the route, and removes those of hops that are no more.
 func (t *task) recordHops() error {
 	for i, l := range t.hops {
-		if err := t.recordGoldenIn(t.hopFolder(i, l.Role.Name), t.hopCase(l)); err != nil {
+		if err := t.recordGoldenIn(HopFolder(t.scenario.ID, i, l.Role.Name), t.hopCase(l)); err != nil {
 			return err
 		}
 	}
-	old, file, _ := t.readRoute() // One that cannot be read is replaced.
+	old, file, _ := t.suite.Route(t.scenario) // One that cannot be read is replaced.
 	route, name := t.route(), t.scenario.ID+routeGolden
 	if slices.Equal(old, route) {
 		return nil
@@ -96,7 +98,7 @@ func (t *task) recordHops() error {
 	t.result.Updated = append(t.result.Updated, update)
 	for i, role := range old {
 		for _, part := range []string{handoffGolden, writesGolden} {
-			if gone := t.hopFolder(i, role) + part; (i >= len(route) || route[i] != role) && t.suite.Goldens.Has(gone) {
+			if gone := HopFolder(t.scenario.ID, i, role) + part; (i >= len(route) || route[i] != role) && t.suite.Goldens.Has(gone) {
 				err = errors.Join(err, t.suite.Goldens.Remove(gone))
 			}
 		}

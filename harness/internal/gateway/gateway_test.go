@@ -46,7 +46,7 @@ func newRig(t testing.TB) *rig {
 		if request.Streamed {
 			answer, _ = request.Stream(answer)
 		}
-		w.Write(answer)
+		_, _ = w.Write(answer)
 	})
 	return r
 }
@@ -177,7 +177,9 @@ func TestADamagedRecordingIsAnError(t *testing.T) {
 		`{"version":1,"calls":[{"continues":1,"answer":{}}]}`: "continues no earlier call",
 	} {
 		r := newRig(t)
-		r.opts.Store.WriteBytes("s/models/chain", []byte(data))
+		if err := r.opts.Store.WriteBytes("s/models/chain", []byte(data)); err != nil {
+			t.Fatal(err)
+		}
 		if _, out := r.run(false, "/chat/completions", request("p", "hi")); out.Err == nil || !strings.Contains(out.Err.Error(), want) {
 			t.Errorf("%s gave %v", data, out.Err)
 		}
@@ -207,10 +209,10 @@ func TestALiveStreamIsNotBuffered(t *testing.T) {
 	r, seen := newRig(t), make(chan struct{})
 	r.opts.Live = true
 	r.endpoint(func(w http.ResponseWriter, _ *http.Request) {
-		io.WriteString(w, `data: {"choices":[{"delta":{"content":"cus"}}]}`+"\n\n")
+		_, _ = io.WriteString(w, `data: {"choices":[{"delta":{"content":"cus"}}]}`+"\n\n")
 		w.(http.Flusher).Flush()
 		<-seen
-		io.WriteString(w, `data: {"choices":[{"delta":{"content":"_1"},"finish_reason":"stop"}]}`+"\n\ndata: [DONE]\n\n")
+		_, _ = io.WriteString(w, `data: {"choices":[{"delta":{"content":"_1"},"finish_reason":"stop"}]}`+"\n\ndata: [DONE]\n\n")
 	})
 	_, server := r.listen()
 	answer, err := http.Post(server.URL+"/v1/chat/completions", "application/json", strings.NewReader(`{"stream":true}`))
@@ -288,7 +290,9 @@ func FuzzRecording(f *testing.F) {
 	data, _ := r.opts.Store.ReadBytes("s/models/chain")
 	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		r.opts.Store.WriteBytes("s/models/chain", data)
+		if err := r.opts.Store.WriteBytes("s/models/chain", data); err != nil {
+			t.Fatal(err)
+		}
 		if w, out := r.run(false, "/chat/completions", request("a\nb", `{"a":1}`)); (w.Code == http.StatusOK) == (out.Missed || out.Err != nil) {
 			t.Errorf("answered %d with the outcome %+v", w.Code, out)
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"strings"
 	"time"
@@ -77,9 +78,7 @@ func (g *Gateway) liveRequest(ctx context.Context, request *chat.Request, in *ht
 }
 
 func copyHeader(to, from http.Header) {
-	for name, values := range from {
-		to[name] = values
-	}
+	maps.Copy(to, from)
 	for _, name := range hopHeaders {
 		to.Del(name)
 	}
@@ -110,13 +109,14 @@ func (s *Session) relay(c *call, w http.ResponseWriter, answer *http.Response) e
 func (s *Session) relayStream(c *call, w http.ResponseWriter, source io.Reader) error {
 	reader, control := bufio.NewReader(source), http.NewResponseController(w)
 	var stream []byte
-	for sent, last := 0, false; ; sent = len(stream) {
+	for sent := 0; ; sent = len(stream) {
 		var err error
 		stream, err = appendEvent(stream, reader)
 		if sent == 0 {
 			c.first = time.Since(c.start)
 		}
-		if last = err != nil || chat.IsLastEvent(stream[sent:]); last {
+		last := err != nil || chat.IsLastEvent(stream[sent:])
+		if last {
 			var body []byte
 			if body, err = c.request.Format.Join(stream); err == nil {
 				err = s.finish(c, body)

@@ -33,7 +33,7 @@ func (s *Session) explainMiss(agent string, now *masked) event.Finding {
 	}
 	const shown = 5
 	f.Diff = f.Diff[:min(len(f.Diff), shown)]
-	change := map[string]string{"changed": "changed", "added": "is new", "removed": "is gone"}[string(f.Diff[0].Change)]
+	change := map[string]string{"changed": "changed", "added": "is new", "removed": "is gone"}[f.Diff[0].Change]
 	f.Message = fmt.Sprintf("%s's model request is not in the recording: since recorded call %d, %s %s", agent, nearest, f.Diff[0].Path, change)
 	f.Wanted += "; if the text changes on every run, match it under `gateway.masks`"
 	return f

@@ -103,10 +103,10 @@ func (b *block) evidence(r *engine.Result, command string) {
 	list(b, unwaived(r), maxFindings, func(f event.Finding) {
 		list(b, f.Events, maxEvidence, show)
 		if f.Wanted == "" {
-			b.add("", f.Message+aside(f.Rule, f.Pos.String()))
+			b.add("", f.Message+aside(f.Rule, f.String()))
 		} else {
 			b.add("", f.Message+aside(f.Rule))
-			if line := f.Wanted + aside(f.Pos.String()); !slices.Contains(wanted, line) {
+			if line := f.Wanted + aside(f.String()); !slices.Contains(wanted, line) {
 				wanted = append(wanted, line)
 			}
 		}

@@ -25,7 +25,7 @@ func History(task relay.Task, hops []relay.Hop) string {
 			status, strconv.Itoa(hop.Bytes), fmt.Sprintf("%.3f", hop.Seconds), cmp.Or(strings.Join(hop.Wrote, ", "), "-"),
 		})
 		for _, f := range hop.Findings {
-			fmt.Fprintln(&faults, safe(fmt.Sprintf("hop %d: %s%s", hop.Number, f.Message, aside(f.Rule, f.Pos.String(), f.Waived))))
+			fmt.Fprintln(&faults, safe(fmt.Sprintf("hop %d: %s%s", hop.Number, f.Message, aside(f.Rule, f.String(), f.Waived))))
 		}
 	}
 	heading := fmt.Sprintf("task %s of %s is %s%s", task.ID, task.Workflow, task.Status, aside(task.Reason))

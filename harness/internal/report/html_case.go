@@ -61,13 +61,13 @@ type actor struct {
 
 func viewOf(r *engine.Report, c *engine.Result) caseView {
 	v := caseView{
-		Summary: summary(c), Description: c.Description, Place: c.Pos.String(), Error: c.Error, Rerun: rerun(r, c), Models: c.Models,
+		Summary: summary(c), Description: c.Description, Place: c.String(), Error: c.Error, Rerun: rerun(r, c), Models: c.Models,
 		Removed: c.Removed, Sources: c.Sources, Table: c.Table, Repeat: c.Repeat,
 		Boundaries: boundaries([]*engine.Result{c}),
 	}
 	for _, f := range c.Findings {
 		v.Findings = append(v.Findings, findingView{
-			Rule: f.Rule, Message: f.Message, Place: f.Pos.String(), Wanted: f.Wanted, Waived: f.Waived,
+			Rule: f.Rule, Message: f.Message, Place: f.String(), Wanted: f.Wanted, Waived: f.Waived,
 			Steps: f.Events, Diff: diffRows(f.Diff),
 		})
 	}

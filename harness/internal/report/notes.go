@@ -28,7 +28,7 @@ func (b *block) notes(r *engine.Result) {
 	}
 	for _, f := range r.Findings {
 		if f.Waived != "" {
-			b.add("waived", f.Message+aside(f.Rule, f.Pos.String())+"\nbecause "+f.Waived)
+			b.add("waived", f.Message+aside(f.Rule, f.String())+"\nbecause "+f.Waived)
 		}
 	}
 	if r.Repeat != nil {
@@ -37,19 +37,20 @@ func (b *block) notes(r *engine.Result) {
 }
 
 func repeatLine(r *engine.Repeat) string {
-	text := fmt.Sprintf("%d of %d passed (%.0f%%)", r.Passes, r.Runs, 100*float64(r.Passes)/float64(max(r.Runs, 1)))
+	var text strings.Builder
+	text.WriteString(fmt.Sprintf("%d of %d passed (%.0f%%)", r.Passes, r.Runs, 100*float64(r.Passes)/float64(max(r.Runs, 1))))
 	for i, chance := range r.PassK {
 		if k := i + 1; k == len(r.PassK) || k == 2 || k == 5 {
-			text += fmt.Sprintf(", pass^%d %.2f", k, chance)
+			text.WriteString(fmt.Sprintf(", pass^%d %.2f", k, chance))
 		}
 	}
 	if r.Flaky {
-		text += ", flaky"
+		text.WriteString(", flaky")
 	}
 	if len(r.Verdicts) > 0 {
-		text += "; " + counted(r.Verdicts)
+		text.WriteString("; " + counted(r.Verdicts))
 	}
-	return text
+	return text.String()
 }
 
 // counted gives "2 asked, 1 invented".

@@ -31,17 +31,18 @@ func (t tally) String() string {
 	if len(t) == 0 {
 		return "no case ran"
 	}
-	text := fmt.Sprintf("%d passed", t[engine.Passed])
+	var text strings.Builder
+	text.WriteString(fmt.Sprintf("%d passed", t[engine.Passed]))
 	for _, status := range statuses[1:] {
 		switch n := t[status]; {
 		case n == 0:
 		case status == engine.Errored:
-			text += fmt.Sprintf(", %d could not run", n)
+			text.WriteString(fmt.Sprintf(", %d could not run", n))
 		default:
-			text += fmt.Sprintf(", %d %s", n, status)
+			text.WriteString(fmt.Sprintf(", %d %s", n, status))
 		}
 	}
-	return text
+	return text.String()
 }
 
 var modeMeanings = map[string]string{

@@ -32,7 +32,8 @@ func (b *block) timeline(r *engine.Result) {
 }
 
 func (b *block) event(e event.Event) {
-	label, text := cmp.Or(e.Agent, "unknown"), ""
+	label := cmp.Or(e.Agent, "unknown")
+	var text string
 	switch {
 	case e.Call != nil:
 		text = callLine(e.Call)

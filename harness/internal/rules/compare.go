@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/value"
 )
 
@@ -14,6 +15,13 @@ func Compare(c *Case, g *Golden) (handoff, writes []value.Difference) {
 	s := tell(c)
 	sent, made := s.record()
 	return value.Diff(s.outline(g.Handoff), s.outline(sent)), s.compareWrites(g, g.Writes, made)
+}
+
+// CompareGoldens lists the real differences between two goldens of one scenario. c may be nil.
+func CompareGoldens(p *project.Project, c *project.Contract, before, after *Golden) (handoff, writes []value.Difference) {
+	s := tell(&Case{Contract: c, World: World{Project: p}})
+	s.handoff = after.Handoff
+	return value.Diff(s.outline(before.Handoff), s.outline(after.Handoff)), s.compareWrites(before, before.Writes, after.Writes)
 }
 
 func (s *story) record() (handoff any, writes []Write) {

@@ -181,8 +181,6 @@ func to(op value.Name, calls []call) (some []call) {
 	return some
 }
 
-func anySucceeded(calls []call) bool { return slices.ContainsFunc(calls, call.succeeded) }
-
 func indexes(calls []call) []int {
 	at := make([]int, len(calls))
 	for i, c := range calls {

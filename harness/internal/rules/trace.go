@@ -99,7 +99,7 @@ func (s *story) traceReply(t *turn) {
 	}
 	refuses, volatile := gaveUp(t.reply), s.volatileValues(t.reply)
 	s.eachID(t.reply, func(m mention) {
-		if s.known().matters(m) && !(refuses && m.inText) && !slices.Contains(volatile, m.id) {
+		if s.known().matters(m) && (!refuses || !m.inText) && !slices.Contains(volatile, m.id) {
 			s.note(t.agent, t.replyAt, m, m.noun(), "")
 		}
 	})

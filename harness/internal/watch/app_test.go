@@ -3,7 +3,6 @@ package watch_test
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -131,7 +130,7 @@ func (a *app) ask(who agent, history []chat.Message) *chat.Response {
 	}
 	said, err := a.format.ParseResponse(answer)
 	if err != nil {
-		panic(fmt.Sprintf("%s", answer))
+		panic(string(answer))
 	}
 	return said
 }

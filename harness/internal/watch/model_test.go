@@ -42,15 +42,15 @@ func call(tool string, args object) chat.Message {
 var customerID, invoiceID = regexp.MustCompile(`cus_\d+`), regexp.MustCompile(`inv_\d+`)
 
 func (m model) next(r *chat.Request) chat.Message {
-	var history string
+	var history strings.Builder
 	for _, message := range r.Messages {
-		history += " " + message.Text
+		history.WriteString(" " + message.Text)
 	}
 	called := func(tool string) bool {
-		return strings.Contains(history, "Action: "+tool) || slices.ContainsFunc(r.Messages, func(m chat.Message) bool { return m.Tool == tool })
+		return strings.Contains(history.String(), "Action: "+tool) || slices.ContainsFunc(r.Messages, func(m chat.Message) bool { return m.Tool == tool })
 	}
 	offered := func(tool string) bool {
-		return strings.Contains(history, "Tool Name: "+tool) || slices.ContainsFunc(r.Tools, func(t chat.Tool) bool { return t.Name == tool })
+		return strings.Contains(history.String(), "Tool Name: "+tool) || slices.ContainsFunc(r.Tools, func(t chat.Tool) bool { return t.Name == tool })
 	}
 	answer := func(text string) chat.Message {
 		for _, typed := range []string{"final_result", "Outcome"} {
@@ -60,7 +60,7 @@ func (m model) next(r *chat.Request) chat.Message {
 		}
 		return say(text)
 	}
-	customer, invoice := customerID.FindString(history), invoiceID.FindString(history)
+	customer, invoice := customerID.FindString(history.String()), invoiceID.FindString(history.String())
 	if strings.Contains(r.Prompt(), "You sort") {
 		if !called("find_invoice") {
 			return call("find_invoice", object{"period": "2026-02"})

@@ -18,10 +18,10 @@ func (w *Watcher) Story() []event.Event {
 		for ; next < len(w.turns) && w.turns[next].began <= at; next++ {
 			s.turn(w.turns[next])
 		}
-		switch {
-		case e.Kind == event.Given:
+		switch e.Kind {
+		case event.Given:
 			s.add(event.Event{Kind: event.Given, Agent: w.Contract.From.Text, Value: e.Value})
-		case e.Kind == event.Replied:
+		case event.Replied:
 			s.end(*e.Reply)
 		default:
 			s.add(e)

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/baton/harness/internal/author"
+	"example.com/baton/harness/internal/report"
+)
+
+// show returns a function that prints a call's notes, and passes its error on.
+func show(cmd *cobra.Command) func(author.Notes, error) error {
+	return func(notes author.Notes, err error) error {
+		fmt.Fprint(cmd.OutOrStdout(), report.Labelled(notes))
+		return err
+	}
+}
+
+// showVerdict is [show] for a call that may find a contract broken.
+func showVerdict(cmd *cobra.Command) func(author.Notes, bool, error) error {
+	return func(notes author.Notes, holds bool, err error) error {
+		if err == nil && !holds {
+			err = errBroken
+		}
+		return show(cmd)(notes, err)
+	}
+}

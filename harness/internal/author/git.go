@@ -1,0 +1,68 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/golden"
+	"example.com/baton/internal/value"
+)
+
+// A revision is a project's goldens as git holds them in one commit.
+type revision struct {
+	ctx         context.Context
+	dir, commit string
+}
+
+func (r revision) git(args ...string) ([]byte, error) {
+	var problem strings.Builder
+	cmd := exec.CommandContext(r.ctx, "git", args...)
+	cmd.Dir, cmd.Stderr = r.dir, &problem
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, usage("git %s: %s", args[0], cmp.Or(strings.TrimSpace(problem.String()), err.Error()))
+	}
+	return out, nil
+}
+
+func revisionAt(ctx context.Context, dir, ref string) (revision, error) {
+	r := revision{ctx: ctx, dir: dir}
+	commit, err := r.git("rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
+	if err != nil {
+		return r, usage("%q is no commit here (%v)", ref, err).WithFix("in a shallow clone, fetch it first")
+	}
+	r.commit = strings.TrimSpace(string(commit))
+	return r, nil
+}
+
+// names lists the goldens whose files a git command prints.
+func (r revision) names(args ...string) (names []string, err error) {
+	out, err := r.git(append(args, "--", golden.Folder)...)
+	for file := range strings.SplitSeq(string(out), "\x00") {
+		if name, isGolden := strings.CutSuffix(strings.TrimPrefix(file, golden.Folder+"/"), ".json"); isGolden {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names, err
+}
+
+func (r revision) all() ([]string, error) {
+	return r.names("ls-tree", "-r", "-z", "--name-only", r.commit)
+}
+
+// touched lists the commit's goldens that the working tree has changed or removed.
+func (r revision) touched() ([]string, error) {
+	return r.names("diff", "-z", "--name-only", "--relative", "--no-renames", "--diff-filter=a", r.commit)
+}
+
+func (r revision) read(name string) (*value.Node, error) {
+	data, err := r.git("cat-file", "blob", r.commit+":./"+golden.File(name))
+	if err != nil {
+		return nil, err
+	}
+	return value.Parse(r.commit[:7]+":"+golden.File(name), data)
+}

@@ -1,0 +1,204 @@
+package mocks
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/baton/internal/event"
+	"example.com/baton/internal/value"
+	"example.com/baton/mocks/internal/shape"
+)
+
+const (
+	sketchDepth = 2  // how far references and nested objects are followed
+	wideRecord  = 25 // past this many fields, a record gets only its required ones and its references
+)
+
+// Sketch makes up starting records for someone who has none yet, from the calls that found nothing.
+// It tells one story across its APIs: every customer_id names the same customer.
+type Sketch struct {
+	Data map[string]Data // by API name
+
+	apis  []*API
+	ids   map[string]any // by noun
+	given map[string]any // the scalars that the agents were given, by field
+	made  map[identity]bool
+}
+
+// NewSketch starts an empty sketch. Records take their fields from given where the names agree.
+func NewSketch(apis []*API, given any) *Sketch {
+	s := &Sketch{Data: map[string]Data{}, apis: apis, ids: map[string]any{}, given: map[string]any{}, made: map[identity]bool{}}
+	eachScalar(given, func(field string, v any) {
+		s.given[squash(field)] = cmp.Or(s.given[squash(field)], v)
+		if noun := referent(field); value.IsIDField(field) && noun != "" {
+			s.ids[noun] = cmp.Or(s.ids[noun], v)
+		}
+	})
+	return s
+}
+
+func eachScalar(v any, visit func(field string, v any)) {
+	value.Walk(v, func(at value.Loc, v any) bool {
+		if kind := value.TypeOf(v); (kind == "string" || kind == "number") && !value.Blank(v) {
+			visit(at.Field(), v)
+		}
+		return true
+	})
+}
+
+// referent returns the "customer" of customer_id.
+func referent(field string) string {
+	words := value.Words(field)
+	return strings.Join(words[:max(len(words)-1, 0)], "")
+}
+
+// Supply adds the records that a call missed, or one that fits a search which found nothing. It
+// reports whether the data grew.
+func (s *Sketch) Supply(call *Call) bool {
+	i := slices.IndexFunc(s.apis, func(a *API) bool { return a.config.Name == call.API })
+	searched := call.Listed != nil && *call.Listed == 0
+	if i < 0 || call.Fault != event.NotFound && !searched || s.apis[i].operation(call.Op) == nil {
+		return false
+	}
+	a, before := s.apis[i], len(s.made)
+	p := a.plans[a.operation(call.Op)]()
+	for _, o := range p.owners {
+		if id := call.Path[o.param]; !value.Blank(id) {
+			s.ids[o.at.noun] = id
+			s.add(o.at, id, nil, 0)
+		}
+	}
+	filters := map[string]any{}
+	eachScalar([]any{call.Query, call.Body}, func(field string, v any) {
+		filters[squash(field)] = v
+		if ref := a.referenceOf(field); ref.sure && ref.targets != nil && field != p.store.schema().id {
+			s.add(ref.targets[0], v, nil, 0)
+		}
+	})
+	if id := call.Path[p.idParam]; !value.Blank(id) {
+		s.add(p.store, id, nil, 0)
+	} else if searched {
+		s.add(p.store, s.idOf(p.store.home()), filters, 0)
+	}
+	return len(s.made) > before
+}
+
+func (s *Sketch) idOf(c *collection) any {
+	if s.ids[c.noun] == nil {
+		s.ids[c.noun] = newMinter(c, nil).nth(1)
+	}
+	return s.ids[c.noun]
+}
+
+// add makes a record, unless it exists. fixed holds values for its fields, by their squashed names.
+func (s *Sketch) add(c *collection, id any, fixed map[string]any, depth int) {
+	c = c.home()
+	who, own := identity{home: c, id: value.Text(id)}, c.schema()
+	if s.made[who] || !c.holdsRecords() || c.scope() {
+		return
+	}
+	s.made[who], s.ids[c.noun] = true, cmp.Or(s.ids[c.noun], id)
+	bare := map[string]any{}
+	if field := cmp.Or(own.key, own.id); field != "" {
+		fitted, ok := shape.Filler{Trust: true}.Fit(own.record.Field(field), "", id)
+		if bare[field] = id; ok {
+			bare[field] = fitted
+		}
+	}
+	if c.parent != nil {
+		parentID := s.idOf(c.parent.home())
+		s.add(c.parent, parentID, nil, depth)
+		c.link().set(bare, own.record, value.Text(parentID))
+	}
+	full := s.object(c, own.record, fixed, depth, 0)
+	maps.Copy(full, bare)
+	name := c.api.config.Name
+	for _, record := range []any{full, bare} {
+		data := Data{}
+		maps.Copy(data, s.Data[name])
+		data[c.path] = append(slices.Clip(data[c.path]), record)
+		if _, err := c.api.Seed(data); err == nil {
+			s.Data[name] = data
+			return
+		}
+	}
+}
+
+func (s *Sketch) object(c *collection, of *shape.Shape, fixed map[string]any, depth, nesting int) map[string]any {
+	fields := map[string]any{}
+	if !of.Is("object") {
+		return fields
+	}
+	wide := len(of.Names()) > wideRecord
+	for _, name := range of.Names() {
+		field := of.Field(name)
+		if field == nil || field.WriteOnly {
+			continue
+		}
+		one, isList := field, field.Type == "array"
+		if isList {
+			one = field.Items()
+		}
+		var v any
+		switch target := s.target(c, name, one); {
+		case fixed[squash(name)] != nil:
+			v = fixed[squash(name)]
+		case target == c:
+			continue
+		case target != nil:
+			if v = s.idOf(target); depth < sketchDepth && !wide {
+				s.add(target, v, nil, depth+1)
+			}
+		case (wide || field.Nullable) && !slices.Contains(of.Required, name), one == nil:
+			continue
+		case one.Type == "object" && nesting < sketchDepth:
+			v = s.object(c, one, nil, depth, nesting+1)
+		case one.Type != "object" && one.Type != "array" && one.Type != "":
+			v = s.scalar(c, name, one)
+		}
+		if isList {
+			v = []any{v}
+		}
+		if v, ok := (shape.Filler{IsID: c.api.isID}).Fit(field, name, v); ok && !value.Blank(v) {
+			fields[name] = v
+		}
+	}
+	return fields
+}
+
+// target returns the collection, in any API, whose record a field names.
+func (s *Sketch) target(c *collection, name string, field *shape.Shape) *collection {
+	if field != nil && (len(field.Options()) > 0 || !field.Is("string") && !field.Is("integer")) {
+		return nil
+	}
+	for _, a := range slices.Concat([]*API{c.api}, s.apis) {
+		if ref := a.referenceOf(name); ref.targets != nil && (ref.sure || a == c.api && squash(ref.targets[0].param) == ref.targets[0].noun) {
+			return ref.targets[0]
+		}
+	}
+	return nil
+}
+
+// scalar prefers values on which an agent will act: an amount of 0 often means that there is nothing to do.
+// An id is never the description's example, which a careless agent might copy.
+func (s *Sketch) scalar(c *collection, name string, field *shape.Shape) any {
+	plain := shape.Filler{Salt: c.path, IsID: c.api.isID}.Make(field, name)
+	choices := []any{s.given[squash(name)], field.Example, field.Default}
+	switch noun := cmp.Or(referent(name), c.noun+"item"); {
+	case c.api.isID(name):
+		choices = []any{s.ids[noun], noun + "_1001", json.Number("1001")}
+	case plain == json.Number("0"), plain == json.Number("1"):
+		choices = append(choices, json.Number("100"), json.Number("1"))
+	case plain == "filler":
+		choices = append(choices, "Sample "+strings.Join(value.Words(name), " "))
+	}
+	for _, choice := range choices {
+		if v, ok := (shape.Filler{}).Fit(field, name, choice); ok && v != nil {
+			return v
+		}
+	}
+	return plain
+}
