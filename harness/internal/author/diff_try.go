@@ -60,7 +60,7 @@ func (c *comparison) tryBoth(b bench, before, after *rules.Golden, changes []val
 		if results, err = b.receive(good, edited); err != nil {
 			return err
 		}
-		if len(faults(results[0], "golden")) > 0 {
+		if len(judge(results[0], true)) > 0 {
 			lines = append(lines, "because "+inWords(b.contract.From.Text, change))
 		}
 	}

@@ -88,6 +88,7 @@ func (s *session) recordGoldenIn(folder string, judged *rules.Case) error {
 	}{{name: folder + handoffGolden, content: handoff}, {name: folder + writesGolden, content: writes}}
 
 	old, err := s.suite.Golden(folder)
+	first := len(s.result.Updated)
 	created := err != nil || old.Missing
 	if !created {
 		files[0].diff, files[1].diff = rules.Compare(judged, old)
@@ -99,7 +100,7 @@ func (s *session) recordGoldenIn(folder string, judged *rules.Case) error {
 		if err := s.suite.Goldens.Write(file.name, file.content); err != nil {
 			return err
 		}
-		s.result.Updated = slices.Insert(s.result.Updated, 0, Update{File: golden.File(file.name), Created: created, Diff: file.diff})
+		s.result.Updated = slices.Insert(s.result.Updated, first, Update{File: golden.File(file.name), Created: created, Diff: file.diff})
 	}
 	return nil
 }

@@ -30,6 +30,11 @@ func (s *story) known() *kinds {
 			learnShape(k.shapes, text)
 		}
 	}
+	for _, other := range s.World.Project.Contracts {
+		for i := 0; i < len(other.IDs) && s.Kind == Workflow; i++ { // A later hop requires what this one writes.
+			k.nouns[noun(fieldOf(other.IDs[i].Path))] = true
+		}
+	}
 	seen := map[string]bool{"": true}
 	for _, c := range slices.Concat(s.staged, s.calls) {
 		if !seen[c.Collection] {

@@ -1,0 +1,91 @@
+package mocks_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	. "github.com/onsi/gomega"
+
+	"example.com/baton/mocks"
+)
+
+// serveAs serves one mock state to callers that each have a listener.
+func serveAs(t *testing.T, callers ...mocks.Caller) (m *mocks.Mock, clients []*client) {
+	g := NewWithT(t)
+	api, err := mocks.Load(billing, mocks.Config{Name: "billing"})
+	g.Expect(err).NotTo(HaveOccurred())
+	seed, err := api.Seed(invoices)
+	g.Expect(err).NotTo(HaveOccurred())
+	m, err = seed.New(mocks.Options{Journal: 3})
+	g.Expect(err).NotTo(HaveOccurred())
+	for _, caller := range callers {
+		server := httptest.NewServer(m.Handler(caller))
+		t.Cleanup(server.Close)
+		clients = append(clients, &client{WithT: g, origin: server.URL, url: server.URL + api.Description().BasePath})
+	}
+	return m, clients
+}
+
+func TestEachAgentHasItsOwnTokenAndScopes(t *testing.T) {
+	m, clients := serveAs(t,
+		mocks.Caller{Agent: "reader", Token: "key", Scopes: []string{"billing.read"}},
+		mocks.Caller{Agent: "payer", Token: "other", Scopes: []string{"billing.createRefund"}})
+	reader, payer := clients[0], clients[1]
+	payer.expect("POST /refunds "+refund, "^401")
+	reader.expect("GET /invoices", "^200", "POST /refunds "+refund, "^403")
+	payer.Expect(payer.send("POST /refunds "+refund, "Authorization", "Bearer other")).To(HavePrefix("201"))
+	payer.Expect(m.Journal()).To(HaveExactElements(HaveField("Status", 200), HaveField("Status", 403), HaveField("Status", 201)), "it keeps three")
+}
+
+type withToken struct{}
+
+func (withToken) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer key")
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func TestMCPToolsShareStateScopesAndJournal(t *testing.T) {
+	m, clients := serveAs(t, mocks.Caller{Token: "key", Scopes: []string{"billing.createRefund", "billing.listRefunds"}})
+	c := clients[0]
+	transport := &mcp.StreamableClientTransport{Endpoint: c.origin + mocks.MCPPath, HTTPClient: &http.Client{Transport: withToken{}}}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
+	c.Expect(err).NotTo(HaveOccurred())
+	defer session.Close()
+	c.Expect(session.ListTools(t.Context(), nil)).To(HaveField("Tools", ContainElement(HaveField("Name", "createRefund"))))
+
+	call := func(tool string, arguments object) (*mcp.CallToolResult, error) {
+		return session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
+	}
+	c.Expect(call("createRefund", object{"amount_cents": "lots"})).To(HaveField("IsError", true))
+	c.Expect(call("getInvoice", object{"invoice_id": "inv_1"})).To(HaveField("IsError", true))
+	c.Expect(call("createRefund", object{"customer_id": "cus_1", "invoice_id": "inv_1", "amount_cents": 7})).To(HaveField("IsError", false))
+	c.Expect(m.Journal()).To(HaveExactElements(HaveField("Status", 400), HaveField("Status", 403), HaveField("Effect", true)))
+	c.expect("GET /refunds", `"amount_cents":7`)
+}
+
+// FuzzRequest wants an answer that is no server error, whatever is sent.
+func FuzzRequest(f *testing.F) {
+	f.Add("/v1/customers?limit=1&expand[]=a", "metadata[a][0]=1&preferred_locales[]=en")
+	f.Add("/v1/refunds", "charge=ch_1&amount=1e999")
+	api, err := mocks.Load("sdktest/payments.yaml", mocks.Config{})
+	NewWithT(f).Expect(err).NotTo(HaveOccurred())
+	seed, err := api.Seed(nil)
+	NewWithT(f).Expect(err).NotTo(HaveOccurred())
+	f.Fuzz(func(t *testing.T, target, form string) {
+		m, _ := seed.New(mocks.Options{})
+		for _, method := range []string{http.MethodPost, http.MethodGet} {
+			r, err := http.NewRequest(method, "http://mock/"+strings.TrimPrefix(target, "/"), strings.NewReader(form))
+			if err != nil {
+				return
+			}
+			r.Header = http.Header{"Authorization": {"Bearer key"}, "Content-Type": {"application/x-www-form-urlencoded"}}
+			answer := httptest.NewRecorder()
+			m.Handler(mocks.Caller{}).ServeHTTP(answer, r)
+			NewWithT(t).Expect(answer.Code).To(BeNumerically("<", 500))
+		}
+	})
+}
