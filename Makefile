@@ -1,12 +1,13 @@
 # Needs only Go and make. `make help` lists the targets.
 
 GO ?= go
+BENCH ?= .
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
 .PHONY: build demo test test-frameworks update bench lint dist clean help
 
 build: ## Build bin/baton, and the reference agents beside it
-	$(GO) build -o bin/ ./harness/cmd/baton ./specialists/cmd/...
+	CGO_ENABLED=0 $(GO) build -o bin/ ./harness/cmd/baton ./specialists/cmd/...
 
 demo: build ## Run the scenarios, then show a flawed agent being caught
 	@ci/demo
@@ -22,6 +23,10 @@ update: build ## Record the goldens again, and write the generated docs
 	bin/baton test --update --config specialists/patterns/baton.yaml
 	bin/baton test --update --config specialists/llm/baton.yaml
 	bin/baton explain > docs/rules.md
+
+bench: build ## Time Baton beside the bare limit; BENCH=REGEX picks some
+	CGO_ENABLED=0 $(GO) build -o bin/ ./ci/bench/bare
+	$(GO) test -p 1 -run '^$$' -bench '$(BENCH)' -timeout 30m ./ci/bench ./harness/relay ./openapi
 
 lint: ## Run golangci-lint, installing it into .tools/ if need be
 	@ci/lint

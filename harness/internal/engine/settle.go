@@ -65,7 +65,9 @@ func (c *settled) watch(ctx context.Context, end event.Reply) {
 	spec := c.seat.agent
 	limit, linger := cmp.Or(spec.Timeout, project.DefaultTimeout), cmp.Or(spec.Linger, defaultLinger)
 	_, late := c.suite.late.Load(spec.Name)
-	if late = late || spec.Linger > 0 || end.Unfinished || end.Crash != ""; !late && !c.used && !c.quietFor(ctx, firstWatch) {
+	// A server with no API and no peer, which has called no model, has nowhere to make a late call.
+	mayCall := len(c.suite.APIs) > 0 || spec.Peer != nil || c.calls() > 0
+	if late = late || spec.Linger > 0 || end.Unfinished || end.Crash != ""; !late && !c.used && mayCall && !c.quietFor(ctx, firstWatch) {
 		c.suite.late.Store(spec.Name, true)
 		late = true
 	}
