@@ -6,8 +6,9 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
 .PHONY: build demo test test-frameworks update bench lint dist clean help
 
+# The A2A SDK links gRPC, whose tracing links templates, which keep the linker from dropping unused code.
 build: ## Build bin/baton, and the reference agents beside it
-	CGO_ENABLED=0 $(GO) build -o bin/ ./harness/cmd/baton ./specialists/cmd/...
+	CGO_ENABLED=0 $(GO) build -tags grpcnotrace -o bin/ ./harness/cmd/baton ./specialists/cmd/...
 
 demo: build ## Run the scenarios, then show a flawed agent being caught
 	@ci/demo

@@ -69,6 +69,11 @@ func execute(ctx context.Context) int {
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 			started = err == nil
+			if cmd.Name() == "mock" {
+				paceGC(200) // All that it stores stays alive, so collecting often gains little.
+			} else {
+				paceGC(25)
+			}
 			return err
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { // A bare `baton` in CI must not be green.

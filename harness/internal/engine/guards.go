@@ -45,17 +45,17 @@ func (s *Suite) checkProbesRun() (err error) {
 	}
 	cases := map[*project.Contract]map[string]int{}
 	for _, sc := range s.Scenarios {
-		for name, n := range sc.probed {
+		for _, p := range sc.probed {
 			if cases[sc.contract] == nil {
 				cases[sc.contract] = map[string]int{}
 			}
-			cases[sc.contract][name] += n
+			cases[sc.contract][p.name] += p.cases
 		}
 	}
 	for _, name := range project.Names(s.Project.Contracts) {
 		contract := s.Project.Contracts[name]
 		for _, p := range probes() {
-			if n, planned := cases[contract][p.name]; planned && n == 0 && !p.always {
+			if n, planned := cases[contract][p.name]; planned && n == 0 {
 				err = errors.Join(err, contract.Probes[0].Pos.Errorf("the probe %s has no case in any scenario of %s", p.name, name).
 					WithFix("it needs a scenario with %s", p.needs))
 			}

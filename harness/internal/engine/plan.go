@@ -114,13 +114,20 @@ func (p probe) runsFor(contract *project.Contract) bool {
 	return p.always || slices.ContainsFunc(contract.Probes, func(n value.Name) bool { return n.Text == p.name })
 }
 
+// probed is how many cases a listed probe gave a scenario.
+type probed struct {
+	name  string
+	cases int
+}
+
 func (sc *Scenario) probeCases(receiver *project.Agent) (all []*Case, err error) {
-	sc.probed = map[string]int{}
 	for _, p := range probes() {
 		if p.runsFor(sc.contract) {
 			cases, problem := p.cases(sc, receiver)
 			all, err = append(all, cases...), errors.Join(err, problem)
-			sc.probed[p.name] = len(cases)
+			if !p.always {
+				sc.probed = append(sc.probed, probed{p.name, len(cases)})
+			}
 		}
 	}
 	return all, err

@@ -34,9 +34,9 @@ type Scenario struct {
 	contract *project.Contract
 	seeded   *seeded
 	cases    []*Case
-	writes   []value.Name   // the write operations that it expects
-	probed   map[string]int // how many cases each probe gave
-	digest   uint32         // of its content; only a sharded run needs it
+	writes   []value.Name // the write operations that it expects
+	probed   []probed
+	digest   uint32 // of its content; only a sharded run needs it
 }
 
 // Given is a value for an agent.

@@ -6,7 +6,8 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
-	"html/template"
+	"fmt"
+	"html"
 	"io"
 	"slices"
 	"strings"
@@ -33,21 +34,6 @@ const chunkSize = 100
 // Whatever an agent said reaches the page as packed data, and the script only ever makes text of it.
 // The page's content security policy allows that one script and no request.
 func writeHTML(w io.Writer, r *engine.Report) error {
-	page, err := template.New("page").Parse(htmlPage)
-	if err != nil {
-		return err
-	}
-	overview := overviewOf(r)
-	packs := func(yield func(string) bool) {
-		if !yield(pack(overview)) {
-			return
-		}
-		for chunk := range slices.Chunk(r.Cases, chunkSize) {
-			if !yield(pack(each(chunk, func(c *engine.Result) caseView { return viewOf(r, c) }))) {
-				return
-			}
-		}
-	}
 	var script strings.Builder
 	for _, name := range []string{"dom", "overview", "sequence", "case", "list", "app"} {
 		text, err := htmlScripts.ReadFile("html/" + name + ".js")
@@ -56,24 +42,26 @@ func writeHTML(w io.Writer, r *engine.Report) error {
 		}
 		script.Write(text)
 	}
-	return page.Execute(w, map[string]any{
-		"Headline": overview.Headline,
-		"Packs":    packs,
-		// Whole elements, because the template would strip their comments and so change their digests.
-		"Style":        template.HTML("<style>" + htmlStyle + "</style>"),
-		"Script":       template.HTML(`<script type="module">` + script.String() + "</script>"),
-		"StyleDigest":  digest(htmlStyle),
-		"ScriptDigest": digest(script.String()),
-	})
+	// A template would do no more, and linking one keeps the linker from dropping any unused method.
+	overview := overviewOf(r)
+	top, bottom, _ := strings.Cut(htmlPage, "{{data}}")
+	fill := strings.NewReplacer("{{headline}}", html.EscapeString(overview.Headline), "{{style}}", htmlStyle, "{{script}}", script.String(),
+		"{{style digest}}", digest(htmlStyle), "{{script digest}}", digest(script.String()))
+	fmt.Fprint(w, fill.Replace(top), pack(overview))
+	for chunk := range slices.Chunk(r.Cases, chunkSize) {
+		fmt.Fprint(w, pack(each(chunk, func(c *engine.Result) caseView { return viewOf(r, c) })))
+	}
+	_, err := fill.WriteString(w, bottom)
+	return err
 }
 
-// pack gives v as JSON, gzipped, in base64 that needs no escaping in an attribute.
+// pack gives an element that holds v as JSON, gzipped, in base64 that needs no escaping in an attribute.
 func pack(v any) string {
 	var packed bytes.Buffer
 	zip := gzip.NewWriter(&packed)
 	_, _ = zip.Write(value.JSON(v)) // a bytes.Buffer takes everything
 	_ = zip.Close()
-	return base64.RawURLEncoding.EncodeToString(packed.Bytes())
+	return `<data value="` + base64.RawURLEncoding.EncodeToString(packed.Bytes()) + "\"></data>\n"
 }
 
 func digest(text string) string {

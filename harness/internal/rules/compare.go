@@ -100,7 +100,7 @@ func (s *story) createdIDs(writes []Write) (ids []string) {
 	type place struct{ op, loc string }
 	chosen := map[place]bool{}
 	for _, c := range s.calls {
-		if c.Created == "" || !c.Effect || s.memoryOf(c.agent).source(c.Created, c.at) >= 0 {
+		if !s.mintsID(c) {
 			continue
 		}
 		ids = append(ids, c.Created)
@@ -117,6 +117,5 @@ func (s *story) createdIDs(writes []Write) (ids []string) {
 			}
 		})
 	}
-	// A seeded record of another collection may have the same number.
-	return slices.DeleteFunc(ids, func(id string) bool { return s.World.Records.ids[id] })
+	return ids
 }

@@ -142,3 +142,14 @@ func sorted(v any) any {
 	}
 	return slices.SortedFunc(slices.Values(list), func(a, b any) int { return cmp.Compare(value.Text(a), value.Text(b)) })
 }
+
+// mintsID reports whether a call created a record under a new id: the mock's, or one that the agent made
+// up. A number that a seeded record of another collection has too cannot be told from that one.
+func (s *story) mintsID(c call) bool {
+	if c.Created == "" || !c.Effect || s.World.Records.ids[c.Created] {
+		return false
+	}
+	chosen := false
+	scalars([]any{c.Path, c.Body}, func(_ value.Loc, text string, _ bool) { chosen = chosen || text == c.Created })
+	return !chosen || s.memoryOf(c.agent).source(c.Created, c.at) < 0
+}

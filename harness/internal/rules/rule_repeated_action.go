@@ -26,7 +26,7 @@ var repeatedAction = Rule{
 				continue
 			}
 			own := minted
-			if c.Created != "" && s.memoryOf(c.agent).source(c.Created, c.at) < 0 && !s.World.Records.ids[c.Created] {
+			if s.mintsID(c) {
 				own = append(slices.Clip(minted), c.Created)
 			}
 			key := c.Op + value.Text(s.essence(Write{Path: c.Path, Query: c.Query, Body: c.Body}, own))
