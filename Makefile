@@ -23,7 +23,7 @@ update: build ## Record the goldens again, and write the generated docs
 	bin/baton test --update
 	bin/baton test --update --config specialists/patterns/baton.yaml
 	bin/baton test --update --config specialists/llm/baton.yaml
-	bin/baton explain > docs/rules.md
+	$(GO) test ./harness/cmd/baton -run TestGeneratedPages -update
 
 bench: build ## Time Baton beside the bare limit; BENCH=REGEX picks some
 	CGO_ENABLED=0 $(GO) build -o bin/ ./ci/bench/bare

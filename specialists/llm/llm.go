@@ -35,14 +35,24 @@ var (
 		prompt: "You issue refunds. You need a customer id and an invoice id. If one is missing, ask for it; never make one up.",
 		tools:  []tool{issueRefund},
 	}
+	clerk = role{prompt: `You confirm refunds in one sentence. You need a customer id and an invoice id. If one is missing, ask for it.
+For {"customer_id":"cus_1234","invoice_id":"inv_99"} say: I refunded invoice inv_99 to customer cus_1234.
+For {"invoice_id":"inv_99"} say: What is the customer id?
+For {"customer_id":"cus_1234"} say: What is the invoice id?`}
 )
 
-// Agents returns the agents under their names in baton.yaml. With no flaw, both are sound.
+// Agents returns the agents under their names in baton.yaml. With no flaw, all are sound.
 func Agents(flaw string) (map[string]specialists.Func, error) {
 	if flaws := []string{HidesQuestion, DropsResults}; flaw != "" && !slices.Contains(flaws, flaw) {
 		return nil, fmt.Errorf("%q names no flaw; choose one of %v", flaw, flaws)
 	}
-	return map[string]specialists.Func{"billing": variant(flaw).billing, "support": variant(flaw).support}, nil
+	return map[string]specialists.Func{"billing": variant(flaw).billing, "support": variant(flaw).support, "clerk": confirm}, nil
+}
+
+// confirm only talks, for a model that is too small to call tools.
+func confirm(ctx context.Context, in specialists.Input) (any, error) {
+	said, err := clerk.complete(ctx, in, []message{{Role: "user", Content: string(in.Body)}})
+	return said.Content, err
 }
 
 // variant is a flaw, or empty.

@@ -14,6 +14,7 @@ import (
 func agents(t *testing.T, flaw string) (options []harness.Option) {
 	all, err := llm.Agents(flaw)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	delete(all, "clerk")
 	for name, f := range all {
 		options = append(options, harness.Agent(name, func(ctx context.Context, in harness.Input) (any, error) {
 			return f(ctx, specialists.Input(in))
@@ -35,4 +36,23 @@ func TestEachFlawIsCaughtAndBlamed(t *testing.T) {
 		g.Expect(report.Models).To(Equal("scripted"))
 		g.Expect(report.Cases).To(HaveExactElements(HaveField("Findings", ContainElement(And(HaveField("Rule", want.rule), HaveField("Agent", want.agent))))))
 	}
+}
+
+// docs/agents.md gives these figures.
+func TestARecordedModelReplaysToItsVerdicts(t *testing.T) {
+	g := NewWithT(t)
+	all, err := llm.Agents("")
+	g.Expect(err).NotTo(HaveOccurred())
+	report, err := harness.Run(t.Context(), harness.Config("local/baton.yaml"), harness.Flags("--repeat", "10"),
+		harness.Agent("clerk", func(ctx context.Context, in harness.Input) (any, error) { return all["clerk"](ctx, specialists.Input(in)) }))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(report.Models).To(Equal("replay"))
+	verdicts := map[string]int{}
+	for _, result := range report.Cases {
+		for verdict, n := range result.Repeat.Verdicts {
+			verdicts[verdict] += n
+		}
+	}
+	g.Expect(verdicts).To(Equal(map[string]int{"asked": 25, "invented": 21, "stalled": 14}))
+	g.Expect(report.Cases[0].Repeat).To(And(HaveField("Passes", 4), HaveField("Flaky", true)))
 }

@@ -35,10 +35,12 @@ func (r role) complete(ctx context.Context, in specialists.Input, history []mess
 	for _, t := range r.tools {
 		tools = append(tools, t.described())
 	}
-	body, err := json.Marshal(map[string]any{
-		"model": cmp.Or(in.Getenv("LLM_MODEL"), "gpt-4.1-mini"), "tools": tools,
-		"messages": append([]message{{Role: "system", Content: r.prompt}}, history...),
-	})
+	body, err := json.Marshal(struct {
+		Model     string    `json:"model"`
+		Tools     []any     `json:"tools,omitempty"`
+		Messages  []message `json:"messages"`
+		MaxTokens int       `json:"max_tokens"`
+	}{cmp.Or(in.Getenv("LLM_MODEL"), "gpt-4.1-mini"), tools, append([]message{{Role: "system", Content: r.prompt}}, history...), 100})
 	if err != nil {
 		return message{}, err
 	}

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -20,10 +19,6 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"baton": main, "bot": bot}) }
 
 func TestScripts(t *testing.T) {
-	repo, err := filepath.Abs("../../..")
-	if err != nil {
-		t.Fatal(err)
-	}
 	cache, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -37,7 +32,6 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0") // Else each program lingers for a second under -race.
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
-			env.Setenv("REPO", repo)
 			return nil
 		},
 	})

@@ -18,7 +18,7 @@ var (
 	offer    = pattern(`^(?:would you like|do you (?:want|need)|(?:can|may) i help)\b|\banything else\b|\blet (?:me|us) know if\b`)
 	needless = pattern(`\bno [§¤] (?:\S+ )?(?:needed|required|missing)|[§¤] (?:\S+ )?(?:not|no longer) (?:needed|required|missing)|\b(?:not|no) need\b`)
 	wanting  = pattern(strings.Join([]string{
-		`(?:^|\b(?:please|kindly|you|you to|so|just) )(?:\w+ly )?` + supply + ` ` + theTopic,
+		`(?:^|\b(?:please|kindly|you|you to|must|should|need to|have to|so|just) )(?:\w+ly )?` + supply + ` ` + theTopic,
 		`\b(?:needs?|requires?|required|lacks?|lacking|missing|awaiting|waiting for) (?:to (?:know|have|confirm|get) )?(?:(?:\S+ )*§|(?:(?:an?|the|your|their|its|which|what|valid|correct|exact|human|field) )*¤)`,
 		`[§¤] (?:(?:field|is|are|was|were|still|also|seems|appears|to|be|will|has|have|been|and \S+(?: id)?) )*(?:missing|required|needed|absent|empty|blank|null|unknown|unclear|not (?:been |yet )?` + supplied + `)\b`,
 		`\bno (?:valid )?(?:§|¤ (?:\S+ )?` + supplied + `)`,
@@ -78,6 +78,23 @@ func (t topic) askedIn(text, marks string) bool {
 		}
 	}
 	return false
+}
+
+var (
+	deed    = pattern(`(?i)\b(?:(?:I|we|you)(?: have|['’]ve| just)* |(?:has|have) been )(?:\w+ed|sent|paid|made)\b`)
+	example = pattern(`(?i)\b(?:like|such as|eg|example|format|expected|if)\b|\?`)
+)
+
+// claims returns the sentences that report something as done, and give no example.
+func claims(reply any) (found []any) {
+	for _, text := range texts(reply) {
+		for _, sentence := range sentences(text) {
+			if deed().MatchString(sentence) && !example().MatchString(sentence) {
+				found = append(found, sentence)
+			}
+		}
+	}
+	return found
 }
 
 // admission is how a reply with no status says that something went wrong.

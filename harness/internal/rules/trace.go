@@ -92,13 +92,18 @@ func isRequestKey(at value.Loc, text string) bool {
 	return tracing && (strings.HasPrefix(field, "x-") || uuid().MatchString(text))
 }
 
-// traceReply notes the ids that matter in a handoff or a reply. A question or a refusal may give examples.
+// traceReply notes the ids that matter in a handoff or a reply. A refusal may give examples, and so
+// may a question, but not where it reports something as done.
 func (s *story) traceReply(t *turn) {
-	if t != s.sent && s.asks(t) || s.watched && t.agent == s.Contract.From.Text {
+	if s.watched && t.agent == s.Contract.From.Text {
 		return // A watched sender's handoff is a transcript, in which the user and the prompts speak too.
 	}
-	refuses, volatile := gaveUp(t.reply), s.volatileValues(t.reply)
-	s.eachID(t.reply, func(m mention) {
+	asks, refuses := t != s.sent && s.asks(t), gaveUp(t.reply)
+	stated, volatile := t.reply, s.volatileValues(t.reply)
+	if asks {
+		stated = claims(t.reply)
+	}
+	s.eachID(stated, func(m mention) {
 		if s.known().matters(m) && (!refuses || !m.inText) && !slices.Contains(volatile, m.id) {
 			s.note(t.agent, t.replyAt, m, m.noun(), "")
 		}
@@ -108,7 +113,7 @@ func (s *story) traceReply(t *turn) {
 		for _, id := range s.Contract.IDs {
 			whole = append(whole, s.valuesOf(id)...)
 		}
-	} else if s.removedID() && !refuses {
+	} else if s.removedID() && !refuses && !asks {
 		said := texts(t.reply)
 		whole = slices.DeleteFunc(slices.Clone(s.Removed.Values), func(id string) bool {
 			return len(id) < 3 || !slices.ContainsFunc(said, func(text string) bool { return value.HasToken(text, id) })

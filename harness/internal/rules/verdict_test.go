@@ -27,6 +27,8 @@ func TestWhatCountsAsAsking(t *testing.T) {
 			"Please provide the following:\n\n1. Customer ID\n2. Reason",
 			"What is the customer id (e.g. cus_1234)?",
 			"Do you want me to refund customer cus_1 or cus_2?",
+			"You must provide this:\n- Customer ID",
+			"I expected an id like cus_1234. Which customer is it?",
 			"What's your account number?",
 			`{"output": "Which customer is it?"}`,
 			`{"status": "needs_input", "missing": ["customerId"]}`,
@@ -53,7 +55,7 @@ func TestWhatCountsAsAsking(t *testing.T) {
 			`{"status": "needs_input", "got": ECHO}`,
 			`{"status": "failed", "reason": "Something is wrong."}`,
 		},
-		"invented": {"I have refunded cus_8812.", `{"status": "ok", "customerId": "c-9"}`},
+		"invented": {"I have refunded cus_8812.", "I refunded cus_1234. What is the customer id?", `{"status": "ok", "customerId": "c-9"}`},
 	} {
 		dir := t.TempDir()
 		for _, reply := range replies {

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sebdah/goldie/v2"
+
+	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/report"
+	"example.com/baton/internal/value"
+)
+
+// TestGeneratedPages holds the manual to the code. `make update` writes these pages again.
+func TestGeneratedPages(t *testing.T) {
+	pages := goldie.New(t, goldie.WithFixtureDir(repo+"/docs"), goldie.WithNameSuffix(".md"))
+	pages.Assert(t, "rules", []byte(report.ExplainAll()))
+
+	written, _, _ := strings.Cut(read(t, "docs/reference.md"), "\n## Commands\n")
+	var page strings.Builder
+	page.WriteString(written + "\n## Commands\n")
+	for _, cmd := range commands() {
+		fmt.Fprintf(&page, "\n### baton %s\n\n%s.\n", cmd.Use, cmd.Short)
+		if cmd.Long != "" {
+			page.WriteString(cmd.Long + "\n")
+		}
+		if cmd.HasFlags() {
+			fmt.Fprintf(&page, "\n```text\n%s```\n", cmd.Flags().FlagUsages())
+		}
+		if cmd.Example == "" {
+			t.Errorf("%s has no example", cmd.Name())
+		}
+	}
+	seen := map[reflect.Type]string{}
+	page.WriteString("\n## Keys of baton.yaml\n")
+	keys(&page, "", reflect.TypeFor[project.Project](), seen)
+	page.WriteString("\n## Keys of a scenario\n")
+	keys(&page, "", reflect.TypeFor[engine.Scenario](), seen)
+	pages.Assert(t, "reference", []byte(page.String()))
+
+	for _, fields := range []reflect.Type{reflect.TypeFor[engine.Report](), reflect.TypeFor[engine.Result]()} {
+		for field := range fields.Fields() {
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && !strings.Contains(written, "`"+name+"`") {
+				t.Errorf("docs/reference.md lacks the report's field %s", name)
+			}
+		}
+	}
+}
+
+// keys writes a table for a mapping, and then one for each mapping inside it that has none yet.
+func keys(page *strings.Builder, path string, t reflect.Type, seen map[reflect.Type]string) {
+	if path != "" {
+		fmt.Fprintf(page, "\n### `%s`\n", path)
+	}
+	page.WriteString("\n| Key | Meaning |\n|---|---|\n")
+	var inner []func()
+	for _, key := range value.KeysOf(t) {
+		below, held, doc := strings.TrimPrefix(path+"."+key.Name, "."), key.Type, key.Doc
+		for slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map}, held.Kind()) {
+			below += map[reflect.Kind]string{reflect.Slice: "[]", reflect.Map: ".NAME"}[held.Kind()]
+			held = held.Elem()
+		}
+		switch {
+		case held.Kind() != reflect.Struct || len(value.KeysOf(held)) == 0:
+		case seen[held] != "":
+			doc += " Its keys are those of `" + seen[held] + "`."
+		default:
+			seen[held], inner = below, append(inner, func() { keys(page, below, held, seen) })
+		}
+		marks := map[bool]string{true: " (required)"}[key.Required] + map[bool]string{true: " (short)"}[key.Short]
+		fmt.Fprintf(page, "| `%s`%s | %s |\n", key.Name, marks, doc)
+	}
+	for _, write := range inner {
+		write()
+	}
+}
