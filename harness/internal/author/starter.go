@@ -31,17 +31,18 @@ contracts:
 
 // A language is one in which the starter's agents are written.
 type language struct {
-	name, agent string     // agent is the arguments that run one, with %s for its name
+	name, agent string // agent is the arguments that run one, with %s for its name
+	needs       string
 	timeout     string     // long enough for a first run that compiles
 	runners     [][]string // each a command, then arguments with which it succeeds only if it will do
 }
 
 var languages = []language{
-	{"python", "agents/%s.py", "30s", [][]string{{"python3", "--version"}, {"python", "--version"}}},
-	{"go", "run agents/main.go %s", "5m", [][]string{{"go", "version"}}},
-	{"typescript", "agents/%s.mts", "2m", [][]string{
+	{"python", "agents/%s.py", "Python 3", "30s", [][]string{{"python3", "--version"}, {"python", "--version"}}},
+	{"go", "run agents/main.go %s", "Go", "5m", [][]string{{"go", "version"}}},
+	{"typescript", "agents/%s.mts", "Node.js 22.18 or later, tsx or Bun", "2m", [][]string{
 		{"node", "-e", "process.exit(process.features.typescript ? 0 : 1)"},
-		{"tsx", "--version"}, {"bun", "--version"}, {"npx --yes tsx", "--version"},
+		{"tsx", "--version"}, {"bun", "--version"},
 	}},
 }
 
@@ -56,7 +57,7 @@ func Languages() (names []string) {
 // runner returns the first of the language's commands that this machine has.
 func (l language) runner() (command string, found bool) {
 	for _, r := range l.runners {
-		if program, _, _ := strings.Cut(r[0], " "); exec.Command(program, r[1:]...).Run() == nil {
+		if exec.Command(r[0], r[1:]...).Run() == nil {
 			return r[0], true
 		}
 	}
@@ -102,7 +103,7 @@ func Starter(dir, languageName string) (Notes, error) {
 		return nil, err
 	}
 	if !found {
-		notes.add("warning", "the agents need %s, which does not run here", runner)
+		notes.add("warning", "the agents need %s, which is not here", l.needs)
 	}
 	notes.add("next", "%s", inFolder(dir, "baton test"))
 	return notes, nil

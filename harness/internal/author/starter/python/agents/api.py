@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 
-def call(method: str, path: str, body: object = None) -> Any:
+def call(method: str, path: str, body: object = None) -> dict[str, Any]:
     """Return the decoded response, or raise on an error status."""
     url = urlsplit(os.environ["BILLING_URL"])
     headers = {"Authorization": "Bearer " + os.environ["BILLING_TOKEN"]}
@@ -19,4 +19,5 @@ def call(method: str, path: str, body: object = None) -> Any:
     response = connection.getresponse()
     if response.status >= 300:
         raise RuntimeError(f"{method} {path} answered {response.status}")
-    return json.load(response)
+    record: dict[str, Any] = json.load(response)
+    return record
