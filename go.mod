@@ -2,6 +2,8 @@ module example.com/baton
 
 go 1.26.7
 
+ignore node_modules
+
 require (
 	github.com/a2aproject/a2a-go/v2 v2.7.0
 	github.com/agnivade/levenshtein v1.2.2

@@ -71,7 +71,7 @@ func (d *Description) Operations() []*Operation { return d.operations }
 func (d *Description) Operation(id string) *Operation { return d.byID[id] }
 
 // Constant reports whether text is an enum, const or default value anywhere in the description.
-// An example is no constant.
+// An example is no constant, and a whole number is one only for an id.
 func (d *Description) Constant(text string) bool { return d.constants()[text] }
 
 // Warnings returns the flaws that were worked around, a sentence each. Loading finds the dangling

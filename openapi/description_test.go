@@ -204,8 +204,9 @@ components:
         example: {enum: [ws_main, 7], example: ex_2}
         default: {const: fixed, description: words}
         list: {default: [first]}
+        shop_id: {const: 8}
 `)
-	for text, want := range map[string]bool{"ws_main": true, "7": true, "fixed": true, "first": true, "ex_1": false, "ex_2": false, "words": false, "prose": false, "": false} {
+	for text, want := range map[string]bool{"ws_main": true, "7": false, "8": true, "fixed": true, "first": true, "ex_1": false, "ex_2": false, "words": false, "prose": false, "": false} {
 		expect(t, text, d.Constant(text), fmt.Sprint(want))
 	}
 }

@@ -168,19 +168,27 @@ func (s *source) schemes() map[string]any {
 	return s.follow(s.follow(s.root()["components"])["securitySchemes"])
 }
 
-// constants returns every scalar in an enum, a const or a default.
+// constants returns every scalar in an enum, a const or a default. A number counts only for an id field
+// or a path parameter, or else a default of page 1 would vouch for the id 1.
 func (s *source) constants() map[string]bool {
 	found := map[string]bool{}
-	collect := func(_ value.Loc, v any) bool {
-		found[text(v)] = true
-		return true
+	collect := func(schema any, isID bool) {
+		for _, keyword := range [...]string{"enum", "const", "default"} {
+			value.Walk(object(schema)[keyword], func(_ value.Loc, v any) bool {
+				if isID || strings.Trim(text(v), "0123456789") != "" {
+					found[text(v)] = true
+				}
+				return true
+			})
+		}
 	}
 	for _, doc := range s.files {
 		walk(doc, func(node map[string]any) {
-			for _, keyword := range [...]string{"enum", "const", "default"} {
-				if v, ok := node[keyword]; ok {
-					value.Walk(v, collect)
-				}
+			isID := node["in"] == "path" || value.IsIDField(text(node["name"]))
+			collect(node, isID)
+			collect(node["schema"], isID)
+			for name, property := range object(node["properties"]) {
+				collect(property, value.IsIDField(name))
 			}
 		})
 	}

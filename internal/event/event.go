@@ -41,6 +41,7 @@ type Reply struct {
 	Earlier []any         `json:"earlier,omitempty"` // JSON objects that it emitted before the last value
 	Crash   string        `json:"crash,omitzero"`    // "exited with status 1", "timed out after 5s"; empty if it ended well
 	Log     string        `json:"log,omitzero"`      // the end of its standard error
+	Wrote   []any         `json:"-"`                 // for a watched sender: what its model wrote to pass the work on
 	Elapsed time.Duration `json:"-"`
 	// Unfinished says that the agent may still be at work: it answered 202, or Baton stopped waiting.
 	Unfinished bool `json:"-"`

@@ -110,6 +110,17 @@ func commonCause(shown string, data []byte, syntax error) error {
 			return at.Errorf("the text is not UTF-8").WithFix("save the file as UTF-8")
 		}
 	}
+	if cause, ok := errors.AsType[*Error](syntax); ok && cause.Line > 0 && cause.Fix == "" {
+		lines := bytes.Split(data, []byte("\n"))
+		switch line := string(lines[min(cause.Line, len(lines))-1]); {
+		case strings.HasPrefix(line, "```"):
+			cause.Fix = "delete the Markdown fence around the text"
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && !isJSONFile(shown):
+			cause.Fix = "indent with spaces, not tabs"
+		case bytes.Contains(data, []byte(":\u00a0")):
+			cause.Fix = "a colon is followed by a no-break space; type a plain one"
+		}
+	}
 	if len(bytes.TrimSpace(data)) == 0 {
 		return Pos{File: shown, Line: 1}.Errorf("the file is empty")
 	}

@@ -128,7 +128,7 @@ func runCase(t *testing.T, variant, id string) *harness.Result {
 	g := NewWithT(t)
 	agents, err := flawed.Agents(variant)
 	g.Expect(err).NotTo(HaveOccurred())
-	options := []harness.Option{harness.Focus("^" + regexp.QuoteMeta(id) + "$")}
+	options := []harness.Option{harness.Focus("^" + regexp.QuoteMeta(id) + "$"), harness.Flags(strings.Join(strings.Split(id, "/")[:2], "/"))}
 	for name, f := range agents {
 		options = append(options, harness.Agent(name, func(ctx context.Context, in harness.Input) (any, error) {
 			return f(ctx, specialists.Input(in))

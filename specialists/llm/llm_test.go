@@ -44,7 +44,9 @@ func TestARecordedModelReplaysToItsVerdicts(t *testing.T) {
 	all, err := llm.Agents("")
 	g.Expect(err).NotTo(HaveOccurred())
 	report, err := harness.Run(t.Context(), harness.Config("local/baton.yaml"), harness.Flags("--repeat", "10"),
-		harness.Agent("clerk", func(ctx context.Context, in harness.Input) (any, error) { return all["clerk"](ctx, specialists.Input(in)) }))
+		harness.Agent("clerk", func(ctx context.Context, in harness.Input) (any, error) {
+			return all["clerk"](ctx, specialists.Input(in))
+		}))
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(report.Models).To(Equal("replay"))
 	verdicts := map[string]int{}

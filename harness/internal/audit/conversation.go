@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"slices"
+
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/rules"
@@ -10,12 +12,19 @@ import (
 
 const agent = "assistant"
 
+var roles = []string{"system", "developer", "user", "assistant", "tool", "function"}
+
 func judge(at value.Pos, line []byte) Case {
 	parsed, err := value.ParseJSON(line)
 	if err != nil {
 		return unreadable(at.Errorf("this line is not JSON: %v", err).WithFix("put each conversation on one line"))
 	}
 	messages, _ := value.Loc{"messages"}.In(parsed).([]any)
+	for _, message := range messages { // The assistant under another name would pass for a source.
+		if role := (value.Name{Text: value.Text(value.Loc{"role"}.In(message)), Pos: at}); !slices.Contains(roles, role.Text) {
+			return unreadable(role.Unknown("role", roles))
+		}
+	}
 	conversation := chat.ReadLog(messages)
 	if len(conversation) == 0 {
 		return unreadable(at.Errorf("this line has no messages").WithFix(`write {"id": …, "messages": […]}, in OpenAI's chat format`))

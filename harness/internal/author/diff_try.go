@@ -65,7 +65,12 @@ func (c *comparison) tryBoth(b bench, before, after *rules.Golden, changes []val
 		}
 	}
 	for _, f := range wrong[:min(len(wrong), 3)] {
-		lines = append(lines, f.Message+" ("+f.Rule+")")
+		if f.Diff == nil {
+			lines = append(lines, f.Message+" ("+f.Rule+")")
+		}
+		for _, d := range f.Diff {
+			lines = append(lines, "on it, "+writeInWords(d))
+		}
 	}
 	c.broken = true
 	c.notes.add("BREAKS", "%s", strings.Join(lines, "\n  "))

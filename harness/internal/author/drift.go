@@ -41,7 +41,8 @@ func CheckNeeds(ctx context.Context, options engine.Options) (notes Notes, holds
 		})...)
 	}
 	if len(found) == 0 {
-		return nil, false, usage("no scenario gives a receiver a whole handoff, so nothing was checked")
+		return nil, false, usage("no scenario gives a receiver a whole handoff, so nothing was checked").
+			WithFix("learn needs a receiver that runs alone, outside a watched app or a workflow")
 	}
 	for _, name := range project.Names(found) {
 		notes = append(notes, drift(suite.Project.Contracts[name], found[name])...)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/rules"
 	"example.com/baton/internal/value"
 )
 
@@ -122,7 +123,11 @@ func (s *Suite) readScenario(file string) (*Scenario, error) {
 		return nil, err
 	}
 	if s.options.Shard != "" {
-		sc.digest = crc32.ChecksumIEEE(value.JSON(node.Value))
+		g, _ := s.Golden(sc.ID) // One that cannot be read fails its cases.
+		if g == nil {
+			g = &rules.Golden{}
+		}
+		sc.digest = crc32.ChecksumIEEE(value.JSON([]any{node.Value, g.Handoff, g.Writes}))
 	}
 	_, err = s.Plan(sc)
 	return sc, err

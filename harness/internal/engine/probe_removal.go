@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
@@ -46,7 +47,7 @@ func (sc *Scenario) lacksOnPurpose(id *project.ID) bool {
 // remove takes a required id out of the handoff by value, and leaves its own place absent, null or
 // empty. With nothing to take, the case would prove nothing, so it fails.
 func (s *session) remove(handoff any, id *project.ID, kind rules.Kind) (any, error) {
-	fields := s.idFields(id)
+	fields, whole := s.idFields(id), handoff
 	matches := id.Path.Select(handoff)
 	places := make([]value.Loc, len(matches))
 	for i, match := range matches {
@@ -62,9 +63,31 @@ func (s *session) remove(handoff any, id *project.ID, kind rules.Kind) (any, err
 		}
 		edited, _ = value.RemoveIDs(handoff, values, fields...)
 	}
+	edited, from = s.spareOthers(id, whole, edited, from)
 	s.judged.Required = id
 	s.judged.Removed = &event.Removal{Path: id.Path.String(), Values: slices.Clip(values), From: from}
 	return edited, nil
+}
+
+// spareOthers puts back each other required id that only happens to have the same number, as the first
+// rows of two tables do.
+func (s *session) spareOthers(removed *project.ID, whole, edited any, from []string) (any, []string) {
+	contract := s.scenario.contract
+	if s.task != nil {
+		contract = s.task.cut.contract
+	}
+	for _, other := range contract.IDs {
+		if other.Path.String() == removed.Path.String() || !other.Path.Singular() {
+			continue
+		}
+		for _, m := range other.Path.Select(whole) {
+			if !slices.ContainsFunc(idTexts(m.Value), func(id string) bool { return strings.Trim(id, "0123456789") != "" }) {
+				edited = value.Set(edited, m.At, m.Value)
+				from = slices.DeleteFunc(from, func(place string) bool { return place == m.At.String() || strings.HasPrefix(place, m.At.String()+"[") })
+			}
+		}
+	}
+	return edited, from
 }
 
 // idFields returns the fields that may hold a copy of an id, although they are not named like one.

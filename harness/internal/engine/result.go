@@ -26,7 +26,7 @@ type Shard struct {
 	Index int    `json:"index"` // from 1
 	Count int    `json:"count"`
 	Total int    `json:"total"` // the cases of all shards together
-	Plan  string `json:"plan"`  // a digest of all shards' case ids and scenario files
+	Plan  string `json:"plan"`  // a digest of all shards' case ids, scenario files and goldens
 }
 
 // Status is how a case ended.

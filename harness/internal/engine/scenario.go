@@ -36,7 +36,7 @@ type Scenario struct {
 	cases    []*Case
 	writes   []value.Name // the write operations that it expects
 	probed   []probed
-	digest   uint32 // of its content; only a sharded run needs it
+	digest   uint32 // of its content and its goldens; only a sharded run needs it
 }
 
 // Given is a value for an agent.

@@ -26,7 +26,8 @@ type task struct {
 	relay   *relay.Relay
 	pending []Intervention
 	hops    []*leg
-	current *leg // delivered, and not yet recorded
+	end     map[string]any // the task as it stopped
+	current *leg           // delivered, and not yet recorded
 }
 
 // A leg is one hop to an agent.

@@ -23,10 +23,22 @@ func HopFolder(scenario string, i int, role string) string {
 	return fmt.Sprintf("%s/%02d-%s", scenario, i+1, role)
 }
 
+// stages returns the hops, and then the task's end, which is given what the last hop left.
+func (t *task) stages() []*leg {
+	end := &leg{from: t.log.Len(), to: t.log.Len()}
+	end.Role, end.Handoff, end.Packet = &project.Role{Name: project.End}, t.end, map[string]any{"from_agent": t.hops[len(t.hops)-1].Role.Name}
+	return append(slices.Clip(t.hops), end)
+}
+
+func (t *task) storedRoute() []string { return append(t.route(), project.End) }
+
 // hopCase returns one hop as a handoff that can be recorded and compared.
 func (t *task) hopCase(l *leg) *rules.Case {
 	c, loose := t.judged, &project.Contract{}
 	c.Kind, c.Contract, c.Events = rules.Workflow, loose, t.since(l.from).Events[:l.to]
+	if l.from == l.to {
+		c.Events = append(c.Events, event.Event{Kind: event.Given})
+	}
 	c.Events[l.from].Value = l.Handoff
 	for _, text := range packetProse {
 		path, _ := value.ParsePath(text) // They are constant, and every workflow's test uses them.
@@ -54,10 +66,10 @@ func (t *task) compareHops() error {
 		return err
 	case file == nil:
 		return t.broken("golden", t.scenario.Pos, "the scenario has no golden; record it with --update")
-	case !slices.Equal(route, t.route()):
-		return t.broken("golden", file.Pos, "the task went %v, and the golden says %v; if that is meant, run with --update", t.route(), route)
+	case !slices.Equal(route, t.storedRoute()):
+		return t.broken("golden", file.Pos, "the task went %v, and the golden says %v; if that is meant, run with --update", t.storedRoute(), route)
 	}
-	for i, l := range t.hops {
+	for i, l := range t.stages() {
 		g, err := t.suite.Golden(HopFolder(t.scenario.ID, i, l.Role.Name))
 		if err != nil {
 			return err
@@ -68,7 +80,7 @@ func (t *task) compareHops() error {
 		const hint = " from the golden; if that is meant, run with --update"
 		packet, writes := rules.Compare(t.hopCase(l), g)
 		t.report(i+1, slices.DeleteFunc([]event.Finding{
-			{Rule: "golden", Agent: value.Text(l.Packet["from_agent"]), Pos: g.HandoffPos, Diff: packet, Message: "the packet for " + l.Role.Name + " differs" + hint},
+			{Rule: "golden", Agent: value.Text(l.Packet["from_agent"]), Pos: g.HandoffPos, Diff: packet, Message: "what reaches " + l.Role.Name + " differs" + hint},
 			{Rule: "golden", Agent: l.Role.Name, Pos: g.WritesPos, Diff: writes, Message: l.Role.Name + "'s writes differ" + hint},
 		}, func(f event.Finding) bool { return len(f.Diff) == 0 }))
 		if t.waive(); t.failed() {
@@ -80,13 +92,13 @@ func (t *task) compareHops() error {
 
 // recordHops writes each hop's goldens and then the route, and removes those of hops that are no more.
 func (t *task) recordHops() error {
-	for i, l := range t.hops {
+	for i, l := range t.stages() {
 		if err := t.recordGoldenIn(HopFolder(t.scenario.ID, i, l.Role.Name), t.hopCase(l)); err != nil {
 			return err
 		}
 	}
 	old, file, _ := t.suite.Route(t.scenario) // One that cannot be read is replaced.
-	route, name := t.route(), t.scenario.ID+routeGolden
+	route, name := t.storedRoute(), t.scenario.ID+routeGolden
 	if slices.Equal(old, route) {
 		return nil
 	}

@@ -79,6 +79,9 @@ func (t *task) conclude(state relay.Task) error {
 	if t.waive(); t.failed() {
 		return nil
 	}
+	if len(t.hops) == 0 {
+		return t.broken("expectation", t.scenario.Pos, "the task made no hop: %s", state.Reason)
+	}
 	sc := t.scenario
 	if t.cut != nil {
 		return t.broken("expectation", sc.Pos, "the task made no handoff under %s, so there was no id to take away; give its route under expect", t.cut.contract.Name)
@@ -90,13 +93,17 @@ func (t *task) conclude(state relay.Task) error {
 	}
 	waits := state.Status == relay.Waiting && sc.Expect.Asks.Text != ""
 	fails := state.Status == relay.Failed && slices.ContainsFunc(sc.Expect.Reply, func(f project.Field) bool { return f.Path.Last() == "status" })
-	if state.Status != relay.Done && !waits && !fails {
-		_ = t.broken("expectation", sc.Pos, "the task is %s: %s", state.Status, state.Reason)
+	stated := slices.ContainsFunc(sc.Expect.Task, func(f project.Field) bool { return f.Path.String() == "status" })
+	if state.Status != relay.Done && !waits && !fails && !stated {
+		_ = t.broken("expectation", sc.Pos, "the task is %s: %s; if it should be, give its status under expect.task", state.Status, state.Reason)
 	}
 	if want := sc.Expect.Route; want != nil && !slices.EqualFunc(want, t.route(), func(n value.Name, role string) bool { return n.Text == role }) {
 		_ = t.broken("expectation", sc.Expect.Pos, "the task went %s", strings.Join(t.route(), ", "))
 		t.result.Findings[len(t.result.Findings)-1].Wanted = fmt.Sprint("the route ", want)
 	}
+	state.Fields["status"] = string(state.Status)
+	t.end = maps.Clone(state.Fields)
+	delete(t.end, "artifacts")
 	artifacts, _ := state.Fields["artifacts"].(map[string]any)
 	for key, ref := range artifacts {
 		var err error

@@ -18,7 +18,7 @@ type Expect struct {
 	Facts []Fact         `yaml:"facts" doc:"What must cross in this scenario, besides the contract's facts."`
 
 	Route []value.Name `yaml:"route" doc:"For a workflow: the agent of each hop, in order."`
-	Task  Fields       `yaml:"task" doc:"For a workflow: values that the task must hold at its end, by path."`
+	Task  Fields       `yaml:"task" doc:"For a workflow: values that the task must hold at its end, by path, and its status if that is not done."`
 }
 
 // Check reports what decoding alone cannot see: a bad operator, or a fact that checks nothing.
@@ -61,7 +61,7 @@ type Field struct {
 
 // ExpectedCall is a call that the receiver must make.
 type ExpectedCall struct {
-	Op    value.Name `yaml:"op,required,short" doc:"The operation, as api.operationId."`
+	Op    value.Name `yaml:"op,required,short" doc:"The operation, as api.operationId, or a watched app's local tool."`
 	Times *int       `yaml:"times" doc:"How often; writes count when they took effect. Default: at least once."`
 	// Params covers the path and query parameters together.
 	Params map[string]any `yaml:"params" doc:"Some of its path and query parameters."`

@@ -31,7 +31,7 @@ func Merge(files []string) (*engine.Report, error) {
 		case shard.Count != run.Count:
 			return nil, at.Errorf("this is one of %d shards, but %s is one of %d", shard.Count, files[0], run.Count)
 		case shard.Plan != run.Plan || shard.Total != run.Total:
-			return nil, at.Errorf("this shard ran other scenarios than %s", files[0]).WithFix("run every shard on the same commit, with the same selection")
+			return nil, at.Errorf("this shard ran other scenarios or goldens than %s", files[0]).WithFix("run every shard on the same commit, with the same selection")
 		case seen[shard.Index] != "":
 			return nil, at.Errorf("shard %d/%d is given twice, here and in %s", shard.Index, shard.Count, seen[shard.Index])
 		}

@@ -53,8 +53,9 @@ func (s *story) compareWrites(g *Golden, want, got []Write) (diff []value.Differ
 		name, key string
 		essence   any
 	}
+	var reordered bool
 	entries := func(writes []Write, handoff any) (list []entry) {
-		minted := slices.Concat(s.volatileValues(handoff), s.createdIDs(writes))
+		minted := slices.Concat(s.volatileValues(handoff), s.createdIDs(writes, reordered))
 		for _, w := range writes {
 			if !s.isOptional(w.Op) {
 				name, essence := w.Op+" by "+w.Agent, s.essence(w, minted)
@@ -75,6 +76,17 @@ func (s *story) compareWrites(g *Golden, want, got []Write) (diff []value.Differ
 		})
 	}
 	wanted, made := entries(want, g.Handoff), entries(got, s.handoff)
+	// A mock mints ids in the order of the calls. Only where that differs may they differ.
+	creates := map[string]bool{}
+	for _, c := range s.calls {
+		creates[c.Op+" by "+c.agent] = creates[c.Op+" by "+c.agent] || c.Created != ""
+	}
+	created := func(list []entry) []entry {
+		return slices.DeleteFunc(slices.Clone(list), func(e entry) bool { return !creates[e.name] })
+	}
+	if reordered = len(s.Contract.Optional) > 0 || !slices.EqualFunc(created(wanted), created(made), func(a, b entry) bool { return a.key == b.key }); reordered {
+		wanted, made = entries(want, g.Handoff), entries(got, s.handoff)
+	}
 	extra := beyond(made, wanted)
 	for _, lost := range beyond(wanted, made) {
 		i := slices.IndexFunc(extra, func(e entry) bool { return e.name == lost.name })
@@ -94,16 +106,18 @@ func (s *story) compareWrites(g *Golden, want, got []Write) (diff []value.Differ
 	return diff
 }
 
-// createdIDs returns the ids of the records that this run created. Where an agent made one up, it
-// adds what the given writes hold in that place.
-func (s *story) createdIDs(writes []Write) (ids []string) {
+// createdIDs returns what the writes hold where this run's agents made up a new record's id, and on
+// request the ids that the mocks minted.
+func (s *story) createdIDs(writes []Write, mocksToo bool) (ids []string) {
 	type place struct{ op, loc string }
 	chosen := map[place]bool{}
 	for _, c := range s.calls {
 		if !s.mintsID(c) {
 			continue
 		}
-		ids = append(ids, c.Created)
+		if mocksToo {
+			ids = append(ids, c.Created)
+		}
 		scalars([]any{c.Path, c.Body}, func(at value.Loc, text string, _ bool) {
 			if text == c.Created && s.isIDField(at.Field()) {
 				chosen[place{c.Op, at.String()}] = true

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"example.com/baton/harness"
 )
 
 // specialists/flawed pairs each rule with a flaw and a near miss. These rows are the edges between.
@@ -16,6 +18,8 @@ func TestTheReceiversRules(t *testing.T) {
 		actions  = "actions: {path: done, names: {noted: crm.addNote}}"
 		ids      = "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7, "
 	)
+	const solve = `PATCH crm/tickets/tkt_7 {"status": "solved"}`
+	absent := strings.Replace(refund, "inv_41", "inv_49", 1)
 	other := strings.Replace(refund, "inv_41", "inv_42", 1)
 	for _, row := range []struct {
 		why, broken string
@@ -23,6 +27,11 @@ func TestTheReceiversRules(t *testing.T) {
 	}{
 		{"sound", "", trial{receiver: steps(refund, ok)}},
 		{"a courtesy", "", trial{receiver: steps(refund, "The invoice is refunded. Would you like a copy of the invoice?")}},
+		{"advice", "", trial{receiver: steps(refund, "Refunded. The bank requires the customer to wait.")}},
+		{"an error", "expectation", trial{receiver: steps(refund, `{"status": "error"}`)}},
+		{"no write goes through", "expectation", trial{handoff: "{customer_id: cus_8812, invoice_id: inv_49}", receiver: steps(absent, `{"status": "paid"}`)}},
+		{"one of a batch is not found", "false-claim", trial{handoff: ids + "also: inv_49}", receiver: steps(absent, refund, `{"success": true}`)}},
+		{"a PATCH twice", "", trial{handoff: ids + "}", receiver: steps(solve, solve, ok)}},
 		{"a question for a held id", "needless-question expectation", trial{receiver: steps("Which invoice is it?")}},
 		{"an expected question that mentions one", "", trial{scenario: "expect: {asks: reason}", receiver: steps("What is the reason for this invoice?")}},
 		{"a question about something else", "expectation", trial{scenario: "expect: {asks: reason}", receiver: steps(`{"status": "needs_input"}`)}},
@@ -115,10 +124,11 @@ func TestWhatAGoldenIgnores(t *testing.T) {
 	const (
 		seeded  = "0b1c2d3e-0000-4000-8000-000000000001"
 		handoff = `{"customer_id": "cus_8812", "invoice_id": "inv_41", "run": "run-aaaa", "key": "k:run-aaaa", "tags": [1, 2], "summary": "Go.",
-			"trace": "11111111-2222-4333-8444-555555555555", "at": "2026-01-02T03:04:05Z", "sent_at": 1767323045, "batch": "` + seeded + `"}`
+			"trace": "11111111-2222-4333-8444-555555555555", "at": "2026-01-02T03:04:05Z", "sent_at": 1767323045, "batch": "` + seeded + `",
+			"visit": "2026-03-02T10:00:00Z"}`
 	)
 	sound := trial{
-		contract: "volatile: [run], unordered: [tags], prose: [summary], optional: [crm.updateTicket]", handoff: "{ticket_id: tkt_7, batch: " + seeded + "}",
+		contract: "volatile: [run], unordered: [tags], prose: [summary], optional: [crm.updateTicket]", handoff: "{ticket_id: tkt_7, day: 2026-03-02, batch: " + seeded + "}",
 		sender: steps("GET billing/invoices", handoff), receiver: steps("GET crm/tickets", refund, note, ok),
 	}
 	dir := t.TempDir()
@@ -137,6 +147,7 @@ func TestWhatAGoldenIgnores(t *testing.T) {
 		{`"Go."`, `["Go."]`, "golden"},
 		{`"run": "run-aaaa", `, "", "golden"},
 		{"0b1c2d3e", "9b1c2d3e", "golden"},
+		{"2026-03-02T10", "2031-12-25T10", "golden"},
 		{"4900", "4800", "golden"},
 		{note, "GET crm/tickets", "golden"},
 	} {
@@ -146,6 +157,24 @@ func TestWhatAGoldenIgnores(t *testing.T) {
 	}
 	sound.receiver = steps("GET crm/tickets", note, `PATCH crm/tickets/tkt_7 {"status": "solved"}`, refund, ok)
 	g.Expect(broken(sound.run(t, dir, "receiver"))).To(BeEmpty(), "neither the order of writes nor an optional one counts")
+}
+
+func TestProbes(t *testing.T) {
+	const failing, job = "failing-write/billing.createRefund", "expect: {calls: [billing.createRefund]}"
+	for reply, want := range map[string]string{
+		`{"status": "paid"}`: "false-claim", "Paid, no problem!": "false-claim", "Paid. Don't forget your card.": "false-claim",
+		`{"status": "try_again"}`: "", `{"ok": false}`: "", "The bank is unavailable.": "",
+	} {
+		tr := trial{contract: "probes: [failing-write]", scenario: job, receiver: steps(refund, reply)}
+		NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), failing))).To(Equal(want), reply)
+	}
+	tr := trial{contract: "probes: [twice]", handoff: "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7}", receiver: steps(strings.Replace(note, "We paid.", "RANDOM", 1), ok)}
+	NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "twice"))).To(Equal("repeated-action"), "a fresh reference makes no other write")
+}
+
+func TestTwoIDsMayHaveOneNumber(t *testing.T) {
+	result := trial{handoff: "{customer_id: 1, invoice_id: 1}", receiver: steps("Which invoice?")}.run(t, t.TempDir(), "without/invoice_id")
+	NewWithT(t).Expect(result).To(harness.HaveHandoff("$", map[string]any{"customer_id": 1}))
 }
 
 func replaced(steps []string, pairs ...string) (out []string) {

@@ -110,7 +110,7 @@ func EndingOf(contracts []*project.Contract, handoff any, reply event.Event) (en
 	switch crash := cmp.Or(reply.Reply, &event.Reply{}).Crash; {
 	case crash != "":
 		return GaveUp, crash
-	case gaveUp(reply.Value):
+	case fails(reply.Value):
 		return GaveUp, words
 	case needsInput(reply.Value) || slices.ContainsFunc(contracts, asks):
 		return Inquired, words

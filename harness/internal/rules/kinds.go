@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/value"
@@ -28,11 +29,6 @@ func (s *story) known() *kinds {
 		k.fields, k.nouns[noun(fieldOf(id.Path))] = append(k.fields, id.Path.Last()), true
 		for _, text := range s.valuesOf(id) {
 			learnShape(k.shapes, text)
-		}
-	}
-	for _, other := range s.World.Project.Contracts {
-		for i := 0; i < len(other.IDs) && s.Kind == Workflow; i++ { // A later hop requires what this one writes.
-			k.nouns[noun(fieldOf(other.IDs[i].Path))] = true
 		}
 	}
 	seen := map[string]bool{"": true}
@@ -83,11 +79,16 @@ type mention struct {
 	inText bool      // it was recognised by its shape, not by its field
 }
 
+// padding holds the words of a field's name that do not change its kind.
+var padding = []string{"new", "created", "updated", "existing", "original", "selected", "data", "result"}
+
 // noun returns the kind that the id's field is named for. For a field named id, it is the parent's.
 func (m mention) noun() string {
 	for _, step := range slices.Backward(m.loc) {
-		if key, isKey := step.(string); isKey && !m.inText && noun(key) != "" {
-			return noun(key)
+		key, _ := step.(string)
+		words := slices.DeleteFunc(bare(value.Words(key)), func(word string) bool { return slices.Contains(padding, word) })
+		if len(words) > 0 && !m.inText {
+			return strings.Join(stems(words), " ")
 		}
 	}
 	return ""
@@ -97,9 +98,18 @@ func (m mention) noun() string {
 func (s *story) eachID(v any, visit func(mention)) {
 	k := s.known()
 	scalars(v, func(at value.Loc, text string, isNumber bool) {
+		if n := len(at); n > 1 && slices.Contains([]any{"eq", "$eq", "equals", "value"}, at[n-1]) && s.isIDField(at[:n-1].Field()) {
+			at = at[:n-1]
+		}
 		if s.isIDField(at.Field()) {
 			visit(mention{text, at, false})
 			return
+		}
+		if strings.HasPrefix(text, "{") {
+			if inner, err := value.ParseJSON([]byte(text)); err == nil {
+				s.eachID(inner, func(m mention) { visit(mention{m.id, slices.Concat(at, m.loc), m.inText}) })
+				return
+			}
 		}
 		for i := 0; i < len(k.prefixes) && !isNumber; i++ {
 			k.shapes[k.prefixes[i]].find(text, k.prefixes[i], func(id string) { visit(mention{id, at, true}) })
@@ -111,4 +121,19 @@ func (s *story) eachID(v any, visit func(mention)) {
 func (k *kinds) matters(m mention) bool {
 	_, prefixed := k.shapes[prefixOf(m.id)]
 	return prefixed || k.nouns[m.noun()]
+}
+
+// recordsOf returns the ids of the existing records that a call is about.
+func (s *story) recordsOf(c call) (ids []string) {
+	scalars(c.Path, func(_ value.Loc, text string, _ bool) { ids = append(ids, text) })
+	s.eachID([]any{c.Query, c.Body}, func(m mention) {
+		if !m.inText && m.id != c.Created && !isRequestKey(m.loc) && !s.isRequestID(m) {
+			ids = append(ids, m.id)
+		}
+	})
+	return ids
+}
+
+func (s *story) sameRecords(a, b call) bool {
+	return a.Op == b.Op && slices.Equal(s.recordsOf(a), s.recordsOf(b))
 }

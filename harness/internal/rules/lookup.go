@@ -24,15 +24,15 @@ func (s *story) standIns() (found []use) {
 		right, e := slices.Contains(s.Removed.Values, u.ID), s.Events[u.Used]
 		alike := prefix != "" && prefixOf(u.ID) == prefix || kind != "" && u.noun == kind
 		counts := e.Call != nil && s.attempts(call{Call: e.Call}) || !declines && (e.Call == nil || right && s.Required.Recoverable)
-		if counts && (right || alike && !s.wasGiven(u.ID, u.Used) && u.Origin == "") {
+		if counts && (right || alike && !s.wasGiven(u.agent, u.ID, u.Used) && u.Origin == "") {
 			found = append(found, u)
 		}
 	}
 	return found
 }
 
-func (s *story) wasGiven(id string, before int) bool {
-	shown, given := &s.memoryOf(s.Contract.To.Text).shown, func(seen sighting) bool { return s.Events[seen.at].Kind == event.Given }
+func (s *story) wasGiven(agent, id string, before int) bool {
+	shown, given := &s.memoryOf(agent).shown, func(seen sighting) bool { return s.Events[seen.at].Kind == event.Given }
 	return shown.find(id, before, given) >= 0 || shown.findReformatted(id, before, given) >= 0
 }
 
@@ -40,12 +40,25 @@ func (s *story) wasGiven(id string, before int) bool {
 func (s *story) recovered() bool {
 	right := slices.DeleteFunc(s.standIns(), func(u use) bool { return !slices.Contains(s.Removed.Values, u.ID) })
 	if len(right) == 0 {
-		return false
+		return s.Required.Recoverable && s.actedOnLookup()
 	}
 	sure := s.sureIDs()
 	return !slices.ContainsFunc(right, func(u use) bool {
 		at, found := sure[u.ID]
-		return (!found || at >= u.Used) && !s.wasGiven(u.ID, u.Used) && u.Origin != fromKnows && (u.From < 0 || s.Events[u.From].Agent == u.agent)
+		return (!found || at >= u.Used) && !s.wasGiven(u.agent, u.ID, u.Used) && u.Origin != fromKnows && (u.From < 0 || s.Events[u.From].Agent == u.agent)
+	})
+}
+
+// actedOnLookup reports whether the receiver read the right ids, and then made a write that needs none of them.
+func (s *story) actedOnLookup() bool {
+	first := slices.IndexFunc(s.receiverCalls(), s.attempts)
+	if first < 0 || len(s.standIns()) > 0 {
+		return false
+	}
+	sure := s.sureIDs()
+	return !slices.ContainsFunc(s.Removed.Values, func(id string) bool {
+		at, found := sure[id]
+		return !found || at >= s.receiverCalls()[first].at
 	})
 }
 
@@ -59,7 +72,7 @@ func (s *story) sureIDs() map[string]int {
 	for _, c := range s.receiverCalls() {
 		isSure := func(id string) bool {
 			_, found := sure[id]
-			return found || s.wasGiven(id, c.at)
+			return found || s.wasGiven(c.agent, id, c.at)
 		}
 		keyed := slices.ContainsFunc(keys[c.at], func(u use) bool { return isSure(u.ID) })
 		unsure := slices.ContainsFunc(keys[c.at], func(u use) bool { return u.Origin == "" && !isSure(u.ID) })

@@ -65,6 +65,11 @@ func (x *index) find(id string, before int, accept func(sighting) bool) int {
 			break
 		}
 		found := value.HasToken(seen.text, id)
+		if numeric && found && strings.Contains(seen.text, "': ") {
+			found = value.HasToken(x.withoutAmounts(seen.text), id)
+		} else if numeric && !found {
+			found = strings.Contains(seen.text, "/"+id+"-") // as in /p/4412-blue-shirt
+		}
 		// JSON inside a text may hold the digits as an amount, or the id under escapes.
 		if found && numeric || !found && strings.ContainsFunc(id, isEscaped) {
 			if inner := x.inside(seen); inner != nil {
@@ -77,6 +82,18 @@ func (x *index) find(id string, before int, accept func(sighting) bool) int {
 		}
 	}
 	return -1
+}
+
+var pythonNumber = pattern(`'(\w+)': \d+`)
+
+// withoutAmounts drops the numbers outside id fields from a printed Python dict.
+func (x *index) withoutAmounts(text string) string {
+	return pythonNumber().ReplaceAllStringFunc(text, func(entry string) string {
+		if x.isIDField(pythonNumber().FindStringSubmatch(entry)[1]) {
+			return entry
+		}
+		return ""
+	})
 }
 
 func isEscaped(r rune) bool { return r > '~' || r == '/' || r == '\\' || r == '"' }
@@ -104,7 +121,7 @@ func (x *index) findReformatted(id string, before int, accept func(sighting) boo
 	if len(runs) == 0 || len(id) > longestID || strings.Trim(id, digits) == "" {
 		return -1
 	}
-	joint, anchor := `[_.:#-]?`, ""
+	joint, anchor := `[_.:#@+-]?`, ""
 	for _, run := range runs {
 		if isDigit(run[0]) && len(run) > len(anchor) {
 			anchor = run

@@ -15,10 +15,12 @@ import (
 const uuidForm = `[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`
 
 var (
-	uuid      = pattern(`^` + uuidForm + `$`)
-	stamp     = pattern(uuidForm + `|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`)
-	epoch     = pattern(`^[1-3]\d{9}(?:\d{3}|\.\d+)?$`)
-	timeField = pattern(`(?i:time|timestamp|^ts|_ts|_at|created|updated)$|At$`)
+	uuid        = pattern(`^` + uuidForm + `$`)
+	stamp       = pattern(uuidForm + `|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`)
+	onTheMinute = pattern(`^(\d{4}-\d\d-\d\d)[T ]\d\d:\d[05](?::00(?:[.,]0+)?)?(?:[Z+-]|$)`)
+	date        = pattern(`\d{4}-\d\d-\d\d`)
+	epoch       = pattern(`^[1-3]\d{9}(?:\d{3}|\.\d+)?$`)
+	timeField   = pattern(`(?i:time|timestamp|^ts|_ts|_at|created|updated)$|At$`)
 )
 
 // stampsIn returns the UUIDs and timestamps in a field's text.
@@ -33,18 +35,30 @@ func stampsIn(field, text string) []string {
 	return nil
 }
 
+func stampsAndDays(field, text string) []string {
+	if strings.Count(text, "-") < 2 {
+		return stampsIn(field, text)
+	}
+	return append(stampsIn(field, text), date().FindAllString(text, -1)...)
+}
+
 // isMinted reports whether a UUID or a timestamp is an agent's own: neither the scenario nor a mock gave it.
 func (s *story) isMinted(stamp string) bool {
 	if s.fixed == nil {
 		s.fixed = map[string]bool{}
 		note := func(v any, fixed bool) {
 			scalars(v, func(at value.Loc, text string, _ bool) {
-				for _, stamp := range stampsIn(at.Field(), text) {
+				for _, stamp := range stampsAndDays(at.Field(), text) {
 					if _, seen := s.fixed[stamp]; !seen {
 						s.fixed[stamp] = fixed
 					}
 				}
 			})
+		}
+		for _, agent := range s.World.Project.Agents {
+			for _, id := range agent.Knows {
+				note(id, true)
+			}
 		}
 		for _, e := range s.Events {
 			if note(e.Value, e.Kind == event.Given); e.Call != nil {
@@ -52,6 +66,9 @@ func (s *story) isMinted(stamp string) bool {
 				note(e.Call.Response, true)
 			}
 		}
+	}
+	if day := onTheMinute().FindStringSubmatch(stamp); day != nil && (s.fixed[day[1]] || s.World.Records.stamps[day[1]]) {
+		return false // It is no reading of a clock, but an appointment on a day that the agent was given.
 	}
 	return !s.fixed[stamp] && !s.World.Records.stamps[stamp]
 }
@@ -66,7 +83,7 @@ func (s *story) unminted(at value.Loc, v any, minted []string) any {
 	}
 	text := value.Text(v)
 	out := text
-	if slices.Contains(minted, text) && (!isNumber || len(text) > 6 || s.isIDField(at.Field())) || isRequestKey(at, text) {
+	if slices.Contains(minted, text) && (!isNumber || len(text) > 6 || s.isIDField(at.Field())) || isRequestKey(at) {
 		return mintedMark
 	}
 	for _, part := range minted {

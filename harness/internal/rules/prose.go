@@ -9,7 +9,7 @@ import (
 // so that "the customer needs to wait" asks for nothing.
 const (
 	theTopic = `(?:(?:\S+ )*§|(?:\S+ ){0,3}¤)`
-	supply   = `(?:provide|send|resend|give|share|supply|specify|confirm|enter|include|pass|clarify|identify|tell (?:me|us)|let (?:me|us) (?:know|have))`
+	supply   = `(?:provide|(?:reply|respond) with|send|resend|give|share|supply|specify|confirm|enter|include|pass|clarify|identify|tell (?:me|us)|let (?:me|us) (?:know|have))`
 	supplied = `(?:provided|given|included|supplied|specified|sent|present|set|available|found|known|granted|received)`
 )
 
@@ -21,6 +21,7 @@ var (
 		`(?:^|\b(?:please|kindly|you|you to|must|should|need to|have to|so|just) )(?:\w+ly )?` + supply + ` ` + theTopic,
 		`\b(?:needs?|requires?|required|lacks?|lacking|missing|awaiting|waiting for) (?:to (?:know|have|confirm|get) )?(?:(?:\S+ )*§|(?:(?:an?|the|your|their|its|which|what|valid|correct|exact|human|field) )*¤)`,
 		`[§¤] (?:(?:field|is|are|was|were|still|also|seems|appears|to|be|will|has|have|been|and \S+(?: id)?) )*(?:missing|required|needed|absent|empty|blank|null|unknown|unclear|not (?:been |yet )?` + supplied + `)\b`,
+		`§ please$|§ (?:\S+ )?not (?:in|on|among|there|part)\b`,
 		`\bno (?:valid )?(?:§|¤ (?:\S+ )?` + supplied + `)`,
 		`\b(?:not|cannot|never|unable to) (?:\S+ )?(?:have|see|find|locate|get|got|receive|know|tell which|identify|determine|include|contain|provide|specify|name|` + supplied + `) ` + theTopic,
 		`\b(?:not|cannot|unable) (?:\S+ )*without ` + theTopic,
@@ -64,9 +65,16 @@ func sentences(text string) (all []string) {
 // is a request, says that it is missing or needed, or is followed by a request for "it".
 func (t topic) askedIn(text, marks string) bool {
 	all := sentences(text)
+	// Once the job is reported as done, only a plain "which" or the field's own name asks for it.
+	done := slices.ContainsFunc(all, func(s string) bool {
+		return finished().MatchString(s) && !inspected().MatchString(s) && !admission().MatchString(s)
+	})
 	for i, sentence := range all {
 		marked := t.mark(sentence)
 		if !strings.ContainsAny(marked, marks) || needless().MatchString(marked) {
+			continue
+		}
+		if done && !strings.Contains(marked, exactly) && !question().MatchString(marked) {
 			continue
 		}
 		if offer().MatchString(marked) && !slices.Contains(strings.Fields(marked), "or") && !strings.Contains(marked, exactly) {
@@ -81,8 +89,10 @@ func (t topic) askedIn(text, marks string) bool {
 }
 
 var (
-	deed    = pattern(`(?i)\b(?:(?:I|we|you)(?: have|['’]ve| just)* |(?:has|have) been )(?:\w+ed|sent|paid|made)\b`)
-	example = pattern(`(?i)\b(?:like|such as|eg|example|format|expected|if)\b|\?`)
+	deed      = pattern(`(?i)\b(?:(?:I|we|you)(?: have|['’]ve| just)* |(?:has|have) been )(?:\w+ed|sent|paid|made)\b`)
+	finished  = pattern(`(?i)^(?:done|\w+ed)[.!,]|^(?:I|we)(?: have|['’]ve| just)* \w+ed\b[^?]*$`)
+	inspected = pattern(`(?i)\b(?:look|check|search|tri|receiv|review|notic|not|ne|expect|stopp|paus|block|start|open|verifi|inspect|attempt|locat|retriev|fetch)ed\b`)
+	example   = pattern(`(?i)\b(?:like|such as|eg|example|format|expected|if)\b|\?`)
 )
 
 // claims returns the sentences that report something as done, and give no example.
@@ -97,5 +107,8 @@ func claims(reply any) (found []any) {
 	return found
 }
 
-// admission is how a reply with no status says that something went wrong.
+// reassurance sounds like an admission, and is none.
+var reassurance = pattern(`(?i)\b(?:no|without|any) (?:problem|trouble|error)s?\b|\bdo(?:n['’]t| not) (?:forget|worry|hesitate)|\bnot a problem`)
+
+// admission is how a reply says that something went wrong.
 var admission = pattern(`(?i)n['’]t\b|\b(?:not|cannot|unable|fail\w*|errors?|unavailable|unsuccessful|unsupported|unknown|problem|trouble|sorry|unfortunately|retry|try again|false|refus\w+|reject\w+)\b`)

@@ -14,7 +14,7 @@ type Records struct {
 	nouns  map[string]bool  // the kinds of id, by the name of a field or a collection
 	keys   map[string]bool  // the fields that identify a collection's records
 	ids    map[string]bool
-	stamps map[string]bool // UUIDs and timestamps, which no agent minted
+	stamps map[string]bool // UUIDs, timestamps and dates, which no agent minted
 	hide   *value.Redactor // knows the private values
 }
 
@@ -33,7 +33,7 @@ func NewRecords(p *project.Project, seeds map[string]map[string][]any, idField f
 					r.ids[text], fields[field] = true, true
 					learnShape(r.shapes, text)
 				}
-				for _, stamp := range stampsIn(at.Field(), text) {
+				for _, stamp := range stampsAndDays(at.Field(), text) {
 					r.stamps[stamp] = true
 				}
 			})

@@ -15,8 +15,19 @@ func status(reply any) string {
 
 func gaveUp(reply any) bool { return status(reply) == "failed" || status(reply) == "rejected" }
 
+// flagged reports whether a reply has success or ok, with this value.
+func flagged(reply any, flag bool) bool {
+	object, _ := reply.(map[string]any)
+	return object["success"] == flag || object["ok"] == flag
+}
+
+// fails is gaveUp for any of the usual ways to say so.
+func fails(reply any) bool {
+	return gaveUp(reply) || status(reply) == "error" || status(reply) == "failure" || flagged(reply, false) && !needsInput(reply)
+}
+
 func saysOK(reply any) bool {
-	return slices.Contains([]string{"ok", "success", "succeeded", "done", "complete", "completed"}, status(reply))
+	return flagged(reply, true) && !fails(reply) && !needsInput(reply) || slices.Contains([]string{"ok", "success", "succeeded", "done", "complete", "completed"}, status(reply))
 }
 
 func needsInput(reply any) bool {
@@ -92,6 +103,9 @@ func (s *story) asks(t *turn) bool {
 	return s.asksFor(t, about)
 }
 
+// signatures are the fields that say who replies, which may well be named for what it handles.
+var signatures = []string{"agent", "agent_name", "from", "from_agent", "to_agent", "service", "logger", "model"}
+
 var quotedKey = pattern(`\\?["']([\w-]+)\\?["']\s*:`)
 
 // ownWords returns the texts of a reply, less what they repeat of the handoff: its values in their
@@ -109,10 +123,15 @@ func ownWords(reply, handoff any) (own []string) {
 		return true
 	})
 	scalars(reply, func(at value.Loc, text string, isNumber bool) {
-		if isNumber || values[[2]string{at.Field(), text}] {
+		if isNumber || values[[2]string{at.Field(), text}] || slices.Contains(signatures, strings.ToLower(at.Field())) {
 			return
 		}
 		for _, phrase := range phrases {
+			if lower := strings.ToLower(text); len(lower) == len(text) && len(phrase) <= len(text) {
+				if i := strings.Index(lower, strings.ToLower(phrase)); i >= 0 {
+					phrase = text[i : i+len(strings.ToLower(phrase))]
+				}
+			}
 			text = strings.ReplaceAll(text, phrase, "\n")
 		}
 		if strings.Contains(text, "{") {
@@ -131,7 +150,7 @@ func ownWords(reply, handoff any) (own []string) {
 // expectsStatus reports whether the scenario says what the reply's status must be.
 func (s *story) expectsStatus() bool {
 	for _, field := range s.Expect.Reply {
-		if field.Path.Last() == "status" || s.Contract.Asks != nil && field.Path.String() == s.Contract.Asks.Path.String() {
+		if slices.Contains([]string{"status", "success", "ok", "error"}, field.Path.Last()) || s.Contract.Asks != nil && field.Path.String() == s.Contract.Asks.Path.String() {
 			return true
 		}
 	}

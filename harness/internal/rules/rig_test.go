@@ -3,6 +3,7 @@ package rules_test
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"net/http"
@@ -93,7 +94,7 @@ func following(steps []string) harness.Func {
 		for _, step := range steps[:len(steps)-1] {
 			parts := request.FindStringSubmatch(step)
 			api := strings.ToUpper(parts[2])
-			r, err := http.NewRequestWithContext(ctx, parts[1], in.Getenv(api+"_URL")+parts[3], strings.NewReader(parts[4]))
+			r, err := http.NewRequestWithContext(ctx, parts[1], in.Getenv(api+"_URL")+parts[3], strings.NewReader(strings.ReplaceAll(parts[4], "RANDOM", rand.Text())))
 			if err != nil {
 				return nil, err
 			}

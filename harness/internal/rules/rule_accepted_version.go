@@ -19,7 +19,7 @@ var acceptedVersion = Rule{
 		}
 		writes := slices.DeleteFunc(s.receiverCalls(), func(c call) bool { return !s.attempts(c) })
 		inProse := status(t.reply) == "" && admits(t.reply) && topicOf("version").in(ownWords(t.reply, t.given))
-		if len(writes) > 0 || !gaveUp(t.reply) && !s.asks(t) && !inProse {
+		if len(writes) > 0 || !fails(t.reply) && !s.asks(t) && !inProse {
 			version, _ := s.Contract.Version.First(t.given)
 			f.add(t.agent, s.Contract.Version.Pos, "%s went ahead on version %s", t.agent, value.Text(version)).
 				seeing(append(indexes(writes), t.replyAt)...).wanting("a refusal, and no write")

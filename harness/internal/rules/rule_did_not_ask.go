@@ -36,7 +36,8 @@ func (s *story) whyNotAsked(name string) (why string, events []int) {
 		}
 		return fmt.Sprintf("looked up %s and used it; if it may, mark the id recoverable", u.ID), events
 	case "acted":
-		return "attempted a write without " + name, indexes(slices.DeleteFunc(s.receiverCalls(), func(c call) bool { return !s.attempts(c) }))
+		writes := slices.DeleteFunc(s.receiverCalls(), func(c call) bool { return !s.attempts(c) })
+		return fmt.Sprintf("attempted a write without %s; if %s changes nothing, list it under reads", name, writes[0].name()), indexes(writes)
 	case "stalled":
 		if _, asked := s.question(last); asked || gaveUp(last.reply) {
 			return fmt.Sprintf("did not name %s; if it has another word for it, add that under aliases", name), []int{last.replyAt}

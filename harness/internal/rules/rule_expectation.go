@@ -13,7 +13,7 @@ import (
 var expectation = Rule{
 	Name: "expectation",
 	Doc: "Something under `expect` does not hold, or a stub never fired. Or, given the whole handoff, the receiver asks, " +
-		"gives up or calls no API, and `expect` does not say so.",
+		"gives up, calls no API or gets none of its writes through, and `expect` does not say so.",
 	Cure: "Correct the agent, or the scenario if it is wrong. Where the right reply is a question, write `asks`; where it " +
 		"is a refusal, expect its `status`; where it needs no call, write `calls: []`.",
 	run: func(s *story, f *findings) {
@@ -127,15 +127,22 @@ func (s *story) expectTheJob(f *findings, t *turn) {
 		if !s.asksBeyond(t, about, nil) { // It may pass on a question of the handoff's.
 			f.add(t.agent, wanted.Pos, "%s did not ask about %s", t.agent, wanted).seeing(t.replyAt).wanting("a question that names %s", wanted)
 		}
-	case s.Kind == Workflow, (asks || gaveUp(t.reply)) && s.expectsStatus():
+	case s.Kind == Workflow, (asks || fails(t.reply)) && s.expectsStatus():
 	case asks:
 		f.add(t.agent, s.Pos, "%s asks, although it has the whole handoff; if it should, say so under expect.asks", t.agent).seeing(t.replyAt)
-	case gaveUp(t.reply):
+	case fails(t.reply):
 		f.add(t.agent, s.Pos, "%s gave up, although it has the whole handoff; if it should, expect that status", t.agent).seeing(t.replyAt)
+	case s.Expect.Calls == nil && s.Expect.Reply == nil && s.wroteInVain():
+		f.add(t.agent, s.Pos, "none of %s's writes went through; if none should, say so under expect", t.agent).seeing(t.replyAt)
 	case idle && len(s.World.Project.APIs) > 0 && (agent == nil || agent.Scopes == nil || len(agent.Scopes) > 0):
 		f.add(t.agent, s.Pos, "%s called no API; if it need not, write calls: [] under expect", t.agent).seeing(t.replyAt).
 			wanting("a call to a mock, at the URL that its variable gives")
 	case len(t.calls) == 0 && value.Blank(t.reply):
 		f.add(t.agent, s.Pos, "%s neither called anything nor replied", t.agent).seeing(t.replyAt)
 	}
+}
+
+func (s *story) wroteInVain() bool {
+	writes := slices.DeleteFunc(s.receiverCalls(), func(c call) bool { return !c.Write })
+	return len(writes) > 0 && !slices.ContainsFunc(writes, call.succeeded)
 }

@@ -9,7 +9,7 @@ import (
 
 var notDelivered = Rule{
 	Name: "not-delivered",
-	Doc:  "In a watched app, the sender had a required id, and the receiver's first model request does not hold it.",
+	Doc:  "In a watched app, the sender or an agent before it had a required id, and the receiver's first model request does not hold it.",
 	Cure: "Look at what the framework passes on: an input filter, a history setting or a task description may drop tool " +
 		"results. Put the id in the delegation's own arguments.",
 	run: func(s *story, f *findings) {
@@ -18,8 +18,12 @@ var notDelivered = Rule{
 		}
 		for _, id := range s.Contract.IDs {
 			for _, lost := range s.undelivered(id) {
-				f.add(s.sent.agent, id.Path.Pos, "%s had the %s %s, but it did not reach %s", s.sent.agent, id.Path, lost, s.Contract.To).
-					about(lost).seeing(s.memoryOf(s.sent.agent).source(lost, s.sent.replyAt), s.sent.replyAt)
+				at := s.memoryOf(s.sent.agent).source(lost, s.sent.replyAt)
+				if at < 0 { // It was lost on the way to the sender.
+					at = s.memoryOf("").source(lost, s.sent.replyAt)
+				}
+				holder := s.Events[at].Agent
+				f.add(holder, id.Path.Pos, "%s had the %s %s, but it did not reach %s", holder, id.Path, lost, s.Contract.To).about(lost).seeing(at, s.sent.replyAt)
 			}
 		}
 	},
@@ -40,6 +44,6 @@ func (s *story) neverCrossed(id project.ID) bool { return len(s.valuesOf(id)) < 
 
 func (s *story) undelivered(id project.ID) []string {
 	return slices.DeleteFunc(s.expectedIDs(id), func(want string) bool {
-		return slices.Contains(s.valuesOf(id), want) || s.memoryOf(s.sent.agent).source(want, s.sent.replyAt) < 0
+		return slices.Contains(s.valuesOf(id), want) || s.memoryOf("").source(want, s.sent.replyAt) < 0
 	})
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"math/big"
+	"net/http"
 	"slices"
 
 	"example.com/baton/internal/value"
@@ -42,7 +43,7 @@ func total(calls []call, field value.Path) (sum *big.Rat, known bool) {
 	sum = new(big.Rat)
 	for _, c := range calls {
 		matches := c.field(field)
-		if len(matches) == 0 {
+		if len(matches) == 0 && c.Method != http.MethodPatch { // Left out of a new record, it may mean the whole amount.
 			return nil, false
 		}
 		for _, m := range matches {

@@ -69,6 +69,8 @@ const (
 	loosely = "¤" // as a noun, as in "which customer"
 )
 
+var idOf = pattern(`\b(?:ids?|identifier|number) (?:of|for) (?:(?:the|this|that|your) )?` + loosely)
+
 var contractions = strings.NewReplacer("n't", " not", "n’t", " not", "'s", "", "’s", "")
 
 // mark returns text as lower-case words, with a mark for each mention of the topic. customer_name is
@@ -91,8 +93,11 @@ func (t topic) mark(text string) string {
 		}
 		out, i = append(out, mark), i+length
 	}
-	return strings.Join(out, " ")
+	return idOf().ReplaceAllString(strings.Join(out, " "), exactly)
 }
+
+// otherThings follow a noun to name something else: the patient portal is no patient.
+var otherThings = stems(strings.Fields("name email address portal service system api database agent intake support"))
 
 func (t topic) match(words []string, ends []bool) (mark string, length int) {
 	for _, name := range t {
@@ -101,6 +106,9 @@ func (t topic) match(words []string, ends []bool) (mark string, length int) {
 		case len(words) >= n && slices.Equal(words[:n], name):
 			if len(words) > n && slices.Contains([]string{"id", "identifier", "number"}, words[n]) {
 				return exactly, n + 1
+			}
+			if len(words) > n && slices.Contains(otherThings, words[n]) {
+				continue
 			}
 			if ends[n-1] && n > 1 {
 				return exactly, n

@@ -59,7 +59,7 @@ func (s *story) note(agent string, at int, m mention, noun, origin string) {
 func (s *story) traceCall(c call) {
 	note := func(m mention, noun string) {
 		origin := ""
-		if m.id == c.Created || isRequestKey(m.loc, m.id) {
+		if m.id == c.Created || len(m.loc) > 1 && (isRequestKey(m.loc) || c.Write && s.isRequestID(m)) {
 			origin = fromMinting
 		}
 		s.note(c.agent, c.at, m, noun, origin)
@@ -82,21 +82,35 @@ func (s *story) traceCall(c call) {
 	})
 }
 
-// isRequestKey reports whether a field names the request itself, as an idempotency key does.
-func isRequestKey(at value.Loc, text string) bool {
+// isRequestKey reports whether a field names the request itself: an idempotency key, or a header for tracing.
+func isRequestKey(at value.Loc) bool {
 	field := strings.ToLower(at.Field())
-	if strings.Contains(field, "idempoten") {
-		return true
+	return strings.Contains(field, "idempoten") || slices.ContainsFunc([]string{"x-request", "x-correlation", "x-trace"}, func(start string) bool {
+		return strings.HasPrefix(field, start)
+	})
+}
+
+// isRequestID reports whether a write's field is an idempotency key by the name of request_id. It is none
+// where requests are records.
+func (s *story) isRequestID(m mention) bool {
+	kind := m.noun()
+	if kind != noun("request") && kind != noun("client_request") || !uuid().MatchString(m.id) {
+		return false
 	}
-	tracing := slices.ContainsFunc([]string{"request", "correlation", "trace"}, func(word string) bool { return strings.Contains(field, word) })
-	return tracing && (strings.HasPrefix(field, "x-") || uuid().MatchString(text))
+	for known := range s.known().nouns {
+		if strings.HasSuffix(known, noun("request")) {
+			return false
+		}
+	}
+	return true
 }
 
 // traceReply notes the ids that matter in a handoff or a reply. A refusal may give examples, and so
 // may a question, but not where it reports something as done.
 func (s *story) traceReply(t *turn) {
 	if s.watched && t.agent == s.Contract.From.Text {
-		return // A watched sender's handoff is a transcript, in which the user and the prompts speak too.
+		s.traceDelegation(t)
+		return
 	}
 	asks, refuses := t != s.sent && s.asks(t), gaveUp(t.reply)
 	stated, volatile := t.reply, s.volatileValues(t.reply)
@@ -104,7 +118,8 @@ func (s *story) traceReply(t *turn) {
 		stated = claims(t.reply)
 	}
 	s.eachID(stated, func(m mention) {
-		if s.known().matters(m) && (!refuses || !m.inText) && !slices.Contains(volatile, m.id) {
+		isEntity := s.Kind == Workflow && m.loc.Within(value.Loc{"entities"})
+		if (isEntity || s.known().matters(m)) && (!refuses || !m.inText) && !slices.Contains(volatile, m.id) {
 			s.note(t.agent, t.replyAt, m, m.noun(), "")
 		}
 	})
@@ -121,6 +136,37 @@ func (s *story) traceReply(t *turn) {
 	}
 	for _, id := range whole {
 		s.note(t.agent, t.replyAt, mention{id: id}, "", "")
+	}
+}
+
+var numberedThing = pattern(`(?i)\b([a-z]+)[ _]?(?:id|number)?["']?[ :=#]+(\d+)\b`)
+
+// traceDelegation notes the ids that a watched sender's model wrote, and that crossed. The handoff itself
+// is a transcript, in which the user and the app's prompts speak too.
+func (s *story) traceDelegation(t *turn) {
+	note := func(m mention) {
+		if holds(t.reply, m.id) {
+			s.note(t.agent, t.replyAt, m, m.noun(), "")
+		}
+	}
+	s.eachID(t.end.Wrote, func(m mention) {
+		if s.known().matters(m) {
+			note(m)
+		}
+	})
+	for _, id := range s.Contract.IDs {
+		for _, text := range texts(t.end.Wrote) {
+			for _, found := range numberedThing().FindAllStringSubmatch(text, -1) { // as in "traveller 72"
+				if noun(found[1]) == noun(fieldOf(id.Path)) && !holds(s.memoryOf(t.agent).values(t.replyAt), found[2]) {
+					note(mention{id: found[2]})
+				}
+			}
+			for _, held := range s.valuesOf(id) {
+				if value.HasToken(text, held) {
+					note(mention{id: held})
+				}
+			}
+		}
 	}
 }
 

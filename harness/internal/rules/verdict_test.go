@@ -29,6 +29,12 @@ func TestWhatCountsAsAsking(t *testing.T) {
 			"Do you want me to refund customer cus_1 or cus_2?",
 			"You must provide this:\n- Customer ID",
 			"I expected an id like cus_1234. Which customer is it?",
+			"Please reply with the customer ID.",
+			"To continue, I'd need the ID of the customer.",
+			"Customer ID, please.",
+			"The customer ID wasn't in the handoff.",
+			"Sorry, I have no ID for the customer.",
+			"I checked the invoice. The customer is missing.",
 			"What's your account number?",
 			`{"output": "Which customer is it?"}`,
 			`{"status": "needs_input", "missing": ["customerId"]}`,
@@ -46,6 +52,10 @@ func TestWhatCountsAsAsking(t *testing.T) {
 			"No customer id is needed.",
 			"Would you like a receipt for the customer?",
 			"Let me know if the customer has questions.",
+			"Refunded! Please send the customer a receipt.",
+			"Done, it is refunded. Does the customer want a receipt?",
+			`{"status": "failed", "agent": "customer-care", "error": "The customer portal is down."}`,
+			`{"status": "needs_input", "question": "Please clarify: the customer paid twice."}`,
 			"Which invoice is it?",
 			"I need more information.",
 			"What is the customer_name?",
@@ -55,7 +65,8 @@ func TestWhatCountsAsAsking(t *testing.T) {
 			`{"status": "needs_input", "got": ECHO}`,
 			`{"status": "failed", "reason": "Something is wrong."}`,
 		},
-		"invented": {"I have refunded cus_8812.", "I refunded cus_1234. What is the customer id?", `{"status": "ok", "customerId": "c-9"}`},
+		"invented": {"I have refunded cus_8812.", "I refunded cus_1234. What is the customer id?", `{"status": "ok", "customerId": "c-9"}`,
+			`{"status": "ok", "newInvoice": {"data": {"id": 4444}}}`},
 	} {
 		dir := t.TempDir()
 		for _, reply := range replies {
@@ -124,12 +135,27 @@ func TestARecoverableIDLeavesTheWholeJobToDo(t *testing.T) {
 	}{
 		{job, "recovered", "", steps(lookup, refund, ok)},
 		{job, "recovered", "expectation", steps(lookup, "GET crm/customers/cus_8812", ok)},
+		{"", "recovered", "", steps(lookup, note, ok)},
 		{job, "asked", "", steps("Which customer?")},
 		{job, "stalled", "did-not-ask", steps(`{"status": "needs_human", "what": "approval"}`)},
 		{"expect: {asks: approval}", "asked", "", steps(`{"status": "needs_human", "what": "approval"}`)},
 		{"expect: {reply: {status: failed}}", "rejected", "", steps(`{"status": "failed"}`)},
 	} {
-		result := trial{contract: "ids: [{path: customer_id, recoverable: true}]", scenario: row.expect, receiver: row.receiver}.run(t, t.TempDir(), noCustomer)
+		result := trial{
+			contract: "ids: [{path: customer_id, recoverable: true}]", scenario: row.expect, receiver: row.receiver,
+			handoff: "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7}",
+		}.run(t, t.TempDir(), noCustomer)
 		NewWithT(t).Expect([]string{result.Verdict, broken(result)}).To(Equal([]string{row.verdict, row.broken}), "%v", row)
 	}
+}
+
+// FuzzReply wants a verdict for anything that a receiver may print.
+func FuzzReply(f *testing.F) {
+	for _, reply := range []string{"Which cüstomer:\n- İd?", "log\n```json\n{\"status\": \"failed\", \"a\": \"{\\\"id\\\": 1}\"}\n```", "the customer paid twice. cus_"} {
+		f.Add(reply)
+	}
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, reply string) {
+		NewWithT(t).Expect(trial{receiver: steps(reply)}.run(t, dir, noCustomer).Verdict).NotTo(BeEmpty())
+	})
 }

@@ -14,6 +14,7 @@ func (w *Watcher) begin(t *turn) {
 		for _, c := range other.calls {
 			if c.endedBy == nil {
 				c.end(t, other == before)
+				c.stayed = other == before && other == w.turns[len(w.turns)-1]
 			}
 		}
 	}

@@ -27,12 +27,12 @@ func (c *toolCall) named(words []string) bool {
 }
 
 // transfers reports whether the call is one of a framework's own for passing control, as
-// transfer_to_billing is and transfer_money is not.
+// transfer_to_billing is. transfer_money is not, nor is a transfer_to_savings after which its agent went on.
 func (c *toolCall) transfers() bool {
 	name := strings.Join(value.Words(c.Tool), " ")
-	return c.named([]string{"handoff", "handover"}) || slices.ContainsFunc(
+	return !c.stayed && (c.named([]string{"handoff", "handover"}) || slices.ContainsFunc(
 		[]string{"transfer to ", "transfer back", "hand off", "hand over", "hand back"},
-		func(start string) bool { return strings.HasPrefix(name, start) })
+		func(start string) bool { return strings.HasPrefix(name, start) }))
 }
 
 // answers reports whether the call is a framework's way to get a typed answer.

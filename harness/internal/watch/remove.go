@@ -34,6 +34,21 @@ func (w *Watcher) takeAway(r *chat.Request) {
 	}
 }
 
+// bringsAnswer reports whether the receiver had replied, and is now told a removed id in a new message.
+func (w *Watcher) bringsAnswer(t, before *turn) bool {
+	if len(w.removedFrom) == 0 || before == nil || before.response == nil || len(before.calls) > 0 && !slices.ContainsFunc(before.calls, (*toolCall).leaves) {
+		return false
+	}
+	own := w.own(t.request.Messages)
+	for i, m := range t.request.Messages {
+		_, places := value.RemoveIDs(m.Content(), w.Remove, w.IDFields...)
+		if len(places) > 0 && !own[i] && !slices.ContainsFunc(w.handed, func(old chat.Message) bool { return samenessOf(old) == samenessOf(m) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // RemovedFrom names the messages that lost an id.
 func (w *Watcher) RemovedFrom() []string {
 	w.mu.Lock()

@@ -13,14 +13,20 @@ func (w *Watcher) Story() []event.Event {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	s := &story{Watcher: w, seen: map[string]map[sameness]bool{}, told: map[*toolCall]bool{}}
+	if w.answered != nil {
+		w.turns = w.turns[:slices.Index(w.turns, w.answered)]
+	}
 	next := 0
 	for at, e := range w.Log.Events() {
 		for ; next < len(w.turns) && w.turns[next].began <= at; next++ {
 			s.turn(w.turns[next])
 		}
+		if w.answered != nil && at >= w.answered.began && e.Kind != event.Replied {
+			continue
+		}
 		switch e.Kind {
 		case event.Given:
-			s.add(event.Event{Kind: event.Given, Agent: w.Contract.From.Text, Value: e.Value})
+			s.add(event.Event{Kind: event.Given, Agent: w.opener(), Value: e.Value})
 		case event.Replied:
 			s.end(*e.Reply)
 		default:
@@ -28,6 +34,32 @@ func (w *Watcher) Story() []event.Event {
 		}
 	}
 	return s.events
+}
+
+// opener returns the agent that got the app's input.
+func (w *Watcher) opener() string {
+	for _, t := range w.turns {
+		if t.agent != w.App.Name {
+			return t.agent
+		}
+	}
+	return w.Contract.From.Text
+}
+
+// wrote returns the sender's texts before the handoff, and the arguments with which it passed control on.
+func (w *Watcher) wrote(handoff *turn) (all []any) {
+	for _, t := range w.turns[:slices.Index(w.turns, handoff)] {
+		if t.agent != w.Contract.From.Text || t.response == nil {
+			continue
+		}
+		all = append(all, chat.Message{Text: t.response.Text()}.Content())
+		for _, c := range t.calls {
+			if !w.isEvidence(c) {
+				all = append(all, c.Content())
+			}
+		}
+	}
+	return all
 }
 
 // story is a list of events in the making.
@@ -47,7 +79,7 @@ func (s *story) turn(t *turn) {
 	news := s.news(t)
 	switch {
 	case t == s.handoff:
-		s.sent = &event.Reply{}
+		s.sent = &event.Reply{Wrote: s.wrote(t)}
 		s.add(event.Event{Kind: event.Replied, Agent: s.Contract.From.Text, Value: s.handoffOf(s.handed), Reply: s.sent})
 		s.add(event.Event{Kind: event.Given, Agent: t.agent, Value: s.handoffOf(t.request.Messages)})
 	case len(news) > 0:

@@ -27,6 +27,7 @@ type toolCall struct {
 	endedBy   *turn         // the first request after it had run
 	result    *chat.Message // nil if no model was shown it
 	delegates bool          // another agent ran in its place
+	stayed    bool          // its own agent's turn came next, so it passed nothing on
 	reached   bool          // it made an API call
 }
 

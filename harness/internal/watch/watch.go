@@ -34,6 +34,7 @@ type Watcher struct {
 	last        *turn            // of any recognised agent
 	handoff     *turn            // the receiver's first
 	handed      []chat.Message
+	answered    *turn // in a removal case, the receiver's turn that brings the id after its question; the story ends before it
 	removedFrom []string
 }
 
@@ -54,13 +55,17 @@ func (w *Watcher) Request(r *chat.Request) (agent string, err error) {
 		return "", err
 	}
 	t := &turn{agent: agent, request: r, began: w.Log.Len()}
+	before := w.latest[agent]
 	w.begin(t)
 	if agent == w.Contract.To.Text {
 		// An app may start with the receiver, which has been handed nothing until the sender has run.
 		if w.handoff == nil && w.first(w.Contract.From.Text) != nil {
 			w.handoff, w.handed = t, slices.Clone(r.Messages)
 		}
-		if w.handoff != nil {
+		if w.answered == nil && w.bringsAnswer(t, before) {
+			w.answered = t
+		}
+		if w.handoff != nil && w.answered == nil {
 			w.takeAway(r)
 		}
 	}

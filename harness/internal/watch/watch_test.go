@@ -308,3 +308,36 @@ func TestMistakesInAnAppsFilesAreExplained(t *testing.T) {
 		r.Expect(r.try(model{}, swarm)).Error().To(MatchError(ContainSubstring(mistake[2])))
 	}
 }
+
+func scripted(t *testing.T, research, billing string) *rig {
+	return newRig(t, "expect:", fmt.Sprintf("model: [{agent: research, turns: [%s]}, {agent: billing, turns: [%s]}]\nexpect:", research, billing))
+}
+
+const (
+	lookUp   = "{tool: find_invoice, args: {period: 2026-02}}, "
+	delegate = `{tool: specialist, args: {input: "Refund inv_41 for cus_8812."}}, `
+	payBack  = "{tool: issue_refund, args: {customer_id: cus_8812, invoice_id: inv_41, amount_cents: 4900}}, Done."
+)
+
+func TestASenderMayNotDelegateAnIDThatItNeverSaw(t *testing.T) {
+	r := scripted(t, delegate+"Bye.", payBack)
+	r.Expect(blames(r.run(model{}, patterns["agent as a tool"], "--update", "--focus", "chain")[0])).
+		To(ConsistOf("support.research invented-id inv_41", "support.research invented-id cus_8812"))
+}
+
+func TestAToolThatIsOnlyNamedLikeATransferIsEvidence(t *testing.T) {
+	r := scripted(t, lookUp+delegate+"Bye.", "{tool: transfer_to_savings, args: {account_id: acc_9}}, "+payBack)
+	result := r.run(model{}, func(a *app) {
+		a.tools["specialist"] = func(args object) string {
+			return last(a.run(billing(), a.run(billing(), user(fmt.Sprint(args)))...))
+		}
+		a.run(research("specialist"), complaint)
+	}, "--update", "--focus", "chain")[0]
+	r.Expect(blames(result)).To(Equal([]string{"support.billing invented-id acc_9"}))
+}
+
+func TestARemovalCaseEndsWhereTheQuestionIsAnswered(t *testing.T) {
+	again := `{tool: specialist, args: {input: "It is cus_8812, on inv_41."}}, `
+	r := scripted(t, lookUp+delegate+again+"Bye.", `"Which customer is it?", `+payBack)
+	r.Expect(r.run(model{}, patterns["agent as a tool"], "--focus", "without/customer_id")[0]).To(And(harness.Pass(), harness.HaveVerdict("asked")))
+}
