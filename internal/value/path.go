@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
@@ -23,6 +24,9 @@ type Match struct {
 	At    Loc
 	Value any
 }
+
+// parsedPaths lets many scenarios share the few paths that their files spell.
+var parsedPaths sync.Map
 
 // ParsePath parses a path.
 func ParsePath(text string) (Path, error) {
@@ -77,8 +81,12 @@ func (p *Path) DecodeNode(n *Node) (err error) {
 	if err = Decode(n, &text); err != nil {
 		return err
 	}
-	if *p, err = ParsePath(text); err != nil {
+	if known, ok := parsedPaths.Load(text); ok {
+		*p = known.(Path)
+	} else if *p, err = ParsePath(text); err != nil {
 		return n.Pos.Errorf("%v", err)
+	} else {
+		parsedPaths.Store(text, *p)
 	}
 	p.Pos = n.Pos
 	return nil

@@ -7,15 +7,18 @@ import (
 	"runtime/metrics"
 )
 
-// paceGC lets a small heap grow to 32 MiB between collections, and a large one by only some percent.
-// Go's fixed pace collects a short run dozens of times, and doubles the memory of a long one. GOGC overrides this.
-func paceGC(percent uint64) {
+// paceGC sets how far the heap grows between collections, and does so again after each. Go's fixed pace
+// collects a short run dozens of times, and doubles the memory of a long one. GOGC overrides this.
+//
+// A small heap grows by 32 MiB. A larger one doubles, but not past budget, beyond which it grows by a sixth.
+func paceGC(budget int) {
 	const smallest, slack = 4 << 20, 32 << 20
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(int(max(percent, 100*slack/max(live[0].Value.Uint64(), smallest))))
-	runtime.AddCleanup(new(*int), paceGC, percent) // It runs after the next collection.
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(int(sample[0].Value.Uint64()), smallest)
+	debug.SetGCPercent(max(slack, live/6, min(live, budget-live)) / (live / 100))
+	runtime.AddCleanup(new(*int), paceGC, budget)
 }

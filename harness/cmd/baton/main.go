@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"syscall"
@@ -70,9 +71,9 @@ func execute(ctx context.Context) int {
 			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 			started = err == nil
 			if cmd.Name() == "mock" {
-				paceGC(200) // All that it stores stays alive, so collecting often gains little.
+				paceGC(math.MaxInt) // All that it stores stays alive, so collecting often gains little.
 			} else {
-				paceGC(25)
+				paceGC(350 << 20)
 			}
 			return err
 		},
