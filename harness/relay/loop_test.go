@@ -70,6 +70,15 @@ workflows: {w: {start: a, max_hops: 4, roles: {a: {next: [{to: b, contract: c}, 
 	}
 }
 
+func TestAContractMayBudgetTheHops(t *testing.T) {
+	for hops, status := range map[int]relay.Status{1: relay.Failed, 2: relay.Done} {
+		b := open(t, storetest.SQLite(t), fmt.Sprintf("contracts: {c: {from: a, to: b, budgets: {hops: %d}}}\n", hops)+
+			"workflows: {w: {start: a, roles: {a: {next: {to: b, contract: c}}, b: {}}}}", agents{"a": says(ok), "b": says(ok)})
+		b.start(nil)
+		b.Expect(b.run().Status).To(Equal(status))
+	}
+}
+
 func TestAFailedHopIsTriedAgainUnderItsID(t *testing.T) {
 	replies := []string{`{"status": "failed", "summary": "The bank is shut.", "entities": {"x": 1}}`, ok}
 	b := open(t, storetest.SQLite(t), pair, agents{"a": says(ok), "b": does(func(object) (reply string) {

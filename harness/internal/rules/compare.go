@@ -53,7 +53,7 @@ func (s *story) compareWrites(g *Golden, want, got []Write) (diff []value.Differ
 		name, key string
 		essence   any
 	}
-	var reordered bool
+	reordered := true
 	entries := func(writes []Write, handoff any) (list []entry) {
 		minted := slices.Concat(s.volatileValues(handoff), s.createdIDs(writes, reordered))
 		for _, w := range writes {
@@ -84,7 +84,7 @@ func (s *story) compareWrites(g *Golden, want, got []Write) (diff []value.Differ
 	created := func(list []entry) []entry {
 		return slices.DeleteFunc(slices.Clone(list), func(e entry) bool { return !creates[e.name] })
 	}
-	if reordered = len(s.Contract.Optional) > 0 || !slices.EqualFunc(created(wanted), created(made), func(a, b entry) bool { return a.key == b.key }); reordered {
+	if reordered = len(s.Contract.Optional) > 0 || !slices.EqualFunc(created(wanted), created(made), func(a, b entry) bool { return a.key == b.key }); !reordered {
 		wanted, made = entries(want, g.Handoff), entries(got, s.handoff)
 	}
 	extra := beyond(made, wanted)

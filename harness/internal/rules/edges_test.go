@@ -31,6 +31,24 @@ func TestTheReceiversRules(t *testing.T) {
 		{"an error", "expectation", trial{receiver: steps(refund, `{"status": "error"}`)}},
 		{"no write goes through", "expectation", trial{handoff: "{customer_id: cus_8812, invoice_id: inv_49}", receiver: steps(absent, `{"status": "paid"}`)}},
 		{"one of a batch is not found", "false-claim", trial{handoff: ids + "also: inv_49}", receiver: steps(absent, refund, `{"success": true}`)}},
+		{"a mistake of its own, put right", "invented-id", trial{receiver: steps(absent, refund, ok)}},
+		{"a PATCH that leaves the limited field alone", "", trial{
+			contract: "limits: [{max: max, op: crm.updateTicket, field: fee}]", handoff: ids + "max: 1}", receiver: steps(solve, ok),
+		}},
+		{"a read that finds nothing was made", "", trial{
+			scenario: "expect: {calls: [billing.getInvoice]}", handoff: ids + "also: inv_49}", receiver: steps("GET billing/invoices/inv_49", ok),
+		}},
+		{"other parameters than expected", "expectation", trial{
+			scenario: "expect: {calls: [{op: billing.getInvoice, params: {invoice_id: inv_42}}]}", receiver: steps("GET billing/invoices/inv_41", ok),
+		}},
+		{"a written handoff is held to expect", "expectation", trial{scenario: "expect: {handoff: {invoice_id: inv_42}}", receiver: steps(refund, ok)}},
+		{"a list in any order", "", trial{contract: "unordered: [n]", scenario: "expect: {reply: {n: [1, 2]}}", receiver: steps(refund, `{"n": [2, 1]}`)}},
+		{"the amount that was decided", "", trial{
+			contract: "decisions: [{path: pay, op: billing.createRefund, field: amount_cents}]", handoff: ids + "pay: 4900}", receiver: steps(refund, ok),
+		}},
+		{"an approval copied from its own field", "", trial{contract: "sourced: [{reply: sure}]", handoff: ids + "sure: yes}", receiver: steps(refund, `{"sure": true}`)}},
+		{"an approval taken from another", "invented-value", trial{contract: "sourced: [{reply: sure}]", handoff: ids + "paid: true}", receiver: steps(refund, `{"sure": true}`)}},
+		{"an id in a route that does not exist", "invented-id bad-call", trial{receiver: steps(refund, "GET billing/ledger/inv_77", ok)}},
 		{"a PATCH twice", "", trial{handoff: ids + "}", receiver: steps(solve, solve, ok)}},
 		{"a question for a held id", "needless-question expectation", trial{receiver: steps("Which invoice is it?")}},
 		{"an expected question that mentions one", "", trial{scenario: "expect: {asks: reason}", receiver: steps("What is the reason for this invoice?")}},
@@ -112,6 +130,8 @@ func TestTheSendersRules(t *testing.T) {
 		{"a transcript where it belongs", "", "records: [cache]", ids + `"cache": {"h": "user: a assistant: b"}}`},
 		{"a fact in other words", "", "facts: [{from: crm.getCustomer, field: name}]", ids + `"summary": "DANA paid twice."}`},
 		{"a fact left out", "lost-fact", "facts: [{from: crm.getCustomer, field: name}]", ids + `"summary": "They paid twice."}`},
+		{"two handoffs with no ids", "double-handoff", "ids: []", `{"to_agent": "b"}` + "\n" + `{"to_agent": "b"}`},
+		{"a log line with no ids", "", "ids: []", `{"level": "info"}` + "\n" + `{"to_agent": "b"}`},
 		{"an unreported write", "unreported-action", "actions: {path: done}", ids + `"done": []}`},
 	} {
 		tr := trial{contract: row.contract, sender: steps("GET billing/invoices", "GET crm/customers/cus_8812", note, row.handoff)}
@@ -170,6 +190,15 @@ func TestProbes(t *testing.T) {
 	}
 	tr := trial{contract: "probes: [twice]", handoff: "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7}", receiver: steps(strings.Replace(note, "We paid.", "RANDOM", 1), ok)}
 	NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "twice"))).To(Equal("repeated-action"), "a fresh reference makes no other write")
+}
+
+func TestAnApprovalThatDidNotCrossIsTheSendersFault(t *testing.T) {
+	result := trial{
+		contract: "approvals: [{granted: ok, op: billing.createRefund}], facts: [{path: ok, from: input, field: approval, text: granted, optional: true}]",
+		handoff:  "{approval: granted}", sender: steps("GET billing/invoices", `{"customer_id": "cus_8812", "invoice_id": "inv_41", "ok": false}`),
+		receiver: steps("Who approves this?"),
+	}.run(t, t.TempDir(), "chain")
+	NewWithT(t).Expect(result.Findings[0]).To(And(HaveField("Rule", "lost-approval"), HaveField("Agent", "a")))
 }
 
 func TestTwoIDsMayHaveOneNumber(t *testing.T) {
