@@ -138,6 +138,47 @@ func TestJoinMendsAnIDThatStraddlesEvents(t *testing.T) {
 	}
 }
 
+func TestJoinKeepsEveryKindOfCall(t *testing.T) {
+	for name, c := range map[string]struct{ deltas, want []string }{
+		"calls under one index": {[]string{
+			`{"tool_calls":[{"index":0,"id":"c1","function":{"name":"find","arguments":"{}"}}]}`,
+			`{"tool_calls":[{"index":0,"id":"c2","function":{"name":"pay","arguments":"{"}}]}`,
+			`{"tool_calls":[{"index":0,"id":"c3","function":{"arguments":"}"}}]}`,
+		}, []string{"call/find/c1/{}", "call/pay/c2/{}"}},
+		"calls with no index": {[]string{
+			`{"tool_calls":[{"id":"c1","function":{"name":"find","arguments":"{}"}}]}`,
+			`{"tool_calls":[{"id":"c2","function":{"name":"pay","arguments":"{}"}}]}`,
+		}, []string{"call/find/c1/{}", "call/pay/c2/{}"}},
+		"calls that take turns": {[]string{
+			`{"tool_calls":[{"index":0,"id":"c1","function":{"name":"find"}},{"index":1,"id":"c2","function":{"name":"pay"}}]}`,
+			`{"tool_calls":[{"index":1,"function":{"arguments":"[2]"}}]}`,
+			`{"tool_calls":[{"index":0,"function":{"arguments":"[1]"}}]}`,
+		}, []string{"call/find/c1/[1]", "call/pay/c2/[2]"}},
+		"a custom tool": {[]string{
+			`{"tool_calls":[{"index":0,"id":"c1","type":"custom","custom":{"name":"find","input":"cus"}}]}`,
+			`{"tool_calls":[{"index":0,"custom":{"input":"_1"}}]}`,
+		}, []string{"call/find/c1/cus_1"}},
+		"function_call": {[]string{
+			`{"function_call":{"name":"find","arguments":"{"}}`, `{"function_call":{"arguments":"}"}}`,
+		}, []string{"call/find//{}"}},
+	} {
+		var stream []byte
+		for _, delta := range c.deltas {
+			stream = fmt.Appendf(stream, `data: {"id":"r1","choices":[{"delta":%s,"finish_reason":""}]}`+"\n\n", delta)
+		}
+		if _, err := chat.Completions.Join(stream); err == nil {
+			t.Errorf("%s: a stream that breaks off was accepted", name)
+		}
+		body, err := chat.Completions.Join(append(stream, `data: {"id":"","choices":[{"finish_reason":"tool_calls"}]}`...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r, err := chat.Completions.ParseResponse(body); err != nil || r.ID != "r1" || !slices.Equal(spell(r.Messages), c.want) {
+			t.Errorf("%s: got %s, %v", name, body, err)
+		}
+	}
+}
+
 func TestExpandWritesOutWhatTheServerWouldRemember(t *testing.T) {
 	var memory chat.Memory
 	first := parse(t, chat.Responses, `{"input":"I am cus_1."}`)

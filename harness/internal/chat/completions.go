@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"example.com/baton/internal/value"
 )
 
 // completions is OpenAI's Chat Completions.
@@ -79,7 +81,7 @@ const scriptedTime = 1700000000
 // choice is one answer of a stream, as far as it has arrived.
 type choice struct {
 	message object
-	calls   map[int]object
+	calls   map[int]object // the latest at each index
 	finish  any
 }
 
@@ -88,7 +90,7 @@ func (completions) join(events []object) (object, bool) {
 	for _, chunk := range events {
 		done = done || chunk["type"] == endOfStream
 		for _, key := range []string{"id", "created", "model", "usage"} {
-			if chunk[key] != nil {
+			if !value.Blank(chunk[key]) {
 				whole[key] = chunk[key]
 			}
 		}
@@ -98,14 +100,14 @@ func (completions) join(events []object) (object, bool) {
 				choices[i] = &choice{message: object{"role": "assistant", "content": nil}, calls: map[int]object{}}
 			}
 			choices[i].add(child(part["delta"]))
-			if part["finish_reason"] != nil {
+			if text(part["finish_reason"]) != "" {
 				choices[i].finish, done = part["finish_reason"], true
 			}
 		}
 	}
 	var joined []any
 	for _, i := range slices.Sorted(maps.Keys(choices)) {
-		joined = append(joined, choices[i].whole(i))
+		joined = append(joined, object{"index": i, "message": choices[i].message, "finish_reason": choices[i].finish})
 	}
 	return with(whole, object{"object": "chat.completion", "choices": joined}), done
 }
@@ -116,26 +118,37 @@ func (c *choice) add(delta object) {
 			extend(c.message, key, more)
 		}
 	}
+	extendCall(c.message, delta, "function_call", "arguments")
 	for position, part := range objects(delta["tool_calls"]) {
-		i := position
+		i, id := position, text(part["id"])
 		if part["index"] != nil {
 			i = count(part["index"])
 		}
-		if c.calls[i] == nil {
-			c.calls[i] = object{"type": "function", "function": object{}}
+		// Some compatible servers give every call the same index, or none.
+		named := text(child(part["function"])["name"]) != ""
+		if call := c.calls[i]; call == nil || named && id != "" && call["id"] != "" && call["id"] != id {
+			c.calls[i] = object{}
+			c.message["tool_calls"] = append(list(c.message["tool_calls"]), c.calls[i])
 		}
-		call, function := c.calls[i], child(c.calls[i]["function"])
-		call["id"] = cmp.Or(text(call["id"]), text(part["id"]))
-		function["name"] = cmp.Or(text(function["name"]), text(child(part["function"])["name"]))
-		extend(function, "arguments", text(child(part["function"])["arguments"]))
+		call := c.calls[i]
+		call["id"], call["type"] = cmp.Or(text(call["id"]), id), cmp.Or(text(part["type"]), text(call["type"]), "function")
+		extendCall(call, part, "function", "arguments")
+		extendCall(call, part, "custom", "input")
 	}
 }
 
-func (c *choice) whole(index int) object {
-	for _, i := range slices.Sorted(maps.Keys(c.calls)) {
-		c.message["tool_calls"] = append(list(c.message["tool_calls"]), c.calls[i])
+// extendCall adds the piece of a call under delta[kind] to whole[kind]. Only its field under key comes in parts.
+func extendCall(whole, delta object, kind, key string) {
+	piece := child(delta[kind])
+	if piece == nil {
+		return
 	}
-	return object{"index": index, "message": c.message, "finish_reason": c.finish}
+	if whole[kind] == nil {
+		whole[kind] = object{}
+	}
+	call := child(whole[kind])
+	call["name"] = cmp.Or(text(call["name"]), text(piece["name"]))
+	extend(call, key, text(piece[key]))
 }
 
 func (completions) split(_ []byte, whole object, r *Request) []object {
