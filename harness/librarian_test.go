@@ -19,7 +19,9 @@ import (
 
 // The agents of testdata/library, as functions and as the program librarian.
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"librarian": librarian}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"librarian": librarian, "a2a-librarian": lendOverA2A})
+}
 
 func librarian() {
 	agent := map[string]harness.Func{"desk": desk, "lending": lending(os.Getenv("LENDING_FLAW"))}[os.Args[1]]

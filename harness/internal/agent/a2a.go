@@ -28,6 +28,7 @@ type a2aAgent struct {
 	url    string // for which client was made; a restarted server has another
 	client *a2aclient.Client
 	data   bool // it takes JSON as a data part
+	proto  bool // it speaks 0.3 over HTTP+JSON, whose protobuf JSON names the parts otherwise
 	wire   wire
 }
 
@@ -55,6 +56,10 @@ func (a *a2aAgent) deliver(ctx context.Context, r request) (outcome, error) {
 		if task, err = a.client.GetTask(ctx, &a2a.GetTaskRequest{ID: task.ID}); err != nil {
 			return outcome{}, fmt.Errorf("%w, %w", err, errUnfinished)
 		}
+		result = task
+	}
+	if a.proto { // Protobuf has rounded the numbers already, so the SDK's reading loses nothing.
+		a.wire.last.body = value.JSON(result)
 	}
 	body, err := value.ParseJSON(a.wire.last.body)
 	if err != nil {

@@ -38,9 +38,15 @@ func (a *a2aAgent) discover(ctx context.Context) error {
 	if len(interfaces) == 0 {
 		interfaces = append(interfaces, probe(ctx, client, given.String()))
 	}
+	a.proto = false
+	rest := a2aclient.TransportFactoryFn(func(_ context.Context, _ *a2a.AgentCard, at *a2a.AgentInterface) (a2aclient.Transport, error) {
+		a.proto = true
+		return a2av0.NewRESTTransport(a2av0.RESTTransportConfig{URL: at.URL, Client: client})
+	})
 	a.client, err = a2aclient.NewFromEndpoints(ctx, interfaces, a2aclient.WithDefaultsDisabled(),
 		a2aclient.WithJSONRPCTransport(client), a2aclient.WithRESTTransport(client),
-		a2av0.WithJSONRPCTransport(a2av0.JSONRPCTransportConfig{Client: client}))
+		a2av0.WithJSONRPCTransport(a2av0.JSONRPCTransportConfig{Client: client}),
+		a2aclient.WithCompatTransport(a2av0.Version, a2a.TransportProtocolHTTPJSON, rest))
 	return err
 }
 
