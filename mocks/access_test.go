@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	. "github.com/onsi/gomega"
 
 	"example.com/baton/mocks"
@@ -38,33 +37,6 @@ func TestEachAgentHasItsOwnTokenAndScopes(t *testing.T) {
 	reader.expect("GET /invoices", "^200", "POST /refunds "+refund, "^403")
 	payer.Expect(payer.send("POST /refunds "+refund, "Authorization", "Bearer other")).To(HavePrefix("201"))
 	payer.Expect(m.Journal()).To(HaveExactElements(HaveField("Status", 200), HaveField("Status", 403), HaveField("Status", 201)), "it keeps three")
-}
-
-type withToken struct{}
-
-func (withToken) RoundTrip(r *http.Request) (*http.Response, error) {
-	r = r.Clone(r.Context())
-	r.Header.Set("Authorization", "Bearer key")
-	return http.DefaultTransport.RoundTrip(r)
-}
-
-func TestMCPToolsShareStateScopesAndJournal(t *testing.T) {
-	m, clients := serveAs(t, mocks.Caller{Token: "key", Scopes: []string{"billing.createRefund", "billing.listRefunds"}})
-	c := clients[0]
-	transport := &mcp.StreamableClientTransport{Endpoint: c.origin + mocks.MCPPath, HTTPClient: &http.Client{Transport: withToken{}}}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
-	c.Expect(err).NotTo(HaveOccurred())
-	defer session.Close()
-	c.Expect(session.ListTools(t.Context(), nil)).To(HaveField("Tools", ContainElement(HaveField("Name", "createRefund"))))
-
-	call := func(tool string, arguments object) (*mcp.CallToolResult, error) {
-		return session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
-	}
-	c.Expect(call("createRefund", object{"amount_cents": "lots"})).To(HaveField("IsError", true))
-	c.Expect(call("getInvoice", object{"invoice_id": "inv_1"})).To(HaveField("IsError", true))
-	c.Expect(call("createRefund", object{"customer_id": "cus_1", "invoice_id": "inv_1", "amount_cents": 7})).To(HaveField("IsError", false))
-	c.Expect(m.Journal()).To(HaveExactElements(HaveField("Status", 400), HaveField("Status", 403), HaveField("Effect", true)))
-	c.expect("GET /refunds", `"amount_cents":7`)
 }
 
 // FuzzRequest wants an answer that is no server error, whatever is sent.

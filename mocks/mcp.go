@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"net/url"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -26,12 +25,19 @@ func (h *handler) newMCP() http.Handler {
 			return h.callTool(ctx, t, request)
 		})
 	}
-	options := &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true}
-	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
+	options := &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxBody}
+	serve := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		serve.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), carrier{}, r)))
+	})
 }
 
+// carrier is the context key of the HTTP request that carries a tool call. The SDK hides from a tool
+// that the caller has hung up, which must end a stub's delay.
+type carrier struct{}
+
 func (h *handler) callTool(ctx context.Context, t tool, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	r := (&http.Request{Header: request.Extra.Header, URL: &url.URL{}}).WithContext(ctx)
+	r, _ := ctx.Value(carrier{}).(*http.Request)
 	p := h.m.api.plans[t.op]()
 	in, key := t.request(request.Params.Arguments)
 	x := h.m.newExchange(p, h.caller.Agent)
