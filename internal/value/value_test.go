@@ -41,7 +41,7 @@ func TestBadFilesNameLineAndCause(t *testing.T) {
 	var bomb strings.Builder
 	bomb.WriteString("a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n")
 	for i := 1; i < 9; i++ {
-		bomb.WriteString(fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10)))
+		fmt.Fprintf(&bomb, "a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 10))
 	}
 	for _, row := range [][3]string{
 		{"f.yaml", "a: 1\na: 2", `^f.yaml:2:1: the key "a" is repeated`},

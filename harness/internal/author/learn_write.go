@@ -48,16 +48,16 @@ func (d *draft) contractText(indent string) string {
 		}
 	}
 	inner := indent + indent
-	text := indent + flow(d.contract.Name) + ":\n" + entry(inner, "from", d.contract.From.Text) + entry(inner, "to", d.contract.To.Text)
+	lines := []string{indent + flow(d.contract.Name) + ":\n", entry(inner, "from", d.contract.From.Text), entry(inner, "to", d.contract.To.Text)}
 	if ids != nil {
-		text += entry(inner, "ids", ids)
+		lines = append(lines, entry(inner, "ids", ids))
 	}
 	for i, paths := range [][]string{d.prose, d.volatile, d.unordered} {
 		if paths != nil {
-			text += entry(inner, []string{"prose", "volatile", "unordered"}[i], paths)
+			lines = append(lines, entry(inner, []string{"prose", "volatile", "unordered"}[i], paths))
 		}
 	}
-	return text
+	return strings.Join(lines, "")
 }
 
 // write creates the scenario, and adds a new contract to the project's file.

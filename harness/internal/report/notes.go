@@ -38,10 +38,10 @@ func (b *block) notes(r *engine.Result) {
 
 func repeatLine(r *engine.Repeat) string {
 	var text strings.Builder
-	text.WriteString(fmt.Sprintf("%d of %d passed (%.0f%%)", r.Passes, r.Runs, 100*float64(r.Passes)/float64(max(r.Runs, 1))))
+	fmt.Fprintf(&text, "%d of %d passed (%.0f%%)", r.Passes, r.Runs, 100*float64(r.Passes)/float64(max(r.Runs, 1)))
 	for i, chance := range r.PassK {
 		if k := i + 1; k == len(r.PassK) || k == 2 || k == 5 {
-			text.WriteString(fmt.Sprintf(", pass^%d %.2f", k, chance))
+			fmt.Fprintf(&text, ", pass^%d %.2f", k, chance)
 		}
 	}
 	if r.Flaky {

@@ -32,14 +32,14 @@ func (t tally) String() string {
 		return "no case ran"
 	}
 	var text strings.Builder
-	text.WriteString(fmt.Sprintf("%d passed", t[engine.Passed]))
+	fmt.Fprintf(&text, "%d passed", t[engine.Passed])
 	for _, status := range statuses[1:] {
 		switch n := t[status]; {
 		case n == 0:
 		case status == engine.Errored:
-			text.WriteString(fmt.Sprintf(", %d could not run", n))
+			fmt.Fprintf(&text, ", %d could not run", n)
 		default:
-			text.WriteString(fmt.Sprintf(", %d %s", n, status))
+			fmt.Fprintf(&text, ", %d %s", n, status)
 		}
 	}
 	return text.String()
