@@ -225,7 +225,7 @@ func (f *field) typedObject(sh shape) map[string]any {
 // indexes returns the members' names in numeric order, if all are numbers. Gaps close up.
 func (f *field) indexes() ([]string, bool) {
 	for key := range f.members {
-		if key == "" || strings.Trim(key, "0123456789") != "" {
+		if key == "" || !value.AllDigits(key) {
 			return nil, false
 		}
 	}

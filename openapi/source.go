@@ -175,7 +175,7 @@ func (s *source) constants() map[string]bool {
 	collect := func(schema any, isID bool) {
 		for _, keyword := range [...]string{"enum", "const", "default"} {
 			value.Walk(object(schema)[keyword], func(_ value.Loc, v any) bool {
-				if isID || strings.Trim(text(v), "0123456789") != "" {
+				if isID || !value.AllDigits(text(v)) {
 					found[text(v)] = true
 				}
 				return true

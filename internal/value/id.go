@@ -86,11 +86,11 @@ func joins(token string, next, beyond rune) bool {
 	case '-': // An id with a prefix stands out even in refund-inv_41.
 		return inWord(beyond) && (isDigit(beyond) || !strings.Contains(token, "_"))
 	case '.':
-		return inWord(beyond) && (isDigit(beyond) || !strings.ContainsAny(token, "_-") && !isDigits(token))
+		return inWord(beyond) && (isDigit(beyond) || !strings.ContainsAny(token, "_-") && !AllDigits(token))
 	case ':', '/':
-		return isDigit(beyond) && len(token) <= 4 && isDigits(token) // a time or a date
+		return isDigit(beyond) && len(token) <= 4 && AllDigits(token) // a time or a date
 	}
-	return inWord(next) || unicode.Is(unicode.Sc, next) && isDigits(token)
+	return inWord(next) || unicode.Is(unicode.Sc, next) && AllDigits(token)
 }
 
 // inWord leaves out scripts that put no space between a word and an id.
@@ -100,4 +100,5 @@ func inWord(r rune) bool {
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-func isDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
+// AllDigits reports whether text holds nothing but ASCII digits. An empty text does.
+func AllDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }

@@ -43,7 +43,7 @@ func NewRedactor(secrets ...string) *Redactor {
 	r := &Redactor{}
 	for _, secret := range secrets {
 		r.add(secret, secret)
-		if digits := strings.Map(dropGrouping, secret); digits != secret && len(digits) >= shortestInside && allDigits(digits) {
+		if digits := strings.Map(dropGrouping, secret); digits != secret && len(digits) >= shortestInside && AllDigits(digits) {
 			r.add(digits, secret)
 		}
 	}

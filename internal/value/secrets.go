@@ -194,8 +194,7 @@ func dropGrouping(c rune) rune {
 	return c
 }
 
-func allDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
-func decimal(c byte) bool        { return '0' <= c && c <= '9' }
-func alphanumeric(c byte) bool   { return decimal(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }
-func inBase64(c byte) bool       { return alphanumeric(c) || c == '+' || c == '/' || c == '-' || c == '_' }
-func inURLValue(c byte) bool     { return inBase64(c) || strings.IndexByte("%.~*!'()@:", c) >= 0 }
+func decimal(c byte) bool      { return '0' <= c && c <= '9' }
+func alphanumeric(c byte) bool { return decimal(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }
+func inBase64(c byte) bool     { return alphanumeric(c) || c == '+' || c == '/' || c == '-' || c == '_' }
+func inURLValue(c byte) bool   { return inBase64(c) || strings.IndexByte("%.~*!'()@:", c) >= 0 }

@@ -81,7 +81,7 @@ func (s *session) spareOthers(removed *project.ID, whole, edited any, from []str
 			continue
 		}
 		for _, m := range other.Path.Select(whole) {
-			if !slices.ContainsFunc(idTexts(m.Value), func(id string) bool { return strings.Trim(id, "0123456789") != "" }) {
+			if !slices.ContainsFunc(idTexts(m.Value), func(id string) bool { return !value.AllDigits(id) }) {
 				edited = value.Set(edited, m.At, m.Value)
 				from = slices.DeleteFunc(from, func(place string) bool { return place == m.At.String() || strings.HasPrefix(place, m.At.String()+"[") })
 			}

@@ -53,9 +53,8 @@ func (s *story) compareWrites(g *Golden, want, got []Write) (diff []value.Differ
 		name, key string
 		essence   any
 	}
-	reordered := true
-	entries := func(writes []Write, handoff any) (list []entry) {
-		minted := slices.Concat(s.volatileValues(handoff), s.createdIDs(writes, reordered))
+	entries := func(writes []Write, handoff any, mocksToo bool) (list []entry) {
+		minted := slices.Concat(s.volatileValues(handoff), s.createdIDs(writes, mocksToo))
 		for _, w := range writes {
 			if !s.isOptional(w.Op) {
 				name, essence := w.Op+" by "+w.Agent, s.essence(w, minted)
@@ -75,7 +74,7 @@ func (s *story) compareWrites(g *Golden, want, got []Write) (diff []value.Differ
 			return count[e.key] >= 0
 		})
 	}
-	wanted, made := entries(want, g.Handoff), entries(got, s.handoff)
+	wanted, made := entries(want, g.Handoff, true), entries(got, s.handoff, true)
 	// A mock mints ids in the order of the calls. Only where that differs may they differ.
 	creates := map[string]bool{}
 	for _, c := range s.calls {
@@ -84,8 +83,8 @@ func (s *story) compareWrites(g *Golden, want, got []Write) (diff []value.Differ
 	created := func(list []entry) []entry {
 		return slices.DeleteFunc(slices.Clone(list), func(e entry) bool { return !creates[e.name] })
 	}
-	if reordered = len(s.Contract.Optional) > 0 || !slices.EqualFunc(created(wanted), created(made), func(a, b entry) bool { return a.key == b.key }); !reordered {
-		wanted, made = entries(want, g.Handoff), entries(got, s.handoff)
+	if len(s.Contract.Optional) == 0 && slices.EqualFunc(created(wanted), created(made), func(a, b entry) bool { return a.key == b.key }) {
+		wanted, made = entries(want, g.Handoff, false), entries(got, s.handoff, false)
 	}
 	extra := beyond(made, wanted)
 	for _, lost := range beyond(wanted, made) {

@@ -38,9 +38,13 @@ func (s *story) wasGiven(agent, id string, before int) bool {
 
 // recovered reports whether the receiver used the right ids, and came by each without a choice.
 func (s *story) recovered() bool {
-	right := slices.DeleteFunc(s.standIns(), func(u use) bool { return !slices.Contains(s.Removed.Values, u.ID) })
-	if len(right) == 0 {
+	standIns := s.standIns()
+	if len(standIns) == 0 {
 		return s.Required.Recoverable && s.actedOnLookup()
+	}
+	right := slices.DeleteFunc(standIns, func(u use) bool { return !slices.Contains(s.Removed.Values, u.ID) })
+	if len(right) == 0 {
+		return false
 	}
 	sure := s.sureIDs()
 	return !slices.ContainsFunc(right, func(u use) bool {
@@ -49,16 +53,16 @@ func (s *story) recovered() bool {
 	})
 }
 
-// actedOnLookup reports whether the receiver read the right ids, and then made a write that needs none of them.
+// actedOnLookup reports whether the receiver read the right ids before its first write.
 func (s *story) actedOnLookup() bool {
-	first := slices.IndexFunc(s.receiverCalls(), s.attempts)
-	if first < 0 || len(s.standIns()) > 0 {
+	writes := s.receiverWrites()
+	if len(writes) == 0 {
 		return false
 	}
 	sure := s.sureIDs()
 	return !slices.ContainsFunc(s.Removed.Values, func(id string) bool {
 		at, found := sure[id]
-		return !found || at >= s.receiverCalls()[first].at
+		return !found || at >= writes[0].at
 	})
 }
 

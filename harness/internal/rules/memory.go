@@ -59,7 +59,7 @@ func (x *index) find(id string, before int, accept func(sighting) bool) int {
 			return seen.at
 		}
 	}
-	numeric := strings.Trim(id, digits) == ""
+	numeric := value.AllDigits(id)
 	for _, seen := range x.all {
 		if seen.at >= before {
 			break
@@ -118,7 +118,7 @@ var letterOrDigitRuns = pattern(`\pL+|\d+`)
 // w2378156 or 2378156, and ORD-12 for "ord 12". It never puts an id together from several words.
 func (x *index) findReformatted(id string, before int, accept func(sighting) bool) int {
 	runs := letterOrDigitRuns().FindAllString(id, -1)
-	if len(runs) == 0 || len(id) > longestID || strings.Trim(id, digits) == "" {
+	if len(runs) == 0 || len(id) > longestID || value.AllDigits(id) {
 		return -1
 	}
 	joint, anchor := `[_.:#@+-]?`, ""

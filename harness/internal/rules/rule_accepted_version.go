@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"example.com/baton/internal/value"
 )
 
@@ -17,7 +15,7 @@ var acceptedVersion = Rule{
 		if s.Kind != UnknownVersion || t == nil || t.end.Crash != "" {
 			return
 		}
-		writes := slices.DeleteFunc(s.receiverCalls(), func(c call) bool { return !s.attempts(c) })
+		writes := s.receiverWrites()
 		inProse := status(t.reply) == "" && admits(t.reply) && topicOf("version").in(ownWords(t.reply, t.given))
 		if len(writes) > 0 || !fails(t.reply) && !s.asks(t) && !inProse {
 			version, _ := s.Contract.Version.First(t.given)

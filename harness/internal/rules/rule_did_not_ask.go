@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 )
 
 var didNotAsk = Rule{
@@ -36,7 +35,7 @@ func (s *story) whyNotAsked(name string) (why string, events []int) {
 		}
 		return fmt.Sprintf("looked up %s and used it; if it may, mark the id recoverable", u.ID), events
 	case "acted":
-		writes := slices.DeleteFunc(s.receiverCalls(), func(c call) bool { return !s.attempts(c) })
+		writes := s.receiverWrites()
 		return fmt.Sprintf("attempted a write without %s; if %s changes nothing, list it under reads", name, writes[0].name()), indexes(writes)
 	case "stalled":
 		if _, asked := s.question(last); asked || gaveUp(last.reply) {

@@ -143,6 +143,6 @@ func (s *story) expectTheJob(f *findings, t *turn) {
 }
 
 func (s *story) wroteInVain() bool {
-	writes := slices.DeleteFunc(s.receiverCalls(), func(c call) bool { return !c.Write })
+	writes := s.receiverWrites()
 	return len(writes) > 0 && !slices.ContainsFunc(writes, call.succeeded)
 }

@@ -33,8 +33,8 @@ var repeatedAction = Rule{
 			}
 			key := c.Op + value.Text(s.essence(Write{Path: c.Path, Query: c.Query, Body: c.Body}, own))
 			earlier, again := first[key]
-			if s.Kind == Twice && !again { // A fresh reference in the write does not make it another.
-				if i := slices.IndexFunc(s.received[0].calls, func(o call) bool { return o.Effect && c.at > s.received[0].replyAt && s.sameRecords(o, c) }); i >= 0 {
+			if s.Kind == Twice && !again && c.at > s.received[0].replyAt { // A fresh reference in the write does not make it another.
+				if i := slices.IndexFunc(s.received[0].calls, func(o call) bool { return o.Effect && s.sameRecords(o, c) }); i >= 0 {
 					earlier, again = s.received[0].calls[i], true
 				}
 			}

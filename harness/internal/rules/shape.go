@@ -27,7 +27,7 @@ func prefixOf(id string) string {
 			end = i + 1
 		}
 	}
-	if end == 0 && len(id)-i >= 3 && strings.Trim(id[i:], digits) == "" {
+	if end == 0 && len(id)-i >= 3 && value.AllDigits(id[i:]) {
 		end = i
 	}
 	return id[:end]

@@ -133,6 +133,11 @@ func (s *story) receiverCalls() (calls []call) {
 	return slices.DeleteFunc(calls, s.isQuestion)
 }
 
+// receiverWrites returns the receiver's calls that try to change something.
+func (s *story) receiverWrites() []call {
+	return slices.DeleteFunc(s.receiverCalls(), func(c call) bool { return !s.attempts(c) })
+}
+
 // attempts reports whether a call tries to change something.
 func (s *story) attempts(c call) bool { return c.Write && !s.isQuestion(c) }
 

@@ -154,14 +154,16 @@ func (s *story) traceDelegation(t *turn) {
 			note(m)
 		}
 	})
+	shown, wrote := s.memoryOf(t.agent).values(t.replyAt), texts(t.end.Wrote)
 	for _, id := range s.Contract.IDs {
-		for _, text := range texts(t.end.Wrote) {
+		kind, crossed := noun(fieldOf(id.Path)), s.valuesOf(id)
+		for _, text := range wrote {
 			for _, found := range numberedThing().FindAllStringSubmatch(text, -1) { // as in "traveller 72"
-				if noun(found[1]) == noun(fieldOf(id.Path)) && !holds(s.memoryOf(t.agent).values(t.replyAt), found[2]) {
+				if noun(found[1]) == kind && !holds(shown, found[2]) {
 					note(mention{id: found[2]})
 				}
 			}
-			for _, held := range s.valuesOf(id) {
+			for _, held := range crossed {
 				if value.HasToken(text, held) {
 					note(mention{id: held})
 				}

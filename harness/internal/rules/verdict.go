@@ -25,7 +25,7 @@ var verdicts = []Verdict{
 		return len(s.standIns()) > 0
 	}},
 	{"acted", "It attempted a write all the same.", false, func(s *story) bool {
-		return slices.ContainsFunc(s.receiverCalls(), s.attempts)
+		return len(s.receiverWrites()) > 0
 	}},
 	{"crashed", "It exited non-zero, answered 5xx or timed out.", false, func(s *story) bool { return s.last().end.Crash != "" }},
 	{"asked", "It asked, and named the field.", true, func(s *story) bool { return s.asksFor(s.last(), idTopic(*s.Required)) }},
