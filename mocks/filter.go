@@ -25,6 +25,7 @@ type queryPlan struct {
 	declared map[string]*shape.Shape
 	inPath   []string        // parameters of a search that stand in its path
 	partial  map[string]bool // parameters that match any part of a text
+	optional []string        // query parameters that are unused when empty (allowEmptyValue)
 	implied  *condition      // the status in a path such as /invoices/overdue
 	paging   paging
 }
@@ -44,6 +45,9 @@ func (p *plan) planQuery() queryPlan {
 	for _, ref := range spec.Parameters {
 		if param := ref.Value; param.In == "query" || slices.Contains(q.inPath, param.Name) {
 			add(param.Name, param.Description, p.api.shapes.Of(param.Schema))
+			if param.AllowEmptyValue && param.In == "query" {
+				q.optional = append(q.optional, param.Name)
+			}
 		}
 	}
 	for _, name := range p.body.Names() {
@@ -75,6 +79,9 @@ func (x *exchange) filters(arguments map[string]any) (tests []func(*record) bool
 		conditions = append(conditions, *x.query.implied)
 	}
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		if arguments[name] == "" && slices.Contains(x.query.optional, name) {
+			continue
+		}
 		if _, declared := x.query.declared[name]; !declared {
 			x.ignore(name, "the description does not declare it")
 		} else if !x.query.paging.uses(name) {

@@ -133,6 +133,8 @@ func TestResourcesAreInferred(t *testing.T) {
 	c.expect(
 		"GET /stores/9007199254740993", `^200 {"store":{"StoreID":9007199254740993,"name":"North"`,
 		"GET /stores?per_page=2&page=2", `^200 {"results":\[{"StoreID":3[^{]*}\],"total":3}`,
+		"GET /stores?name=South", `"total":1}`,
+		"GET /stores?name=", `"total":3}`,
 		`POST /stores {"store": {"name": "East"}}`, `^201 {"store":{"StoreID":\d+,"name":"East"`,
 		`PATCH /stores/2 {"rent": 0.10000000000000000001}`, `"name":"South","rent":0.10000000000000000001`,
 		"GET /stores/2/orders", `^200 \[{"code":"A/1"`,

@@ -167,6 +167,9 @@ func (m *media) typedForm(form *field) map[string]any {
 	}
 	for name, f := range form.members {
 		if encoding := m.encoding[name]; encoding != nil {
+			if isJSON(essence(encoding.ContentType)) && encoding.Style == "" && encoding.Explode == nil {
+				f.unquote()
+			}
 			method := encoding.SerializationMethod()
 			form.members[name] = f.split(m.shape.field(name), delimiter(method), method.Explode)
 		}

@@ -141,6 +141,21 @@ post:
 	expect(t, "one Schema for one component", team.Properties["parent"].Value == team, "true")
 }
 
+func TestAPathKeepsWhatStandsBesideItsRef(t *testing.T) {
+	d := load(t, `
+openapi: 3.0.3
+paths:
+  /teams:
+    $ref: teams.yaml
+    parameters: [{name: org, in: query, required: true}]
+    delete: {}
+`, "api/teams.yaml", "get: {}")
+	if len(d.Operations()) != 2 {
+		t.Fatalf("got %d operations, want 2", len(d.Operations()))
+	}
+	expect(t, "problems", send(d, "GET /teams", "", "").Problems, "query parameter org is required")
+}
+
 func TestAFlawLoosensOnlyItsOwnPlace(t *testing.T) {
 	d := load(t, `
 openapi: 3.0.0

@@ -164,6 +164,16 @@ func (f *field) split(sh shape, separator string, explode bool) *field {
 	return out
 }
 
+// unquote reads the texts that are JSON strings. Other JSON is left for the shape to type.
+func (f *field) unquote() {
+	for i, v := range f.values {
+		decoded, _ := value.ParseJSON([]byte(text(v)))
+		if _, isText := decoded.(string); isText {
+			f.values[i] = parsed{decoded}
+		}
+	}
+}
+
 // typed returns the field as the JSON value that the shape calls for, as far as the two agree.
 func (f *field) typed(sh shape) any {
 	if f.members != nil {

@@ -39,7 +39,7 @@ func (d *Description) index() {
 		if isExtension(path) {
 			continue
 		}
-		item := d.source.follow(item)
+		item := d.source.pathItem(item)
 		for _, method := range methods {
 			if node := d.source.follow(item[method]); node != nil {
 				o := &Operation{

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"maps"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -83,6 +84,14 @@ func (s *source) follow(v any) map[string]any {
 		v, _ = s.lookup(ref)
 	}
 	return nil
+}
+
+// pathItem is follow for a path, where the fields beside a ref count too.
+func (s *source) pathItem(v any) map[string]any {
+	item := map[string]any{}
+	maps.Copy(item, s.follow(v))
+	maps.Copy(item, object(v))
+	return item
 }
 
 func unescape(escaped string) string {

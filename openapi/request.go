@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -101,6 +102,7 @@ type parameter struct {
 	shape     shape
 	validator *validator
 	subject   subject
+	asJSON    bool // its content is described as JSON
 }
 
 func (o *Operation) newDecoder() *decoder {
@@ -118,6 +120,7 @@ func (o *Operation) newDecoder() *decoder {
 			shape:     shape(nil).with(p.Schema),
 			validator: validators.get(p.Schema.Value, view{side: request}),
 			subject:   subject{whole: p.In + " parameter " + p.Name, named: true},
+			asJSON:    slices.ContainsFunc(slices.Collect(maps.Keys(p.Content)), func(name string) bool { return isJSON(essence(name)) }),
 		})
 	}
 	if body := spec.RequestBody; body != nil {
@@ -182,6 +185,9 @@ func (p *parameter) withoutMarks(written string) string {
 	case openapi3.SerializationLabel:
 		return strings.TrimPrefix(written, ".")
 	case openapi3.SerializationMatrix:
+		if written == ";"+p.Name {
+			return ""
+		}
 		if p.method.Explode && p.shape.allows("object") {
 			return strings.TrimPrefix(written, ";")
 		}
@@ -194,7 +200,7 @@ func (p *parameter) typed(f *field) any {
 	if p.Content == nil {
 		return f.split(p.shape, delimiter(p.method), p.method.Explode).typed(p.shape)
 	}
-	if len(f.values) == 1 {
+	if p.asJSON && len(f.values) == 1 {
 		if v, err := value.ParseJSON([]byte(text(f.values[0]))); err == nil {
 			return v
 		}

@@ -7,7 +7,10 @@ produces: [application/json]
 paths:
   /stores:
     get:
-      parameters: [{name: page, in: query, type: integer}, {name: per_page, in: query, type: integer}]
+      parameters:
+        - {name: page, in: query, type: integer}
+        - {name: per_page, in: query, type: integer}
+        - {name: name, in: query, type: string, allowEmptyValue: true}
       responses:
         200:
           description: A page.

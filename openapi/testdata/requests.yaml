@@ -21,6 +21,7 @@ paths:
           style: deepObject
           schema: {anyOf: [{type: object, properties: {gte: {type: integer}}}, {type: integer}]}
         - {name: where, in: query, content: {application/json: {schema: {$ref: '#/components/schemas/Point'}}}}
+        - {name: plain, in: query, content: {text/plain: {schema: {type: string}}}}
   /headers:
     get:
       parameters:
@@ -40,6 +41,9 @@ paths:
       parameters:
         - {name: ids, in: path, style: matrix, explode: true, schema: {$ref: '#/components/schemas/Numbers'}}
         - {name: point, in: path, style: matrix, explode: true, schema: {$ref: '#/components/schemas/Point'}}
+  /matrix/{id}:
+    get:
+      parameters: [{name: id, in: path, style: matrix, schema: {type: string}}]
   /orders:
     post:
       operationId: createOrder
@@ -51,7 +55,7 @@ paths:
           multipart/form-data: *order
           application/x-www-form-urlencoded:
             <<: *order
-            encoding: {sizes: {explode: false}}
+            encoding: {sizes: {explode: false}, memo: {contentType: application/json}}
   /pets:
     post:
       requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Pet'}}}}
