@@ -200,6 +200,16 @@ func TestExpandWritesOutWhatTheServerWouldRemember(t *testing.T) {
 	}
 }
 
+// OpenAI's SDK requires each of these counts when it validates a response.
+func TestAComposedResponseHasEveryTokenCount(t *testing.T) {
+	body := string(chat.Responses.Compose(&chat.Response{}))
+	for _, count := range []string{"cached_tokens", "cache_write_tokens", "reasoning_tokens"} {
+		if !strings.Contains(body, `"`+count+`":0`) {
+			t.Errorf("no %s in %s", count, body)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for format, body := range sameConversation {
 		f.Add([]byte(body))

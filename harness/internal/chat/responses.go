@@ -58,7 +58,8 @@ func (responses) compose(r *Response) object {
 		"parallel_tool_calls": true, "tool_choice": "auto", "tools": []any{},
 		"usage": object{
 			"input_tokens": r.InputTokens, "output_tokens": r.OutputTokens, "total_tokens": r.InputTokens + r.OutputTokens,
-			"input_tokens_details": object{"cached_tokens": 0}, "output_tokens_details": object{"reasoning_tokens": 0},
+			"input_tokens_details":  object{"cached_tokens": 0, "cache_write_tokens": 0},
+			"output_tokens_details": object{"reasoning_tokens": 0},
 		},
 	}
 }
