@@ -35,7 +35,7 @@ linters:
     depguard:
       rules:
         value:
-          files: ["**/internal/value/*.go", "!$test"]
+          files: ["**/internal/value/*.go", "**/harness/internal/listen/*.go", "!$test"]
           list-mode: lax
           deny: &upward
             - pkg: example.com/baton
@@ -157,6 +157,7 @@ linters:
             - example.com/baton/harness/internal/author
             - example.com/baton/harness/internal/audit
             - example.com/baton/harness/internal/report
+            - example.com/baton/harness/internal/listen
         goldie:
           files: [$all, "!**/harness/internal/golden/*.go", "!$test"]
           deny:

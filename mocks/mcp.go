@@ -19,7 +19,9 @@ const MCPPath = "/_baton/mcp"
 // refused and journalled. It keeps no session, so nothing outlives the mock.
 func (h *handler) newMCP() http.Handler {
 	a := h.m.api
-	server := mcp.NewServer(&mcp.Implementation{Name: cmp.Or(a.config.Name, a.description.Title, "mock"), Version: "1"}, nil)
+	// The tools never change. Unless told so, the SDK holds a request open for each client that listens for changes.
+	fixed := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
+	server := mcp.NewServer(&mcp.Implementation{Name: cmp.Or(a.config.Name, a.description.Title, "mock"), Version: "1"}, fixed)
 	for _, t := range a.tools() {
 		server.AddTool(t.described, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return h.callTool(ctx, t, request)

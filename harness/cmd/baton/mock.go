@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -10,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/listen"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/report"
 	"example.com/baton/internal/value"
@@ -131,9 +129,7 @@ func (o mockOptions) serve(cmd *cobra.Command, api *mocks.API, seed *mocks.Seed)
 	known := api.Warnings()
 	warn(cmd, known, nil)
 
-	server := &http.Server{Handler: withJournal(mock), ReadHeaderTimeout: time.Minute}
-	defer context.AfterFunc(cmd.Context(), func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+	if err := listen.Serve(cmd.Context(), listener, withJournal(mock)); err != nil {
 		return err
 	}
 	warn(cmd, api.Warnings(), known)
