@@ -106,7 +106,7 @@ func Run(ctx context.Context, options ...Option) (*Report, error) {
 		return nil, err
 	}
 	defer suite.Close()
-	outcome := suite.Run(ctx, suite.Cases, nil)
+	outcome := suite.RunAll(ctx, nil)
 	suite.RememberReport(outcome)
 	if err := s.reports.Save(outcome); err != nil {
 		return outcome, err

@@ -73,7 +73,7 @@ func execute(ctx context.Context) int {
 			if cmd.Name() == "mock" {
 				paceGC(math.MaxInt) // All that it stores stays alive, so collecting often gains little.
 			} else {
-				paceGC(350 << 20)
+				paceGC(300 << 20)
 			}
 			return err
 		},

@@ -35,7 +35,7 @@ func testCommand() *cobra.Command {
 			command := options.Rerun("baton test", "--")
 			console := files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr())
 			terminal := report.NewTerminal(console, report.Options{Command: command, Total: len(suite.Cases), Verbose: verbose})
-			outcome := suite.Run(cmd.Context(), suite.Cases, terminal.Case)
+			outcome := suite.RunAll(cmd.Context(), terminal.Case)
 			outcome.Command = command
 			suite.RememberReport(outcome)
 			terminal.Finish(outcome)

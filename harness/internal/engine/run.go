@@ -16,12 +16,25 @@ import (
 //
 // Under --update, the cases that record goldens run, and are passed to done, before the others.
 func (s *Suite) Run(ctx context.Context, cases []*Case, done func(*Result)) *Report {
+	return s.drain(ctx, slices.Clone(cases), done)
+}
+
+// RunAll is [Suite.Run] for every selected case. It leaves the suite with no scenario and no case,
+// so that a long run never holds all its scenarios and all its results at once.
+func (s *Suite) RunAll(ctx context.Context, done func(*Result)) *Report {
+	cases := s.Cases
+	s.Scenarios, s.Cases = nil, nil
+	return s.drain(ctx, cases, done)
+}
+
+// drain clears each of cases once it has run.
+func (s *Suite) drain(ctx context.Context, cases []*Case, done func(*Result)) *Report {
 	began := time.Now()
 	results := make([]*Result, len(cases))
 	for _, recording := range []bool{true, false} {
 		var batch []int
 		for i, c := range cases {
-			if recording == (c.records && s.options.Update) {
+			if c != nil && recording == (c.records && s.options.Update) {
 				batch = append(batch, i)
 			}
 		}
@@ -31,7 +44,7 @@ func (s *Suite) Run(ctx context.Context, cases []*Case, done func(*Result)) *Rep
 			result := s.repeat(ctx, cases[batch[n]])
 			mu.Lock()
 			defer mu.Unlock()
-			results[batch[n]] = result
+			cases[batch[n]], results[batch[n]] = nil, result
 			for ; done != nil && passedOn < len(batch) && results[batch[passedOn]] != nil; passedOn++ {
 				done(results[batch[passedOn]])
 			}
