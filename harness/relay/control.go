@@ -30,6 +30,7 @@ func (r *Relay) Start(ctx context.Context, req Request) (Task, error) {
 	if !keyPattern().MatchString(req.ID) {
 		return Task{}, fmt.Errorf("%w task id %q: use up to 200 letters, digits, _, . and -", ErrInvalid, req.ID)
 	}
+	defer r.stir()
 	return r.start(ctx, req, false)
 }
 
@@ -210,6 +211,7 @@ func (r *Relay) Cancel(ctx context.Context, id string) (Task, error) {
 
 // steer changes a task for its operator.
 func (r *Relay) steer(ctx context.Context, id string, change func(*state) error) (Task, error) {
+	defer r.stir()
 	s, err := r.update(ctx, id, func(s *state) error {
 		if s.Task.Status == Cancelled {
 			return s.over()

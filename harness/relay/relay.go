@@ -54,6 +54,8 @@ type Relay struct {
 	key    []byte // signs tokens
 	agents *agents
 	world  rules.World // knows the secrets
+
+	stirred chan struct{} // see [Relay.stir]
 }
 
 // Open loads a project and opens its store. It starts no agent and no task.
@@ -115,7 +117,7 @@ func Embed(ctx context.Context, host Host) (*Relay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Relay{host: host, store: s}
+	r := &Relay{host: host, store: s, stirred: make(chan struct{}, 1)}
 	if r.key, err = loadKey(ctx, s); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

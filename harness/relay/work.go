@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	pollInterval = 200 * time.Millisecond
-	retryPause   = 5 * time.Second // before a task that could not run is tried again
+	pollInterval = 200 * time.Millisecond // for what other processes store
+	retryPause   = 5 * time.Second        // before a task that could not run is tried again
 )
 
 // Work runs every task that has a hop to make, up to jobs of them at a time, until ctx ends. That
@@ -21,7 +21,7 @@ const (
 func (r *Relay) Work(ctx context.Context, jobs int, report func(Task, error)) {
 	var (
 		group errgroup.Group
-		taken sync.Map // the ids of the tasks that this call is running, or has put off
+		taken sync.Map // by task id: nil while this call runs it, and then the time from which it may again
 	)
 	group.SetLimit(max(jobs, 1))
 	defer group.Wait() //nolint:errcheck // errors go to report
@@ -35,13 +35,20 @@ func (r *Relay) Work(ctx context.Context, jobs int, report func(Task, error)) {
 			}
 			report(t, err)
 		}
-		time.AfterFunc(pause, func() { taken.Delete(id) })
+		taken.Store(id, time.Now().Add(pause))
 	}
 	for pause := time.Duration(0); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(pause):
+		case <-r.stirred:
+		}
+		// Tasks are freed only before a search, so that none which ends during it is reported twice.
+		for id, state := range taken.Range {
+			if free, stopped := state.(time.Time); stopped && !time.Now().Before(free) {
+				taken.Delete(id)
+			}
 		}
 		pause = pollInterval
 		ids, err := r.store.Tagged(ctx, taskSpace, string(Running))
@@ -50,9 +57,17 @@ func (r *Relay) Work(ctx context.Context, jobs int, report func(Task, error)) {
 			report(Task{}, err)
 		}
 		for _, id := range ids {
-			if _, busy := taken.LoadOrStore(id, true); !busy && ctx.Err() == nil {
+			if _, busy := taken.LoadOrStore(id, nil); !busy && ctx.Err() == nil {
 				group.Go(func() error { work(id); return nil })
 			}
 		}
+	}
+}
+
+// stir has [Relay.Work] search at once, because a task may have a hop to make.
+func (r *Relay) stir() {
+	select {
+	case r.stirred <- struct{}{}:
+	default:
 	}
 }
