@@ -141,6 +141,21 @@ post:
 	expect(t, "one Schema for one component", team.Properties["parent"].Value == team, "true")
 }
 
+func TestADiscriminatorTellsApartBranchesInFilesOfOneName(t *testing.T) {
+	d := load(t, `
+openapi: 3.0.3
+paths:
+  /payments: {post: {requestBody: {content: {application/json: {schema: {$ref: 'types/payment.yaml'}}}}}}
+`, "api/types/payment.yaml", `
+oneOf: [{$ref: card/schema.yaml}, {$ref: bank/schema.yaml}, {allOf: [{$ref: Cash.yaml}]}, {$ref: Gift.yaml}]
+discriminator: {propertyName: kind, mapping: {card: ./card/schema.yaml, bank: ./bank/schema.yaml, voucher: Gift}}
+`, "api/types/card/schema.yaml", "required: [number]", "api/types/bank/schema.yaml", "required: [iban]",
+		"api/types/Cash.yaml", "required: [till]", "api/types/Gift.yaml", "required: [code]")
+	for kind, field := range map[string]string{"card": "number", "bank": "iban", "Cash": "till", "voucher": "code"} {
+		expect(t, kind, send(d, "POST /payments", asJSON, `{"kind":"`+kind+`"}`).Problems, field+" is required")
+	}
+}
+
 func TestAPathKeepsWhatStandsBesideItsRef(t *testing.T) {
 	d := load(t, `
 openapi: 3.0.3
@@ -165,6 +180,7 @@ paths:
   /broken: {get: {parameters: 7, responses: [], requestBody: no}, put: null}
   /things/{id}:
     post:
+      security: [{undeclared: []}]
       parameters: [{name: other, in: path, required: true}, {$ref: '#/nowhere'}]
       requestBody:
         content:
@@ -183,7 +199,7 @@ paths:
 	in := send(d, "POST /things/1", asJSON, `{"lost":1,"odd":"x","open":"x","slashed":"aa","level":"1","sound":"x"}`)
 	expect(t, "problems", in.Problems, `sound must be an integer, not "x"`)
 	expect(t, "the undeclared id", in.Path, "map[id:1]")
-	for _, flaw := range []string{`"#/nowhere" points at nothing`, `"lost.yaml#/X"`, `type "int"`, `pattern "(["`, "has no {other}"} {
+	for _, flaw := range []string{`"#/nowhere" points at nothing`, `"lost.yaml#/X"`, `type "int"`, `pattern "(["`, "has no {other}", `"undeclared" is not declared`} {
 		if warnings := strings.Join(d.Warnings(), "\n"); !strings.Contains(warnings, flaw) {
 			t.Errorf("no warning holds %s:\n%s", flaw, warnings)
 		}

@@ -25,6 +25,9 @@ func settle(s *openapi3.Schema, node map[string]any) {
 	if constant, ok := node["const"]; ok && constant == nil {
 		s.Enum = []any{nil}
 	}
+	if written := node["discriminator"]; written != nil {
+		s.Discriminator = discriminator(written, slices.Concat(s.OneOf, s.AnyOf))
+	}
 	if s.Type.Is("string") {
 		s.Enum = asStrings(s.Enum)
 	}
@@ -50,8 +53,6 @@ func setAnnotation(s *openapi3.Schema, key string, v any) {
 		s.WriteOnly = flag(v)
 	case "nullable", "x-nullable":
 		s.Nullable = s.Nullable || flag(v)
-	case "discriminator":
-		s.Discriminator = discriminator(v)
 	default:
 		if isExtension(key) {
 			s.Extensions = with(s.Extensions, key, v)
@@ -167,15 +168,6 @@ func setCount(s *openapi3.Schema, key string, count uint64) {
 	case "maxContains":
 		s.MaxContains = &count
 	}
-}
-
-// discriminator reads OpenAPI 3's object, or Swagger 2's bare name.
-func discriminator(v any) *openapi3.Discriminator {
-	d := &openapi3.Discriminator{PropertyName: text(v) + text(object(v)["propertyName"])}
-	for tag, ref := range object(object(v)["mapping"]) {
-		d.Mapping = with(d.Mapping, tag, openapi3.MappingRef{Ref: text(ref)})
-	}
-	return d
 }
 
 // asStrings mends the enum of a string whose author left `1` or `true` unquoted.

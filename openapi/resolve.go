@@ -27,6 +27,13 @@ func (o *Operation) resolve() *openapi3.Operation {
 		Parameters:  r.parameters(o, parameters),
 		Responses:   openapi3.NewResponsesWithCapacity(0),
 	}
+	for _, requirement := range *spec.Security {
+		for name := range requirement {
+			if o.description.Security[name] == nil {
+				r.warn("the security scheme %q is not declared, so it asks for no credential", name)
+			}
+		}
+	}
 	if body := r.follow(node["requestBody"]); body != nil {
 		spec.RequestBody = &openapi3.RequestBodyRef{Value: &openapi3.RequestBody{
 			Description: text(body["description"]), Required: flag(body["required"]), Content: r.content(body["content"]),

@@ -1,8 +1,6 @@
 package openapi
 
 import (
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -199,20 +197,15 @@ func translateChoice(s *openapi3.Schema, out map[string]any, side side) {
 	out["allOf"] = append(list(out["allOf"]), choice)
 }
 
-// tagsOf returns the tags that pick a branch: those mapped to it, else its component's name.
-func tagsOf(d *openapi3.Discriminator, branch *openapi3.SchemaRef) []any {
-	if d == nil || branch.Ref == "" {
+// tagsOf returns the tags that pick a branch.
+func tagsOf(d *openapi3.Discriminator, branch *openapi3.SchemaRef) (tags []any) {
+	if d == nil {
 		return nil
 	}
-	var tags []any
-	name := path.Base(branch.Ref)
-	for _, tag := range slices.Sorted(maps.Keys(d.Mapping)) {
-		if path.Base(d.Mapping[tag].Ref) == name {
+	for tag, target := range sorted(d.Mapping) {
+		if target.Value == branch.Value {
 			tags = append(tags, tag)
 		}
-	}
-	if _, taken := d.Mapping[name]; tags == nil && !taken {
-		return []any{name}
 	}
 	return tags
 }

@@ -219,11 +219,10 @@ func (s *Shape) split(part *openapi3.Schema) (branches []*Shape) {
 	for _, ref := range choicesOf(part) {
 		branch := s.set.merge(s.parts, []*openapi3.SchemaRef{ref})
 		branch.decided, branch.tag = append(slices.Clone(s.decided), part), s.tag
-		if d := part.Discriminator; d != nil && branch.Name != "" {
-			branch.tag = [2]string{d.PropertyName, branch.Name}
+		if d := part.Discriminator; d != nil {
 			for _, tag := range slices.Sorted(maps.Keys(d.Mapping)) {
-				if path.Base(d.Mapping[tag].Ref) == branch.Name {
-					branch.tag[1] = tag
+				if d.Mapping[tag].Value == ref.Value {
+					branch.tag = [2]string{d.PropertyName, tag}
 				}
 			}
 		}

@@ -1,0 +1,66 @@
+package openapi
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+)
+
+// discriminator reads OpenAPI 3's object, or Swagger 2's bare name. Its mapping comes out whole: every
+// tag, implied ones too, with its branch's schema as the Value.
+func discriminator(v any, choices openapi3.SchemaRefs) *openapi3.Discriminator {
+	var branches []openapi3.MappingRef
+	for _, choice := range choices {
+		branch := openapi3.MappingRef{Ref: choice.Ref, Value: choice.Value}
+		if s := choice.Value; choice.Ref == "" && len(s.AllOf) == 1 { // A ref is often wrapped, to give it a description.
+			branch.Ref = s.AllOf[0].Ref
+		}
+		if branch.Ref != "" {
+			branches = append(branches, branch)
+		}
+	}
+	d := &openapi3.Discriminator{PropertyName: text(v) + text(object(v)["propertyName"])}
+	written, mapped := object(object(v)["mapping"]), map[string]bool{}
+	for tag, target := range written {
+		if branch := mappedBranch(text(target), branches); branch.Value != nil {
+			d.Mapping, mapped[branch.Ref] = with(d.Mapping, tag, branch), true
+		}
+	}
+	for _, branch := range branches {
+		if name := componentName(branch.Ref); !mapped[branch.Ref] && written[name] == nil {
+			d.Mapping = with(d.Mapping, name, branch)
+		}
+	}
+	return d
+}
+
+// mappedBranch returns the branch that a component's name or a ref means, if any. A mapping's refs are
+// relative to their own file and a branch's to the first, so the longest common ending decides.
+func mappedBranch(target string, branches []openapi3.MappingRef) (best openapi3.MappingRef) {
+	backwards := func(ref string) []string {
+		steps := strings.Split(unescape(ref), "/")
+		slices.Reverse(steps)
+		return steps
+	}
+	wanted, most := backwards(target), 0
+	for _, branch := range branches {
+		steps, shared := backwards(branch.Ref), 0
+		for shared < min(len(steps), len(wanted)) && steps[shared] == wanted[shared] {
+			shared++
+		}
+		if shared > most || most == 0 && componentName(branch.Ref) == target {
+			best, most = branch, shared
+		}
+	}
+	return best
+}
+
+// componentName returns the last step of a ref: for a whole file, its name less the ending.
+func componentName(ref string) string {
+	if strings.Contains(ref, "#") {
+		return path.Base(ref)
+	}
+	return strings.TrimSuffix(path.Base(ref), path.Ext(ref))
+}
