@@ -121,6 +121,7 @@ func (s *session) watch(remove []string) error {
 	}
 	s.openModels().Wait()
 	s.log.Replace(w.Story())
+	s.judged.Equipped = w.Equipped()
 	return w.Check(end.Reply.Crash != "")
 }
 

@@ -31,6 +31,8 @@ type Case struct {
 	// Removed is what a removal case took away, and Required the contract's entry for it.
 	Removed  *event.Removal
 	Required *project.ID
+	// Equipped says that a watched receiver was offered a tool to work with.
+	Equipped bool
 }
 
 // Kind is the first part of a case's name within its scenario.

@@ -13,7 +13,7 @@ import (
 var expectation = Rule{
 	Name: "expectation",
 	Doc: "Something under `expect` does not hold, or a stub never fired. Or, given the whole handoff, the receiver asks, " +
-		"gives up, calls no API or gets none of its writes through, and `expect` does not say so.",
+		"gives up, calls no API or tool, or gets none of its writes through, and `expect` does not say so.",
 	Cure: "Correct the agent, or the scenario if it is wrong. Where the right reply is a question, write `asks`; where it " +
 		"is a refusal, expect its `status`; where it needs no call, write `calls: []`.",
 	run: func(s *story, f *findings) {
@@ -137,6 +137,8 @@ func (s *story) expectTheJob(f *findings, t *turn) {
 	case idle && len(s.World.Project.APIs) > 0 && (agent == nil || agent.Scopes == nil || len(agent.Scopes) > 0):
 		f.add(t.agent, s.Pos, "%s called no API; if it need not, write calls: [] under expect", t.agent).seeing(t.replyAt).
 			wanting("a call to a mock, at the URL that its variable gives")
+	case idle && s.Equipped && s.Expect.Reply == nil && len(s.World.Project.APIs) == 0:
+		f.add(t.agent, s.Pos, "%s called none of its tools; if it need not, write calls: [] under expect", t.agent).seeing(t.replyAt)
 	case len(t.calls) == 0 && value.Blank(t.reply):
 		f.add(t.agent, s.Pos, "%s neither called anything nor replied", t.agent).seeing(t.replyAt)
 	}

@@ -7,7 +7,6 @@
 package watch
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -99,7 +98,7 @@ func (w *Watcher) recognise(r *chat.Request) (string, error) {
 	var found *project.Member
 	for _, name := range project.Names(w.App.Members) {
 		m := w.App.Members[name]
-		if !strings.Contains(prompt, oneLine(m.Prompt)) || m.HasTool != "" && !offers(r, prompt, m.HasTool) {
+		if !strings.Contains(prompt, oneLine(m.Prompt)) || m.HasTool != "" && !includes(offered(r), m.HasTool) {
 			continue
 		}
 		if found != nil {
@@ -124,12 +123,6 @@ func promptOf(r *chat.Request) string {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// offers also finds a tool that the prompt lists, for a model that calls tools in plain text.
-func offers(r *chat.Request, prompt, tool string) bool {
-	return slices.ContainsFunc(r.Tools, func(t chat.Tool) bool { return t.Name == tool }) ||
-		strings.Contains(prompt+" ", "Tool Name: "+tool+" ")
-}
-
 // Check reports a run that cannot be judged, because an agent of the contract was never recognised.
 // A receiver that is missing while every request is accounted for is no such case: the sender kept the work.
 func (w *Watcher) Check(crashed bool) error {
@@ -151,31 +144,6 @@ func (w *Watcher) Check(crashed bool) error {
 		}
 	}
 	return nil
-}
-
-// CheckTools reports names that were taken for local tools, and that no model was offered.
-func (w *Watcher) CheckTools(names []value.Name) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	var errs []error
-	for _, name := range names {
-		if !slices.ContainsFunc(w.turns, func(t *turn) bool { return offers(t.request, promptOf(t.request), name.Text) }) {
-			errs = append(errs, name.Unknown("tool", toolsOf(w.turns...)))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-func toolsOf(turns ...*turn) []string {
-	names := []string{}
-	for _, t := range turns {
-		for _, tool := range t.request.Tools {
-			if !slices.Contains(names, tool.Name) {
-				names = append(names, tool.Name)
-			}
-		}
-	}
-	return names
 }
 
 func describeStray(t *turn) string {

@@ -268,6 +268,21 @@ func TestLocalToolsAreEvidence(t *testing.T) {
 	r.Expect(expect("{op: issue_refnd, times: 0}").run(model{}, local, "--live", "--update")[0].Error).To(ContainSubstring("issue_refund"))
 }
 
+func TestAReceiverThatLeavesItsToolsUnusedFailsWithoutAnAPI(t *testing.T) {
+	chain := func(tools []string, edits ...string) *harness.Result {
+		r := newRig(t, append(edits, "apis:", "#", "data:", "#", "has_tool: issue_refund", "prompt: You say")...)
+		return r.run(model{}, func(a *app) {
+			a.local = true
+			a.run(agent{prompt: "You say that all is well.", tools: tools}, a.run(research("transfer_to_billing"), complaint)...)
+		}, "--live", "--update", "--focus", "chain")[0]
+	}
+	g := NewWithT(t)
+	g.Expect(chain([]string{"issue_refund"}).Findings).To(ConsistOf(HaveField("Message", ContainSubstring("called none of its tools"))))
+	g.Expect(chain([]string{"issue_refund"}, "expect:\n", "expect:\n  calls: []\n")).To(harness.Pass())
+	g.Expect(chain([]string{"transfer_to_research", "ask_user", "final_result"})).To(harness.Pass())
+	g.Expect(chain(nil)).To(harness.Pass())
+}
+
 func TestTheGoldenIgnoresWordingButNotWrites(t *testing.T) {
 	r := newRig(t)
 	r.run(model{}, swarm, "--live", "--update")

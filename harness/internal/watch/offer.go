@@ -1,0 +1,64 @@
+package watch
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/chat"
+	"example.com/baton/internal/value"
+)
+
+// Equipped reports whether the receiver was offered a tool to work with: one that does more than pass
+// control on, give its answer or ask a person.
+func (w *Watcher) Equipped() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.handoff != nil && slices.ContainsFunc(offered(w.handoff.request), func(name string) bool {
+		c := &toolCall{Message: chat.Message{Tool: name}}
+		return slices.Contains(w.App.Writes, name) || !c.named(handsOver) && !w.isReply(c) && !w.asks(c)
+	})
+}
+
+// CheckTools reports names that were taken for local tools, and that no model was offered.
+func (w *Watcher) CheckTools(names []value.Name) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var errs []error
+	tools := toolsOf(w.turns...)
+	for _, name := range names {
+		if !includes(tools, name.Text) {
+			errs = append(errs, name.Unknown("tool", tools))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// offered also finds the tools that the prompt lists, for a model that calls tools in plain text.
+func offered(r *chat.Request) (names []string) {
+	for _, tool := range r.Tools {
+		names = append(names, tool.Name)
+	}
+	for _, listed := range strings.Split(promptOf(r), "Tool Name: ")[1:] {
+		name, _, _ := strings.Cut(listed, " Tool Arguments:")
+		names = append(names, strings.TrimSpace(name))
+	}
+	return names
+}
+
+// includes allows for a prompt in which more words follow a tool's name.
+func includes(tools []string, name string) bool {
+	return slices.ContainsFunc(tools, func(tool string) bool { return strings.HasPrefix(tool+" ", name+" ") })
+}
+
+func toolsOf(turns ...*turn) []string {
+	names := []string{}
+	for _, t := range turns {
+		for _, name := range offered(t.request) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
