@@ -12,7 +12,7 @@ import (
 //
 // It returns the ids, and every place that changed. The extra fields count as id fields.
 func Remove(v any, at []Loc, extraIDFields ...string) (out any, values, from []string) {
-	r := remover{places: map[string]bool{}, isID: map[string]bool{}, fields: slices.Clone(extraIDFields)}
+	r := remover{places: map[string]bool{}, rank: map[string]int{}, fields: slices.Clone(extraIDFields)}
 	for _, place := range at {
 		r.places[string(JSON([]any(place)))] = true
 		if !slices.Contains(r.fields, place.Field()) {
@@ -26,7 +26,7 @@ func Remove(v any, at []Loc, extraIDFields ...string) (out any, values, from []s
 
 // RemoveIDs is [Remove] for ids that are known by value alone.
 func RemoveIDs(v any, ids []string, extraIDFields ...string) (out any, from []string) {
-	r := remover{isID: map[string]bool{}, fields: extraIDFields}
+	r := remover{rank: map[string]int{}, fields: extraIDFields}
 	for _, id := range ids {
 		r.collect(id)
 	}
@@ -56,15 +56,19 @@ type remover struct {
 	places map[string]bool
 	fields []string
 	ids    []string
-	isID   map[string]bool
+	rank   map[string]int // of each id among ids, from 1
+	sizes  []int          // the ids' distinct lengths
 	from   []string
 }
 
 // collect notes the ids in a scalar, a list, or the id fields of a record.
 func (r *remover) collect(v any) {
 	Walk(v, func(at Loc, v any) bool {
-		if id, ok := idText(v); ok && !r.isID[id] && (at.Field() == "" || r.isIDField(at.Field())) {
-			r.ids, r.isID[id] = append(r.ids, id), true
+		if id, ok := idText(v); ok && r.rank[id] == 0 && (at.Field() == "" || r.isIDField(at.Field())) {
+			r.ids, r.rank[id] = append(r.ids, id), len(r.ids)+1
+			if !slices.Contains(r.sizes, len(id)) {
+				r.sizes = append(r.sizes, len(id))
+			}
 		}
 		return true
 	})
@@ -96,7 +100,7 @@ func (r *remover) without(at Loc, v any) (any, bool) {
 		return Drop, true
 	}
 	text, isText := v.(string)
-	if id, ok := idText(v); ok && r.isID[id] && (named || isText && inList(at)) {
+	if id, ok := idText(v); ok && r.rank[id] > 0 && (named || isText && inList(at)) {
 		return Drop, true
 	}
 	if isText {
@@ -117,9 +121,25 @@ func inList(at Loc) bool {
 	return ok
 }
 
+// idsFor returns the ids to look for in a text, in their order. Of many, it leaves out those that are no part of it.
+func (r *remover) idsFor(text string) (ids []string) {
+	if len(r.ids) <= 20*len(r.sizes) {
+		return r.ids
+	}
+	for _, size := range r.sizes {
+		for i := 0; i+size <= len(text); i++ {
+			if part := text[i : i+size]; r.rank[part] > 0 {
+				ids = append(ids, part)
+			}
+		}
+	}
+	slices.SortFunc(ids, func(a, b string) int { return r.rank[a] - r.rank[b] })
+	return slices.Compact(ids)
+}
+
 // text edits a text, and keeps JSON inside it valid.
 func (r *remover) text(text string) string {
-	out := RemoveTokens(text, r.ids)
+	out := RemoveTokens(text, r.idsFor(text))
 	if out == text || !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
 		return out
 	}
@@ -137,12 +157,12 @@ func (r *remover) text(text string) string {
 // rekeyed handles an object with an id in a key, as a cache has. An entry keyed by the id alone goes.
 func (r *remover) rekeyed(at Loc, object map[string]any) (any, bool) {
 	keys := sortedKeys(object, nil)
-	if !slices.ContainsFunc(keys, func(key string) bool { return RemoveTokens(key, r.ids) != key }) {
+	if !slices.ContainsFunc(keys, func(key string) bool { return RemoveTokens(key, r.idsFor(key)) != key }) {
 		return nil, false
 	}
 	out := map[string]any{}
 	for _, key := range keys {
-		if name := RemoveTokens(key, r.ids); name != "" {
+		if name := RemoveTokens(key, r.idsFor(key)); name != "" {
 			if item := mapped(append(at, key), object[key], r.edit); !dropped(item) {
 				out[name] = item
 			}

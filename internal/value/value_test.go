@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -148,6 +149,22 @@ func TestRemoveTakesEveryCopyAndLeavesAmounts(t *testing.T) {
 		`{"amount":42,"also":{"ids":[43]},"cache":{"GET /o/":1},"note":"Order costs $42.","raw":"{\"n\":42}"}`))
 	g.Expect(values).To(Equal([]string{"42"}))
 	g.Expect(from).To(ConsistOf("also.ids[0]", "also.orderId", "cache", "note", "order", "raw"))
+}
+
+func TestManyIDsAreRemovedAsFewAre(t *testing.T) {
+	ids := []string{"inv_1", "inv_12", "12"}
+	many := slices.Clone(ids)
+	for i := range 100 {
+		many = append(many, fmt.Sprint("cus_", 100+i))
+	}
+	pieces := rapid.SliceOf(rapid.SampledFrom(append([]string{" ", "(", ")", ".", "#", "x", "-"}, ids...)))
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(pieces.Draw(t, "pieces"), "")
+		v := map[string]any{text: 1, "note": text}
+		want, _ := value.RemoveIDs(v, ids)
+		got, _ := value.RemoveIDs(v, many)
+		NewWithT(t).Expect(got).To(Equal(want))
+	})
 }
 
 func anyValue(depth int) *rapid.Generator[any] {

@@ -35,8 +35,12 @@ func judge(at value.Pos, line []byte) Case {
 	}
 	c := &rules.Case{Pos: at}
 	c.Events, out.Calls = eventsOf(conversation)
-	for _, f := range rules.JudgeLog(c).Findings {
-		hide := rules.Redactor(c)
+	findings := rules.JudgeLog(c).Findings
+	if findings == nil {
+		return out
+	}
+	hide := rules.Redactor(c)
+	for _, f := range findings {
 		out.Events = append(out.Events, c.Events[f.Events[0]].Redacted(hide))
 		f.Value, f.Message, f.Events = hide.Text(f.Value), hide.Text(f.Message), []int{len(out.Events) - 1}
 		out.Status, out.Findings = engine.Failed, append(out.Findings, f)

@@ -55,7 +55,24 @@ func TestWhatCountsAsASource(t *testing.T) {
 	} {
 		tr := trial{contract: "ids: []", handoff: row.given, receiver: steps("GET billing/invoices/"+row.used, "Done.")}
 		NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "receiver")) == "").To(Equal(row.sourced), "%v", row)
+
+		// The same among many ids, for which the texts are indexed, and in the midst of a long text.
+		many := strings.Join(numbered("pay-%d", 1200, 1260), " ")
+		given := row.given
+		if text, isText := strings.CutPrefix(given, `"`); isText {
+			given = `"` + many + ". " + strings.TrimSuffix(text, `"`) + ". " + many + `"`
+		}
+		tr.handoff = fmt.Sprintf("[%s, %s, [%s]]", many, given, strings.Join(numbered("word %d", 1, 20), ","))
+		tr.receiver = append(numbered("GET billing/invoices/PAY-%d", 1200, 1260), tr.receiver...)
+		NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "receiver")) == "").To(Equal(row.sourced), "among many: %v", row)
 	}
+}
+
+func numbered(format string, from, to int) (all []string) {
+	for i := from; i < to; i++ {
+		all = append(all, fmt.Sprintf(format, i))
+	}
+	return all
 }
 
 func TestAnEchoOfTheAgentsOwnWordsIsNoSource(t *testing.T) {

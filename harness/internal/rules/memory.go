@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ type index struct {
 	isIDField func(string) bool
 	exact     map[string][]int // a short text, to its places in all
 	all       []sighting       // in the order of the events
+	sieve
 }
 
 // sighting is one text, key or numeric id in one event.
@@ -60,10 +62,7 @@ func (x *index) find(id string, before int, accept func(sighting) bool) int {
 		}
 	}
 	numeric := value.AllDigits(id)
-	for _, seen := range x.all {
-		if seen.at >= before {
-			break
-		}
+	for seen := range x.near(longest(strings.FieldsFunc(id, isEscaped)), before) {
 		found := value.HasToken(seen.text, id)
 		if numeric && found && strings.Contains(seen.text, "': ") {
 			found = value.HasToken(x.withoutAmounts(seen.text), id)
@@ -121,12 +120,8 @@ func (x *index) findReformatted(id string, before int, accept func(sighting) boo
 	if len(runs) == 0 || len(id) > longestID || value.AllDigits(id) {
 		return -1
 	}
-	joint, anchor := `[_.:#@+-]?`, ""
-	for _, run := range runs {
-		if isDigit(run[0]) && len(run) > len(anchor) {
-			anchor = run
-		}
-	}
+	const joint = `[_.:#@+-]?`
+	anchor := longest(slices.DeleteFunc(slices.Clone(runs), func(run string) bool { return !isDigit(run[0]) }))
 	expression := strings.Join(runs, joint)
 	if len(runs) == 2 && runs[1] == anchor {
 		expression = runs[0] + ` ?` + joint + anchor
@@ -135,16 +130,15 @@ func (x *index) findReformatted(id string, before int, accept func(sighting) boo
 		}
 	}
 	var forms *regexp.Regexp
-	for _, seen := range x.all {
-		if seen.at >= before || !strings.Contains(seen.text, anchor) {
-			continue
-		}
-		if forms == nil {
-			forms = regexp.MustCompile(`(?i)` + expression)
-		}
+	for seen := range x.near(cmp.Or(anchor, longest(runs)), before) {
 		whole := func(form string) bool { return form != id && value.HasToken(seen.text, form) }
-		if slices.ContainsFunc(forms.FindAllString(seen.text, -1), whole) && accept(seen) {
-			return seen.at
+		for part := range around(seen.text, anchor, 3*len(id)) {
+			if forms == nil {
+				forms = regexp.MustCompile(`(?i)` + expression)
+			}
+			if slices.ContainsFunc(forms.FindAllString(part, -1), whole) && accept(seen) {
+				return seen.at
+			}
 		}
 	}
 	return -1

@@ -1,8 +1,8 @@
 package rules
 
 import (
-	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -157,7 +157,16 @@ func sorted(v any) any {
 	if !isList {
 		return v
 	}
-	return slices.SortedFunc(slices.Values(list), func(a, b any) int { return cmp.Compare(value.Text(a), value.Text(b)) })
+	byText := map[string][]any{}
+	for _, item := range list {
+		text := value.Text(item)
+		byText[text] = append(byText[text], item)
+	}
+	var out []any
+	for _, text := range slices.Sorted(maps.Keys(byText)) {
+		out = append(out, byText[text]...)
+	}
+	return out
 }
 
 // mintsID reports whether a call created a record under a new id: the mock's, or one that the agent made

@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"index/suffixarray"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// plainSearches is how many searches look at every sighting. Indexing them costs about as much as that.
+const plainSearches = 50
+
+// A sieve keeps a story with many ids from reading all its texts once for each.
+type sieve struct {
+	searches int
+	suffixes *suffixarray.Index // of all the texts, joined and in lower case
+	ends     []int              // where each text ends in that
+}
+
+// near yields, in order, the sightings before an event that hold piece in any case, and perhaps others.
+func (x *index) near(piece string, before int) iter.Seq[sighting] {
+	candidates := x.all
+	if x.searches++; x.searches > plainSearches && piece != "" {
+		candidates = x.sift(x.all, piece)
+	}
+	return func(yield func(sighting) bool) {
+		for _, seen := range candidates {
+			if seen.at >= before || !yield(seen) {
+				return
+			}
+		}
+	}
+}
+
+func (s *sieve) sift(all []sighting, piece string) (kept []sighting) {
+	if s.suffixes == nil {
+		var joined []byte
+		for _, seen := range all {
+			joined = append(joined, strings.ToLower(seen.text)...)
+			s.ends = append(s.ends, len(joined))
+		}
+		s.suffixes = suffixarray.New(joined)
+	}
+	places := s.suffixes.Lookup([]byte(strings.ToLower(piece)), len(all))
+	if len(places) == len(all) { // It is so common that sifting gains nothing.
+		return all
+	}
+	for i, offset := range places {
+		places[i], _ = slices.BinarySearch(s.ends, offset+1)
+	}
+	slices.Sort(places)
+	for _, i := range slices.Compact(places) {
+		kept = append(kept, all[i])
+	}
+	return kept
+}
+
+// around yields parts of a text, so that each copy of piece lies in one with at least reach bytes on either side.
+func around(text, piece string, reach int) iter.Seq[string] {
+	if piece == "" {
+		return slices.Values([]string{text})
+	}
+	return func(yield func(string) bool) {
+		for from := 0; from < len(text); from += reach {
+			i := strings.Index(text[from:], piece)
+			if from += i; i < 0 || !yield(text[max(from-reach, 0):min(from+len(piece)+2*reach, len(text))]) {
+				return
+			}
+		}
+	}
+}
+
+// longest returns the first of the longest texts, or "".
+func longest(texts []string) (found string) {
+	for _, text := range texts {
+		if len(text) > len(found) {
+			found = text
+		}
+	}
+	return found
+}
