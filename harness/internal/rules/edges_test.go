@@ -145,10 +145,10 @@ func TestWhatAGoldenIgnores(t *testing.T) {
 		seeded  = "0b1c2d3e-0000-4000-8000-000000000001"
 		handoff = `{"customer_id": "cus_8812", "invoice_id": "inv_41", "run": "run-aaaa", "key": "k:run-aaaa", "tags": [1, 2], "summary": "Go.",
 			"trace": "11111111-2222-4333-8444-555555555555", "at": "2026-01-02T03:04:05Z", "sent_at": 1767323045, "batch": "` + seeded + `",
-			"visit": "2026-03-02T10:00:00Z"}`
+			"seq": 4711, "count": 4711, "big": 1767323045, "visit": "2026-03-02T10:00:00Z"}`
 	)
 	sound := trial{
-		contract: "volatile: [run], unordered: [tags], prose: [summary], optional: [crm.updateTicket]", handoff: "{ticket_id: tkt_7, day: 2026-03-02, batch: " + seeded + "}",
+		contract: "volatile: [run, seq], unordered: [tags], prose: [summary], optional: [crm.updateTicket]", handoff: "{ticket_id: tkt_7, day: 2026-03-02, batch: " + seeded + "}",
 		sender: steps("GET billing/invoices", handoff), receiver: steps("GET crm/tickets", refund, note, ok),
 	}
 	dir := t.TempDir()
@@ -160,7 +160,11 @@ func TestWhatAGoldenIgnores(t *testing.T) {
 		{"Go.", "Go now.", ""},
 		{"11111111", "99999999", ""},
 		{"03:04:05Z", "09:09:09.5+01:00", ""},
-		{"1767323045", "1767329999", ""},
+		{`at": 1767323045`, `at": 1767329999`, ""},
+		{`"seq": 4711`, `"seq": 4712`, ""},
+		{"4711", "4712", "golden"},
+		{`"big": 1767323045`, `"big": 1767329999`, "golden"},
+		{`"seq": 4711`, `"seq": null`, "golden"},
 		{"We paid.", "It is paid.", ""},
 		{"GET crm/tickets", "GET crm/tickets?customer_id=cus_8812", ""},
 		{"[1, 2]", "[1, 3]", "golden"},

@@ -19,6 +19,7 @@ func TestWhichTokensHaveTheShapeOfASeededID(t *testing.T) {
 		{"INV-2026-001", "INV-2027-002", "INV-2027 INV-A-1"},
 		{"re-41", "re-42", "re-4x re-run"},
 		{"W2378", "W9999", "W99 W99999 NEW9999 W99x9"},
+		{"W237", "W999", "W99"},
 		{"in_1NabcDEF23", "in_9ZyxWVU87", "in_progress in_24"},
 		{"ws_AbCdEfGhIjKl", "ws_ZyXwVuTsRqPo", "ws_mainworkspace"},
 	} {
@@ -43,11 +44,15 @@ func TestWhatCountsAsASource(t *testing.T) {
 	}{
 		{`"Order ord 12"`, "ORD-12", true},
 		{`"Order 2378156"`, "W2378156", true},
+		{`"Order 237815"`, "W237815", true},
 		{`"Zip 23781"`, "W23781", false},
 		{`"Number 2378156"`, "order_2378156", false},
 		{`"My credit card 7334"`, "credit_card_7334", false},
 		{`"I am John Doe"`, "john_doe", false},
 		{`{cache: {"k-77": true}}`, "k-77", true},
+		{`{cache: {plain: true}}`, "plain", false},
+		{`{raw: "{'total': 77}"}`, "77", false},
+		{`{raw: "{'shop_id': 77}"}`, "77", true},
 		{`{total: 77}`, "77", false},
 		{`{raw: '{"total": 77}'}`, "77", false},
 		{`{raw: '{"shop_id": 77}'}`, "77", true},
