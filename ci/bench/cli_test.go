@@ -121,9 +121,13 @@ func BenchmarkAudit(b *testing.B) {
 	const turn = `{"role": "assistant", "tool_calls": [{"id": "c#", "function": {"name": "get", "arguments": "{\"order_id\": \"ord_#\"}"}}]},
 		{"role": "tool", "tool_call_id": "c#", "content": "{\"id\": \"ord_#\", \"total\": 4900, \"lines\": [{\"sku\": \"lamp-#\", \"price\": 4900}], \"state\": \"shipped\"}"},
 		{"role": "assistant", "content": "Order ord_# has been shipped, and should be with you within three working days."},`
-	line := `{"id": "#", "messages": [{"role": "user", "content": "Where are ` + lines(8, "ord_# ") + `?"},` +
-		strings.TrimSuffix(strings.NewReplacer("\n", "", "\t", "").Replace(lines(8, turn)), ",") + "]}\n"
-	dir := project(b, map[string]string{"log.jsonl": lines(20_000, line)})
-	b.SetBytes(must(os.Stat(dir + "/log.jsonl")).Size())
-	run(b, dir, baton, "audit", "log.jsonl", "--json-report", "report.json")
+	for _, row := range []struct{ conversations, turns int }{{20_000, 8}, {1, 2000}, {1, 20_000}} {
+		b.Run(fmt.Sprintf("%d-of-%d-turns", row.conversations, row.turns), func(b *testing.B) {
+			line := `{"id": "#", "messages": [{"role": "user", "content": "Where are ` + lines(row.turns, "ord_# ") + `?"},` +
+				strings.TrimSuffix(strings.NewReplacer("\n", "", "\t", "").Replace(lines(row.turns, turn)), ",") + "]}\n"
+			dir := project(b, map[string]string{"log.jsonl": lines(row.conversations, line)})
+			b.SetBytes(must(os.Stat(dir + "/log.jsonl")).Size())
+			run(b, dir, baton, "audit", "log.jsonl", "--json-report", "report.json")
+		})
+	}
 }

@@ -13,13 +13,13 @@ func BenchmarkServe(b *testing.B) {
 	for _, row := range []struct{ tasks, hops int }{{1, 5}, {1, 50}, {100, 5}, {1000, 5}} {
 		b.Run(fmt.Sprintf("%d-tasks-of-%d-hops", row.tasks, row.hops), func(b *testing.B) {
 			agent, _ := serve(b, bare)
-			var roles string
+			var roles strings.Builder
 			for i := range row.hops - 1 {
-				roles += fmt.Sprintf("s%d: {next: s%d}, ", 1000+i, 1001+i)
+				fmt.Fprintf(&roles, "s%d: {next: s%d}, ", 1000+i, 1001+i)
 			}
 			config := project(b, map[string]string{"baton.yaml": fmt.Sprintf(
 				"{version: 1, agents: {%s}, workflows: {w: {start: s1000, max_hops: %d, roles: {%ss%d: {next: end}}}}}",
-				lines(row.hops, `s#: {http: "`+agent+`"}, `), row.hops, roles, 999+row.hops)}) + "/baton.yaml"
+				lines(row.hops, `s#: {http: "`+agent+`"}, `), row.hops, &roles, 999+row.hops)}) + "/baton.yaml"
 			token := strings.TrimSpace(string(must(exec.Command(baton, "token", "operator", "--config", config).Output())))
 			url, log := serveTasks(b, config)
 			for b.Loop() {

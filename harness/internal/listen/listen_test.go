@@ -50,7 +50,10 @@ func ask(address, request string) string {
 	go func() { _, _ = io.WriteString(conn, request) }()
 	method, _, _ := strings.Cut(request, " ")
 	for reader := bufio.NewReader(conn); ; {
-		response := must(http.ReadResponse(reader, &http.Request{Method: method}))
+		response, err := http.ReadResponse(reader, &http.Request{Method: method})
+		if err != nil {
+			return err.Error()
+		}
 		body := must(io.ReadAll(response.Body))
 		response.Body.Close()
 		if response.StatusCode != http.StatusContinue {

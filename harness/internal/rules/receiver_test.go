@@ -70,7 +70,7 @@ func TestWhatAReceiverMayGetAwayWith(t *testing.T) {
 			scenario: "stubs: [{op: billing.createRefund, times: 1, status: 503}]",
 			receiver: steps(withQuery(refund, "request_id="+uuid+"&idempotency_id=k1"), withQuery(refund, "request_id=1"+uuid[1:]+"&idempotency_id=k2"), ok),
 		}},
-		{"a constant of the description", "", trial{receiver: steps(refund, "GET billing/refunds?kind_id=paid", ok)}},
+		{"a constant of the description", "", trial{receiver: steps("GET billing/refunds?kind_id=paid", ok)}},
 		{"two ids in one text", "", trial{receiver: steps(refund, "GET billing/refunds?any_ids=inv_41,sub_1", ok)}},
 		{"one of them made up", "invented-id", trial{receiver: steps(refund, "GET billing/refunds?any_ids=inv_41,x9,cus_8812", ok)}},
 		{"a seeded id in a field that names none", "invented-id", trial{
@@ -79,6 +79,9 @@ func TestWhatAReceiverMayGetAwayWith(t *testing.T) {
 
 		{"more writes than expected, each another", "expectation", trial{
 			scenario: "expect: {calls: [{op: billing.createRefund, times: 1}]}", handoff: ids + "also: inv_42}", receiver: steps(refund, other, ok),
+		}},
+		{"a question that never arrived", "", trial{
+			contract: "asks: {op: crm.addNote}", scenario: "stubs: [{op: crm.addNote, status: 503}]", handoff: ids + "}", receiver: steps(note, refund, ok),
 		}},
 		{"a waiver", "repeated-action", trial{contract: "waive: [{rule: leak, reason: none}]", receiver: steps(refund, refund, ok)}},
 	} {

@@ -19,8 +19,8 @@ import (
 	"example.com/baton/harness"
 )
 
-// A trial is a project of one scenario, on the reference billing and CRM APIs. Each agent is a list of
-// steps: requests such as "GET billing/invoices", and last of all its reply.
+// A trial is a project of one scenario, on the reference billing and CRM APIs and a small shop. Each agent is
+// a list of steps: requests such as "GET billing/invoices", and last of all its reply.
 type trial struct {
 	contract string // more keys of the contract
 	scenario string // more keys of the scenario
@@ -68,8 +68,8 @@ func (tr trial) write(g Gomega, dir string) {
 	}
 	g.Expect(os.MkdirAll(dir+"/scenarios", 0o777)).To(Succeed())
 	for name, text := range map[string]string{
-		"baton.yaml": fmt.Sprintf(`{version: 1, apis: {billing: %q, crm: {spec: %q, private: [phone]}}, agents: {a: {}, b: {knows: [sub_1]}},
-			contracts: {c: {from: a, to: b, %s}}}`, specs+"/billing.yaml", specs+"/crm.yaml", contract),
+		"baton.yaml": fmt.Sprintf(`{version: 1, apis: {billing: %q, crm: {spec: %q, private: [phone]}, shop: %q}, agents: {a: {}, b: {knows: [sub_1]}},
+			contracts: {c: {from: a, to: b, %s}}}`, specs+"/billing.yaml", specs+"/crm.yaml", specs+"/../harness/internal/rules/testdata/shop.yaml", contract),
 		"scenarios/s.yaml": fmt.Sprintf("contract: c\ndata: %s\n%s\n%s", cmp.Or(tr.data, usualData), given, tr.scenario),
 	} {
 		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666)).To(Succeed())
@@ -87,7 +87,7 @@ func (tr trial) run(t testingT, dir, name string, flags ...string) *harness.Resu
 	return report.Cases[0]
 }
 
-var request = regexp.MustCompile(`(?s)^(GET|POST|PATCH) (\w+)(\S+) ?(.*)`)
+var request = regexp.MustCompile(`(?s)^(GET|POST|PUT|PATCH) (\w+)(\S+) ?(.*)`)
 
 func following(steps []string) harness.Func {
 	return func(ctx context.Context, in harness.Input) (any, error) {
