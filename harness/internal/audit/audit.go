@@ -33,14 +33,23 @@ func Log(ctx context.Context, name string, log io.Reader) iter.Seq[Case] {
 	return func(yield func(Case) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		queue := make(chan chan Case, 2*runtime.GOMAXPROCS(0))
+		queue := make(chan chan Case, 4*runtime.GOMAXPROCS(0))
+		jobs := make(chan func(), cap(queue))
+		for range runtime.GOMAXPROCS(0) { // A goroutine for each line would grow a new stack each time.
+			go func() {
+				for job := range jobs {
+					job()
+				}
+			}()
+		}
 		go func() {
 			defer close(queue)
+			defer close(jobs)
 			for judge := range lines(name, log) {
 				done := make(chan Case, 1)
 				select {
 				case queue <- done:
-					go func() { done <- judge() }()
+					jobs <- func() { done <- judge() }
 				case <-ctx.Done():
 					return
 				}

@@ -23,6 +23,7 @@ type sighting struct {
 	text  string
 	at    int
 	named bool // it is the value of an id field
+	skip  int  // how much of the text a sieve has ruled out
 }
 
 const longestID = 200
@@ -36,7 +37,7 @@ func (x *index) add(at int, v any) {
 			}
 			x.exact[text] = append(seen, len(x.all))
 		}
-		x.all = append(x.all, sighting{text, at, named})
+		x.all = append(x.all, sighting{text: text, at: at, named: named})
 	}
 	value.Walk(v, func(loc value.Loc, v any) bool {
 		if n := len(loc); n > 0 {
@@ -63,7 +64,7 @@ func (x *index) find(id string, before int, accept func(sighting) bool) int {
 	}
 	numeric := value.AllDigits(id)
 	for seen := range x.near(longest(strings.FieldsFunc(id, isEscaped)), before) {
-		found := value.HasToken(seen.text, id)
+		found := value.HasToken(seen.tail(id), id)
 		if numeric && found && strings.Contains(seen.text, "': ") {
 			found = value.HasToken(x.withoutAmounts(seen.text), id)
 		} else if numeric && !found {
@@ -131,8 +132,8 @@ func (x *index) findReformatted(id string, before int, accept func(sighting) boo
 	}
 	var forms *regexp.Regexp
 	for seen := range x.near(cmp.Or(anchor, longest(runs)), before) {
-		whole := func(form string) bool { return form != id && value.HasToken(seen.text, form) }
-		for part := range around(seen.text, anchor, 3*len(id)) {
+		whole := func(form string) bool { return form != id && value.HasToken(seen.tail(id), form) }
+		for part := range around(seen.tail(id), anchor, 3*len(id)) {
 			if forms == nil {
 				forms = regexp.MustCompile(`(?i)` + expression)
 			}

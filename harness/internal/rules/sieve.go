@@ -14,7 +14,7 @@ const plainSearches = 50
 type sieve struct {
 	searches int
 	suffixes *suffixarray.Index // of all the texts, joined and in lower case
-	ends     []int              // where each text ends in that
+	starts   []int              // where each text starts in that, and where the last ends
 }
 
 // near yields, in order, the sightings before an event that hold piece in any case, and perhaps others.
@@ -36,24 +36,32 @@ func (s *sieve) sift(all []sighting, piece string) (kept []sighting) {
 	if s.suffixes == nil {
 		var joined []byte
 		for _, seen := range all {
-			joined = append(joined, strings.ToLower(seen.text)...)
-			s.ends = append(s.ends, len(joined))
+			s.starts, joined = append(s.starts, len(joined)), append(joined, strings.ToLower(seen.text)...)
 		}
-		s.suffixes = suffixarray.New(joined)
+		s.starts, s.suffixes = append(s.starts, len(joined)), suffixarray.New(joined)
 	}
 	places := s.suffixes.Lookup([]byte(strings.ToLower(piece)), len(all))
 	if len(places) == len(all) { // It is so common that sifting gains nothing.
 		return all
 	}
-	for i, offset := range places {
-		places[i], _ = slices.BinarySearch(s.ends, offset+1)
-	}
 	slices.Sort(places)
-	for _, i := range slices.Compact(places) {
-		kept = append(kept, all[i])
+	end := 0
+	for _, offset := range places {
+		if offset < end {
+			continue
+		}
+		i, _ := slices.BinarySearch(s.starts, offset+1)
+		seen, start := all[i-1], s.starts[i-1]
+		if end = s.starts[i]; end-start == len(seen.text) { // Lower case may have another length.
+			seen.skip = offset - start
+		}
+		kept = append(kept, seen)
 	}
 	return kept
 }
+
+// tail returns the text from a safe distance before the first place at which id may stand.
+func (seen sighting) tail(id string) string { return seen.text[max(seen.skip-3*len(id)-16, 0):] }
 
 // around yields parts of a text, so that each copy of piece lies in one with at least reach bytes on either side.
 func around(text, piece string, reach int) iter.Seq[string] {
