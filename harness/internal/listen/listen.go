@@ -6,6 +6,7 @@ package listen
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -41,6 +42,7 @@ type exchange struct {
 	*fasthttp.RequestCtx
 	request http.Request
 	in, out http.Header
+	body    body
 }
 
 var exchanges = sync.Pool{New: func() any { return &exchange{in: http.Header{}, out: http.Header{}} }}
@@ -81,9 +83,26 @@ func (x *exchange) read(ctx context.Context, c *fasthttp.RequestCtx) error {
 	}
 	r := http.Request{Method: string(c.Method()), URL: address, Header: x.in, Host: x.in.Get("Host"), Body: http.NoBody}
 	if size := head.ContentLength(); size > 0 || size == -1 { // -1 is a body in chunks.
-		r.Body, r.ContentLength = io.NopCloser(c.RequestBodyStream()), int64(size)
+		x.body = body{c.RequestBodyStream(), size}
+		r.Body, r.ContentLength = &x.body, int64(size)
 	}
 	// By the local address, the MCP SDK refuses a page that rebinds its own name to loopback.
 	x.request = *r.WithContext(context.WithValue(ctx, http.LocalAddrContextKey, c.LocalAddr()))
 	return err
 }
+
+// body fails if it ends before its stated length, which fasthttp's stream takes for a plain end.
+type body struct {
+	stream io.Reader
+	owed   int
+}
+
+func (b *body) Read(p []byte) (int, error) {
+	n, err := b.stream.Read(p)
+	if b.owed -= n; errors.Is(err, io.EOF) && b.owed > 0 {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
+}
+
+func (*body) Close() error { return nil }

@@ -43,11 +43,18 @@ func serve(t *testing.T, handler http.Handler) (address string) {
 	return listener.Addr().String()
 }
 
+// cutShort ends a request whose sender gives up there.
+const cutShort = " \t\t"
+
 // ask sends a request as it is written, and returns the status, the headers and the body of the last response.
 func ask(address, request string) string {
 	conn := must(net.Dial("tcp", address))
 	defer conn.Close()
-	go func() { _, _ = io.WriteString(conn, request) }()
+	go func() {
+		if _, _ = io.WriteString(conn, request); strings.HasSuffix(request, cutShort) {
+			_ = conn.(*net.TCPConn).CloseWrite()
+		}
+	}()
 	method, _, _ := strings.Cut(request, " ")
 	for reader := bufio.NewReader(conn); ; {
 		response, err := http.ReadResponse(reader, &http.Request{Method: method})
@@ -94,6 +101,8 @@ func TestAMockAnswersAndRecordsAsItDoesUnderNetHTTP(t *testing.T) {
 		{"201", "POST /v1/refunds" + head + json + "Expect: 100-continue\r\n" + sized(refund)},
 		{"201", "POST /v1/refunds" + head + json + sized(refund+strings.Repeat(" ", 5<<20))},
 		{"413", "POST /v1/refunds" + head + json + sized(refund+strings.Repeat(" ", 16<<20))},
+		{"400", "POST /v1/refunds" + head + json + "Content-Length: 100000\r\n\r\n" + refund + strings.Repeat(" ", 20_000) + cutShort},
+		{"400", "POST /v1/refunds" + head + json + "Transfer-Encoding: chunked\r\n\r\nfff\r\n" + refund + cutShort},
 		{"415", "POST /v1/refunds" + head + sized(refund)},
 		{"400", "POST /v1/refunds" + head + json + "\r\n"},
 		{"200", "POST " + mocks.MCPPath + head + json + accept + sized(tools)},
