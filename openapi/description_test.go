@@ -147,11 +147,12 @@ openapi: 3.0.3
 paths:
   /payments: {post: {requestBody: {content: {application/json: {schema: {$ref: 'types/payment.yaml'}}}}}}
 `, "api/types/payment.yaml", `
-oneOf: [{$ref: card/schema.yaml}, {$ref: bank/schema.yaml}, {allOf: [{$ref: Cash.yaml}]}, {$ref: Gift.yaml}]
-discriminator: {propertyName: kind, mapping: {card: ./card/schema.yaml, bank: ./bank/schema.yaml, voucher: Gift}}
-`, "api/types/card/schema.yaml", "required: [number]", "api/types/bank/schema.yaml", "required: [iban]",
+oneOf: [{$ref: card/schema.yaml}, {$ref: bank/schema.yaml}, {allOf: [{$ref: Cash.yaml}]}, {$ref: Gift.yaml}, {$ref: 'old.yaml#/Pay'}, {$ref: '#/Pay'}]
+discriminator: {propertyName: kind, mapping: {card: ./card/schema.yaml, bank: ./bank/schema.yaml, voucher: Gift, new: '#/Pay', old: 'old.yaml#/Pay'}}
+Pay: {required: [cents]}
+`, "api/types/old.yaml", "Pay: {required: [dollars]}", "api/types/card/schema.yaml", "required: [number]", "api/types/bank/schema.yaml", "required: [iban]",
 		"api/types/Cash.yaml", "required: [till]", "api/types/Gift.yaml", "required: [code]")
-	for kind, field := range map[string]string{"card": "number", "bank": "iban", "Cash": "till", "voucher": "code"} {
+	for kind, field := range map[string]string{"card": "number", "bank": "iban", "Cash": "till", "voucher": "code", "new": "cents", "old": "dollars"} {
 		expect(t, kind, send(d, "POST /payments", asJSON, `{"kind":"`+kind+`"}`).Problems, field+" is required")
 	}
 }

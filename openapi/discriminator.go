@@ -36,25 +36,29 @@ func discriminator(v any, choices openapi3.SchemaRefs) *openapi3.Discriminator {
 	return d
 }
 
-// mappedBranch returns the branch that a component's name or a ref means, if any. A mapping's refs are
-// relative to their own file and a branch's to the first, so the longest common ending decides.
-func mappedBranch(target string, branches []openapi3.MappingRef) (best openapi3.MappingRef) {
-	backwards := func(ref string) []string {
-		steps := strings.Split(unescape(ref), "/")
-		slices.Reverse(steps)
-		return steps
-	}
-	wanted, most := backwards(target), 0
-	for _, branch := range branches {
-		steps, shared := backwards(branch.Ref), 0
-		for shared < min(len(steps), len(wanted)) && steps[shared] == wanted[shared] {
-			shared++
+// mappedBranch returns the branch that a ref points at, or else the one that has its name.
+func mappedBranch(target string, branches []openapi3.MappingRef) (found openapi3.MappingRef) {
+	for _, branch := range slices.Backward(branches) {
+		if branch.Ref == target {
+			return branch
 		}
-		if shared > most || most == 0 && componentName(branch.Ref) == target {
-			best, most = branch, shared
+		if path.Base(branch.Ref) == path.Base(target) || componentName(branch.Ref) == target {
+			found = branch
 		}
 	}
-	return best
+	return found
+}
+
+// rebaseMapping returns the edits that make the refs in a schema's mapping relative to the first file.
+func (s *source) rebaseMapping(file string, node map[string]any) (edits []func()) {
+	mapping := object(object(node["discriminator"])["mapping"])
+	for tag, target := range mapping {
+		if strings.ContainsAny(text(target), "#/") { // Anything else may be a component's name.
+			ref := s.rebase(file, text(target))
+			edits = append(edits, func() { mapping[tag] = ref })
+		}
+	}
+	return edits
 }
 
 // componentName returns the last step of a ref: for a whole file, its name less the ending.

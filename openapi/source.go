@@ -55,6 +55,7 @@ func (s *source) add(file string, doc any, holders map[string]string) {
 	var edits []func()
 	walk(doc, func(node map[string]any) {
 		s.addAnchors(file, node)
+		edits = append(edits, s.rebaseMapping(file, node)...)
 		for _, keyword := range [...]string{"$ref", "$dynamicRef"} {
 			written, ok := node[keyword].(string)
 			if !ok {
