@@ -57,6 +57,7 @@ type Tool struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitzero"`
 	Parameters  any    `json:"parameters,omitzero"`
+	BuiltIn     bool   `json:"-"` // It is the provider's, such as a web search, and its use may show as no call.
 }
 
 // Response is a model's answer.

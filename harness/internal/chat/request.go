@@ -53,10 +53,12 @@ func (f *Format) ParseRequest(data []byte) (*Request, error) {
 }
 
 func readTool(tool object) Tool {
-	if inner := child(tool[text(tool["type"])]); inner != nil {
+	kind := text(tool["type"])
+	if inner := child(tool[kind]); inner != nil {
 		tool = inner
 	}
 	t := Tool{Name: cmp.Or(text(tool["name"]), text(tool["type"])), Description: text(tool["description"])}
+	t.BuiltIn = kind != "" && kind != "function" && kind != "custom"
 	for _, key := range []string{"parameters", "input_schema"} {
 		if tool[key] != nil {
 			t.Parameters = tool[key]

@@ -35,6 +35,8 @@ type agent struct {
 	inText bool
 }
 
+const builtIn = "web_search"
+
 func user(text string) chat.Message { return chat.Message{Role: chat.User, Text: text} }
 
 func (a *app) send(method, url, token string, body any) []byte {
@@ -104,6 +106,8 @@ func (a *app) ask(who agent, history []chat.Message) *chat.Response {
 	for _, name := range who.tools {
 		if who.inText {
 			who.prompt += "\nTool Name: " + name
+		} else if name == builtIn {
+			tools = append(tools, object{"type": name})
 		} else if tools = append(tools, object{"type": "function", "name": name}); a.format == chat.Completions {
 			tools[len(tools)-1] = object{"type": "function", "function": object{"name": name}}
 		}

@@ -9,14 +9,25 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// Equipped reports whether the receiver was offered a tool to work with: one that does more than pass
-// control on, give its answer or ask a person.
+// Equipped reports whether the receiver was offered a tool to work with, and had no other way to work:
+// neither a provider's tool nor another agent that it ran as one.
 func (w *Watcher) Equipped() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.handoff != nil && slices.ContainsFunc(offered(w.handoff.request), func(name string) bool {
-		c := &toolCall{Message: chat.Message{Tool: name}}
-		return slices.Contains(w.App.Writes, name) || !c.named(handsOver) && !w.isReply(c) && !w.asks(c)
+	if w.handoff == nil || slices.ContainsFunc(w.handoff.request.Tools, func(t chat.Tool) bool { return t.BuiltIn }) {
+		return false
+	}
+	var calls []*toolCall
+	for _, t := range w.turns[slices.Index(w.turns, w.handoff):] {
+		if t.agent == w.handoff.agent {
+			calls = append(calls, t.calls...)
+		}
+	}
+	if slices.ContainsFunc(calls, func(c *toolCall) bool { return c.delegates && !c.leaves() && !w.isReply(c) }) {
+		return false
+	}
+	return slices.ContainsFunc(offered(w.handoff.request), func(name string) bool {
+		return w.works(name) && !slices.ContainsFunc(calls, func(c *toolCall) bool { return c.Tool == name && w.isReply(c) })
 	})
 }
 

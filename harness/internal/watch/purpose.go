@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/baton/harness/internal/chat"
 	"example.com/baton/internal/value"
 )
 
@@ -56,6 +57,13 @@ func (w *Watcher) asks(c *toolCall) bool {
 	}
 	return c.named([]string{"clarify", "clarification"}) || c.named([]string{"ask"}) && c.named(people) ||
 		c.named([]string{"input", "choice"}) && c.named([]string{"request", "user", "human"})
+}
+
+// works reports whether a tool, by its name, does more than pass control on, give an answer or ask a person.
+func (w *Watcher) works(tool string) bool {
+	c := &toolCall{Message: chat.Message{Tool: tool}}
+	answers := c.named(outputs) && !c.named(lookups) && !c.named(changes)
+	return slices.Contains(w.App.Writes, tool) || !c.leaves() && !answers && !w.asks(c) && !c.named([]string{"delegate", "coworker"})
 }
 
 // writes reports whether a tool changes something by itself. In doubt it does, since a missed write

@@ -277,10 +277,23 @@ func TestAReceiverThatLeavesItsToolsUnusedFailsWithoutAnAPI(t *testing.T) {
 		}, "--live", "--update", "--focus", "chain")[0]
 	}
 	g := NewWithT(t)
-	g.Expect(chain([]string{"issue_refund"}).Findings).To(ConsistOf(HaveField("Message", ContainSubstring("called none of its tools"))))
+	for _, tool := range []string{"issue_refund", "transfer_money", "IssueRefund", "get_test_result"} {
+		g.Expect(chain([]string{tool}).Findings).To(ConsistOf(HaveField("Message", ContainSubstring("called none of its tools"))), tool)
+	}
+	g.Expect(chain([]string{"issue_refund", builtIn})).To(harness.Pass())
 	g.Expect(chain([]string{"issue_refund"}, "expect:\n", "expect:\n  calls: []\n")).To(harness.Pass())
 	g.Expect(chain([]string{"transfer_to_research", "ask_user", "final_result"})).To(harness.Pass())
 	g.Expect(chain(nil)).To(harness.Pass())
+}
+
+func TestAReceiverThatRunsAnotherAgentAsAToolIsNotIdle(t *testing.T) {
+	r := newRig(t, "apis:", "#", "data:", "#", "prompt: You sort", "prompt: You sort requests", "billing: {has_tool: issue_refund}", "billing: {has_tool: specialist}\n      payer: {has_tool: issue_refund}")
+	r.Expect(r.run(model{}, func(a *app) {
+		a.local = true
+		history := a.run(research("transfer_to_billing"), complaint)
+		a.tools["specialist"] = func(args object) string { return last(a.run(billing(), user(fmt.Sprint("Your task: ", args)))) }
+		a.run(agent{prompt: "Pass on what You sort.", tools: []string{"specialist"}}, history...)
+	}, "--live", "--update", "--focus", "chain")[0]).To(harness.Pass())
 }
 
 func TestTheGoldenIgnoresWordingButNotWrites(t *testing.T) {
