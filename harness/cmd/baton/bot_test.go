@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strconv"
 	"strings"
 	"time"
@@ -26,7 +27,12 @@ func bot() {
 		http.HandleFunc("GET /.well-known/agent-card.json", func(w http.ResponseWriter, _ *http.Request) {
 			fmt.Fprintf(w, `{"name": "bot", "protocolVersion": "0.3.0", "url": "http://127.0.0.1:%s/", "defaultInputModes": ["text/plain"]}`, port)
 		})
-		panic(http.ListenAndServe("127.0.0.1:"+port, nil))
+		// A script ends it with an interrupt, which it would ignore if the tests are a shell's background job.
+		interrupted := make(chan os.Signal, 1)
+		signal.Notify(interrupted, os.Interrupt)
+		go func() { panic(http.ListenAndServe("127.0.0.1:"+port, nil)) }()
+		<-interrupted
+		os.Exit(130)
 	}
 	input := io.Reader(os.Stdin)
 	if len(os.Args) > 2 {
