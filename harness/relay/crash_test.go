@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -41,7 +42,15 @@ func serve(file string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Println(httptest.NewServer(r).URL)
+	// Once this process is killed, the system would give a port of its own choosing to another test's server.
+	var listener net.Listener
+	for try := 0; listener == nil; try++ {
+		if listener, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", 9000+rand.IntN(1000))); try == 100 {
+			return err
+		}
+	}
+	go func() { _ = http.Serve(listener, r) }()
+	fmt.Printf("http://%s\n", listener.Addr())
 	go func() { _, _ = io.Copy(io.Discard, os.Stdin); stop() }() // it never outlives the test
 	r.Work(ctx, 4, func(t relay.Task, err error) {
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -77,11 +78,18 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 
 // port VARIABLE finds a free port on loopback.
 func port(ts *testscript.TestScript, _ bool, args []string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	ts.Check(err)
-	ts.Setenv(args[0], strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
-	ts.Check(listener.Close())
+	// The system and Baton give out none of these ports. A trial listener could live on in a starting process.
+	eventually(ts, "a free port", func() bool {
+		ts.Setenv(args[0], strconv.Itoa(10_000+(100*os.Getpid()+int(portsGiven.Add(1)))%2000))
+		conn, err := net.Dial("tcp", "127.0.0.1:"+ts.Getenv(args[0]))
+		if err == nil {
+			conn.Close()
+		}
+		return err != nil
+	})
 }
+
+var portsGiven atomic.Int32
 
 func eventually(ts *testscript.TestScript, what string, holds func() bool) {
 	for began := time.Now(); !holds(); time.Sleep(5 * time.Millisecond) {
