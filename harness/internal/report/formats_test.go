@@ -102,13 +102,12 @@ func TestAnnotationsFitWhatGitHubShows(t *testing.T) {
 
 func TestMarkdownFitsAGitHubCommentAndSaysWhatItLeftOut(t *testing.T) {
 	for _, text := range []string{"x", strings.Repeat("x", 5000), strings.Repeat("`", 5000), strings.Repeat("\x00", 2000)} {
-		n := max(200/len(text), 50)
-		g, r := NewWithT(t), manyCases(n, text)
+		g, r := NewWithT(t), manyCases(200, text)
 		r.Warnings = []string{text}
 		out := render(g, "markdown-report", r)
 		g.Expect(len(out)).To(BeNumerically("<=", 65_536))
-		g.Expect(out).To(HavePrefix("## ❌ Baton: 0 passed, %d failed\n", n))
-		g.Expect(out).To(ContainSubstring("%d more cases, in the JSON report", n-strings.Count(out, "\n#### ")))
+		g.Expect(out).To(HavePrefix("## ❌ Baton: 0 passed, 200 failed\n"))
+		g.Expect(out).To(ContainSubstring("%d more cases, in the JSON report", 200-strings.Count(out, "\n#### ")))
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
-	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -47,13 +46,10 @@ func TestHTMLKeepsValuesExact(t *testing.T) {
 
 func TestHTMLHoldsEveryCaseOfALargeRun(t *testing.T) {
 	t.Parallel()
-	g, n := NewWithT(t), 5*chunkSize
-	if flag.Lookup("test.artifacts").Value.String() == "true" { // The page is kept, for the browser.
-		n = 10_000
-	}
-	page := keepPage(t, "large.html", manyCases(n, "text"))
-	g.Expect(unpacked[overview](g, page, 0).Cases).To(HaveLen(n))
-	g.Expect(unpacked[[]caseView](g, page, n/chunkSize)).To(HaveLen(chunkSize))
+	g := NewWithT(t)
+	page := keepPage(t, "large.html", manyCases(10_000, "text"))
+	g.Expect(unpacked[overview](g, page, 0).Cases).To(HaveLen(10_000))
+	g.Expect(unpacked[[]caseView](g, page, 10_000/chunkSize)).To(HaveLen(chunkSize))
 }
 
 func TestHTMLAddsUpCostsByBoundary(t *testing.T) {
