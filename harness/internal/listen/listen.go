@@ -1,7 +1,7 @@
 // Package listen serves the mock of `baton mock` with fasthttp, which answers a third more requests than net/http.
 //
-// fasthttp's own adaptor does not fit: it starts a goroutine for each request, which costs most of the
-// gain, and it hands over strings whose memory is reused, while a mock's journal keeps them.
+// fasthttp's own adaptor does not fit: it starts a goroutine for each request, and it hands over
+// strings whose memory is reused, while a mock's journal keeps them.
 package listen
 
 import (

@@ -16,11 +16,8 @@ func TestTheReceiversRules(t *testing.T) {
 		limit    = "limits: [{max: max, op: billing.createRefund, field: amount_cents}]"
 		approval = "approvals: [{granted: approval, op: billing.createRefund}]"
 		actions  = "actions: {path: done, names: {noted: crm.addNote}}"
-		ids      = "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7, "
 	)
 	const solve = `PATCH crm/tickets/tkt_7 {"status": "solved"}`
-	absent := strings.Replace(refund, "inv_41", "inv_49", 1)
-	other := strings.Replace(refund, "inv_41", "inv_42", 1)
 	for _, row := range []struct {
 		why, broken string
 		trial

@@ -15,7 +15,6 @@ func withQuery(request, query string) string {
 
 func TestWhatAReceiverMayGetAwayWith(t *testing.T) {
 	const (
-		ids      = "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7, "
 		uuid     = "0b1c2d3e-0000-4000-8000-000000000001"
 		open     = "open_questions: [{path: open, op: billing.createRefund, settled_by: billing.listCharges}]"
 		approval = "approvals: [{granted: approved_by, op: billing.createRefund}]"
@@ -24,7 +23,6 @@ func TestWhatAReceiverMayGetAwayWith(t *testing.T) {
 		invoice  = "{id: inv_41, customer_id: cus_8812, amount_cents: 4900}"
 		down     = "stubs: [{op: billing.createRefund, status: 503}]\n"
 	)
-	other, absent := strings.Replace(refund, "inv_41", "inv_42", 1), strings.Replace(refund, "inv_41", "inv_49", 1)
 	for _, row := range []struct {
 		why, broken string
 		trial

@@ -49,6 +49,12 @@ const (
 	ok     = `{"status": "ok"}`
 )
 
+// ids opens a handoff, for a row to finish.
+const ids = "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7, "
+
+// Refunds of the second invoice, and of one that does not exist.
+var other, absent = strings.Replace(refund, "inv_41", "inv_42", 1), strings.Replace(refund, "inv_41", "inv_49", 1)
+
 type testingT interface {
 	types.GomegaTestingT
 	Context() context.Context

@@ -94,11 +94,11 @@ func (w *Watcher) first(agent string) *turn {
 }
 
 func (w *Watcher) recognise(r *chat.Request) (string, error) {
-	prompt := promptOf(r)
+	prompt, tools := promptOf(r), offered(r)
 	var found *project.Member
 	for _, name := range project.Names(w.App.Members) {
 		m := w.App.Members[name]
-		if !strings.Contains(prompt, oneLine(m.Prompt)) || m.HasTool != "" && !includes(offered(r), m.HasTool) {
+		if !strings.Contains(prompt, oneLine(m.Prompt)) || m.HasTool != "" && !includes(tools, m.HasTool) {
 			continue
 		}
 		if found != nil {
