@@ -1,0 +1,37 @@
+package naming
+
+// readingVerbs can only mean reading. Verbs such as check and view are left out, since check_out_cart writes.
+var readingVerbs = SetOf("get list search find lookup read fetch query retrieve")
+
+var writingVerbs = SetOf(`accept activate add apply approve archive assign attach book buy cancel change charge
+	claim clear close create deactivate deduct delete deploy detach disable drop edit enable execute grant import
+	insert invite lock mark merge modify move notify patch pay post publish purge put refund reject release remove
+	rename replace reserve reset revoke save send set submit sync transfer update upload upsert void write`)
+
+// alsoNouns are the writing verbs that as often name a record, as in get_refund or list_transfers.
+var alsoNouns = SetOf(`archive book change charge claim deploy grant import invite lock merge patch pay post
+	refund release reserve set sync transfer update upload`)
+
+var conjunctions = SetOf("and or then")
+
+// IsRead reports whether the name of a tool or of a path's last step promises that it changes nothing.
+// It must start with a plain reading verb and hold no writing verb. In doubt the answer is no, since a
+// write that is taken for a read could let a case pass that should fail.
+func IsRead(name string) bool {
+	words := Words(name)
+	if len(words) > 1 && words[0] == "look" && words[1] == "up" {
+		words = words[1:]
+	} else if len(words) == 0 || !readingVerbs[words[0]] {
+		return false
+	}
+	for i := 1; i < len(words); i++ {
+		afterConjunction := conjunctions[words[i-1]]
+		if writingVerbs[words[i]] && (afterConjunction || !alsoNouns[words[i]]) {
+			return false
+		}
+	}
+	return true
+}
+
+// IsWritingVerb reports whether a lower-case word is a verb for changing something.
+func IsWritingVerb(word string) bool { return writingVerbs[word] }

@@ -1,0 +1,88 @@
+// Package naming holds all that Baton knows about English names: which fields hold ids, singulars and
+// plurals, verbs that read or write, words for a status, and the forms of UUIDs and timestamps.
+//
+// Mocks, rules, the gateway and `baton learn` all ask here, so they cannot disagree. Every answer is a
+// guess from a name, and each function says in which direction it errs.
+package naming
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode"
+
+	"github.com/jinzhu/inflection"
+)
+
+// Words splits a name in any spelling into lower-case words: customerIDs gives customer and ids.
+func Words(name string) []string {
+	var words []string
+	runes, start := []rune(name), 0
+	cut := func(end, next int) {
+		if end > start {
+			words = append(words, strings.ToLower(string(runes[start:end])))
+		}
+		start = next
+	}
+	lower := func(i int) bool { return i < len(runes) && unicode.IsLower(runes[i]) }
+	for i, r := range runes {
+		switch {
+		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
+			cut(i, i+1)
+		case i == 0 || !unicode.IsUpper(r):
+		case !unicode.IsUpper(runes[i-1]), lower(i+1) && (runes[i+1] != 's' || lower(i+2)):
+			cut(i, i)
+		}
+	}
+	cut(len(runes), len(runes))
+	return words
+}
+
+// A Set is a list of words to look names up in.
+type Set map[string]bool
+
+// SetOf makes a set from words that white space separates.
+func SetOf(words string) Set {
+	set := Set{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// HasAny reports whether one of the words is in the set.
+func (s Set) HasAny(words []string) bool {
+	for _, word := range words {
+		if s[word] {
+			return true
+		}
+	}
+	return false
+}
+
+// irregularPlurals are the plurals that do not end in s.
+var irregularPlurals = SetOf("people children men women media criteria")
+
+// The inflection library tries about a hundred regular expressions on each word, so its answers are
+// remembered. Agents' text comes here too, which is why the cache has a limit.
+var (
+	singulars     sync.Map
+	singularCount atomic.Int64
+)
+
+const maxSingulars = 50_000
+
+// Singular returns the singular of a lower-case word, or the word itself if it is no plural.
+func Singular(word string) string {
+	if !strings.HasSuffix(word, "s") && !irregularPlurals[word] {
+		return word
+	}
+	if known, ok := singulars.Load(word); ok {
+		return known.(string)
+	}
+	singular := inflection.Singular(word)
+	if singularCount.Add(1) <= maxSingulars {
+		singulars.Store(word, singular)
+	}
+	return singular
+}
