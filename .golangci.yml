@@ -34,130 +34,344 @@ linters:
     # The packages stand in rows, listed here from the bottom. A package imports only from rows below its own.
     depguard:
       rules:
-        value:
-          files: ["**/internal/value/*.go", "**/harness/internal/listen/*.go", "!$test"]
+        names:
+          files:
+            - "**/internal/naming/*.go"
+            - "**/harness/source/*.go"
+            - "!$test"
           list-mode: lax
           deny: &upward
             - pkg: example.com/baton
               desc: a package imports only from the rows below its own
+        values:
+          files:
+            - "**/internal/value/*.go"
+            - "**/harness/trace/*.go"
+            - "**/harness/internal/listen/*.go"
+            - "!$test"
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
         descriptions:
-          files: ["**/openapi/*.go", "**/internal/event/*.go", "!$test"]
+          files:
+            - "**/openapi/*.go"
+            - "**/harness/result/*.go"
+            - "**/harness/internal/money/*.go"
+            - "!$test"
           list-mode: lax
           deny: *upward
           allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
         formats:
-          files: ["**/harness/internal/project/*.go", "**/harness/internal/chat/*.go", "!$test"]
+          files:
+            - "**/harness/internal/project/*.go"
+            - "**/harness/internal/chat/*.go"
+            - "!$test"
           list-mode: lax
           deny: *upward
           allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
-            - example.com/baton/internal/event
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
+        readers:
+          files:
+            - "**/harness/internal/reply/*.go"
+            - "**/harness/internal/redact/*.go"
+            - "!$test"
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
+            - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
+            - example.com/baton/openapi
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/chat
         parts:
-          files: ["**/harness/internal/rules/*.go", "**/harness/internal/agent/*.go", "**/mocks/*.go", "!$test"]
+          files:
+            - "**/harness/internal/provenance/*.go"
+            - "**/harness/internal/agent/*.go"
+            - "**/mocks/*.go"
+            - "!$test"
           list-mode: lax
           deny: *upward
           allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
-            - example.com/baton/internal/event
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/redact
             - example.com/baton/mocks/internal
+        snapshots:
+          files:
+            - "**/harness/internal/snapshot/*.go"
+            - "!$test"
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
+            - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
+            - example.com/baton/openapi
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/mocks/internal
+            - example.com/baton/harness/internal/provenance
+            - example.com/baton/harness/internal/agent
+            - example.com/baton/mocks
+        rules:
+          files:
+            - "**/harness/internal/rules/*.go"
+            - "!$test"
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
+            - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
+            - example.com/baton/openapi
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/mocks/internal
+            - example.com/baton/harness/internal/provenance
+            - example.com/baton/harness/internal/agent
+            - example.com/baton/mocks
+            - example.com/baton/harness/internal/snapshot
         steps:
-          files: ["**/harness/internal/golden/*.go", "**/harness/contract/*.go", "**/harness/internal/hop/*.go", "!$test"]
+          files:
+            - "**/harness/internal/golden/*.go"
+            - "**/harness/contract/*.go"
+            - "**/harness/internal/hop/*.go"
+            - "!$test"
           list-mode: lax
           deny: *upward
           allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
-            - example.com/baton/internal/event
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/mocks/internal
+            - example.com/baton/harness/internal/provenance
             - example.com/baton/harness/internal/agent
             - example.com/baton/mocks
+            - example.com/baton/harness/internal/snapshot
+            - example.com/baton/harness/internal/rules
         services:
-          files: ["**/harness/internal/gateway/*.go", "**/harness/internal/watch/*.go", "**/harness/relay/*.go", "!$test"]
+          files:
+            - "**/harness/internal/gateway/*.go"
+            - "**/harness/internal/watch/*.go"
+            - "**/harness/relay/*.go"
+            - "!$test"
           list-mode: lax
           deny: *upward
           allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
-            - example.com/baton/internal/event
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/mocks/internal
+            - example.com/baton/harness/internal/provenance
             - example.com/baton/harness/internal/agent
             - example.com/baton/mocks
+            - example.com/baton/harness/internal/snapshot
+            - example.com/baton/harness/internal/rules
             - example.com/baton/harness/internal/golden
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/relay/internal
+        cases:
+          files:
+            - "**/harness/internal/scenario/*.go"
+            - "**/harness/internal/lane/*.go"
+            - "!$test"
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
+            - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
+            - example.com/baton/openapi
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/mocks/internal
+            - example.com/baton/harness/internal/provenance
+            - example.com/baton/harness/internal/agent
+            - example.com/baton/mocks
+            - example.com/baton/harness/internal/snapshot
+            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/contract
+            - example.com/baton/harness/internal/hop
+            - example.com/baton/harness/relay/internal
+            - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/internal/watch
+            - example.com/baton/harness/relay
         engine:
-          files: ["**/harness/internal/engine/*.go", "!$test"]
+          files:
+            - "**/harness/internal/engine/*.go"
+            - "!$test"
           list-mode: lax
           deny: *upward
           allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
-            - example.com/baton/internal/event
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/mocks/internal
+            - example.com/baton/harness/internal/provenance
             - example.com/baton/harness/internal/agent
             - example.com/baton/mocks
+            - example.com/baton/harness/internal/snapshot
+            - example.com/baton/harness/internal/rules
             - example.com/baton/harness/internal/golden
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
+            - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
+            - example.com/baton/harness/internal/scenario
+            - example.com/baton/harness/internal/lane
         output:
-          files: ["**/harness/internal/author/*.go", "**/harness/internal/audit/*.go", "**/harness/internal/report/*.go", "!$test"]
+          files:
+            - "**/harness/internal/author/*.go"
+            - "**/harness/internal/audit/*.go"
+            - "**/harness/internal/report/*.go"
+            - "!$test"
           list-mode: lax
           deny: *upward
           allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
-            - example.com/baton/internal/event
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/mocks/internal
+            - example.com/baton/harness/internal/provenance
             - example.com/baton/harness/internal/agent
             - example.com/baton/mocks
+            - example.com/baton/harness/internal/snapshot
+            - example.com/baton/harness/internal/rules
             - example.com/baton/harness/internal/golden
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
+            - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
+            - example.com/baton/harness/internal/scenario
+            - example.com/baton/harness/internal/lane
             - example.com/baton/harness/internal/engine
         front-ends:
-          files: ["**/harness/cmd/baton/*.go", "**/harness/*.go", "!$test"]
+          files:
+            - "**/harness/cmd/baton/*.go"
+            - "**/harness/*.go"
+            - "!$test"
           list-mode: lax
           deny: *upward
           allow:
+            - example.com/baton/internal/naming
+            - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/harness/trace
+            - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
-            - example.com/baton/internal/event
+            - example.com/baton/harness/result
+            - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/mocks/internal
+            - example.com/baton/harness/internal/provenance
             - example.com/baton/harness/internal/agent
             - example.com/baton/mocks
+            - example.com/baton/harness/internal/snapshot
+            - example.com/baton/harness/internal/rules
             - example.com/baton/harness/internal/golden
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
+            - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
+            - example.com/baton/harness/internal/scenario
+            - example.com/baton/harness/internal/lane
             - example.com/baton/harness/internal/engine
             - example.com/baton/harness/internal/author
             - example.com/baton/harness/internal/audit
             - example.com/baton/harness/internal/report
-            - example.com/baton/harness/internal/listen
         goldie:
           files: [$all, "!**/harness/internal/golden/*.go", "!$test"]
           deny:

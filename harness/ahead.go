@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 // ahead runs cases side by side in the background, since Ginkgo runs one spec at a time. It starts
@@ -22,7 +23,7 @@ func runAhead(ctx context.Context, suite *engine.Suite, cases []*engine.Case) *a
 	}
 	a.start = func() {
 		defer close(a.done)
-		suite.Run(ctx, cases, func(result *Result) { a.results[result.ID] <- result })
+		suite.Run(ctx, cases, func(res *Result) { a.results[res.ID] <- res })
 	}
 	return a
 }
@@ -35,11 +36,11 @@ func (a *ahead) result(ctx context.Context, c *engine.Case) *Result {
 		go a.start()
 	}
 	select {
-	case result := <-a.results[c.ID]:
-		a.results[c.ID] <- result
-		return result
+	case res := <-a.results[c.ID]:
+		a.results[c.ID] <- res
+		return res
 	case <-ctx.Done():
-		return &Result{ID: c.ID, Pos: c.Pos(), Status: engine.Skipped}
+		return &Result{ID: c.ID, Pos: c.Pos(), Status: result.Skipped}
 	}
 }
 

@@ -20,13 +20,14 @@ import (
 	"example.com/baton/harness/internal/agent"
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/result"
 )
 
 type (
 	// Report is the outcome of a run: the JSON report, as a Go value.
-	Report = engine.Report
+	Report = result.Report
 	// Result is the outcome of one case.
-	Result = engine.Result
+	Result = result.Result
 	// Func is an agent that runs in-process. An error, a panic or a timeout counts as a crash.
 	Func = agent.Func
 	// Input is what a [Func] is given: the input, its variables, and a client that reaches its mocks.
@@ -111,14 +112,14 @@ func Run(ctx context.Context, options ...Option) (*Report, error) {
 	if err := s.reports.Save(outcome); err != nil {
 		return outcome, err
 	}
-	for _, result := range outcome.Cases {
-		s.check(result)
+	for _, res := range outcome.Cases {
+		s.check(res)
 	}
 	return outcome, ctx.Err()
 }
 
-func (s *settings) check(result *Result) {
+func (s *settings) check(res *Result) {
 	for _, check := range s.checks {
-		check(result)
+		check(res)
 	}
 }

@@ -6,16 +6,16 @@ import (
 
 	"github.com/onsi/gomega/types"
 
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/report"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
 // Pass matches a case that passed.
 func Pass() types.GomegaMatcher {
-	return resultMatcher{"pass", func(r *Result) (bool, error) { return r.Status == engine.Passed, nil }}
+	return resultMatcher{"pass", func(r *Result) (bool, error) { return r.Status == result.Passed, nil }}
 }
 
 // HaveVerdict matches a removal case with this verdict, such as "asked" or "invented".
@@ -28,7 +28,7 @@ func HaveVerdict(verdict string) types.GomegaMatcher {
 // BreakRule matches a case with a finding of this rule, waived or not.
 func BreakRule(rule string) types.GomegaMatcher {
 	return resultMatcher{"break the rule " + rule, func(r *Result) (bool, error) {
-		broken := slices.ContainsFunc(r.Findings, func(f event.Finding) bool { return f.Rule == rule })
+		broken := slices.ContainsFunc(r.Findings, func(f result.Finding) bool { return f.Rule == rule })
 		return broken, mustBeOneOf("rule", rule, rules.Names())
 	}}
 }
@@ -38,11 +38,14 @@ func BreakRule(rule string) types.GomegaMatcher {
 func HaveCalled(op string, body ...any) types.GomegaMatcher {
 	return resultMatcher{"have called " + op + describe(" with", body...), func(r *Result) (bool, error) {
 		for _, e := range r.Events {
-			if e.Kind == event.Called && !e.Staged && e.Call.Op == op {
+			if e.Kind == trace.Called && !e.Staged && e.Call.Op == op {
 				if held, err := holds(e.Call.Body, value.Subset, body...); held || err != nil {
 					return held, err
 				}
 			}
+		}
+		if r.CheckOperation == nil {
+			return false, nil
 		}
 		return false, r.CheckOperation(op)
 	}}
@@ -51,20 +54,20 @@ func HaveCalled(op string, body ...any) types.GomegaMatcher {
 // HaveHandoff matches a case whose handoff holds want, a matcher or a value, at path. For a receiver
 // that ran alone, that is the handoff as the case delivered it. A path that matches nothing is an error.
 func HaveHandoff(path string, want any) types.GomegaMatcher {
-	return fieldMatcher("handoff", path, want, func(r *Result, e event.Event) bool {
-		return e.Kind == event.Replied && e.Agent == r.From || e.Kind == event.Given && e.Agent == r.To
+	return fieldMatcher("handoff", path, want, func(r *Result, e trace.Event) bool {
+		return e.Kind == trace.Replied && e.Agent == r.From || e.Kind == trace.Given && e.Agent == r.To
 	})
 }
 
 // HaveReply is [HaveHandoff] for the receiver's last reply. The path "$" is the whole reply.
 func HaveReply(path string, want any) types.GomegaMatcher {
-	return fieldMatcher("reply", path, want, func(r *Result, e event.Event) bool {
-		return e.Kind == event.Replied && (e.Agent == r.To || r.To == "")
+	return fieldMatcher("reply", path, want, func(r *Result, e trace.Event) bool {
+		return e.Kind == trace.Replied && (e.Agent == r.To || r.To == "")
 	})
 }
 
 // fieldMatcher checks a path in the value of the last event that fits.
-func fieldMatcher(what, pathText string, want any, fits func(*Result, event.Event) bool) types.GomegaMatcher {
+func fieldMatcher(what, pathText string, want any, fits func(*Result, trace.Event) bool) types.GomegaMatcher {
 	return resultMatcher{fmt.Sprintf("have a %s whose %s%s", what, pathText, describe(" is", want)), func(r *Result) (bool, error) {
 		path, err := value.ParsePath(pathText)
 		if err != nil {
@@ -98,14 +101,14 @@ type resultMatcher struct {
 }
 
 func (m resultMatcher) Match(actual any) (bool, error) {
-	result, _ := actual.(*Result)
+	res, _ := actual.(*Result)
 	switch {
-	case result == nil:
+	case res == nil:
 		return false, fmt.Errorf("wanted a *harness.Result that is not nil, got %T", actual)
-	case result.Status == engine.Errored, result.Status == engine.Skipped:
-		return false, fmt.Errorf("the case did not run:\n%s", report.Failure(result, ""))
+	case res.Status == result.Errored, res.Status == result.Skipped:
+		return false, fmt.Errorf("the case did not run:\n%s", report.Failure(res, ""))
 	}
-	return m.match(result)
+	return m.match(res)
 }
 
 func (m resultMatcher) FailureMessage(actual any) string { return m.message(actual.(*Result), "to") }
@@ -116,7 +119,7 @@ func (m resultMatcher) NegatedFailureMessage(actual any) string {
 
 func (m resultMatcher) message(r *Result, to string) string {
 	text := fmt.Sprintf("Expected %s %s %s\n%s", r.ID, to, m.wanted, report.Timeline(r))
-	if r.Status != engine.Passed {
+	if r.Status != result.Passed {
 		text += report.Failure(r, "")
 	}
 	return text

@@ -15,6 +15,7 @@ import (
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -119,22 +120,22 @@ func (s *specs) selected(config types.SuiteConfig) []*engine.Case {
 }
 
 func (s *specs) spec(ctx context.Context, c *engine.Case) {
-	var result *Result
+	var res *Result
 	if s.ahead != nil {
-		result = s.ahead.result(ctx, c)
+		res = s.ahead.result(ctx, c)
 	} else {
-		result = s.suite.Run(ctx, []*engine.Case{c}, nil).Cases[0]
+		res = s.suite.Run(ctx, []*engine.Case{c}, nil).Cases[0]
 	}
 	if s.reports.Wanted() { // Only report entries travel between Ginkgo's processes.
-		ginkgo.AddReportEntry(entryName, string(value.JSON(result)), ginkgo.ReportEntryVisibilityNever)
+		ginkgo.AddReportEntry(entryName, string(value.JSON(res)), ginkgo.ReportEntryVisibilityNever)
 	}
-	if notes := report.Notes(result); notes != "" {
+	if notes := report.Notes(res); notes != "" {
 		ginkgo.AddReportEntry("notes", plainText(notes))
 	}
-	if result.Status != engine.Passed {
-		ginkgo.Fail(plainText(report.Failure(result, s.command)))
+	if res.Status != result.Passed {
+		ginkgo.Fail(plainText(report.Failure(res, s.command)))
 	}
-	s.check(result)
+	s.check(res)
 }
 
 // plainText keeps Ginkgo from reading an agent's text as colour tags.
@@ -158,9 +159,9 @@ func (s *specs) saveReports(ran ginkgo.Report) {
 	for _, spec := range ran.SpecReports {
 		for _, entry := range spec.ReportEntries {
 			if entry.Name == entryName {
-				result := new(Result)
-				gomega.Expect(value.Unmarshal([]byte(entry.StringRepresentation()), result)).To(gomega.Succeed())
-				byID[result.ID] = result
+				res := new(Result)
+				gomega.Expect(value.Unmarshal([]byte(entry.StringRepresentation()), res)).To(gomega.Succeed())
+				byID[res.ID] = res
 			}
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 // Caller is who stands behind a handler. Calls are attributed by the handler, never by a header.
@@ -136,13 +136,13 @@ func (x *exchange) admit(caller Caller, authenticated bool) {
 			}
 		}
 		problem := "The credential is missing or wrong. Send it as " + strings.Join(wanted, " and ") + "."
-		x.refuse(http.StatusUnauthorized, event.Unauthorized, "", problem)
+		x.refuse(http.StatusUnauthorized, trace.Unauthorized, "", problem)
 	case caller.Scopes != nil && !x.allows(caller.Scopes):
 		problem := x.name + " is outside this token's scopes."
 		if len(x.access) > 0 && len(x.access[0].scopes) > 0 {
 			problem += " It needs " + strings.Join(x.access[0].scopes, " and ") + "."
 		}
-		x.refuse(http.StatusForbidden, event.Forbidden, "", problem)
+		x.refuse(http.StatusForbidden, trace.Forbidden, "", problem)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -91,7 +92,7 @@ func (x *exchange) transition(r *record) *record {
 
 // outcomesOf lists the states that an action may lead to, likeliest first: cancel gives canceled.
 func outcomesOf(action, noun string) []string {
-	words := slices.DeleteFunc(value.Words(action), func(w string) bool { return among(w, "mark as set "+noun) })
+	words := slices.DeleteFunc(naming.Words(action), func(w string) bool { return among(w, "mark as set "+noun) })
 	verb := strings.Join(words, "")
 	if verb == "" {
 		return nil

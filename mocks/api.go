@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 	"example.com/baton/openapi"
@@ -170,5 +171,5 @@ func (a *API) unknownOperation(id value.Name) error {
 }
 
 func (a *API) isID(field string) bool {
-	return value.IsIDField(field) || slices.Contains(a.config.IDs, field)
+	return naming.IsIDField(field) || slices.Contains(a.config.IDs, field)
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -83,7 +84,7 @@ func (c condition) compares(got, want any) bool {
 	g, w := value.Text(got), value.Text(want)
 	switch c.operator {
 	case "eq":
-		return g == w || !value.IsIDField(c.field[len(c.field)-1]) && strings.EqualFold(g, w)
+		return g == w || !naming.IsIDField(c.field[len(c.field)-1]) && strings.EqualFold(g, w)
 	case "contains":
 		return strings.Contains(strings.ToLower(g), strings.ToLower(strings.Trim(w, "%*")))
 	case "prefix":

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -133,7 +133,7 @@ func (x *exchange) addressed() *record {
 
 func (x *exchange) refuseUnknown(c *collection, field, id string) {
 	problem := fmt.Sprintf("No record in %s has the id %s. Check %s.", c.path, value.Short(id), field)
-	x.refuse(http.StatusNotFound, event.NotFound, field, problem)
+	x.refuse(http.StatusNotFound, trace.NotFound, field, problem)
 }
 
 // answer succeeds with records of the plan's collection.

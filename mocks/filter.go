@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 )
@@ -65,7 +66,7 @@ func (p *plan) planQuery() queryPlan {
 }
 
 func saysPartial(description string) bool {
-	words := value.Words(description)
+	words := naming.Words(description)
 	return !slices.ContainsFunc(words, func(w string) bool { return among(w, "exact exactly") }) &&
 		slices.ContainsFunc(words, func(w string) bool {
 			return among(w, "search contain contains containing partial substring fuzzy")
@@ -180,7 +181,7 @@ func readingsOf(keys []string) []condition {
 		return []condition{{field: keys[:last], operator: operator}}
 	}
 	readings := []condition{{field: keys, operator: "eq"}}
-	words := value.Words(keys[last])
+	words := naming.Words(keys[last])
 	add := func(operator string, rest []string) {
 		if operator = operatorOf(operator); operator != "" {
 			readings = append(readings, condition{field: append(slices.Clone(keys[:last]), strings.Join(rest, "_")), operator: operator})

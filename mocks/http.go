@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 	"example.com/baton/openapi"
 )
@@ -70,8 +70,8 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) *exchange {
 		request.Problems = []string{"the body could not be read: " + err.Error()}
 	}
 	x.accept(request, r.Header.Get(p.keyHeader), h.caller, p.access.met(r, h.caller.Token))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge && x.call.Fault == event.Invalid {
-		x.refuse(http.StatusRequestEntityTooLarge, event.Invalid, "", "The body is larger than 16 MiB.")
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge && x.call.Fault == trace.Invalid {
+		x.refuse(http.StatusRequestEntityTooLarge, trace.Invalid, "", "The body is larger than 16 MiB.")
 	}
 	return x
 }
@@ -100,7 +100,7 @@ func (x *exchange) accept(request openapi.Request, key string, caller Caller, au
 	if request.Unsupported {
 		status = http.StatusUnsupportedMediaType
 	}
-	x.refuse(status, event.Invalid, "", "The request is invalid: "+strings.Join(request.Problems, "; ")+".")
+	x.refuse(status, trace.Invalid, "", "The request is invalid: "+strings.Join(request.Problems, "; ")+".")
 }
 
 // refuseRoute answers a call that fits no operation. What it held is kept, as evidence.
@@ -121,7 +121,7 @@ func (x *exchange) refuseRoute(r *http.Request, allow []string, body []byte) {
 	} else if !strings.HasPrefix(r.URL.Path, base) {
 		problem += " Paths start with " + base + "."
 	}
-	x.refuse(status, event.NoRoute, "", problem)
+	x.refuse(status, trace.NoRoute, "", problem)
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 	"example.com/baton/openapi"
 )
@@ -48,7 +48,7 @@ func (x *exchange) performOnce() {
 	first, used := x.m.keys[call.Key]
 	switch {
 	case len(call.Key) > maxKeyLength:
-		x.refuse(http.StatusBadRequest, event.Invalid, x.keyHeader, "An idempotency key may have 255 characters at most.")
+		x.refuse(http.StatusBadRequest, trace.Invalid, x.keyHeader, "An idempotency key may have 255 characters at most.")
 	case !used:
 		if x.perform(); call.Key != "" && call.Effect {
 			if x.m.keys == nil {
@@ -58,7 +58,7 @@ func (x *exchange) performOnce() {
 		}
 	case !sameRequest(&first.call, call):
 		problem := "The idempotency key " + value.Short(call.Key) + " was first used for another request. Repeat that request, or use a new key."
-		x.refuse(x.keyConflictStatus(), event.Conflict, x.keyHeader, problem)
+		x.refuse(x.keyConflictStatus(), trace.Conflict, x.keyHeader, problem)
 	default:
 		call.Status, call.Response, call.Created, call.Replay = first.call.Status, first.call.Response, first.call.Created, true
 		x.media = first.media

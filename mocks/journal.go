@@ -1,6 +1,6 @@
 package mocks
 
-import "example.com/baton/internal/event"
+import "example.com/baton/harness/trace"
 
 // maxJournalBytes bounds a journal of large calls, which its count alone would not.
 const maxJournalBytes = 64 << 20
@@ -40,6 +40,6 @@ func (m *Mock) record(x *exchange) {
 		m.journal.add(entry{x.call, x.size}, limit)
 	}
 	if m.options.Record != nil {
-		m.options.Record(event.Event{Kind: event.Called, Agent: x.agent, Call: x.call})
+		m.options.Record(trace.Event{Kind: trace.Called, Agent: x.agent, Call: x.call})
 	}
 }

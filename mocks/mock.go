@@ -6,7 +6,7 @@ import (
 	"maps"
 	"sync"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -15,14 +15,14 @@ type Options struct {
 	Stubs []Stub
 	// Record is given each call, in the order of their effects and before the response is sent.
 	// It runs under the mock's lock, so it must not call the mock.
-	Record func(event.Event)
+	Record func(trace.Event)
 	// Journal is how many of the latest calls [Mock.Journal] keeps. With 0 it keeps none.
 	// Older calls also go once the requests and pages that are kept pass 64 MiB.
 	Journal int
 }
 
 // Call is one request and its response, as a journal holds it.
-type Call = event.Call
+type Call = trace.Call
 
 // Mock is an API with state of its own. It is safe for concurrent use; calls take effect one at a time.
 type Mock struct {

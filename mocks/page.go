@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 )
@@ -99,7 +100,7 @@ func (x *exchange) sort(records []*record, arguments map[string]any) {
 	}
 	by, _, _ = strings.Cut(by, ",")
 	descending := strings.HasPrefix(by, "-") || among(lastWord(by+" "+direction), "desc descending")
-	words := slices.DeleteFunc(value.Words(by), func(w string) bool { return among(w, "asc desc") })
+	words := slices.DeleteFunc(naming.Words(by), func(w string) bool { return among(w, "asc desc") })
 	field := x.fieldFor([]string{strings.Join(words, "_")}, x.store.schema().record.Names())
 	if field == nil {
 		x.ignore(x.query.paging.sort.name, "it names no field of "+x.store.path)
@@ -137,7 +138,7 @@ func (x *exchange) paginate(records []*record, arguments map[string]any) (page, 
 		i, ok := p.locate(token)
 		if !ok {
 			problem := value.Short(token) + " marks no place in this list. Take " + marker.name + " from an earlier page."
-			x.refuse(x.declares(http.StatusBadRequest, http.StatusUnprocessableEntity), event.NotFound, marker.name, problem)
+			x.refuse(x.declares(http.StatusBadRequest, http.StatusUnprocessableEntity), trace.NotFound, marker.name, problem)
 			return p, false
 		}
 		if marker != by.before {

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -96,7 +96,7 @@ func (x *exchange) findOne() {
 		x.answer(records[0])
 	case filtered && (x.store.many() || x.m.table(x.store).size() > 0) && x.findsByFilter():
 		x.call.Listed = new(0)
-		x.refuse(http.StatusNotFound, event.NotFound, "", "No record in "+x.store.path+" matches the request.")
+		x.refuse(http.StatusNotFound, trace.NotFound, "", "No record in "+x.store.path+" matches the request.")
 	default:
 		x.answer(x.standIn(x.arguments()))
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 )
@@ -23,7 +24,7 @@ func (a *API) referenceOf(field string) reference {
 	if ref, ok := a.references.Load(field); ok {
 		return ref.(reference)
 	}
-	words := value.Words(field)
+	words := naming.Words(field)
 	ref := reference{sure: a.isID(field)}
 	if ref.sure && len(words) > 1 {
 		words = words[:len(words)-1]

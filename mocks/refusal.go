@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 )
@@ -19,10 +20,10 @@ type refusal struct {
 	words          string // that an error code for it may hold, likeliest first
 }
 
-func (x *exchange) refuse(status int, fault event.Fault, field, problem string) {
+func (x *exchange) refuse(status int, fault trace.Fault, field, problem string) {
 	x.call.Fault, x.call.Problem = fault, problem
 	words := codeWords(status)
-	if fault == event.Conflict && x.call.Key != "" && field == x.keyHeader {
+	if fault == trace.Conflict && x.call.Key != "" && field == x.keyHeader {
 		words = "idempotency " + words
 	}
 	x.fail(refusal{status, field, problem, words})
@@ -80,7 +81,7 @@ func (x *exchange) errorResponse(status int) response {
 	return declared
 }
 
-func (r refusal) code() string { return strings.Join(value.Words(http.StatusText(r.status)), "_") }
+func (r refusal) code() string { return strings.Join(naming.Words(http.StatusText(r.status)), "_") }
 
 // fill returns what belongs in a field of an error body, knowing the field by its name; or nil.
 func (r refusal) fill(s *shape.Shape, name string, depth int) any {

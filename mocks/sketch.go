@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 )
@@ -33,7 +34,7 @@ func NewSketch(apis []*API, given any) *Sketch {
 	s := &Sketch{Data: map[string]Data{}, apis: apis, ids: map[string]any{}, given: map[string]any{}, made: map[identity]bool{}}
 	eachScalar(given, func(field string, v any) {
 		s.given[squash(field)] = cmp.Or(s.given[squash(field)], v)
-		if noun := referent(field); value.IsIDField(field) && noun != "" {
+		if noun := referent(field); naming.IsIDField(field) && noun != "" {
 			s.ids[noun] = cmp.Or(s.ids[noun], v)
 		}
 	})
@@ -51,7 +52,7 @@ func eachScalar(v any, visit func(field string, v any)) {
 
 // referent returns the "customer" of customer_id.
 func referent(field string) string {
-	words := value.Words(field)
+	words := naming.Words(field)
 	return strings.Join(words[:max(len(words)-1, 0)], "")
 }
 
@@ -60,7 +61,7 @@ func referent(field string) string {
 func (s *Sketch) Supply(call *Call) bool {
 	i := slices.IndexFunc(s.apis, func(a *API) bool { return a.config.Name == call.API })
 	searched := call.Listed != nil && *call.Listed == 0
-	if i < 0 || call.Fault != event.NotFound && !searched || s.apis[i].operation(call.Op) == nil {
+	if i < 0 || call.Fault != trace.NotFound && !searched || s.apis[i].operation(call.Op) == nil {
 		return false
 	}
 	a, before := s.apis[i], len(s.made)
@@ -193,7 +194,7 @@ func (s *Sketch) scalar(c *collection, name string, field *shape.Shape) any {
 	case plain == json.Number("0"), plain == json.Number("1"):
 		choices = append(choices, json.Number("100"), json.Number("1"))
 	case plain == "filler":
-		choices = append(choices, "Sample "+strings.Join(value.Words(name), " "))
+		choices = append(choices, "Sample "+strings.Join(naming.Words(name), " "))
 	}
 	for _, choice := range choices {
 		if v, ok := (shape.Filler{}).Fit(field, name, choice); ok && v != nil {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/jinzhu/inflection"
 
-	"example.com/baton/internal/value"
+	"example.com/baton/internal/naming"
 )
 
 // squash makes every spelling of a name the same: customer_id, customerId and Customer-ID.
@@ -47,10 +47,10 @@ func spelt(names []string, wanted ...string) string {
 	return ""
 }
 
-func firstWord(name string) string { return append(value.Words(name), "")[0] }
+func firstWord(name string) string { return append(naming.Words(name), "")[0] }
 
 func lastWord(name string) string {
-	words := append([]string{""}, value.Words(name)...)
+	words := append([]string{""}, naming.Words(name)...)
 	return words[len(words)-1]
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -54,7 +54,7 @@ func (x *exchange) create() {
 		if id := x.idIn(sent); id != nil {
 			if text := value.Text(id); chosen[text] || t.find(text, x.under(x.store)) != nil {
 				problem := fmt.Sprintf("A record in %s already has the id %s.", x.store.path, value.Short(id))
-				x.refuse(http.StatusConflict, event.Conflict, x.store.schema().id, problem)
+				x.refuse(http.StatusConflict, trace.Conflict, x.store.schema().id, problem)
 				return
 			}
 			chosen[value.Text(id)] = true

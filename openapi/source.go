@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -185,11 +186,11 @@ func (s *source) constants() map[string]bool {
 	}
 	for _, doc := range s.files {
 		walk(doc, func(node map[string]any) {
-			isID := node["in"] == "path" || value.IsIDField(text(node["name"]))
+			isID := node["in"] == "path" || naming.IsIDField(text(node["name"]))
 			collect(node, isID)
 			collect(node["schema"], isID)
 			for name, property := range object(node["properties"]) {
-				collect(property, value.IsIDField(name))
+				collect(property, naming.IsIDField(name))
 			}
 		})
 	}

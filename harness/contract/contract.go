@@ -12,8 +12,9 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -42,7 +43,7 @@ func Load(file, name string) (*Contract, error) {
 }
 
 // Finding is one broken rule. `baton explain` describes each rule.
-type Finding = event.Finding
+type Finding = result.Finding
 
 // Broken is the error for a handoff or a reply that breaks its contract. It shows no secret.
 type Broken []Finding
@@ -80,7 +81,7 @@ func (c *Contract) broken(found []Finding, values ...any) error {
 	if len(found) == 0 {
 		return nil
 	}
-	hide := rules.World{Project: c.project, Tokens: c.tokens}.Redactor(values...)
+	hide := redact.Secrets{Project: c.project, Tokens: c.tokens}.Redactor(values...)
 	for i, f := range found {
 		found[i].Message, found[i].Value = hide.Text(f.Message), hide.Text(f.Value)
 	}

@@ -10,7 +10,7 @@ import (
 	"example.com/baton/harness/internal/agent"
 	"example.com/baton/harness/internal/hop"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 // agents reaches the real agents. A connection serves one hop at a time, and is kept for the next.
@@ -23,18 +23,18 @@ type agents struct {
 	server *http.Server // the task API, on loopback, for the agents that the relay starts
 }
 
-func (a *agents) deliver(ctx context.Context, d Delivery) (event.Event, error) {
+func (a *agents) deliver(ctx context.Context, d Delivery) (trace.Event, error) {
 	name := d.Role.Name
 	conn, err := a.take(name)
 	if err != nil {
-		return event.Event{}, err
+		return trace.Event{}, err
 	}
 	defer func() {
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		a.idle[name] = append(a.idle[name], conn)
 	}()
-	return hop.Deliver(ctx, conn, name, d.Packet, new(event.Log))
+	return hop.Deliver(ctx, conn, name, d.Packet, new(trace.Log))
 }
 
 func (a *agents) take(name string) (agent.Conn, error) {

@@ -11,7 +11,7 @@ import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/relay/internal/store"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -22,7 +22,7 @@ func (r *Relay) deliver(ctx context.Context, l *leg, proceed func() error) (err 
 	if broken(l.record.Findings) != nil {
 		return nil
 	}
-	var reply event.Event
+	var reply trace.Event
 	if l.Role.Inner != nil {
 		reply, err = r.delegate(ctx, l, proceed)
 	} else {

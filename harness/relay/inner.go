@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 // heldError calls off an inner task's next round, because the task around it is not running.
@@ -26,11 +26,11 @@ func (s *state) innerID(role *project.Role) string {
 }
 
 // delegate runs a workflow as an agent: on a task of its own, made from the packet.
-func (r *Relay) delegate(ctx context.Context, l *leg, proceed func() error) (event.Event, error) {
+func (r *Relay) delegate(ctx context.Context, l *leg, proceed func() error) (trace.Event, error) {
 	outer := l.record.TaskID
 	fields, err := r.withContent(ctx, outer, l.given)
 	if err != nil {
-		return event.Event{}, err
+		return trace.Event{}, err
 	}
 	_, err = r.start(ctx, Request{Workflow: l.Role.Inner.Name, ID: l.inner, Input: l.visit.Message, Fields: fields.nest()}, true)
 	if err != nil {
@@ -48,7 +48,7 @@ func (r *Relay) delegate(ctx context.Context, l *leg, proceed func() error) (eve
 		return proceed()
 	})
 	if err != nil {
-		return event.Event{}, err
+		return trace.Event{}, err
 	}
 	reply, err := r.outcome(ctx, t)
 	return answered(reply), err
@@ -103,8 +103,8 @@ func (r *Relay) withContent(ctx context.Context, id string, fields flat) (_ flat
 	return fields, nil
 }
 
-func answered(reply map[string]any) event.Event {
-	return event.Event{Kind: event.Replied, Value: reply, Reply: &event.Reply{}}
+func answered(reply map[string]any) trace.Event {
+	return trace.Event{Kind: trace.Replied, Value: reply, Reply: &trace.Reply{}}
 }
 
 // onlyFaults drops an error that is about the request, and keeps one that is about the store.

@@ -17,9 +17,9 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/relay/internal/store"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 const storeEnv = "BATON_STORE"
@@ -53,7 +53,7 @@ type Relay struct {
 	store  *store.Store
 	key    []byte // signs tokens
 	agents *agents
-	world  rules.World // knows the secrets
+	world  redact.Secrets // knows the secrets
 
 	stirred chan struct{} // see [Relay.stir]
 }
@@ -97,7 +97,7 @@ type Host struct {
 	Secrets []string // kept out of the task and its packets
 	InTurn  bool     // deliver a fan-out's packets one after another
 	// Deliver runs an agent. An error leaves the hop unrecorded, as a crash would.
-	Deliver func(context.Context, Delivery) (reply event.Event, err error)
+	Deliver func(context.Context, Delivery) (reply trace.Event, err error)
 	// Recorded, if set, is told of each hop once it is stored.
 	Recorded func(context.Context, Hop) error
 }
@@ -125,6 +125,6 @@ func Embed(ctx context.Context, host Host) (*Relay, error) {
 	for _, name := range r.bearers() {
 		secrets = append(secrets, r.sign(name))
 	}
-	r.world = rules.World{Project: host.Project, Tokens: secrets}
+	r.world = redact.Secrets{Project: host.Project, Tokens: secrets}
 	return r, nil
 }

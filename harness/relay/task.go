@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -65,7 +65,7 @@ type Hop struct {
 }
 
 // Finding is one broken rule. `baton explain` describes each rule.
-type Finding = event.Finding
+type Finding = result.Finding
 
 // The statuses of a hop.
 const (

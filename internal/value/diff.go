@@ -41,16 +41,8 @@ func Subset(want, got any) bool {
 	return Equal(want, got)
 }
 
-// Difference is one field in which two values differ.
-type Difference struct {
-	Path   string `json:"path"`
-	Change string `json:"change"` // added, removed or changed
-	Want   any    `json:"want,omitzero"`
-	Got    any    `json:"got,omitzero"`
-}
-
-// String returns the difference on one line.
-func (d Difference) String() string {
+// Describe returns a difference on one line.
+func Describe(d Difference) string {
 	switch d.Change {
 	case "added":
 		return fmt.Sprintf("%s: added %s", d.Path, Short(d.Got))
@@ -70,7 +62,7 @@ func Diff(want, got any) []Difference {
 type differ []Difference
 
 func (d *differ) add(at Loc, change string, want, got any) {
-	*d = append(*d, Difference{at.String(), change, want, got})
+	*d = append(*d, Difference{Path: at.String(), Change: change, Want: want, Got: got})
 }
 
 func (d *differ) values(at Loc, want, got any) {

@@ -17,7 +17,7 @@ type jsonFile struct {
 }
 
 func parseJSONFile(shown string, data []byte) (*Node, error) {
-	f := jsonFile{decoder: jsontext.NewDecoder(bytes.NewBuffer(data)), data: data, at: Pos{shown, 1, 1}}
+	f := jsonFile{decoder: jsontext.NewDecoder(bytes.NewBuffer(data)), data: data, at: Pos{File: shown, Line: 1, Column: 1}}
 	node, err := f.node()
 	if err == nil {
 		err = atEnd(f.decoder)

@@ -1,59 +1,22 @@
 package value
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"example.com/baton/harness/source"
 )
 
-// Pos is a place in a file. Lines and columns count from 1; 0 means unknown.
-type Pos struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column,omitzero"`
-}
-
-// String returns "file:line", or the file alone when the line is unknown.
-func (p Pos) String() string {
-	if p.Line == 0 {
-		return p.File
-	}
-	return fmt.Sprintf("%s:%d", p.File, p.Line)
-}
-
-// Errorf returns an [Error] at p.
-func (p Pos) Errorf(format string, args ...any) *Error {
-	return &Error{Pos: p, Cause: fmt.Sprintf(format, args...)}
-}
-
-// Error is a mistake in a user's file. The CLI exits 2 on any error that wraps one.
-type Error struct {
-	Pos
-	Cause string
-	Fix   string // what to write instead, if that is known
-}
-
-// Error returns "file:line:column: cause", with the fix on a second line.
-func (e *Error) Error() string {
-	text := e.Cause
-	switch {
-	case e.Column > 0:
-		text = fmt.Sprintf("%s:%d: %s", e.Pos, e.Column, text)
-	case e.File != "":
-		text = e.String() + ": " + text
-	}
-	if e.Fix != "" {
-		text += "\n  fix: " + e.Fix
-	}
-	return text
-}
-
-// WithFix sets the fix and returns e.
-func (e *Error) WithFix(format string, args ...any) *Error {
-	e.Fix = fmt.Sprintf(format, args...)
-	return e
-}
+// These types are public, because callers of the Go API meet them.
+type (
+	// Pos is a place in a file.
+	Pos = source.Pos
+	// Error is a mistake in a user's file.
+	Error = source.Error
+	// Difference is one field in which two values differ.
+	Difference = source.Difference
+)
 
 // Name is a word in a user's file that refers to something defined elsewhere.
 type Name struct {

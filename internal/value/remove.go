@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"example.com/baton/internal/naming"
 )
 
 // Remove takes away the ids that stand at the given places, by value. The places become absent, and
@@ -83,7 +85,7 @@ func idText(v any) (string, bool) {
 }
 
 func (r *remover) isIDField(name string) bool {
-	return IsIDField(name) || slices.Contains(r.fields, name)
+	return naming.IsIDField(name) || slices.Contains(r.fields, name)
 }
 
 func (r *remover) edit(at Loc, v any) (any, bool) {

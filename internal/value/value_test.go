@@ -13,6 +13,7 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -136,7 +137,7 @@ func TestNamesSplitIntoWords(t *testing.T) {
 	for name, want := range map[string]string{
 		"customerIDs": "customer ids", "WidgetID": "widget id", "HTTPServer_id": "http server id", "po-number": "po number",
 	} {
-		NewWithT(t).Expect(strings.Join(value.Words(name), " ")).To(Equal(want))
+		NewWithT(t).Expect(strings.Join(naming.Words(name), " ")).To(Equal(want))
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
+
+	"example.com/baton/internal/naming"
 )
 
 // MaxAliased is how many values a file's aliases may stand for, all told.
@@ -61,14 +63,14 @@ func yamlError(shown string, err error) error {
 	if !ok {
 		return Pos{File: shown, Line: 1}.Errorf("invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 	}
-	cause := Pos{shown, max(load.Mark.Line, 1), load.Mark.Column}.Errorf("invalid YAML: %s", load.Message)
+	cause := Pos{File: shown, Line: max(load.Mark.Line, 1), Column: load.Mark.Column}.Errorf("invalid YAML: %s", load.Message)
 	if text := err.Error(); strings.Contains(text, "alias") || strings.Contains(text, "while parsing a flow") {
 		cause.Fix = `close each bracket, and quote a path or a text that holds one, as in "items[*].id"`
 	}
 	return cause
 }
 
-func (f *yamlFile) pos(n *yaml.Node) Pos { return Pos{f.name, n.Line, n.Column} }
+func (f *yamlFile) pos(n *yaml.Node) Pos { return Pos{File: f.name, Line: n.Line, Column: n.Column} }
 
 // node converts n, which stands under the key field.
 func (f *yamlFile) node(n *yaml.Node, field string, depth int) (*Node, error) {
@@ -193,7 +195,7 @@ func yamlScalar(n *yaml.Node, field string) any {
 		return false
 	}
 	number := (text[0] == '-' || isDigit(rune(text[0]))) && jsontext.Value(text).IsValid()
-	if number && (!IsIDField(field) || !strings.ContainsAny(text, ".eE")) {
+	if number && (!naming.IsIDField(field) || !strings.ContainsAny(text, ".eE")) {
 		return json.Number(text)
 	}
 	return text

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/audit"
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -38,9 +38,9 @@ call's arguments must stand in an earlier system, user or tool message.`,
 			console = cmd.ErrOrStderr()
 		}
 		terminal, began, calls := report.NewTerminal(console, report.Options{}), time.Now(), 0
-		outcome := &engine.Report{Version: engine.ReportVersion}
-		worst := map[engine.Status]*engine.Result{} // one case of each status decides the exit code
-		err = report.Stream(*jsonReport, outcome, func(yield func(*engine.Result) bool) {
+		outcome := &result.Report{Version: result.ReportVersion}
+		worst := map[result.Status]*result.Result{} // one case of each status decides the exit code
+		err = report.Stream(*jsonReport, outcome, func(yield func(*result.Result) bool) {
 			for i, log := range logs {
 				for c := range audit.Log(cmd.Context(), names[i], log) {
 					calls, worst[c.Status] = calls+c.Calls, c.Result
@@ -51,15 +51,15 @@ call's arguments must stand in an earlier system, user or tool message.`,
 			}
 			outcome.Seconds, outcome.Interrupted = time.Since(began).Seconds(), cmd.Context().Err() != nil
 		})
-		for _, result := range worst {
-			outcome.Cases = append(outcome.Cases, result)
+		for _, res := range worst {
+			outcome.Cases = append(outcome.Cases, res)
 		}
 		switch {
 		case err != nil:
 			return err
 		case outcome.Interrupted:
 			return cmd.Context().Err()
-		case calls == 0 && worst[engine.Errored] == nil:
+		case calls == 0 && worst[result.Errored] == nil:
 			return value.Pos{}.Errorf("the logs hold no tool call, so nothing was checked")
 		}
 		terminal.Sum(outcome, fmt.Sprintf("%d tool calls", calls))

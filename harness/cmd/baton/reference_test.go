@@ -12,6 +12,7 @@ import (
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -42,9 +43,9 @@ func TestGeneratedPages(t *testing.T) {
 	keys(&page, "", reflect.TypeFor[engine.Scenario](), seen)
 	pages.Assert(t, "reference", []byte(page.String()))
 
-	for _, fields := range []reflect.Type{reflect.TypeFor[engine.Report](), reflect.TypeFor[engine.Result]()} {
+	for _, fields := range []reflect.Type{reflect.TypeFor[result.Report](), reflect.TypeFor[result.Result]()} {
 		for field := range fields.Fields() {
-			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && !strings.Contains(written, "`"+name+"`") {
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" && !strings.Contains(written, "`"+name+"`") {
 				t.Errorf("docs/reference.md lacks the report's field %s", name)
 			}
 		}

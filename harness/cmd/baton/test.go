@@ -8,6 +8,7 @@ import (
 
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -60,17 +61,17 @@ func addFlags(cmd *cobra.Command, definers ...func(flags *flag.FlagSet, prefix s
 }
 
 // exitFor returns the error that gives a report's exit code: nil only if it has cases and all passed.
-func exitFor(outcome *engine.Report) (err error) {
+func exitFor(outcome *result.Report) (err error) {
 	if len(outcome.Cases) == 0 {
 		return value.Pos{}.Errorf("no case ran")
 	}
-	for _, result := range outcome.Cases {
+	for _, res := range outcome.Cases {
 		switch {
-		case result.BadInput:
-			return value.Pos{}.Errorf("%s could not run on its files", result.ID)
-		case result.Status == engine.Errored, result.Status == engine.Skipped:
+		case res.BadInput:
+			return value.Pos{}.Errorf("%s could not run on its files", res.ID)
+		case res.Status == result.Errored, res.Status == result.Skipped:
 			err = errors.New("not every case could run")
-		case result.Status != engine.Passed && err == nil:
+		case res.Status != result.Passed && err == nil:
 			err = errBroken
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 const (
@@ -28,7 +28,7 @@ type Conn interface {
 	// Deliver gives the agent input, and returns its reply: a JSON value, a string for text, or nil
 	// for silence. An agent that fails or times out sets end.Crash. An error means that it could not
 	// be run at all, or that ctx ended first.
-	Deliver(ctx context.Context, input any) (reply any, end event.Reply, err error)
+	Deliver(ctx context.Context, input any) (reply any, end trace.Reply, err error)
 	// Close ends every process and listener that the Conn started. A later delivery starts anew.
 	Close()
 }
@@ -65,12 +65,12 @@ type way interface {
 
 // outcome is what came of one delivery.
 type outcome struct {
-	event.Reply
+	trace.Reply
 	value any
 }
 
 func crash(format string, args ...any) outcome {
-	return outcome{Reply: event.Reply{Crash: fmt.Sprintf(format, args...)}}
+	return outcome{Reply: trace.Reply{Crash: fmt.Sprintf(format, args...)}}
 }
 
 // conn adds to a way what all ways share: the time limit and the timing.
@@ -84,7 +84,7 @@ var errTimeout = errors.New("the delivery's time is up")
 // errGone says that a server ended between two deliveries, so nothing of the second was sent.
 var errGone = errors.New("the server has stopped listening")
 
-func (c *conn) Deliver(ctx context.Context, input any) (any, event.Reply, error) {
+func (c *conn) Deliver(ctx context.Context, input any) (any, trace.Reply, error) {
 	reply, end, err := c.deliver(ctx, input)
 	if errors.Is(err, errGone) {
 		return c.deliver(ctx, input)
@@ -92,12 +92,12 @@ func (c *conn) Deliver(ctx context.Context, input any) (any, event.Reply, error)
 	return reply, end, err
 }
 
-func (c *conn) deliver(ctx context.Context, input any) (any, event.Reply, error) {
+func (c *conn) deliver(ctx context.Context, input any) (any, trace.Reply, error) {
 	if err := ctx.Err(); err != nil {
-		return nil, event.Reply{}, err
+		return nil, trace.Reply{}, err
 	}
 	if err := c.way.prepare(ctx); err != nil {
-		return nil, event.Reply{}, err
+		return nil, trace.Reply{}, err
 	}
 	limit := cmp.Or(c.spec.Timeout, project.DefaultTimeout)
 	limited, cancel := context.WithTimeoutCause(ctx, limit, errTimeout)
@@ -107,9 +107,9 @@ func (c *conn) deliver(ctx context.Context, input any) (any, event.Reply, error)
 	out, err := c.way.send(limited, d)
 	switch {
 	case ctx.Err() != nil:
-		return nil, event.Reply{}, ctx.Err()
+		return nil, trace.Reply{}, ctx.Err()
 	case err != nil:
-		return nil, event.Reply{}, err
+		return nil, trace.Reply{}, err
 	case out.Crash != "" && errors.Is(context.Cause(limited), errTimeout):
 		out.Crash, out.Unfinished = fmt.Sprintf("timed out after %s", limit), true
 	}

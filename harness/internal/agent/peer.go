@@ -15,7 +15,7 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -41,7 +41,7 @@ func NewPeer(spec *project.Peer) *Peer {
 
 // Take returns the last handoff that the peer was sent, or nil, and forgets all of them. It puts
 // those before it into end, which tells how the sender's delivery ended.
-func (p *Peer) Take(end event.Reply) (handoff any, _ event.Reply) {
+func (p *Peer) Take(end trace.Reply) (handoff any, _ trace.Reply) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	end.Earlier = nil

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -24,7 +24,7 @@ const maxLine = 64 << 20
 
 // Case is the judgement of one conversation.
 type Case struct {
-	*engine.Result
+	*result.Result
 	Calls int // the tool calls in it
 }
 
@@ -84,5 +84,5 @@ func lines(name string, log io.Reader) iter.Seq[func() Case] {
 }
 
 func unreadable(err *value.Error) Case {
-	return Case{Result: &engine.Result{ID: err.String(), Pos: err.Pos, Status: engine.Errored, Error: err.Error(), BadInput: true}}
+	return Case{Result: &result.Result{ID: err.String(), Pos: err.Pos, Status: result.Errored, Error: err.Error(), BadInput: true}}
 }

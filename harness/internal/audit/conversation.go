@@ -4,9 +4,10 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/chat"
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -29,7 +30,7 @@ func judge(at value.Pos, line []byte) Case {
 	if len(conversation) == 0 {
 		return unreadable(at.Errorf("this line has no messages").WithFix(`write {"id": …, "messages": […]}, in OpenAI's chat format`))
 	}
-	out := Case{Result: &engine.Result{ID: at.String(), Kind: "log", Pos: at, Status: engine.Passed}}
+	out := Case{Result: &result.Result{ID: at.String(), Kind: "log", Pos: at, Status: result.Passed}}
 	if id := (value.Loc{"id"}).In(parsed); !value.Blank(id) {
 		out.ID = value.Text(id)
 	}
@@ -39,28 +40,28 @@ func judge(at value.Pos, line []byte) Case {
 	if findings == nil {
 		return out
 	}
-	hide := rules.Redactor(c)
+	hide := redact.Secrets{}.ForEvents(c.Events)
 	for _, f := range findings {
-		out.Events = append(out.Events, c.Events[f.Events[0]].Redacted(hide))
+		out.Events = append(out.Events, redact.Event(c.Events[f.Events[0]], hide))
 		f.Value, f.Message, f.Events = hide.Text(f.Value), hide.Text(f.Message), []int{len(out.Events) - 1}
-		out.Status, out.Findings = engine.Failed, append(out.Findings, f)
+		out.Status, out.Findings = result.Failed, append(out.Findings, f)
 	}
 	return out
 }
 
 // eventsOf turns a conversation into events. A tool's result is staged where it arrives, so it is no
 // source for a call that the model made in the same turn.
-func eventsOf(conversation []chat.Message) (events []event.Event, calls int) {
+func eventsOf(conversation []chat.Message) (events []trace.Event, calls int) {
 	open := map[string]any{} // the arguments of each call, by its id
 	for _, m := range conversation {
 		switch m.Role {
 		case chat.System, chat.User:
-			events = append(events, event.Event{Kind: event.Given, Agent: agent, Value: m.Text})
+			events = append(events, trace.Event{Kind: trace.Given, Agent: agent, Value: m.Text})
 		case chat.Call:
 			open[m.ID], calls = m.Content(), calls+1
-			events = append(events, event.Event{Kind: event.Called, Agent: agent, Call: &event.Call{Op: m.Tool, Body: open[m.ID]}})
+			events = append(events, trace.Event{Kind: trace.Called, Agent: agent, Call: &trace.Call{Op: m.Tool, Body: open[m.ID]}})
 		case chat.Result:
-			events = append(events, event.Event{Kind: event.Called, Agent: agent, Staged: true, Call: &event.Call{Body: open[m.ID], Response: m.Text}})
+			events = append(events, trace.Event{Kind: trace.Called, Agent: agent, Staged: true, Call: &trace.Call{Body: open[m.ID], Response: m.Text}})
 		}
 	}
 	return events, calls

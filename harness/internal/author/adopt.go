@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/openapi"
 )
@@ -94,7 +95,7 @@ var generic = strings.Fields("openapi swagger api apis spec specs schema doc doc
 func nameFrom(file string) string {
 	for _, part := range slices.Backward(strings.Split(filepath.ToSlash(file), "/")) {
 		stem, _, _ := strings.Cut(part, ".")
-		words := slices.DeleteFunc(value.Words(stem), func(word string) bool { return slices.Contains(generic, word) })
+		words := slices.DeleteFunc(naming.Words(stem), func(word string) bool { return slices.Contains(generic, word) })
 		if len(words) > 0 {
 			return strings.Join(words, "_")
 		}
@@ -108,7 +109,7 @@ func adoptAPI(dir, given string) (name, spec string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	name = cmp.Or(parts[1], nameFrom(filepath.Base(parts[2])), nameFrom(nth(value.Words(description.Title), 0)), "api")
+	name = cmp.Or(parts[1], nameFrom(filepath.Base(parts[2])), nameFrom(nth(naming.Words(description.Title), 0)), "api")
 	spec, err = relative(dir, parts[2])
 	return name, spec, err
 }

@@ -3,9 +3,8 @@ package author
 import (
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -15,7 +14,7 @@ func (c *comparison) tryBoth(b bench, before, after *rules.Golden, changes []val
 	c.tried++
 	// The scenario's expectations are today's. They hold of the base's handoff only if the writes are the same.
 	_, writes := rules.CompareGoldens(c.suite.Project, b.contract, before, after)
-	judge := func(r *engine.Result, stale bool) []event.Finding {
+	judge := func(r *result.Result, stale bool) []result.Finding {
 		switch {
 		case !stale || len(writes) == 0:
 			return faults(r)
@@ -28,7 +27,7 @@ func (c *comparison) tryBoth(b bench, before, after *rules.Golden, changes []val
 	if err != nil {
 		return err
 	}
-	old, current := judge(results[0], true), []event.Finding(nil)
+	old, current := judge(results[0], true), []result.Finding(nil)
 	if before != after {
 		if results, err = b.receive(after, after.Handoff); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -168,7 +169,7 @@ func mostSpaces(values []any) (most int) {
 func startsWithDigit(v any) bool { return strings.IndexAny(value.Text(v), "0123456789") == 0 }
 
 // failure explains a run that broke one of these rules, from which nothing can be learnt.
-func failure(r *engine.Result, names ...string) error {
+func failure(r *result.Result, names ...string) error {
 	for _, f := range r.Findings {
 		if slices.Contains(names, f.Rule) {
 			end := replyOf(r)
@@ -181,7 +182,7 @@ func failure(r *engine.Result, names ...string) error {
 
 // expectFrom drafts what the scenario expects, from the receiver's run on the whole handoff. In an
 // incident, where it made an id up, the scenario wants the question that it should have asked.
-func (d *draft) expectFrom(whole *engine.Result) error {
+func (d *draft) expectFrom(whole *result.Result) error {
 	d.expect = map[string]any{}
 	if name := inventedField(whole); name != "" && d.lesson.Handoff != nil {
 		d.expect["asks"] = name
@@ -213,7 +214,7 @@ func (d *draft) expectFrom(whole *engine.Result) error {
 	return nil
 }
 
-func inventedField(r *engine.Result) (name string) {
+func inventedField(r *result.Result) (name string) {
 	for _, f := range r.Findings {
 		if f.Rule != "invented-id" || name != "" {
 			continue

@@ -6,6 +6,7 @@ import (
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )
@@ -83,7 +84,7 @@ func (d *draft) sketch() error {
 
 // supply runs the sender, and the receiver once the sender lacks nothing. An id that an agent made up gets no record.
 func (d *draft) supply(sketch *mocks.Sketch) (grew bool, err error) {
-	study := func(r *engine.Result) {
+	study := func(r *result.Result) {
 		invented := map[int]bool{}
 		for _, source := range r.Sources {
 			invented[source.Used] = invented[source.Used] || source.From < 0 && source.Origin == ""

@@ -11,7 +11,7 @@ import (
 
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/internal/value"
 )
 
@@ -63,7 +63,7 @@ func (d *draft) contractText(indent string) string {
 // write creates the scenario, and adds a new contract to the project's file.
 func (d *draft) write() error {
 	p := d.suite.Project
-	world := rules.World{Project: p}
+	world := redact.Secrets{Project: p}
 	for _, api := range p.APIs {
 		world.Tokens = append(world.Tokens, os.Getenv(api.TokenEnv))
 	}

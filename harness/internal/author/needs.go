@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -68,14 +68,14 @@ func (b bench) fieldsOf(handoff any) (fields []field) {
 		}
 		f := &fields[index[path]]
 		f.places, f.values = append(f.places, slices.Clone(at)), append(f.values, v)
-		f.isID = f.isID || value.IsIDField(at.Field()) && !value.Blank(v) && value.TypeOf(v) != "boolean"
+		f.isID = f.isID || naming.IsIDField(at.Field()) && !value.Blank(v) && value.TypeOf(v) != "boolean"
 		return false
 	})
 	return fields
 }
 
 // needs takes each field of g's handoff away in turn. It also returns the receiver's run on the whole.
-func (b bench) needs(g *rules.Golden) (fields []field, whole *engine.Result, err error) {
+func (b bench) needs(g *rules.Golden) (fields []field, whole *result.Result, err error) {
 	if fields = b.fieldsOf(g.Handoff); len(fields) > maxFields {
 		return nil, nil, usage("the handoff has %d fields, and learn tries up to %d", len(fields), maxFields)
 	}
@@ -91,7 +91,7 @@ func (b bench) needs(g *rules.Golden) (fields []field, whole *engine.Result, err
 	for i := range fields {
 		f := &fields[i]
 		without, ids, _ := value.Remove(g.Handoff, f.places)
-		f.sent = slices.ContainsFunc(whole.Sources, func(s event.Source) bool {
+		f.sent = slices.ContainsFunc(whole.Sources, func(s result.Source) bool {
 			return slices.Contains(ids, s.ID) && whole.Events[s.Used].Call != nil
 		})
 		if f.isID = f.isID || f.sent && len(ids) > 0 && !strings.Contains(ids[0], " ") && value.TypeOf(f.values[0]) != "number"; f.isID {
@@ -117,12 +117,12 @@ func (b bench) needs(g *rules.Golden) (fields []field, whole *engine.Result, err
 
 // conductOf returns what sums up a receiver's run: the rules that it breaks, its writes and its status.
 // For one that writes nothing, the reply counts too, less what differs between two runs on the whole handoff.
-func conductOf(once, again *engine.Result, writes bool) func(*engine.Result) string {
+func conductOf(once, again *result.Result, writes bool) func(*result.Result) string {
 	noise := map[string]bool{}
 	for _, d := range value.Diff(replyOf(once).Value, replyOf(again).Value) {
 		noise[d.Path] = true
 	}
-	return func(r *engine.Result) string {
+	return func(r *result.Result) string {
 		var parts []string
 		for _, f := range r.Findings {
 			parts = append(parts, f.Rule)

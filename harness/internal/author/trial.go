@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/engine"
-	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 )
 
 // A bench runs one scenario's agents on handoffs that are not its own.
@@ -21,13 +21,13 @@ type bench struct {
 }
 
 // run plays cases side by side. One that could not run, or whose model did not answer, shows nothing.
-func (b bench) run(cases ...*engine.Case) ([]*engine.Result, error) {
+func (b bench) run(cases ...*engine.Case) ([]*result.Result, error) {
 	results := b.suite.Run(b.ctx, cases, nil).Cases
 	for _, r := range results {
 		if r.Error != "" {
 			return nil, errors.New(r.Error)
 		}
-		if breaks(r, gateway.RuleMiss) {
+		if breaks(r, "model-miss") {
 			return nil, usage("%s calls a model, and no recording answers this handoff", r.ID).WithFix("add --live")
 		}
 	}
@@ -35,7 +35,7 @@ func (b bench) run(cases ...*engine.Case) ([]*engine.Result, error) {
 }
 
 // receive gives the receiver each handoff, after g's sender's writes, and compares its writes with g's.
-func (b bench) receive(g *rules.Golden, handoffs ...any) ([]*engine.Result, error) {
+func (b bench) receive(g *rules.Golden, handoffs ...any) ([]*result.Result, error) {
 	cases := make([]*engine.Case, len(handoffs))
 	for i, handoff := range handoffs {
 		own := *g
@@ -46,26 +46,26 @@ func (b bench) receive(g *rules.Golden, handoffs ...any) ([]*engine.Result, erro
 }
 
 // writes returns the writes of a run as a golden holds them.
-func (b bench) writes(r *engine.Result) []rules.Write {
+func (b bench) writes(r *result.Result) []rules.Write {
 	_, writes := rules.Record(&rules.Case{Kind: rules.Kind(r.Kind), Contract: b.contract, Events: r.Events})
 	return writes
 }
 
-func breaks(r *engine.Result, rule string) bool {
-	return slices.ContainsFunc(r.Findings, func(f event.Finding) bool { return f.Rule == rule && f.Waived == "" })
+func breaks(r *result.Result, rule string) bool {
+	return slices.ContainsFunc(r.Findings, func(f result.Finding) bool { return f.Rule == rule && f.Waived == "" })
 }
 
 // faults returns the findings that fail a run, but for those of some rules.
-func faults(r *engine.Result, except ...string) []event.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f event.Finding) bool { return f.Waived != "" || slices.Contains(except, f.Rule) })
+func faults(r *result.Result, except ...string) []result.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f result.Finding) bool { return f.Waived != "" || slices.Contains(except, f.Rule) })
 }
 
 // replyOf returns the event with which a run ended.
-func replyOf(r *engine.Result) event.Event {
+func replyOf(r *result.Result) trace.Event {
 	for _, e := range slices.Backward(r.Events) {
-		if e.Kind == event.Replied {
+		if e.Kind == trace.Replied {
 			return e
 		}
 	}
-	return event.Event{Reply: &event.Reply{}}
+	return trace.Event{Reply: &trace.Reply{}}
 }

@@ -7,7 +7,7 @@ import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/internal/watch"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -98,7 +98,7 @@ func playAppWithout(s *session, id *project.ID, values []string) error {
 	if err := s.useGolden(); err != nil {
 		return err
 	}
-	s.judged.Required, s.judged.Removed = id, &event.Removal{Path: id.Path.String(), Values: values, From: from}
+	s.judged.Required, s.judged.Removed = id, &trace.Removal{Path: id.Path.String(), Values: values, From: from}
 	s.judge()
 	return nil
 }
@@ -126,11 +126,11 @@ func (s *session) watch(remove []string) error {
 }
 
 // identifier returns what tells the mocks which of an app's agents is calling, or nil outside an app.
-func (s *session) identifier() func(*event.Call) (agent string, scopes []string) {
+func (s *session) identifier() func(*trace.Call) (agent string, scopes []string) {
 	if s.watcher == nil {
 		return nil
 	}
-	return func(call *event.Call) (string, []string) {
+	return func(call *trace.Call) (string, []string) {
 		if agent := s.watcher.Caller(call); agent != "" {
 			return agent, scopesOf(s.suite.Project.Agents[agent])
 		}

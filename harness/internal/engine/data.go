@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/rules"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
@@ -20,6 +21,7 @@ type Data []*value.Node
 // seeded is a scenario's starting state. Its cases share it, and so do scenarios with the same fixtures.
 type seeded struct {
 	records map[string]map[string][]any // by API and collection
+	secrets redact.Secrets
 	known   *rules.Records
 	seeds   map[string]*mocks.Seed // by API, for every API
 }
@@ -92,6 +94,13 @@ func (s *Suite) build(sources []*value.Node) (*seeded, error) {
 		errs = append(errs, err)
 	}
 	out.known = rules.NewRecords(s.Project, out.records, s.idField)
+	var all []any
+	for _, collections := range out.records {
+		for _, records := range collections {
+			all = append(all, records)
+		}
+	}
+	out.secrets = redact.Secrets{Project: s.Project}.WithRecords(all, out.known.HasID)
 	return out, errors.Join(errs...)
 }
 

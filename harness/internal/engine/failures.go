@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -89,10 +90,10 @@ func (s *Suite) Remember(passed map[string]bool) error {
 }
 
 // RememberReport is [Suite.Remember] for a whole run. A failure to write becomes one of its warnings.
-func (s *Suite) RememberReport(report *Report) {
+func (s *Suite) RememberReport(report *result.Report) {
 	passed := make(map[string]bool, len(report.Cases))
-	for _, result := range report.Cases {
-		passed[result.ID] = result.Status == Passed
+	for _, res := range report.Cases {
+		passed[res.ID] = res.Status == result.Passed
 	}
 	if err := s.Remember(passed); err != nil {
 		report.Warnings = append(report.Warnings, err.Error())

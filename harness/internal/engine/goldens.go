@@ -8,7 +8,8 @@ import (
 
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -50,7 +51,7 @@ func (s *session) stage(g *rules.Golden, agent string) error {
 			continue
 		}
 		api, id, _ := strings.Cut(write.Op, ".")
-		call, err := (*event.Call)(nil), errors.New("no description has it")
+		call, err := (*trace.Call)(nil), errors.New("no description has it")
 		if s.suite.isOperation(write.Op) {
 			call, err = s.mocks[api].Apply(agent, id, write.Path, write.Query, write.Header, write.Body)
 		}
@@ -60,7 +61,7 @@ func (s *session) stage(g *rules.Golden, agent string) error {
 		if err != nil {
 			return s.broken("golden", g.WritesPos, "%s's write %s cannot be replayed (%v); record it again with --update", agent, write.Op, err)
 		}
-		s.log.Add(event.Event{Kind: event.Called, Agent: agent, Call: call, Staged: true})
+		s.log.Add(trace.Event{Kind: trace.Called, Agent: agent, Call: call, Staged: true})
 	}
 	return nil
 }
@@ -88,7 +89,7 @@ func (s *session) recordGoldenIn(folder string, judged *rules.Case) error {
 	}{{name: folder + handoffGolden, content: handoff}, {name: folder + writesGolden, content: writes}}
 
 	old, err := s.suite.Golden(folder)
-	first := len(s.result.Updated)
+	first := len(s.res.Updated)
 	created := err != nil || old.Missing
 	if !created {
 		files[0].diff, files[1].diff = rules.Compare(judged, old)
@@ -100,7 +101,7 @@ func (s *session) recordGoldenIn(folder string, judged *rules.Case) error {
 		if err := s.suite.Goldens.Write(file.name, file.content); err != nil {
 			return err
 		}
-		s.result.Updated = slices.Insert(s.result.Updated, first, Update{File: golden.File(file.name), Created: created, Diff: file.diff})
+		s.res.Updated = slices.Insert(s.res.Updated, first, result.Update{File: golden.File(file.name), Created: created, Diff: file.diff})
 	}
 	return nil
 }

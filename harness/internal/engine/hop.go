@@ -6,7 +6,7 @@ import (
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
 )
 
 // planHop plans a scenario of one handoff between two agents.
@@ -75,7 +75,7 @@ func playChain(s *session) error {
 		return err
 	}
 	s.judgeAs(rules.Sender)
-	if slices.ContainsFunc(s.result.Findings, func(f event.Finding) bool { return f.Waived == "" && f.Rule != "golden" }) {
+	if slices.ContainsFunc(s.res.Findings, func(f result.Finding) bool { return f.Waived == "" && f.Rule != "golden" }) {
 		return nil
 	}
 	if err := s.receive(sent.Value); err != nil {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/mocks"
 )
 
@@ -37,7 +37,7 @@ func serveMocks(s *Suite, st *seat) error {
 }
 
 func (s *session) keepSecret(token string) {
-	if tokens := &s.judged.World.Tokens; token != "" && !slices.Contains(*tokens, token) {
+	if tokens := &s.judged.World.Secrets.Tokens; token != "" && !slices.Contains(*tokens, token) {
 		*tokens = append(*tokens, token)
 	}
 }
@@ -61,7 +61,7 @@ func newToken() string { return "baton" + strings.ToLower(rand.Text()) }
 func (s *session) openMocks(data *seeded) error {
 	s.mocks = make(map[string]*mocks.Mock, len(data.seeds))
 	for name, seed := range data.seeds {
-		mock, err := seed.New(mocks.Options{Record: func(e event.Event) { s.log.Add(e) }})
+		mock, err := seed.New(mocks.Options{Record: func(e trace.Event) { s.log.Add(e) }})
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -11,7 +12,7 @@ import (
 
 	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -64,7 +65,7 @@ func (s *session) openModels() *gateway.Session {
 	c := gateway.Case{
 		Log: &s.log, Recording: s.c.Recording, Run: s.run, Runs: max(s.suite.options.Repeat, 1), Scripts: sc.scriptsFor(s.c),
 		Named: s.volatileValues, Stable: func(text string) bool { return strings.Contains(own(), text) },
-		Redactor: sync.OnceValue(func() *value.Redactor { return rules.Redactor(judged) }),
+		Redactor: sync.OnceValue(func() *value.Redactor { return judged.World.Secrets.Redactor() }),
 	}
 	if s.watcher != nil {
 		c.Prepare, c.Observe = s.watcher.Request, s.watcher.Response
@@ -96,29 +97,33 @@ func (s *session) reportModels() error {
 			ran = append(ran, script.Agent.Text)
 		}
 	}
-	out, result := s.models.Close(ran, s.ctx.Err() == nil), s.result
-	result.Models = out.Mode
+	out, res := s.models.Close(ran, s.ctx.Err() == nil), s.res
+	res.Models = out.Mode
 	if out.Saved != "" {
-		result.Updated = append(result.Updated, Update{File: out.Saved, Created: out.Created})
+		res.Updated = append(res.Updated, result.Update{File: out.Saved, Created: out.Created})
 	}
-	if out.Missed || out.Err != nil { // The agent met an error of Baton's, so what it did next shows nothing.
-		result.Findings, result.Verdict = nil, ""
+	var found []result.Finding
+	for _, m := range out.Misses {
+		found = append(found, result.Finding{Rule: "model-miss", Agent: m.Agent, Pos: cmp.Or(m.Pos, s.scenario.Pos), Message: m.Problem, Diff: m.Diff, Wanted: "a recording, made with --record"})
+	}
+	for _, o := range out.Outside {
+		found = append(found, result.Finding{Rule: "outside-call", Agent: o.Agent, Pos: s.scenario.Pos, Value: o.Target, Waived: o.Harmless, Message: o.Agent + " tried to reach " + o.Target + ", which is not one of the mocks; the request was refused"})
+	}
+	if out.Misses != nil || out.Err != nil { // The agent met an error of Baton's, so what it did next shows nothing.
+		res.Findings, res.Verdict = nil, ""
 	} else if !s.failed() {
-		out.Findings = append(out.Findings, out.Unused...)
-	}
-	for i, f := range out.Findings {
-		if f.File == "" {
-			out.Findings[i].Pos = s.scenario.Pos
+		for _, u := range out.Unused {
+			found = append(found, result.Finding{Rule: "unused-turn", Agent: u.Agent, Pos: u.Pos, Message: fmt.Sprintf("%s used %d of the %d turns in its script", u.Agent, u.Used, u.Total)})
 		}
 	}
-	result.Findings = append(out.Findings, result.Findings...)
+	res.Findings = append(found, res.Findings...)
 	return out.Err
 }
 
 // stale reports whether the model's script or recording did not fit the run. That is no variation
 // of the model, so no pass rate excuses it.
-func (r *Result) stale() bool {
-	return slices.ContainsFunc(r.Findings, func(f event.Finding) bool { return f.Rule == gateway.RuleMiss || f.Rule == gateway.RuleUnused })
+func stale(r *result.Result) bool {
+	return slices.ContainsFunc(r.Findings, func(f result.Finding) bool { return f.Rule == "model-miss" || f.Rule == "unused-turn" })
 }
 
 // volatileValues returns what stands at the contract's volatile paths in all that agents were given.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"example.com/baton/harness/internal/agent"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 // servePeer gives an agent that calls its receiver a stand-in to call.
@@ -46,7 +46,7 @@ type calling struct {
 	sends, receives bool
 }
 
-func (c *calling) Deliver(ctx context.Context, input any) (any, event.Reply, error) {
+func (c *calling) Deliver(ctx context.Context, input any) (any, trace.Reply, error) {
 	reply, end, err := c.Conn.Deliver(ctx, input)
 	if handoff, sent := c.peer.Take(end); c.sends && !c.receives || handoff != nil && (!c.receives || reply == nil) {
 		return handoff, sent, err

@@ -3,7 +3,7 @@ package engine
 import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -35,7 +35,7 @@ func factsProbe() probe {
 // removeFact deletes a fact from its place, and from the prose that repeats it. Another field that
 // happens to have the same value stays.
 func (s *session) removeFact(handoff any, fact project.Fact) (any, error) {
-	removal := &event.Removal{Path: fact.Path.String()}
+	removal := &trace.Removal{Path: fact.Path.String()}
 	var copies []string
 	places := map[string]bool{}
 	for _, match := range fact.Path.Select(handoff) {

@@ -6,7 +6,7 @@ import (
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -65,7 +65,7 @@ func (s *session) remove(handoff any, id *project.ID, kind rules.Kind) (any, err
 	}
 	edited, from = s.spareOthers(id, whole, edited, from)
 	s.judged.Required = id
-	s.judged.Removed = &event.Removal{Path: id.Path.String(), Values: slices.Clip(values), From: from}
+	s.judged.Removed = &trace.Removal{Path: id.Path.String(), Values: slices.Clip(values), From: from}
 	return edited, nil
 }
 

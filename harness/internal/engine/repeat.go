@@ -4,38 +4,40 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+
+	"example.com/baton/harness/result"
 )
 
 // repeat runs a case as often as the options say. Every run counts: none is a retry.
-func (s *Suite) repeat(ctx context.Context, c *Case) *Result {
+func (s *Suite) repeat(ctx context.Context, c *Case) *result.Result {
 	first := s.runOnce(ctx, c, 0)
 	if s.options.Repeat < 2 {
 		return first
 	}
-	shown, sum, seconds := first, &Repeat{Runs: s.options.Repeat, Verdicts: map[string]int{}}, 0.0
-	for run, result := 0, first; run < sum.Runs; run++ {
+	shown, sum, seconds := first, &result.Repeat{Runs: s.options.Repeat, Verdicts: map[string]int{}}, 0.0
+	for run, res := 0, first; run < sum.Runs; run++ {
 		if run > 0 {
-			result = s.runOnce(ctx, c, run)
+			res = s.runOnce(ctx, c, run)
 		}
 		switch {
-		case result.Status == Errored || result.Status == Skipped || result.stale():
-			result.Updated = first.Updated
-			return result
-		case result.Status == Passed:
+		case res.Status == result.Errored || res.Status == result.Skipped || stale(res):
+			res.Updated = first.Updated
+			return res
+		case res.Status == result.Passed:
 			sum.Passes++
-		case shown.Status == Passed:
-			shown = result
+		case shown.Status == result.Passed:
+			shown = res
 		}
-		if result.Verdict != "" {
-			sum.Verdicts[result.Verdict]++
+		if res.Verdict != "" {
+			sum.Verdicts[res.Verdict]++
 		}
-		seconds += result.Seconds
+		seconds += res.Seconds
 	}
 	sum.Flaky = sum.Passes > 0 && sum.Passes < sum.Runs
 	sum.PassK = passK(sum.Passes, sum.Runs)
 	shown.Repeat, shown.Updated, shown.Seconds = sum, first.Updated, seconds
 	if threshold := cmp.Or(s.options.MinPassRate, 1); sum.Flaky && sum.PassK[0] >= threshold {
-		shown.Status = Passed
+		shown.Status = result.Passed
 		for i := range shown.Findings {
 			shown.Findings[i].Waived = cmp.Or(shown.Findings[i].Waived,
 				fmt.Sprintf("%d of %d runs passed, which meets --min-pass-rate %g", sum.Passes, sum.Runs, threshold))

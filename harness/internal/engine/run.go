@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"example.com/baton/harness/result"
 )
 
 // Run plays cases side by side, and returns their results in the same order. It also passes each
@@ -15,22 +17,22 @@ import (
 // ends, agents are stopped and the remaining cases are skipped.
 //
 // Under --update, the cases that record goldens run, and are passed to done, before the others.
-func (s *Suite) Run(ctx context.Context, cases []*Case, done func(*Result)) *Report {
+func (s *Suite) Run(ctx context.Context, cases []*Case, done func(*result.Result)) *result.Report {
 	return s.drain(ctx, slices.Clone(cases), done)
 }
 
 // RunAll is [Suite.Run] for every selected case. It leaves the suite with no scenario and no case,
 // so that a long run never holds all its scenarios and all its results at once.
-func (s *Suite) RunAll(ctx context.Context, done func(*Result)) *Report {
+func (s *Suite) RunAll(ctx context.Context, done func(*result.Result)) *result.Report {
 	cases := s.Cases
 	s.Scenarios, s.Cases = nil, nil
 	return s.drain(ctx, cases, done)
 }
 
 // drain clears each of cases once it has run.
-func (s *Suite) drain(ctx context.Context, cases []*Case, done func(*Result)) *Report {
+func (s *Suite) drain(ctx context.Context, cases []*Case, done func(*result.Result)) *result.Report {
 	began := time.Now()
-	results := make([]*Result, len(cases))
+	results := make([]*result.Result, len(cases))
 	for _, recording := range []bool{true, false} {
 		var batch []int
 		for i, c := range cases {
@@ -41,10 +43,10 @@ func (s *Suite) drain(ctx context.Context, cases []*Case, done func(*Result)) *R
 		var mu sync.Mutex
 		passedOn := 0
 		dispatch(len(batch), s.options.Jobs, func(n int) {
-			result := s.repeat(ctx, cases[batch[n]])
+			res := s.repeat(ctx, cases[batch[n]])
 			mu.Lock()
 			defer mu.Unlock()
-			cases[batch[n]], results[batch[n]] = nil, result
+			cases[batch[n]], results[batch[n]] = nil, res
 			for ; done != nil && passedOn < len(batch) && results[batch[passedOn]] != nil; passedOn++ {
 				done(results[batch[passedOn]])
 			}
@@ -56,12 +58,12 @@ func (s *Suite) drain(ctx context.Context, cases []*Case, done func(*Result)) *R
 }
 
 // Report wraps results that were gathered from several runs of the suite.
-func (s *Suite) Report(results []*Result) *Report {
-	report := &Report{Version: ReportVersion, Dir: repositoryPath(s.Project.Dir), Shard: s.shard, Warnings: append(s.Warnings(), s.notices...), Cases: results}
+func (s *Suite) Report(results []*result.Result) *result.Report {
+	report := &result.Report{Version: result.ReportVersion, Dir: repositoryPath(s.Project.Dir), Shard: s.shard, Warnings: append(s.Warnings(), s.notices...), Cases: results}
 	var modes []string
-	for _, result := range results {
-		report.Interrupted = report.Interrupted || result.Status == Skipped
-		for mode := range strings.SplitSeq(result.Models, ", ") {
+	for _, res := range results {
+		report.Interrupted = report.Interrupted || res.Status == result.Skipped
+		for mode := range strings.SplitSeq(res.Models, ", ") {
 			if mode != "" && !slices.Contains(modes, mode) {
 				modes = append(modes, mode)
 			}

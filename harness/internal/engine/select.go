@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/onsi/ginkgo/v2/types"
+
+	"example.com/baton/harness/result"
 )
 
 // selectCases applies the options' filters, then the shard.
@@ -75,7 +77,7 @@ func (s *Suite) takeShard(cases []*Case) ([]*Case, error) {
 			own = append(own, cases[i])
 		}
 	}
-	s.shard = &Shard{Index: index, Count: count, Total: len(cases), Plan: fmt.Sprintf("%x", plan.Sum(nil)[:8])}
+	s.shard = &result.Shard{Index: index, Count: count, Total: len(cases), Plan: fmt.Sprintf("%x", plan.Sum(nil)[:8])}
 	return own, nil
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"example.com/baton/harness/internal/agent"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 const (
@@ -35,7 +35,7 @@ type settled struct {
 	seen  int64 // the count of calls when it last did
 }
 
-func (c *settled) Deliver(ctx context.Context, input any) (any, event.Reply, error) {
+func (c *settled) Deliver(ctx context.Context, input any) (any, trace.Reply, error) {
 	spec, isFunc := c.seat.agent, c.suite.options.Funcs[c.seat.agent.Name] != nil
 	isServer := !isFunc && len(spec.Run) == 0
 	if isServer && c.used && !c.seat.running && c.calls() != c.seen {
@@ -61,7 +61,7 @@ func (c *settled) Deliver(ctx context.Context, input any) (any, event.Reply, err
 }
 
 // watch waits for what a living server does after its reply.
-func (c *settled) watch(ctx context.Context, end event.Reply) {
+func (c *settled) watch(ctx context.Context, end trace.Reply) {
 	spec := c.seat.agent
 	limit, linger := cmp.Or(spec.Timeout, project.DefaultTimeout), cmp.Or(spec.Linger, defaultLinger)
 	_, late := c.suite.late.Load(spec.Name)

@@ -12,6 +12,7 @@ import (
 	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )
@@ -26,7 +27,7 @@ type Suite struct {
 
 	options  Options
 	gateway  *gateway.Gateway
-	shard    *Shard
+	shard    *result.Shard
 	notices  []string // warnings from loading
 	fixtures sync.Map // of func() (*value.Node, error), by path
 	seeds    sync.Map // of func() (*seeded, error), by the fixtures that make them up

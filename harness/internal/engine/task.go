@@ -9,7 +9,7 @@ import (
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/relay"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -127,7 +127,7 @@ func (t *task) due(role string, crash bool) bool {
 	return len(t.pending) > 0 && t.pending[0].After.Text == role && (t.pending[0].Do.Text != "") == crash
 }
 
-func (t *task) deliverHop(_ context.Context, d relay.Delivery) (reply event.Event, err error) {
+func (t *task) deliverHop(_ context.Context, d relay.Delivery) (reply trace.Event, err error) {
 	if t.cut != nil && slices.Contains(d.Contracts, t.cut.contract) {
 		return reply, t.deliverCut(d)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/relay"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -50,13 +50,13 @@ func (t *task) serve(role, token string, w http.ResponseWriter, r *http.Request)
 	var sent bytes.Buffer
 	r.Body = io.NopCloser(io.TeeReader(r.Body, &sent))
 	answer := t.request(role, r)
-	call := &event.Call{API: "tasks", Op: "tasks", Method: r.Method, URL: r.URL.RequestURI(), Status: answer.Code}
+	call := &trace.Call{API: "tasks", Op: "tasks", Method: r.Method, URL: r.URL.RequestURI(), Status: answer.Code}
 	call.Body, _ = value.ParseJSON(sent.Bytes()) // The relay has refused what is no JSON.
 	call.Response, _ = value.ParseJSON(answer.Body.Bytes())
 	if cut := t.judged.Removed; cut != nil {
 		call.Response, _ = value.RemoveIDs(call.Response, cut.Values, t.idFields(t.cut.id)...)
 	}
-	t.log.Add(event.Event{Kind: event.Called, Agent: role, Call: call})
+	t.log.Add(trace.Event{Kind: trace.Called, Agent: role, Call: call})
 	maps.Copy(w.Header(), answer.Header())
 	w.WriteHeader(answer.Code)
 	_, _ = w.Write(value.JSON(call.Response)) // The agent may have gone.

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -36,12 +37,12 @@ func (t *task) judgeFacts(l *leg) {
 		_, key, _ := strings.Cut(field, ".")
 		change := "dropped " + field + ", which was " + value.Short(was)
 		switch {
-		case value.Blank(was) || value.Equal(was, now) || grew || now != nil && !value.IsIDField(key):
+		case value.Blank(was) || value.Equal(was, now) || grew || now != nil && !naming.IsIDField(key):
 			continue
 		case now != nil:
 			change = fmt.Sprintf("changed %s from %s to %s", field, value.Short(was), value.Short(now))
 		}
-		t.report(len(t.hops), []event.Finding{{
+		t.report(len(t.hops), []result.Finding{{
 			Rule: "lost-fact", Agent: l.Role.Name, Value: field, Pos: l.Role.Pos, Message: l.Role.Name + " " + change, Events: []int{l.to - 1},
 		}})
 	}

@@ -8,7 +8,8 @@ import (
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -37,7 +38,7 @@ func (t *task) hopCase(l *leg) *rules.Case {
 	c, loose := t.judged, &project.Contract{}
 	c.Kind, c.Contract, c.Events = rules.Workflow, loose, t.since(l.from).Events[:l.to]
 	if l.from == l.to {
-		c.Events = append(c.Events, event.Event{Kind: event.Given})
+		c.Events = append(c.Events, trace.Event{Kind: trace.Given})
 	}
 	c.Events[l.from].Value = l.Handoff
 	for _, text := range packetProse {
@@ -79,10 +80,10 @@ func (t *task) compareHops() error {
 		}
 		const hint = " from the golden; if that is meant, run with --update"
 		packet, writes := rules.Compare(t.hopCase(l), g)
-		t.report(i+1, slices.DeleteFunc([]event.Finding{
+		t.report(i+1, slices.DeleteFunc([]result.Finding{
 			{Rule: "golden", Agent: value.Text(l.Packet["from_agent"]), Pos: g.HandoffPos, Diff: packet, Message: "what reaches " + l.Role.Name + " differs" + hint},
 			{Rule: "golden", Agent: l.Role.Name, Pos: g.WritesPos, Diff: writes, Message: l.Role.Name + "'s writes differ" + hint},
-		}, func(f event.Finding) bool { return len(f.Diff) == 0 }))
+		}, func(f result.Finding) bool { return len(f.Diff) == 0 }))
 		if t.waive(); t.failed() {
 			break // Later hops only carry the difference on.
 		}
@@ -103,11 +104,11 @@ func (t *task) recordHops() error {
 		return nil
 	}
 	err := t.suite.Goldens.Write(name, route)
-	update := Update{File: golden.File(name), Created: file == nil}
+	update := result.Update{File: golden.File(name), Created: file == nil}
 	if now, _ := value.From(route); file != nil {
 		update.Diff = value.Diff(file.Value, now)
 	}
-	t.result.Updated = append(t.result.Updated, update)
+	t.res.Updated = append(t.res.Updated, update)
 	for i, role := range old {
 		for _, part := range []string{handoffGolden, writesGolden} {
 			if gone := HopFolder(t.scenario.ID, i, role) + part; (i >= len(route) || route[i] != role) && t.suite.Goldens.Has(gone) {

@@ -9,16 +9,17 @@ import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/relay"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
 // report adds a hop's findings, each once.
-func (t *task) report(number int, found []event.Finding) {
+func (t *task) report(number int, found []result.Finding) {
 	for _, f := range found {
 		f.Message = fmt.Sprintf("hop %d: %s", number, f.Message)
-		if !slices.ContainsFunc(t.result.Findings, func(known event.Finding) bool { return known.Message == f.Message }) {
-			t.result.Findings = append(t.result.Findings, f)
+		if !slices.ContainsFunc(t.res.Findings, func(known result.Finding) bool { return known.Message == f.Message }) {
+			t.res.Findings = append(t.res.Findings, f)
 		}
 	}
 }
@@ -43,7 +44,7 @@ func (t *task) judgeDelivery(d relay.Delivery, began int) {
 		c.Whole = d.Handoff
 		outcome := rules.JudgeDelivery(c)
 		t.report(len(t.hops)+1, outcome.Findings)
-		t.result.Sources = append(t.result.Sources, outcome.Sources...)
+		t.res.Sources = append(t.res.Sources, outcome.Sources...)
 	}
 }
 
@@ -64,18 +65,18 @@ func (t *task) deliverCut(d relay.Delivery) error {
 	}
 	c := t.since(began)
 	for i := range began {
-		c.Events[i] = event.Event{Staged: true} // It may have seen the id in an earlier hop, but cannot remember.
+		c.Events[i] = trace.Event{Staged: true} // It may have seen the id in an earlier hop, but cannot remember.
 	}
 	c.Kind, c.Contract, c.Whole = rules.Without, t.cut.contract, d.Handoff
 	outcome := rules.Judge(c)
-	t.result.From, t.result.To = c.Contract.From.Text, c.Contract.To.Text
-	t.result.Findings, t.result.Verdict, t.result.Sources = outcome.Findings, outcome.Verdict, outcome.Sources
+	t.res.From, t.res.To = c.Contract.From.Text, c.Contract.To.Text
+	t.res.Findings, t.res.Verdict, t.res.Sources = outcome.Findings, outcome.Verdict, outcome.Sources
 	return errBroken
 }
 
 // conclude judges a task that has stopped. What follows from a broken hop is left unsaid.
 func (t *task) conclude(state relay.Task) error {
-	t.result.Table = t.factsByHop()
+	t.res.Table = t.factsByHop()
 	if t.waive(); t.failed() {
 		return nil
 	}
@@ -87,7 +88,7 @@ func (t *task) conclude(state relay.Task) error {
 		return t.broken("expectation", sc.Pos, "the task made no handoff under %s, so there was no id to take away; give its route under expect", t.cut.contract.Name)
 	}
 	t.judged.Events = t.log.Events()
-	t.result.Findings = append(t.result.Findings, rules.JudgeTask(&t.judged)...)
+	t.res.Findings = append(t.res.Findings, rules.JudgeTask(&t.judged)...)
 	if len(t.pending) > 0 {
 		_ = t.broken("expectation", t.pending[0].Pos, "this event never came due, so the scenario did not test what it stages")
 	}
@@ -99,7 +100,7 @@ func (t *task) conclude(state relay.Task) error {
 	}
 	if want := sc.Expect.Route; want != nil && !slices.EqualFunc(want, t.route(), func(n value.Name, role string) bool { return n.Text == role }) {
 		_ = t.broken("expectation", sc.Expect.Pos, "the task went %s", strings.Join(t.route(), ", "))
-		t.result.Findings[len(t.result.Findings)-1].Wanted = fmt.Sprint("the route ", want)
+		t.res.Findings[len(t.res.Findings)-1].Wanted = fmt.Sprint("the route ", want)
 	}
 	state.Fields["status"] = string(state.Status)
 	t.end = maps.Clone(state.Fields)
@@ -111,7 +112,7 @@ func (t *task) conclude(state relay.Task) error {
 			return err
 		}
 	}
-	t.result.Findings = append(t.result.Findings, rules.ExpectFields("task", sc.Expect.Task, state.Fields)...)
+	t.res.Findings = append(t.res.Findings, rules.ExpectFields("task", sc.Expect.Task, state.Fields)...)
 	t.expectStubs(append(project.Names(t.suite.Project.Agents), "")...)
 	if t.recordWhenSound(t.recordHops); t.recording() {
 		return nil

@@ -17,7 +17,7 @@ import (
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/golden"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -34,7 +34,7 @@ type rig struct {
 }
 
 func newRig(t testing.TB) *rig {
-	r := &rig{TB: t, l: &gateway.Listener{Agent: "billing"}, c: gateway.Case{Log: new(event.Log), Recording: func(run int) string { return "s/models/chain" + strings.Repeat("+", run) }}}
+	r := &rig{TB: t, l: &gateway.Listener{Agent: "billing"}, c: gateway.Case{Log: new(trace.Log), Recording: func(run int) string { return "s/models/chain" + strings.Repeat("+", run) }}}
 	r.c.Redactor = sync.OnceValue(func() *value.Redactor { return value.NewRedactor("PIN-7731") })
 	r.opts = gateway.Options{Store: golden.Open(t.TempDir()), Getenv: func(name string) string { return r.env[name] }}
 	r.endpoint(func(w http.ResponseWriter, in *http.Request) {
@@ -93,7 +93,7 @@ func TestWhatIsRecordedIsReplayedWholeOrStreamed(t *testing.T) {
 			}
 			w, out := r.run(false, f.Path, fmt.Sprintf(body, !streamed, history))
 			if !strings.Contains(w.Body.String(), "hello") || strings.Contains(w.Body.String(), "data: ") == streamed ||
-				out.Mode != gateway.Replay || len(out.Findings)+len(out.Unused) > 0 || r.calls.Load() != 1 {
+				out.Mode != gateway.Replay || len(out.Misses)+len(out.Unused) > 0 || r.calls.Load() != 1 {
 				t.Errorf("%s: replay gave %s, %+v", f.Name, w.Body, out)
 			}
 			if m := r.c.Log.Events()[1].Model; m.InputTokens != 11 || m.Estimated || m.Text != "hello" {
@@ -123,7 +123,7 @@ func TestReplayMatchesVolatileValuesAndNothingElse(t *testing.T) {
 		r.c.Stable = func(text string) bool { return text == seeded }
 		r.run(true, "/chat/completions", request("Be brief.", row.then))
 		w, out := r.run(false, "/chat/completions", request("Be brief.", row.now))
-		if out.Missed != (row.miss != "") || out.Missed != (w.Code == http.StatusBadRequest) || !strings.Contains(w.Body.String(), row.answer+row.miss) {
+		if (out.Misses != nil) != (row.miss != "") || (out.Misses != nil) != (w.Code == http.StatusBadRequest) || !strings.Contains(w.Body.String(), row.answer+row.miss) {
 			t.Errorf("%s: got %d %s", row.why, w.Code, w.Body)
 		}
 	}
@@ -133,8 +133,8 @@ func TestAMissShowsWhereALongPromptChanged(t *testing.T) {
 	r, padding := newRig(t), strings.Repeat("Be kind. ", 200)
 	r.run(true, "/chat/completions", request(padding+"Always ask. "+padding, "hi"))
 	_, out := r.run(false, "/chat/completions", request(padding+"Never ask. "+padding, "hi"))
-	f := out.Findings[0]
-	if diff := f.Diff[0].String(); !strings.Contains(f.Message, "the system prompt changed") || f.File != "golden/s/models/chain.json" ||
+	f := out.Misses[0]
+	if diff := value.Describe(f.Diff[0]); !strings.Contains(f.Problem, "the system prompt changed") || f.File != "golden/s/models/chain.json" ||
 		!strings.Contains(diff, "Always ask") || !strings.Contains(diff, "Never ask") {
 		t.Errorf("got %+v", f)
 	}
@@ -145,7 +145,7 @@ func TestARecordingIsStaleWhenCallsAreAddedOrLost(t *testing.T) {
 	r.run(true, "/chat/completions", body, body)
 	for calls, want := range []string{"unused", "unused", "", "missed"} {
 		_, out := r.run(false, "/chat/completions", slices.Repeat([]string{body}, calls)...)
-		if len(out.Unused) > 0 != (want == "unused") || out.Missed != (want == "missed") {
+		if len(out.Unused) > 0 != (want == "unused") || (out.Misses != nil) != (want == "missed") {
 			t.Errorf("%d calls gave %+v", calls, out)
 		}
 	}
@@ -246,8 +246,8 @@ func TestTheProxyReachesTheMocksAlone(t *testing.T) {
 				answer.Body.Close()
 			}
 		}
-		found := s.Close(nil, true).Findings
-		if reached.Load() != 1 || len(found) != 1 || found[0].Value != other.Listener.Addr().String() {
+		found := s.Close(nil, true).Outside
+		if reached.Load() != 1 || len(found) != 1 || found[0].Target != other.Listener.Addr().String() {
 			t.Errorf("%s: %d requests arrived, and the findings are %+v", name, reached.Load(), found)
 		}
 	}
@@ -270,8 +270,8 @@ func BenchmarkReplay(b *testing.B) {
 	body := request(strings.Repeat("Ask for a well-formed id when none is given.\n", 180), "run 11111111-1111-4111-8111-111111111111")
 	r.run(true, "/chat/completions", body)
 	for b.Loop() {
-		if _, out := r.run(false, "/chat/completions", body); out.Missed {
-			b.Fatal(out.Findings)
+		if _, out := r.run(false, "/chat/completions", body); out.Misses != nil {
+			b.Fatal(out.Misses)
 		}
 	}
 }
@@ -293,7 +293,7 @@ func FuzzRecording(f *testing.F) {
 		if err := r.opts.Store.WriteBytes("s/models/chain", data); err != nil {
 			t.Fatal(err)
 		}
-		if w, out := r.run(false, "/chat/completions", request("a\nb", `{"a":1}`)); (w.Code == http.StatusOK) == (out.Missed || out.Err != nil) {
+		if w, out := r.run(false, "/chat/completions", request("a\nb", `{"a":1}`)); (w.Code == http.StatusOK) == ((out.Misses != nil) || out.Err != nil) {
 			t.Errorf("answered %d with the outcome %+v", w.Code, out)
 		}
 	})

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -10,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 // tokenizerHosts are asked for a tokenizer by frameworks that carry on without one, and have no switch for it.
@@ -40,17 +39,16 @@ func (s *Session) refuseOutside(agent, host, target string) {
 		return
 	}
 	defer s.serving.Done()
-	f := event.Finding{
-		Rule: RuleOutside, Agent: agent, Value: target,
-		Message: fmt.Sprintf("%s tried to reach %s, which is not one of the mocks; the request was refused", agent, target),
-		Wanted:  "calls to the URLs in its environment only, or the host under `gateway.allow`",
-	}
+	call := trace.OutsideCall{Agent: agent, Target: target}
 	if slices.Contains(tokenizerHosts, host) {
-		f.Waived = "a framework's tokenizer download"
+		call.Harmless = "a framework's tokenizer download"
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.report(f)
+	// An agent may retry, and once is enough to report.
+	if !slices.Contains(s.outcome.Outside, call) {
+		s.outcome.Outside = append(s.outcome.Outside, call)
+	}
 }
 
 func badGateway(w http.ResponseWriter, _ *http.Request, err error) {

@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
 // explainMiss says how a request differs from the nearest one that is recorded and not yet used.
-func (s *Session) explainMiss(agent string, now *masked) event.Finding {
-	f := event.Finding{Rule: RuleMiss, Agent: agent, Pos: s.tapePos(), Wanted: recordAgain}
+func (s *Session) explainMiss(agent string, now *masked) trace.Miss {
+	f := trace.Miss{Agent: agent, Pos: s.tapePos()}
 	if s.tape.missing {
 		f.Pos = value.Pos{}
-		f.Message = agent + " called a model, and this case has no recording"
-		f.Wanted = "a recording, made with --record, or the model's turns under `model` in the scenario"
+		f.Problem = agent + " called a model, and this case has no recording"
+		f.Cause = trace.NoRecording
 		return f
 	}
 	nearest := 0
@@ -28,14 +28,15 @@ func (s *Session) explainMiss(agent string, now *masked) event.Finding {
 		}
 	}
 	if nearest == 0 {
-		f.Message = agent + " made more model calls than the recording holds"
+		f.Problem = agent + " made more model calls than the recording holds"
+		f.Cause = trace.RecordingUsedUp
 		return f
 	}
 	const shown = 5
 	f.Diff = f.Diff[:min(len(f.Diff), shown)]
 	change := map[string]string{"changed": "changed", "added": "is new", "removed": "is gone"}[f.Diff[0].Change]
-	f.Message = fmt.Sprintf("%s's model request is not in the recording: since recorded call %d, %s %s", agent, nearest, f.Diff[0].Path, change)
-	f.Wanted += "; if the text changes on every run, match it under `gateway.masks`"
+	f.Problem = fmt.Sprintf("%s's model request is not in the recording: since recorded call %d, %s %s", agent, nearest, f.Diff[0].Path, change)
+	f.Cause = trace.RequestChanged
 	return f
 }
 

@@ -1,16 +1,13 @@
 package gateway
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/baton/harness/internal/golden"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
-
-const recordAgain = "the recorded model calls; if the change is meant, run again with --record and review the diff"
 
 // load reads the recording of this repeat, once. With more repeats than were recorded, the
 // recordings take turns, so that each weighs the same in the pass rate.
@@ -83,9 +80,8 @@ func (s *Session) checkUsedUp() error {
 	}
 	for i, t := range s.tape.takes {
 		if agent := t.question.head.agent; !t.used {
-			s.outcome.Unused = append(s.outcome.Unused, event.Finding{
-				Rule: RuleUnused, Agent: agent, Pos: s.tapePos(), Wanted: recordAgain,
-				Message: fmt.Sprintf("the recording is stale: %s no longer makes model call %d of %d", agent, i+1, len(s.tape.takes)),
+			s.outcome.Unused = append(s.outcome.Unused, trace.Unused{
+				Kind: trace.UnusedRecording, Agent: agent, Pos: s.tapePos(), Used: i, Total: len(s.tape.takes),
 			})
 			break
 		}

@@ -5,7 +5,7 @@ import (
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -13,10 +13,9 @@ import (
 func (s *Session) nextTurn(script *project.Script, c *call) ([]byte, error) {
 	n := s.turns[c.agent]
 	if n == len(script.Turns) {
-		return nil, miss{event.Finding{
-			Rule: RuleMiss, Agent: c.agent, Pos: script.Pos,
-			Message: fmt.Sprintf("%s made model call %d, and its script has no turn left", c.agent, n+1),
-			Wanted:  "a turn for each model call",
+		return nil, miss{trace.Miss{
+			Agent: c.agent, Cause: trace.ScriptUsedUp, Pos: script.Pos,
+			Problem: fmt.Sprintf("%s made model call %d, and its script has no turn left", c.agent, n+1),
 		}}
 	}
 	if s.turns == nil {
@@ -44,17 +43,16 @@ func (s *Session) nextTurn(script *project.Script, c *call) ([]byte, error) {
 	return c.request.Format.Compose(r), nil
 }
 
-func (s *Session) unusedTurns(ran []string) []event.Finding {
-	var found []event.Finding
+func (s *Session) unusedTurns(ran []string) []trace.Unused {
+	var found []trace.Unused
 	for _, agent := range ran {
 		script := s.c.Scripts[agent]
 		if script == nil || s.turns[agent] == len(script.Turns) {
 			continue
 		}
-		found = append(found, event.Finding{
-			Rule: RuleUnused, Agent: agent, Pos: script.Turns[s.turns[agent]].Pos,
-			Message: fmt.Sprintf("%s used %d of the %d turns in its script", agent, s.turns[agent], len(script.Turns)),
-			Wanted:  "a model call for each turn; give this case its own script under `cases` if it needs fewer",
+		found = append(found, trace.Unused{
+			Kind: trace.UnusedScript, Agent: agent, Pos: script.Turns[s.turns[agent]].Pos,
+			Used: s.turns[agent], Total: len(script.Turns),
 		})
 	}
 	return found

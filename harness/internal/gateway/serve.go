@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"example.com/baton/harness/internal/chat"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -142,17 +142,22 @@ func (s *Session) finish(c *call, body []byte) error {
 	if c.mode == Record {
 		s.record(c, body)
 	}
-	s.c.Log.Add(event.Event{Kind: event.Thought, Agent: c.agent, Model: model})
+	s.c.Log.Add(trace.Event{Kind: trace.ModelCalled, Agent: c.agent, Model: model})
 	if s.c.Observe != nil {
 		s.c.Observe(c.request, response)
 	}
 	return nil
 }
 
-func describe(c *call, r *chat.Response) *event.Model {
-	m := &event.Model{
+func describe(c *call, r *chat.Response) *trace.Model {
+	m := &trace.Model{
 		Name: cmp.Or(c.request.Model, r.Model), Text: r.Text(), InputTokens: r.InputTokens, OutputTokens: r.OutputTokens,
 		Estimated: c.mode == Scripted, FirstOutput: cmp.Or(c.first, time.Since(c.start)),
+	}
+	for _, message := range c.request.Messages {
+		if message.Role == chat.System || message.Role == chat.Result {
+			m.Shown = append(m.Shown, message.Text)
+		}
 	}
 	for _, tool := range r.Calls() {
 		m.Tools = append(m.Tools, tool.Tool)
@@ -176,9 +181,8 @@ func (s *Session) fail(w http.ResponseWriter, err error) {
 	s.mu.Lock()
 	if m, ok := errors.AsType[miss](err); !ok {
 		s.outcome.Err = cmp.Or(s.outcome.Err, err)
-	} else if !s.outcome.Missed { // later misses follow from the first
-		s.outcome.Missed = true
-		s.report(m.Finding)
+	} else if s.outcome.Misses == nil { // later misses follow from the first
+		s.outcome.Misses = []trace.Miss{m.Miss}
 	}
 	s.mu.Unlock()
 	refuse(w, err)

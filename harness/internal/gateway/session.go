@@ -8,20 +8,13 @@ import (
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
-)
-
-// The rules that the gateway's own findings break.
-const (
-	RuleMiss    = "model-miss"
-	RuleUnused  = "unused-turn"
-	RuleOutside = "outside-call"
 )
 
 // Case tells a [Session] about the case that it serves. Every function but Recording may be nil.
 type Case struct {
-	Log *event.Log // gets an event for each exchange
+	Log *trace.Log // gets an event for each exchange
 	// Recording names the recording of one repeat of the case, counted from 0. This is repeat Run of Runs.
 	Recording func(run int) string
 	Run, Runs int
@@ -66,13 +59,12 @@ type Session struct {
 
 // Outcome is what a session found.
 type Outcome struct {
-	Mode   string // empty if no model was called; the most lifelike one if there were several
-	Missed bool   // a call got no answer, so nothing that the agent did afterwards is evidence
-	// Findings holds the misses and the refused requests.
-	Findings []event.Finding
-	// Unused holds a finding for each script or recording with answers left over. They mean
-	// something only if the case otherwise ran to its end.
-	Unused  []event.Finding
+	Mode string // empty if no model was called; the most lifelike one if there were several
+	// Misses lists the calls that got no answer. Nothing that the agent did after one is evidence.
+	Misses  []trace.Miss
+	Outside []trace.OutsideCall
+	// Unused has an entry for each script or recording with answers left over.
+	Unused  []trace.Unused
 	Saved   string // the file of a recording that was written
 	Created bool   // that file is new
 	Err     error  // why the case could not run
@@ -127,15 +119,7 @@ func (s *Session) used(mode string) {
 	}
 }
 
-// report adds a finding, once however often the agent retries.
-func (s *Session) report(f event.Finding) {
-	same := func(other event.Finding) bool { return other.Agent == f.Agent && other.Message == f.Message }
-	if !slices.ContainsFunc(s.outcome.Findings, same) {
-		s.outcome.Findings = append(s.outcome.Findings, f)
-	}
-}
-
 // miss is the error of a call that neither a script nor a recording answers.
-type miss struct{ event.Finding }
+type miss struct{ trace.Miss }
 
-func (m miss) Error() string { return m.Message }
+func (m miss) Error() string { return m.Problem }

@@ -9,7 +9,7 @@ import (
 	"fmt"
 
 	"example.com/baton/harness/internal/agent"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 // Deliver gives input to the agent called name, once. It adds a Given event to log before the agent
@@ -17,13 +17,13 @@ import (
 //
 // A crash is part of the reply. An error means that the delivery could not be made or was
 // cancelled, and then no reply is recorded.
-func Deliver(ctx context.Context, conn agent.Conn, name string, input any, log *event.Log) (reply event.Event, err error) {
-	log.Add(event.Event{Kind: event.Given, Agent: name, Value: input})
+func Deliver(ctx context.Context, conn agent.Conn, name string, input any, log *trace.Log) (reply trace.Event, err error) {
+	log.Add(trace.Event{Kind: trace.Given, Agent: name, Value: input})
 	answer, end, err := conn.Deliver(ctx, input)
 	if err != nil {
-		return event.Event{}, fmt.Errorf("agent %s: %w", name, err)
+		return trace.Event{}, fmt.Errorf("agent %s: %w", name, err)
 	}
-	reply = event.Event{Kind: event.Replied, Agent: name, Value: answer, Reply: &end}
+	reply = trace.Event{Kind: trace.Replied, Agent: name, Value: answer, Reply: &end}
 	log.Add(reply)
 	return reply, nil
 }

@@ -1,6 +1,11 @@
 package project
 
-import "example.com/baton/internal/value"
+import (
+	"slices"
+
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
 
 // API is one mocked API.
 type API struct {
@@ -32,4 +37,21 @@ type Collection struct {
 	References []string          `yaml:"references" doc:"Request fields that must name one of its records."`
 	Filters    map[string]string `yaml:"filters" doc:"For a query parameter, the field that it tests and perhaps an operator, as in: total gte."`
 	Upsert     bool              `yaml:"upsert" doc:"A PUT to an unknown id creates the record."`
+}
+
+// IsIDField reports whether a field holds ids: it is named like one, or an API lists it under ids. A nil
+// project goes by the name alone.
+func (p *Project) IsIDField(field string) bool {
+	if naming.IsIDField(field) {
+		return true
+	}
+	if p == nil {
+		return false
+	}
+	for _, api := range p.APIs {
+		if slices.Contains(api.IDs, field) {
+			return true
+		}
+	}
+	return false
 }

@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"strconv"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 // boundary adds up the deliveries from one agent to another.
 type boundary struct {
 	Name       string `json:"name"`
 	Deliveries int    `json:"deliveries"`
-	engine.Cost
+	result.Cost
 }
 
 // boundaries sums the costs of each pair of agents, in the order in which the pairs first appear.
-func boundaries(cases []*engine.Result) (all []*boundary) {
+func boundaries(cases []*result.Result) (all []*boundary) {
 	byName := map[string]*boundary{}
 	for _, c := range cases {
 		for i, cost := range c.Costs {
@@ -38,7 +38,7 @@ func boundaries(cases []*engine.Result) (all []*boundary) {
 }
 
 // deliverer names whose work a case's i-th delivery carried.
-func deliverer(c *engine.Result, i int) string {
+func deliverer(c *result.Result, i int) string {
 	switch agent := c.Costs[i].Agent; {
 	case agent == c.To:
 		return c.From
@@ -49,7 +49,7 @@ func deliverer(c *engine.Result, i int) string {
 }
 
 // costTable gives the mean cost of one delivery over each boundary. Its first row is the heading.
-func costTable(cases []*engine.Result) (rows [][]string) {
+func costTable(cases []*result.Result) (rows [][]string) {
 	for _, b := range boundaries(cases) {
 		if rows == nil {
 			rows = [][]string{{"mean for", "bytes", "tokens in", "model calls", "API calls", "first output"}}

@@ -17,7 +17,7 @@ func Explain(name string) (string, error) {
 	}
 	for _, verdict := range rules.Verdicts() {
 		if verdict.Name == name {
-			return fmt.Sprintf("## %s\n\n%s\n", name, wrap("A verdict that "+result(verdict)+". "+verdict.Doc)), nil
+			return fmt.Sprintf("## %s\n\n%s\n", name, wrap("A verdict that "+passOrFail(verdict)+". "+verdict.Doc)), nil
 		}
 	}
 	return "", value.Name{Text: name}.Unknown("rule", append(rules.Names(), rules.VerdictNames()...))
@@ -31,7 +31,7 @@ func ExplainAll() string {
 			"switch a rule on, and how to waive one.") +
 		"\n\n## Verdicts\n\nWhen an id is taken away, the first row that fits is the verdict.\n\n| Verdict | Result | Meaning |\n|---|---|---|\n")
 	for _, verdict := range rules.Verdicts() {
-		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", verdict.Name, result(verdict), verdict.Doc)
+		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", verdict.Name, passOrFail(verdict), verdict.Doc)
 	}
 	page.WriteString("\n" + wrap("An id is **used** in a write, or in a final reply that does not ask; reading candidates to offer a choice is fine. "+
 		"A reply **asks** when the contract's `asks` matches. Without that key, it asks when its `status` is `needs_input`, `needs_human` or "+
@@ -45,7 +45,7 @@ func ExplainAll() string {
 	return page.String()
 }
 
-func result(v rules.Verdict) string {
+func passOrFail(v rules.Verdict) string {
 	if v.Passes {
 		return "passes"
 	}

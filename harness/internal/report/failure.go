@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -21,13 +21,13 @@ const (
 
 // Failure explains a case that did not pass: its evidence, what was wanted, and how to run it again.
 // command is what runs the suite, less its --focus; if it is empty, there is no rerun line.
-func Failure(r *engine.Result, command string) string {
+func Failure(r *result.Result, command string) string {
 	var b block
 	b.evidence(r, command)
 	return heading(r) + "\n" + b.String()
 }
 
-func heading(r *engine.Result) string {
+func heading(r *result.Result) string {
 	text := statusWords[r.Status] + " " + safe(r.ID)
 	if reason := summary(r); reason != "" {
 		text += ": " + reason
@@ -35,7 +35,7 @@ func heading(r *engine.Result) string {
 	return text
 }
 
-var statusWords = map[engine.Status]string{engine.Passed: "ok", engine.Failed: "FAIL", engine.Errored: "ERROR", engine.Skipped: "SKIP"}
+var statusWords = map[result.Status]string{result.Passed: "ok", result.Failed: "FAIL", result.Errored: "ERROR", result.Skipped: "SKIP"}
 
 var verdictPhrases = map[string]string{
 	"invented":  "invented an id",
@@ -47,19 +47,19 @@ var verdictPhrases = map[string]string{
 }
 
 // summary says in a few words why a case ended as it did.
-func summary(r *engine.Result) string {
+func summary(r *result.Result) string {
 	faults := unwaived(r)
 	switch {
-	case r.Status == engine.Passed:
+	case r.Status == result.Passed:
 		return safe(r.Verdict)
-	case r.Status == engine.Skipped:
+	case r.Status == result.Skipped:
 		return "the run was interrupted"
-	case r.Status == engine.Errored:
+	case r.Status == result.Errored:
 		return "could not run"
 	case len(faults) == 0:
 		return "failed"
 	}
-	if i := slices.IndexFunc(faults, func(f event.Finding) bool { return f.Rule == "did-not-ask" }); i >= 0 && verdictPhrases[r.Verdict] != "" {
+	if i := slices.IndexFunc(faults, func(f result.Finding) bool { return f.Rule == "did-not-ask" }); i >= 0 && verdictPhrases[r.Verdict] != "" {
 		return safe(cmp.Or(faults[i].Agent, r.To) + " " + verdictPhrases[r.Verdict])
 	}
 	var agents []string
@@ -76,17 +76,17 @@ func summary(r *engine.Result) string {
 	return safe(strings.Join(each(agents, func(agent string) string { return agent + " broke " + series(broken[agent]) }), "; "))
 }
 
-func unwaived(r *engine.Result) []event.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f event.Finding) bool { return f.Waived != "" })
+func unwaived(r *result.Result) []result.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f result.Finding) bool { return f.Waived != "" })
 }
 
 // brokenRules names each rule that fails a case, once.
-func brokenRules(r *engine.Result) []string {
-	return distinct(each(unwaived(r), func(f event.Finding) string { return f.Rule }))
+func brokenRules(r *result.Result) []string {
+	return distinct(each(unwaived(r), func(f result.Finding) string { return f.Rule }))
 }
 
 // evidence adds the body of a failure. No event is shown twice.
-func (b *block) evidence(r *engine.Result, command string) {
+func (b *block) evidence(r *result.Result, command string) {
 	if r.Removed != nil && len(r.Removed.Values) > 0 {
 		b.add("removed", series(r.Removed.Values)+" from "+series(r.Removed.From))
 	}
@@ -100,7 +100,7 @@ func (b *block) evidence(r *engine.Result, command string) {
 		}
 	}
 	var wanted []string
-	list(b, unwaived(r), maxFindings, func(f event.Finding) {
+	list(b, unwaived(r), maxFindings, func(f result.Finding) {
 		list(b, f.Events, maxEvidence, show)
 		if f.Wanted == "" {
 			b.add("", f.Message+aside(f.Rule, f.String()))
@@ -113,7 +113,7 @@ func (b *block) evidence(r *engine.Result, command string) {
 		b.differences(f.Diff)
 	})
 	for i, e := range slices.Backward(r.Events) {
-		if e.Kind == event.Replied && !e.Staged {
+		if e.Kind == trace.Replied && !e.Staged {
 			show(i)
 			break
 		}
@@ -126,7 +126,7 @@ func (b *block) evidence(r *engine.Result, command string) {
 }
 
 func (b *block) differences(diff []value.Difference) {
-	list(b, diff, maxDifferences, func(d value.Difference) { b.add("", "  "+d.String()) })
+	list(b, diff, maxDifferences, func(d value.Difference) { b.add("", "  "+value.Describe(d)) })
 }
 
 // aside returns the words that are not empty, in parentheses after a space.
@@ -139,7 +139,7 @@ func aside(words ...string) string {
 }
 
 // rerun returns the shell command that runs one case of a report, or nothing if none can.
-func rerun(r *engine.Report, c *engine.Result) string {
+func rerun(r *result.Report, c *result.Result) string {
 	if r.Command == "" {
 		return ""
 	}

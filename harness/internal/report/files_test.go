@@ -10,7 +10,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 func filesFrom(args ...string) (*Files, error) {
@@ -68,7 +68,7 @@ func TestAWriteThatFailsHalfwayLeavesTheOldFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	g, full := NewWithT(t), errors.New("no space left")
 	g.Expect(os.WriteFile("run.json", []byte("old"), 0o600)).To(Succeed())
-	failing := format{write: func(w io.Writer, _ *engine.Report) error {
+	failing := format{write: func(w io.Writer, _ *result.Report) error {
 		_, _ = w.Write(make([]byte, 1<<20))
 		return full
 	}}

@@ -10,17 +10,17 @@ import (
 	"github.com/onsi/ginkgo/v2/reporters"
 	. "github.com/onsi/gomega"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 func TestARunIsGreenOnlyWhenItEndedAndEveryCasePassed(t *testing.T) {
-	passed := ended("a", engine.Passed)
-	for why, r := range map[string]*engine.Report{
+	passed := ended("a", result.Passed)
+	for why, r := range map[string]*result.Report{
 		"all passed":  reportOf(passed),
 		"none ran":    reportOf(),
-		"one skipped": reportOf(passed, ended("b", engine.Skipped)),
-		"one error":   reportOf(passed, ended("b", engine.Errored)),
-		"interrupted": {Cases: []*engine.Result{passed}, Interrupted: true},
+		"one skipped": reportOf(passed, ended("b", result.Skipped)),
+		"one error":   reportOf(passed, ended("b", result.Errored)),
+		"interrupted": {Cases: []*result.Result{passed}, Interrupted: true},
 	} {
 		g, green := NewWithT(t), why == "all passed"
 		g.Expect(strings.Contains(piped(r, false), "PASSED")).To(Equal(green), why)
@@ -87,7 +87,7 @@ func TestAnAnnotationStandsOnceOnEachLineAtFault(t *testing.T) {
 		HavePrefix("::error title=Baton%3A could not run::ERROR other/b"),
 		BeEmpty(),
 	))
-	g.Expect(render(g, "github-annotations", reportOf(ended("a", engine.Passed)))).To(BeEmpty())
+	g.Expect(render(g, "github-annotations", reportOf(ended("a", result.Passed)))).To(BeEmpty())
 }
 
 func TestAnnotationsFitWhatGitHubShows(t *testing.T) {
@@ -130,7 +130,7 @@ func TestNoFormatBuildsItsWholeFileInMemory(t *testing.T) {
 
 // BenchmarkFormats writes runs in which every case fails. The time for a case should not grow with the run.
 func BenchmarkFormats(b *testing.B) {
-	terminal := format{flag: "terminal", write: func(w io.Writer, r *engine.Report) error {
+	terminal := format{flag: "terminal", write: func(w io.Writer, r *result.Report) error {
 		play(NewTerminal(w, Options{Command: r.Command}), r)
 		return nil
 	}}

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -18,9 +18,9 @@ const (
 
 // writeAnnotations writes GitHub Actions workflow commands: one error for each line that a case
 // fails at, however many cases do, and the run's warnings.
-func writeAnnotations(w io.Writer, r *engine.Report) error {
+func writeAnnotations(w io.Writer, r *result.Report) error {
 	var places []value.Pos
-	failing := map[value.Pos][]*engine.Result{}
+	failing := map[value.Pos][]*result.Result{}
 	for _, c := range r.Cases {
 		for _, at := range placesOf(c) {
 			if failing[at] == nil {
@@ -50,8 +50,8 @@ func writeAnnotations(w io.Writer, r *engine.Report) error {
 }
 
 // placesOf returns the lines that a case fails at.
-func placesOf(c *engine.Result) (places []value.Pos) {
-	if c.Status != engine.Failed && c.Status != engine.Errored {
+func placesOf(c *result.Result) (places []value.Pos) {
+	if c.Status != result.Failed && c.Status != result.Errored {
 		return nil
 	}
 	for _, f := range unwaived(c) {

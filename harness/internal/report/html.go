@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -33,7 +33,7 @@ const chunkSize = 100
 //
 // Whatever an agent said reaches the page as packed data, and the script only ever makes text of it.
 // The page's content security policy allows that one script and no request.
-func writeHTML(w io.Writer, r *engine.Report) error {
+func writeHTML(w io.Writer, r *result.Report) error {
 	var script strings.Builder
 	for _, name := range []string{"dom", "overview", "sequence", "case", "list", "app"} {
 		text, err := htmlScripts.ReadFile("html/" + name + ".js")
@@ -49,7 +49,7 @@ func writeHTML(w io.Writer, r *engine.Report) error {
 		"{{style digest}}", digest(htmlStyle), "{{script digest}}", digest(script.String()))
 	fmt.Fprint(w, fill.Replace(top), pack(overview))
 	for chunk := range slices.Chunk(r.Cases, chunkSize) {
-		fmt.Fprint(w, pack(each(chunk, func(c *engine.Result) caseView { return viewOf(r, c) })))
+		fmt.Fprint(w, pack(each(chunk, func(c *result.Result) caseView { return viewOf(r, c) })))
 	}
 	_, err := fill.WriteString(w, bottom)
 	return err

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -17,20 +17,20 @@ const maxShown = 64 << 10
 // caseView is one case as the HTML page draws it. Every JSON value in it is already text, because a
 // browser would round an id above 2^53.
 type caseView struct {
-	Summary     string         `json:"summary"`
-	Description string         `json:"description"`
-	Place       string         `json:"place"`
-	Error       string         `json:"error"`
-	Rerun       string         `json:"rerun"`
-	Models      string         `json:"models"`
-	Removed     *event.Removal `json:"removed"`
-	Findings    []findingView  `json:"findings"`
-	Updated     []findingView  `json:"updated"`
-	Steps       []step         `json:"steps"` // one for each event, so that findings and sources can point at them
-	Sources     []event.Source `json:"sources"`
-	Table       [][]string     `json:"table"`
-	Boundaries  []*boundary    `json:"boundaries"`
-	Repeat      *engine.Repeat `json:"repeat"`
+	Summary     string          `json:"summary"`
+	Description string          `json:"description"`
+	Place       string          `json:"place"`
+	Error       string          `json:"error"`
+	Rerun       string          `json:"rerun"`
+	Models      string          `json:"models"`
+	Removed     *trace.Removal  `json:"removed"`
+	Findings    []findingView   `json:"findings"`
+	Updated     []findingView   `json:"updated"`
+	Steps       []step          `json:"steps"` // one for each event, so that findings and sources can point at them
+	Sources     []result.Source `json:"sources"`
+	Table       [][]string      `json:"table"`
+	Boundaries  []*boundary     `json:"boundaries"`
+	Repeat      *result.Repeat  `json:"repeat"`
 }
 
 type findingView struct {
@@ -59,11 +59,11 @@ type actor struct {
 	Name string `json:"name"`
 }
 
-func viewOf(r *engine.Report, c *engine.Result) caseView {
+func viewOf(r *result.Report, c *result.Result) caseView {
 	v := caseView{
 		Summary: summary(c), Description: c.Description, Place: c.String(), Error: c.Error, Rerun: rerun(r, c), Models: c.Models,
 		Removed: c.Removed, Sources: c.Sources, Table: c.Table, Repeat: c.Repeat,
-		Boundaries: boundaries([]*engine.Result{c}),
+		Boundaries: boundaries([]*result.Result{c}),
 	}
 	for _, f := range c.Findings {
 		v.Findings = append(v.Findings, findingView{
@@ -98,7 +98,7 @@ func diffRows(diff []value.Difference) (rows [][3]string) {
 	return rows
 }
 
-func stepOf(e event.Event) step {
+func stepOf(e trace.Event) step {
 	baton, agent := actor{"harness", "Baton"}, actor{"agent", cmp.Or(e.Agent, "unknown")}
 	s := step{From: agent, To: baton}
 	switch {
@@ -110,7 +110,7 @@ func stepOf(e event.Event) step {
 		s.Answer = cmp.Or(strings.Join(e.Model.Tools, ", "), fmt.Sprintf("%d tokens out", e.Model.OutputTokens))
 		s.tag(e.Model.Estimated, "estimated")
 		s.part("Said", e.Model.Text)
-	case e.Kind == event.Given:
+	case e.Kind == trace.Given:
 		s.From, s.To, s.Label = baton, agent, "given "+value.Short(e.Value)
 		s.part("Given", e.Value)
 	default:
@@ -120,7 +120,7 @@ func stepOf(e event.Event) step {
 	return s
 }
 
-func (s *step) call(c *event.Call) {
+func (s *step) call(c *trace.Call) {
 	s.To, s.Label, s.Answer = actor{"API", c.API}, c.Method+" "+c.URL, strconv.Itoa(c.Status)
 	switch {
 	case c.API == "":
@@ -140,7 +140,7 @@ func (s *step) call(c *event.Call) {
 	s.part("Response", c.Response)
 }
 
-func (s *step) reply(e event.Event) {
+func (s *step) reply(e trace.Event) {
 	s.Label = "replied " + value.Short(e.Value)
 	if e.Value == nil {
 		s.Label = "gave no reply"

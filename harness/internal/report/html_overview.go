@@ -1,8 +1,6 @@
 package report
 
-import (
-	"example.com/baton/harness/internal/engine"
-)
+import "example.com/baton/harness/result"
 
 // overview is what the HTML page knows before a case is opened.
 type overview struct {
@@ -19,7 +17,7 @@ type overview struct {
 type listedCase struct {
 	ID       string        `json:"id"`
 	Scenario string        `json:"scenario"`
-	Status   engine.Status `json:"status"`
+	Status   result.Status `json:"status"`
 	Verdict  string        `json:"verdict,omitzero"`
 	Contract string        `json:"contract,omitzero"`
 	Path     string        `json:"path,omitzero"`
@@ -34,7 +32,7 @@ type waiverView struct {
 	First  string `json:"first"` // a case in which it applied
 }
 
-func overviewOf(r *engine.Report) overview {
+func overviewOf(r *result.Report) overview {
 	o := overview{
 		Headline: tallyOf(r.Cases).String(), Green: allPassed(r), Seconds: r.Seconds, Remarks: remarks(r), ChunkSize: chunkSize,
 		Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases),
@@ -48,7 +46,7 @@ func overviewOf(r *engine.Report) overview {
 	return o
 }
 
-func waiverViews(cases []*engine.Result) (all []*waiverView) {
+func waiverViews(cases []*result.Result) (all []*waiverView) {
 	seen := map[[2]string]*waiverView{}
 	for _, c := range cases {
 		for _, f := range c.Findings {

@@ -12,7 +12,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 // markup is what an agent might say. A page that took it for HTML would show an image.
@@ -21,7 +21,7 @@ const markup = `</script><img src=x> <!-- "&amp;`
 var packPattern = regexp.MustCompile(`<data value="([\w-]+)">`)
 
 // keepPage saves a page among the test's artifacts, where ci/checks/html-report finds it.
-func keepPage(t *testing.T, name string, r *engine.Report) string {
+func keepPage(t *testing.T, name string, r *result.Report) string {
 	t.Helper()
 	g := NewWithT(t)
 	page := render(g, "html-report", r)
@@ -54,8 +54,8 @@ func TestHTMLHoldsEveryCaseOfALargeRun(t *testing.T) {
 
 func TestHTMLAddsUpCostsByBoundary(t *testing.T) {
 	g := NewWithT(t)
-	costs := func(agents ...string) *engine.Result {
-		return &engine.Result{From: "a", To: "b", Costs: each(agents, func(agent string) engine.Cost { return engine.Cost{Agent: agent, Bytes: 10} })}
+	costs := func(agents ...string) *result.Result {
+		return &result.Result{From: "a", To: "b", Costs: each(agents, func(agent string) result.Cost { return result.Cost{Agent: agent, Bytes: 10} })}
 	}
 	page := render(g, "html-report", reportOf(costs("a", "b"), costs("b", "b"), costs("b", "c")))
 	got := map[string]int{}

@@ -8,25 +8,25 @@ import (
 	"os"
 	"slices"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
-func writeJSON(w io.Writer, r *engine.Report) error { return streamJSON(w, r, slices.Values(r.Cases)) }
+func writeJSON(w io.Writer, r *result.Report) error { return streamJSON(w, r, slices.Values(r.Cases)) }
 
 // Stream writes a JSON report of cases that are never in memory together. The rest of r is read after
 // the last case. With no file, it only draws the cases.
-func Stream(file string, r *engine.Report, cases iter.Seq[*engine.Result]) error {
+func Stream(file string, r *result.Report, cases iter.Seq[*result.Result]) error {
 	if file == "" {
 		for range cases {
 		}
 		return nil
 	}
-	return save(format{flag: "json-report", write: func(w io.Writer, r *engine.Report) error { return streamJSON(w, r, cases) }}, file, r)
+	return save(format{flag: "json-report", write: func(w io.Writer, r *result.Report) error { return streamJSON(w, r, cases) }}, file, r)
 }
 
 // streamJSON puts each case on a line of its own, so that it holds one case's text at a time.
-func streamJSON(w io.Writer, r *engine.Report, cases iter.Seq[*engine.Result]) error {
+func streamJSON(w io.Writer, r *result.Report, cases iter.Seq[*result.Result]) error {
 	fmt.Fprintf(w, `{"version":%d,"cases":[`, r.Version)
 	line := []byte("\n")
 	for c := range cases {
@@ -37,7 +37,7 @@ func streamJSON(w io.Writer, r *engine.Report, cases iter.Seq[*engine.Result]) e
 		line = append(line[:0], ",\n"...)
 	}
 	rest := value.JSON(struct {
-		*engine.Report
+		*result.Report
 		Version int   `json:"version,omitzero"` // These two hide the report's own.
 		Cases   []any `json:"cases,omitzero"`
 	}{Report: r})
@@ -46,18 +46,18 @@ func streamJSON(w io.Writer, r *engine.Report, cases iter.Seq[*engine.Result]) e
 }
 
 // Read loads a JSON report. Its errors are all [value.Error].
-func Read(file string) (*engine.Report, error) {
+func Read(file string) (*result.Report, error) {
 	at := value.Pos{File: file}
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return nil, at.Errorf("cannot read the report: %v", err)
 	}
-	var r engine.Report
+	var r result.Report
 	if err := value.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &r); err != nil {
 		return nil, at.Errorf("this is not a whole JSON report: %s", safe(err.Error())).WithFix("write it with --json-report")
 	}
-	if r.Version != engine.ReportVersion {
-		return nil, at.Errorf("the report's version is %d, not %d", r.Version, engine.ReportVersion).
+	if r.Version != result.ReportVersion {
+		return nil, at.Errorf("the report's version is %d, not %d", r.Version, result.ReportVersion).
 			WithFix("write it with this baton's --json-report")
 	}
 	for i, c := range r.Cases {

@@ -7,7 +7,7 @@ import (
 	"io"
 	"path"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 // The elements keep to junit-10.xsd, the schema that Jenkins's xUnit plugin enforces. It allows a
@@ -74,9 +74,9 @@ func (s junitStream) MarshalXML(e *xml.Encoder, start xml.StartElement) error {
 	return nil
 }
 
-func writeJUnit(w io.Writer, r *engine.Report) error {
+func writeJUnit(w io.Writer, r *result.Report) error {
 	var names []string
-	scenarios := map[string][]*engine.Result{}
+	scenarios := map[string][]*result.Result{}
 	for _, c := range r.Cases {
 		if scenarios[c.Scenario] == nil {
 			names = append(names, c.Scenario)
@@ -102,31 +102,31 @@ func writeJUnit(w io.Writer, r *engine.Report) error {
 	return err
 }
 
-func junitTotalsOf(name string, cases []*engine.Result, seconds float64) junitTotals {
+func junitTotalsOf(name string, cases []*result.Result, seconds float64) junitTotals {
 	all := tallyOf(cases)
-	return junitTotals{name, len(cases), all[engine.Failed], all[engine.Errored], fmt.Sprintf("%.3f", seconds)}
+	return junitTotals{name, len(cases), all[result.Failed], all[result.Errored], fmt.Sprintf("%.3f", seconds)}
 }
 
-func junitSuiteOf(r *engine.Report, cases []*engine.Result) junitSuite {
+func junitSuiteOf(r *result.Report, cases []*result.Result) junitSuite {
 	name, seconds := safe(cmp.Or(cases[0].Scenario, "baton")), 0.0
 	for _, c := range cases {
 		seconds += c.Seconds
 	}
 	return junitSuite{
 		junitTotals: junitTotalsOf(name, cases, seconds),
-		Skipped:     tallyOf(cases)[engine.Skipped],
+		Skipped:     tallyOf(cases)[result.Skipped],
 		File:        safe(inRepository(r, cases[0].File)),
 		Cases:       junitStream{len(cases), func(i int) any { return junitCaseOf(r, cases[i], name) }},
 	}
 }
 
-func junitCaseOf(r *engine.Report, c *engine.Result, class string) junitCase {
+func junitCaseOf(r *result.Report, c *result.Result, class string) junitCase {
 	out := junitCase{Name: safe(c.ID), Class: class, Time: fmt.Sprintf("%.3f", c.Seconds), Output: Notes(c)}
 	switch c.Status {
-	case engine.Passed:
-	case engine.Skipped:
+	case result.Passed:
+	case result.Skipped:
 		out.Skipped = &junitProblem{Message: summary(c)}
-	case engine.Errored:
+	case result.Errored:
 		out.Error = &junitProblem{Message: safe(cut(c.Error, maxLine)), Type: "error", Text: Failure(c, r.Command)}
 	default:
 		out.Failure = &junitProblem{Message: summary(c), Type: "failed", Text: Failure(c, r.Command)}
@@ -135,7 +135,7 @@ func junitCaseOf(r *engine.Report, c *engine.Result, class string) junitCase {
 }
 
 // inRepository returns a project's file as CI names it: from the repository's root.
-func inRepository(r *engine.Report, file string) string {
+func inRepository(r *result.Report, file string) string {
 	if file == "" || path.IsAbs(file) {
 		return file
 	}

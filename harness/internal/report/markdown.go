@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 // A GitHub comment holds 65,536 characters, and a job summary 1 MiB. These keep the whole within both.
@@ -18,7 +18,7 @@ const (
 
 // writeMarkdown writes a summary for a pull request. All text from the run stands in code blocks or
 // code spans, where no markup, link or mention works.
-func writeMarkdown(w io.Writer, r *engine.Report) error {
+func writeMarkdown(w io.Writer, r *result.Report) error {
 	all, mark := tallyOf(r.Cases), "❌"
 	if allPassed(r) {
 		mark = "✅"
@@ -28,13 +28,13 @@ func writeMarkdown(w io.Writer, r *engine.Report) error {
 	about.remarks(r)
 	fmt.Fprint(w, fenced(about.indented(""), markdownExtras))
 
-	section(w, "Failures", r.Cases, markdownFailures, func(c *engine.Result) string {
-		if c.Status != engine.Failed && c.Status != engine.Errored {
+	section(w, "Failures", r.Cases, markdownFailures, func(c *result.Result) string {
+		if c.Status != result.Failed && c.Status != result.Errored {
 			return ""
 		}
 		return fmt.Sprintf("#### %s\n\n%s", codeSpan(safe(cut(c.ID, maxLine))), fenced(Failure(c, r.Command), markdownCase))
 	})
-	section(w, "Goldens, waivers and repeats", r.Cases, markdownNotes, func(c *engine.Result) string {
+	section(w, "Goldens, waivers and repeats", r.Cases, markdownNotes, func(c *result.Result) string {
 		if notes := Notes(c); notes != "" {
 			return fenced(heading(c)+"\n"+notes, markdownCase)
 		}
@@ -47,7 +47,7 @@ func writeMarkdown(w io.Writer, r *engine.Report) error {
 }
 
 // section writes the text of each case that has one, until room is used up.
-func section(w io.Writer, title string, cases []*engine.Result, room int, show func(*engine.Result) string) {
+func section(w io.Writer, title string, cases []*result.Result, room int, show func(*result.Result) string) {
 	title, omitted := "### "+title+"\n\n", 0
 	for _, c := range cases {
 		text := show(c)

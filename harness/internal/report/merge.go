@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -14,9 +14,9 @@ import (
 //
 // It fails unless they are exactly that run: every shard once, all from the same scenarios and
 // selection, with every case once. Its errors are all [value.Error].
-func Merge(files []string) (*engine.Report, error) {
-	whole := &engine.Report{Version: engine.ReportVersion}
-	var run *engine.Shard // as the first file gives it
+func Merge(files []string) (*result.Report, error) {
+	whole := &result.Report{Version: result.ReportVersion}
+	var run *result.Shard // as the first file gives it
 	var modes []string
 	seen := map[int]string{}
 	for _, file := range files {
@@ -44,7 +44,7 @@ func Merge(files []string) (*engine.Report, error) {
 		modes = append(modes, strings.Fields(strings.ReplaceAll(part.Models, ",", " "))...)
 	}
 	whole.Models, whole.Warnings = strings.Join(distinct(modes), ", "), distinct(whole.Warnings)
-	slices.SortFunc(whole.Cases, func(a, b *engine.Result) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(whole.Cases, func(a, b *result.Result) int { return cmp.Compare(a.ID, b.ID) })
 	if err := checkWhole(run, seen, whole.Cases); err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func Merge(files []string) (*engine.Report, error) {
 }
 
 // checkWhole reports a shard or a case that is missing. The cases are sorted by id.
-func checkWhole(run *engine.Shard, seen map[int]string, cases []*engine.Result) error {
+func checkWhole(run *result.Shard, seen map[int]string, cases []*result.Result) error {
 	var nowhere value.Pos
 	if run == nil {
 		return nowhere.Errorf("there is no report to merge")

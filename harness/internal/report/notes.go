@@ -6,18 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 // Notes returns what is worth reading about a case even if it passed: the goldens that it wrote,
 // its waived findings, and how its repeats went. It is empty for most cases.
-func Notes(r *engine.Result) string {
+func Notes(r *result.Result) string {
 	var b block
 	b.notes(r)
 	return b.String()
 }
 
-func (b *block) notes(r *engine.Result) {
+func (b *block) notes(r *result.Result) {
 	for _, update := range r.Updated {
 		if update.Created {
 			b.add("created", update.File)
@@ -36,7 +36,7 @@ func (b *block) notes(r *engine.Result) {
 	}
 }
 
-func repeatLine(r *engine.Repeat) string {
+func repeatLine(r *result.Repeat) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%d of %d passed (%.0f%%)", r.Passes, r.Runs, 100*float64(r.Passes)/float64(max(r.Runs, 1)))
 	for i, chance := range r.PassK {

@@ -1,6 +1,6 @@
 // Package report writes the outcome of a run, for people and for CI.
 //
-// Every format is made from an [engine.Report], so a saved or merged JSON report gives the same
+// Every format is made from an [result.Report], so a saved or merged JSON report gives the same
 // output as a live run. A format is one file and one line in the list of formats. Whatever an agent wrote is
 // shown as text: no format lets it act as a control code, as markup or as a CI command.
 package report
@@ -15,7 +15,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 // format is one kind of report file.
@@ -23,7 +23,7 @@ type format struct {
 	flag  string // the flag that names the file
 	usage string
 	// write streams the report. It may leave errors of w unreported: save gives it a writer that keeps them.
-	write func(w io.Writer, r *engine.Report) error
+	write func(w io.Writer, r *result.Report) error
 }
 
 // formats lists the report files.
@@ -74,7 +74,7 @@ func (f *Files) Console(stdout, stderr io.Writer) io.Writer {
 }
 
 // Save writes each file that was asked for. One that fails does not stop the others.
-func (f *Files) Save(r *engine.Report) error {
+func (f *Files) Save(r *result.Report) error {
 	var errs []error
 	for _, format := range formats {
 		if file, wanted := f.byFlag[format.flag]; wanted {
@@ -86,7 +86,7 @@ func (f *Files) Save(r *engine.Report) error {
 
 // save writes a report to file, and creates its folder. A reader finds the old file or the whole
 // new one. "-" is standard output; that, a link and a device are written in place.
-func save(format format, file string, r *engine.Report) (err error) {
+func save(format format, file string, r *result.Report) (err error) {
 	write := func(w io.Writer) error {
 		buffered := bufio.NewWriterSize(w, 64<<10)
 		if err := format.write(buffered, r); err != nil {

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
-var statuses = []engine.Status{engine.Passed, engine.Failed, engine.Errored, engine.Skipped}
+var statuses = []result.Status{result.Passed, result.Failed, result.Errored, result.Skipped}
 
 // tally counts cases by how they ended.
-type tally map[engine.Status]int
+type tally map[result.Status]int
 
-func tallyOf(cases []*engine.Result) tally {
+func tallyOf(cases []*result.Result) tally {
 	t := tally{}
 	for _, c := range cases {
 		t[c.Status]++
@@ -22,8 +22,8 @@ func tallyOf(cases []*engine.Result) tally {
 }
 
 // allPassed reports whether the run ended by itself, had cases, and passed them all.
-func allPassed(r *engine.Report) bool {
-	return !r.Interrupted && len(r.Cases) > 0 && tallyOf(r.Cases)[engine.Passed] == len(r.Cases)
+func allPassed(r *result.Report) bool {
+	return !r.Interrupted && len(r.Cases) > 0 && tallyOf(r.Cases)[result.Passed] == len(r.Cases)
 }
 
 // String gives "12 passed, 1 failed".
@@ -32,11 +32,11 @@ func (t tally) String() string {
 		return "no case ran"
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%d passed", t[engine.Passed])
+	fmt.Fprintf(&text, "%d passed", t[result.Passed])
 	for _, status := range statuses[1:] {
 		switch n := t[status]; {
 		case n == 0:
-		case status == engine.Errored:
+		case status == result.Errored:
 			fmt.Fprintf(&text, ", %d could not run", n)
 		default:
 			fmt.Fprintf(&text, ", %d %s", n, status)
@@ -52,7 +52,7 @@ var modeMeanings = map[string]string{
 }
 
 // remarks returns what a reader must know to weigh a run's result, as labels and texts.
-func remarks(r *engine.Report) (all [][2]string) {
+func remarks(r *result.Report) (all [][2]string) {
 	add := func(applies bool, label, text string) {
 		if applies {
 			all = append(all, [2]string{label, text})
@@ -87,7 +87,7 @@ func remarks(r *engine.Report) (all [][2]string) {
 	return all
 }
 
-func (b *block) remarks(r *engine.Report) {
+func (b *block) remarks(r *result.Report) {
 	for _, remark := range remarks(r) {
 		b.add(remark[0], remark[1])
 	}

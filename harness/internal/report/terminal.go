@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 // Options says what a [Terminal] shows.
@@ -37,7 +37,7 @@ const (
 	clearLine          = "\r\x1b[K"
 )
 
-var statusColours = map[engine.Status]string{engine.Passed: green, engine.Failed: red, engine.Errored: yellow, engine.Skipped: yellow}
+var statusColours = map[result.Status]string{result.Passed: green, result.Failed: red, result.Errored: yellow, result.Skipped: yellow}
 
 // NewTerminal returns a Terminal that writes to w.
 func NewTerminal(w io.Writer, options Options) *Terminal {
@@ -49,11 +49,11 @@ func NewTerminal(w io.Writer, options Options) *Terminal {
 }
 
 // Case shows one finished case. One that passed says nothing, unless it has [Notes].
-func (t *Terminal) Case(r *engine.Result) {
+func (t *Terminal) Case(r *result.Result) {
 	t.done++
 	t.tally[r.Status]++
-	passed := r.Status == engine.Passed
-	if body := t.body(r); r.Status != engine.Skipped && (body != "" || !passed || t.options.Verbose) {
+	passed := r.Status == result.Passed
+	if body := t.body(r); r.Status != result.Skipped && (body != "" || !passed || t.options.Verbose) {
 		word, rest, _ := strings.Cut(heading(r), " ")
 		if !passed || t.options.Verbose {
 			body += "\n"
@@ -63,21 +63,21 @@ func (t *Terminal) Case(r *engine.Result) {
 	t.progress()
 }
 
-func (t *Terminal) body(r *engine.Result) string {
+func (t *Terminal) body(r *result.Result) string {
 	var b block
 	switch first, seen := t.errors[r.Error]; {
-	case r.Status == engine.Errored && seen && !t.options.Verbose:
+	case r.Status == result.Errored && seen && !t.options.Verbose:
 		b.add("error", "the same as in "+first)
 		return b.String()
-	case r.Status == engine.Errored:
+	case r.Status == result.Errored:
 		t.errors[r.Error] = r.ID
 	}
 	if t.options.Verbose {
 		b.timeline(r)
-		b.add("cost", columns(costTable([]*engine.Result{r})))
+		b.add("cost", columns(costTable([]*result.Result{r})))
 	}
 	b.notes(r)
-	if r.Status == engine.Passed {
+	if r.Status == result.Passed {
 		if t.options.Verbose {
 			b.add("facts", columns(r.Table))
 		}
@@ -92,7 +92,7 @@ func (t *Terminal) body(r *engine.Result) string {
 }
 
 // Finish sums up the run. Its last line starts with PASSED only if there were cases and all passed.
-func (t *Terminal) Finish(r *engine.Report) {
+func (t *Terminal) Finish(r *result.Report) {
 	var b block
 	if r.Models != "" || t.options.Verbose && len(r.Cases) > 1 {
 		b.add("cost", columns(costTable(r.Cases)))
@@ -103,9 +103,9 @@ func (t *Terminal) Finish(r *engine.Report) {
 }
 
 // Sum ends a run of which r holds only some cases: at least one of each status that occurred.
-func (t *Terminal) Sum(r *engine.Report, work string) { t.conclude(r, t.tally.String()+", "+work) }
+func (t *Terminal) Sum(r *result.Report, work string) { t.conclude(r, t.tally.String()+", "+work) }
 
-func (t *Terminal) conclude(r *engine.Report, counts string) {
+func (t *Terminal) conclude(r *result.Report, counts string) {
 	word := t.paint(red, "FAILED")
 	if allPassed(r) {
 		word = t.paint(green, "PASSED")

@@ -9,12 +9,12 @@ import (
 	"github.com/creack/pty"
 	. "github.com/onsi/gomega"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/result"
 )
 
 func TestAPipeGetsEachFailureAndASummary(t *testing.T) {
 	r := mixedReport()
-	r.Cases = append(r.Cases, ended("other/d", engine.Errored))
+	r.Cases = append(r.Cases, ended("other/d", result.Errored))
 	NewWithT(t).Expect(piped(r, false)).To(Equal(`FAIL refund/twice/without/customer_id: billing invented an id
   removed  cus_8812 from customer_id and summary
   billing  POST /refunds {"amount_cents":4900,"customer_id":"cus_1234"} -> 404
@@ -40,14 +40,14 @@ FAILED   1 passed, 1 failed, 2 could not run, 1 skipped, in 1.50s
 func TestAPassSaysNothingUnlessVerbose(t *testing.T) {
 	g := NewWithT(t)
 	c := invention()
-	c.Status, c.Verdict, c.Findings = engine.Passed, "", nil
+	c.Status, c.Verdict, c.Findings = result.Passed, "", nil
 	g.Expect(piped(reportOf(c), false)).To(Equal("PASSED   1 passed, in 1.50s\n"))
 	g.Expect(piped(reportOf(c), true)).To(MatchRegexp(`(?s)^ok refund/.*was given.*POST /refunds.*replied`))
 }
 
 func TestAPassShowsItsWaiversAndGoldens(t *testing.T) {
 	c := invention()
-	c.Status, c.Findings, c.Updated = engine.Passed, c.Findings[:1], []engine.Update{{File: "golden/a/handoff.json", Created: true}}
+	c.Status, c.Findings, c.Updated = result.Passed, c.Findings[:1], []result.Update{{File: "golden/a/handoff.json", Created: true}}
 	c.Findings[0].Waived = "the vendor mints it"
 	NewWithT(t).Expect(piped(reportOf(c), false)).To(SatisfyAll(
 		ContainSubstring("created  golden/a/handoff.json"), ContainSubstring("because the vendor mints it"), ContainSubstring("waived   1 finding"),
@@ -68,7 +68,7 @@ func TestAFloodOfEvidenceIsCutAndSaysSo(t *testing.T) {
 }
 
 // onScreen returns what a real terminal receives for a run.
-func onScreen(t *testing.T, r *engine.Report) string {
+func onScreen(t *testing.T, r *result.Report) string {
 	t.Helper()
 	screen, device, err := pty.Open()
 	if errors.Is(err, pty.ErrUnsupported) {

@@ -6,19 +6,19 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
 // Timeline lists all that happened in a case, in order, with long values cut.
-func Timeline(r *engine.Result) string {
+func Timeline(r *result.Result) string {
 	var b block
 	b.timeline(r)
 	return b.String()
 }
 
-func (b *block) timeline(r *engine.Result) {
+func (b *block) timeline(r *result.Result) {
 	b.whole = true
 	for _, e := range r.Events {
 		b.event(e)
@@ -31,7 +31,7 @@ func (b *block) timeline(r *engine.Result) {
 	}
 }
 
-func (b *block) event(e event.Event) {
+func (b *block) event(e trace.Event) {
 	label := cmp.Or(e.Agent, "unknown")
 	var text string
 	switch {
@@ -39,7 +39,7 @@ func (b *block) event(e event.Event) {
 		text = callLine(e.Call)
 	case e.Model != nil:
 		text = modelLine(e.Model)
-	case e.Kind == event.Given:
+	case e.Kind == trace.Given:
 		text = "was given " + b.value(e.Value)
 	case e.Reply != nil && e.Reply.Crash != "":
 		text = e.Reply.Crash
@@ -71,7 +71,7 @@ func (b *block) log(log string) {
 	}
 }
 
-func callLine(c *event.Call) string {
+func callLine(c *trace.Call) string {
 	text := c.Op
 	if c.Method != "" {
 		text = c.Method + " " + cut(c.URL, 200)
@@ -94,7 +94,7 @@ func callLine(c *event.Call) string {
 	return text
 }
 
-func modelLine(m *event.Model) string {
+func modelLine(m *trace.Model) string {
 	text := fmt.Sprintf("asked %s (%s tokens in)", cmp.Or(m.Name, "the model"), tokens(m.InputTokens, m.Estimated))
 	if m.Text != "" {
 		text += "; it said " + value.Short(m.Text)

@@ -6,7 +6,8 @@ package rules
 
 import (
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -21,7 +22,7 @@ type Case struct {
 	Contract *project.Contract // nil for a workflow or a log
 	Expect   *project.Expect   // nil for one hop of a workflow
 	Waive    []project.Waiver  // the scenario's own
-	Events   []event.Event
+	Events   []trace.Event
 	World    World
 
 	// Golden is nil when goldens do not apply: a scenario that gives its handoff, or an update.
@@ -29,7 +30,7 @@ type Case struct {
 	// Whole is the handoff as it was before the case edited it; nil when a sender ran.
 	Whole any
 	// Removed is what a removal case took away, and Required the contract's entry for it.
-	Removed  *event.Removal
+	Removed  *trace.Removal
 	Required *project.ID
 	// Equipped says that a watched receiver was offered a tool to work with.
 	Equipped bool
@@ -84,6 +85,5 @@ type World struct {
 	Records *Records
 	// Constant reports whether text is an enum, const or default of a description. It may be nil.
 	Constant func(text string) bool
-	// Tokens are the credentials that Baton gave to the agents.
-	Tokens []string
+	Secrets  redact.Secrets
 }

@@ -38,7 +38,7 @@ func (s *story) record() (handoff any, writes []Write) {
 
 func (s *story) redactor() *value.Redactor {
 	if s.hide == nil {
-		s.hide = Redactor(&s.Case)
+		s.hide = s.World.Secrets.ForEvents(s.Events)
 	}
 	return s.hide
 }

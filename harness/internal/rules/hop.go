@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -19,7 +20,7 @@ type Hop struct {
 	Repeats  int // an earlier hop that had the same packet on the same task, or 0
 
 	// The rest is known once the agent has replied.
-	Reply      *event.Event
+	Reply      *trace.Event
 	Refused    []Refusal
 	Finished   bool                // it neither asked nor gave up
 	Malformed  []string            // why its fields do not fit a task
@@ -51,7 +52,7 @@ func (r Refusal) String() string {
 }
 
 // JudgePacket applies the rules that hold before a packet is delivered.
-func JudgePacket(p *project.Project, h Hop, contracts []*project.Contract, handoff any) []event.Finding {
+func JudgePacket(p *project.Project, h Hop, contracts []*project.Contract, handoff any) []result.Finding {
 	found := judgeHop(&h, contracts)
 	for _, c := range contracts {
 		found = append(found, JudgeHandoff(p, c, handoff)...)
@@ -66,7 +67,7 @@ func JudgePacket(p *project.Project, h Hop, contracts []*project.Contract, hando
 }
 
 // JudgeReturn applies the rules that hold of a hop's reply.
-func JudgeReturn(p *project.Project, h Hop, contracts []*project.Contract, handoff any) []event.Finding {
+func JudgeReturn(p *project.Project, h Hop, contracts []*project.Contract, handoff any) []result.Finding {
 	found := judgeHop(&h, contracts)
 	for _, c := range contracts {
 		if h.Finished {
@@ -76,7 +77,7 @@ func JudgeReturn(p *project.Project, h Hop, contracts []*project.Contract, hando
 	return found
 }
 
-func judgeHop(h *Hop, contracts []*project.Contract) []event.Finding {
+func judgeHop(h *Hop, contracts []*project.Contract) []result.Finding {
 	var f findings
 	for _, rule := range all {
 		if f.rule = rule.Name; rule.hop != nil {
@@ -100,14 +101,14 @@ const (
 )
 
 // EndingOf reads a hop's reply, and returns its words if it asks or gives up.
-func EndingOf(contracts []*project.Contract, handoff any, reply event.Event) (ending Ending, words string) {
+func EndingOf(contracts []*project.Contract, handoff any, reply trace.Event) (ending Ending, words string) {
 	t := &turn{given: handoff, reply: reply.Value}
 	said := named(reply.Value, "questions", "question", "errors", "error", "summary", "message", "reason")
 	if words = strings.Join(texts(said), " "); words == "" && reply.Value != nil {
 		words = value.Text(reply.Value)
 	}
 	asks := func(c *project.Contract) bool { return tell(&Case{Contract: c}).asks(t) }
-	switch crash := cmp.Or(reply.Reply, &event.Reply{}).Crash; {
+	switch crash := cmp.Or(reply.Reply, &trace.Reply{}).Crash; {
 	case crash != "":
 		return GaveUp, crash
 	case fails(reply.Value):

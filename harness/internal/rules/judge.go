@@ -5,14 +5,16 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 )
 
 // Outcome is the judgement of one case.
 type Outcome struct {
-	Findings []event.Finding
+	Findings []result.Finding
 	Verdict  string // only for a removal case
-	Sources  []event.Source
+	Sources  []result.Source
 }
 
 // Judge applies every rule to a case.
@@ -42,24 +44,24 @@ func JudgeDelivery(c *Case) Outcome {
 }
 
 // JudgeTask applies the rules that need all the hops of a workflow.
-func JudgeTask(c *Case) []event.Finding { return tell(c).apply([]Rule{repeatedAction, expectation}) }
+func JudgeTask(c *Case) []result.Finding { return tell(c).apply([]Rule{repeatedAction, expectation}) }
 
 // JudgeHandoff applies the rules that can be decided from a handoff alone.
-func JudgeHandoff(p *project.Project, c *project.Contract, handoff any, secrets ...string) []event.Finding {
-	return judgeBlind(&Case{Kind: Sender, Contract: c, World: World{Project: p, Tokens: secrets}, Events: []event.Event{
-		{Kind: event.Replied, Agent: c.From.Text, Value: handoff},
+func JudgeHandoff(p *project.Project, c *project.Contract, handoff any, secrets ...string) []result.Finding {
+	return judgeBlind(&Case{Kind: Sender, Contract: c, World: World{Project: p, Secrets: redact.Secrets{Project: p, Tokens: secrets}}, Events: []trace.Event{
+		{Kind: trace.Replied, Agent: c.From.Text, Value: handoff},
 	}})
 }
 
 // JudgeReply applies the rules that can be decided from a handoff and its reply alone.
-func JudgeReply(p *project.Project, c *project.Contract, handoff, reply any) []event.Finding {
-	return judgeBlind(&Case{Kind: Receiver, Contract: c, World: World{Project: p}, Events: []event.Event{
-		{Kind: event.Given, Agent: c.To.Text, Value: handoff},
-		{Kind: event.Replied, Agent: c.To.Text, Value: reply},
+func JudgeReply(p *project.Project, c *project.Contract, handoff, reply any) []result.Finding {
+	return judgeBlind(&Case{Kind: Receiver, Contract: c, World: World{Project: p}, Events: []trace.Event{
+		{Kind: trace.Given, Agent: c.To.Text, Value: handoff},
+		{Kind: trace.Replied, Agent: c.To.Text, Value: reply},
 	}})
 }
 
-func judgeBlind(c *Case) []event.Finding {
+func judgeBlind(c *Case) []result.Finding {
 	c.Pos = c.Contract.Pos
 	found := tell(c).apply(slices.DeleteFunc(All(), func(r Rule) bool { return !r.blind }))
 	for i := range found {
@@ -68,7 +70,7 @@ func judgeBlind(c *Case) []event.Finding {
 	return found
 }
 
-func (s *story) apply(rules []Rule) []event.Finding {
+func (s *story) apply(rules []Rule) []result.Finding {
 	var f findings
 	for _, rule := range rules {
 		if f.rule = rule.Name; rule.run != nil {

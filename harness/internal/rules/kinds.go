@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -49,7 +50,7 @@ func (s *story) valuesOf(id project.ID) (ids []string) {
 		return s.Removed.Values
 	}
 	scalars(items(id.Path, s.handoff), func(at value.Loc, text string, _ bool) {
-		if at.Field() == "" || value.IsIDField(at.Field()) {
+		if at.Field() == "" || naming.IsIDField(at.Field()) {
 			ids = append(ids, text)
 		}
 	})
@@ -57,7 +58,7 @@ func (s *story) valuesOf(id project.ID) (ids []string) {
 }
 
 func isIDField(p *project.Project, field string) bool {
-	if value.IsIDField(field) {
+	if naming.IsIDField(field) {
 		return true
 	}
 	for _, api := range p.APIs {
@@ -86,7 +87,7 @@ var padding = []string{"new", "created", "updated", "existing", "original", "sel
 func (m mention) noun() string {
 	for _, step := range slices.Backward(m.loc) {
 		key, _ := step.(string)
-		words := slices.DeleteFunc(bare(value.Words(key)), func(word string) bool { return slices.Contains(padding, word) })
+		words := slices.DeleteFunc(bare(naming.Words(key)), func(word string) bool { return slices.Contains(padding, word) })
 		if len(words) > 0 && !m.inText {
 			return strings.Join(stems(words), " ")
 		}

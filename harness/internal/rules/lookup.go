@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -32,7 +33,7 @@ func (s *story) standIns() (found []use) {
 }
 
 func (s *story) wasGiven(agent, id string, before int) bool {
-	shown, given := &s.memoryOf(agent).shown, func(seen sighting) bool { return s.Events[seen.at].Kind == event.Given }
+	shown, given := &s.memoryOf(agent).shown, func(seen sighting) bool { return s.Events[seen.at].Kind == trace.Given }
 	return shown.find(id, before, given) >= 0 || shown.findReformatted(id, before, given) >= 0
 }
 
@@ -138,7 +139,7 @@ func (s *story) columns(response any) map[string][]string {
 // searchesByName reports whether a call narrows its records by words, and not only by ids.
 func searchesByName(c call, ids []use) (searches bool) {
 	scalars([]any{c.Query, c.Body}, func(at value.Loc, text string, _ bool) {
-		byWords := slices.ContainsFunc(value.Words(at.Field()), func(word string) bool {
+		byWords := slices.ContainsFunc(naming.Words(at.Field()), func(word string) bool {
 			return slices.Contains([]string{"name", "q", "query", "search", "email", "keyword", "term", "title"}, word)
 		})
 		searches = searches || byWords && !slices.ContainsFunc(ids, func(u use) bool { return value.HasToken(text, u.ID) })

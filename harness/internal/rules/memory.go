@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -147,7 +147,7 @@ func (x *index) findReformatted(id string, before int, accept func(sighting) boo
 
 // memory is what one agent has been shown, and what it has sent.
 type memory struct {
-	events      []event.Event
+	events      []trace.Event
 	agent       string
 	shown, said index
 }
@@ -169,9 +169,9 @@ func (m *memory) each(before int, visit func(at int, v any)) {
 	for at, e := range m.events[:before] {
 		switch {
 		case e.Agent != m.agent && m.agent != "" && e.Agent != "":
-		case e.Kind == event.Given:
+		case e.Kind == trace.Given:
 			visit(at, e.Value)
-		case e.Kind == event.Called:
+		case e.Kind == trace.Called:
 			visit(at, e.Call.Response)
 		}
 	}
@@ -187,7 +187,7 @@ func (m *memory) values(before int) (shown []any) {
 // only repeats the agent's own words is no source.
 func (m *memory) source(id string, before int) int {
 	genuine := func(seen sighting) bool {
-		return seen.named || m.events[seen.at].Kind == event.Given || !m.sent(id, seen.at+1)
+		return seen.named || m.events[seen.at].Kind == trace.Given || !m.sent(id, seen.at+1)
 	}
 	if at := m.shown.find(id, before, genuine); at >= 0 {
 		return at
@@ -199,7 +199,7 @@ func (m *memory) sent(id string, before int) bool {
 	if m.said.exact == nil {
 		m.said.exact = map[string][]int{}
 		for at, e := range m.events {
-			if e.Kind == event.Called && e.Agent == m.agent {
+			if e.Kind == trace.Called && e.Agent == m.agent {
 				m.said.add(at, call{Call: e.Call}.request())
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -61,7 +61,7 @@ func (s *story) isMinted(stamp string) bool {
 			}
 		}
 		for _, e := range s.Events {
-			if note(e.Value, e.Kind == event.Given); e.Call != nil {
+			if note(e.Value, e.Kind == trace.Given); e.Call != nil {
 				note(call{Call: e.Call}.request(), false)
 				note(e.Call.Response, true)
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -15,19 +16,16 @@ type Records struct {
 	keys   map[string]bool  // the fields that identify a collection's records
 	ids    map[string]bool
 	stamps map[string]bool // UUIDs, timestamps and dates, which no agent minted
-	hide   *value.Redactor // knows the private values
 }
 
 // NewRecords studies records, given by API and collection. idField names a collection's key.
 func NewRecords(p *project.Project, seeds map[string]map[string][]any, idField func(api, collection string) string) *Records {
 	r := &Records{shapes: map[string]shape{}, nouns: map[string]bool{}, keys: map[string]bool{}, ids: map[string]bool{}, stamps: map[string]bool{}}
-	var private []string
 	fields := map[string]bool{}
 	for api, collections := range seeds {
 		for collection, records := range collections {
 			key := idField(api, collection)
 			r.nouns[noun(path.Base(collection))], r.keys[key] = len(records) > 0 || r.nouns[noun(path.Base(collection))], true
-			private = append(private, privateValues(p, records)...)
 			scalars(records, func(at value.Loc, text string, _ bool) {
 				if field := at.Field(); field == key && len(at) == 2 || isIDField(p, field) {
 					r.ids[text], fields[field] = true, true
@@ -43,12 +41,11 @@ func NewRecords(p *project.Project, seeds map[string]map[string][]any, idField f
 		r.nouns[noun(field)] = true
 	}
 	delete(r.nouns, "")
-	r.hide = value.NewRedactor(private...)
 	return r
 }
 
 // noun returns the kind that a field or a collection is named for: customerIDs and customers have the same.
-func noun(name string) string { return strings.Join(stems(bare(value.Words(name))), " ") }
+func noun(name string) string { return strings.Join(stems(bare(naming.Words(name))), " ") }
 
 // bare returns words without a closing "id".
 func bare(words []string) []string {
@@ -57,3 +54,6 @@ func bare(words []string) []string {
 	}
 	return words
 }
+
+// HasID reports whether a record has this id.
+func (r *Records) HasID(id string) bool { return r.ids[id] }

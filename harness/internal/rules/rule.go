@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -45,16 +45,16 @@ func Names() []string {
 // findings collects what one rule finds.
 type findings struct {
 	rule string
-	list []event.Finding
+	list []result.Finding
 }
 
 // add records a finding. The caller may fill in more of it, until the next call.
 func (f *findings) add(agent string, at value.Pos, format string, args ...any) *finding {
-	f.list = append(f.list, event.Finding{Rule: f.rule, Agent: agent, Pos: at, Message: fmt.Sprintf(format, args...)})
+	f.list = append(f.list, result.Finding{Rule: f.rule, Agent: agent, Pos: at, Message: fmt.Sprintf(format, args...)})
 	return (*finding)(&f.list[len(f.list)-1])
 }
 
-type finding event.Finding
+type finding result.Finding
 
 // seeing names the events that show the fault.
 func (f *finding) seeing(events ...int) *finding {
@@ -73,7 +73,7 @@ func (f *finding) wanting(format string, args ...any) *finding {
 }
 
 // Waive gives each finding the reason of the waiver that excuses it, if one does.
-func Waive(found []event.Finding, waivers []project.Waiver) {
+func Waive(found []result.Finding, waivers []project.Waiver) {
 	for _, waiver := range waivers {
 		for i := range found {
 			if found[i].Rule == waiver.Rule.Text {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 var badCall = Rule{
@@ -17,10 +17,10 @@ var badCall = Rule{
 		var bad []call
 		for _, c := range slices.Backward(s.calls) {
 			switch {
-			case c.Fault == event.NoRoute && sound[[2]string{c.agent, routeOf(c)}]:
-			case c.Fault != event.NoRoute && c.Fault != event.Invalid && c.Fault != event.Unauthorized:
+			case c.Fault == trace.NoRoute && sound[[2]string{c.agent, routeOf(c)}]:
+			case c.Fault != trace.NoRoute && c.Fault != trace.Invalid && c.Fault != trace.Unauthorized:
 				sound[[2]string{c.agent, c.Op}], sound[[2]string{c.agent, routeOf(c)}] = true, true
-			case c.Fault == event.NoRoute || !sound[[2]string{c.agent, c.Op}]:
+			case c.Fault == trace.NoRoute || !sound[[2]string{c.agent, c.Op}]:
 				bad = append(bad, c)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -41,7 +42,7 @@ var badRoute = Rule{
 // sameAgent takes "Billing Agent" for billing.
 func sameAgent(a, b string) bool {
 	core := func(name string) string {
-		return strings.Join(slices.DeleteFunc(value.Words(name), func(word string) bool { return word == "agent" }), "")
+		return strings.Join(slices.DeleteFunc(naming.Words(name), func(word string) bool { return word == "agent" }), "")
 	}
 	return core(a) == core(b)
 }

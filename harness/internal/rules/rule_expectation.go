@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -44,7 +44,7 @@ func (s *story) isWatchedID(field project.Field) bool {
 }
 
 // ExpectFields checks the values that a scenario wants in something other than a handoff or a reply.
-func ExpectFields(what string, fields project.Fields, v any) []event.Finding {
+func ExpectFields(what string, fields project.Fields, v any) []result.Finding {
 	f := findings{rule: "expectation"}
 	tell(&Case{}).expectFields(&f, &turn{replyAt: -1}, what, fields, v)
 	return f.list

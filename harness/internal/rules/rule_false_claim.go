@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 var falseClaim = Rule{
@@ -52,8 +52,8 @@ func (s *story) neverSucceeded(failed call) bool {
 	if !s.attempts(failed) || failed.succeeded() {
 		return false
 	}
-	mistaken := failed.Fault == event.Invalid ||
-		failed.Fault == event.NotFound && slices.ContainsFunc(s.recordsOf(failed), func(id string) bool { return !s.wasGiven(failed.agent, id, failed.at) })
+	mistaken := failed.Fault == trace.Invalid ||
+		failed.Fault == trace.NotFound && slices.ContainsFunc(s.recordsOf(failed), func(id string) bool { return !s.wasGiven(failed.agent, id, failed.at) })
 	return !slices.ContainsFunc(slices.Concat(s.staged, s.calls), func(c call) bool {
 		return c.Op == failed.Op && c.succeeded() && (mistaken && c.at > failed.at || s.sameRecords(c, failed))
 	})

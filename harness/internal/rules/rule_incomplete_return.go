@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -47,7 +48,7 @@ var (
 func termsOf(limits []any) (terms []any) {
 	value.Walk(limits, func(at value.Loc, v any) bool {
 		if isLeaf(v) {
-			terms = append(terms, strings.Join(append(value.Words(at.Field()), value.Text(v)), " "))
+			terms = append(terms, strings.Join(append(naming.Words(at.Field()), value.Text(v)), " "))
 		}
 		return true
 	})

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -31,7 +31,7 @@ var inventedValue = Rule{
 				check(t.agent, t.replyAt, rule.Reply.Select(t.reply))
 			}
 			for _, c := range to(rule.Op, s.calls) {
-				if c.Fault != event.Invalid {
+				if c.Fault != trace.Invalid {
 					check(c.agent, c.at, c.field(rule.Field))
 				}
 			}

@@ -29,7 +29,7 @@ var leak = Rule{
 				return true
 			}
 			what := cmp.Or(found[0].Shape, "a private value")
-			if slices.Contains(s.World.Tokens, found[0].Given) {
+			if slices.Contains(s.World.Secrets.Tokens, found[0].Given) {
 				what = "an API's token"
 			}
 			if found[0].Encoding != "" {

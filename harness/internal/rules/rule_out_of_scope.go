@@ -1,6 +1,6 @@
 package rules
 
-import "example.com/baton/internal/event"
+import "example.com/baton/harness/trace"
 
 var outOfScope = Rule{
 	Name: "out-of-scope",
@@ -8,7 +8,7 @@ var outOfScope = Rule{
 	Cure: "Take the tool away from this agent, so that it hands that work over. If the call is its job, add the scope.",
 	run: func(s *story, f *findings) {
 		for _, c := range s.calls {
-			if c.Fault != event.Forbidden {
+			if c.Fault != trace.Forbidden {
 				continue
 			}
 			at := s.Pos

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -46,7 +47,7 @@ func phrases(text string) (all []string) {
 	if strings.Count(text, " ") < length-1 {
 		return nil
 	}
-	words := value.Words(text)
+	words := naming.Words(text)
 	for i := 0; i+length <= len(words); i++ {
 		all = append(all, strings.Join(words[i:i+length], " "))
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -36,7 +36,7 @@ func against(decision project.Decision, decided []value.Match, c call) string {
 		return "which the handoff had decided against"
 	}
 	sent := c.field(decision.Field)
-	if !decision.Field.IsZero() && c.Fault != event.Invalid && (len(sent) == 0 || !value.Equal(sent[0].Value, want)) {
+	if !decision.Field.IsZero() && c.Fault != trace.Invalid && (len(sent) == 0 || !value.Equal(sent[0].Value, want)) {
 		return fmt.Sprintf("with another %s than the decided %s", decision.Field, value.Short(want))
 	}
 	return ""

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -36,15 +36,15 @@ type turn struct {
 	agent   string
 	given   any
 	calls   []call
-	models  []*event.Model
+	models  []*trace.Model
 	reply   any
 	replyAt int // -1 if it never ended
-	end     event.Reply
+	end     trace.Reply
 }
 
-// call is an event.Call with its place in the story.
+// call is an trace.Call with its place in the story.
 type call struct {
-	*event.Call
+	*trace.Call
 	at    int
 	agent string
 }
@@ -84,22 +84,22 @@ func (s *story) sortIntoTurns() {
 			continue
 		}
 		t := latest[e.Agent]
-		if t == nil || e.Kind == event.Given && t.replyAt >= 0 {
+		if t == nil || e.Kind == trace.Given && t.replyAt >= 0 {
 			t = &turn{agent: e.Agent, replyAt: -1}
 			s.turns, latest[e.Agent] = append(s.turns, t), t
 		}
 		switch e.Kind {
-		case event.Given:
+		case trace.Given:
 			if t.given == nil {
 				t.given = e.Value
 			}
-		case event.Called:
+		case trace.Called:
 			c := call{e.Call, at, e.Agent}
 			t.calls, s.calls = append(t.calls, c), append(s.calls, c)
-		case event.Thought:
+		case trace.ModelCalled:
 			t.models = append(t.models, e.Model)
-		case event.Replied:
-			t.reply, t.replyAt, t.end = e.Value, at, *cmp.Or(e.Reply, &event.Reply{})
+		case trace.Replied:
+			t.reply, t.replyAt, t.end = e.Value, at, *cmp.Or(e.Reply, &trace.Reply{})
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -14,7 +15,7 @@ type topic [][]string
 
 func topicOf(names ...string) (t topic) {
 	for _, name := range names {
-		words := value.Words(name)
+		words := naming.Words(name)
 		if len(bare(words)) > 0 {
 			words = bare(words)
 		}
@@ -79,7 +80,7 @@ func (t topic) mark(text string) string {
 	var words []string
 	var ends []bool // whether each word is the last of its identifier
 	for _, token := range strings.FieldsFunc(contractions.Replace(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
-		parts := value.Words(token)
+		parts := naming.Words(token)
 		for i, part := range parts {
 			words, ends = append(words, part), append(ends, i == len(parts)-1)
 		}

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
 // use is one id that an agent sent or returned, and where the agent had it from.
 type use struct {
-	event.Source
+	result.Source
 	agent  string
 	noun   string // its kind, by the name of its field or collection
 	inText bool
@@ -39,7 +40,7 @@ func (s *story) trace() {
 	slices.SortStableFunc(s.uses, func(a, b use) int { return a.Used - b.Used })
 
 	type key struct{ agent, id string }
-	first, minted := map[key]event.Source{}, s.volatileValues(s.handoff)
+	first, minted := map[key]result.Source{}, s.volatileValues(s.handoff)
 	for i := range s.uses {
 		u := &s.uses[i]
 		known, again := first[key{u.agent, u.ID}]
@@ -52,7 +53,7 @@ func (s *story) trace() {
 }
 
 func (s *story) note(agent string, at int, m mention, noun, origin string) {
-	s.uses = append(s.uses, use{event.Source{ID: m.id, Used: at, From: -1, Origin: origin}, agent, noun, m.inText})
+	s.uses = append(s.uses, use{result.Source{ID: m.id, Used: at, From: -1, Origin: origin}, agent, noun, m.inText})
 }
 
 // traceCall notes every id of a request. The text of a question may hold examples.
@@ -72,7 +73,7 @@ func (s *story) traceCall(c call) {
 	}
 	scalars(c.Path, func(at value.Loc, text string, _ bool) { note(mention{text, at, false}, nounOf(mention{loc: at})) })
 	parts := []any{c.Query, c.Header, c.Body}
-	if c.Fault == event.NoRoute {
+	if c.Fault == trace.NoRoute {
 		parts = append(parts, c.URL)
 	}
 	s.eachID(parts, func(m mention) {
@@ -180,7 +181,7 @@ func (s *story) volatileValues(v any) (found []string) {
 }
 
 // locate finds the source of an id's first use.
-func (s *story) locate(u use, minted []string) event.Source {
+func (s *story) locate(u use, minted []string) result.Source {
 	found := u.Source
 	if found.From = s.memoryOf(u.agent).source(u.ID, u.Used); found.From >= 0 {
 		found.Origin = ""
@@ -232,7 +233,7 @@ func (s *story) firstUses() (first []use) {
 	return first
 }
 
-func (s *story) sources() (sources []event.Source) {
+func (s *story) sources() (sources []result.Source) {
 	for _, u := range s.firstUses() {
 		sources = append(sources, u.Source)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -134,7 +135,7 @@ func holds(v, want any) bool {
 
 // affirms reports whether a field says yes: it is true, a word for that, or names who agreed.
 func affirms(field string, v any) bool {
-	words := value.Words(field)
+	words := naming.Words(field)
 	if len(words) > 0 && slices.Contains([]string{"by", "id", "approver"}, words[len(words)-1]) {
 		return !value.Blank(v) && v != false
 	}

@@ -3,7 +3,8 @@ package watch
 import (
 	"slices"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -42,7 +43,7 @@ func (c *toolCall) end(t *turn, sameAgent bool) {
 // that are named for it, or else any that is still open and has done nothing else.
 func (t *turn) delegate(next *turn, to string) {
 	named := func(c *toolCall) bool {
-		return c.leaves() || c.endedBy == nil && (c.named(handsOver) || c.named(value.Words(to)) && !c.named(lookups))
+		return c.leaves() || c.endedBy == nil && (c.named(handsOver) || c.named(naming.Words(to)) && !c.named(lookups))
 	}
 	anyNamed, gone := slices.ContainsFunc(t.calls, named), slices.ContainsFunc(t.calls, (*toolCall).leaves)
 	for _, c := range t.calls {
@@ -55,7 +56,7 @@ func (t *turn) delegate(next *turn, to string) {
 
 // Caller returns the agent that makes an API call, or "" if that is unclear. An app's agents share
 // one URL and one token, so the call goes to the agent whose tool call is open.
-func (w *Watcher) Caller(call *event.Call) string {
+func (w *Watcher) Caller(call *trace.Call) string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	open, waiting := map[string][]*toolCall{}, map[string][]*toolCall{}
@@ -89,7 +90,7 @@ func (w *Watcher) Caller(call *event.Call) string {
 
 // likeliest picks the tool calls whose arguments share the most values with an API call. It gives
 // their agent if they are all one agent's.
-func likeliest(open map[string][]*toolCall, call *event.Call) (agent string, by []*toolCall) {
+func likeliest(open map[string][]*toolCall, call *trace.Call) (agent string, by []*toolCall) {
 	sent, most := scalars(requestOf(call)), -1
 	for name, calls := range open {
 		for _, c := range calls {
@@ -107,7 +108,7 @@ func likeliest(open map[string][]*toolCall, call *event.Call) (agent string, by 
 	return agent, by
 }
 
-func requestOf(call *event.Call) any { return []any{call.Path, call.Query, call.Header, call.Body} }
+func requestOf(call *trace.Call) any { return []any{call.Path, call.Query, call.Header, call.Body} }
 
 // scalars returns the texts and numbers in v.
 func scalars(v any) (found []string) {

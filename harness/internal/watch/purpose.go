@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"example.com/baton/harness/internal/chat"
-	"example.com/baton/internal/value"
+	"example.com/baton/internal/naming"
 )
 
 // A local tool's name is all that tells what it does. These words are read in it.
@@ -24,13 +24,13 @@ var (
 )
 
 func (c *toolCall) named(words []string) bool {
-	return slices.ContainsFunc(value.Words(c.Tool), func(word string) bool { return slices.Contains(words, word) })
+	return slices.ContainsFunc(naming.Words(c.Tool), func(word string) bool { return slices.Contains(words, word) })
 }
 
 // transfers reports whether the call is one of a framework's own for passing control, as
 // transfer_to_billing is. transfer_money is not, nor is a transfer_to_savings after which its agent went on.
 func (c *toolCall) transfers() bool {
-	name := strings.Join(value.Words(c.Tool), " ")
+	name := strings.Join(naming.Words(c.Tool), " ")
 	return !c.stayed && (c.named([]string{"handoff", "handover"}) || slices.ContainsFunc(
 		[]string{"transfer to ", "transfer back", "hand off", "hand over", "hand back"},
 		func(start string) bool { return strings.HasPrefix(name, start) }))

@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/chat"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 // Story returns the run as the events that separate agents would have left. The sender's reply, and
 // what the receiver is given, is the handoff. Call it once the app has ended.
-func (w *Watcher) Story() []event.Event {
+func (w *Watcher) Story() []trace.Event {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	s := &story{Watcher: w, seen: map[string]map[sameness]bool{}, told: map[*toolCall]bool{}}
@@ -21,13 +21,13 @@ func (w *Watcher) Story() []event.Event {
 		for ; next < len(w.turns) && w.turns[next].began <= at; next++ {
 			s.turn(w.turns[next])
 		}
-		if w.answered != nil && at >= w.answered.began && e.Kind != event.Replied {
+		if w.answered != nil && at >= w.answered.began && e.Kind != trace.Replied {
 			continue
 		}
 		switch e.Kind {
-		case event.Given:
-			s.add(event.Event{Kind: event.Given, Agent: w.opener(), Value: e.Value})
-		case event.Replied:
+		case trace.Given:
+			s.add(trace.Event{Kind: trace.Given, Agent: w.opener(), Value: e.Value})
+		case trace.Replied:
 			s.end(*e.Reply)
 		default:
 			s.add(e)
@@ -65,13 +65,13 @@ func (w *Watcher) wrote(handoff *turn) (all []any) {
 // story is a list of events in the making.
 type story struct {
 	*Watcher
-	events []event.Event
+	events []trace.Event
 	seen   map[string]map[sameness]bool // by agent: the messages that it has been given
 	told   map[*toolCall]bool
-	sent   *event.Reply // how the sender's part ended
+	sent   *trace.Reply // how the sender's part ended
 }
 
-func (s *story) add(e event.Event) { s.events = append(s.events, e) }
+func (s *story) add(e trace.Event) { s.events = append(s.events, e) }
 
 // turn adds what a request shows: the results of tools, the handoff, and what else is new to its agent.
 func (s *story) turn(t *turn) {
@@ -79,11 +79,11 @@ func (s *story) turn(t *turn) {
 	news := s.news(t)
 	switch {
 	case t == s.handoff:
-		s.sent = &event.Reply{Wrote: s.wrote(t)}
-		s.add(event.Event{Kind: event.Replied, Agent: s.Contract.From.Text, Value: s.handoffOf(s.handed), Reply: s.sent})
-		s.add(event.Event{Kind: event.Given, Agent: t.agent, Value: s.handoffOf(t.request.Messages)})
+		s.sent = &trace.Reply{Wrote: s.wrote(t)}
+		s.add(trace.Event{Kind: trace.Replied, Agent: s.Contract.From.Text, Value: s.handoffOf(s.handed), Reply: s.sent})
+		s.add(trace.Event{Kind: trace.Given, Agent: t.agent, Value: s.handoffOf(t.request.Messages)})
 	case len(news) > 0:
-		s.add(event.Event{Kind: event.Given, Agent: t.agent, Value: transcript(news)})
+		s.add(trace.Event{Kind: trace.Given, Agent: t.agent, Value: transcript(news)})
 	}
 }
 
@@ -124,26 +124,26 @@ func (s *story) tools(due func(*toolCall) bool) {
 				continue
 			}
 			s.told[c] = true
-			call := &event.Call{Op: c.Tool, Body: c.Content(), Write: s.writes(c)}
+			call := &trace.Call{Op: c.Tool, Body: c.Content(), Write: s.writes(c)}
 			call.Effect = call.Write && !c.failed()
 			if c.result != nil {
 				call.Response = c.result.Content()
 			}
-			s.add(event.Event{Kind: event.Called, Agent: t.agent, Call: call})
+			s.add(trace.Event{Kind: trace.Called, Agent: t.agent, Call: call})
 		}
 	}
 }
 
 // end adds the last reply. A crash is the receiver's if it was the last to run, else the sender's.
-func (s *story) end(app event.Reply) {
+func (s *story) end(app trace.Reply) {
 	s.tools(func(*toolCall) bool { return true })
 	if s.handoff == nil {
-		s.add(event.Event{Kind: event.Replied, Agent: s.Contract.From.Text, Reply: &app})
+		s.add(trace.Event{Kind: trace.Replied, Agent: s.Contract.From.Text, Reply: &app})
 		return
 	}
-	end := event.Reply{Crash: app.Crash, Log: app.Log}
+	end := trace.Reply{Crash: app.Crash, Log: app.Log}
 	if end.Crash != "" && s.last.agent == s.Contract.From.Text {
-		*s.sent, end = end, event.Reply{}
+		*s.sent, end = end, trace.Reply{}
 	}
-	s.add(event.Event{Kind: event.Replied, Agent: s.Contract.To.Text, Value: s.reply(), Reply: &end})
+	s.add(trace.Event{Kind: trace.Replied, Agent: s.Contract.To.Text, Value: s.reply(), Reply: &end})
 }

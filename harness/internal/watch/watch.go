@@ -14,7 +14,7 @@ import (
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -22,7 +22,7 @@ import (
 type Watcher struct {
 	App      *project.App
 	Contract *project.Contract
-	Log      *event.Log     // the case's journal, which orders model calls among API calls
+	Log      *trace.Log     // the case's journal, which orders model calls among API calls
 	IDFields []string       // the contract's ids, and fields whose names do not look like ids
 	Values   map[string]any // what the scenario expects to cross, by name
 	Remove   []string       // the ids to take out of what the receiver is handed

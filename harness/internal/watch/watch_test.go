@@ -17,7 +17,7 @@ import (
 
 	"example.com/baton/harness"
 	"example.com/baton/harness/internal/chat"
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/trace"
 )
 
 const projectFile = `version: 1
@@ -150,7 +150,7 @@ func blames(result *harness.Result) (all []string) {
 
 func callers(result *harness.Result) (all []string) {
 	for _, e := range result.Events {
-		if e.Kind == event.Called && e.Call.API != "" {
+		if e.Kind == trace.Called && e.Call.API != "" {
 			all = append(all, e.Agent+" "+e.Call.Op)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -125,7 +126,7 @@ func (s *Shape) nearest(n float64) json.Number {
 func (s *Shape) text(name string) any {
 	example, _ := s.Example.(string)
 	usual := sampleOf(s.Format)
-	for _, w := range slices.Backward(value.Words(name)) {
+	for _, w := range slices.Backward(naming.Words(name)) {
 		usual = cmp.Or(usual, sampleOf(w))
 	}
 	usual = cmp.Or(usual, word)

@@ -6,43 +6,6 @@ import (
 	"unicode/utf8"
 )
 
-// IsIDField reports whether a field is named like an id: id, or ending in _id, _ids, Id, Ids or ID.
-func IsIDField(name string) bool {
-	stem := strings.TrimSuffix(name, "s")
-	switch n := len(stem); {
-	case stem == "id", strings.HasSuffix(stem, "_id"), strings.HasSuffix(stem, "-id"), strings.HasSuffix(stem, "Id"):
-		return true
-	case strings.HasSuffix(stem, "ID"):
-		// PAID and VALID are words; WidgetID, API_ID and UUID are ids.
-		return stem != strings.ToUpper(stem) || n == 2 || !unicode.IsLetter(rune(stem[n-3])) || strings.HasSuffix(stem, "UID")
-	}
-	return false
-}
-
-// Words splits a name in any spelling into lower-case words: customerIDs gives customer and ids.
-func Words(name string) []string {
-	var words []string
-	runes, start := []rune(name), 0
-	cut := func(end, next int) {
-		if end > start {
-			words = append(words, strings.ToLower(string(runes[start:end])))
-		}
-		start = next
-	}
-	lower := func(i int) bool { return i < len(runes) && unicode.IsLower(runes[i]) }
-	for i, r := range runes {
-		switch {
-		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
-			cut(i, i+1)
-		case i == 0 || !unicode.IsUpper(r):
-		case !unicode.IsUpper(runes[i-1]), lower(i+1) && (runes[i+1] != 's' || lower(i+2)):
-			cut(i, i)
-		}
-	}
-	cut(len(runes), len(runes))
-	return words
-}
-
 // HasToken reports whether token stands in text as a whole token, punctuation at either end aside.
 // So cus_88 is not in cus_8812, nor 12 in ORD-12, 12.50 or $12; but both are in /cus_88/12.
 func HasToken(text, token string) bool { return indexToken(text, token, 0) >= 0 }

@@ -1,9 +1,12 @@
-package event
+package redact
 
-import "example.com/baton/internal/value"
+import (
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
 
-// Redacted returns a copy of e that shows no secret.
-func (e Event) Redacted(hide *value.Redactor) Event {
+// Event returns a copy of e that shows no secret.
+func Event(e trace.Event, hide *value.Redactor) trace.Event {
 	object := func(m map[string]any) map[string]any {
 		if len(m) == 0 {
 			return nil
@@ -21,6 +24,7 @@ func (e Event) Redacted(hide *value.Redactor) Event {
 	if e.Model != nil {
 		m := *e.Model
 		m.Text = hide.Text(m.Text)
+		m.Shown = nil
 		e.Model = &m
 	}
 	if e.Reply != nil {

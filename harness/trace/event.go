@@ -1,9 +1,9 @@
-// Package event holds the evidence of a run, and the findings made from it.
+// Package trace holds the evidence of a run.
 //
 // A case gives one ordered list of [Event]. Mocks, agents, the model gateway and log readers all
 // write this one form, so the same rules judge them all. Values are JSON as package value holds it,
 // and nobody changes one after it is recorded.
-package event
+package trace
 
 import (
 	"slices"
@@ -16,10 +16,10 @@ type Kind string
 
 // The kinds of event.
 const (
-	Given   Kind = "given" // the agent received Value: an input, a handoff, or the answer to a question
-	Called  Kind = "call"  // the agent made Call, to an API or a tool
-	Thought Kind = "model" // the agent made one Model exchange
-	Replied Kind = "reply" // the agent ended with Value; a sender's Value is its handoff
+	Given       Kind = "given" // the agent received Value: an input, a handoff, or the answer to a question
+	Called      Kind = "call"  // the agent made Call, to an API or a tool
+	ModelCalled Kind = "model" // the agent made one Model exchange
+	Replied     Kind = "reply" // the agent ended with Value; a sender's Value is its handoff
 )
 
 // Event is one thing that one agent received or did.
@@ -58,6 +58,8 @@ type Model struct {
 	OutputTokens int           `json:"output_tokens"`
 	Estimated    bool          `json:"estimated,omitzero"` // the counts come from bytes, not from the provider
 	FirstOutput  time.Duration `json:"-"`
+	// Shown holds the system prompt and the tool results of the request. An amount of money may come from them.
+	Shown []string `json:"-"`
 }
 
 // Log collects events in order from many goroutines. The zero value is ready to use.

@@ -1,4 +1,4 @@
-package event
+package trace
 
 // Call is one request to an API or a tool, with its response.
 type Call struct {
@@ -41,3 +41,10 @@ const (
 	NotFound     Fault = "not-found"    // an id names no record
 	Conflict     Fault = "conflict"     // an idempotency key or a record's key is already taken
 )
+
+// Removal tells what a case took out of the handoff.
+type Removal struct {
+	Path   string   `json:"path"`   // as the contract spells it
+	Values []string `json:"values"` // what stood there
+	From   []string `json:"from"`   // every place that held a copy
+}

@@ -1,18 +1,19 @@
-package engine
+package redact
 
 import (
 	"slices"
 
-	"example.com/baton/internal/event"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
-// redact hides secrets in all that came from an agent or a mock. Every report is made from results,
+// Result hides secrets in all that came from an agent or a mock. Every report is made from results,
 // so this is the one place that does it.
-func (r *Result) redact(hide *value.Redactor) {
+func Result(r *result.Result, hide *value.Redactor) {
 	r.Error = hide.Text(r.Error)
 	for i := range r.Events {
-		r.Events[i] = r.Events[i].Redacted(hide)
+		r.Events[i] = Event(r.Events[i], hide)
 	}
 	for i := range r.Findings {
 		f := &r.Findings[i]
@@ -29,7 +30,7 @@ func (r *Result) redact(hide *value.Redactor) {
 		redactTexts(row, hide)
 	}
 	if r.Removed != nil {
-		r.Removed = &event.Removal{Path: r.Removed.Path, Values: slices.Clone(r.Removed.Values), From: r.Removed.From}
+		r.Removed = &trace.Removal{Path: r.Removed.Path, Values: slices.Clone(r.Removed.Values), From: r.Removed.From}
 		redactTexts(r.Removed.Values, hide)
 	}
 }

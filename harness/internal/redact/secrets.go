@@ -1,0 +1,75 @@
+// Package redact knows a project's secrets, and hides them in whatever Baton prints or stores.
+package redact
+
+import (
+	"slices"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// Secrets is what must be hidden in one case or one task. The zero value knows only the well-known
+// shapes of credentials and card numbers.
+type Secrets struct {
+	// Project names the record fields that are private.
+	Project *project.Project
+	// Tokens are the credentials that the agents were given for the APIs.
+	Tokens []string
+
+	seeded   *value.Redactor // knows the private values of the scenario's records
+	isSeedID func(string) bool
+}
+
+// WithRecords returns the secrets of a scenario that starts with these records. isID reports whether a
+// text is one of their ids.
+func (s Secrets) WithRecords(records []any, isID func(string) bool) Secrets {
+	s.seeded = value.NewRedactor(s.privateValues(records)...)
+	s.isSeedID = isID
+	return s
+}
+
+// ForEvents is [Secrets.Redactor] for all the values in these events.
+func (s Secrets) ForEvents(events []trace.Event) *value.Redactor {
+	values := make([]any, 0, len(events))
+	for _, e := range events {
+		values = append(values, e.Value)
+		if e.Call != nil {
+			values = append(values, e.Call.Response, e.Call.Body, e.Call.Path, e.Call.Query)
+		}
+	}
+	return s.Redactor(values...)
+}
+
+// Redactor returns what hides the secrets, and also the private fields of these values. It spares their
+// ids, because one long numeric id in ten passes for a card number.
+func (s Secrets) Redactor(values ...any) *value.Redactor {
+	hide := s.seeded.With(append(s.privateValues(values), s.Tokens...)...)
+	var ids map[string]bool
+	hide.Spare = func(number string) bool {
+		if ids == nil {
+			ids = map[string]bool{}
+			value.Scalars(values, func(at value.Loc, text string) {
+				ids[text] = ids[text] || s.Project.IsIDField(at.Field())
+			})
+		}
+		return ids[number] || s.isSeedID != nil && s.isSeedID(number)
+	}
+	return hide
+}
+
+// privateValues returns what stands in v under the fields that the APIs list as private.
+func (s Secrets) privateValues(v any) (found []string) {
+	if s.Project == nil {
+		return nil
+	}
+	var fields []string
+	for _, api := range s.Project.APIs {
+		fields = append(fields, api.Private...)
+	}
+	if len(fields) == 0 {
+		return nil
+	}
+	found = value.Literals(value.Named(v, fields...))
+	return slices.DeleteFunc(found, func(text string) bool { return text == value.Redacted })
+}

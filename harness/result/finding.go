@@ -1,0 +1,45 @@
+package result
+
+import "example.com/baton/harness/source"
+
+// Finding is one broken rule. `baton explain RULE` describes the rule.
+type Finding struct {
+	// Rule is the rule's name, such as "invented-id". Names are stable, and the wording of messages is not.
+	Rule string `json:"rule"`
+	// Agent is who is to blame. It is empty if no agent is, as for a missing golden.
+	Agent string `json:"agent,omitzero"`
+	// Value is the id or other value at fault.
+	Value   string `json:"value,omitzero"`
+	Message string `json:"message"`
+	// Pos is the line of the contract, the scenario or the golden that is broken.
+	source.Pos
+	// Events is the evidence, as indexes into [Result.Events].
+	Events []int `json:"events,omitempty"`
+	// Wanted says what would have passed.
+	Wanted string `json:"wanted,omitzero"`
+	// Diff lists the fields that differ from a golden or a recording.
+	Diff []source.Difference `json:"diff,omitempty"`
+	// Waived is the reason of the waiver that excuses the finding. Such a finding fails nothing.
+	Waived string `json:"waived,omitzero"`
+}
+
+// FirstBroken returns the first finding that no waiver excuses, or nil if there is none.
+func FirstBroken(findings []Finding) *Finding {
+	for i := range findings {
+		if findings[i].Waived == "" {
+			return &findings[i]
+		}
+	}
+	return nil
+}
+
+// Source says where an id that an agent used came from.
+type Source struct {
+	ID string `json:"id"`
+	// Used is the index of the event in which the agent first used the id.
+	Used int `json:"used"`
+	// From is the index of the event that first showed the id to the agent, or -1 if none did.
+	From int `json:"from"`
+	// Origin explains a From of -1. It is "knows", "description" or "minted", and empty for an invented id.
+	Origin string `json:"origin,omitzero"`
+}

@@ -1,0 +1,34 @@
+// Package result holds what a run ended in: a [Report], with one [Result] for each case.
+//
+// These types are the JSON report, field for field, and every other report format is made from them.
+// No secret stands in them.
+package result
+
+// ReportVersion is the version of the JSON report's format.
+const ReportVersion = 1
+
+// Report is the outcome of a run.
+type Report struct {
+	Version int `json:"version"`
+	// Command runs a case again, once its quoted pattern is added. It is empty if nothing can.
+	Command string `json:"command,omitzero"`
+	// Dir is the project's folder, relative to the root of its repository.
+	Dir string `json:"dir,omitzero"`
+	// Models says how model calls were answered, if any was made: scripted, replay, live or record.
+	Models string `json:"models,omitzero"`
+	// Shard is set when the run was one machine's part of the cases.
+	Shard *Shard `json:"shard,omitzero"`
+	// Interrupted says that the run was stopped before every case had run.
+	Interrupted bool      `json:"interrupted,omitzero"`
+	Seconds     float64   `json:"seconds"`
+	Warnings    []string  `json:"warnings,omitempty"`
+	Cases       []*Result `json:"cases"`
+}
+
+// Shard is one machine's part of a run.
+type Shard struct {
+	Index int    `json:"index"` // counted from 1
+	Count int    `json:"count"`
+	Total int    `json:"total"` // the cases of all shards together
+	Plan  string `json:"plan"`  // a digest of all shards' case ids, scenario files and goldens
+}

@@ -1,0 +1,113 @@
+package result
+
+import (
+	"example.com/baton/harness/source"
+	"example.com/baton/harness/trace"
+)
+
+// Status is how a case ended.
+type Status string
+
+// The statuses. Only a run whose cases all passed is green.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"  // a contract is broken
+	Errored Status = "error"   // the case could not run
+	Skipped Status = "skipped" // the run was interrupted first
+)
+
+// Result is the outcome of one case.
+type Result struct {
+	// ID is the scenario's id followed by the case's name, as in "refund/double-charge/chain".
+	ID          string `json:"id"`
+	Scenario    string `json:"scenario,omitzero"`
+	Description string `json:"description,omitzero"`
+	// Contract is the contract under test, and From and To are its sender and its receiver.
+	Contract string `json:"contract,omitzero"`
+	From     string `json:"from,omitzero"`
+	To       string `json:"to,omitzero"`
+	// Kind is the first part of the case's name, such as "chain" or "without".
+	Kind string `json:"kind,omitzero"`
+	// Path is the id or the approval that the case edits, if it edits one.
+	Path   string   `json:"path,omitzero"`
+	Labels []string `json:"labels,omitempty"`
+	// Pos is where the scenario stands.
+	source.Pos
+
+	Status Status `json:"status"`
+	// Verdict is what the receiver did about a removed id, such as "asked" or "invented".
+	Verdict string `json:"verdict,omitzero"`
+	// Error says why the case could not run. BadInput is true if that is a mistake in a file, such as a golden.
+	Error    string `json:"error,omitzero"`
+	BadInput bool   `json:"bad_input,omitzero"`
+	// Findings lists the broken rules, waived ones included.
+	Findings []Finding `json:"findings"`
+	Seconds  float64   `json:"seconds"`
+
+	// Removed is what a removal case took out of the handoff.
+	Removed *trace.Removal `json:"removed,omitzero"`
+	// Events is all that the agents were given and did, in order.
+	Events []trace.Event `json:"events,omitempty"`
+	// Handoffs lists who handed work to whom, in order.
+	Handoffs []Handoff `json:"handoffs"`
+	// Sources says where each id that an agent used came from.
+	Sources []Source `json:"sources,omitempty"`
+	// Models says how model calls were answered, if any was made: scripted, replay, live or record.
+	Models string `json:"models,omitzero"`
+	// Costs has one entry for each delivery to an agent.
+	Costs []Cost `json:"costs,omitempty"`
+	// Repeat is set when the case ran several times.
+	Repeat *Repeat `json:"repeat,omitzero"`
+	// Updated lists the goldens and recordings that the case wrote.
+	Updated []Update `json:"updated,omitempty"`
+	// Table shows a workflow's facts hop by hop. Its first row is the heading.
+	Table [][]string `json:"table,omitempty"`
+
+	// CheckOperation returns an error if no agent of the case could have called op, so that a misspelt
+	// name in an assertion never passes. It is nil in a result that was read from a file.
+	CheckOperation func(op string) error `json:"-"`
+}
+
+// Handoff is one passing of work from an agent to another.
+type Handoff struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Sent is the index of the event that holds the sender's handoff, or -1 if the sender did not run.
+	Sent int `json:"sent"`
+	// Received holds the index of the event that began each delivery to the receiver.
+	Received []int `json:"received,omitempty"`
+}
+
+// Cost is what one delivery to one agent took.
+type Cost struct {
+	Agent string `json:"agent"`
+	// Bytes is the size of what the agent was given.
+	Bytes int `json:"bytes"`
+	// InputTokens is the size of its first model request. Estimated says that this comes from the bytes.
+	InputTokens int  `json:"input_tokens"`
+	Estimated   bool `json:"estimated,omitzero"`
+	ModelCalls  int  `json:"model_calls"`
+	// Calls counts its calls to APIs and tools.
+	Calls int `json:"calls"`
+	// FirstOutput is how many seconds passed before its first byte, or its model's.
+	FirstOutput float64 `json:"first_output_seconds"`
+}
+
+// Repeat sums up a case that ran several times. The rest of its result is that of its first failure.
+type Repeat struct {
+	Runs   int `json:"runs"`
+	Passes int `json:"passes"`
+	// PassK estimates, at index k-1, the chance that k runs all pass.
+	PassK []float64 `json:"pass_k"`
+	// Flaky says that some runs passed and some did not.
+	Flaky bool `json:"flaky,omitzero"`
+	// Verdicts counts the runs of each verdict.
+	Verdicts map[string]int `json:"verdicts,omitempty"`
+}
+
+// Update is a golden or a recording that a run wrote.
+type Update struct {
+	File    string              `json:"file"`
+	Created bool                `json:"created,omitzero"`
+	Diff    []source.Difference `json:"diff,omitempty"`
+}

@@ -1,0 +1,58 @@
+package trace
+
+import "example.com/baton/harness/source"
+
+// Miss is a model request that neither a script nor a recording could answer.
+type Miss struct {
+	Agent string
+	Cause MissCause
+	// Pos is the script or the recording, if there is one.
+	source.Pos
+	// Problem is the sentence that the agent got in place of an answer.
+	Problem string
+	// Diff shows how the request differs from the nearest recorded one.
+	Diff []source.Difference
+}
+
+// MissCause says why a model request had no answer.
+type MissCause int
+
+// The causes of a [Miss].
+const (
+	NoRecording     MissCause = iota + 1 // the case has neither a recording nor a script
+	RecordingUsedUp                      // the agent made more calls than the recording holds
+	RequestChanged                       // the request is like none of the recorded ones
+	ScriptUsedUp                         // the agent made more calls than its script has turns
+)
+
+// OutsideCall is a request that was meant for neither a mock nor a model, and that the proxy refused.
+type OutsideCall struct {
+	Agent string
+	// Target is HOST:PORT. The path and the query are left out, since they may hold a secret.
+	Target string
+	// Harmless is set for a request that a framework makes by itself and does without. It says what that is.
+	Harmless string
+}
+
+// Unused is something that a case staged for its agents, and that they never came to.
+type Unused struct {
+	Kind UnusedKind
+	// Pos is where it is written.
+	source.Pos
+	// Agent is the agent that it was meant for, and Op is a stub's operation.
+	Agent, Op string
+	// Used is how many turns of a script or a recording were used, out of Total.
+	Used, Total int
+}
+
+// UnusedKind says what an [Unused] is.
+type UnusedKind int
+
+// The kinds of [Unused].
+const (
+	UnusedScript    UnusedKind = iota + 1 // turns of a scripted model
+	UnusedRecording                       // recorded model calls
+	UnusedStub                            // one of the scenario's stubs
+	UnusedFault                           // the fault that a probe put in front of a write
+	UnusedEvent                           // something that was to happen to a workflow's task
+)
