@@ -141,10 +141,29 @@ func (a *API) writes(op *openapi.Operation) bool {
 	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, "QUERY":
 		return false
 	}
+	declaredRead := slices.ContainsFunc(a.config.Reads, func(id string) bool { return a.operation(id) == op })
+	return !declaredRead && !a.isReadByPost(op)
+}
+
+// isReadByPost reports whether op is a POST whose path promises a read, as /customers/query does. In doubt it is
+// a write, because a write that is taken for a read could let a case pass that should fail.
+func (a *API) isReadByPost(op *openapi.Operation) bool {
 	steps := stepsOf(op.Path)
 	last := steps[len(steps)-1]
-	searches := op.Method == http.MethodPost && last.params == nil && strings.EqualFold(last.word, "search")
-	return !searches && !slices.ContainsFunc(a.config.Reads, func(id string) bool { return a.operation(id) == op })
+	if op.Method != http.MethodPost || last.params != nil {
+		return false
+	}
+	if strings.EqualFold(last.word, "search") {
+		return true
+	}
+	c := a.byKey[last.key]
+	if !naming.IsReadingStep(last.word) || naming.NamesWrite(op.ID) {
+		return false
+	}
+	// Under a collection, the verb reads that collection. Elsewhere a bare /query may run any statement, and
+	// /lookup-tables may be a collection of its own.
+	ownRecords := c.param != "" || c.many()
+	return !ownRecords && (c.searches() || len(naming.Words(last.word)) > 1)
 }
 
 // operation finds an operation by its id, with or without the API's name.

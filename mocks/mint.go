@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 )
@@ -27,8 +28,8 @@ func newMinter(c *collection, seeded *table) *minter {
 	m := &minter{c: c, field: cmp.Or(own.record.Field(own.id), own.param)}
 	sample := m.sample(seeded)
 	m.stem = strings.TrimRight(sample, "0123456789")
-	if m.width = len(sample) - len(m.stem); m.width == 0 || m.width > 18 || len(m.stem) > len(prefixOf(sample))+4 {
-		m.stem, m.width = prefixOf(sample), 0
+	if m.width = len(sample) - len(m.stem); m.width == 0 || m.width > 18 || len(m.stem) > len(naming.Prefix(sample))+4 {
+		m.stem, m.width = naming.Prefix(sample), 0
 		m.tail = sample[len(m.stem):]
 	}
 	if c.hint.Prefix != "" {
@@ -52,7 +53,7 @@ func newMinter(c *collection, seeded *table) *minter {
 // sample returns an id to imitate: a seeded one, an example, or one made from the collection's name.
 func (m *minter) sample(seeded *table) string {
 	for r := range seeded.all() {
-		if strings.ContainsAny(r.id, "0123456789") && !strings.HasPrefix(r.id, "filler") || prefixOf(r.id) != "" {
+		if strings.ContainsAny(r.id, "0123456789") && !strings.HasPrefix(r.id, "filler") || naming.Prefix(r.id) != "" {
 			return r.id
 		}
 	}
@@ -106,23 +107,6 @@ func (m *minter) typed(text string) (any, bool) {
 		return id, false
 	}
 	return id, ok
-}
-
-// prefixOf returns the "cus_" of cus_8812 or the "INV-" of INV-2025-1, and "" for an id with no prefix.
-func prefixOf(id string) string {
-	end := 0
-	for i, r := range id {
-		switch {
-		case (r == '_' || r == '-') && i > 0 && i+1 < len(id):
-			end = i + 1
-		case (r < 'a' || r > 'z') && (r < 'A' || r > 'Z'):
-			return id[:end]
-		}
-		if len(id) == 36 && i == 8 && r == '-' {
-			return "" // a UUID that happens to start with letters
-		}
-	}
-	return id[:end]
 }
 
 // mint returns a new id for a record of c.

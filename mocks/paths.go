@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/openapi"
 )
 
@@ -119,13 +120,13 @@ func (a *API) indexNouns() {
 
 // many reports whether the path stands for several records.
 func (c *collection) many() bool {
-	return c.param != "" || c.noun != squash(c.word) && (!isVerb(firstWord(c.word)) || c.ops["GET"] != nil)
+	return c.param != "" || c.noun != squash(c.word) && (!naming.IsCommand(c.word) || c.ops["GET"] != nil)
 }
 
 // searches reports whether the path is another way to find the records of the step above.
 func (c *collection) searches() bool {
 	return c.above != nil && c.above.holdsRecords() && (c.above.many() || c.above.ops["POST"] != nil) &&
-		among(firstWord(c.word), "search query lookup find filter list all pagination count by")
+		naming.IsSearchStep(c.word)
 }
 
 func (c *collection) holdsRecords() bool {

@@ -105,7 +105,7 @@ func (x *exchange) targets(outer, name, id string, own bool) []*collection {
 	if ref.sure && ref.targets != nil {
 		return ref.targets
 	}
-	prefix := prefixOf(id)
+	prefix := naming.Prefix(id)
 	token := prefix != "" && !strings.ContainsAny(id, " @/.")
 	if like := x.m.seed.prefixes[prefix]; token && like != nil && strings.ContainsAny(id, "0123456789") && !x.ownKey(name) {
 		return like

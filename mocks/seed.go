@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -132,7 +133,7 @@ func (s seeding) add(item any) *value.Error {
 		return &value.Error{Cause: fmt.Sprintf("an earlier record has the %s %s", own.id, r.id), Fix: "give each record its own"}
 	}
 	s.seen[who], s.ids[r.id] = true, true
-	if prefix := prefixOf(r.id); prefix != "" && !slices.Contains(s.prefixes[prefix], s.home) {
+	if prefix := naming.Prefix(r.id); prefix != "" && !slices.Contains(s.prefixes[prefix], s.home) {
 		s.prefixes[prefix] = append(s.prefixes[prefix], s.home)
 	}
 	t.add(r, own.key)

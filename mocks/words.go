@@ -3,10 +3,7 @@ package mocks
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
-
-	"github.com/jinzhu/inflection"
 
 	"example.com/baton/internal/naming"
 )
@@ -54,26 +51,8 @@ func lastWord(name string) string {
 	return words[len(words)-1]
 }
 
-// singulars remembers inflections, each of which costs a hundred regular expressions. Only words of a
-// description come here.
-var singulars sync.Map
-
 // nounOf returns the squashed singular of a name: credit-notes gives creditnote.
 func nounOf(name string) string {
 	last := lastWord(name)
-	if !strings.HasSuffix(last, "s") && !among(last, "people children men women media criteria") {
-		return squash(name)
-	}
-	singular, ok := singulars.Load(last)
-	if !ok {
-		singular = inflection.Singular(last)
-		singulars.Store(last, singular)
-	}
-	return strings.TrimSuffix(squash(name), last) + singular.(string)
-}
-
-// isVerb reports whether a path segment that starts with word is a command, even if it ends in a plural.
-func isVerb(word string) bool {
-	return among(word, `add apply approve assign attach bulk calculate cancel change clear collect create deduct delete
-		detach disable enable generate import mark merge move reject remove reset retry send set sync update upload validate verify`)
+	return strings.TrimSuffix(squash(name), last) + naming.Singular(last)
 }

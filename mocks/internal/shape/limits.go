@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
-	"github.com/google/uuid"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/openapi"
 )
@@ -112,7 +112,7 @@ func hasFormat(text, format string) bool {
 	var err error
 	switch format {
 	case "uuid":
-		return len(text) == 36 && uuid.Validate(text) == nil
+		return naming.IsUUID(text)
 	case "date":
 		_, err = time.Parse(time.DateOnly, text)
 	case "date-time":

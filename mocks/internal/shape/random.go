@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/google/uuid"
+
+	"example.com/baton/internal/naming"
 )
 
 const (
@@ -40,7 +42,7 @@ func (r *Random) Letters(n int) string { return r.Like(strings.Repeat("z", n)) }
 
 // Like returns text with each digit and letter replaced by another of its kind. Hexadecimal stays so.
 func (r *Random) Like(text string) string {
-	if len(text) == 36 && uuid.Validate(text) == nil {
+	if naming.IsUUID(text) {
 		return r.uuid()
 	}
 	letters := len(lower)
