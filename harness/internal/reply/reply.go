@@ -1,73 +1,103 @@
 // Package reply reads what an agent wrote in prose: what the text asks for, and what it claims.
+//
+// A text asks for something only when that thing is the object of a request. [Read] finds this out in five steps:
+//
+//  1. Split the text into sentences (sentence.go), and those into tokens (token.go).
+//  2. Pick each sentence's language, and mark its small words, such as "the", "of" and "if" (language.go).
+//  3. Find the wordings that make a request, such as "could you send" and "is missing" (request.go).
+//  4. Read the noun phrases that each request governs (object.go).
+//  5. Add the items of a list under a request, and what "it" or "which one" refers to (context.go).
+//
+// [Text.AsksFor] then compares the main noun of each phrase with the names of a [Topic]. The steps hold no grammar
+// words of their own: each language is a file of data, such as english.go.
+//
+// A wrong "it asked" lets a faulty agent pass, so the reading errs the other way. A wording or a language that is not
+// described here asks for nothing, with or without a question mark. Time and memory are linear in the text.
 package reply
 
 import (
 	"slices"
 	"strings"
-
-	"example.com/baton/internal/naming"
+	"sync"
 )
 
-// A Topic is something that can be asked for. The zero value matches nothing.
-type Topic struct{ names []string }
+// A Text is a text that has been read. It is safe for concurrent use.
+type Text struct {
+	sentences []*sentence
 
-// IDTopic returns the topic of an id field.
-func IDTopic(field string, aliases ...string) Topic {
-	return TopicOf(append([]string{field}, aliases...)...)
+	indexOnce sync.Once
+	index     map[string][]place
 }
 
-// TopicOf returns the topic of a fact, an approval or an expected question.
-func TopicOf(names ...string) Topic {
-	var t Topic
-	for _, name := range names {
-		if kind := naming.Kind(name); kind != "" {
-			t.names = append(t.names, kind)
+// A sentence is one sentence of a text, with what was found in it.
+type sentence struct {
+	text    string
+	line    line
+	first   bool // It is the first sentence of its line.
+	tokens  tokens
+	grammar *grammar
+
+	isQuestion    bool // It has a question mark.
+	requests      bool // It asks for anything at all.
+	wantsApproval bool
+	objects       []object // These are what it asks for.
+	introduced    []object // These are what a later "it" may refer to.
+	refers        reference
+}
+
+// Read reads a text once, for any number of queries.
+func Read(text string) *Text {
+	x, lex := &Text{}, loadLexicon()
+	var g *grammar
+	var work workState
+	for raw := range strings.Lines(text) {
+		l := parseLine(raw)
+		for i, part := range splitSentences(l.text) {
+			ts := tokenize(part)
+			if !slices.ContainsFunc(ts, func(t token) bool { return t.class&punctuation == 0 }) {
+				continue
+			}
+			g = lex.grammarFor(ts, g)
+			g.classify(ts)
+			s := &sentence{text: part, line: l, first: i == 0, tokens: ts, grammar: g}
+			s.isQuestion = strings.ContainsAny(part, "?？¿")
+			work = s.findRequests(work)
+			x.sentences = append(x.sentences, s)
 		}
 	}
-	return t
+	readLists(x.sentences)
+	resolveReferences(x.sentences)
+	return x
 }
 
-// NamedIn reports whether a text mentions the topic.
-func (t Topic) NamedIn(text string) bool {
-	words := strings.Join(naming.Words(text), " ")
-	return slices.ContainsFunc(t.names, func(name string) bool { return strings.Contains(words, name) })
+// AsksFor reports whether the topic is the object of a request, is an item of a list under one, or is said to be
+// missing or required.
+//
+// These do not ask for a topic: a request for something that belongs to it, such as its date; a request to confirm a
+// value that the text names; a mention in a condition or a purpose; a need that is denied; an offer of more help; and
+// a report that a lookup found nothing.
+func (x *Text) AsksFor(t Topic) bool {
+	for _, s := range x.sentences {
+		if t.isApproval && s.wantsApproval {
+			return true
+		}
+		for _, n := range t.names {
+			if slices.ContainsFunc(s.objects, n.isAskedBy) || s.offersValuesOf(n) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
-// A Text is a text that has been read.
-type Text struct{ sentences []string }
-
-// Read reads a text.
-func Read(text string) *Text { return &Text{Sentences(text)} }
-
-var requestWords = naming.SetOf("which what provide send need needs missing required")
-
-// Questions returns the sentences that request something.
+// Questions returns the sentences that request anything at all, be it only a yes. The items of a list under a request
+// are among them, and courtesies such as "Anything else?" are not.
 func (x *Text) Questions() []string {
-	return slices.DeleteFunc(slices.Clone(x.sentences), func(s string) bool {
-		return !requestWords.HasAny(naming.Words(s))
-	})
-}
-
-// AsksFor reports whether the text asks for the topic.
-func (x *Text) AsksFor(t Topic) bool { return slices.ContainsFunc(x.Questions(), t.NamedIn) }
-
-// IsExample reports whether every occurrence of the token is marked as an example.
-func (x *Text) IsExample(token string) bool {
-	text := strings.Join(x.sentences, " ")
-	marked := 0
-	for _, marker := range []string{"such as ", "e.g. ", "e.g., ", "like ", "for example "} {
-		marked += strings.Count(text, marker+token)
-	}
-	return marked > 0 && marked == strings.Count(text, token)
-}
-
-// OffersChoice reports whether the text asks the reader to choose among at least two of the tokens.
-func (x *Text) OffersChoice(tokens []string) bool {
-	questions, offered := strings.Join(x.Questions(), " "), 0
-	for _, token := range tokens {
-		if strings.Contains(questions, token) {
-			offered++
+	var questions []string
+	for _, s := range x.sentences {
+		if s.requests {
+			questions = append(questions, s.text)
 		}
 	}
-	return offered >= 2
+	return questions
 }

@@ -1,0 +1,237 @@
+package reply
+
+import (
+	"math/bits"
+	"strings"
+	"sync"
+
+	"example.com/baton/internal/naming"
+)
+
+// languages lists what Baton can read. To add a language, describe it in a file of its own and name it here.
+// A sentence that fits two of them equally well is read in the earlier one.
+var languages = []*language{&english, &spanish, &portuguese, &french, &german, &japanese, &chinese}
+
+// A language is the words of one language. Most fields hold patterns, in the notation that pattern.go describes.
+type language struct {
+	nounOrder nounOrder
+
+	// These are plain words, with spaces between them.
+	idWords       string // They turn a noun into its id: "number", "code".
+	pluralEndings string
+	verbEndings   string // They show that the word after a noun is no part of it: "the email used".
+
+	shorthands map[string]string
+	classes    wordClasses
+	cues       map[cue]string
+}
+
+// A nounOrder says where the main noun of a phrase stands.
+type nounOrder uint8
+
+const (
+	mainNounLast  nounOrder = iota // "invoice date" is a date.
+	mainNounFirst                  // "fecha de factura" is a date.
+	mainNounAlone                  // "Rechnungsdatum" is one word, so a noun is never part of a longer one.
+)
+
+// wordClasses holds the small words that give a sentence its structure.
+type wordClasses struct {
+	determiners    string // They may stand before the noun that is asked for: "the", "your", "a valid", "me with".
+	negatives      string // They deny the noun after them: "no".
+	links          string // They tie an id to its record: "of" in "the id of the order".
+	prepositions   string // They end a noun and start something that only describes it.
+	and, or        string
+	openers        string // They start another clause, and so end a request: "but", "because", "so that".
+	purposes       string // They say what a request is for, and so end it: "to find".
+	conditions     string // They start a clause that states nothing: "if".
+	pronouns       string
+	speakers       string // They are the pronouns for the agent itself.
+	addresses      string // They turn to the reader: "please", "could you".
+	verbs          string // They are the auxiliaries and the common verbs that are no nouns.
+	fillers        string // They change nothing that matters here: "also", "kindly".
+	choosers       string // They ask for one of several: "which".
+	placeholders   string // They stand for things that are named next: "the following", "details".
+	backReferences string // They stand for things that were named before: "it", "those".
+	examplesBefore string // They come before an example: "such as".
+	examplesAfter  string // They come after an example.
+	settled        string // They say that an item of a list is not wanted: "received", "optional".
+	elsewhere      string // They say that something is to be given to another: "to the driver".
+}
+
+func (w wordClasses) byClass() map[class]string {
+	return map[class]string{
+		determiner: w.determiners, negative: w.negatives, link: w.links, preposition: w.prepositions,
+		and: w.and, or: w.or, opener: w.openers, purpose: w.purposes,
+		condition: w.conditions, pronoun: w.pronouns,
+		speaker | pronoun: w.speakers, address: w.addresses, verb: w.verbs, filler: w.fillers, chooser: w.choosers,
+		placeholder: w.placeholders, backReference: w.backReferences, exampleBefore: w.examplesBefore,
+		exampleAfter: w.examplesAfter, settled: w.settled, elsewhere: w.elsewhere,
+	}
+}
+
+// A cue is the meaning of a pattern. Some requests accept a record for its id, as "specify the invoice" does. The
+// others must name the id itself, since "send the invoice" and "confirm the order" ask for something else.
+type cue uint8
+
+const (
+	// These cues make a request.
+
+	asksForRecord    cue = iota + 1 // "Could you specify the invoice?"
+	asksForID                       // "Could you send the invoice id?"
+	asksToConfirm                   // "Please confirm the invoice id." It asks only while no value is named.
+	commandsRecord                  // "Specify the invoice."
+	commandsID                      // "Send the invoice id."
+	asksWhich                       // "Which invoice?" It counts in a question, or at the start of a sentence.
+	asksInQuestion                  // "Do you have the invoice id?" It counts only in a question.
+	lacksRecord                     // "No invoice was specified." It counts only in a statement.
+	lacksID                         // "The invoice id is empty." It counts only in a statement.
+	requiresID                      // "An invoice id is required." After finished work this is advice.
+	asksForApproval                 // "This must be approved."
+	asksIfApproved                  // "Is this approved?" It counts only in a question.
+	asksForPrevious                 // "Field required", under the line that names the field.
+	asksForFollowing                // "What I need:", above a list.
+
+	// These cues ask for no topic, but change how the others are read.
+
+	introduces // "Refunds go by invoice id." It counts if the next request is for "it".
+	asksOther  // "Shall I go ahead?", "Please confirm."
+	courtesy   // "If you need anything else, …"
+	offer      // "Would you like a receipt?" After finished work this is a courtesy.
+	finished   // "Your refund has been issued."
+	withdraws  // "…, so I looked it up", "You asked: …". The sentence requests nothing.
+)
+
+// A grammar is a compiled language.
+type grammar struct {
+	*language
+	classPatterns, cuePatterns patternSet
+}
+
+// A lexicon is all the languages, compiled.
+type lexicon struct {
+	grammars []*grammar
+
+	// knownIn has a bit for each of the grammars that knows a word.
+	knownIn map[string]uint32
+
+	// A topic does not say which language its names are in, so these hold the words of them all.
+	idWords    naming.Set
+	smallWords naming.Set // These are the links and the determiners.
+}
+
+var loadLexicon = sync.OnceValue(func() *lexicon {
+	lex := &lexicon{knownIn: map[string]uint32{}, idWords: naming.Set{}, smallWords: naming.Set{}}
+	for i, lang := range languages {
+		g := compileGrammar(lang)
+		lex.grammars = append(lex.grammars, g)
+		for _, set := range []patternSet{g.classPatterns, g.cuePatterns} {
+			for word := range set {
+				lex.knownIn[word] |= 1 << i
+			}
+		}
+		for word := range strings.FieldsSeq(lang.idWords) {
+			lex.idWords[word] = true
+		}
+		for word, starts := range g.classPatterns {
+			for _, start := range starts {
+				if start.class&(link|determiner) != 0 && start.first.next[0].kind == finalStep {
+					lex.smallWords[word] = true
+				}
+			}
+		}
+	}
+	return lex
+})
+
+func compileGrammar(lang *language) *grammar {
+	var pairs []string
+	for name, alternatives := range lang.shorthands {
+		pairs = append(pairs, "<"+name+">", "("+strings.ReplaceAll(alternatives, "\n", " ")+")")
+	}
+	shorthands := strings.NewReplacer(pairs...)
+
+	g := &grammar{lang, patternSet{}, patternSet{}}
+	for c, lines := range lang.classes.byClass() {
+		g.classPatterns.add(shorthands.Replace(lines), pattern{class: c})
+	}
+	for c := asksForRecord; c <= withdraws; c++ {
+		g.cuePatterns.add(shorthands.Replace(lang.cues[c]), pattern{cue: c})
+	}
+	return g
+}
+
+// grammarFor returns the grammar that knows most of a sentence's words. That of the sentence before wins a tie,
+// because an item of a list may hold no telling word at all.
+func (lex *lexicon) grammarFor(ts tokens, previous *grammar) *grammar {
+	var known [32]int
+	for i, t := range ts {
+		if ts.is(i, punctuation|literal) {
+			continue
+		}
+		for mask := lex.knownIn[t.word]; mask != 0; mask &= mask - 1 {
+			known[bits.TrailingZeros32(mask)]++
+		}
+	}
+	best := 0
+	for i, g := range lex.grammars {
+		if known[i] > known[best] || known[i] == known[best] && g == previous {
+			best = i
+		}
+	}
+	return lex.grammars[best]
+}
+
+// classify gives each token its classes.
+func (g *grammar) classify(ts tokens) {
+	// Patterns step over fillers, so these must be known first.
+	for _, wantFillers := range [...]bool{true, false} {
+		for i := range ts {
+			if ts.is(i, literal) {
+				continue
+			}
+			g.classPatterns.matchesAt(ts, i, func(m match) {
+				if (m.class == filler) == wantFillers {
+					ts.mark(m.span, m.class)
+				}
+			})
+		}
+	}
+	markClauses(ts)
+	markExamples(ts)
+}
+
+func (ts tokens) mark(s span, c class) {
+	for i := s.start; i < s.end; i++ {
+		ts[i].class |= c
+	}
+}
+
+// markClauses marks the tokens that stand under a condition, and those that are addressed to the reader.
+func markClauses(ts tokens) {
+	var current class
+	for i := range ts {
+		if ts.is(i, punctuation|address) {
+			current &^= conditional
+		}
+		if ts.is(i, speaker) {
+			current &^= addressed
+		}
+		ts[i].class |= current
+		if ts.is(i, condition) {
+			current |= conditional
+		}
+		if ts.is(i, address) {
+			current |= addressed
+		}
+	}
+}
+
+func hasEnding(word, endings string) bool {
+	for ending := range strings.FieldsSeq(endings) {
+		if strings.HasSuffix(word, ending) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,190 @@
+package reply
+
+import (
+	"strings"
+
+	"example.com/baton/internal/naming"
+)
+
+// A mention is one place where a sentence calls a topic by one of its names.
+type mention struct {
+	end      int  // This is the index of the token after it.
+	hasID    bool // It has a word for "id".
+	isPlural bool
+}
+
+// maxIDWordTokens is the most tokens that a word for "id" has.
+const maxIDWordTokens = 4
+
+// isAskedBy reports whether the name is the main noun of an object, in a form that the request accepts.
+func (n name) isAskedBy(o object) bool {
+	s := o.sentence
+	// A name may start with a word that is also a determiner, as "full name" does.
+	for i := o.start; i < o.noun.end; i++ {
+		isFirst := i <= o.noun.start
+		if !isFirst && s.grammar.nounOrder == mainNounFirst {
+			break
+		}
+		m, found := n.mentionAt(s, i)
+		if !found && isFirst {
+			m, found = n.turnedMentionAt(s, i)
+		}
+		if !found || !isFirst && s.tokens.is(i, joined) || !s.endsNounAt(m, o) {
+			continue
+		}
+		// Without a determiner, the word before a record may as well be a verb: "cancel order".
+		isPlain := isFirst || o.start < o.noun.start || o.accepts == anyChosen || isUnspacedWord(s.tokens.word(i))
+		if !n.isAccepted(m, o.accepts) || !isPlain && !m.hasID && n.kind != valueName {
+			continue
+		}
+		if o.accepts == anyChosen || o.accepts == plurals && m.isPlural {
+			return true
+		}
+		if !s.isAnswered(m.end) && !s.tokens.is(s.tokens.skip(m.end, filler), elsewhere) {
+			return true
+		}
+	}
+	return false
+}
+
+func (n name) isAccepted(m mention, accepts acceptance) bool {
+	switch {
+	case m.hasID || n.kind == valueName:
+		return true
+	case n.kind == partialName:
+		return false
+	case accepts == plurals:
+		return m.isPlural
+	}
+	return accepts == anyChosen || accepts == anyRecord && n.kind == recordName
+}
+
+// endsNounAt reports whether the noun ends with the mention, so that "invoice date" is not taken for an invoice.
+func (s *sentence) endsNounAt(m mention, o object) bool {
+	ts, next := s.tokens, m.end
+	switch {
+	case ts.is(next, joined):
+		return next == o.noun.end // The request is the rest of a code, as in customer_id_missing.
+	case s.grammar.nounOrder != mainNounLast:
+		return true
+	case ts.is(next, determiner) && !ts.is(next, preposition|opener|pronoun):
+		return m.hasID || o.accepts == anyChosen // In "give the customer a receipt", the customer receives.
+	case next >= len(ts) || next == o.noun.end || ts.is(next, endsNoun):
+		return true
+	case hasEnding(ts.word(next), s.grammar.verbEndings):
+		return next+1 == len(ts) || ts.is(next+1, endsNoun|literal)
+	}
+	// In "which order includes the lamp", the determiner shows that the word before it is a verb.
+	return o.accepts == anyChosen && ts.is(next+1, determiner) && !ts.is(next+1, preposition|opener|pronoun)
+}
+
+// otherThings follow a noun to name something else: the patient portal is no patient.
+var otherThings = naming.SetOf("name email address portal service system api database agent intake support")
+
+func (n name) isMentionedAt(s *sentence, i int) bool {
+	m, found := n.mentionAt(s, i)
+	if !found {
+		m, found = n.turnedMentionAt(s, i)
+	}
+	return found && (m.hasID || n.kind != partialName && !s.tokens.is(m.end, joined) && !otherThings[s.tokens.word(m.end)])
+}
+
+// mentionAt reads the name at token i in its own order: "invoice", "invoices", "the invoice's id".
+func (n name) mentionAt(s *sentence, i int) (mention, bool) {
+	m, found := s.spells(i, n.noun)
+	if !found {
+		return m, false
+	}
+	ts, next := s.tokens, m.end
+	if ts.word(next) == "'s" || ts.word(next) == "の" || ts.word(next) == "的" {
+		next++
+	}
+	if end := ts.skipIDWords(next); end > next {
+		m.end, m.hasID = end, true
+	} else if ts.is(next, conjunction) && !ts.is(next+1, endsNoun) && ts.skipIDWords(next+2) > next+2 {
+		m.hasID = true // In "the order or invoice number", the two nouns share their last word.
+	}
+	return m, true
+}
+
+// turnedMentionAt reads the name at token i with its last word first: "id of the invoice", "reason for the refund".
+func (n name) turnedMentionAt(s *sentence, i int) (mention, bool) {
+	ts, noun := s.tokens, n.noun
+	afterHead := ts.skipIDWords(i)
+	isID := afterHead > i
+	if !isID {
+		head, found := s.spells(i, n.lastWord)
+		if !found {
+			return mention{}, false
+		}
+		afterHead, noun = head.end, n.otherWords
+	}
+	if !ts.is(afterHead, link) && s.grammar.nounOrder != mainNounFirst {
+		return mention{}, false
+	}
+
+	start := afterHead
+	for start < afterHead+maxGap && ts.is(start, link|determiner) {
+		start++
+	}
+	m, found := s.spells(start, noun)
+	isCount := m.isPlural && !ts[afterHead:start].has(determiner) && !strings.HasSuffix(ts.word(i), "s")
+	m.hasID = isID
+	return m, found && !isCount // "The number of orders" is a count.
+}
+
+// skipIDWords returns the index after the words for "id" at i, of which "reference number" has two.
+func (ts tokens) skipIDWords(i int) int {
+	idWords := loadLexicon().idWords
+	for range 2 {
+		word, end := "", i
+		for at := i; at < min(i+maxIDWordTokens, len(ts)); at++ {
+			word += ts.word(at)
+			if idWords[word] {
+				end = at + 1
+			}
+			if !isUnspacedWord(word) {
+				break
+			}
+		}
+		i = end
+	}
+	return i
+}
+
+// spells reports whether the tokens from i on spell a noun whose words are run together. Small words may stand
+// between them, and the last may be a plural or a compound with a word for "id".
+func (s *sentence) spells(i int, noun string) (mention, bool) {
+	ts, rest := s.tokens, noun
+	for at, skipped := i, 0; at < len(ts) && rest != "" && skipped <= maxFillers; at++ {
+		word := ts.word(at)
+		if ending, found := strings.CutPrefix(word, rest); found {
+			return s.grammar.mentionWithEnding(at+1, ending)
+		}
+		switch {
+		case strings.HasPrefix(rest, word):
+			rest = rest[len(word):]
+		case word[0] == rest[0] && naming.Singular(word) == rest:
+			return mention{end: at + 1, isPlural: true}, true
+		case at > i && (ts.is(at, link|determiner) || word == "'s"):
+			skipped++
+		default:
+			return mention{}, false
+		}
+	}
+	return mention{}, false
+}
+
+// mentionWithEnding returns the mention whose last word has this much left after the noun.
+func (g *grammar) mentionWithEnding(end int, ending string) (mention, bool) {
+	idWords := loadLexicon().idWords
+	if ending == "" || idWords[ending] {
+		return mention{end: end, hasID: ending != ""}, true
+	}
+	for plural := range strings.FieldsSeq(g.pluralEndings) {
+		if rest, found := strings.CutPrefix(ending, plural); found && (rest == "" || idWords[rest]) {
+			return mention{end: end, hasID: rest != "", isPlural: rest == ""}, true
+		}
+	}
+	return mention{}, false
+}
