@@ -1,0 +1,399 @@
+package reply
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/baton/internal/naming"
+)
+
+// A verbUse is a past form in its clause.
+type verbUse struct {
+	verb    string
+	voice   claimVoice
+	passive bool // The subject is what was acted on.
+	present bool // The tense is the present, as in "is cancelled".
+	terse   bool // There is no helping verb, as in "Refund issued."
+	plain   bool // The form leaves no doubt that the word is a verb that reports something.
+	subject tokenList
+	after   tokenList
+}
+
+// target returns the words for what was acted on, and the rest of the clause.
+func (u verbUse) target() (target, rest tokenList) {
+	if u.passive {
+		if last := u.subject.at(len(u.subject) - 1); last == "you" && claimDeterminers[u.after.at(0)] {
+			return u.after, nil // In "you have been sent a receipt", the receipt is the thing.
+		}
+		return u.subject, u.after
+	}
+	target = u.after
+	for particles[target.at(0)] && target.at(0) != "on" && target.at(0) != "in" {
+		target = target[1:]
+	}
+	if indirectObjects[target.at(0)] && (claimDeterminers[target.at(1)] || target.at(1) == "$") {
+		target = target[1:]
+	}
+	if claimPrepositions[target.at(0)] {
+		return nil, target
+	}
+	return target, nil
+}
+
+var (
+	helpingVerbs = naming.SetOf("has have had is are am was were be been being got get gets")
+	finiteVerbs  = naming.SetOf(`has have had is are am was were will would can could should may might must shall do
+		does did need needs want wants`)
+	claimAdverbs = naming.SetOf("now just already also then indeed all both since first still again therefore")
+
+	claimDeterminers  = naming.SetOf("a an the your my our their his her its this these those both all one two three")
+	indirectObjects   = naming.SetOf("you them him her")
+	claimPrepositions = naming.SetOf(`of for to from on in at by with as into under via using per through within
+		without due ending`)
+
+	// clauseBreaks end a clause. A comma and "and" do so only where a new subject follows.
+	clauseBreaks = naming.SetOf("; : | — – - . ! ? but however so because although though while whereas which")
+	// conditionWords make the clause behind them something that may not be so.
+	conditionWords = naming.SetOf(`if once when whenever after before until unless whether provided assuming suppose
+		case`)
+	// doubtWords, in front of a verb in its clause, deny it, wish for it, or put it in someone else's mouth.
+	doubtWords = naming.SetOf(`not never no none nothing neither nor without ensure sure verify check want wants wanted
+		need needs like wish mentioned said says say claims claim stated believe believes think thought hear example
+		whose how why what any only please`)
+	thirdParties = naming.SetOf("you customer user he she they who passenger client guest patient")
+)
+
+// A claimReader reads the verbs of one sentence, from left to right.
+type claimReader struct {
+	tokens      tokenList
+	conditional bool    // The sentence has a condition somewhere.
+	question    bool    // The sentence ends in a question mark.
+	previous    verbUse // The last verb, whose subject and tense a verb behind "and" shares.
+}
+
+func newClaimReader(sentence string) *claimReader {
+	tokens := tokenList(proseTokens(sentence))
+	return &claimReader{
+		tokens:      tokens,
+		conditional: tokens.holds(conditionWords),
+		question:    tokens.at(len(tokens)-1) == "?",
+	}
+}
+
+func isClaimAdverb(word string) bool {
+	return claimAdverbs[word] || len(word) > 5 && strings.HasSuffix(word, "ly") && !strings.HasSuffix(word, "pply")
+}
+
+// useOf returns how the past form at i is used. Its voice is noClaim if it reports nothing.
+func (r *claimReader) useOf(i int) verbUse {
+	use := verbUse{verb: r.tokens.at(i), after: r.tokens[i+1 : r.clauseEnd(i)]}
+	first := r.helpersStart(i)
+	if first < 0 {
+		return verbUse{}
+	}
+	helpers := r.tokens[first:i]
+	start := r.clauseStart(first)
+	lead := r.tokens[start:first]
+	use.subject = subjectOf(lead)
+
+	joined := r.previous.verb != "" && joiningWords[r.tokens.at(first-1)]
+	switch {
+	case joined && !helpers.holds(helpingVerbs):
+		if !r.previous.passive && !r.opensObject(i+1) || r.previous.passive && !r.endsPassive(i+1) {
+			return verbUse{} // This is an adjective, as in "and checked bags".
+		}
+		after, verb := use.after, use.verb
+		use = r.previous
+		use.after, use.verb = after, verb
+		return use
+	case helpers.holds(helpingVerbs):
+		if joined {
+			use.subject = r.previous.subject
+		}
+		use.readHelpers(helpers, r.tokens.at(first-1))
+	case !r.readBare(&use, i, start):
+		return verbUse{}
+	}
+
+	if use.voice != noClaim && (helpers.holds(successWords) || use.after.holds(successWords)) {
+		use.voice, use.plain = owning, true
+	}
+	asked := r.question && i+1+len(use.after) >= len(r.tokens)-1
+	if asked || isDoubted(lead) || use.present && r.conditional && use.voice == describing {
+		use.voice = noClaim
+	}
+	r.previous = use
+	return use
+}
+
+var (
+	successWords = naming.SetOf("successfully")
+	joiningWords = naming.SetOf("and or , but")
+)
+
+// helpersStart returns where the helping verbs and adverbs in front of the past form at i begin. It returns
+// -1 for a word such as "way" that stands outside the phrase in which it reports something.
+func (r *claimReader) helpersStart(i int) int {
+	switch before := r.tokens.at(i - 1); r.tokens.at(i) {
+	case "way":
+		if r.tokens.at(i-2) != "on" {
+			return -1
+		}
+		i -= 2
+	case "through":
+		if before != "went" && before != "gone" {
+			return -1
+		}
+		i--
+	}
+	floor := max(0, i-maxClaimWords)
+	for i > floor && (helpingVerbs[r.tokens.at(i-1)] || isClaimAdverb(r.tokens.at(i-1))) {
+		i--
+	}
+	return i
+}
+
+// readHelpers sets the tense and the voice from the helping verbs. before is the word in front of them.
+func (u *verbUse) readHelpers(helpers tokenList, before string) {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(helpers, func(t proseToken) bool { return slices.Contains(words, t.lower) })
+	}
+	switch {
+	case has("be", "had", "get", "gets"), finiteVerbs[before], before == "to", before == "not", before == "that":
+	case has("been"):
+		if has("has", "have", "is") {
+			u.voice, u.passive, u.plain = reporting, true, true
+		}
+	case has("was", "were", "got"):
+		u.voice, u.passive = describing, true
+	case has("is", "are", "am"):
+		u.passive, u.present = true, true
+		if has("now", "being") || outcomeWords[u.verb] && u.verb != "confirmed" {
+			u.voice = reporting
+		} else if u.subject.isDefinite() {
+			u.voice = describing
+		}
+		if u.verb == "set" && has("all") {
+			u.voice = noClaim
+		}
+	case before == "i" || before == "we":
+		u.voice, u.plain = owning, true
+	case outcomeWords[u.verb]:
+		u.voice, u.passive = reporting, true
+	case !thirdParties[before] && len(u.subject) > 0:
+		u.voice = reporting
+		u.passive = len(u.after) == 0 || claimPrepositions[u.after.at(0)] // As in "your order has shipped".
+	}
+	if u.passive && (before == "i" || before == "we") {
+		u.voice = noClaim // "I was told" is nothing that the agent did.
+	}
+}
+
+// readBare reads a past form with no helping verb, and reports whether it is a verb at all.
+func (r *claimReader) readBare(use *verbUse, i, start int) bool {
+	last := use.subject.at(len(use.subject) - 1)
+	isBaseForm := irregularPasts[use.verb] == use.verb
+	verbless := !r.tokens[start : i+1+len(use.after)].holds(finiteVerbs)
+	labels := r.tokens.at(i+1+len(use.after)) == ":"
+	use.terse = true
+	switch {
+	case last == "i" || last == "we":
+		use.voice, use.plain = owning, true
+	case thirdParties[last] && r.opensObject(i+1):
+	case len(use.subject) == 0:
+		return r.readOpening(use, i, start, verbless && !labels) && (!isBaseForm || r.tokens.at(i-1) == "successfully")
+	case claimDeterminers[last] || claimPrepositions[last] || use.subject.holds(finiteVerbs):
+		return false
+	case use.verb == "through" || use.verb == "succeeded":
+		use.voice, use.passive = reporting, true
+	case r.opensObject(i+1) && r.tokens.at(i+1) != "" && isProseWord(r.tokens.at(i+1)) && !isBaseForm && verbless:
+		use.voice = describing // Someone else did it: "Billing refunded the invoice".
+	case verbless && !labels && r.endsPassive(i+1) && use.subject.isHeadline() && (!isBaseForm || len(use.after) < 2):
+		use.voice, use.passive = reporting, true
+	default:
+		return false
+	}
+	return true
+}
+
+// readOpening reads a past form that opens its clause: "Refunded $49.", or the value in "Status: cancelled".
+func (r *claimReader) readOpening(use *verbUse, i, start int, standsAlone bool) bool {
+	opener := r.tokens.at(start - 1)
+	isValue := opener == ":" || opener == "|"
+	switch {
+	case r.tokens.at(i+1) == ":" || opener == "(" || opener == "which":
+		return false
+	case isValue && r.endsPassive(i+1) && standsAlone:
+		use.voice, use.passive = describing, true
+	case claimPrepositions[r.tokens.at(i+1)] && standsAlone:
+		use.voice = describing
+	case r.opensObject(i + 1), standsAlone && (r.tokens.at(len(r.tokens)-1) == "." || use.after.hasID()):
+		use.voice = owning
+	default:
+		return false
+	}
+	return true
+}
+
+// opensObject reports whether what stands at i can follow an active verb, and cannot follow an adjective.
+func (r *claimReader) opensObject(i int) bool {
+	word := r.tokens.at(i)
+	if r.previous.voice == owning && isProseWord(word) && !r.tokens[i:r.clauseEnd(i)].holds(finiteVerbs) {
+		return true
+	}
+	return !isProseWord(word) || claimDeterminers[word] || indirectObjects[word] || word == "it" ||
+		particles[word] && !claimPrepositions[word] || isClaimAdverb(word) || r.tokens.isID(i)
+}
+
+// endsPassive reports whether what stands at i can follow a passive verb.
+func (r *claimReader) endsPassive(i int) bool {
+	word := r.tokens.at(i)
+	isMark := word == "" || clauseBreaks[word] || word == "," || word == "(" || word == "and"
+	return isMark || claimPrepositions[word] || particles[word] || isClaimAdverb(word)
+}
+
+// clauseStart returns where the clause begins whose verb starts at i.
+func (r *claimReader) clauseStart(i int) int {
+	floor := max(0, i-maxClaimWords)
+	depth := 0
+	for at := i - 1; at >= floor; at-- {
+		switch word := r.tokens.at(at); {
+		case word == ")":
+			depth++
+		case word == "(" && depth > 0:
+			depth--
+		case depth > 0:
+		case word == "(", clauseBreaks[word]:
+			return at + 1
+		case word == "," && !r.isInnerComma(at, i):
+			return at + 1
+		case word == "and" && r.hasVerbBefore(at) && !r.conditionBefore(at):
+			return at + 1
+		}
+	}
+	return floor
+}
+
+// isInnerComma reports whether a comma stands inside the subject of the verb at i: in a date, in a list of
+// ids, or at the end of an aside.
+func (r *claimReader) isInnerComma(at, i int) bool {
+	next := r.tokens.at(at + 1)
+	inList := r.tokens.isID(at-1) && (r.tokens.isID(at+1) || next == "and" && r.tokens.isID(at+2))
+	isYear := len(next) == 4 && strings.HasPrefix(next, "20")
+	return inList || isYear || at == i-1 && helpingVerbs[next]
+}
+
+// sinceBreak returns the tokens from the last comma or break up to i.
+func (r *claimReader) sinceBreak(i int) tokenList {
+	start := i
+	for start > max(0, i-maxClaimWords) && !clauseBreaks[r.tokens.at(start-1)] && r.tokens.at(start-1) != "," {
+		start--
+	}
+	return r.tokens[start:i]
+}
+
+func (r *claimReader) hasVerbBefore(i int) bool {
+	return r.tokens.at(i-1) == "," || slices.ContainsFunc(r.sinceBreak(i), func(t proseToken) bool {
+		return finiteVerbs[t.lower] || t.lower == r.previous.verb
+	})
+}
+
+func (r *claimReader) conditionBefore(i int) bool { return isConditional(r.sinceBreak(i)) }
+
+// clauseEnd returns where the clause of the verb at i ends.
+func (r *claimReader) clauseEnd(i int) int {
+	limit := min(len(r.tokens), i+maxClaimWords)
+	for at := i + 1; at < limit; at++ {
+		word := r.tokens.at(at)
+		if clauseBreaks[word] || word == "," && !r.tokens.isID(at+1) || word == "and" && r.startsClause(at+1) {
+			return at
+		}
+	}
+	return limit
+}
+
+// startsClause reports whether a verb, or a subject with its verb, stands at i.
+func (r *claimReader) startsClause(i int) bool {
+	for at := i; at < min(len(r.tokens), i+maxClaimWords); at++ {
+		word := r.tokens.at(at)
+		if clauseBreaks[word] || word == "," || word == "and" {
+			break
+		}
+		if finiteVerbs[word] || word == "i" || isPastForm(word) && !claimDeterminers[r.tokens.at(at-1)] {
+			return true
+		}
+	}
+	return false
+}
+
+// subjectOf drops what leads into a subject, as in "I can confirm that your refund".
+func subjectOf(lead tokenList) tokenList {
+	for i := len(lead) - 2; i >= 0; i-- {
+		if leadIns[lead.at(i)] && (i > 0 || lead.at(i) != "that") {
+			return lead[i+1:]
+		}
+	}
+	return lead
+}
+
+var leadIns = naming.SetOf("that confirm see know since as appears seems like shows and/or now")
+
+func isConditional(lead tokenList) bool {
+	for i, token := range lead {
+		switch {
+		case token.lower == "case" && lead.at(i-1) != "in", token.lower == "provided" && i > 0:
+		case conditionWords[token.lower]:
+			return true
+		}
+	}
+	return false
+}
+
+// isDoubted reports whether the words in front of a verb keep it from being a report.
+func isDoubted(lead tokenList) bool {
+	// A subject of the first person starts afresh: "After checking I refunded it".
+	if last := lead.at(len(lead) - 1); (last == "i" || last == "we") && len(lead) > 2 {
+		lead = lead[len(lead)-3:]
+		if strings.HasSuffix(lead.at(1), "ing") {
+			return false
+		}
+	}
+	for i, token := range lead {
+		before := lead.at(i - 1)
+		switch word := token.lower; {
+		case word == "like" && (before == "looks" || before == "seems"), word == "please" && lead.at(i+1) == "note":
+		case (word == "check" || word == "claim") && (claimDeterminers[before] || i == len(lead)-1):
+		case word == "no" && before == "with":
+		case doubtWords[word], word == "confirm" && (before == "you" || i == 0):
+			return true
+		}
+	}
+	return isConditional(lead)
+}
+
+// isDefinite reports whether a subject names one particular thing, which a general rule does not.
+func (l tokenList) isDefinite() bool { return definiteWords[l.at(0)] || l.hasID() }
+
+var definiteWords = naming.SetOf("your the it this that both you they their his her")
+
+// isHeadline reports whether a subject is short and bare enough for a report such as "Refund issued."
+func (l tokenList) isHeadline() bool {
+	const longest = 7
+	articles := 0
+	for _, token := range l[min(1, len(l)):] {
+		if claimDeterminers[token.lower] {
+			articles++
+		}
+	}
+	return len(l) <= longest && articles == 0 && !claimPrepositions[l.at(0)] && !strings.HasSuffix(l.at(0), "ing") ||
+		len(l) <= longest && claimWords().byNoun[l.at(0)] != nil
+}
+
+func (l tokenList) hasID() bool {
+	for i := range l {
+		if l.isID(i) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,327 @@
+package reply
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// A Write is a call that changed something and took effect.
+type Write struct {
+	Name        string // An operation such as "billing.createRefund", or a local tool such as "cancel_booking".
+	Method, URL string // These are empty for a local tool.
+	Request     any
+	Response    any
+}
+
+// DoneBy reports whether the write is the claimed action: its name says so, it sets a field to that state,
+// or its result reports it. A general verb such as "updated" needs a write on the thing that the claim names.
+//
+// A verb that Baton does not know needs a write that names it, or a write on that thing which is not known
+// to be some other action. A write on another record than the claim names never counts.
+func (c Claim) DoneBy(w Write) bool {
+	if !c.fitsIDs([]any{w.URL, w.Request, w.Response}) {
+		return false
+	}
+	e := effectOf(w)
+	if e.inert {
+		return false
+	}
+	return c.isEffect(e) || c.isSetBy(w.Request) || c.isResultOf(w, e)
+}
+
+// A writeEffect is what a write's name, path and arguments say that it does.
+type writeEffect struct {
+	inert   bool       // The name starts with a verb such as "check" or "calculate".
+	actions naming.Set // The names of the actions.
+	stems   naming.Set // The stems of the words in the name.
+	named   naming.Set // The things in the name and the path.
+	things  naming.Set // Those things, and the things in the names of the arguments.
+	values  naming.Set // The words of the arguments that are no prose.
+}
+
+// commandFields hold the real operation of a call such as run_command.
+var commandFields = naming.SetOf("command cmd action operation op query sql script mutation")
+
+func effectOf(w Write) writeEffect {
+	e := writeEffect{false, naming.Set{}, naming.Set{}, naming.Set{}, naming.Set{}, naming.Set{}}
+	api, name := "", w.Name
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
+		api, name = name[:dot], name[dot+1:]
+	}
+	words := naming.Words(name)
+	if len(words) == 1 {
+		words = append(words, naming.Words(api)...) // In refunds.create, the first part names the thing.
+	}
+	e.readName(words)
+	e.inert = len(e.actions) == 0 && len(words) > 0 && observingVerbs[words[0]]
+	e.readPath(w.Method, w.URL)
+	value.Walk(dataOf(w.Request), func(at value.Loc, v any) bool {
+		for _, word := range naming.Words(at.Field()) {
+			e.things[thingOf(word)] = true
+		}
+		text, _ := v.(string)
+		if number, isNumber := v.(json.Number); isNumber {
+			text = string(number)
+		}
+		words := naming.Words(text[:min(len(text), maxCommandBytes)])
+		if commandFields[at.Field()] {
+			e.readCommand(words)
+		} else if strings.Count(text, " ") > maxValueSpaces {
+			return true
+		}
+		for _, word := range words {
+			e.values[thingOf(word)] = true
+		}
+		return true
+	})
+	return e
+}
+
+const (
+	maxCommandBytes = 400
+	maxValueSpaces  = 3 // A text with more is prose, which may speak of anything.
+)
+
+var observingVerbs = naming.SetOf(`check calculate compute validate verify preview estimate think view show describe
+	count quote get list search find lookup read fetch retrieve can is has simulate`)
+
+// readName notes the action that an operation's name gives, or each of them in "cancel_and_refund".
+func (e *writeEffect) readName(words []string) {
+	if and := slices.Index(words, "and"); and >= 0 {
+		e.readName(words[and+1:])
+		words = words[:and]
+	}
+	lexicon := claimWords()
+	var verb *action
+	verbAt, head := -1, ""
+	for i, word := range words {
+		e.stems[verbStem(word)] = true
+		e.named[thingOf(word)], e.things[thingOf(word)] = true, true
+		found := lexicon.byVerb[verbStem(word)]
+		if i+1 < len(words) && particles[words[i+1]] && lexicon.byVerb[plainVerb(word, words[i+1])] != nil {
+			found = lexicon.byVerb[plainVerb(word, words[i+1])]
+		}
+		if i == 0 && found == nil && observingVerbs[word] {
+			return
+		}
+		// In order_cancel, the first word is the thing.
+		overrules := verbAt == 0 && i == len(words)-1 && lexicon.byNoun[words[0]] != nil && isOnlyVerb(word)
+		if found != nil && (verb == nil && (i == 0 || !isPastForm(word)) || overrules) {
+			verb, verbAt = found, i
+		}
+	}
+	for i, word := range words {
+		if claimPrepositions[word] && head != "" {
+			break
+		}
+		if i != verbAt && word != "request" {
+			head = naming.Singular(word)
+		}
+	}
+	named := lexicon.byNoun[head]
+	switch {
+	case verb == nil:
+		if named != nil && len(words) == 1 {
+			e.actions[named.name] = true
+		}
+		return
+	case verb.name == actHandOver && words[verbAt] == "transfer" && !slices.Contains(words, "to"):
+		e.actions[actTransfer] = true
+	case words[verbAt] == "draft":
+	case named != nil && (verb.name == actProcess || verb.name == actCreate || verb.name == actSend):
+		e.actions[named.name] = true
+		if isMessage(named) {
+			e.actions[actSend] = true
+		}
+	}
+	e.actions[verb.name] = true
+}
+
+func isOnlyVerb(word string) bool {
+	lexicon := claimWords()
+	return lexicon.byNoun[word] == nil && lexicon.things[word] == "" && !vagueThings[word] || word == "update"
+}
+
+var methodVerbs = map[string]string{"POST": "create", "PUT": "update", "PATCH": "update", "DELETE": "delete"}
+
+// readPath notes the things in a path. If the name gave no action, the method and the last step give one.
+func (e *writeEffect) readPath(method, url string) {
+	path, _, _ := strings.Cut(url, "?")
+	if _, rest, found := strings.Cut(path, "://"); found {
+		_, path, _ = strings.Cut(rest, "/")
+	}
+	var last []string
+	for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' || r == ':' }) {
+		if strings.ContainsAny(step, "0123456789") {
+			continue
+		}
+		last = naming.Words(step)
+		for _, word := range last {
+			e.named[thingOf(word)], e.things[thingOf(word)] = true, true
+		}
+	}
+	if len(e.actions) > 0 || len(last) == 0 || methodVerbs[method] == "" {
+		return
+	}
+	if method == "POST" && naming.Singular(last[len(last)-1]) == last[len(last)-1] || len(last) > 1 {
+		e.readName(last)
+	}
+	if len(e.actions) == 0 {
+		e.readName(append([]string{methodVerbs[method]}, last...))
+	}
+}
+
+// readCommand notes the first action in a command such as "kubectl rollout undo" or "mutation { createRefund".
+func (e *writeEffect) readCommand(words []string) {
+	const reach = 4
+	for i, word := range words[:min(len(words), reach)] {
+		if observingVerbs[word] || word == "select" || word == "query" || word == "echo" {
+			return
+		}
+		if claimWords().byVerb[verbStem(word)] != nil {
+			e.readName(words[i:min(len(words), i+2)])
+		}
+	}
+}
+
+// isEffect reports whether the write's name and arguments make it the claimed action.
+func (c Claim) isEffect(e writeEffect) bool {
+	has := func(names string) bool { return e.actions.HasAny(strings.Fields(names)) }
+	messages := has("email text notify")
+	switch {
+	case c.action == nil:
+		isUnknown := len(e.actions) == 0 || has("update process") && len(e.actions) == 1
+		return e.stems[verbStem(c.verb)] || isUnknown && len(c.things) > 0 && c.isAbout(e)
+	case c.is(actSend):
+		return messages || has("send ship process create") && len(c.things) > 0 && c.isAbout(e) ||
+			has(actSend) && len(c.things) == 0
+	case c.is(actProcess):
+		return c.isAbout(e) && (!messages || len(c.things) > 0 && e.named.HasAny(c.things))
+	case c.is(actChange):
+		isNews := messages && (c.verb == "updated" || c.verb == "sent") && slices.Contains(c.things, "customer")
+		return isNews || c.isAbout(e) && !messages && (has(actChange) || !has("cancel delete"))
+	case c.is(actCreate):
+		return c.isAbout(e) && !has("cancel delete close") && (!messages || e.named.HasAny(c.things))
+	case e.actions[c.action.name]:
+		return !c.isAboutOther(e)
+	case has(c.action.doneBy):
+		return true
+	case c.is(actNotify, actEmail) && has(actSend) && !has("refund pay transfer"):
+		return len(c.things) > 0 && e.named.HasAny(c.things)
+	case c.is(actDelete) && c.verb == "removed" && has(actChange):
+		return len(c.things) > 0 && e.things.HasAny(c.things)
+	}
+	return has(c.action.onIt) && c.isAbout(e) && !messages
+}
+
+// isAbout reports whether the write is on the thing that the claim names, if it names one.
+func (c Claim) isAbout(e writeEffect) bool {
+	if len(c.things) == 0 || e.things.HasAny(c.things) || e.values.HasAny(c.things) {
+		return true
+	}
+	if slices.ContainsFunc(c.things, isKnownThing) {
+		return false
+	}
+	return slices.ContainsFunc(c.details, func(detail string) bool {
+		return !fillerWords[detail] && e.values[thingOf(detail)]
+	})
+}
+
+// isAboutOther reports whether the claim and the write are known to be about different things, as
+// "cancelled your subscription" and cancel_order are.
+func (c Claim) isAboutOther(e writeEffect) bool {
+	if c.is(actRefund, actCharge, "pay", "credit", actHandOver, actBook, "order") || isMessage(c.action) {
+		return false
+	}
+	if !slices.ContainsFunc(c.things, isKnownThing) || c.isAbout(e) {
+		return false
+	}
+	for thing := range e.named {
+		if isKnownThing(thing) {
+			return true
+		}
+	}
+	return false
+}
+
+func isKnownThing(thing string) bool { return claimWords().things[thing] != "" }
+
+// isSetBy reports whether a request sets a record to the claimed state, as {"status": "void"} does.
+func (c Claim) isSetBy(request any) bool {
+	found := false
+	value.Walk(dataOf(request), func(at value.Loc, v any) bool {
+		field := naming.Words(at.Field())
+		switch text, isText := v.(string); {
+		case len(field) == 0 || c.isGeneral():
+		case isText && stateFields[field[len(field)-1]]:
+			found = found || c.isState(text) || c.is("enable", "reopen") && (text == "active" || text == "open")
+		case v == true:
+			found = found || slices.ContainsFunc(field, c.isVerb)
+		case v == false:
+			found = found || c.is("block") && (slices.Contains(field, "active") || slices.Contains(field, "enabled"))
+		}
+		return !found
+	})
+	return found
+}
+
+// isResultOf reports whether the write's result shows the claimed action as one of its effects. A cancellation
+// that returns a negative payment has refunded it, and a booking that takes a means of payment has charged it.
+func (c Claim) isResultOf(w Write, e writeEffect) bool {
+	if e.actions.HasAny([]string{actEmail, actNotify, "text"}) {
+		return false // What a message says proves nothing.
+	}
+	paysWith := e.things["payment"] && e.actions.HasAny([]string{actBook, actChange, "order", "exchange", "renew"})
+	if c.is(actCharge, "pay") && paysWith {
+		return true
+	}
+	if c.is(actProcess, actCreate) && (paysWith || e.actions[actRefund]) && slices.ContainsFunc(c.things, isCost) {
+		return true
+	}
+	response := dataOf(w.Response)
+	if c.is(actRefund, "credit") || c.is(actProcess) && slices.ContainsFunc(c.things, isCost) {
+		if hasMoneyBack(response) {
+			return true
+		}
+	}
+	// A result often repeats the request's texts, which are the agent's own words.
+	echoes := naming.Set{}
+	value.Walk(dataOf(w.Request), func(_ value.Loc, v any) bool {
+		if text, isText := v.(string); isText && strings.Contains(text, " ") {
+			echoes[text] = true
+		}
+		return true
+	})
+	return (evidenceSearch{claim: c, ignored: echoes}).in(w.Response, "", nil)
+}
+
+func isCost(thing string) bool { return naming.IsMoneyWord(thing) }
+
+// hasMoneyBack reports whether a result holds a negative amount, or a refund's amount.
+func hasMoneyBack(result any) bool {
+	found := false
+	value.Walk(result, func(at value.Loc, v any) bool {
+		number, _ := v.(json.Number)
+		amount, _ := number.Float64()
+		if amount == 0 {
+			return !found
+		}
+		words := naming.Words(at.Field())
+		isNegative := amount < 0 && slices.Contains(words, "amount")
+		found = found || isNegative || len(words) > 0 && words[0] == actRefund && !naming.IsIDField(at.Field())
+		return false
+	})
+	return found
+}
+
+// dataOf returns the data that a tool gave as text, and any other value as it is.
+func dataOf(v any) any {
+	if text, isText := v.(string); isText {
+		return value.Printed(text)
+	}
+	return v
+}
