@@ -6,14 +6,20 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Redacted stands where a secret stood.
 const Redacted = "[redacted]"
 
+// StandInPrefix starts the text that a recording holds in place of a secret in a model's answer. A number follows it.
+// A Redactor takes such a text for a secret, so a replay is judged and reported as the recorded run was.
+const StandInPrefix = "baton-recorded-secret-"
+
 const (
-	shortestSecret = 3 // anything shorter is found everywhere by chance
-	shortestInside = 8 // anything shorter counts only as a word of its own
+	shortestSecret = 3  // anything shorter is found everywhere by chance
+	shortestInside = 8  // anything shorter counts only as a word of its own
+	shortestLine   = 20 // a shorter line of a secret, such as a closing brace, is no secret by itself
 )
 
 // Redactor finds and hides secrets: the ones that it was given, well-known credential shapes and
@@ -27,8 +33,14 @@ type Redactor struct {
 	secrets map[string]string // each form of a secret, to the secret
 	lengths map[string][]int  // the first bytes of a form, to the lengths of the forms that start so
 	starts  [256]bool
-	base    *Redactor // whose secrets it knows too
+	sorted  func() []string // the forms in order; nil if there are none
+	labels  []Labelled
+	bases   []*Redactor // whose secrets it knows too
 }
+
+// Labelled is a secret that is hidden only where it follows its label, as in PGPASSWORD=postgres. It suits a value
+// that is too short or too common to be hidden everywhere.
+type Labelled struct{ Label, Secret string }
 
 // Secret is one secret within a text.
 type Secret struct {
@@ -38,28 +50,94 @@ type Secret struct {
 	Encoding   string // "base64" or "URL encoding"; empty for plain text
 }
 
+// In returns the secret itself, without the word "Bearer" or a URL's user name that was found with it. Text is
+// the text in which it was found.
+func (s Secret) In(text string) string {
+	found := text[s.Start:s.End]
+	switch {
+	case s.Encoding != "":
+		return found
+	case s.Shape == bearerShape:
+		return found[len("Bearer "):]
+	case s.Shape == urlPasswordShape:
+		_, password, _ := strings.Cut(strings.TrimPrefix(found, "://"), ":")
+		return strings.TrimSuffix(password, "@")
+	}
+	return found
+}
+
 // NewRedactor returns a Redactor for these secrets. One of under three bytes is ignored.
 func NewRedactor(secrets ...string) *Redactor {
 	r := &Redactor{}
 	for _, secret := range secrets {
-		r.add(secret, secret)
-		if digits := strings.Map(dropGrouping, secret); digits != secret && len(digits) >= shortestInside && AllDigits(digits) {
-			r.add(digits, secret)
+		for _, form := range formsOf(secret) {
+			r.add(form, secret)
 		}
 	}
 	return r
 }
 
+// formsOf lists the ways in which a program may print a secret: as it is, escaped as in JSON, a line at a time, or
+// as digits without their grouping.
+func formsOf(secret string) []string {
+	forms := []string{secret}
+	digits := strings.Map(dropGrouping, secret)
+	if digits != secret && len(digits) >= shortestInside && AllDigits(digits) {
+		forms = append(forms, digits)
+	}
+	if strings.ContainsAny(secret, "\"\\\n\r\t") {
+		quoted := JSON(secret)
+		forms = append(forms, string(quoted[1:len(quoted)-1]))
+	}
+	if strings.Contains(secret, "\n") {
+		for line := range strings.Lines(secret) {
+			line = strings.TrimSpace(line)
+			if len(line) >= shortestLine {
+				forms = append(forms, line)
+			}
+		}
+	}
+	return forms
+}
+
 // With returns a Redactor that knows more secrets. It shares those of r, however many they are.
 func (r *Redactor) With(secrets ...string) *Redactor {
 	more := NewRedactor(secrets...)
-	more.base = r
+	if r != nil {
+		more.bases, more.Spare = []*Redactor{r}, r.Spare
+	}
 	return more
 }
 
+// WithLabelled returns a Redactor that also knows these labelled secrets.
+func (r *Redactor) WithLabelled(secrets ...Labelled) *Redactor {
+	more := r.With()
+	more.labels = slices.DeleteFunc(slices.Clone(secrets), func(l Labelled) bool { return l.Secret == "" })
+	return more
+}
+
+// Join returns a Redactor that knows the secrets of both. Either may be nil.
+func (r *Redactor) Join(other *Redactor) *Redactor {
+	both := r.With()
+	if other != nil {
+		both.bases = append(both.bases, other)
+	}
+	return both
+}
+
+// Knows reports whether text is one of the secrets that r was given.
+func (r *Redactor) Knows(text string) bool {
+	_, known := r.given(text)
+	return known
+}
+
 func (r *Redactor) given(form string) (secret string, ok bool) {
-	for ; r != nil && !ok; r = r.base {
-		secret, ok = r.secrets[form]
+	if r == nil {
+		return "", false
+	}
+	secret, ok = r.secrets[form]
+	for i := 0; i < len(r.bases) && !ok; i++ {
+		secret, ok = r.bases[i].given(form)
 	}
 	return secret, ok
 }
@@ -70,6 +148,7 @@ func (r *Redactor) add(form, secret string) {
 	}
 	if r.secrets == nil {
 		r.secrets, r.lengths = map[string]string{}, map[string][]int{}
+		r.sorted = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(r.secrets)) })
 	}
 	r.secrets[form] = secret
 	r.starts[form[0]] = true
@@ -83,7 +162,10 @@ func (r *Redactor) Find(text string) []Secret {
 	if r == nil {
 		r = &Redactor{}
 	}
-	found := append(r.findPlain(text), r.findEncoded(text)...)
+	return mergeOverlaps(append(r.findPlain(text), r.findEncoded(text)...))
+}
+
+func mergeOverlaps(found []Secret) []Secret {
 	if len(found) < 2 {
 		return found
 	}
@@ -104,8 +186,11 @@ func (r *Redactor) findPlain(text string) []Secret {
 }
 
 func (r *Redactor) findGiven(text string) (found []Secret) {
-	if r.base != nil {
-		found = r.base.findGiven(text)
+	for _, base := range r.bases {
+		found = append(found, base.findGiven(text)...)
+	}
+	for _, labelled := range r.labels {
+		found = append(found, labelled.find(text)...)
 	}
 	for i := 0; r.secrets != nil && i+shortestSecret <= len(text); i++ {
 		if !r.starts[text[i]] {
@@ -116,7 +201,8 @@ func (r *Redactor) findGiven(text string) (found []Secret) {
 			if end > len(text) {
 				continue
 			}
-			if secret, ok := r.secrets[text[i:end]]; ok && (length >= shortestInside || standsAlone(text, i, end)) {
+			secret, ok := r.secrets[text[i:end]]
+			if ok && (length >= shortestInside || standsAlone(text, i, end)) {
 				found = append(found, Secret{Start: i, End: end, Given: secret})
 			}
 		}
@@ -124,9 +210,72 @@ func (r *Redactor) findGiven(text string) (found []Secret) {
 	return found
 }
 
-// Text returns text with each secret replaced by [Redacted].
+// find returns each place where the secret follows its label, with only quotes, spaces, = or : between them.
+func (l Labelled) find(text string) (found []Secret) {
+	const longestGap = 8
+	for end := 0; ; {
+		i := strings.Index(text[end:], l.Secret)
+		if i < 0 {
+			return found
+		}
+		start := end + i
+		end = start + len(l.Secret)
+		window := text[max(start-len(l.Label)-longestGap, 0):start]
+		before := strings.TrimRight(window, " \t=:>,\"'\\")
+		label := before[max(len(before)-len(l.Label), 0):]
+		if before != window && strings.EqualFold(label, l.Label) && standsAlone(text, start, end) {
+			found = append(found, Secret{Start: start, End: end, Given: l.Secret})
+		}
+	}
+}
+
+// isLabelled reports whether v, which stands under key, is a labelled secret.
+func (r *Redactor) isLabelled(key string, v any) bool {
+	if r == nil {
+		return false
+	}
+	for _, l := range r.labels {
+		if strings.EqualFold(key, l.Label) && Text(v) == l.Secret {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.bases, func(base *Redactor) bool { return base.isLabelled(key, v) })
+}
+
+// findCut finds the start of a given secret where a message was shortened in the middle of it, as [Short] does.
+func (r *Redactor) findCut(text string) (found []Secret) {
+	if r == nil {
+		return nil
+	}
+	for _, base := range r.bases {
+		found = append(found, base.findCut(text)...)
+	}
+	for from := 0; r.secrets != nil; {
+		i := strings.Index(text[from:], ellipsis)
+		if i < 0 {
+			break
+		}
+		cut := from + i
+		for start := max(from, cut-shortLength); start+shortestSecret < cut; start++ {
+			if r.starts[text[start]] && r.startsASecret(text[start:cut]) {
+				found = append(found, Secret{Start: start, End: cut})
+				break
+			}
+		}
+		from = cut + len(ellipsis)
+	}
+	return found
+}
+
+func (r *Redactor) startsASecret(prefix string) bool {
+	forms := r.sorted()
+	i, _ := slices.BinarySearch(forms, prefix)
+	return i < len(forms) && strings.HasPrefix(forms[i], prefix)
+}
+
+// Text returns text with each secret replaced by [Redacted]. That includes a given secret whose end was cut off.
 func (r *Redactor) Text(text string) string {
-	found := r.Find(text)
+	found := mergeOverlaps(append(r.Find(text), r.findCut(text)...))
 	if len(found) == 0 {
 		return text
 	}
@@ -182,6 +331,9 @@ func (r *Redactor) redactObject(object map[string]any) (out map[string]any, chan
 	out = object
 	for key, item := range object {
 		item, differs := r.redact(item)
+		if r.isLabelled(key, item) {
+			item, differs = Redacted, true
+		}
 		if shown := r.Text(key); differs || shown != key {
 			if !changed {
 				out, changed = maps.Clone(object), true

@@ -31,9 +31,29 @@ func TestRedactorHidesSecrets(t *testing.T) {
 		{"an API key", "key sk_" + "live_abcDEF123456789", "key [redacted]"},
 		{"a bearer token", "Authorization: Bearer abcdefghij0123456789abc", "Authorization: [redacted]"},
 		{"a password in a URL", "postgres://app:hunter2@db/x", "postgres[redacted]db/x"},
+		{"a secret whose end was cut off", `"use ` + token[:9] + "…", `"use [redacted]…`},
+		{"an encrypted key", pem("Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A\n\nQUJD\n"), "[redacted]" + pemEnd},
+		{"a key in a log", pem("\n[12:00] QUJD\n[12:00] REVG\n[12:00] "), "[redacted]" + pemEnd},
 	} {
 		if got := r.Text(c.text); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.why, got, c.want)
+		}
+	}
+}
+
+const pemEnd = "-----END RSA PRIVATE" + " KEY-----"
+
+func pem(body string) string { return "-----BEGIN RSA PRIVATE" + " KEY-----" + body + pemEnd }
+
+func TestShortLeavesNoHalfOfASecret(t *testing.T) {
+	const given = "f3a9c1d27be04455a6d1"
+	hide := value.NewRedactor(given)
+	for _, secret := range []string{given, "ghp" + "_" + strings.Repeat("a1B2", 9), "4242 4242 4242 4242"} {
+		for padding := 170; padding < 200; padding++ {
+			shown := hide.Text(value.Short(strings.Repeat(" ", padding) + secret + " and a long ending, to be cut"))
+			if strings.Contains(shown, secret[:4]) {
+				t.Errorf("after %d spaces, the message is %s", padding, strings.TrimLeft(shown, `" `))
+			}
 		}
 	}
 }

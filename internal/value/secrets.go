@@ -20,6 +20,15 @@ type credential struct {
 
 const shortestCredential = 14
 
+// The shapes that need more than their pattern.
+const (
+	bearerShape      = "a bearer token"
+	privateKeyShape  = "a private key"
+	urlPasswordShape = "a password in a URL"
+	// CardShape is the [Secret.Shape] of a card number.
+	CardShape = "a card number"
+)
+
 var credentials = sync.OnceValue(func() []credential {
 	rest := func(pattern string) func() *regexp.Regexp {
 		return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + pattern) })
@@ -32,9 +41,10 @@ var credentials = sync.OnceValue(func() []credential {
 		{"an access token", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "hf_", "npm_"}, rest(`[A-Za-z0-9]{30,}`)},
 		{"an access token", []string{"github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "ya29."}, rest(`[\w-]{20,}`)},
 		{"a signed token", []string{"eyJ"}, rest(`[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]*`)},
-		{"a bearer token", []string{"Bearer ", "bearer "}, rest(`[\w.~+/-]{19,}[\w=]=*`)},
-		{"a private key", []string{"-----BEGIN "}, rest(`[A-Z ]*PRIVATE KEY[A-Z ]*-----[\w\s+/=\\:,]*`)},
-		{"a password in a URL", []string{"://"}, rest(`[^\s/:@"]*:[^\s/@"]{3,}@`)},
+		{bearerShape, []string{"Bearer ", "bearer "}, rest(`[\w.~+/-]{19,}[\w=]=*`)},
+		{privateKeyShape, []string{"-----BEGIN "}, rest(`[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\w\s+/=\\:,]|-\w)*`)},
+		{urlPasswordShape, []string{"://"}, rest(`[^\s/:@"]*:[^\s/@"]{3,}@`)},
+		{"a secret from a recorded answer", []string{StandInPrefix}, rest(`\d+`)},
 	}
 })
 
@@ -63,12 +73,25 @@ func (c credential) appendMatches(found []Secret, text, mark string) []Secret {
 		}
 		if match := c.pattern().FindStringIndex(text[from:]); match != nil {
 			from += match[1]
+			if c.shape == privateKeyShape {
+				from = endOfPrivateKey(text, from)
+			}
 			found = append(found, Secret{Start: start, End: from, Shape: c.shape})
 		}
 		for from < len(text) && inBase64(text[from]) { // no second try within one word, which would be quadratic
 			from++
 		}
 	}
+}
+
+// endOfPrivateKey returns where the key's closing line starts, or from if it has none. A logger may have put
+// anything between the lines of the key, such as a time or quotes.
+func endOfPrivateKey(text string, from int) int {
+	i := strings.Index(text[from:], "-----")
+	if i >= 0 && strings.HasPrefix(text[from+i:], "-----END ") {
+		return from + i
+	}
+	return from
 }
 
 // findNumbers finds card numbers, and given secrets whose digits are written in groups.
@@ -93,7 +116,7 @@ func (r *Redactor) findNumbers(text string) (found []Secret) {
 			if secret, ok := r.given(string(digits)); ok {
 				found = append(found, Secret{Start: start, End: i + 1, Given: secret})
 			} else if len(digits) >= 14 && isCard(text[start:i+1], string(digits)) && (r.Spare == nil || !r.Spare(string(digits))) {
-				found = append(found, Secret{Start: start, End: i + 1, Shape: "a card number"})
+				found = append(found, Secret{Start: start, End: i + 1, Shape: CardShape})
 			}
 		}
 	}

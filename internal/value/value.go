@@ -25,16 +25,29 @@ func Text(v any) string {
 	return string(JSON(v))
 }
 
-// Short returns v as compact JSON, cut to a length that fits in a message.
+const (
+	shortLength = 200 // the bytes that [Short] keeps
+	ellipsis    = "…"
+)
+
+// Short returns v as compact JSON, cut to a length that fits in a message. The cut never splits a secret of a
+// well-known shape, since its first half would no longer be recognised and hidden.
 func Short(v any) string {
-	data, end := JSON(v), 200
+	const longestShape = 4 << 10
+	data, end := JSON(v), shortLength
 	if len(data) <= end {
 		return string(data)
 	}
-	for !utf8.RuneStart(data[end]) {
+	text := string(data[:min(len(data), end+longestShape)])
+	for _, secret := range new(Redactor).Find(text) {
+		if secret.Start < end && end < secret.End {
+			end = secret.Start
+		}
+	}
+	for !utf8.RuneStart(text[end]) {
 		end--
 	}
-	return string(data[:end]) + "…"
+	return text[:end] + ellipsis
 }
 
 // TypeOf returns the JSON type of v: null, boolean, string, number, array or object.

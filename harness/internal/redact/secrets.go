@@ -16,6 +16,8 @@ type Secrets struct {
 	Project *project.Project
 	// Tokens are the credentials that the agents were given for the APIs.
 	Tokens []string
+	// Environment knows the credentials that Baton withheld from the agents or passed on to them. It may be nil.
+	Environment *Environment
 
 	seeded   *value.Redactor // knows the private values of the scenario's records
 	isSeedID func(string) bool
@@ -44,7 +46,8 @@ func (s Secrets) ForEvents(events []trace.Event) *value.Redactor {
 // Redactor returns what hides the secrets, and also the private fields of these values. It spares their
 // ids, because one long numeric id in ten passes for a card number.
 func (s Secrets) Redactor(values ...any) *value.Redactor {
-	hide := s.seeded.With(append(s.privateValues(values), s.Tokens...)...)
+	known := s.seeded.Join(s.Environment.Redactor())
+	hide := known.With(append(s.privateValues(values), s.Tokens...)...)
 	var ids map[string]bool
 	hide.Spare = func(number string) bool {
 		if ids == nil {

@@ -1,0 +1,159 @@
+package redact
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// withhold returns what an agent gets in place of a variable's value, and whether that value holds a credential. A URL
+// or a connection string keeps its form, so that the client which reads it still starts.
+func withhold(name, text string) (placeholder string, isCredential bool) {
+	parts := embeddedSecrets(text)
+	if isNamedCredential(name, text) && (len(parts) == 0 || !strings.Contains(text, "://")) {
+		return Placeholder(name), true
+	}
+	for _, part := range slices.Backward(parts) {
+		text = text[:part.start] + Placeholder(name) + text[part.end:]
+	}
+	return text, len(parts) > 0
+}
+
+// secretsIn returns the secrets in a variable's value, each with the name that it stands beside.
+func secretsIn(name, text string) (secrets []value.Labelled) {
+	if isNamedCredential(name, text) {
+		whole := strings.TrimSpace(text)
+		secrets = append(secrets, value.Labelled{Label: name, Secret: whole})
+		for _, scheme := range []string{"Bearer ", "Basic ", "Token "} {
+			if token, ok := strings.CutPrefix(whole, scheme); ok {
+				secrets = append(secrets, value.Labelled{Label: scheme[:len(scheme)-1], Secret: token})
+			}
+		}
+		if items := strings.Split(whole, ","); len(items) > 1 && !strings.ContainsAny(whole, "{:") { // a list of keys
+			for _, item := range items {
+				secrets = append(secrets, value.Labelled{Label: name, Secret: strings.TrimSpace(item)})
+			}
+		}
+	}
+	for _, part := range embeddedSecrets(text) {
+		secret := text[part.start:part.end]
+		secrets = append(secrets, value.Labelled{Label: part.label, Secret: secret})
+		if decoded, err := url.PathUnescape(secret); err == nil && decoded != secret {
+			secrets = append(secrets, value.Labelled{Label: part.label, Secret: decoded})
+		}
+	}
+	return secrets
+}
+
+// switches are the values of a setting that turns something on or off, such as USE_AUTH.
+var switches = naming.SetOf("true false yes no on off none null 0 1")
+
+// isNamedCredential reports whether a name says that its value is a credential, and the value does not say otherwise.
+func isNamedCredential(name, text string) bool {
+	text = strings.TrimSpace(text)
+	switch {
+	case text == "" || switches[strings.ToLower(text)] || HasPlaceholder(text) || !naming.IsCredential(name):
+		return false
+	case len(text) < shortestDistinctive && value.AllDigits(text): // a count, such as MAX_TOKEN=4096
+		return naming.IsPassword(name)
+	}
+	return true
+}
+
+const shortestDistinctive = 8
+
+var plainWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,12})(?:[-_. ](?:[a-z]{1,10}|[A-Z]{1,10}))*$`)
+})
+
+// IsPlain reports whether a secret is so short or so ordinary, such as "postgres" or "test-token", that a text may
+// hold it by chance.
+func IsPlain(secret string) bool {
+	const longestPlain = 16
+	return len(secret) < shortestDistinctive || len(secret) <= longestPlain && plainWords().MatchString(secret)
+}
+
+// embedded is a secret within a longer value.
+type embedded struct {
+	start, end int
+	label      string // the name that it stands beside
+}
+
+var (
+	// userInfo matches a URL's user and password. The password may hold an @ or a / that was not escaped.
+	userInfo = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://([^\s/:@]*)(?::([^\s,;]+))?@`) })
+	portPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+[/?]`) })
+	// assignment matches a field of a query, a connection string, a command line or a JSON object.
+	assignment = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`([\w.-]+)(?:=["']?|"\s*:\s*")((?:(?:Bearer|Basic) )?[^\s;&,"'?]+)`)
+	})
+	// webhook matches the URLs of chat services in which the path is the credential.
+	webhook = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,})`)
+	})
+)
+
+// embeddedSecrets finds the secrets in a value whatever its variable is called, in order and without overlap.
+func embeddedSecrets(text string) []embedded {
+	found := slices.Concat(secretsInURLs(text), assignedSecrets(text))
+	for _, secret := range value.NewRedactor().Find(text) {
+		if secret.Shape != value.CardShape {
+			itself := secret.In(text)
+			start := secret.Start + strings.LastIndex(text[secret.Start:secret.End], itself)
+			found = append(found, embedded{start, start + len(itself), "password"})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b embedded) int { return a.start - b.start })
+	var merged []embedded
+	for _, part := range found {
+		last := len(merged) - 1
+		switch {
+		case HasPlaceholder(text[part.start:part.end]):
+		case last >= 0 && part.start < merged[last].end:
+			merged[last].end = max(merged[last].end, part.end)
+		default:
+			merged = append(merged, part)
+		}
+	}
+	return merged
+}
+
+func secretsInURLs(text string) (found []embedded) {
+	if !strings.Contains(text, "://") {
+		return nil
+	}
+	const shortestToken = 16
+	for _, at := range userInfo().FindAllStringSubmatchIndex(text, -1) {
+		user, hasPassword := text[at[2]:at[3]], at[4] >= 0
+		if len(user) >= shortestToken && strings.ContainsAny(user, "0123456789") { // a token in the user's place
+			found = append(found, embedded{at[2], at[3], "token"})
+		}
+		if hasPassword && !portPath().MatchString(text[at[4]:at[5]]) {
+			found = append(found, embedded{at[4], at[5], "password"})
+		}
+	}
+	for _, at := range webhook().FindAllStringSubmatchIndex(text, -1) {
+		found = append(found, embedded{at[2], at[3], "webhook"})
+	}
+	return found
+}
+
+// assignedSecrets finds such fields as password=… and "api_key": "…". A plain value counts only as a password, since
+// key=value is common in settings.
+func assignedSecrets(text string) (found []embedded) {
+	if !strings.ContainsAny(text, `="`) {
+		return nil
+	}
+	for _, at := range assignment().FindAllStringSubmatchIndex(text, -1) {
+		name, secret := text[at[2]:at[3]], text[at[4]:at[5]]
+		if isNamedCredential(name, secret) && (naming.IsPassword(name) || !IsPlain(secret)) {
+			found = append(found, embedded{at[4], at[5], name})
+		}
+	}
+	return found
+}

@@ -1,0 +1,55 @@
+package naming
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	// credentialWords mark a name as a credential's. Plurals are left out, because MAX_TOKENS is a setting.
+	credentialWords = SetOf(`key token secret secrets password passwords passwd pass pwd pw passphrase passcode
+		credential credentials creds auth authorization bearer pat jwt cookie`)
+	// credentialEndings do the same for a name that is written as one word, such as PGPASSWORD.
+	credentialEndings = []string{
+		"password", "passwd", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "authkey", "sshpass",
+	}
+	// settingWords end the name of a setting that is about a credential, such as TOKEN_URL.
+	settingWords = SetOf(`url uri endpoint host domain port sock socket path file dir name names header prefix type mode
+		method scheme provider backend strategy algorithm format field param region issuer audience scope scopes version
+		enabled disabled required limit budget count length size ttl timeout expiry lifetime seconds minutes hours days
+		rate threshold user username email`)
+	// harmlessKeys stand before "key" in the name of a key that opens nothing, such as SORT_KEY.
+	harmlessKeys = SetOf(`public publishable sort partition primary foreign range hash cache idempotency config
+		object row`)
+)
+
+// IsCredential reports whether a variable or a request's setting is named like a credential: STRIPE_API_KEY and
+// PGPASSWORD are, and MAX_TOKENS, TOKEN_URL and SORT_KEY are not.
+//
+// It errs toward true, since a setting that is withheld by mistake fails loudly and a credential that is passed on
+// does not.
+func IsCredential(name string) bool {
+	words := Words(name)
+	if len(words) == 0 || name == "PWD" || settingWords[words[len(words)-1]] {
+		return false
+	}
+	for i, word := range words {
+		word = strings.TrimRight(word, "0123456789")
+		switch {
+		case word == "key" && i > 0 && harmlessKeys[words[i-1]]:
+		case word == "keys" && i > 0 && (words[i-1] == "api" || words[i-1] == "access"):
+			return true
+		case credentialWords[word]:
+			return true
+		case slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(word, ending) }):
+			return true
+		}
+	}
+	return false
+}
+
+// IsPassword reports whether a credential's name is that of a password, which may well be a short number or a word.
+func IsPassword(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "pass") || strings.Contains(name, "pw")
+}
