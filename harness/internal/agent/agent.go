@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/trace"
 )
 
@@ -36,9 +37,12 @@ type Conn interface {
 // Setup is what surrounds an agent.
 type Setup struct {
 	Dir    string       // where its command starts
-	Env    []string     // NAME=value, added to the inherited environment
+	Env    []string     // NAME=value is added to the inherited environment, and a bare NAME is removed from it
 	Func   Func         // if set, it replaces the command
 	Client *http.Client // for Func
+	// Credentials says which variables the agent gets only as placeholders, and which values its log must not show.
+	// With nil, as in production, the agent inherits every variable.
+	Credentials *redact.Environment
 }
 
 // ways lists the ways to reach an agent. Each gives nil for an agent that it does not fit.

@@ -23,7 +23,8 @@ var forking sync.RWMutex
 // launch describes a process to start.
 type launch struct {
 	program, dir   string
-	args, env      []string
+	args           []string
+	env            environment
 	stdin          []byte
 	stdout, stderr io.Writer
 }
@@ -38,7 +39,7 @@ type child struct {
 }
 
 // findProgram resolves a command's first word: a path is relative to dir, and a name is on PATH.
-func findProgram(word, dir string, env []string) (string, error) {
+func findProgram(word, dir string, env environment) (string, error) {
 	name := (&filler{env: env}).text(word, nil)
 	if filepath.Base(name) != name && !filepath.IsAbs(name) {
 		var err error
@@ -60,7 +61,7 @@ func findProgram(word, dir string, env []string) (string, error) {
 func start(l launch) (*child, error) {
 	c := &child{exited: make(chan struct{}), cmd: exec.Command(l.program, l.args...)}
 	c.cmd.Dir = l.dir
-	c.cmd.Env = append(c.cmd.Environ(), l.env...)
+	c.cmd.Env = l.env.applyTo(c.cmd.Environ())
 
 	var theirs [3]*os.File
 	for i := range theirs {

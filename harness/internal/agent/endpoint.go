@@ -100,7 +100,7 @@ func broken(cause error) outcome {
 }
 
 func (e *endpoint) request(d delivery) request {
-	fill := filler{input: d.input, env: e.setup.Env}
+	fill := filler{input: d.input, env: environment{changes: e.setup.Env, credentials: e.setup.Credentials}}
 	r := request{client: e.client, header: http.Header{}, body: fill.body(e.spec.Body), began: d.began, spec: e.spec}
 	r.url = fill.text(e.spec.HTTP+e.spec.A2A, escapeURL)
 	if e.server != nil {

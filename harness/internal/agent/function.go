@@ -42,10 +42,9 @@ func (*function) prepare(context.Context) error { return nil }
 func (*function) close() {}
 
 func (f *function) send(ctx context.Context, d delivery) (outcome, error) {
-	env := variables(f.spec, f.setup.Env)
 	client := *cmp.Or(f.setup.Client, http.DefaultClient)
 	client.Transport = expiring{ctx, cmp.Or(client.Transport, http.DefaultTransport)}
-	in := Input{Value: d.input, Body: encode(d.input), Client: &client, Getenv: func(name string) string { return getenv(env, name) }}
+	in := Input{Value: d.input, Body: encode(d.input), Client: &client, Getenv: newEnvironment(f.spec, f.setup).get}
 	if _, isText := d.input.(string); !isText {
 		var err error
 		if in.Value, err = value.ParseJSON(in.Body); err != nil {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"example.com/baton/internal/value"
 )
 
 // capture keeps a process's output, up to the limit. Only full may be used while the process runs.
@@ -31,37 +33,70 @@ func (c *capture) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// logWindow is how much of a log's end is searched for secrets. It is far more than is shown, so that a secret
+// which starts before the shown part is still found whole.
+const logWindow = 32 << 10
+
 // tail keeps the end of a log.
 type tail struct {
+	hide *value.Redactor
+
 	mu   sync.Mutex
 	data []byte
-	cut  bool
+}
+
+func newTail(s Setup) *tail {
+	hide := s.Credentials.Redactor().With()
+	hide.Spare = func(string) bool { return true } // Only the case's own redactor can tell a card number from an id.
+	return &tail{hide: hide}
 }
 
 func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.data = append(t.data, p...)
-	if extra := len(t.data) - maxLog; extra > 0 {
-		t.data, t.cut = append(t.data[:0], t.data[extra:]...), true
+	if len(t.data) > 2*logWindow {
+		t.data = append(t.data[:0], t.data[len(t.data)-logWindow-1:]...)
 	}
 	return len(p), nil
 }
 
-// String returns what was kept. It drops the word that the limit cut through, since half of a
-// secret would no longer be recognised and redacted.
+// String returns the end of the log. It hides the secrets first, and cuts afterwards.
 func (t *tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	text := string(t.data)
-	if t.cut {
-		text = "…" + text[max(strings.IndexAny(text, " \n"), 0):]
+	text, isCut := lastWords(string(t.data), logWindow)
+	if isCut {
+		text = withoutKeyEnd(text)
+	}
+	text, isCutAgain := lastWords(t.hide.Text(text), maxLog)
+	if isCut || isCutAgain {
+		text = "…" + text
 	}
 	return strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
+}
+
+// lastWords returns at most the last limit bytes of text. It drops the word that the limit cuts through, since half
+// of a secret would no longer be recognised.
+func lastWords(text string, limit int) (end string, isCut bool) {
+	if len(text) <= limit {
+		return text, false
+	}
+	end = text[len(text)-limit:]
+	return end[max(strings.IndexAny(end, " \n"), 0):], true
+}
+
+// withoutKeyEnd drops the rest of a private key that began before text does.
+func withoutKeyEnd(text string) string {
+	end := strings.Index(text, "-----END ")
+	if end < 0 || strings.Contains(text[:end], "-----BEGIN ") {
+		return text
+	}
+	return text[end:]
 }
 
 func (t *tail) reset() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.data, t.cut = t.data[:0], false
+	t.data = t.data[:0]
 }

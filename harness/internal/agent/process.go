@@ -18,7 +18,7 @@ type process struct {
 
 	program   string
 	replyFile string // in a folder of its own; empty until the first delivery
-	env       []string
+	env       environment
 }
 
 func asProcess(spec *project.Agent, s Setup) way {
@@ -32,7 +32,7 @@ func (p *process) prepare(context.Context) (err error) {
 	if p.replyFile != "" {
 		return nil
 	}
-	p.env = variables(p.spec, p.setup.Env)
+	p.env = newEnvironment(p.spec, p.setup)
 	if p.program, err = findProgram(p.spec.Run[0], p.setup.Dir, p.env); err != nil {
 		return err
 	}
@@ -41,13 +41,13 @@ func (p *process) prepare(context.Context) (err error) {
 		return err
 	}
 	p.replyFile = filepath.Join(dir, "reply")
-	p.env = append(p.env, "BATON_REPLY="+p.replyFile)
+	p.env = p.env.with("BATON_REPLY", p.replyFile)
 	return nil
 }
 
 func (p *process) send(ctx context.Context, d delivery) (outcome, error) {
 	fill := filler{input: d.input, env: p.env}
-	stdout, stderr := newCapture(), &tail{}
+	stdout, stderr := newCapture(), newTail(p.setup)
 	child, err := start(launch{
 		program: p.program, args: fill.words(p.spec.Run[1:]), dir: p.setup.Dir, env: p.env,
 		stdin: encode(fill.body(p.spec.Body)), stdout: stdout, stderr: stderr,

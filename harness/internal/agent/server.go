@@ -19,7 +19,7 @@ import (
 type server struct {
 	*child
 	url string // with no path
-	log tail
+	log *tail
 }
 
 // serve starts the agent's server, and waits until it is ready.
@@ -28,7 +28,8 @@ func serve(ctx context.Context, spec *project.Agent, s Setup, client *http.Clien
 	if err != nil {
 		return nil, err
 	}
-	env := variables(spec, append([]string{"PORT=" + port}, s.Env...))
+	s.Env = append([]string{"PORT=" + port}, s.Env...)
+	env := newEnvironment(spec, s)
 	program, err := findProgram(spec.Serve[0], s.Dir, env)
 	if err != nil {
 		return nil, err
@@ -37,8 +38,9 @@ func serve(ctx context.Context, spec *project.Agent, s Setup, client *http.Clien
 	for i, arg := range args {
 		args[i] = strings.NewReplacer("${PORT}", port, "$PORT", port).Replace(arg)
 	}
-	srv := &server{}
-	if srv.child, err = start(launch{program: program, args: args, dir: s.Dir, env: env, stdout: &srv.log, stderr: &srv.log}); err != nil {
+	srv := &server{log: newTail(s)}
+	srv.child, err = start(launch{program: program, args: args, dir: s.Dir, env: env, stdout: srv.log, stderr: srv.log})
+	if err != nil {
 		return nil, err
 	}
 	if err := srv.await(ctx, spec, addresses, client); err != nil {

@@ -1,9 +1,6 @@
 package agent
 
 import (
-	"maps"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -23,7 +20,7 @@ type delivery struct {
 // input stays text.
 type filler struct {
 	input any
-	env   []string
+	env   environment
 	uuid  string
 }
 
@@ -70,7 +67,7 @@ func (f *filler) lookup(piece project.Piece) (v any, found bool) {
 	case piece.Source == "":
 		return piece.Text, true
 	case piece.Source == "env":
-		return getenv(f.env, piece.Text), true
+		return f.env.named(piece.Text), true
 	case piece.Source == "uuid":
 		if f.uuid == "" {
 			f.uuid = uuid.NewString()
@@ -98,24 +95,4 @@ func encode(v any) []byte {
 		return []byte(text)
 	}
 	return value.JSON(v)
-}
-
-// variables returns what an agent's environment gains: Baton's variables, then the agent's own.
-func variables(spec *project.Agent, given []string) []string {
-	fill := filler{env: given}
-	env := slices.Clone(given)
-	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
-		env = append(env, name+"="+fill.text(spec.Env[name], nil))
-	}
-	return env
-}
-
-// getenv looks name up in env, where the last entry wins, and then in the inherited environment.
-func getenv(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if text, ok := strings.CutPrefix(entry, name+"="); ok {
-			return text
-		}
-	}
-	return os.Getenv(name)
 }

@@ -25,16 +25,16 @@ func (t tree) strays() (pids []int) {
 		if session, err := unix.Getsid(pid); err != nil || session == 0 || session == own {
 			continue
 		}
-		if bytes.Contains(environment(pid), []byte(t.mark)) {
+		if bytes.Contains(readEnviron(pid), []byte(t.mark)) {
 			pids = append(pids, pid)
 		}
 	}
 	return pids
 }
 
-// environment returns a process's variables. They read as empty while it loads a new program, which
+// readEnviron returns a process's variables. They read as empty while it loads a new program, which
 // is just what a process that has called setsid does next.
-func environment(pid int) []byte {
+func readEnviron(pid int) []byte {
 	dir := "/proc/" + strconv.Itoa(pid)
 	for range 100 {
 		env, err := os.ReadFile(dir + "/environ")
