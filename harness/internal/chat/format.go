@@ -59,6 +59,15 @@ func (f *Format) ParseResponse(body []byte) (*Response, error) {
 	return &r, nil
 }
 
+// ReadHistory returns the conversation in a request's body that is already decoded, as in a log.
+func (f *Format) ReadHistory(body map[string]any) []Message { return f.codec.readRequest(body) }
+
+// ReadAnswer is [Format.ReadHistory] for a response's body. It reports false if that is in another format.
+func (f *Format) ReadAnswer(body map[string]any) ([]Message, bool) {
+	r, ok := f.codec.readResponse(body)
+	return r.Messages, ok
+}
+
 // Compose returns the body of a response that says r. Its usage is r's counts.
 func (f *Format) Compose(r *Response) []byte { return value.JSON(f.codec.compose(r)) }
 

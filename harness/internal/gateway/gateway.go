@@ -35,7 +35,7 @@ type Options struct {
 	Record   bool // pass them on, and save them
 	MaxCalls int
 	Store    *golden.Store
-	// Getenv reads the environment that Baton started in, which names the endpoint and its keys.
+	// Getenv reads the environment that Baton started in and the project's .env, which name the endpoint and its keys.
 	Getenv func(name string) string
 }
 
@@ -45,13 +45,13 @@ type Gateway struct {
 	mode      string // for calls that no script answers
 	liveCalls atomic.Int64
 	transport func() *http.Transport
-	realKeys  func() []string
+	modelKeys func() []string
 }
 
 // New returns a gateway. It opens no file and no socket.
 func New(opts Options) *Gateway {
 	g := &Gateway{opts: opts, mode: Replay, transport: sync.OnceValue(newTransport)}
-	g.realKeys = sync.OnceValue(g.readKeys)
+	g.modelKeys = sync.OnceValue(g.readModelKeys)
 	switch {
 	case opts.Record:
 		g.mode = Record

@@ -253,17 +253,6 @@ func TestTheProxyReachesTheMocksAlone(t *testing.T) {
 	}
 }
 
-func TestOnlyALiveRunKeepsTheKey(t *testing.T) {
-	r := newRig(t)
-	for _, live := range []bool{false, true} {
-		r.opts.Live = live
-		env := gateway.New(r.opts).Env(r.l, "127.0.0.1:1")
-		if slices.Contains(env, "OPENAI_API_KEY=baton-placeholder-key") == live || !slices.Contains(env, "OPENAI_AGENTS_DISABLE_TRACING=1") {
-			t.Errorf("live %t: %q", live, env)
-		}
-	}
-}
-
 // BenchmarkReplay times a whole case of one call, with an 8 KB prompt: it reads the recording too.
 func BenchmarkReplay(b *testing.B) {
 	r := newRig(b)

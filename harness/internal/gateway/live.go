@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ func newTransport() *http.Transport {
 }
 
 // forward passes c on to the endpoint, and its answer back as it arrives. A failure of the endpoint
-// reaches the agent too, whose client may try again; unless a later call succeeds, it is the case's error.
+// reaches the agent too, whose client may try again. [Session.liveError] decides whether it is the case's error.
 func (s *Session) forward(c *call, w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
@@ -42,6 +43,7 @@ func (s *Session) forward(c *call, w http.ResponseWriter, r *http.Request) error
 	if err != nil {
 		return fmt.Errorf("%s called a model, but %w", c.agent, err)
 	}
+	s.gateway.authorize(out.Header, providerOf(c.request.Format), s.redactor().Knows)
 	// A transport follows no redirect, so the key goes to the named endpoint alone.
 	answer, err := s.gateway.transport().RoundTrip(out)
 	if err == nil {
@@ -50,10 +52,44 @@ func (s *Session) forward(c *call, w http.ResponseWriter, r *http.Request) error
 	} else {
 		refuse(w, fmt.Errorf("the model endpoint failed: %w", err))
 	}
-	if err != nil && ctx.Err() == nil {
-		s.mu.Lock()
-		s.upstream = errors.New(s.hideKeys(fmt.Sprintf("the model endpoint at %s failed %s: %v", out.URL.Host, c.agent, err)))
-		s.mu.Unlock()
+	if err != nil {
+		s.noteUnanswered(c, out.URL.Host, err, ctx.Err() != nil)
+	}
+	return nil
+}
+
+// unanswered is a live call that got no answer.
+type unanswered struct {
+	call *call
+	err  error
+	// abandoned says that the agent stopped waiting, or was stopped, before the endpoint answered.
+	abandoned bool
+}
+
+func (s *Session) noteUnanswered(c *call, host string, cause error, abandoned bool) {
+	problem := fmt.Sprintf("the model endpoint at %s failed %s: %v", host, c.agent, cause)
+	if abandoned {
+		waited := time.Since(c.start).Round(100 * time.Millisecond)
+		problem = fmt.Sprintf("%s stopped waiting for the model endpoint at %s after %s", c.agent, host, waited)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unanswered = append(s.unanswered, unanswered{c, errors.New(s.gateway.hideKeys(problem)), abandoned})
+}
+
+// liveError returns the latest failure of a live call that no later call made up for. In a live run, any later
+// answer does. A recording needs an answer to the same request, since a replay could not answer it otherwise.
+//
+// An agent that crashed abandons its calls, so those count only in a complete case.
+func (s *Session) liveError(complete bool) error {
+	for _, failed := range slices.Backward(s.unanswered) {
+		makesUp := func(c *call) bool {
+			isRetry := bytes.Equal(c.request.Body(), failed.call.request.Body())
+			return c.serial > failed.call.serial && (isRetry || c.mode == Live)
+		}
+		if (complete || !failed.abandoned) && !slices.ContainsFunc(s.answered, makesUp) {
+			return failed.err
+		}
 	}
 	return nil
 }
@@ -94,12 +130,13 @@ func (s *Session) relay(c *call, w http.ResponseWriter, answer *http.Response) e
 		return s.relayStream(c, w, source)
 	}
 	body, err := io.ReadAll(source)
+	body = []byte(s.gateway.hideKeys(string(body))) // A provider may quote the key that it refuses.
 	switch {
 	case err != nil:
 	case succeeded:
 		err = s.finish(c, body)
 	default:
-		err = fmt.Errorf("it answered %s: %s", answer.Status, value.Short(s.hideKeys(string(body))))
+		err = fmt.Errorf("it answered %s: %s", answer.Status, value.Short(string(body)))
 	}
 	_, _ = w.Write(body) // an agent that hung up needs no answer
 	return err
@@ -123,7 +160,7 @@ func (s *Session) relayStream(c *call, w http.ResponseWriter, source io.Reader) 
 			}
 		}
 		// If the agent has hung up, its context ends the next read.
-		_, _ = w.Write(stream[sent:])
+		_, _ = io.WriteString(w, s.gateway.hideKeys(string(stream[sent:])))
 		_ = control.Flush()
 		if last {
 			return err

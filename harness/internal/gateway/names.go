@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"example.com/baton/harness/internal/chat"
 )
 
 // minNamed is the length below which a value is too likely to stand in a text by chance.
@@ -29,7 +27,7 @@ func (s *Session) names(c *call) (hide func(string) string, reveal []string) {
 		}
 	}
 	hide = func(text string) string {
-		text = s.hideKeys(text)
+		text = s.putStandIns(s.gateway.hideKeys(text))
 		for pair := range slices.Chunk(reveal, 2) {
 			text = strings.ReplaceAll(text, pair[1], pair[0])
 		}
@@ -39,28 +37,4 @@ func (s *Session) names(c *call) (hide func(string) string, reveal []string) {
 		reveal = append(reveal, fmt.Sprintf("{{secret %d}}", i+1), secret)
 	}
 	return hide, reveal
-}
-
-// secretsIn lists the secrets that hide leaves in a request, in order of appearance.
-func (s *Session) secretsIn(r *chat.Request, hide func(string) string) (secrets []string) {
-	if s.c.Redactor == nil {
-		return nil
-	}
-	for _, m := range r.Messages {
-		text := hide(m.Text)
-		for _, found := range s.c.Redactor().Find(text) {
-			if secret := text[found.Start:found.End]; !slices.Contains(secrets, secret) {
-				secrets = append(secrets, secret)
-			}
-		}
-	}
-	return secrets
-}
-
-// hideKeys puts the placeholder, which a replayed agent is given, in the place of a real model key.
-func (s *Session) hideKeys(text string) string {
-	for _, key := range s.gateway.realKeys() {
-		text = strings.ReplaceAll(text, key, placeholderKey)
-	}
-	return text
 }

@@ -37,10 +37,15 @@ func ask(c *call, hide func(string) string) question {
 		if m.ID != "" && numbers[m.ID] == "" {
 			numbers[m.ID] = strconv.Itoa(len(numbers) + 1)
 		}
-		text := strings.ReplaceAll(value.Text(m.Content()), "\r\n", "\n")
-		q.messages = append(q.messages, chat.Message{Role: m.Role, Tool: m.Tool, ID: numbers[m.ID], Text: hide(text)})
+		text := hide(canonicalText(m))
+		q.messages = append(q.messages, chat.Message{Role: m.Role, Tool: m.Tool, ID: numbers[m.ID], Text: text})
 	}
 	return q
+}
+
+// canonicalText returns a message's text so that key order, spacing in JSON and line ends make no difference.
+func canonicalText(m chat.Message) string {
+	return strings.ReplaceAll(value.Text(m.Content()), "\r\n", "\n")
 }
 
 // part is one labelled text of a question.

@@ -66,8 +66,12 @@ func (s *Session) record(c *call, body []byte) {
 	if s.tape == nil {
 		s.tape = &tape{}
 	}
+	s.noteSettingSecrets(c)
 	hide, _ := s.names(c)
-	s.tape.takes = append(s.tape.takes, &take{question: ask(c, hide), answer: inStrings(body, hide)})
+	q := ask(c, hide)
+	q.head = s.withoutSecrets(q.head)
+	answer := inStrings(body, func(text string) string { return s.hideNewSecrets(hide(text)) })
+	s.tape.takes = append(s.tape.takes, &take{question: q, answer: answer})
 }
 
 // inStrings edits the strings of a JSON text, and keeps the order of its keys. Editing the bytes
@@ -85,30 +89,48 @@ func inStrings(body []byte, edit func(string) string) []byte {
 	return bytes.TrimSpace(out.Bytes())
 }
 
-// save writes the recording, or removes an old one when the case no longer calls a model. The
+// save stores the recording, or removes an old one when the case no longer calls a model. The
 // last repeat also removes what an earlier run with more repeats left.
 func (s *Session) save() error {
-	store, name := s.gateway.opts.Store, s.c.Recording(s.c.Run)
+	var obsolete []string
+	if s.tape == nil {
+		obsolete = append(obsolete, s.c.Recording(s.c.Run))
+	} else if err := s.write(s.c.Recording(s.c.Run)); err != nil {
+		return err
+	}
 	if next := s.c.Run + 1; next >= s.c.Runs {
-		for run := s.recorded(next) - 1; run >= next; run-- {
-			if err := store.Remove(s.c.Recording(run)); err != nil {
-				return err
-			}
+		for run, end := next, s.recorded(next); run < end; run++ {
+			obsolete = append(obsolete, s.c.Recording(run))
 		}
 	}
-	if s.tape == nil {
-		return store.Remove(name)
+	store := s.gateway.opts.Store
+	for _, name := range obsolete {
+		if !store.Has(name) {
+			continue
+		}
+		if err := store.Remove(name); err != nil {
+			return err
+		}
+		s.outcome.Removed = append(s.outcome.Removed, golden.File(name))
 	}
+	return nil
+}
+
+func (s *Session) write(name string) error {
 	data, err := encode(s.tape.takes)
 	if err != nil {
 		return fmt.Errorf("recording %s: %w", golden.File(name), err)
 	}
+	store := s.gateway.opts.Store
 	old, err := store.ReadBytes(name)
 	if err == nil && bytes.Equal(old, data) {
 		return nil
 	}
+	if err := store.WriteBytes(name, data); err != nil {
+		return err
+	}
 	s.outcome.Saved, s.outcome.Created = golden.File(name), old == nil
-	return store.WriteBytes(name, data)
+	return nil
 }
 
 func encode(takes []*take) ([]byte, error) {

@@ -23,6 +23,7 @@ type call struct {
 	request  *chat.Request
 	listener *Listener
 	mode     string
+	serial   int // its place among the case's calls, from 1
 	start    time.Time
 	first    time.Duration // until the first event of a live stream
 	remember func(body []byte)
@@ -100,6 +101,7 @@ func (s *Session) lookUp(c *call) (body []byte, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.calls++
+	c.serial = s.calls
 	if c.remember, err = s.memory.Expand(c.request); err != nil {
 		return nil, fmt.Errorf("%s: %w", c.agent, err)
 	}
@@ -137,7 +139,7 @@ func (s *Session) finish(c *call, body []byte) error {
 	defer s.mu.Unlock()
 	c.remember(body)
 	if c.mode == Live || c.mode == Record {
-		s.upstream = nil
+		s.answered = append(s.answered, c)
 	}
 	if c.mode == Record {
 		s.record(c, body)

@@ -46,15 +46,21 @@ type Session struct {
 	c       Case
 	serving sync.WaitGroup
 
-	mu       sync.Mutex
-	closed   bool
-	cancels  []context.CancelFunc // of the live calls
-	memory   chat.Memory
-	turns    map[string]int // scripted turns taken, by agent
-	tape     *tape          // nil until a call needs it
-	calls    int            // model requests so far
-	outcome  Outcome
-	upstream error // the endpoint's latest failure, unless a later call went well
+	mu      sync.Mutex
+	closed  bool
+	cancels []context.CancelFunc // of the live calls
+	memory  chat.Memory
+	turns   map[string]int // scripted turns taken, by agent
+	tape    *tape          // nil until a call needs it
+	calls   int            // model requests so far
+	outcome Outcome
+
+	answered   []*call // the live calls that got an answer
+	unanswered []unanswered
+
+	settingSecrets []string      // the credentials in the settings of the recorded requests
+	standIns       []standIn     // for the secrets in the recorded answers
+	hiddenHeads    map[head]head // what [Session.withoutSecrets] has returned
 }
 
 // Outcome is what a session found.
@@ -65,9 +71,10 @@ type Outcome struct {
 	Outside []trace.OutsideCall
 	// Unused has an entry for each script or recording with answers left over.
 	Unused  []trace.Unused
-	Saved   string // the file of a recording that was written
-	Created bool   // that file is new
-	Err     error  // why the case could not run
+	Saved   string   // the file of a recording that was written
+	Created bool     // that file is new
+	Removed []string // the files of recordings that were removed
+	Err     error    // why the case could not run
 }
 
 // Open starts the session of one case. Until an agent calls, it costs one allocation.
@@ -95,12 +102,12 @@ func (s *Session) Wait() {
 }
 
 // Close ends the session, and saves its recording if the run records. Ran lists the agents that
-// were run, whose scripts should be used up. An incomplete case, such as an interrupted one, leaves
-// the recording as it was.
+// were run, whose scripts should be used up. A case is not complete if it was interrupted or an
+// agent crashed. Such a case leaves the recording as it was, and so does a model call that got no answer.
 func (s *Session) Close(ran []string, complete bool) Outcome {
 	s.Wait()
 	out := &s.outcome
-	out.Err = cmp.Or(out.Err, s.upstream)
+	out.Err = cmp.Or(out.Err, s.liveError(complete))
 	out.Unused = s.unusedTurns(ran)
 	switch {
 	case out.Err != nil || !complete:

@@ -25,6 +25,7 @@ type masked struct {
 }
 
 func (s *Session) mask(q question) *masked {
+	q.head = s.withoutSecrets(q.head)
 	m := &masked{parts: q.parts()}
 	for i := range m.parts {
 		text := m.parts[i].text
