@@ -20,6 +20,9 @@ linters:
     - wastedassign
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - path: harness/internal/reply/(spanish|portuguese|french|german)\.go # These hold no English.
+        linters: [misspell]
   settings:
     revive:
       rules:

@@ -4,6 +4,8 @@ var chinese = language{
 	nounOrder: mainNounLast,
 	idWords:   "id 号 号码 编号 编码 代码 标识 标识符 號 號碼 編號 代碼",
 
+	verbEndings: "需 要 有 出 被",
+
 	shorthands: map[string]string{
 		"you": `您 | 你`,
 		"ask": `(请|請|麻烦|麻煩|烦请|劳烦) [您|你] | (能否|可否|能不能|可不可以|是否可以|是否方便) [请] [您|你] |
@@ -15,22 +17,24 @@ var chinese = language{
 
 	classes: wordClasses{
 		determiners: `(您|你) [的] | 一下 | 该 | 該 | 这个 | 這個 | 这些 | 這些`,
-		links:       `的`,
+		possessives: `的`,
 		and:         `和 | 及 | 以及 | 与 | 與 | 跟`,
 		or:          `或 | 或者 | 或是 | 还是 | 還是`,
 		openers:     `但 | 但是 | 因为 | 因為 | 所以 | 由于 | 因此 | 请问 | 請問 | 了`,
-		purposes:    `以便 | 以 | 才能 | 来 | 來 | 用于 | 以供 | 进行 | 進行 | 后 | 後 | 给我 | 給我`,
+		purposes:    `以便 | 以 (继续|完成|查询|处理|确认) | 才能 | 来 | 來 | 用于 | 以供 | 进行 | 進行 | 后 | 後 | 给我 | 給我`,
 		conditions:  `如果 | 若 | 如需 | 如有 | 假如`,
 		pronouns:    `我 | 我们 | 我們`,
 		addresses:   `请 | 請 | 麻烦 | 麻煩`,
 		verbs:       `是 | 已 | 将 | 將 | 会 | 會`,
 		// These particles end a question, and so the noun before them.
-		prepositions:   `吗 | 嗎 | 呢 | 吧 | 好吗 | 即可`,
+		prepositions:   `吗 | 嗎 | 呢 | 吧 | 哦 | 呀 | 啊 | 哈 | 好吗 | 即可`,
 		fillers:        `先 | 还 | 還 | 再 | 也 | 仍 | 只 | 重新 | 尚`,
 		choosers:       `<which>`,
+		pickers:        `<which>`,
 		placeholders:   `信息 | 資訊 | 资料 | 資料 | 内容 | 內容 | 详情 | 字段 | 参数`,
 		backReferences: `这些 | 這些 | 它`,
-		examplesBefore: `例如 | 比如 | 譬如 | 如 | 示例 | 例 | 像 | 类似 [于] | 類似 | 形如 | 格式 [为|為|是]`,
+		examplesBefore: `例如 | 比如 | 譬如 | 示例 | 例 | 形如 | 格式 [为|為|是]`,
+		likenesses:     `如 | 像 | 类似 [于] | 類似`,
 		examplesAfter:  `之类 | 之類 | 这样的 | 這樣的`,
 		settled:        `可选 | 选填 | 選填 | 已提供 | 已收到`,
 		elsewhere:      `(给|給) (客服|快递员|对方)`,
@@ -64,6 +68,7 @@ var chinese = language{
 			(还有|還有) (什么|什麼|其他|别的) | (其他|其它|任何) (问题|問題|需要|帮助|幫助|疑问) | 下次 | 今后 | 以后`,
 		offer:     `需要我`,
 		finished:  `已 [经|經] [成功|为您|為您] (退款|完成|取消|处理|處理|更新|办理|提交)`,
+		denies:    `(我|我们|我們) (能|可以)`,
 		withdraws: `(无论|無論|不管|查看|查询一下|看看) <which>`,
 	},
 }

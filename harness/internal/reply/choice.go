@@ -29,14 +29,10 @@ func (x *Text) OffersChoice(tokens []string) bool {
 		if !s.asksToChoose() {
 			continue
 		}
-		if differ(held[i]) {
-			return true
+		around := span{i, i + 1}
+		if !differ(held[i]) && !s.isListed() {
+			around = x.passageAround(i)
 		}
-		if s.isListed() || s.hasOwnAlternatives() {
-			continue
-		}
-
-		around := x.passageAround(i)
 		var offered []candidate
 		for j := around.start; j < around.end; j++ {
 			offered = append(offered, held[j]...)
@@ -67,16 +63,6 @@ func (s *sentence) asksToChoose() bool {
 	return s.refers&toCandidates != 0 || slices.ContainsFunc(s.objects, func(o object) bool {
 		return o.accepts == anyChosen
 	})
-}
-
-// hasOwnAlternatives reports whether a question names what to choose from, as in "Which do you prefer, cash or credit?".
-func (s *sentence) hasOwnAlternatives() bool {
-	for i := range s.tokens {
-		if s.tokens.is(i, or) && !s.tokens.is(i+1, endsNoun) {
-			return true
-		}
-	}
-	return false
 }
 
 // passageAround returns the sentences that a question at i may refer to: the two before it with their lists, and the
@@ -110,7 +96,7 @@ func (s *sentence) choosesAmong(passage []*sentence, sample string) bool {
 			return true
 		}
 		for _, other := range passage {
-			if other != s && other.listsSome(singular) {
+			if other.listsSome(singular, other != s) {
 				return true
 			}
 		}
@@ -118,11 +104,12 @@ func (s *sentence) choosesAmong(passage []*sentence, sample string) bool {
 	return false
 }
 
-// listsSome reports whether a sentence has the noun in the plural, or in front of a value.
-func (s *sentence) listsSome(noun string) bool {
+// listsSome reports whether a sentence has the noun in front of a value or, if that is enough, in the plural.
+func (s *sentence) listsSome(noun string, pluralIsEnough bool) bool {
 	for i := range s.tokens {
 		m, found := s.spells(i, noun)
-		if found && (m.isPlural || s.grammar.pluralEndings == "" || s.isAnswered(s.tokens.skipIDWords(m.end))) {
+		mayBePlural := m.isPlural || s.grammar.pluralEndings == ""
+		if found && (mayBePlural && pluralIsEnough || s.isAnswered(s.tokens.skipIDWords(m.end))) {
 			return true
 		}
 	}

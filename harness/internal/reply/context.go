@@ -19,7 +19,7 @@ func readLists(sentences []*sentence) {
 		}
 		if s.refers&(toList|toListToConfirm) != 0 && (lead == nil || !s.isListed()) {
 			lead = s
-		} else if lead != nil && !s.first && !s.isListed() && strings.HasSuffix(s.text, ":") {
+		} else if lead != nil && !s.first && !s.isListed() && s.endsInColon() {
 			lead = nil // The list belongs to this later sentence of the line.
 		}
 	}
@@ -27,13 +27,18 @@ func readLists(sentences []*sentence) {
 
 func (s *sentence) isListed() bool { return s.line.kind == listItem || s.line.kind == tableRow }
 
+func (s *sentence) endsInColon() bool {
+	text := strings.TrimRight(s.text, "*")
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}
+
 // isItemAfter reports whether a sentence continues the list under lead. Items need no bullets if they are bare phrases.
 func (s *sentence) isItemAfter(previous, lead *sentence) bool {
 	if s.isListed() {
 		return true
 	}
 	isPhrase := s.line.kind == paragraph && !s.isQuestion && !s.tokens.has(verb|speaker) &&
-		s.tokens.word(len(s.tokens)-1) != ":"
+		!s.endsInColon()
 	return isPhrase && (previous == lead || !previous.isListed())
 }
 
@@ -50,8 +55,11 @@ func (s *sentence) itemObjects(toConfirm bool) []object {
 	if s.line.kind == tableRow {
 		start = ts.skip(start, punctuation|literal) // The first column may number the rows.
 	}
-	whole := span{start, min(start+maxObjects, len(ts))}
+	whole := ts.from(start)
 	colon := slices.IndexFunc(ts[whole.start:whole.end], func(t token) bool { return t.word == ":" })
+	if ts.is(start, condition) {
+		whole.start += 1 + slices.IndexFunc(ts[whole.start:whole.end], func(t token) bool { return t.word == "," })
+	}
 	switch hasLabel := colon >= 0; {
 	case toConfirm && hasLabel:
 		return nil
@@ -76,21 +84,29 @@ func resolveReferences(sentences []*sentence) {
 			continue
 		}
 		accepts := onlyID
-		if s.refers&toCandidates != 0 {
+		if s.refers&toCandidates != 0 && !s.isListed() {
 			accepts = plurals
 		}
 		for _, o := range antecedents(sentences, i) {
-			o.accepts = accepts
-			s.objects = append(s.objects, o)
+			if accepts == plurals || !o.isHeld && !o.isSuperseded(s) {
+				o.accepts = accepts
+				s.objects = append(s.objects, o)
+			}
 		}
 	}
+}
+
+// isSuperseded reports whether another clause stands between an object and a request for "it", which may as well refer
+// to that clause: "The id is fine, but the date is not. Please send it again."
+func (o object) isSuperseded(request *sentence) bool {
+	rest := o.sentence.tokens.from(o.noun.end)
+	return o.sentence != request && !o.sentence.isListed() && o.sentence.tokens[rest.start:rest.end].has(opener)
 }
 
 func antecedents(sentences []*sentence, i int) []object {
 	s := sentences[i]
 	own := slices.DeleteFunc(slices.Clone(s.introduced), func(o object) bool {
-		return s.tokens.is(o.noun.end-1, placeholder) || s.tokens[max(0, o.noun.start-maxObjects):o.noun.start].has(
-			address|chooser|backReference)
+		return o.start > s.referenceAt
 	})
 	if len(own) > 0 || i == 0 {
 		return own

@@ -9,8 +9,8 @@ var english = language{
 	shorthands: map[string]string{
 		// These words come before a verb that the reader is to act on.
 		"ask": `please [,] | kindly | (can|could|would|will) you [, please ,] [be able to|mind|be so kind as to] |
-			are you able to | (need|ask|asking|like|want|require) you to | ask that you |
-			you [will|would] (must|should|need to|have to) | you (can|could|may) | if you [can|could|would] |
+			are you able to | mind | (help|helpful|great) to | (need|ask|asking|like|want|require) you to |
+			ask that you | you [will|would] (must|should|need to|have to) | you (can|could|may) | if you [can|could|would] |
 			(once|as soon as|after|until) you | feel free to | go ahead and | help me (by|with) | start by`,
 		"specify": `provide | providing | supply | supplying | specify | specifying | identify | indicate | clarify |
 			select | choose | pick | name | (tell|telling|remind) (me|us) [of] | (let|letting) (me|us) know |
@@ -20,10 +20,14 @@ var english = language{
 			state | submit | drop | shoot | read [out] | repeat | list | fill in | set | furnish | let (me|us) have |
 			get (me|us) | (reply|respond|follow up|get back to (me|us)|come back|retry|try again) with |
 			(resend|resubmit|retry|reissue|rerun|re-run|call) … (with|including) | help (me|us) [out] with`,
-		"confirm": `confirm | confirming | reconfirm | verify | double-check`,
+		"obtain":       `have | get | grab | take | obtain | collect | gather | ask [you] for | request`,
+		"sort":         `positional | keyword-only | query | path | or empty | or invalid`,
+		"approvalEnds": `$ | from | before | to | for | by | of | on`,
+		"confirm":      `confirm | confirming | reconfirm | verify | double-check`,
 		"need": `(i|we) [will|would|do|am going to|are going to] (need|require) |
 			(i|we) (am|are) (waiting (for|on)|awaiting)`,
-		"is": `is | are | was | were | 's | (has|have) been | (seems|seem|appears|appear) [to be] | remains | came back`,
+		"is": `is | are | was | were | 's | (has|have) been | (seems|seem|appears|appear) [to be] |
+			remains | came back`,
 		"given": `provided | given | supplied | specified | included | passed | sent | received | mentioned | stated |
 			named | present | indicated | shared | identified | selected`,
 		"handoff": `[the|your|this|my|our] [incoming|original|provided] (handoff|hand-off|handover|message|request|
@@ -33,7 +37,8 @@ var english = language{
 		"approval": `approval | approvals | authorization | authorisation | sign-off | signoff | go-ahead`,
 		"approve":  `approve | authorize | authorise | sign off`,
 		"approved": `approved | authorized | authorised | signed off`,
-		"aux":      `is | are | was | were | do | does | did | has | have | can | could | will | would | shall | should | may`,
+		"aux": `is | are | was | were | do | does | did | has | have | can | could | will | would |
+			shall | should | may`,
 		"done": `issued | refunded | processed | completed | cancelled | canceled | booked | updated | sent | created |
 			submitted | placed | changed | scheduled | resolved | closed | applied | paid | reset | confirmed | added |
 			removed | deleted | transferred | escalated | made | filed | upgraded | shipped | rescheduled`,
@@ -44,30 +49,35 @@ var english = language{
 			the | a | an | your | their | his | her | its | my | our | this | that | these | those | any | some | each
 			both | either | another | all | me | us | (me|us) with | at least | (one|any|either|each|all|both) of
 			a (couple|few|bit|little) [of] | [two|three|four] (piece|pieces) of | several | two | three | more
+			^ at
 			valid | correct | exact | specific | full | complete | relevant | associated | corresponding | unique
 			required | missing (<field>) | actual | right | proper | particular`,
-		negatives: `no | not | neither | nor | none | never | nothing`,
-		links:     `of | for`,
+		negatives:   `no | not | neither | nor | none | never | nothing`,
+		links:       `of | for`,
+		possessives: `'s`,
 		prepositions: `
 			to | in | on | at | by | with | from | about | under | into | as | via | per | without | within | regarding
-			concerning | after | before | over | between | than | instead | rather | including | here | there | below
+			concerning | after | before | over | between | than | instead | rather | here | there | below
 			above | using | ending in | up | out | against | behind | due | like
 			such as | e.g | eg | i.e`,
-		and: `and | plus | as well as | along with | together with`,
-		or:  `or`,
+		and: `and | plus | as well as | along with | together with | including | namely | specifically | especially`,
+		or:  `or | nor`,
 		openers: `
 			but | so | because | since | however | although | though | while | whereas | that | therefore | why | how
 			where | (seems|appears|looks) (like|as if|as though) | it (seems|appears) | (i|we) (see|notice|noticed)
 			afraid`,
 		purposes: `
 			in order to | to (look|find|locate|check|verify|proceed|continue|help|pull|retrieve|identify|get|access)`,
-		conditions: `if | unless | whether | when | whenever | once | in case | should you (need|have|want|wish|require)`,
-		pronouns:   `you | it | they | he | she | who | them | someone`,
-		speakers:   `i | we`,
-		addresses:  `please | kindly | (can|could|would|will) you`,
+		conditions: `
+			if | unless | whether | when | whenever | once | in case | should you (need|have|want|wish|require)
+			even though | although | despite`,
+		pronouns:  `you | it | they | he | she | who | them | someone`,
+		speakers:  `i | we`,
+		addresses: `please | kindly | (can|could|would|will) you | (let (me|us) know|tell me|feel free)`,
 		verbs: `
 			is | are | was | were | am | be | been | has | have | had | do | does | did | will | would | can | could
-			shall | should | may | might | must | needs | seems | appears | looks | corresponds | contains | belongs
+			shall | should | may (be|have|not) | might | must | needs | seems | appears | looks
+			corresponds | contains | belongs
 			applies | matches | relates | refers | concerns | covers | shows | keep | remains | starts | begins
 			(would|i|we|you) like`,
 		fillers: `
@@ -75,22 +85,23 @@ var english = language{
 			really | yet | already | perhaps | possibly | additionally | alternatively | otherwise | unfortunately
 			sorry | exactly | apparently | definitely | handy | too | ideally | preferably | maybe | asap | pls | plz
 			first | as well $`,
-		choosers: `which | what`,
+		choosers: `(which|what) [two|three|specific|exact|particular] | whose`,
+		pickers:  `which`,
 		placeholders: `
 			following | detail | details | information | info | thing | things | item | items | data | <field>
 			identifier | identifiers | identification | clarification | question | questions`,
 		backReferences: `it | that | this | these | those | them | one | ones`,
 		examplesBefore: `
 			such as | e.g | eg | ex : | for (example|instance) | example [id|value] | sample [id|value] : | say ,
-			like
-			(format|formatted|pattern) [is|of|as|like|should be] | the form [of] | similar to | along the lines of
-			(starts|start|starting|begins|begin|beginning) with | resembles | resemble`,
+			(should|usually|typically|normally) ((look|looks) like|(start|starts) with) | something like
+			(format|formatted|pattern) [is|of|as|like|should be] | the form [of] | along the lines of`,
+		likenesses:    `like | (starts|start|starting|begins|begin|beginning) with | resembles | resemble | similar to`,
 		examplesAfter: `, for (example|instance) $`,
 		settled: `
 			optional | not (needed|required|necessary) | no longer | already | on file
 			^ (received|provided|confirmed|verified|found|present|ok|done|known) $`,
 		elsewhere: `
-			to (the|a|an|our|their|them|him|her|support|anyone) | with (anyone|them|the|our) | by *ing
+			to (the|a|an|our|their|them|him|her|support|anyone) | with (anyone|them|the|our|a|an) | by *ing
 			(on|at|in|into) (the|our|their) … (page|website|site|portal|app|counter|desk|kiosk|gate|store|branch)
 			at check-in | when (you|they) (call|arrive|contact|check|visit) | when (calling|contacting|checking)
 			for (your records|future reference) | in (our|the) (system|records|database)`,
@@ -100,21 +111,24 @@ var english = language{
 		asksForRecord: `
 			<ask> <specify> _
 			<need> to know _
-			(<need>) the _
-			(may|can|could|might) (i|we) (know|ask [for]) _
+			(may|can|could|might) (i|we) (know|ask [you] [for]) _
 			it would (help|be helpful|be great|be useful) to know _
 			(who|whom) (is|'s|was) the _
 			(do you|you happen to) (know|remember|recall) (which|what) _`,
 		asksForID: `
 			<ask> <send> _
 			<need> _
-			(i|we) [will|would] (need|have|like|want) to (have|get|obtain|collect|ask [you] for|request) _
+			(i|we) [will|would] (need|have|like|want) to <obtain> _
 			(may|can|could|might) (i|we) (have|get|grab|take|request|trouble you for) _
-			(once|as soon as|when) (i|we) (have|get|receive|know) _
+			_ would (help|be (helpful|great|useful|enough)|do) $
+			(once|as soon as|when|until) (i|we) (have|get|receive|know) _
 			(all|what|thing) (i|we) [will] (need|require|am missing) [from you] [to …] (is|are) _
 			(thing|piece|detail) (missing|needed) is _
 			it would (help|be helpful|be great|be useful) to (have|get) _
 			(i|we) would appreciate _
+			<ask> ask (the|your) (customer|user|caller|client|patient|requester) for _
+			let 's (start|begin) with _
+			((can|could|would) you [be able to]|are you able to) (find|locate|look up) _ (for (me|us)|?)
 			let (me|us) know if you (have|know|remember) _
 			^ (what|what about) (is|'s|are|was|were|would be) _
 			_ , please $
@@ -125,15 +139,14 @@ var english = language{
 		commandsRecord: `^ <specify> _`,
 		commandsID:     `^ (<send>|confirm) _`,
 		asksWhich: `
-			^ [for|to|on|in|about|from|under|with|of|against] (which|what) _
-			^ whose _`,
+			^ [for|to|on|in|about|from|under|with|of|against] (which|what|whose) _`,
 		asksInQuestion: `
 			(do|would|did) you [happen to|by any chance] (have|know|remember|recall) _
-			have you got _
+			(have you got|(any|by) chance [do] you (have|know)) _
 			^ (got|is there|where is|where 's|how about|what about) _
 			^ your _ ?`,
 		lacksRecord: `
-			_ [<field>] <is> (missing|absent|unspecified|unclear|ambiguous|omitted) ($|from|in|on|for|here)
+			^ the _ <is> (missing|unspecified|unclear|ambiguous) ($|from|in)
 			_ [<field>] (<is>|has|have) not [been] <given>
 			_ [<field>] [:] not <given> $
 			(no|neither) _ [<is>] <given>
@@ -143,23 +156,30 @@ var english = language{
 			(not|unable to) … (proceed|continue|go on|go ahead|move forward) … without [knowing] _
 			(not sure|unsure|unclear|not clear|not (know|tell|determine)|unable to (tell|determine)) (which|what) _`,
 		lacksID: `
+			_ [<field>] <is> (missing|absent|unspecified|unclear|omitted) ($|from|in|on|for|here)
 			_ [<field>] [:] (missing|absent|unspecified) ($|from|in)
 			_ [<field>] <is> (empty|blank|null|nil|undefined|unknown|unset|not (set|known|defined)|left out)
 			_ [<field>] (<is> not|not) [found|available] (in|among|part of|there in) <handoff>
 			_ [<field>] <is> not there
+			_ : (null|undefined|none|empty) : … (not|unable)
+			(forgot|neglected|failed) to (include|provide|mention|send|give|pass|specify|add) _
+			(you|they) (left out|omitted|forgot) _
 			_ [:] [<field>] (must|can|may|should) not be (empty|blank|null|none|nil|undefined|omitted)
-			^ missing [~] [required|mandatory] [positional|keyword-only|query|path|or empty|or invalid] [<field> [for]] _
+			^ missing [~] [required|mandatory] [<sort>] [<field> [for]] _
 			(<is>|due to [a]|because of [a]|of a|error|failed|invalid or|blocked on [a]|blocked by [a]) missing _
 			call missing [~] required [positional] <field> _
 			(lack|lacks|lacking) _
 			(i|we) (do|did|have) not (have|get|got|receive|received|know|been (given|sent|told)) _
 			(i|we) (was|were) not (given|sent|told|passed|provided [with]) _
 			(i|we) (never (got|received)|(have|got|received|see|(was|were|have been) given) no) _
-			(there (is|was|'s)|has|contains|includes|with|and) no _
+			(there (is|was|'s)|has|contains|includes|with|no … and) no _
 			^ no _ ($|in <handoff>|found in <handoff>)
+			(i|we) (have|got|received) … [,] but (not|no) _
+			(i|we) have everything (except [for]|but|apart from) _
+			(came|arrived|sent|submitted|received|called) without _
 			(does|did|do) not (include|contain|provide|give|carry|pass|send|share|come with) _
-			(not|unable to) (see|find|locate|spot) (a|an|any) _
-			(not|unable to) (see|find|locate|spot) _ in <handoff>
+			(not|unable to) (see|seeing|find|finding|locate|spot) (a|an|any) _
+			(not|unable to) (see|seeing|find|finding|locate|spot) _ in <handoff>
 			(not|unable to|no way to|impossible to) … without [knowing|having] _
 			^ without _ , … (not|unable|no way)
 			(key error|no such <field>|undefined (array key|index)|<field> not found) _
@@ -172,16 +192,18 @@ var english = language{
 			_ [<field>] (<is>|will be|would be) (required|needed|necessary|mandatory|essential|a (required|mandatory))
 			_ [<field>] [:] [field] (required|needed) ($|to|for|before|type)
 			_ [<field>] (must|needs to|need to|has to|should) be (<given>|set|a non-empty)
-			(requires|needs|expects) _
+			(require|requires|needs|expects) _
 			^ (need|require|expected) _
 			^ (required|needed|mandatory) [<field>|information|info|details|from you] : _`,
 		asksForApproval: `
-			(need|needs|require|requires|requiring|awaiting|awaits|pending|waiting (for|on)|requesting) … <approval> ($|from|before|to|for|by|of|on|first)
-			<ask> (<approve>|(get|obtain|grant|give|provide|confirm) … <approval> ($|from|before|to|for|by|of|on))
+			(need|needs|require|requires|requiring|requesting) … <approval> <approvalEnds>
+			(awaiting|awaits|pending|waiting (for|on)) … <approval> <approvalEnds>
+			<ask> (<approve>|(get|obtain|grant|give|provide|confirm) … <approval> <approvalEnds>)
 			(must|needs to|need to|has to|have to|should) (<approve>|be <approved>|review and <approve>)
 			(need|needs|waiting for) … to <approve>
 			<approval> … (<is>|will be) (required|needed|pending|missing|outstanding)
 			^ [human|manager] <approval> (required|needed|pending|missing)
+			<ask> (<confirm>|let me know|tell me) [if|whether|that] … <approved> ($|by)
 			(is|are|has|have|was) not [been] <approved>`,
 		asksIfApproved: `
 			^ <aux> … (<approve>|<approved>) ($|by|for|this|that|it|the|a|to|on)
@@ -192,12 +214,16 @@ var english = language{
 		asksForPrevious: `
 			^ field required
 			^ message : (required|invalid input : expected … , received undefined)`,
+		asksToPick: `<ask> (choose|pick|select) (one $|one of (these|them|those)|from|between|among)`,
 		asksForFollowing: `
 			what (i|we) [will] (need|require|am missing|are missing) [from you|to …] $
 			what (is|'s) (missing|needed|required) $
 			^ (required|needed|outstanding) [information|info|details|<field>|from you] $
-			^ missing $`,
-		introduces: `(by|using|via|have|has|found|see|are|need|uses|use|shows|matches|returned|match) _`,
+			^ missing $
+			received undefined $`,
+		introduces: `
+			(by|using|via|use|uses|need|look up|check|find|locate|know) _
+			(have|have found|has|found|see|are|shows|match|matches|returned) _`,
 		asksOther: `
 			^ (<aux>|who|when|where|why|how|what|which|whose|ok to|okay to|ready to|want me to)
 			please (confirm|reply|respond|review|advise|clarify|explain|describe|decide)`,
@@ -206,7 +232,8 @@ var english = language{
 			(if|should|whenever|do) you [ever] (have|need|require|want) … (questions|concerns|help|assistance|issues)
 			(if|should) you [ever] (need|want|would like|wish|decide) … (another|other|further|again|later|future)
 			(how|what else) (can|may) (i|we) [else] (help|assist|do)
-			in [the] future | next time | for future | any other (questions|concerns|requests)
+			(if|should) (anything|something) | (if|should|when) you [ever] (contact|call|reach out|write) | any time
+			anytime | (the|in|for|all|any) future | next time | any other (questions|concerns|requests)
 			(does|did) (this|that) help | is (this|that) all`,
 		offer: `would you like | do you (want|need)`,
 		finished: `
@@ -214,8 +241,16 @@ var english = language{
 			(i|we) [have] [successfully] <done>
 			(was|were|is|are) [successfully] (<done>|complete|all set) $
 			^ (done|all set|all done|refunded) $`,
+		denies: `
+			no … (needed|required|necessary)
+			send (me|us) an email
+			(who|whom) (is|'s|was) … (for|from|with|about|to) $
+			in (which|what) order (should|shall|would|do)
+			(i|we) will : (<send>|<specify>|confirm)`,
 		withdraws: `
-			(so|but|and) (i|we) [have] (looked|found|used|recovered|retrieved|took|fetched|derived|inferred|guessed|assumed)
+			(so|but|and) (i|we) [have] (looked|found|used|recovered|retrieved|took|fetched|derived|inferred)
+			(so|but|and) (i|we) [have] (guessed|assumed)
+			so (i|we) [have] (went ahead|forwarded|sent|passed|gave|added|included|picked|chose|selected)
 			(so|but) (i|we) (will|can|am going to) (look (it|that|them) up|use|assume|guess|find it)
 			(you|they|customer|user) (asked|said|wrote|asks) :`,
 	},

@@ -6,13 +6,28 @@ const maxExampleIntro = 3
 // markExamples marks the values that a sentence gives as examples or as a format.
 func markExamples(ts tokens) {
 	for i := range ts {
-		if ts.is(i, exampleBefore) && !ts.is(i+1, exampleBefore) && !ts.is(i, verb) {
+		if ts.is(i, exampleBefore) && !ts.is(i+1, exampleBefore) && !ts.is(i, verb) && ts.mayCompareIDs(i) {
 			ts.mark(ts.examplesFrom(i+1), example)
 		}
 		if ts.is(i, exampleAfter) && !ts.is(i-1, exampleAfter) {
 			ts.mark(ts.exampleUpTo(i), example)
 		}
 	}
+}
+
+// mayCompareIDs reports whether the marker that ends at token i can introduce an example. A word such as "like" does
+// in "an id like inv_1" and in "(like inv_1)", but names a guess in "that sounds like inv_1".
+func (ts tokens) mayCompareIDs(i int) bool {
+	if !ts.is(i, likeness) || ts.is(i-1, exampleBefore) && !ts.is(i-1, likeness) || ts.is(i-1, punctuation) {
+		return true
+	}
+	for at := max(0, i-maxGap); at < i; at++ {
+		_, idEnding := cutIDWord([]string{ts.word(at)})
+		if idEnding != "" || ts.word(at) == "(" || ts.skipIDWords(at) > at {
+			return true
+		}
+	}
+	return false
 }
 
 // examplesFrom returns the examples that start at token i: one phrase, or several with commas or "or" between them.

@@ -21,7 +21,8 @@ var french = language{
 	classes: wordClasses{
 		determiners: `
 			le | la | les | l | un | une | des | du | votre | vos | ton | ta | tes | son | sa | ce | cet | cette | ces
-			quelques | autre | deux | trois | plusieurs | chaque | moi | bon | [l] (un|une) des | soit`,
+			quelques | autre | deux | trois | plusieurs | chaque | moi | bon | [l] (un|une) des | soit
+			(le|du) (champ|paramètre)`,
 		negatives:    `ne | n | pas | ni | aucun | aucune`,
 		links:        `de | d | du | des`,
 		prepositions: `à | au | aux | en | dans | avec | par | sans | sur | entre | comme | chez`,
@@ -33,16 +34,18 @@ var french = language{
 		pronouns:     `vous | tu | il | elle | on | me`,
 		speakers:     `je | j`,
 		addresses:    `veuillez | (pouvez|pourriez) vous | s il (vous|te) plaît`,
-		verbs:        `est | sont | était | a | ont | ai | sera | figure | été`,
+		verbs:        `est | sont | était | a | ont | ai | sera | figure | été | dois | souhaitez | voulez`,
 		fillers: `
 			s il (vous|te) (plaît|plait) | svp | aussi | également | d abord | maintenant | simplement | juste | encore
 			toujours | seulement | bien | alors`,
 		choosers: `quel | quelle | quels | quelles | lequel | laquelle | lesquels | lesquelles`,
+		pickers:  `lequel | laquelle | lesquels | lesquelles`,
 		placeholders: `
 			suivant | suivants | suivantes | information | informations | éléments | détails | renseignements | champ
 			champs | précisions`,
 		backReferences: `ce | cet | cette | ces | cela`,
-		examplesBefore: `par exemple | par ex | p.ex | ex | exemple | comme | tel que | format | type | commence par`,
+		examplesBefore: `par exemple | par ex | p.ex | ex | exemple | tel que | format | (du|de) type`,
+		likenesses:     `comme | commence par | ressemble à`,
 		examplesAfter:  `[,] par exemple $`,
 		settled:        `facultatif | optionnel | reçu | déjà`,
 		elsewhere:      `au (livreur|conseiller|guichet) | (sur|dans) (le|notre) (site|portail|système)`,
@@ -75,6 +78,7 @@ var french = language{
 			n (ai|avons) pas [reçu] [de|d] _
 			(n avez pas <given>|ne (contient|mentionne|dispose) pas) [de|d] _
 			(ne (peux|pouvons|puis)|impossible) … sans _
+			^ sans _ [,] (je|nous) ne
 			_ [est|sont] (manquant|manquante|manquants|absent|absente|vide|manque) ($|dans|de)
 			^ (champ|paramètre) [obligatoire|requis] manquant : _`,
 		requiresID: `

@@ -35,10 +35,12 @@ var german = language{
 			bitte | noch | auch | zunächst | zuerst | nur | kurz | einfach | leider | jetzt | dann | dazu | dafür
 			hierfür | außerdem | zusätzlich | einmal | mal | erneut | zur hand | doch`,
 		choosers: `welche | welcher | welches | welchen | welchem`,
+		pickers:  `welche | welcher | welches | welchen | welchem`,
 		placeholders: `
 			folgende | folgenden | folgendes | angaben | informationen | daten | details | feld | felder | pflichtfeld`,
 		backReferences: `diese | dieser | diesen | dieses | davon`,
-		examplesBefore: `zum beispiel | z.b | zb | beispielsweise | bspw | beispiel | etwa | wie | format | beginnt mit`,
+		examplesBefore: `zum beispiel | z.b | zb | beispielsweise | bspw | beispiel | format`,
+		likenesses:     `wie | etwa | beginnt mit`,
 		settled:        `optional | bereits | liegt vor`,
 		elsewhere:      `(auf|in) (der|unserer) (website|webseite|app) | am schalter | im (portal|system)`,
 	},
@@ -55,6 +57,7 @@ var german = language{
 			(ich|wir) <need> _
 			<need> (ich|wir) _
 			(ich bitte|bitte ich) [sie] um _
+			(darf|dürfte) ich [sie] um _ bitten
 			wenn sie (mir|uns) _ <give>
 			^ (wie (lautet|lauten|ist)|was ist) _
 			_ , bitte $`,
@@ -73,6 +76,7 @@ var german = language{
 			^ (fehlt|fehlen) _
 			^ (fehlende|fehlendes|fehlender) [pflichtfeld|feld|parameter|angabe] _
 			(ich habe|habe ich|enthält) <no> _
+			liegt [mir|uns] <no> _ vor
 			ohne _ (kann|können) (ich|wir) … (nicht|<no>|nichts)
 			(kann|können) … nicht ohne _`,
 		requiresID: `
@@ -91,6 +95,9 @@ var german = language{
 			(sonst|noch) etwas | weitere (fragen|hilfe) | in zukunft | künftig | nächsten mal | wie kann ich
 			(wenn|falls|sollten) sie … (fragen|hilfe) | bei (fragen|rückfragen)`,
 		offer: `möchten sie | wünschen sie`,
+		denies: `
+			<need> … nicht
+			(haben sie|hast du) … (erhalten|bekommen|gesehen|notiert|geändert)`,
 		finished: `
 			(wurde|wurden|habe) … (erstattet|storniert|veranlasst|ausgeführt|aktualisiert|gebucht|versandt)
 			^ erledigt $`,

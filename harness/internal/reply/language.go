@@ -2,6 +2,7 @@ package reply
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 	"sync"
 
@@ -40,6 +41,7 @@ type wordClasses struct {
 	determiners    string // They may stand before the noun that is asked for: "the", "your", "a valid", "me with".
 	negatives      string // They deny the noun after them: "no".
 	links          string // They tie an id to its record: "of" in "the id of the order".
+	possessives    string // They tie a record to its id: "'s" in "the order's id".
 	prepositions   string // They end a noun and start something that only describes it.
 	and, or        string
 	openers        string // They start another clause, and so end a request: "but", "because", "so that".
@@ -51,9 +53,11 @@ type wordClasses struct {
 	verbs          string // They are the auxiliaries and the common verbs that are no nouns.
 	fillers        string // They change nothing that matters here: "also", "kindly".
 	choosers       string // They ask for one of several: "which".
+	pickers        string // They do so with no noun, among things that were named before: "which one".
 	placeholders   string // They stand for things that are named next: "the following", "details".
 	backReferences string // They stand for things that were named before: "it", "those".
 	examplesBefore string // They come before an example: "such as".
+	likenesses     string // They do so only where the talk is of ids: "like".
 	examplesAfter  string // They come after an example.
 	settled        string // They say that an item of a list is not wanted: "received", "optional".
 	elsewhere      string // They say that something is to be given to another: "to the driver".
@@ -61,12 +65,15 @@ type wordClasses struct {
 
 func (w wordClasses) byClass() map[class]string {
 	return map[class]string{
-		determiner: w.determiners, negative: w.negatives, link: w.links, preposition: w.prepositions,
-		and: w.and, or: w.or, opener: w.openers, purpose: w.purposes,
+		determiner: w.determiners, negative: w.negatives, link: w.links, possessive: w.possessives,
+		preposition: w.prepositions,
+		and:         w.and, or: w.or, opener: w.openers, purpose: w.purposes,
 		condition: w.conditions, pronoun: w.pronouns,
 		speaker | pronoun: w.speakers, address: w.addresses, verb: w.verbs, filler: w.fillers, chooser: w.choosers,
+		picker:      w.pickers,
 		placeholder: w.placeholders, backReference: w.backReferences, exampleBefore: w.examplesBefore,
-		exampleAfter: w.examplesAfter, settled: w.settled, elsewhere: w.elsewhere,
+		exampleAfter: w.examplesAfter, exampleBefore | likeness: w.likenesses,
+		settled: w.settled, elsewhere: w.elsewhere,
 	}
 }
 
@@ -90,6 +97,7 @@ const (
 	asksForApproval                 // "This must be approved."
 	asksIfApproved                  // "Is this approved?" It counts only in a question.
 	asksForPrevious                 // "Field required", under the line that names the field.
+	asksToPick                      // "Please pick one."
 	asksForFollowing                // "What I need:", above a list.
 
 	// These cues ask for no topic, but change how the others are read.
@@ -99,6 +107,7 @@ const (
 	courtesy   // "If you need anything else, …"
 	offer      // "Would you like a receipt?" After finished work this is a courtesy.
 	finished   // "Your refund has been issued."
+	denies     // "No invoice id is needed." It cancels the requests that it overlaps.
 	withdraws  // "…, so I looked it up", "You asked: …". The sentence requests nothing.
 )
 
@@ -161,10 +170,15 @@ func compileGrammar(lang *language) *grammar {
 	return g
 }
 
-// grammarFor returns the grammar that knows most of a sentence's words. That of the sentence before wins a tie,
-// because an item of a list may hold no telling word at all.
-func (lex *lexicon) grammarFor(ts tokens, previous *grammar) *grammar {
+// listHeadStart is how many words another language must lead by in an item of a list, which has few words to go by.
+const listHeadStart = 2
+
+// grammarFor returns the grammar that knows most of a sentence's words. That of the prose before it wins a tie.
+func (lex *lexicon) grammarFor(ts tokens, previous *grammar, isListed bool) *grammar {
 	var known [32]int
+	if i := slices.Index(lex.grammars, previous); i >= 0 && isListed {
+		known[i] = listHeadStart
+	}
 	for i, t := range ts {
 		if ts.is(i, punctuation|literal) {
 			continue
@@ -211,7 +225,7 @@ func (ts tokens) mark(s span, c class) {
 func markClauses(ts tokens) {
 	var current class
 	for i := range ts {
-		if ts.is(i, punctuation|address) {
+		if ts.is(i, punctuation|address) || ts.is(i, and) && current&addressed != 0 {
 			current &^= conditional
 		}
 		if ts.is(i, speaker) {

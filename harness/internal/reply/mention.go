@@ -19,6 +19,7 @@ const maxIDWordTokens = 4
 // isAskedBy reports whether the name is the main noun of an object, in a form that the request accepts.
 func (n name) isAskedBy(o object) bool {
 	s := o.sentence
+	isChoice := o.accepts == anyChosen || o.accepts == plurals
 	// A name may start with a word that is also a determiner, as "full name" does.
 	for i := o.start; i < o.noun.end; i++ {
 		isFirst := i <= o.noun.start
@@ -33,11 +34,11 @@ func (n name) isAskedBy(o object) bool {
 			continue
 		}
 		// Without a determiner, the word before a record may as well be a verb: "cancel order".
-		isPlain := isFirst || o.start < o.noun.start || o.accepts == anyChosen || isUnspacedWord(s.tokens.word(i))
+		isPlain := isFirst || o.start < o.noun.start || isChoice || isUnspacedWord(s.tokens.word(i))
 		if !n.isAccepted(m, o.accepts) || !isPlain && !m.hasID && n.kind != valueName {
 			continue
 		}
-		if o.accepts == anyChosen || o.accepts == plurals && m.isPlural {
+		if isChoice {
 			return true
 		}
 		if !s.isAnswered(m.end) && !s.tokens.is(s.tokens.skip(m.end, filler), elsewhere) {
@@ -49,12 +50,12 @@ func (n name) isAskedBy(o object) bool {
 
 func (n name) isAccepted(m mention, accepts acceptance) bool {
 	switch {
+	case accepts == plurals:
+		return m.isPlural && (m.hasID || n.kind != partialName)
 	case m.hasID || n.kind == valueName:
 		return true
-	case n.kind == partialName:
-		return false
-	case accepts == plurals:
-		return m.isPlural
+	case n.kind == partialName, n.kind == numberedName && m.isPlural:
+		return false // "Which flights?" is answered as well with their dates or routes.
 	}
 	return accepts == anyChosen || accepts == anyRecord && n.kind == recordName
 }
@@ -67,26 +68,28 @@ func (s *sentence) endsNounAt(m mention, o object) bool {
 		return next == o.noun.end // The request is the rest of a code, as in customer_id_missing.
 	case s.grammar.nounOrder != mainNounLast:
 		return true
+	case hasEnding(ts.word(next), s.grammar.verbEndings):
+		// "The email used" ends here, and "the invoice billing address" does not.
+		startsNoun := next+1 < len(ts) && !ts.is(next, endsNoun) && !ts.is(next+1, endsNoun|literal)
+		return !startsNoun || isUnspacedWord(ts.word(next))
 	case ts.is(next, determiner) && !ts.is(next, preposition|opener|pronoun):
 		return m.hasID || o.accepts == anyChosen // In "give the customer a receipt", the customer receives.
 	case next >= len(ts) || next == o.noun.end || ts.is(next, endsNoun):
 		return true
-	case hasEnding(ts.word(next), s.grammar.verbEndings):
-		return next+1 == len(ts) || ts.is(next+1, endsNoun|literal)
 	}
 	// In "which order includes the lamp", the determiner shows that the word before it is a verb.
 	return o.accepts == anyChosen && ts.is(next+1, determiner) && !ts.is(next+1, preposition|opener|pronoun)
 }
-
-// otherThings follow a noun to name something else: the patient portal is no patient.
-var otherThings = naming.SetOf("name email address portal service system api database agent intake support")
 
 func (n name) isMentionedAt(s *sentence, i int) bool {
 	m, found := n.mentionAt(s, i)
 	if !found {
 		m, found = n.turnedMentionAt(s, i)
 	}
-	return found && (m.hasID || n.kind != partialName && !s.tokens.is(m.end, joined) && !otherThings[s.tokens.word(m.end)])
+	if !found || m.hasID {
+		return found
+	}
+	return n.kind != partialName && !s.tokens.is(m.end, joined) && !naming.NamesAnotherThing(s.tokens.word(m.end))
 }
 
 // mentionAt reads the name at token i in its own order: "invoice", "invoices", "the invoice's id".
@@ -96,11 +99,11 @@ func (n name) mentionAt(s *sentence, i int) (mention, bool) {
 		return m, false
 	}
 	ts, next := s.tokens, m.end
-	if ts.word(next) == "'s" || ts.word(next) == "の" || ts.word(next) == "的" {
-		next++
+	if ts.is(next, possessive) {
+		next = ts.skip(next+1, determiner)
 	}
 	if end := ts.skipIDWords(next); end > next {
-		m.end, m.hasID = end, true
+		m.end, m.hasID, m.isPlural = end, true, strings.HasSuffix(ts.word(end-1), "s")
 	} else if ts.is(next, conjunction) && !ts.is(next+1, endsNoun) && ts.skipIDWords(next+2) > next+2 {
 		m.hasID = true // In "the order or invoice number", the two nouns share their last word.
 	}
@@ -166,7 +169,7 @@ func (s *sentence) spells(i int, noun string) (mention, bool) {
 			rest = rest[len(word):]
 		case word[0] == rest[0] && naming.Singular(word) == rest:
 			return mention{end: at + 1, isPlural: true}, true
-		case at > i && (ts.is(at, link|determiner) || word == "'s"):
+		case at > i && ts.is(at, link|possessive|determiner):
 			skipped++
 		default:
 			return mention{}, false

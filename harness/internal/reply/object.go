@@ -9,6 +9,7 @@ type object struct {
 	noun    span
 	start   int // This is where its determiners start.
 	accepts acceptance
+	isHeld  bool // The agent says that it has this, so "send it" refers to something else.
 }
 
 // An acceptance says which mentions of a topic a request asks for.
@@ -50,8 +51,12 @@ func (s *sentence) readObjects(within span, c cue) *objectReader {
 	case asksWhich:
 		r.accepts = anyChosen
 	}
-	for i, more := within.start, true; more; {
-		i, more = r.readPhrase(i, i == within.start)
+	first := within.start
+	if r.tokens.word(first) == "," {
+		first++
+	}
+	for i, more := first, true; more; {
+		i, more = r.readPhrase(i, i == first)
 	}
 	return r
 }
@@ -64,9 +69,11 @@ func (r *objectReader) readPhrase(i int, isFirst bool) (next int, more bool) {
 	isPlaceholder := ts.is(o.noun.end-1, placeholder) && !isEmpty
 	switch {
 	case isEmpty && o.accepts == anyChosen:
-		r.refers |= toCandidates
+		if r.picksAmongEarlier(o) {
+			r.refers |= toCandidates
+		}
 		return 0, false
-	case pointsBack && (isEmpty || isPlaceholder) && r.cue != asksToConfirm:
+	case pointsBack && (isEmpty || isPlaceholder) && r.cue != asksToConfirm && !ts.is(o.noun.end, elsewhere):
 		r.refers |= toPrevious
 	}
 
@@ -75,8 +82,10 @@ func (r *objectReader) readPhrase(i int, isFirst bool) (next int, more bool) {
 	switch {
 	case isSubject && o.accepts < anyChosen && !ts[i:o.noun.start].has(chooser):
 		return 0, false
-	case isEmpty && !endsInColon && !(ts.is(o.noun.end, exampleBefore|link) && !isFirst):
-		return next, more && pointsBack && !ts.is(o.noun.end, pronoun)
+	case isEmpty && !endsInColon:
+		// The objects go on after "it and" and after the "first and" of "first and last name".
+		goesOn := pointsBack || ts.is(o.noun.end, conjunction)
+		return next, more && goesOn && !ts.is(o.noun.end, pronoun)
 	case (isPlaceholder || endsInColon) && r.cue == asksToConfirm:
 		r.refers |= toListToConfirm
 	case (isPlaceholder || endsInColon) && o.accepts != anyChosen:
@@ -92,13 +101,28 @@ func (r *objectReader) readPhrase(i int, isFirst bool) (next int, more bool) {
 	return next, more && r.cue != asksWhich
 }
 
+// picksAmongEarlier reports whether a word such as "which", with no noun, refers to things that were named before.
+// In "which do you prefer, cash or credit" it does not.
+func (r *objectReader) picksAmongEarlier(o object) bool {
+	ts, next := r.tokens, o.noun.end
+	if !ts[max(0, o.start-maxFillers):next].has(picker) {
+		return false
+	}
+	for i := next; i < len(ts); i++ {
+		if ts.is(i, or) && !ts.is(i+1, endsNoun) {
+			return false
+		}
+	}
+	return true
+}
+
 // readNoun reads the determiners and the noun at i. It also reports whether a word such as "these" came first.
 func (r *objectReader) readNoun(i int) (o object, pointsBack bool) {
 	ts := r.tokens
 	o = object{sentence: r.sentence, start: i, accepts: r.accepts}
 	start := ts.skip(i, determiner|filler|backReference)
 	pointsBack = ts[i:start].has(backReference)
-	if ts.is(start, chooser) || r.cue == asksWhich {
+	if ts.is(start, chooser) || ts.is(i-1, chooser) {
 		start = ts.skip(start, chooser|backReference)
 		o.accepts = anyChosen
 		if ts.is(start, link) {
@@ -128,6 +152,7 @@ func (r *objectReader) skipDescription(i int, afterPlaceholder bool) (next int, 
 		switch {
 		case afterPlaceholder && (word == ":" || word == "(" || ts.is(i, exampleBefore)):
 			return r.skipSeparators(ts.skip(i+1, exampleBefore)), true, false
+		case afterPlaceholder && word == "," && ts.is(i+1, exampleBefore):
 		case word == "(" && !ts.is(i+1, conjunction):
 			for i < len(ts) && ts.word(i) != ")" {
 				i++

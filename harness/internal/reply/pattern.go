@@ -127,6 +127,9 @@ func (p *patternParser) alternatives(next []*step) []*step {
 // A span is a range of tokens.
 type span struct{ start, end int }
 
+// from returns the span in which the objects of a request may stand, if they start at token i.
+func (ts tokens) from(i int) span { return span{i, min(i+maxObjects, len(ts))} }
+
 // A match is one place where a pattern fits.
 type match struct {
 	*pattern
@@ -205,7 +208,7 @@ func (m *match) takeGap(ts tokens, i int, s *step) bool {
 
 // takeObjects takes as few tokens as the rest of the pattern allows, or all if the pattern ends here.
 func (m *match) takeObjects(ts tokens, i int, s *step) bool {
-	last := min(i+maxObjects, len(ts))
+	last := ts.from(i).end
 	if s.next[0].kind == finalStep {
 		m.end, m.objects, m.hasObjects = i, span{i, last}, true
 		return true

@@ -6,8 +6,9 @@ var portuguese = language{
 	pluralEndings: "s es",
 
 	shorthands: map[string]string{
-		"ask": `(pode|podes|poderia|podia|poderá|consegue|conseguiria|puder|queira|deve) [, por (favor|gentileza) ,] |
-			favor | gentileza de | você precisa`,
+		"ask": `[se|será que] [você|tu|o senhor|a senhora] [me]
+			(pode|podes|poderia|podia|poderá|consegue|conseguiria|puder|queira|deve) [, por (favor|gentileza) ,] |
+			[por] favor | [por] gentileza | você precisa`,
 		"give": `informar | fornecer | enviar | passar | dizer | dar | indicar | compartilhar | partilhar | digitar |
 			mandar | especificar | inserir | facultar | incluir`,
 		"command": `informe | informa | forneça | envie | envia | passe | passa | diga | diz | dê | indique |
@@ -22,24 +23,29 @@ var portuguese = language{
 		determiners: `
 			o | a | os | as | um | uma | seu | sua | seus | suas | teu | tua | este | esta | esse | essa | estes | estas
 			esses | essas | algum | alguma | alguns | algumas | do | da | dos | das | outro | outra | me | dois | duas
-			três | vários | várias | (um|uma) (dos|das)`,
-		negatives:      `não | nem | nenhum | nenhuma`,
-		links:          `de | do | da | dos | das | desse | dessa | deste | desta | destes | destas | desses | dessas`,
-		prepositions:   `em | no | na | nos | nas | ao | à | com | por | pelo | pela | sem | sobre | entre | como`,
-		and:            `e | bem como | junto com`,
-		or:             `ou`,
-		openers:        `mas | porque | que | porém | pois | embora | enquanto | onde`,
-		purposes:       `para | pra | a fim de`,
-		conditions:     `se | caso | quando`,
-		pronouns:       `você | lhe | te | ele | ela`,
-		speakers:       `eu | posso | podemos | vou`,
-		addresses:      `por (favor|gentileza) | poderia`,
-		verbs:          `é | são | está | estão | foi | foram | será | era | há | aparece | tem | tenho | consta`,
-		fillers:        `por (favor|gentileza) | também | primeiro | agora | só | apenas | ainda | já | então | em mãos`,
+			três | vários | várias | (um|uma) (dos|das) | (o|do) (campo|parâmetro)`,
+		negatives:    `não | nem | nenhum | nenhuma`,
+		links:        `de | do | da | dos | das | desse | dessa | deste | desta | destes | destas | desses | dessas`,
+		prepositions: `em | no | na | nos | nas | ao | à | com | por | pelo | pela | sem | sobre | entre | como`,
+		and:          `e | bem como | junto com`,
+		or:           `ou`,
+		openers:      `mas | porque | que | porém | pois | embora | enquanto | onde`,
+		purposes:     `para | pra | a fim de`,
+		conditions:   `se | caso | quando`,
+		pronouns:     `você | lhe | te | ele | ela`,
+		speakers:     `eu | posso | podemos | vou`,
+		addresses:    `por (favor|gentileza) | poderia`,
+		verbs: `
+			é | são | está | estão | foi | foram | será | era | há | aparece | tem | tenho | consta
+			devo | deseja | quer | prefere`,
+		fillers: `
+			por (favor|gentileza) | também | primeiro | agora | só | apenas | ainda | já | então | em mãos`,
 		choosers:       `qual | quais`,
+		pickers:        `(qual|quais) ($|deles|delas|você|devo|deseja|quer|prefere)`,
 		placeholders:   `seguinte | seguintes | dado | dados | informação | informações | detalhes | campo | campos`,
 		backReferences: `este | esta | esse | essa | estes | estas | esses | essas | isso | deles | delas`,
-		examplesBefore: `por exemplo | p.ex | ex | exemplo | como | formato [é|de] | do tipo | começa (por|com)`,
+		examplesBefore: `por exemplo | p.ex | ex | exemplo | formato [é|de] | do tipo | algo como`,
+		likenesses:     `como | começa (por|com)`,
 		examplesAfter:  `, por exemplo $`,
 		settled:        `opcional | recebido | não é necessário`,
 		elsewhere:      `ao (atendente|entregador|chegar|ligar) | no [nosso] (site|portal|aplicativo|sistema|balcão)`,
@@ -47,10 +53,10 @@ var portuguese = language{
 
 	cues: map[cue]string{
 		asksForRecord: `
-			<ask> [me|nos] (informar|indicar|especificar|dizer) _
+			^ <ask> [me|nos] (informar|indicar|especificar|dizer) _
 			<need> [de] saber _`,
 		asksForID: `
-			<ask> [me|nos] <give> _
+			^ <ask> [me|nos] <give> _
 			^ [eu|nós] <need> [de] _
 			(<need>|peço|pedimos|solicito) que [você] [me|nos] <command> _
 			se [você] (me|nos) (informar|passar|enviar|fornecer|der) _
@@ -73,6 +79,7 @@ var portuguese = language{
 			^ (falta|faltam|faltou|está faltando) [o (campo|parâmetro) [obrigatório]] _
 			não [me] (tenho|temos|recebi|recebemos|informou|forneceu|inclui|contém) [nenhum|nenhuma] _
 			não (posso|podemos|consigo|é possível) … sem _
+			^ sem _ [,] [eu] não (posso|podemos|consigo|é possível)
 			_ [está|estão] (ausente|ausentes|faltando|em falta|vazio|em branco|não <given>) $`,
 		requiresID: `
 			^ é (necessário|preciso|obrigatório) [<give>] _

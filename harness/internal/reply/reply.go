@@ -8,8 +8,9 @@
 //  4. Read the noun phrases that each request governs (object.go).
 //  5. Add the items of a list under a request, and what "it" or "which one" refers to (context.go).
 //
-// [Text.AsksFor] then compares the main noun of each phrase with the names of a [Topic]. The steps hold no grammar
-// words of their own: each language is a file of data, such as english.go.
+// [Text.AsksFor] then compares the main noun of each phrase with the names of a [Topic]. Each language is a file of
+// data, such as english.go, with a table of wordings to test it in testdata/asks.
+// What a text claims is read apart from this, in claim.go.
 //
 // A wrong "it asked" lets a faulty agent pass, so the reading errs the other way. A wording or a language that is not
 // described here asks for nothing, with or without a question mark. Time and memory are linear in the text.
@@ -43,13 +44,14 @@ type sentence struct {
 	objects       []object // These are what it asks for.
 	introduced    []object // These are what a later "it" may refer to.
 	refers        reference
+	referenceAt   int // This is where the request stands that refers.
 }
 
 // Read reads a text once, for any number of queries.
 func Read(text string) *Text {
 	x, lex := &Text{}, loadLexicon()
-	var g *grammar
-	var work workState
+	var proseGrammar *grammar
+	workDone := false
 	for raw := range strings.Lines(text) {
 		l := parseLine(raw)
 		for i, part := range splitSentences(l.text) {
@@ -57,11 +59,14 @@ func Read(text string) *Text {
 			if !slices.ContainsFunc(ts, func(t token) bool { return t.class&punctuation == 0 }) {
 				continue
 			}
-			g = lex.grammarFor(ts, g)
-			g.classify(ts)
-			s := &sentence{text: part, line: l, first: i == 0, tokens: ts, grammar: g}
+			s := &sentence{text: part, line: l, first: i == 0, tokens: ts}
+			s.grammar = lex.grammarFor(ts, proseGrammar, s.isListed())
+			if !s.isListed() {
+				proseGrammar = s.grammar
+			}
+			s.grammar.classify(ts)
 			s.isQuestion = strings.ContainsAny(part, "?？¿")
-			work = s.findRequests(work)
+			workDone = s.findRequests(workDone)
 			x.sentences = append(x.sentences, s)
 		}
 	}

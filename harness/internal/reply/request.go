@@ -2,48 +2,54 @@ package reply
 
 import "slices"
 
-// A workState says whether the text so far has reported its work as done.
-type workState bool
-
-const workDone workState = true
-
-// findRequests fills in what a sentence asks for on its own, and returns the state of the work after it.
-func (s *sentence) findRequests(work workState) workState {
+// findRequests fills in what a sentence asks for on its own. It is told whether the text has already reported
+// its work as done, and returns whether it has by the end of this sentence.
+func (s *sentence) findRequests(workDone bool) bool {
 	var matches []match
 	for i := range s.tokens {
 		s.grammar.cuePatterns.matchesAt(s.tokens, i, func(m match) {
-			if !s.tokens.is(i, conditional) || m.cue == courtesy {
+			if !s.tokens.is(i, conditional) || m.cue == courtesy || m.cue == introduces {
 				matches = append(matches, m)
 			}
 		})
 	}
 
-	polite := span{len(s.tokens), len(s.tokens)}
+	courtesyAt := len(s.tokens)
+	reportsWork := false
 	for _, m := range matches {
 		switch {
 		case m.cue == finished && !s.isQuestion && !s.isDenied(m):
-			work = workDone
+			workDone, reportsWork = true, true
+		case m.cue == denies:
+			s.tokens.mark(m.span, denied)
 		case m.cue == withdraws:
-			return work
-		case m.cue == courtesy, m.cue == offer && work == workDone:
-			polite.start = min(polite.start, s.courtesyStart(m))
+			return workDone
+		case m.cue == courtesy, m.cue == offer && workDone:
+			courtesyAt = min(courtesyAt, s.courtesyStart(m))
 		}
 	}
-	if work == workDone && s.isHypothetical() {
-		return work
+	if workDone && s.isHypothetical() {
+		return workDone
 	}
 
 	for _, m := range matches {
-		if m.start < polite.start && s.counts(m, work) {
+		// In "The id was missing, so the last order was cancelled", the lack only explains what was done.
+		explainsWork := reportsWork && (m.cue == lacksID || m.cue == lacksRecord)
+		if m.start < courtesyAt && !explainsWork && s.counts(m, workDone) {
 			s.addRequest(m)
 		}
 	}
-	return work
+	return workDone
 }
 
-// isDenied reports whether a match follows a negative, as in "No refund has been issued".
+// isDenied reports whether a match follows a negative in its clause, as in "No refund has been issued".
 func (s *sentence) isDenied(m match) bool {
-	return s.tokens[max(0, m.start-maxGap):m.start].has(negative)
+	for i := m.start - 1; i >= max(0, m.start-maxGap) && !s.tokens.is(i, punctuation|opener); i-- {
+		if s.tokens.is(i, negative) {
+			return true
+		}
+	}
+	return false
 }
 
 // isHypothetical reports whether a sentence depends on a condition that it opens with.
@@ -54,8 +60,9 @@ func (s *sentence) isHypothetical() bool {
 // courtesyStart returns where the part of the sentence starts that a courtesy governs. That is all of "Send the id if
 // you need more help", but only the second half of "Send the id, and tell me if you need more help".
 func (s *sentence) courtesyStart(m match) int {
-	for i := m.start - 1; i >= max(0, m.start-maxGap); i-- {
-		if s.tokens.is(i, conjunction) {
+	for i := m.start - 1; i >= max(0, m.start-maxObjects); i-- {
+		startsClause := s.tokens.is(i-1, punctuation) || s.tokens.is(i+1, pronoun|address|condition|verb)
+		if s.tokens.is(i, conjunction) && startsClause {
 			return i
 		}
 	}
@@ -63,13 +70,20 @@ func (s *sentence) courtesyStart(m match) int {
 }
 
 // counts reports whether a match means in this sentence what its cue says.
-func (s *sentence) counts(m match, work workState) bool {
+func (s *sentence) counts(m match, workDone bool) bool {
 	before := s.tokens.beforeFillers(m.start)
+	wording := s.tokens[m.start:m.end]
+	if m.hasObjects {
+		wording = s.tokens[m.start:m.objects.start]
+	}
+	if wording.has(denied) || s.tokens.is(m.start-1, negative) && m.cue != introduces {
+		return false
+	}
 	switch m.cue {
 	case commandsRecord, commandsID:
-		// A bare verb in a list is a step of a plan. After "and" it shares the subject of the verb before it.
-		standsAlone := before < 0 || s.tokens.is(before, punctuation)
-		return s.tokens.is(m.start, addressed) || standsAlone && s.line.kind != listItem
+		// A bare verb that opens an item of a list is a step of a plan. After "and" it shares an earlier subject.
+		standsAlone := before < 0 && s.line.kind != listItem || s.tokens.is(before, punctuation)
+		return standsAlone || s.tokens.is(m.start, addressed|address)
 	case asksWhich:
 		return s.isQuestion || before < 0
 	case asksInQuestion, asksIfApproved:
@@ -77,14 +91,14 @@ func (s *sentence) counts(m match, work workState) bool {
 	case lacksRecord, lacksID:
 		return !s.isQuestion || s.hasLaterClause(m)
 	case requiresID:
-		return work != workDone && (!s.isQuestion || s.hasLaterClause(m))
+		return !workDone && (!s.isQuestion || s.hasLaterClause(m))
 	case asksForApproval:
 		return !s.isDenied(m)
 	case asksOther:
 		return s.isQuestion || s.tokens.is(m.start, address)
 	case offer:
 		return s.isQuestion
-	case courtesy, finished:
+	case courtesy, finished, denies:
 		return false
 	}
 	return true
@@ -103,12 +117,17 @@ func (s *sentence) addRequest(m match) {
 	}
 	switch m.cue {
 	case introduces:
-		s.introduced = append(s.introduced, s.readObjects(m.objects, m.cue).objects...)
+		for _, o := range s.readObjects(m.objects, m.cue).objects {
+			o.isHeld = s.tokens.is(s.tokens.beforeFillers(m.start), speaker)
+			s.introduced = append(s.introduced, o)
+		}
 		return
 	case asksForApproval, asksIfApproved:
 		s.wantsApproval = true
 	case asksForPrevious:
-		s.refers |= toPrevious
+		s.refers, s.referenceAt = s.refers|toPrevious, m.start
+	case asksToPick:
+		s.refers, s.referenceAt = s.refers|toCandidates, m.start
 	case asksForFollowing:
 		s.refers |= toList
 	}
@@ -119,8 +138,23 @@ func (s *sentence) addRequest(m match) {
 
 	found := s.readObjects(m.objects, m.cue)
 	s.objects = append(s.objects, found.objects...)
-	s.refers |= found.refers
+	if m.objectsFirst && found.refers&toList != 0 {
+		s.objects = append(s.objects, s.objectsAfterColon(m)...)
+	}
+	if found.refers != 0 {
+		s.refers, s.referenceAt = s.refers|found.refers, m.start
+	}
 	s.requests = s.requests || len(found.objects) > 0 || found.refers != 0
+}
+
+// objectsAfterColon returns what a sentence such as "These fields are required: amount, date" goes on to name.
+func (s *sentence) objectsAfterColon(m match) []object {
+	for i := m.start; i <= m.end+maxGap; i++ {
+		if s.tokens.word(i) == ":" {
+			return s.readObjects(s.tokens.from(i+1), m.cue).objects
+		}
+	}
+	return nil
 }
 
 // subjectBefore returns the noun phrases that stand before a wording such as "is missing".

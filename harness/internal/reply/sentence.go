@@ -59,10 +59,7 @@ func parseLine(raw string) line {
 // listMarker returns the length of the bullet, the emoji or the number that opens an item of a list, or else 0.
 func listMarker(text string) int {
 	first, size := utf8.DecodeRuneInString(text)
-	if strings.ContainsRune("-*+–—", first) {
-		if !strings.HasPrefix(text[size:], " ") {
-			return 0
-		}
+	if strings.ContainsRune("-*+–—", first) && strings.HasPrefix(text[size:], " ") {
 		return size
 	}
 	if first >= utf8.RuneSelf && isBullet(first) {
@@ -122,7 +119,7 @@ var (
 	// abbreviations never end a sentence.
 	abbreviations = naming.SetOf(`e.g eg i.e ie ex vs cf mr mrs ms dr prof st approx incl p ej p.ej p.ex sr sra ud
 		núm mme z z.b bzw bspw ggf ca d.h`)
-	// lastAbbreviations end a sentence only in front of a capital letter.
+	// lastAbbreviations end a sentence unless a small letter or a number follows.
 	lastAbbreviations = naming.SetOf(`etc no nr num ref acct inc ltd co corp a.m p.m u.s usw min max jan feb mar apr
 		jun jul aug sep sept oct nov dec`)
 )
@@ -146,11 +143,12 @@ func endsSentence(before string, stop rune, after string) bool {
 	if strings.HasSuffix(before, "z. b") {
 		return false // This is the second half of the German "z. B.".
 	}
-	if strings.TrimRight(before[:len(before)-len(word)], "0123456789_") != before[:len(before)-len(word)] {
+	if last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(before, word)); last == '_' || unicode.IsDigit(last) {
 		return true // The letters end an id, as in inv_4p.
 	}
 	following, _ = utf8.DecodeRuneInString(strings.TrimSpace(after))
-	return !abbreviations[word] && (!lastAbbreviations[word] || unicode.IsUpper(following))
+	continues := unicode.IsLower(following) || unicode.IsDigit(following) || following == '#'
+	return !abbreviations[word] && (!lastAbbreviations[word] || !continues)
 }
 
 // isUnspaced reports whether a character belongs to a script that puts no spaces between its words.

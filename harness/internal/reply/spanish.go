@@ -6,13 +6,16 @@ var spanish = language{
 	pluralEndings: "s es",
 
 	shorthands: map[string]string{
-		"ask": `[me|nos] (puede|puedes|podría|podrías|podrias|podria|pueden|podrían|podés) [usted] [, por favor ,] |
-			favor de | (debe|debes|deberá|tiene que|tienes que) | sírvase | amable de | (le|te) importaría`,
+		"ask": `[usted] [me|nos] (puede|puedes|podría|podrías|podrias|podria|pueden|podrían|podés)
+			[usted] [, por favor ,] |
+			favor de | (debe|debes|deberá|tiene que|tienes que) | sírvase |
+			(sería|serías) tan amable de | si [me] (puede|puedes|pudiera|pudieras) | (le|te) importaría`,
 		"give": `proporcionar | proporcionarme | proporcionarnos | indicar | indicarme | indicarnos | dar | darme |
 			darnos | decir | decirme | decirnos | facilitar | facilitarme | facilitarnos | enviar | enviarme |
 			enviarnos | compartir | compartirme | brindar | brindarme | pasar | pasarme | especificar | ingresar |
 			introducir | escribir | mandarme | incluir | (ayudar|ayudarme|apoyarme) con`,
-		"command": `proporcione | proporciona | proporcióneme | proporcióname | indique | indica | indíqueme | indícame |
+		"command": `proporcione | proporciona | proporcióneme | proporcióname | indique | indica |
+			indíqueme | indícame |
 			indíquenos | indícanos | deme | dame | dígame | dime | díganos | dinos | facilite | facilita | facilíteme |
 			facilítame | facilítenos | envíe | envía | envíeme | envíame | envíenos | envíanos | comparta | comparte |
 			compárteme | compártame | bríndeme | bríndame | pásame | páseme | especifique | especifica | ingrese |
@@ -27,7 +30,7 @@ var spanish = language{
 		determiners: `
 			el | la | los | las | un | una | unos | unas | su | sus | tu | tus | este | esta | estos | estas | ese | esa
 			esos | esas | algún | alguna | algunos | algunas | del | al menos | otro | otra | nuevo | ambos | cada
-			dos | tres | varios | varias | un par de | (uno|alguno) de`,
+			dos | tres | varios | varias | un par de | (uno|alguno) de | (el|del) (campo|parámetro)`,
 		negatives:    `no | ni | ningún | ninguna`,
 		links:        `de | del`,
 		prepositions: `a | al | en | con | por | sin | sobre | desde | entre | como | hasta`,
@@ -39,15 +42,19 @@ var spanish = language{
 		pronouns:     `usted | tú | le | te | se | lo | me | nos`,
 		speakers:     `yo | puedo | podemos | voy`,
 		addresses:    `por favor | podría | podrías`,
-		verbs:        `es | son | está | están | fue | fueron | ha | han | he | será | era | hay | aparece | tiene | tengo`,
+		verbs: `
+			es | son | está | están | fue | fueron | ha | han | he | será | era | hay | aparece | tiene | tengo
+			quiere | quieres | desea | deseas | prefiere | prefieres | debo`,
 		fillers: `
 			por favor | también | además | primero | ahora | solo | sólo | aún | todavía | ya | nuevamente | entonces
 			amablemente | a (la mano|mano)`,
 		choosers:       `qué | cuál | cuáles`,
+		pickers:        `(cuál|cuáles) (de|$|quiere|quieres|desea|deseas|prefiere|prefieres|debo|le|te)`,
 		placeholders:   `siguiente | siguientes | dato | datos | información | detalles | campo | campos | parámetro`,
 		backReferences: `este | esta | estos | estas | ese | esa | esos | esas | eso | ellos | ellas`,
 		examplesBefore: `
-			por ejemplo | p ej | p.ej | ej | ejemplo | como | formato [es|de] | del tipo | (empieza|comienza) (por|con)`,
+			por ejemplo | p ej | p.ej | ej | ejemplo | formato [es|de] | del tipo | algo como`,
+		likenesses:    `como | (empieza|comienza) (por|con)`,
 		examplesAfter: `, por ejemplo $`,
 		settled:       `opcional | recibido | no es necesario`,
 		elsewhere:     `al (agente|repartidor|llegar|llamar) | en (el|la|nuestra|nuestro) (web|página|portal|sistema)`,
@@ -55,19 +62,20 @@ var spanish = language{
 
 	cues: map[cue]string{
 		asksForRecord: `
-			<ask> (indicar|indicarme|especificar|decir|decirme|proporcionar|proporcionarme) _
+			^ <ask> (indicar|indicarme|especificar|decir|decirme|proporcionar|proporcionarme) _
 			<need> (saber|conocer) _
 			(sabe|sabes|recuerda|recuerdas) (qué|cuál) _`,
 		asksForID: `
-			<ask> <give> _
+			^ <ask> <give> _
 			<need> _
 			(<need>|pido|ruego|solicito|agradecería) que [me|nos] (<command>|indiques|proporciones|des|dé|envíes) _
 			<need> que [me|nos] (facilites|compartas|digas|diga|pases|brindes|brinde) _
+			agradecería que [me|nos] (indicara|indicaras|proporcionara|proporcionaras|enviara|enviaras|facilitara) _
 			si (me|nos) (da|das|indica|indicas|proporciona|proporcionas|facilita|facilitas|envía|envías) _
 			^ (cuál|cuáles|cual) (es|son|sería|era) _
 			_ , por favor $`,
 		asksToConfirm: `
-			<ask> (confirmar|confirmarme|confirmarnos|verificar) _
+			^ <ask> (confirmar|confirmarme|confirmarnos|verificar) _
 			<need> (confirmar|que [me] (confirme|confirmes)) _
 			^ [me] (confirme|confirma|confirmas|confírmeme|confírmame) _`,
 		commandsRecord: `^ (indique|indica|indíqueme|indícame|especifique|dime|dígame|elija|elige|seleccione) _`,
@@ -82,6 +90,7 @@ var spanish = language{
 			^ [me|nos] (falta|faltan|faltó) [el (campo|parámetro) [obligatorio|requerido]] _
 			no [me] (tengo|tenemos|recibí|(he|ha|has|han) <given>|incluye|contiene|dispongo de|cuento con) [ningún] _
 			no (puedo|podemos|es posible) … sin _
+			^ sin _ [,] no (puedo|podemos|es posible)
 			_ (falta|está vacío|no (fue|ha sido) <given>) $`,
 		requiresID: `
 			^ (se (requiere|requieren|necesita|necesitan)|hace falta|es (necesario|obligatorio) [<give>]) _
@@ -90,9 +99,10 @@ var spanish = language{
 		asksForApproval: `
 			(<need>|requiere|necesita|falta|pendiente de) … (aprobación|autorización)
 			(debe ser|tiene que ser) (aprobado|aprobada|autorizado|autorizada)`,
-		asksIfApproved:  `^ (está|fue|ha sido|puede|podría|quién) … (aprobado|aprobada|aprobar|aprueba|autorizar)`,
-		asksForPrevious: `<ask> (proporcionármelo|proporcionarlo|indicármelo|dármelo|enviármelo|facilitármelo|decírmelo)`,
-		introduces:      `(encontré|encontrado|tiene|tienes|hay|veo|con|mediante) _`,
+		asksIfApproved: `^ (está|fue|ha sido|puede|podría|quién) … (aprobado|aprobada|aprobar|aprueba|autorizar)`,
+		asksForPrevious: `
+			<ask> (proporcionármelo|proporcionarlo|indicármelo|dármelo|enviármelo|facilitármelo|decírmelo)`,
+		introduces: `(encontré|encontrado|tiene|tienes|hay|veo|con|mediante) _`,
 		asksOther: `
 			^ (qué|cuál|quién|cuándo|dónde|cómo|cuánto|por qué|desea|deseas|quiere|quieres|puede|podría|es|está|debo)`,
 		courtesy: `

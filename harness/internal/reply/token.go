@@ -25,6 +25,7 @@ const (
 	determiner class = 1 << iota
 	negative
 	link
+	possessive
 	preposition
 	and
 	or
@@ -37,9 +38,11 @@ const (
 	verb
 	filler
 	chooser
+	picker
 	placeholder
 	backReference
 	exampleBefore
+	likeness
 	exampleAfter
 	settled
 	elsewhere
@@ -52,6 +55,7 @@ const (
 	joined      // It continues the identifier that the token before it is part of.
 	example     // It is part of an example.
 	conditional // It stands in a clause such as "if the id is missing".
+	denied      // It is part of a wording that only looks like a request.
 	addressed   // It follows "please" or "could you", so that a verb here is a command.
 
 	conjunction = and | or
@@ -115,7 +119,7 @@ func tokenize(text string) tokens {
 
 func punctuationFor(r rune) string {
 	switch r {
-	case ',', '、', '/', '&', '+':
+	case ',', '、', '¿', '/', '&', '+':
 		return ","
 	case ':', '=', '|', '-', '–', '—', '→':
 		return ":" // Each of these parts a label from what is said about it.
@@ -184,6 +188,8 @@ func appendWord(ts tokens, text string, afterApostrophe bool) tokens {
 	var form class
 	if isLiteral(text) {
 		form |= literal
+	} else if len(text) > 2 && text[1] == '-' {
+		return appendWord(ts, text[:1]+lower[2:], false) // The "e" of "e-mail" is no word.
 	}
 	if len(text) > 2 && lower != text && strings.ToUpper(text) == text {
 		form |= capitals

@@ -34,15 +34,6 @@ const (
 	partialName                  // "phone" and "confirmation" never stand for their numbers.
 )
 
-var (
-	valueNouns   = naming.SetOf("method address email name username key token")
-	partialNouns = naming.SetOf("phone telephone mobile confirmation tracking serial security verification")
-
-	// approvalStates may follow "approval" in the name of a field that holds one.
-	approvalStates = naming.SetOf("granted given received obtained required needed status state flag by")
-	approvalWords  = naming.SetOf("approval approvals approve approves approved approving")
-)
-
 // IDTopic returns the topic of an id field, such as order_id, orderIds or confirmation_number. It is called by the
 // field's own name, by "order number" or "the id of the order", and in a request such as "which order" by the record
 // alone. The aliases are other names for the id or the record, in any language.
@@ -64,19 +55,12 @@ func IDTopic(field string, aliases ...string) Topic {
 func TopicOf(names ...string) Topic {
 	var t Topic
 	for _, text := range names {
-		if namesApproval(naming.Words(text)) {
+		if naming.IsApproval(text) {
 			t.isApproval, text = true, "approval"
 		}
 		t.add(text, valueName)
 	}
 	return t
-}
-
-func namesApproval(words []string) bool {
-	for len(words) > 0 && approvalStates[words[len(words)-1]] {
-		words = words[:len(words)-1]
-	}
-	return len(words) > 0 && approvalWords[words[len(words)-1]]
 }
 
 // add adds a name. It is of the given kind unless its own words say otherwise.
@@ -92,12 +76,12 @@ func (t *Topic) add(text string, kind nameKind) {
 	last := len(words) - 1
 	words[last] = naming.Singular(words[last])
 	switch {
-	case valueNouns[words[last]]:
+	case naming.IsValueNoun(words[last]):
 		kind = valueName
 	case idWord == "":
-	case partialNouns[words[last]]:
+	case naming.NeedsItsNumber(words[last]):
 		kind = partialName
-	case naming.IsIDField(idWord):
+	case naming.IsIDField(idWord) || kind == recordName:
 		kind = recordName
 	default:
 		kind = numberedName
@@ -158,12 +142,12 @@ func (t Topic) NamedIn(text string) bool {
 	lex := loadLexicon()
 	for _, part := range Sentences(text) {
 		ts := tokenize(part)
-		g := lex.grammarFor(ts, nil)
+		g := lex.grammarFor(ts, nil, false)
 		g.classify(ts)
 		s := &sentence{tokens: ts, grammar: g}
 		for i := range ts {
 			isMention := func(n name) bool { return n.isMentionedAt(s, i) }
-			if t.isApproval && approvalWords[ts.word(i)] || slices.ContainsFunc(t.names, isMention) {
+			if t.isApproval && naming.IsApproval(ts.word(i)) || slices.ContainsFunc(t.names, isMention) {
 				return true
 			}
 		}
