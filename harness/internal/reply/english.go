@@ -10,7 +10,8 @@ var english = language{
 		// These words come before a verb that the reader is to act on.
 		"ask": `please [,] | kindly | (can|could|would|will) you [, please ,] [be able to|mind|be so kind as to] |
 			are you able to | mind | (help|helpful|great) to | (need|ask|asking|like|want|require) you to |
-			ask that you | you [will|would] (must|should|need to|have to) | you (can|could|may) | if you [can|could|would] |
+			ask that you | you [will|would] (must|should|need to|have to) |
+			you (can|could|may) | if you [can|could|would] |
 			(once|as soon as|after|until) you | feel free to | go ahead and | help me (by|with) | start by`,
 		"specify": `provide | providing | supply | supplying | specify | specifying | identify | indicate | clarify |
 			select | choose | pick | name | (tell|telling|remind) (me|us) [of] | (let|letting) (me|us) know |

@@ -91,7 +91,7 @@ func TestIsExample(t *testing.T) {
 		"Send the id.\n\nExample: inv_123",
 		"Indique el número, por ejemplo inv_123.",
 		"Informe o número (ex.: inv_123).",
-		"Indiquez le numéro, par exemple inv_123.",
+		"Indiquez le numéro, par exemple inv_123.", //nolint:misspell // This is French.
 		"Bitte eine Rechnungsnummer wie inv_123.",
 		"Nennen Sie die Nummer, z. B. inv_123.",
 		"番号（例：inv_123）を教えてください。",
