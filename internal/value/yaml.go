@@ -1,9 +1,12 @@
 package value
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
@@ -18,6 +21,8 @@ const MaxAliased = 1_000_000
 // 00123 as 83 and a date as a time.
 type yamlFile struct {
 	name     string
+	data     []byte
+	lines    []string // of data, once they are needed
 	anchored map[*yaml.Node]anchor
 	size     int // values so far, with aliases expanded
 	aliased  int
@@ -48,14 +53,49 @@ func ParseLenient(shown string, data []byte) (any, error) {
 }
 
 func (f *yamlFile) parse(data []byte) (*Node, error) {
-	var root yaml.Node
-	if err := yaml.Load(data, &root); err != nil {
+	f.data = data
+	root, err := f.onlyDocument()
+	if err != nil {
+		return nil, err
+	}
+	return f.node(root, "", 0)
+}
+
+// onlyDocument returns the root of the file's one document. An empty document, as after a last ---, does not count.
+func (f *yamlFile) onlyDocument() (*yaml.Node, error) {
+	var documents []yaml.Node
+	if err := yaml.Load(asVersion11(f.data), &documents, yaml.WithAllDocuments()); err != nil {
 		return nil, yamlError(f.name, err)
 	}
-	if root.Kind == yaml.DocumentNode {
-		root = *root.Content[0]
+	var root *yaml.Node
+	for _, document := range documents {
+		switch content := document.Content[0]; {
+		case isOmitted(content):
+		case root == nil:
+			root = content
+		default:
+			return nil, Pos{File: f.name, Line: document.Line}.Errorf("a second YAML document starts here").
+				WithFix("put each document in a file of its own, or delete the ---")
+		}
 	}
-	return f.node(&root, "", 0)
+	if root == nil {
+		return nil, Pos{File: f.name, Line: 1}.Errorf("the file is empty")
+	}
+	return root, nil
+}
+
+// isOmitted reports whether n is a null for which nothing at all was written.
+func isOmitted(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Value == "" && n.Style == 0 }
+
+var version12 = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(%YAML[ \t]+1\.)2\b`) })
+
+// asVersion11 relabels YAML 1.2, because the library refuses any directive but 1.1. The two differ in how scalars are
+// typed, and [yamlScalar] does that itself.
+func asVersion11(data []byte) []byte {
+	if !bytes.Contains(data, []byte("%YAML")) {
+		return data
+	}
+	return version12().ReplaceAll(data, []byte("${1}1"))
 }
 
 func yamlError(shown string, err error) error {
@@ -64,6 +104,9 @@ func yamlError(shown string, err error) error {
 		return Pos{File: shown, Line: 1}.Errorf("invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	cause := Pos{File: shown, Line: max(load.Mark.Line, 1), Column: load.Mark.Column}.Errorf("invalid YAML: %s", load.Message)
+	if strings.Contains(load.Message, "incompatible YAML document") {
+		cause.Cause, cause.Fix = "the %YAML directive names an unknown version", "write %YAML 1.2, or delete the line"
+	}
 	if text := err.Error(); strings.Contains(text, "alias") || strings.Contains(text, "while parsing a flow") {
 		cause.Fix = `close each bracket, and quote a path or a text that holds one, as in "items[*].id"`
 	}
@@ -79,6 +122,9 @@ func (f *yamlFile) node(n *yaml.Node, field string, depth int) (*Node, error) {
 	}
 	if n.Kind == yaml.AliasNode {
 		return f.alias(n)
+	}
+	if err := f.checkCommas(n); err != nil {
+		return nil, err
 	}
 	before, out := f.size, &Node{Pos: f.pos(n)}
 	f.size++
