@@ -51,3 +51,22 @@ func createFile(path string, data []byte, mode fs.FileMode) error {
 	}
 	return nil
 }
+
+// rewriteFile changes a user's file in place, so that it keeps its links, its owner and its mode. If the write fails,
+// as on a full disk, the old content is put back. The file is never emptied, so there is always room for that.
+func rewriteFile(path string, old, updated []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	write := func(data []byte) error {
+		if _, err := file.WriteAt(data, 0); err != nil {
+			return err
+		}
+		return file.Truncate(int64(len(data)))
+	}
+	if err = write(updated); err != nil {
+		err = errors.Join(err, write(old))
+	}
+	return errors.Join(err, file.Close())
+}

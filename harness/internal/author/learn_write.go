@@ -2,7 +2,7 @@ package author
 
 import (
 	"cmp"
-	"errors"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"path"
@@ -107,16 +107,18 @@ func (d *draft) addContract() error {
 	} else {
 		text = strings.TrimRight(text, "\r\n") + newline + "contracts:" + block("  ")
 	}
-	draft := file + ".draft"
-	if err := createFile(draft, []byte(text), 0o666); err != nil {
+	draft := file + ".draft-" + rand.Text()
+	if err := createFile(draft, []byte(text), 0o600); err != nil {
 		return err
 	}
+	defer os.Remove(draft)
 	if loaded, err := project.Load(draft); err != nil || loaded.Contracts[d.contract.Name] == nil {
-		d.notes.add("add", "this under contracts in %s:\n%s", p.Pos.File, strings.TrimRight(d.contractText("  "), "\n"))
-		return os.Remove(draft)
+		contract := strings.TrimRight(d.contractText("  "), "\n")
+		d.notes.add("add", "this under contracts in %s:\n%s", p.Pos.File, contract)
+		return nil
 	}
-	if err := os.Rename(draft, file); err != nil {
-		return errors.Join(err, os.Remove(draft))
+	if err := rewriteFile(file, old, []byte(text)); err != nil {
+		return err
 	}
 	d.notes.add("added", "the contract %s to %s", d.contract.Name, p.Pos.File)
 	return nil

@@ -9,6 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+
+	"example.com/baton/harness/source"
 )
 
 const (
@@ -23,8 +25,9 @@ type postgres struct{ locks *sql.DB }
 
 func openPostgres(_ context.Context, url string) (*Store, error) {
 	config, err := pgx.ParseConfig(url)
-	if err != nil {
-		return nil, err
+	if err != nil { // The library's error may quote a password that it could not tell from the rest.
+		return nil, source.Pos{}.Errorf("its postgres:// URL cannot be read, or names a file that is missing").
+			WithFix("check its port and parameters, and percent-encode any of @ : / ? # %% in its password")
 	}
 	db, locks := stdlib.OpenDB(*config), stdlib.OpenDB(*config)
 	db.SetMaxOpenConns(maxConnections)

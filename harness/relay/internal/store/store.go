@@ -10,7 +10,12 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
+	"regexp"
 	"strings"
+	"sync"
+
+	"example.com/baton/harness/source"
 )
 
 // The errors that callers tell apart.
@@ -52,8 +57,13 @@ type Record struct {
 // It brings an older schema up to date and refuses a newer one.
 func Open(ctx context.Context, address string) (*Store, error) {
 	open := openSQLite
-	if IsURL(address) {
+	switch {
+	case IsURL(address):
 		open = openPostgres
+	case isOtherAddress(address):
+		// The address is not quoted, since it may hold a password.
+		return nil, source.Pos{}.Errorf("the task store's address is a database's, in a form that Baton does not read").
+			WithFix("write postgres://USER:PASSWORD@HOST/DATABASE, or the path of a SQLite file, such as ./tasks.db")
 	}
 	s, err := open(ctx, address)
 	if err == nil {
@@ -70,6 +80,20 @@ func Open(ctx context.Context, address string) (*Store, error) {
 // IsURL reports whether address names a PostgreSQL server.
 func IsURL(address string) bool {
 	return strings.HasPrefix(address, "postgres://") || strings.HasPrefix(address, "postgresql://")
+}
+
+// databaseAddress matches a URL of any scheme, USER:PASSWORD@HOST, and a connection string such as "host=db user=app".
+var databaseAddress = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^[\s"']*([a-z][\w+.-]+)?:|://|^[^\\]*:[^\\]*@` +
+		`|\b(host|hostaddr|server|source|service|user|dbname|database|password|pwd)\s*=`)
+})
+
+// isOtherAddress reports whether address is meant for a database, and so must not become the name of a new file.
+func isOtherAddress(address string) bool {
+	if _, err := os.Stat(address); err == nil {
+		return false
+	}
+	return databaseAddress().MatchString(address)
 }
 
 // Close releases the database.

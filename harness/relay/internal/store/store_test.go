@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -163,4 +164,22 @@ func TestSchemaVersions(t *testing.T) {
 			t.Errorf("a newer schema gave %v", err)
 		}
 	})
+}
+
+func TestADatabaseAddressNeverBecomesAFile(t *testing.T) {
+	const password = "pw7be04455"
+	for _, form := range []string{
+		"postgresql+psycopg2://app:%@db.test/tasks", "POSTGRES://app:%@db.test", " postgres://app:%@db.test",
+		"jdbc:postgresql://db.test/tasks?password=%", "host=db.test password=%", "Server=db.test;Pwd=%",
+		"app:%@tcp(db.test)/tasks", "postgres:/app:%@db.test", "sqlite:tasks.db", "postgres://app:%/x@db.test",
+	} {
+		t.Run(form, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			_, err := Open(t.Context(), strings.Replace(form, "%", password, 1))
+			files, _ := os.ReadDir(".")
+			if err == nil || strings.Contains(err.Error(), password) || len(files) > 0 {
+				t.Errorf("got the error %v, and the files %v", err, files)
+			}
+		})
+	}
 }
