@@ -15,6 +15,9 @@ func mergeCommand() *cobra.Command {
 		Example: "  baton merge shard-*.json --html-report report.html",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, shards []string) error {
+			if err := files.PrepareMerge(); err != nil {
+				return err
+			}
 			outcome, err := report.Merge(shards)
 			if err != nil {
 				return err

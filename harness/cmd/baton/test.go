@@ -27,6 +27,9 @@ func testCommand() *cobra.Command {
   baton test --focus 'double-charge/chain' --verbose
   baton test --shard 1/4 --junit-report junit.xml`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if err := files.Prepare(); err != nil {
+				return err
+			}
 			options.Paths = paths
 			suite, err := engine.Load(options)
 			if err != nil {
@@ -47,6 +50,7 @@ func testCommand() *cobra.Command {
 		},
 	}
 	addFlags(cmd, options.SelectionFlags, options.RunFlags, files.Flags)
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return errors.Join(err, files.Prepare()) })
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show every case, with its timeline")
 	return cmd
 }

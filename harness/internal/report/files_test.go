@@ -67,14 +67,63 @@ func TestAReportThatCannotBeWrittenIsAnErrorAndStopsNoOther(t *testing.T) {
 func TestAWriteThatFailsHalfwayLeavesTheOldFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	g, full := NewWithT(t), errors.New("no space left")
-	g.Expect(os.WriteFile("run.json", []byte("old"), 0o600)).To(Succeed())
+	g.Expect(os.WriteFile("run.json", []byte("## ✅ Baton: old"), 0o600)).To(Succeed())
 	failing := format{write: func(w io.Writer, _ *result.Report) error {
 		_, _ = w.Write(make([]byte, 1<<20))
 		return full
 	}}
 	g.Expect(save(failing, "run.json", nil)).To(MatchError(full))
-	g.Expect(os.ReadFile("run.json")).To(BeEquivalentTo("old"))
+	g.Expect(os.ReadFile("run.json")).To(BeEquivalentTo("## ✅ Baton: old"))
 	g.Expect(os.ReadDir(".")).To(HaveLen(1))
+}
+
+func TestAnOldReportIsRemovedBeforeARun(t *testing.T) {
+	for _, format := range formats {
+		for _, old := range []*result.Report{mixedReport(), {Version: 1, Warnings: []string{"no case"}}} {
+			t.Run(format.flag, func(t *testing.T) {
+				t.Chdir(t.TempDir())
+				g := NewWithT(t)
+				files, _ := filesFrom("--"+format.flag, "out")
+				g.Expect(files.Save(old)).To(Succeed())
+				g.Expect(files.Prepare()).To(Succeed())
+				g.Expect("out").NotTo(BeAnExistingFile())
+			})
+		}
+	}
+}
+
+func TestAReportReplacesNoOtherFile(t *testing.T) {
+	for why, text := range map[string]string{
+		"a log":                 `{"messages": []}` + "\n",
+		"a scenario":            "contract: refund\n",
+		"a set of test cases":   `{"version":1,"cases":[` + "\n" + `{"id":"a","input":"hi"}]}`,
+		"another tool's report": `<?xml version="1.0"?><testsuites name="pytest"/>`,
+		"notes":                 "## Baton: what it found\n",
+	} {
+		for _, name := range []string{"file", "link"} {
+			t.Run(why+" as a "+name, func(t *testing.T) {
+				t.Chdir(t.TempDir())
+				g := NewWithT(t)
+				g.Expect(os.WriteFile("file", []byte(text), 0o600)).To(Succeed())
+				g.Expect(os.Symlink("file", "link")).To(Succeed())
+				files, _ := filesFrom("--json-report", name)
+				g.Expect(files.Prepare()).To(MatchError(ContainSubstring("is not a report")))
+				g.Expect(files.Save(mixedReport())).To(MatchError(ContainSubstring("is not a report")))
+				g.Expect(os.ReadFile("file")).To(BeEquivalentTo(text))
+			})
+		}
+	}
+}
+
+func TestGitHubsStepSummaryKeepsWhatItHolds(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("GITHUB_STEP_SUMMARY", "summary")
+	g := NewWithT(t)
+	g.Expect(os.WriteFile("summary", []byte("# Build\n"), 0o600)).To(Succeed())
+	files, _ := filesFrom("--markdown-report", "./summary")
+	g.Expect(files.Prepare()).To(Succeed())
+	g.Expect(files.Save(mixedReport())).To(Succeed())
+	g.Expect(os.ReadFile("summary")).To(HavePrefix("# Build\n## ❌ Baton: "))
 }
 
 func TestTwoReportsCannotShareAFile(t *testing.T) {

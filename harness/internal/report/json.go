@@ -22,7 +22,17 @@ func Stream(file string, r *result.Report, cases iter.Seq[*result.Result]) error
 		}
 		return nil
 	}
-	return save(format{flag: "json-report", write: func(w io.Writer, r *result.Report) error { return streamJSON(w, r, cases) }}, file, r)
+	streamed := jsonFormat
+	streamed.write = func(w io.Writer, r *result.Report) error { return streamJSON(w, r, cases) }
+	return save(streamed, file, r)
+}
+
+// PrepareStream is [Files.Prepare] for the file of a later call to [Stream].
+func PrepareStream(file string) error {
+	if file == "" {
+		return nil
+	}
+	return (&Files{byFlag: map[string]string{jsonFormat.flag: file}}).Prepare()
 }
 
 // streamJSON puts each case on a line of its own, so that it holds one case's text at a time.

@@ -1,18 +1,15 @@
 // Package report writes the outcome of a run, for people and for CI.
 //
-// Every format is made from an [result.Report], so a saved or merged JSON report gives the same
-// output as a live run. A format is one file and one line in the list of formats. Whatever an agent wrote is
+// Every format is made from a [result.Report], so a saved or merged JSON report gives the same
+// output as a live run. A format is one file and one entry in the list of formats. Whatever an agent wrote is
 // shown as text: no format lets it act as a control code, as markup or as a CI command.
 package report
 
 import (
-	"bufio"
-	"crypto/rand"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"example.com/baton/harness/result"
@@ -24,15 +21,34 @@ type format struct {
 	usage string
 	// write streams the report. It may leave errors of w unreported: save gives it a writer that keeps them.
 	write func(w io.Writer, r *result.Report) error
+	// start is a regular expression for how each such report starts. Only a file that starts so is ever replaced.
+	start string
+}
+
+var jsonFormat = format{
+	flag: "json-report", usage: "write the JSON report to `FILE`",
+	write: writeJSON, start: `\{"version":\d+,"cases":\[\n(\{"id":.*"status":|\],.*"seconds":)`,
 }
 
 // formats lists the report files.
 var formats = []format{
-	{"json-report", "write the JSON report to `FILE`", writeJSON},
-	{"junit-report", "write JUnit XML to `FILE`", writeJUnit},
-	{"markdown-report", "write a Markdown summary, for a pull request, to `FILE`", writeMarkdown},
-	{"html-report", "write one self-contained HTML page to `FILE`", writeHTML},
-	{"github-annotations", "write GitHub Actions annotations to `FILE`; - is standard output", writeAnnotations},
+	jsonFormat,
+	{
+		flag: "junit-report", usage: "write JUnit XML to `FILE`",
+		write: writeJUnit, start: `<\?xml .*\s*<testsuites name="(?i:baton)"`,
+	},
+	{
+		flag: "markdown-report", usage: "write a Markdown summary, for a pull request, to `FILE`",
+		write: writeMarkdown, start: `## [✅❌] Baton: `,
+	},
+	{
+		flag: "html-report", usage: "write one self-contained HTML page to `FILE`",
+		write: writeHTML, start: `<!doctype html>(?s:.*)Content-Security-Policy(?s:.*)<title>Baton: `,
+	},
+	{
+		flag: "github-annotations", usage: "write GitHub Actions annotations to `FILE`; - is standard output",
+		write: writeAnnotations, start: `::(error|warning) title=Baton`,
+	},
 }
 
 // Files holds the report files that a run was asked for. The zero value asks for none.
@@ -73,6 +89,28 @@ func (f *Files) Console(stdout, stderr io.Writer) io.Writer {
 	return stdout
 }
 
+// Prepare is called before a run. It refuses a file that holds anything but a report, and removes the reports of an
+// earlier run, so that one of them never stands for a run that could not load or was killed.
+func (f *Files) Prepare() error { return f.prepare(func(string) bool { return false }) }
+
+// PrepareMerge is [Files.Prepare] for a merge. It leaves a shard's report where it is, since the merge may need it.
+func (f *Files) PrepareMerge() error {
+	return f.prepare(func(file string) bool {
+		r, err := Read(file)
+		return err == nil && r.Shard != nil
+	})
+}
+
+func (f *Files) prepare(keep func(file string) bool) error {
+	var errs []error
+	for _, format := range formats {
+		if file, wanted := f.byFlag[format.flag]; wanted {
+			errs = append(errs, removeOldReport(format, file, keep))
+		}
+	}
+	return errors.Join(errs...)
+}
+
 // Save writes each file that was asked for. One that fails does not stop the others.
 func (f *Files) Save(r *result.Report) error {
 	var errs []error
@@ -82,48 +120,4 @@ func (f *Files) Save(r *result.Report) error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// save writes a report to file, and creates its folder. A reader finds the old file or the whole
-// new one. "-" is standard output; that, a link and a device are written in place.
-func save(format format, file string, r *result.Report) (err error) {
-	write := func(w io.Writer) error {
-		buffered := bufio.NewWriterSize(w, 64<<10)
-		if err := format.write(buffered, r); err != nil {
-			return err
-		}
-		return buffered.Flush()
-	}
-	switch info, missing := os.Lstat(file); {
-	case file == "-":
-		err = write(os.Stdout)
-	case missing == nil && !info.Mode().IsRegular():
-		err = create(file, write)
-	default:
-		err = replace(file, write)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write --%s %s: %w", format.flag, file, err)
-	}
-	return nil
-}
-
-func replace(file string, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		return err
-	}
-	draft := filepath.Join(filepath.Dir(file), ".baton-"+rand.Text())
-	defer os.Remove(draft)
-	if err := create(draft, write); err != nil {
-		return err
-	}
-	return os.Rename(draft, file)
-}
-
-func create(file string, write func(io.Writer) error) error {
-	out, err := os.Create(file)
-	if err != nil {
-		return err
-	}
-	return errors.Join(write(out), out.Close())
 }
