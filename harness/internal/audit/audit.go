@@ -1,41 +1,66 @@
-// Package audit applies the rule invented-id to logs of real conversations.
+// Package audit applies the rules to logs of real conversations. Start at [Log].
 //
-// A log is JSON Lines of {"id", "messages"} in OpenAI's chat format. Each line is one case. Lines are
-// judged side by side and given back in order, and only a few are in memory at a time.
+// It works in three steps, each of which knows nothing of the others: records.go splits a file into records, format.go
+// reads the conversation in a record, and conversation.go judges it. A record that cannot be read in full is an error,
+// and never a pass.
 package audit
 
 import (
-	"bufio"
-	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"iter"
 	"runtime"
+	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
-
-// maxLine is the size of the longest conversation.
-const maxLine = 64 << 20
 
 // Case is the judgement of one conversation.
 type Case struct {
 	*result.Result
 	Calls int // the tool calls in it
+
+	unread *unread // set in place of the result
 }
 
-// Log judges each line of a log. One that cannot be read gives a case with BadInput set.
-func Log(ctx context.Context, name string, log io.Reader) iter.Seq[Case] {
+// Log judges each conversation of a log, and yields them in order. The records that cannot be read come last, as one
+// case with BadInput set for each cause. No case shows a credential of env, which may be nil.
+func Log(ctx context.Context, name string, log io.Reader, env *redact.Environment) iter.Seq[Case] {
+	return func(yield func(Case) bool) {
+		hide := env.Redactor().With()
+		hide.Spare = func(string) bool { return true } // The judge has told card numbers from ids already.
+		emit := func(c Case) bool {
+			c.ID = hide.Text(c.ID)
+			redact.Result(c.Result, hide)
+			return yield(c)
+		}
+		var problems []*unread
+		for c := range judgeAll(ctx, records(name, log)) {
+			if c.unread != nil {
+				problems = countUnread(problems, c.unread)
+			} else if !emit(c) {
+				return
+			}
+		}
+		for _, problem := range problems {
+			if !emit(Case{Result: problem.result()}) {
+				return
+			}
+		}
+	}
+}
+
+// judgeAll judges records side by side and yields them in order. Only a few are in memory at a time.
+func judgeAll(ctx context.Context, all iter.Seq[record]) iter.Seq[Case] {
 	return func(yield func(Case) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		queue := make(chan chan Case, 4*runtime.GOMAXPROCS(0))
 		jobs := make(chan func(), cap(queue))
-		for range runtime.GOMAXPROCS(0) { // A goroutine for each line would grow a new stack each time.
+		for range runtime.GOMAXPROCS(0) { // A goroutine for each record would grow a new stack each time.
 			go func() {
 				for job := range jobs {
 					job()
@@ -45,11 +70,11 @@ func Log(ctx context.Context, name string, log io.Reader) iter.Seq[Case] {
 		go func() {
 			defer close(queue)
 			defer close(jobs)
-			for judge := range lines(name, log) {
+			for r := range all {
 				done := make(chan Case, 1)
 				select {
 				case queue <- done:
-					jobs <- func() { done <- judge() }
+					jobs <- func() { done <- judge(r) }
 				case <-ctx.Done():
 					return
 				}
@@ -63,26 +88,35 @@ func Log(ctx context.Context, name string, log io.Reader) iter.Seq[Case] {
 	}
 }
 
-// lines yields the work of judging each line that is not blank.
-func lines(name string, log io.Reader) iter.Seq[func() Case] {
-	return func(yield func(func() Case) bool) {
-		scanner := bufio.NewScanner(transform.NewReader(log, unicode.BOMOverride(transform.Nop)))
-		scanner.Buffer(make([]byte, 1<<20), maxLine)
-		number := 1
-		for ; scanner.Scan(); number++ {
-			at, line := value.Pos{File: name, Line: number}, bytes.Clone(bytes.TrimSpace(scanner.Bytes()))
-			if len(line) > 0 && !yield(func() Case { return judge(at, line) }) {
-				return
-			}
-		}
-		if err := scanner.Err(); err != nil {
-			yield(func() Case {
-				return unreadable(value.Pos{File: name, Line: number}.Errorf("cannot read on from here: %v; a line may have %d MiB", err, maxLine>>20))
-			})
-		}
-	}
+// unread says why a record could not be read, and how many later records of its file have the same cause.
+type unread struct {
+	pos    value.Pos
+	cause  string // the same for all records that one remedy would cure
+	detail string // about the first of them
+	fix    string
+
+	more     int
+	lastLine int
 }
 
-func unreadable(err *value.Error) Case {
-	return Case{Result: &result.Result{ID: err.String(), Pos: err.Pos, Status: result.Errored, Error: err.Error(), BadInput: true}}
+// countUnread counts a problem with the earlier one that has its cause, or else adds it to the list.
+func countUnread(problems []*unread, problem *unread) []*unread {
+	i := slices.IndexFunc(problems, func(earlier *unread) bool { return earlier.cause == problem.cause })
+	if i < 0 {
+		return append(problems, problem)
+	}
+	problems[i].more++
+	problems[i].lastLine = problem.pos.Line
+	return problems
+}
+
+func (u *unread) result() *result.Result {
+	err := &value.Error{Pos: u.pos, Cause: u.cause, Fix: u.fix}
+	if u.detail != "" {
+		err.Cause += ": " + u.detail
+	}
+	if u.more > 0 {
+		err.Cause += fmt.Sprintf("\n  the same holds for %d more, up to line %d", u.more, u.lastLine)
+	}
+	return &result.Result{ID: u.pos.String(), Pos: u.pos, Status: result.Errored, Error: err.Error(), BadInput: true}
 }

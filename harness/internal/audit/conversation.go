@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"slices"
-
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/rules"
@@ -13,24 +11,14 @@ import (
 
 const agent = "assistant"
 
-var roles = []string{"system", "developer", "user", "assistant", "tool", "function"}
-
-func judge(at value.Pos, line []byte) Case {
-	parsed, err := value.ParseJSON(line)
-	if err != nil {
-		return unreadable(at.Errorf("this line is not JSON: %v", err).WithFix("put each conversation on one line"))
+// judge applies the rules to the conversation in one record.
+func judge(r record) Case {
+	parsed, conversation, problem := readRecord(r)
+	if problem != nil {
+		return Case{unread: problem}
 	}
-	messages, _ := value.Loc{"messages"}.In(parsed).([]any)
-	for _, message := range messages { // The assistant under another name would pass for a source.
-		if role := (value.Name{Text: value.Text(value.Loc{"role"}.In(message)), Pos: at}); !slices.Contains(roles, role.Text) {
-			return unreadable(role.Unknown("role", roles))
-		}
-	}
-	conversation := chat.ReadLog(messages)
-	if len(conversation) == 0 {
-		return unreadable(at.Errorf("this line has no messages").WithFix(`write {"id": …, "messages": […]}, in OpenAI's chat format`))
-	}
-	out := Case{Result: &result.Result{ID: at.String(), Kind: "log", Pos: at, Status: result.Passed}}
+	at := r.pos
+	out := Case{Result: &result.Result{ID: r.name(), Kind: "log", Pos: at, Status: result.Passed}}
 	if id := (value.Loc{"id"}).In(parsed); !value.Blank(id) {
 		out.ID = value.Text(id)
 	}

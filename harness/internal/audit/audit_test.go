@@ -1,0 +1,144 @@
+package audit_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"example.com/baton/harness/internal/audit"
+	"example.com/baton/harness/result"
+	"example.com/baton/internal/value"
+)
+
+func judge(t testing.TB, log string) (cases []*result.Result) {
+	for c := range audit.Log(t.Context(), "log", strings.NewReader(log), nil) {
+		cases = append(cases, c.Result)
+	}
+	return cases
+}
+
+// fill puts a call's arguments into a line: as an object for ARGS, encoded for TEXT, and encoded twice for TWICE.
+func fill(line, order string) string {
+	arguments := fmt.Sprintf(`{"order_id":%q}`, order)
+	once := string(value.JSON(arguments))
+	return strings.NewReplacer(
+		"\n", "", "USER", `{"role":"user","content":"Cancel ord_17."}`,
+		"ARGS", arguments, "TEXT", once, "TWICE", string(value.JSON(once)),
+	).Replace(line)
+}
+
+const plain = `{"messages":[USER,{"role":"assistant","tool_calls":[{"function":{"name":"f","arguments":TEXT}}]}]}`
+
+func TestEachFormatIsJudged(t *testing.T) {
+	for why, line := range map[string]string{
+		"Chat Completions":        plain,
+		"arguments as an object":  strings.Replace(plain, "TEXT", "ARGS", 1),
+		"arguments encoded twice": strings.Replace(plain, "TEXT", "TWICE", 1),
+		"a flat call":             `{"messages":[USER,{"role":"assistant","tool_calls":[{"name":"f","args":ARGS}]}]}`,
+		"a request and its response": `{"request":{"messages":[USER]},"response":{"body":{"choices":[
+			{"message":{"tool_calls":[{"function":{"name":"f","arguments":TEXT}}]}}]}}}`,
+		"Anthropic": `{"system":"Cancel ord_17.","messages":[
+			{"role":"assistant","content":[{"type":"tool_use","id":"1","name":"f","input":ARGS}]}]}`,
+		"Anthropic's MCP call": `{"messages":[USER],
+			"response":{"content":[{"type":"mcp_tool_use","id":"1","name":"f","input":ARGS}]}}`,
+		"Responses": `{"input":[USER,{"type":"function_call","call_id":"1","name":"f","arguments":TEXT}]}`,
+		"Responses' MCP call": `{"input":"Cancel ord_17.",
+			"output":[{"type":"mcp_call","id":"1","name":"f","arguments":TEXT,"output":"done"}]}`,
+		"LangChain": `{"messages":[{"type":"tool","content":"ord_17","tool_call_id":"0"},{"type":"ai",
+			"content":[{"type":"tool_use","id":"1","name":"f","input":ARGS}],
+			"tool_calls":[{"id":"1","name":"f","args":ARGS,"type":"tool_call"}]}]}`,
+		"LangChain's dumpd": `{"messages":[{"lc":1,"id":["langchain","HumanMessage"],"kwargs":{"content":"ord_17"}},
+			{"lc":1,"id":["langchain","AIMessage"],"kwargs":{"content":"",
+			"additional_kwargs":{"tool_calls":[{"id":"1","function":{"name":"f","arguments":TEXT}}]}}}]}`,
+		"the AI SDK": `{"messages":[
+			{"role":"tool","content":[{"type":"tool-result","toolCallId":"0","output":{"value":{"id":"ord_17"}}}]},
+			{"role":"assistant","content":[{"type":"tool-call","toolCallId":"1","toolName":"f","input":ARGS}]}]}`,
+	} {
+		t.Run(why, func(t *testing.T) {
+			NewWithT(t).Expect(judge(t, fill(line, "ord_17")+"\n"+fill(line, "ord_99"))).To(HaveExactElements(
+				HaveField("Status", result.Passed),
+				HaveField("Findings", ContainElement(HaveField("Value", "ord_99"))),
+			))
+		})
+	}
+}
+
+func TestWhatIsNotReadIsOneError(t *testing.T) {
+	const shape = "a shape or a place"
+	assistant := func(fields string) string { return `{"messages":[USER,{"role":"assistant",` + fields + `}]}` }
+	for _, row := range []struct{ why, line, want string }{
+		{"cut arguments", strings.Replace(plain, "TEXT", `"{\"order_id\":\"ord_"`, 1), "not whole JSON"},
+		{"arguments under another key", strings.Replace(plain, `"arguments"`, `"params"`, 1), shape},
+		{"calls as a text", assistant(`"tool_calls":TEXT`), shape},
+		{"calls under another key", assistant(`"toolCalls":[{"name":"f","args":ARGS}]`), shape},
+		{"a call in the text", assistant(`"content":"<tool_call>{}</tool_call>"`), "as <tool_call>"},
+		{"a call beside the messages", `{"messages":[USER],"out":{"tool_calls":[{"name":"f","args":ARGS}]}}`, shape},
+		{"a user's call", strings.Replace(plain, "assistant", "user", 1), shape},
+		{"two formats", assistant(`"tool_calls":[{"name":"f","args":ARGS}],
+			"content":[{"type":"tool_use","name":"f","input":{}}]`), shape},
+		{"another format", `{"conversations":[{"from":"gpt"}]}`, "the format ShareGPT"},
+		{"no format", `{"text":"hello"}`, `its keys are ["text"]`},
+		{"no JSON", `id,text`, "not JSON"},
+	} {
+		t.Run(row.why, func(t *testing.T) {
+			log := fill(plain, "ord_17") + strings.Repeat("\n"+fill(row.line, "ord_99"), 50)
+			NewWithT(t).Expect(judge(t, log)).To(HaveExactElements(
+				HaveField("Status", result.Passed),
+				And(HaveField("BadInput", true), HaveField("Error", And(
+					HavePrefix("log:2: "), ContainSubstring(row.want), ContainSubstring("49 more, up to line 51"),
+				))),
+			))
+		})
+	}
+}
+
+func zipped(text string) string {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	_, _ = w.Write([]byte(text))
+	_ = w.Close()
+	return out.String()
+}
+
+func TestEachKindOfFileIsSplit(t *testing.T) {
+	good, bad := fill(plain, "ord_17"), fill(plain, "ord_99")
+	cutShort := func(text string) string { return text[:len(text)-4] }
+	for _, row := range []struct{ why, file, want string }{
+		{"lines", "\uFEFF" + good + "\r\n\r\n" + bad, "passed at 1, failed at 3"},
+		{"gzip", zipped(good+"\n") + zipped(bad+"\n"), "passed at 1, failed at 2"},
+		{"an array", "[\n" + good + ",\n\n" + bad + "\n]\n", "passed at 2, failed at 4"},
+		{"a gzipped array", zipped("[" + good + "," + bad + "]"), "passed at 1, failed at 1"},
+		{"indented objects", "{\n" + good[1:] + "\n{\n" + bad[1:], "passed at 1, failed at 3"},
+		{"an array with no end", "[" + good + "\n", "passed at 1, error at 2"},
+		{"text after an array", "[" + good + "]\nmore", "passed at 1, error at 2"},
+		{"gzip with no end", cutShort(zipped(good + "\n")), "passed at 1, error at 2"},
+		{"a gzipped array with no end", cutShort(zipped("[" + good + "]")), "passed at 1, error at 1"},
+		{"Zstandard", "\x28\xb5\x2f\xfd\n\n", "error at 1"},
+	} {
+		t.Run(row.why, func(t *testing.T) {
+			var got []string
+			for _, c := range judge(t, row.file) {
+				got = append(got, fmt.Sprintf("%s at %d", c.Status, c.Line))
+			}
+			NewWithT(t).Expect(strings.Join(got, ", ")).To(Equal(row.want))
+		})
+	}
+}
+
+// BenchmarkLargeImage shows that the time for a line grows no faster than the line.
+func BenchmarkLargeImage(b *testing.B) {
+	for _, megabytes := range []int{3, 30} {
+		image := `{"role":"user","content":[{"type":"image","data":"` + strings.Repeat("AbCd", megabytes<<18) + `"}]}`
+		line := fill(strings.Replace(plain, "USER", image, 1), "ord_99")
+		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
+			b.SetBytes(int64(len(line)))
+			for b.Loop() {
+				judge(b, line)
+			}
+		})
+	}
+}

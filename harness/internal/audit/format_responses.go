@@ -1,0 +1,31 @@
+package audit
+
+import "example.com/baton/harness/internal/chat"
+
+var openAIResponses = format{
+	name: "OpenAI Responses",
+	recognises: func(request, response object) bool {
+		hasItems := list(request["input"]) != nil || list(response["output"]) != nil
+		return hasItems && request["messages"] == nil
+	},
+	wire: chat.Responses,
+	adapt: func(request, response object) {
+		splitMCPCalls(request, "input")
+		splitMCPCalls(response, "output")
+	},
+}
+
+// splitMCPCalls turns each call that the provider made to an MCP server into an ordinary call and its result.
+func splitMCPCalls(body object, key string) {
+	var items []any
+	for _, item := range list(body[key]) {
+		items = append(items, item)
+		if call := child(item); call["type"] == "mcp_call" {
+			call["type"], call["call_id"] = "function_call", call["id"]
+			items = append(items, object{"type": "function_call_output", "call_id": call["id"], "output": call["output"]})
+		}
+	}
+	if items != nil {
+		body[key] = items
+	}
+}
