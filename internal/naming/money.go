@@ -59,6 +59,9 @@ func QuantityOf(field string) Quantity {
 	case Currency(last) != "", Currency(words[0]) != "":
 		return MajorUnits
 	case countWords[last], words[0] == "num", words[0] == "number":
+		if stockWords.HasAny(words) {
+			return OtherQuantity
+		}
 		return Count
 	case len(words) == 1 && last == "limit":
 		return OtherQuantity // Alone, this is the size of a page.
@@ -68,7 +71,11 @@ func QuantityOf(field string) Quantity {
 	return Unnamed
 }
 
-var percentRates = SetOf("tax vat discount interest commission fee")
+var (
+	percentRates = SetOf("tax vat discount interest commission fee")
+	// stockWords mark a count of what could be had, which multiplies no price.
+	stockWords = SetOf("available remaining stock max")
+)
 
 // IsMoneyWord reports whether a lower-case word of prose, such as price or paid, announces an amount.
 func IsMoneyWord(word string) bool { return moneyWords[Singular(word)] }

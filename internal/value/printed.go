@@ -20,15 +20,23 @@ func Printed(text string) any {
 		}
 	}
 	reader := printedReader{rest: text}
-	return reader.group(0)
+	return only(reader.group(0, false))
 }
 
 // A printedReader reads printed data from the start of the text that is left.
 type printedReader struct{ rest string }
 
+// only returns the item of a list of one, and any other value as it is.
+func only(v any) any {
+	if list, isList := v.([]any); isList && len(list) == 1 {
+		return list[0]
+	}
+	return v
+}
+
 // group reads up to the bracket that closes the current one. It returns an object if it met named values,
-// and otherwise a list.
-func (r *printedReader) group(depth int) any {
+// and otherwise a list. A value with no name counts if it is quoted, or stands in square brackets.
+func (r *printedReader) group(depth int, square bool) any {
 	var (
 		fields     = map[string]any{}
 		items      []any
@@ -50,13 +58,14 @@ func (r *printedReader) group(depth int) any {
 	}
 	for r.rest != "" {
 		c := r.rest[0]
-		if token, quoted := r.scalar(depth > 0 || name != ""); token != "" {
+		token, quoted := r.scalar(depth > 0 || name != "")
+		if token != "" {
 			isName := strings.HasPrefix(r.rest, ":") || strings.HasPrefix(r.rest, "=")
 			switch {
 			case isName:
 				last = token
 			case !quoted && strings.HasPrefix(r.rest, "("): // The name of a class, as in Decimal('49.00').
-			case name != "" || quoted:
+			case name != "" || quoted || square:
 				add(printedScalar(token, quoted))
 			}
 			continue
@@ -71,8 +80,10 @@ func (r *printedReader) group(depth int) any {
 		case ',', '\n':
 			name = ""
 		case '{', '[', '(':
-			if depth < MaxDepth {
-				add(r.group(depth + 1))
+			if depth < MaxDepth && c == '(' {
+				add(only(r.group(depth+1, false)))
+			} else if depth < MaxDepth {
+				add(r.group(depth+1, c == '['))
 			}
 		}
 	}

@@ -26,6 +26,8 @@ var (
 	}
 	yearlyWords = naming.SetOf("annual annually yearly year")
 	periodWords = naming.SetOf("second minute hour day week month year business working")
+	// waitingWords stand in front of a time that passes, and is not paid for.
+	waitingWords = naming.SetOf("in within allow take takes to after")
 	// notCounted are the words after a number that show it to be a time or a date.
 	notCounted = naming.SetOf("am pm st nd rd th est utc at on and to or of")
 )
@@ -53,7 +55,9 @@ func numbersIn(text string) operands {
 			add(&found.counts, number)
 		case n.continuesWord() || previous == "-" || notCounted[next]:
 		case periodWords[naming.Singular(next)]:
-			add(&found.periods, number)
+			if !waitingWords[previous] {
+				add(&found.periods, number)
+			}
 		case next != "" && isLatin(rune(next[0])) && next[0] < 0x80, strings.HasPrefix(n.after(), " * "):
 			add(&found.counts, number)
 		case previous == ":" && !startsWithDigit(n.text[max(0, n.start-2):]), previous == "(":
@@ -115,9 +119,22 @@ func (o operands) scale(x float64, factors []float64, a Amount) bool {
 	})
 }
 
-// multiply reports whether the amount is one of the rates times a count in the text. Ten and a hundred
-// do not count here, because a slip of the decimal point would pass.
+// multiply reports whether the amount is one of the rates times a count in the text.
 func (o operands) multiply(rates []float64, a Amount) bool {
-	factors := slices.DeleteFunc(slices.Clone(o.counts), func(count float64) bool { return count == 10 || count == 100 })
-	return slices.ContainsFunc(rates, func(rate float64) bool { return o.scale(rate, factors, a) })
+	return slices.ContainsFunc(rates, func(rate float64) bool {
+		return slices.ContainsFunc(o.counts, func(count float64) bool { return !shiftsPoint(count) && a.is(rate*count) })
+	})
+}
+
+// carryOn reports whether the amount follows from one that was named just before this text. In a text with
+// many amounts that would prove nothing.
+func (o operands) carryOn(recent []float64, a Amount) bool {
+	if len(o.amounts) > maxFields/2 {
+		return false
+	}
+	return o.multiply(recent, a) || slices.ContainsFunc(recent, func(x float64) bool {
+		return o.scale(x, nil, a) || slices.ContainsFunc(o.amounts, func(y float64) bool {
+			return x != y && (a.is(x+y) || a.is(math.Abs(x-y)))
+		})
+	})
 }

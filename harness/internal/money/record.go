@@ -7,11 +7,11 @@ import (
 
 // A record holds the operands that stand together in one source: an object, a list or a text.
 type record struct {
-	fields   []field
-	totals   []field // The sum of each field over a list's items.
+	fields   []field // The amounts outside of lists.
+	totals   []field // For each list, the sum of each field over the items.
+	items    []field // The amounts in lists that are short enough to count one by one.
 	counts   []float64
 	percents []float64
-	tooLarge bool // There are too many amounts for arithmetic on them to prove anything.
 }
 
 // A field is an amount in a record. The items of a list share their paths.
@@ -19,50 +19,88 @@ type field struct {
 	path   string
 	amount float64
 	open   bool // The amount may be in cents.
+	choice bool // The amount is one of several to choose from, as in prices: {economy: 121, business: 239}.
 }
 
 // maxFields is the most amounts that a record may have for its sums and differences to count. Among the
 // pairs of many more, nearly any number could be found.
-const maxFields = 6
+const maxFields = 8
 
 func (r *record) join(part record) {
 	r.fields = append(r.fields, part.fields...)
 	r.totals = append(r.totals, part.totals...)
+	r.items = append(r.items, part.items...)
 	r.counts = append(r.counts, part.counts...)
 	r.percents = append(r.percents, part.percents...)
-	r.tooLarge = r.tooLarge || part.tooLarge
 }
 
-// closeList totals each field over the items. A list with no amounts counts things, such as passengers.
-func (r *record) closeList(length int) {
-	r.counts, r.percents, r.totals = nil, nil, nil
-	if len(r.fields) == 0 {
-		r.counts = []float64{float64(length)}
-	}
-	index := map[string]int{}
-	for _, f := range r.fields {
-		if i, seen := index[f.path]; seen {
-			r.totals[i].amount += f.amount
-			continue
+// closeList takes the joined items of a list, and gives the total of each field. If the list is short, it
+// gives the sum and the difference of any two items too. It returns the operands for the record around it.
+func (r record) closeList(length int, give func(result float64)) record {
+	var list record
+	if len(r.fields)+len(r.totals) == 0 {
+		// A list with no amounts counts things, such as passengers.
+		if !shiftsPoint(float64(length)) {
+			list.counts = []float64{float64(length)}
 		}
-		index[f.path] = len(r.totals)
-		r.totals = append(r.totals, f)
+		return list
 	}
-	r.closeObject()
+	columns := map[string][]field{}
+	for _, f := range r.fields {
+		columns[f.path] = append(columns[f.path], f)
+	}
+	for _, column := range columns {
+		total := field{path: column[0].path, open: true, choice: column[0].choice}
+		for _, f := range column {
+			total.amount += f.amount
+			total.open = total.open && f.open
+		}
+		list.totals = append(list.totals, total)
+		if len(column) > 1 {
+			total.give(total.amount, give)
+		}
+		if len(column) > 1 && len(column) <= maxFields/2 && !total.choice {
+			givePairs(column, give)
+			list.items = append(list.items, column...)
+		}
+	}
+	return list
 }
 
-// closeObject drops what cannot serve as an operand, which also bounds the work for the records around it.
-func (r *record) closeObject() {
-	r.counts = slices.DeleteFunc(r.counts, func(count float64) bool { return count < 2 })
-	r.counts = fewDistinct(r.counts)
+// closeObject gives each amount that follows in one step from the joined parts of an object or a text. It
+// returns the operands for the record around it.
+func (r record) closeObject(give func(result float64)) record {
+	r.counts = fewDistinct(slices.DeleteFunc(r.counts, func(count float64) bool { return count < 2 }))
 	r.percents = fewDistinct(r.percents)
-	if len(r.fields) > maxFields {
-		r.fields, r.tooLarge = nil, true
-	}
 	if len(r.totals) > maxFields {
 		r.totals = nil
 	}
+	if len(r.items) > maxFields {
+		r.items = nil
+	}
+	operands := slices.Concat(r.fields, r.totals)
+	if parts := slices.DeleteFunc(slices.Clone(operands), isChoice); len(parts) <= maxFields {
+		givePairs(parts, give)
+	}
+	if len(operands) > 2*maxFields {
+		return record{}
+	}
+	for _, f := range slices.Concat(operands, r.items) {
+		for _, count := range r.counts {
+			f.give(f.amount*count, give)
+			f.give(f.amount/count, give)
+		}
+		for _, percent := range r.percents {
+			part := f.amount * percent / 100
+			f.give(part, give)
+			f.give(f.amount+part, give)
+			f.give(f.amount-part, give)
+		}
+	}
+	return r
 }
+
+func isChoice(f field) bool { return f.choice }
 
 // fewDistinct returns the distinct factors, or none if there are too many to tell which one applies.
 func fewDistinct(factors []float64) []float64 {
@@ -74,42 +112,24 @@ func fewDistinct(factors []float64) []float64 {
 	return factors
 }
 
-// derive gives each amount that follows from the record in one step. A list's totals count as operands.
-func (r record) derive(give func(result float64)) {
-	operands := r.totals
-	if !r.tooLarge {
-		operands = slices.Concat(r.fields, r.totals)
+// shiftsPoint reports whether a multiple by this factor looks just like a slip of the decimal point.
+func shiftsPoint(factor float64) bool { return factor == 10 || factor == 100 }
+
+// give passes on a result that has the field's unit, rounded to a cent, in each reading of that unit.
+func (f field) give(result float64, give func(result float64)) {
+	give(math.Round(result*100) / 100)
+	if f.open {
+		give(math.Round(result) / 100)
 	}
-	for i, a := range operands {
-		result := func(amount float64) {
-			give(math.Round(amount*100) / 100)
-			if a.open {
-				give(math.Round(amount) / 100)
-			}
-		}
-		if i >= len(operands)-len(r.totals) && !slices.Contains(r.fields, a) {
-			result(a.amount)
-		}
-		for _, count := range r.counts {
-			result(a.amount * count)
-			result(a.amount / count)
-		}
-		for _, percent := range r.percents {
-			result(a.amount * percent / 100)
-			result(a.amount * (1 + percent/100))
-			result(a.amount * (1 - percent/100))
-		}
-	}
-	if r.tooLarge {
-		return
-	}
-	for i, a := range r.fields {
-		for _, b := range r.fields[:i] {
-			for _, amount := range [...]float64{a.amount + b.amount, math.Abs(a.amount - b.amount)} {
-				give(amount)
-				if a.open && b.open {
-					give(amount / 100)
-				}
+}
+
+func givePairs(fields []field, give func(result float64)) {
+	for i, a := range fields {
+		for _, b := range fields[:i] {
+			pair := field{open: a.open && b.open}
+			pair.give(a.amount+b.amount, give)
+			if a.amount != b.amount {
+				pair.give(math.Abs(a.amount-b.amount), give)
 			}
 		}
 	}

@@ -19,7 +19,8 @@ type Sources struct {
 	derived amountSet // Amounts that follow from the operands in one record or text.
 	open    amountSet // Whole numbers at face value, from fields whose unit is not known.
 	cents   amountSet // The numbers that are known to count hundredths, as they stand.
-	rates   []float64 // The amounts that prose names, such as a policy's fee for each bag.
+	recent  []float64 // The last few amounts that prose named, which a conversation takes as known.
+	rates   []float64 // The prices that prose gives for each of something, as in "$30 per passenger".
 }
 
 // Add makes a source of something that the agent was shown: its money fields, and the amounts in its texts.
@@ -30,7 +31,8 @@ type Sources struct {
 func (s *Sources) Add(v any) { s.unread = append(s.unread, v) }
 
 // Unsourced returns the amounts in a text that have no source, and do not follow by plain arithmetic from
-// operands that stand together in this text or in one source. A marked example needs no source.
+// operands that stand together in this text or in one source. The last few amounts that were added as plain
+// text count as operands of this text too. A marked example needs no source.
 func (s *Sources) Unsourced(text string) []Amount {
 	amounts := In(text)
 	if len(amounts) == 0 {
@@ -53,7 +55,8 @@ func (s *Sources) Unsourced(text string) []Amount {
 	for range maxSteps {
 		left := len(amounts)
 		amounts = slices.DeleteFunc(amounts, func(a Amount) bool {
-			follows := known.yield(a) || known.multiply(s.rates, a) || a.value == 0 && saysFree(text)
+			follows := known.yield(a) || known.multiply(s.rates, a) || known.carryOn(s.recent, a)
+			follows = follows || a.value == 0 && saysFree(text)
 			if follows {
 				known.addAmount(a.value)
 			}
@@ -94,6 +97,7 @@ type place struct {
 	quantity naming.Quantity
 	currency string
 	bare     bool // No field names the value, as with a calculator's result.
+	choice   bool // Only a field further out names the value as money.
 	inCents  bool // The record is of a style that counts in hundredths.
 }
 
@@ -107,10 +111,12 @@ func (p place) field(name string) place {
 	}
 	quantity := naming.QuantityOf(name)
 	unitIsSet := p.quantity == naming.MinorUnits || p.quantity == naming.Micros
-	inherits := quantity == naming.Unnamed && p.quantity != naming.OtherQuantity || quantity == naming.Money && unitIsSet
+	isMoney := unitIsSet || p.quantity == naming.Money || p.quantity == naming.MajorUnits
+	inherits := quantity == naming.Unnamed && isMoney || quantity == naming.Money && unitIsSet
 	if p.bare || !inherits {
 		p.quantity = quantity
 	}
+	p.choice = !p.bare && inherits && quantity == naming.Unnamed
 	p.bare = false
 	return p
 }
@@ -147,24 +153,21 @@ func (s *Sources) read(v any, at place) record {
 		for _, item := range v {
 			list.join(s.read(item, at))
 		}
-		list.closeList(len(v))
-		s.derive(list, at)
-		return list
+		return list.closeList(len(v), s.deriver(at))
 	case map[string]any:
 		var all record
 		at = at.record(v)
 		for name, item := range v {
 			all.join(s.read(item, at.field(name)))
 		}
-		all.closeObject()
-		s.derive(all, at)
-		return all
+		return all.closeObject(s.deriver(at))
 	}
 	return record{}
 }
 
-func (s *Sources) derive(r record, at place) {
-	r.derive(func(result float64) { s.derived.add(result, at.currency) })
+// deriver returns a function that notes an amount which follows from the record at a place.
+func (s *Sources) deriver(at place) func(result float64) {
+	return func(result float64) { s.derived.add(result, at.currency) }
 }
 
 func (s *Sources) readNumber(number float64, hasPoint bool, at place) record {
@@ -195,11 +198,11 @@ func (s *Sources) readNumber(number float64, hasPoint bool, at place) record {
 		if !hasPoint {
 			s.open.add(number, at.currency)
 			s.stated.add(number/100, at.currency)
-			return record{fields: []field{{path: at.path, amount: number, open: true}}}
+			return record{fields: []field{{path: at.path, amount: number, open: true, choice: at.choice}}}
 		}
 	}
 	s.stated.add(number, at.currency)
-	return record{fields: []field{{path: at.path, amount: number}}}
+	return record{fields: []field{{path: at.path, amount: number, choice: at.choice}}}
 }
 
 func (s *Sources) readText(text string, at place) record {
@@ -222,6 +225,7 @@ func (s *Sources) readText(text string, at place) record {
 		if ok {
 			s.stated.add(a.value, a.currency)
 			amounts = append(amounts, a.value)
+			s.noteRate(a.value, n.after())
 		}
 	}
 	if !hasNumerals {
@@ -235,17 +239,37 @@ func (s *Sources) readText(text string, at place) record {
 		return found
 	}
 	prose := numbersIn(text)
-	own := record{counts: prose.counts, percents: prose.percents}
+	own := record{counts: slices.DeleteFunc(prose.counts, shiftsPoint), percents: prose.percents}
 	for _, amount := range amounts {
 		own.fields = append(own.fields, field{path: at.path, amount: amount})
-		if len(s.rates) < maxOperands && !slices.Contains(s.rates, amount) {
-			s.rates = append(s.rates, amount)
+		if at.path == "" {
+			s.noteRecent(amount)
 		}
 	}
-	own.closeObject()
-	s.derive(own, at)
-	return own
+	own = own.closeObject(s.deriver(at))
+	if len(amounts) > 1 {
+		return record{}
+	}
+	return record{fields: own.fields} // A text with one amount, such as "$49.00", is a field of its record.
 }
+
+func (s *Sources) noteRecent(amount float64) {
+	const most = 4
+	s.recent = append(slices.DeleteFunc(s.recent, func(other float64) bool { return other == amount }), amount)
+	s.recent = s.recent[max(0, len(s.recent)-most):]
+}
+
+// noteRate keeps an amount if its sentence makes it the price of each of something.
+func (s *Sources) noteRate(amount float64, after string) {
+	const reach = 30
+	after, _, _ = strings.Cut(after[:min(len(after), reach)], "\n")
+	isRate := strings.HasPrefix(after, "/") || rateWords.HasAny(naming.Words(after))
+	if isRate && len(s.rates) < maxOperands && !slices.Contains(s.rates, amount) {
+		s.rates = append(s.rates, amount)
+	}
+}
+
+var rateWords = naming.SetOf("per each every times apiece")
 
 var linkingWords = naming.SetOf("is was of be are were me only")
 

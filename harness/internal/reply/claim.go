@@ -14,6 +14,7 @@ type Claim struct {
 	action  *action // It is nil for a verb that the tables do not know.
 	verb    string  // The verb as it is written, in lower case.
 	voice   claimVoice
+	plain   bool     // The form leaves no doubt that this is a report.
 	things  []string // The nouns for what was acted on, as thingOf gives them. There are none for "it".
 	details []string // The other words of the clause, such as "business" in "upgraded to business".
 	id      string   // The id of what was acted on, if the claim gives one.
@@ -58,13 +59,32 @@ func Claims(text string) []Claim {
 		return nil
 	}
 	var claims []Claim
-	for _, sentence := range Sentences(text) {
-		if mayClaim(sentence) {
-			claims = append(claims, claimsIn(sentence)...)
+	proposed := false // The lines belong to a list of conditions or of what would be done.
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		sentences := Sentences(line)
+		if len(sentences) == 0 {
+			continue
+		}
+		isItem := !strings.HasPrefix(line, sentences[0]) || line[0] == '|' || strings.HasPrefix(line, "**")
+		proposed = proposed && isItem
+		var found []Claim
+		for _, sentence := range sentences {
+			found = claimsIn(sentence)
+			if proposed {
+				found = slices.DeleteFunc(found, func(c Claim) bool { return !c.plain })
+			}
+			claims = append(claims, found...)
+		}
+		if last := sentences[len(sentences)-1]; !isItem && len(found) == 0 {
+			proposed = strings.HasSuffix(strings.TrimRight(last, "*"), ":") && proposingWords.HasAny(naming.Words(last))
 		}
 	}
 	return claims
 }
+
+var proposingWords = naming.SetOf(`if when unless will would ll must confirm proceed proposed conditions criteria
+	requires reason options`)
 
 // mayClaim reports whether a text has a word that could report an action. It allocates nothing.
 func mayClaim(text string) bool {
@@ -81,7 +101,7 @@ func mayClaim(text string) bool {
 		if n > 3 && word[n-2] == 'e' && word[n-1] == 'd' && word[n-3] != 'e' {
 			return true
 		}
-		if n > 2 && (irregularPasts[string(word)] != "" || outcomeWords[string(word)]) {
+		if n > 2 && (irregularPasts[string(word)] != "" || outcomeWords[string(word)] || pastMarkers[string(word)]) {
 			return true
 		}
 		word = word[:0]
@@ -94,6 +114,9 @@ var outcomeWords = naming.SetOf("complete successful confirmed done way through 
 
 // claimsIn returns the claims of one sentence.
 func claimsIn(sentence string) []Claim {
+	if !mayClaim(sentence) {
+		return nil
+	}
 	reader := newClaimReader(sentence)
 	var claims []Claim
 	var ids []string
@@ -126,7 +149,7 @@ var (
 	particles = naming.SetOf("back up out off over on in down care")
 	// speechActs are done by saying them, if they stand alone.
 	speechActs = naming.SetOf("approved rejected accepted authorized granted completed resolved handled processed")
-	// stativeActions can be reported in the present tense: "it is cancelled", but not "it is sent".
+	// habitualActions state a rule in the present tense: "the receipt is sent by email".
 	habitualActions = naming.SetOf("process create update send charge credit email text notify ship return waive")
 	// ownWords are the things that an agent makes by writing its reply.
 	ownWords = naming.SetOf(`mistake error assumption summary list overview breakdown option answer response
@@ -137,7 +160,7 @@ var (
 
 // claims returns what this use of a verb claims.
 func (u verbUse) claims() []Claim {
-	c := Claim{verb: u.verb, voice: u.voice, action: u.action()}
+	c := Claim{verb: u.verb, voice: u.voice, plain: u.plain, action: u.action()}
 	target, rest := u.target()
 	if c.action == nil && !outcomeWords[u.verb] && (!u.plain || inertVerbs()[verbStem(u.verb)]) {
 		return nil
@@ -184,12 +207,16 @@ func (u verbUse) isIdle(c Claim, target tokenList) bool {
 	switch {
 	case len(target) == 0 && speechActs[u.verb]:
 		return true
-	case u.verb == "set" && u.subject.at(len(u.subject)-1) == "all":
+	case u.verb == "set" && u.terse && len(target) == 0:
 		return true
 	case c.is(actCharge, "pay") && (u.after.holds(repeatWords) || u.voice == describing && u.present):
 		return true // "Charged twice" is the complaint, and "you are charged" is the tariff.
-	case c.isGeneral() && (ownWords[head] || ownWords[u.after.at(0)]):
+	case c.isGeneral() && (ownWords[head] || ownWords[u.after.at(0)] || target.nounGroup().holds(mistakeWords)):
 		return true
+	case u.verb == "attached" && !u.after.holds(claimPrepositions), u.verb == "requested" && !u.plain:
+		return true
+	case u.verb == "scheduled" && u.voice == describing:
+		return thingOf(head) != "appointment" && claimWords().byNoun[head] == nil // Flights and jobs have schedules.
 	case c.is(actNotify) && (u.verb == "told" || u.verb == "informed") && (head == "you" || head == "i"):
 		return !u.passive || head == "i" || u.voice == describing
 	case c.is("return"):
@@ -203,15 +230,17 @@ func (u verbUse) isIdle(c Claim, target tokenList) bool {
 func isAccessWord(token proseToken) bool { return token.lower == "access" }
 
 var (
-	repeatWords = naming.SetOf("twice double again times than")
-	returnables = naming.SetOf("item items order product book package")
+	mistakeWords = naming.SetOf("mistake error typo")
+	repeatWords  = naming.SetOf("twice double again times than")
+	returnables  = naming.SetOf("item items order product book package")
 )
 
 // about completes a claim with the thing that a noun phrase names. A general verb takes its action from it.
 func (c Claim) about(phrase tokenList, u verbUse) (Claim, bool) {
 	words := claimWords()
 	for i, token := range phrase {
-		if claimPrepositions[token.lower] && token.lower != "of" && len(c.things) > 0 {
+		endsGroup := claimPrepositions[token.lower] && token.lower != "of" || relativeWords[token.lower]
+		if endsGroup && len(c.things) > 0 {
 			c.details = slices.Clip(c.details)
 			for _, detail := range phrase[i:] {
 				c.details = append(c.details, detail.lower)
@@ -225,7 +254,7 @@ func (c Claim) about(phrase tokenList, u verbUse) (Claim, bool) {
 	}
 	head := naming.Singular(headOf(phrase))
 	named := words.byNoun[head]
-	isMoney := phrase.holds(moneyThings)
+	isMoney := phrase.nounGroup().holds(moneyThings)
 	switch {
 	case c.action == nil && outcomeWords[u.verb]:
 		c.action = named
@@ -239,7 +268,7 @@ func (c Claim) about(phrase tokenList, u verbUse) (Claim, bool) {
 		c.action = words.byName[actTransfer]
 	case c.is(actSend) && named != nil && (named.name == actRefund || named.name == actEmail || named.name == "text"):
 		c.action = named
-	case c.is(actProcess, actCreate) && named != nil && !(c.is(actCreate) && isMessage(named)):
+	case c.is(actProcess, actCreate) && named != nil && (!isMessage(named) || u.verb == "issued"):
 		c.action = named
 	case c.is(actBook) && named != nil && (named.name == actRefund || named.name == "pay"):
 		c.action = named
@@ -286,11 +315,25 @@ func nounPhrases(tokens tokenList) []tokenList {
 	return []tokenList{tokens}
 }
 
+// nounGroup returns the part of a phrase in front of its first preposition.
+func (l tokenList) nounGroup() tokenList {
+	for i, token := range l {
+		if i > 0 && claimPrepositions[token.lower] {
+			return l[:i]
+		}
+	}
+	return l
+}
+
+// relativeWords open a clause that describes the noun in front of them.
+var relativeWords = naming.SetOf("that you we i")
+
 // headOf returns the noun that a phrase is about: "refund" for "a full $49 refund for your order".
 func headOf(phrase tokenList) string {
 	head := ""
 	for i, token := range phrase {
-		if claimPrepositions[token.lower] && head != "" || token.lower == "(" {
+		describes := relativeWords[token.lower] || token.lower == "("
+		if head != "" && (claimPrepositions[token.lower] || describes) {
 			break
 		}
 		isNoun := !fillerWords[token.lower] || token.lower == "i"

@@ -59,7 +59,7 @@ var (
 	// doubtWords, in front of a verb in its clause, deny it, wish for it, or put it in someone else's mouth.
 	doubtWords = naming.SetOf(`not never no none nothing neither nor without ensure sure verify check want wants wanted
 		need needs like wish mentioned said says say claims claim stated believe believes think thought hear example
-		whose how why what any only please`)
+		whose how why what any please`)
 	thirdParties = naming.SetOf("you customer user he she they who passenger client guest patient")
 )
 
@@ -72,12 +72,49 @@ type claimReader struct {
 }
 
 func newClaimReader(sentence string) *claimReader {
-	tokens := tokenList(proseTokens(sentence))
+	tokens := simplifyPast(proseTokens(sentence))
 	return &claimReader{
 		tokens:      tokens,
 		conditional: tokens.holds(conditionWords),
 		question:    tokens.at(len(tokens)-1) == "?",
 	}
+}
+
+// pastMarkers put the plain verb behind them in the past.
+var pastMarkers = naming.SetOf("did able let")
+
+// simplifyPast rewrites "did cancel", "was able to cancel" and "managed to cancel" as "canceled", and "have let
+// them know" as "have notified them". It drops the dots of abbreviations.
+func simplifyPast(tokens tokenList) tokenList {
+	simple := make(tokenList, 0, len(tokens))
+	for i := 0; i < len(tokens); i++ {
+		word, skip := tokens.at(i), 0
+		switch {
+		case word == "." && i < len(tokens)-1:
+			continue
+		case word == "did" && i > 0, word == "managed" && tokens.at(i+1) == "to":
+			skip = 1
+			if word == "managed" {
+				skip = 2
+			}
+		case (word == "was" || word == "were" || word == "been") && tokens.at(i+1) == "able" && tokens.at(i+2) == "to":
+			skip = 3
+		case word == "let" && tokens.at(i-1) == "have" && (tokens.at(i+2) == "know" || tokens.at(i+3) == "know"):
+			simple = append(simple, proseToken{"notified", "notified"})
+			continue
+		}
+		if skip > 0 && tokens.at(i+skip) == "successfully" {
+			skip++
+		}
+		if verb := tokens.at(i + skip); skip > 0 && claimWords().byVerb[verbStem(verb)] != nil && verb != "do" {
+			past := strings.TrimSuffix(verb, "e") + "ed"
+			simple = append(simple, proseToken{past, past})
+			i += skip
+			continue
+		}
+		simple = append(simple, tokens[i])
+	}
+	return simple
 }
 
 func isClaimAdverb(word string) bool {
@@ -119,7 +156,8 @@ func (r *claimReader) useOf(i int) verbUse {
 		use.voice, use.plain = owning, true
 	}
 	asked := r.question && i+1+len(use.after) >= len(r.tokens)-1
-	if asked || isDoubted(lead) || use.present && r.conditional && use.voice == describing {
+	isExample := r.tokens[max(0, i-maxClaimWords):i].holds(exampleMarks) && !use.plain
+	if asked || isExample || isDoubted(lead) || use.present && r.conditional && use.voice == describing {
 		use.voice = noClaim
 	}
 	r.previous = use
@@ -127,6 +165,7 @@ func (r *claimReader) useOf(i int) verbUse {
 }
 
 var (
+	exampleMarks = naming.SetOf("e.g eg such example")
 	successWords = naming.SetOf("successfully")
 	joiningWords = naming.SetOf("and or , but")
 )
@@ -174,7 +213,7 @@ func (u *verbUse) readHelpers(helpers tokenList, before string) {
 			u.voice = describing
 		}
 		if u.verb == "set" && has("all") {
-			u.voice = noClaim
+			u.voice = noClaim // "You are all set" is no more than "Done."
 		}
 	case before == "i" || before == "we":
 		u.voice, u.plain = owning, true
@@ -199,17 +238,22 @@ func (r *claimReader) readBare(use *verbUse, i, start int) bool {
 	switch {
 	case last == "i" || last == "we":
 		use.voice, use.plain = owning, true
-	case thirdParties[last] && r.opensObject(i+1):
+	case thirdParties[last] && r.opensObject(i+1) && !helpingVerbs[r.tokens.at(i+1)]:
 	case len(use.subject) == 0:
 		return r.readOpening(use, i, start, verbless && !labels) && (!isBaseForm || r.tokens.at(i-1) == "successfully")
 	case claimDeterminers[last] || claimPrepositions[last] || use.subject.holds(finiteVerbs):
 		return false
+	case helpingVerbs[r.tokens.at(i+1)]: // This describes the subject: "the refund you wanted has been issued".
+		return false
 	case use.verb == "through" || use.verb == "succeeded":
 		use.voice, use.passive = reporting, true
-	case r.opensObject(i+1) && r.tokens.at(i+1) != "" && isProseWord(r.tokens.at(i+1)) && !isBaseForm && verbless:
-		use.voice = describing // Someone else did it: "Billing refunded the invoice".
 	case verbless && !labels && r.endsPassive(i+1) && use.subject.isHeadline() && (!isBaseForm || len(use.after) < 2):
 		use.voice, use.passive = reporting, true
+		if use.subject.holds(moneyThings) {
+			use.voice = describing // "$328 paid by card" may be a line of an old record.
+		}
+	case r.opensObject(i+1) && isProseWord(r.tokens.at(i+1)) && !isBaseForm && verbless:
+		use.voice = describing // Someone else did it: "Billing refunded the invoice".
 	default:
 		return false
 	}
@@ -336,7 +380,7 @@ func subjectOf(lead tokenList) tokenList {
 	return lead
 }
 
-var leadIns = naming.SetOf("that confirm see know since as appears seems like shows and/or now")
+var leadIns = naming.SetOf("that confirm see know since as appears seems like shows now")
 
 func isConditional(lead tokenList) bool {
 	for i, token := range lead {
@@ -351,19 +395,21 @@ func isConditional(lead tokenList) bool {
 
 // isDoubted reports whether the words in front of a verb keep it from being a report.
 func isDoubted(lead tokenList) bool {
-	// A subject of the first person starts afresh: "After checking I refunded it".
+	// A subject of the first person starts afresh, as in "After checking I refunded it".
 	if last := lead.at(len(lead) - 1); (last == "i" || last == "we") && len(lead) > 2 {
-		lead = lead[len(lead)-3:]
-		if strings.HasSuffix(lead.at(1), "ing") {
-			return false
+		kept := 2
+		if lead.at(len(lead)-2) == "that" {
+			kept++
 		}
+		lead = lead[len(lead)-kept:]
 	}
 	for i, token := range lead {
 		before := lead.at(i - 1)
 		switch word := token.lower; {
 		case word == "like" && (before == "looks" || before == "seems"), word == "please" && lead.at(i+1) == "note":
 		case (word == "check" || word == "claim") && (claimDeterminers[before] || i == len(lead)-1):
-		case word == "no" && before == "with":
+		case word == "no" && before == "with", word == "say" && before == "to":
+		case isPastForm(word) && i == len(lead)-1: // This describes the subject: "the charge you mentioned".
 		case doubtWords[word], word == "confirm" && (before == "you" || i == 0):
 			return true
 		}
@@ -385,8 +431,7 @@ func (l tokenList) isHeadline() bool {
 			articles++
 		}
 	}
-	return len(l) <= longest && articles == 0 && !claimPrepositions[l.at(0)] && !strings.HasSuffix(l.at(0), "ing") ||
-		len(l) <= longest && claimWords().byNoun[l.at(0)] != nil
+	return len(l) <= longest && (articles == 0 && !claimPrepositions[l.at(0)] || l.at(1) == "of" || l.at(1) == "for")
 }
 
 func (l tokenList) hasID() bool {

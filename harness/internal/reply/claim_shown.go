@@ -84,7 +84,7 @@ func (s evidenceSearch) inText(text, field string, name []string, record map[str
 			return true
 		}
 	}
-	if data := value.Printed(text); data != nil && !value.Equal(data, []any{text}) {
+	if data := value.Printed(text); data != nil {
 		if s.in(data, field, record) {
 			return true
 		}
@@ -235,7 +235,7 @@ func (c Claim) isSameAs(other Claim) bool {
 	case other.action == nil || c.action == nil:
 		return e.stems[verbStem(c.verb)]
 	case c.isGeneral() && other.action == c.action && len(other.things) == 0:
-		return true
+		return e.stems[verbStem(c.verb)]
 	}
 	e.actions[other.action.name] = true
 	return c.isEffect(e)

@@ -168,7 +168,7 @@ func verbStem(word string) string {
 		word = strings.TrimSuffix(word, "ed")
 	}
 	word = strings.TrimSuffix(word, "e")
-	if n := len(word); n > 2 && word[n-1] == word[n-2] {
+	if n := len(word); n > 2 && word[n-1] == word[n-2] && word != "fill" { // Filled is not filed.
 		return word[:n-1]
 	}
 	if stem, found := strings.CutSuffix(word, "y"); found {
@@ -206,6 +206,7 @@ var inertVerbs = sync.OnceValue(func() naming.Set {
 		affect impact involve concern interest please satisfy disappoint frustrate confuse design train instruct
 		program decline deny refuse exhaust consult specify indicate report classify categorize triage double-check
 		cross-check recheck reconfirm explore browse follow keep leave remain stay own name call sign word tire
+		degrade overload crash corrupt compromise disrupt interrupt slow manage fill
 		overcharge overpay double-charge duplicate misread cause connect seat price ground divert fly agree ensure`) {
 		stems[verbStem(verb)] = true
 	}
@@ -220,4 +221,4 @@ var vagueThings = naming.SetOf(`it them this that these those everything all bot
 // fillerWords say nothing about which thing is meant.
 var fillerWords = naming.SetOf(`a an the your my our their his its of for to from on in at by with as into under via
 	and or is are was were be been being has have had i we also now just already then successfully new full
-	original requested id number so but per some any each`)
+	original requested id number so but per some any each two three four five`)

@@ -197,13 +197,14 @@ func (c Claim) isEffect(e writeEffect) bool {
 		isUnknown := len(e.actions) == 0 || has("update process") && len(e.actions) == 1
 		return e.stems[verbStem(c.verb)] || isUnknown && len(c.things) > 0 && c.isAbout(e)
 	case c.is(actSend):
-		return messages || has("send ship process create") && len(c.things) > 0 && c.isAbout(e) ||
-			has(actSend) && len(c.things) == 0
+		if len(c.things) == 0 {
+			return messages || has("send ship")
+		}
+		return messages && slices.ContainsFunc(c.things, isSendable) || !has("cancel delete close") && c.isAbout(e)
 	case c.is(actProcess):
 		return c.isAbout(e) && (!messages || len(c.things) > 0 && e.named.HasAny(c.things))
 	case c.is(actChange):
-		isNews := messages && (c.verb == "updated" || c.verb == "sent") && slices.Contains(c.things, "customer")
-		return isNews || c.isAbout(e) && !messages && (has(actChange) || !has("cancel delete"))
+		return c.isAbout(e) && !messages && (has(actChange) || !has("cancel delete"))
 	case c.is(actCreate):
 		return c.isAbout(e) && !has("cancel delete close") && (!messages || e.named.HasAny(c.things))
 	case e.actions[c.action.name]:
@@ -212,6 +213,8 @@ func (c Claim) isEffect(e writeEffect) bool {
 		return true
 	case c.is(actNotify, actEmail) && has(actSend) && !has("refund pay transfer"):
 		return len(c.things) > 0 && e.named.HasAny(c.things)
+	case c.is(actBook) && len(c.things) == 0 && has(actChange):
+		return e.named["booking"] || e.named["appointment"] // "You are now booked on the later flight."
 	case c.is(actDelete) && c.verb == "removed" && has(actChange):
 		return len(c.things) > 0 && e.things.HasAny(c.things)
 	}
@@ -248,6 +251,15 @@ func (c Claim) isAboutOther(e writeEffect) bool {
 	return false
 }
 
+// documents are the things that a message can carry.
+var documents = naming.SetOf(`link instruction copy code summary invoice statement document report form label ticket
+	booking note password agenda quote pass file attachment pdf letter response alert guide customer team`)
+
+func isSendable(thing string) bool {
+	named := claimWords().byNoun[thing]
+	return documents[thing] || named != nil && isMessage(named)
+}
+
 func isKnownThing(thing string) bool { return claimWords().things[thing] != "" }
 
 // isSetBy reports whether a request sets a record to the claimed state, as {"status": "void"} does.
@@ -279,7 +291,7 @@ func (c Claim) isResultOf(w Write, e writeEffect) bool {
 	if c.is(actCharge, "pay") && paysWith {
 		return true
 	}
-	if c.is(actProcess, actCreate) && (paysWith || e.actions[actRefund]) && slices.ContainsFunc(c.things, isCost) {
+	if c.is(actProcess, actCreate, actChange) && (paysWith || e.actions[actRefund]) && slices.ContainsFunc(c.things, isCost) {
 		return true
 	}
 	response := dataOf(w.Response)

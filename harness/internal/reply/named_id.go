@@ -22,6 +22,12 @@ type NamedID struct {
 	Explicit bool
 }
 
+// Shortens reports whether the id is a known one without its prefix, as "gift card 7091" is for gift_card_7091.
+func (n NamedID) Shortens(known string) bool {
+	prefix := naming.Prefix(known)
+	return prefix != "" && known[len(prefix):] == n.ID
+}
+
 // NamedIDs returns the ids that an English text names, in order and each once. Amounts, dates, times, counts
 // and plain words are never ids.
 func NamedIDs(text string) []NamedID {
@@ -95,6 +101,11 @@ func (l tokenList) namedAt(i int) (id NamedID, at int, ok bool) {
 		if l.at(i-1) == "reference" && l.nounAt(i-2) != "" {
 			noun = l.nounAt(i - 2)
 		}
+		if l.at(i-1) == "with" {
+			noun = l.nounAt(i - 2)
+		} else if l.at(i-1) == "the" && l.at(i-2) == "with" {
+			noun = l.nounAt(i - 3)
+		}
 		isReference := word == "reference" || word == "ref"
 		if noun == "" && !isReference || unrecordedNouns[noun] || word == "code" && !codedNouns[noun] {
 			return id, 0, false
@@ -109,7 +120,7 @@ func (l tokenList) namedAt(i int) (id NamedID, at int, ok bool) {
 		return NamedID{Kind: naming.Kind(l[i].text), Explicit: true}, at, l.isGivenID(at, 1)
 	}
 	at = i + 1
-	if l.at(at) == ":" || l.at(at) == "(" {
+	if l.at(at) == ":" || l.at(at) == "(" || l.at(at) == "," && !value.AllDigits(l.at(at+1)) {
 		at++
 	}
 	if !l.isID(at) || l.nounAt(i) == "" || unrecordedNouns[word] {
