@@ -20,6 +20,9 @@ const (
 	OtherQuantity                 // An id, a time, a size or the like, which is never money.
 )
 
+// IsMoney reports whether the quantity is money, in any unit.
+func (q Quantity) IsMoney() bool { return Money <= q && q <= Micros }
+
 var (
 	moneyWords = SetOf(`amount amt price cost fee balance total subtotal sum charge refund credit debit payment payout
 		fare tax vat discount tip deposit withdrawal salary wage pay income revenue profit loss budget spend spending

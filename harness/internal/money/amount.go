@@ -215,3 +215,6 @@ func wordBefore(text string) (word string, distance int) {
 	}
 	return strings.ToLower(rest[start:]), len(text) - start
 }
+
+// is reports whether the amount is the given result, rounded to a cent or as far as the text says.
+func (a Amount) is(result float64) bool { return math.Abs(a.value-result) <= max(a.slack, 0.00501) }

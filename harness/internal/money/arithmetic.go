@@ -53,6 +53,7 @@ func numbersIn(text string) operands {
 		case number < 2 || number > 1000:
 		case previous == "x" || previous == "×" || next == "×" || strings.HasSuffix(n.before(), " * "):
 			add(&found.counts, number)
+		case next == "available" || next == "left" || n.isStock():
 		case n.continuesWord() || previous == "-" || notCounted[next]:
 		case periodWords[naming.Singular(next)]:
 			if !waitingWords[previous] {
@@ -72,6 +73,14 @@ func numbersIn(text string) operands {
 		}
 	}
 	return found
+}
+
+// isStock reports whether the numeral says how many could be had, as in "Available seats: 12".
+func (n numeral) isStock() bool {
+	const reach = 30
+	label := n.text[max(0, n.start-reach):n.start]
+	label = label[strings.LastIndexAny(label, "\n.,")+1:]
+	return strings.Contains(strings.ToLower(label), "available")
 }
 
 // addAmount adds an operand. Once there are too many, the earliest one makes room.

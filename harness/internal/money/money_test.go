@@ -1,6 +1,7 @@
 package money_test
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,10 @@ import (
 	"example.com/baton/harness/internal/money"
 	"example.com/baton/internal/value"
 )
+
+func init() {
+	_ = flag.Set("rapid.seed", "1") // The command line still overrides this.
+}
 
 func written(amounts []money.Amount) string {
 	var texts []string

@@ -17,6 +17,7 @@ type Claim struct {
 	plain   bool     // The form leaves no doubt that this is a report.
 	things  []string // The nouns for what was acted on, as thingOf gives them. There are none for "it".
 	details []string // The other words of the clause, such as "business" in "upgraded to business".
+	state   string   // The state in "marked as paid".
 	id      string   // The id of what was acted on, if the claim gives one.
 	ids     []string // Every id in the sentence.
 }
@@ -173,6 +174,10 @@ func (u verbUse) claims() []Claim {
 			c.details = append(c.details, token.lower)
 		}
 	}
+	as := slices.IndexFunc(u.after, func(token proseToken) bool { return token.lower == "as" })
+	if as >= 0 && u.verb == "marked" {
+		c.state = thingOf(u.after.at(as + 1))
+	}
 	var claims []Claim
 	for _, phrase := range nounPhrases(target) {
 		if claim, ok := c.about(phrase, u); ok {
@@ -264,7 +269,7 @@ func (c Claim) about(phrase tokenList, u verbUse) (Claim, bool) {
 		return c, c.action != nil && u.passive
 	case c.is(actSend, actHandOver, "return") && isMoney && (u.after.holds(backWords) || c.is("return")):
 		c.action = words.byName[actRefund]
-	case c.is(actSend, actHandOver) && isMoney && named == nil:
+	case (c.is(actSend, actHandOver) || u.verb == "moved") && isMoney && named == nil:
 		c.action = words.byName[actTransfer]
 	case c.is(actSend) && named != nil && (named.name == actRefund || named.name == actEmail || named.name == "text"):
 		c.action = named

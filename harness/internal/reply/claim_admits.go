@@ -44,11 +44,15 @@ func (r *claimReader) admitsAt(i int) bool {
 	near := r.tokens[max(0, i-3):i]
 	switch {
 	case failureWords[word]:
-		isEmptyField := next == ":" && emptyValues[r.tokens.at(i+2)]
+		isEmptyField := next == ":" && (emptyValues[r.tokens.at(i+2)] || word == "errors" && r.tokens.at(i+2) == "")
 		isRegret := word == "error" && (near.holds(apologyWords) || r.tokens.at(i-1) == "in")
 		return !isEmptyField && !isRegret && !r.sinceBreak(i).lastFew().holds(negations)
 	case troubleWords[word]:
 		return r.tokens[max(0, i-4):i].holds(meetingWords) && !near.holds(negations)
+	case word == "http":
+		return len(next) == 3 && (next[0] == '4' || next[0] == '5')
+	case word == "try" && r.tokens.at(i+2) == "to":
+		return false
 	case word == "not":
 		return r.isFailingNot(i)
 	case word == "no" || word == "nothing":
@@ -58,7 +62,7 @@ func (r *claimReader) admitsAt(i int) bool {
 }
 
 var (
-	emptyValues  = naming.SetOf("none null false 0 no")
+	emptyValues  = naming.SetOf("none null false 0 no ,")
 	apologyWords = naming.SetOf("for billing")
 )
 

@@ -26,6 +26,9 @@ type evidenceSearch struct {
 var (
 	stateFields   = naming.SetOf("status state outcome result resolution stage disposition")
 	historyFields = naming.SetOf("taken done completed performed history events log executed")
+	// wrapperFields add nothing to the name of the field around them. Nor do entryFields in a list of actions.
+	wrapperFields = naming.SetOf("data items results records")
+	entryFields   = naming.SetOf("action name type tool op operation")
 	// wishFields hold what is wanted or allowed, which has not happened.
 	wishFields = naming.SetOf(`desired target wanted requested expected allowed planned pending next todo policy
 		policies rules options enum example examples template can max eligible if`)
@@ -64,6 +67,9 @@ func (s evidenceSearch) inRecord(record map[string]any, name []string) bool {
 		return true
 	}
 	for field, item := range record {
+		if wrapperFields[field] || entryFields[field] && historyFields.HasAny(name) {
+			field = strings.Join(name, "_")
+		}
 		if s.in(item, field, record) {
 			return true
 		}
@@ -83,6 +89,10 @@ func (s evidenceSearch) inText(text, field string, name []string, record map[str
 		if isState || isEntry && !doubtedStates.HasAny(words) && c.isEntry(words) && c.fitsIDs(record) {
 			return true
 		}
+	}
+	// A lone word in a field may be a filter or a category. Only as a sentence does it report anything.
+	if field != "" && !strings.ContainsAny(text, " .!:") {
+		return false
 	}
 	if data := value.Printed(text); data != nil {
 		if s.in(data, field, record) {
@@ -119,13 +129,21 @@ func (c Claim) isState(status string) bool {
 	if c.is(actBook, "order") && c.voice != owning && slices.Contains(words, "confirmed") {
 		return true
 	}
-	return slices.ContainsFunc(words, c.isVerb) || len(words) > 1 && c.isEntry(words)
+	if c.state != "" {
+		return slices.Contains(words, c.state)
+	}
+	// The status "refund" may as well be a stage of work, or a category.
+	isVerb := func(word string) bool { return c.isVerb(word) && claimWords().byNoun[word] == nil }
+	return slices.ContainsFunc(words, isVerb) || len(words) > 1 && c.isEntry(words)
 }
 
 // isEntry reports whether an entry in a list of actions taken, such as "sent_email", is the claimed action.
 func (c Claim) isEntry(words []string) bool {
 	if n := len(words); n > 1 && isPastForm(words[n-1]) {
 		words = slices.Concat(words[n-1:], words[:n-1])
+	}
+	if len(words) == 0 || claimWords().byVerb[verbStem(words[0])] == nil && c.action != nil {
+		return false // An entry such as email_verified holds the word, but tells of something else.
 	}
 	e := effectOf(Write{Name: strings.Join(words, "_")})
 	return len(e.actions) > 0 && c.isEffect(e) && (!c.isGeneral() || len(c.things) > 0)
@@ -142,7 +160,7 @@ func (c Claim) isMarkedBy(field []string, v any) bool {
 	}
 	// Every record has been created and updated at some time, which is no proof of news.
 	if c.isGeneral() || c.is(actBook, "order") {
-		isOrigin := slices.Contains(field, "created") && !c.is(actChange, actSend)
+		isOrigin := slices.Contains(field, "created") && c.is(actCreate, actProcess)
 		return c.voice == describing && (isOrigin || slices.ContainsFunc(field, c.isVerb)) ||
 			v == true && c.isEntry(field)
 	}
@@ -226,7 +244,8 @@ func (c Claim) isSameAs(other Claim) bool {
 	if c.voice == owning && other.voice == describing && (c.isGeneral() || c.is(actBook, "order", actCharge, "pay")) {
 		return false
 	}
-	e := writeEffect{actions: naming.Set{}, stems: naming.Set{verbStem(other.verb): true}, named: naming.Set{}}
+	e := newWriteEffect()
+	e.stems[verbStem(other.verb)] = true
 	for _, thing := range other.things {
 		e.named[thing] = true
 	}
@@ -265,7 +284,7 @@ func (c Claim) isToldIn(sentence string) bool {
 // fitsRecord reports whether a record's field can speak for the claim: the record has no other id, and is not
 // known to be another kind of thing.
 func (c Claim) fitsRecord(record map[string]any, field []string) bool {
-	if !c.fitsIDs(record) {
+	if !c.fitsIDs(record) || c.isOfOtherKind(record) {
 		return false
 	}
 	if !c.isGeneral() || len(c.things) == 0 || c.voice == describing {
@@ -275,6 +294,26 @@ func (c Claim) fitsRecord(record map[string]any, field []string) bool {
 		field = append(slices.Clip(field), naming.Words(name)...)
 	}
 	return slices.ContainsFunc(field, func(word string) bool { return slices.Contains(c.things, thingOf(word)) })
+}
+
+// isOfOtherKind reports whether the record's ids show it to be something else than the claim names, as an
+// order is for "cancelled your plan". A record with a plain id does not say what it is.
+func (c Claim) isOfOtherKind(record map[string]any) bool {
+	if record["id"] != nil || !slices.ContainsFunc(c.things, isKnownThing) || c.is(actRefund, actCharge, "pay") {
+		return false
+	}
+	other := false
+	for field := range record {
+		if !naming.IsIDField(field) {
+			continue
+		}
+		kind := thingOf(lastNoun(naming.Words(field)))
+		if slices.Contains(c.things, kind) {
+			return false
+		}
+		other = other || isKnownThing(kind) && kind != "customer"
+	}
+	return other
 }
 
 // fitsIDs reports whether v may be about the record that the claim names. It is not if it lacks that id and

@@ -39,30 +39,37 @@ type writeEffect struct {
 	actions naming.Set // The names of the actions.
 	stems   naming.Set // The stems of the words in the name.
 	named   naming.Set // The things in the name and the path.
-	things  naming.Set // Those things, and the things in the names of the arguments.
+	things  naming.Set // Those things, and the things in the names of the arguments that are no ids.
+	linked  naming.Set // The things whose ids are arguments.
 	values  naming.Set // The words of the arguments that are no prose.
+}
+
+func newWriteEffect() writeEffect {
+	return writeEffect{
+		actions: naming.Set{}, stems: naming.Set{}, named: naming.Set{},
+		things: naming.Set{}, linked: naming.Set{}, values: naming.Set{},
+	}
 }
 
 // commandFields hold the real operation of a call such as run_command.
 var commandFields = naming.SetOf("command cmd action operation op query sql script mutation")
 
 func effectOf(w Write) writeEffect {
-	e := writeEffect{false, naming.Set{}, naming.Set{}, naming.Set{}, naming.Set{}, naming.Set{}}
+	e := newWriteEffect()
 	api, name := "", w.Name
 	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
 		api, name = name[:dot], name[dot+1:]
 	}
 	words := naming.Words(name)
 	if len(words) == 1 {
-		words = append(words, naming.Words(api)...) // In refunds.create, the first part names the thing.
+		// In refunds.create, the first part names the thing.
+		words = slices.Concat(words, []string{"the"}, naming.Words(api))
 	}
 	e.readName(words)
 	e.inert = len(e.actions) == 0 && len(words) > 0 && observingVerbs[words[0]]
 	e.readPath(w.Method, w.URL)
 	value.Walk(dataOf(w.Request), func(at value.Loc, v any) bool {
-		for _, word := range naming.Words(at.Field()) {
-			e.things[thingOf(word)] = true
-		}
+		e.readField(at.Field())
 		text, _ := v.(string)
 		if number, isNumber := v.(json.Number); isNumber {
 			text = string(number)
@@ -89,6 +96,20 @@ const (
 var observingVerbs = naming.SetOf(`check calculate compute validate verify preview estimate think view show describe
 	count quote get list search find lookup read fetch retrieve can is has simulate`)
 
+// readField notes the things in an argument's name.
+func (e *writeEffect) readField(field string) {
+	things := e.things
+	if naming.IsIDField(field) {
+		things = e.linked
+	}
+	for _, word := range naming.Words(field) {
+		things[thingOf(word)] = true
+	}
+	if e.stems[verbStem("transfer")] && naming.QuantityOf(field).IsMoney() {
+		e.actions[actTransfer] = true // So transfer_to_savings moves money, and transfer_to_sales does not.
+	}
+}
+
 // readName notes the action that an operation's name gives, or each of them in "cancel_and_refund".
 func (e *writeEffect) readName(words []string) {
 	if and := slices.Index(words, "and"); and >= 0 {
@@ -109,7 +130,8 @@ func (e *writeEffect) readName(words []string) {
 			return
 		}
 		// In order_cancel, the first word is the thing.
-		overrules := verbAt == 0 && i == len(words)-1 && lexicon.byNoun[words[0]] != nil && isOnlyVerb(word)
+		overrules := verbAt == 0 && i == len(words)-1 && !slices.Contains(words, "the") &&
+			lexicon.byNoun[words[0]] != nil && isOnlyVerb(word)
 		if found != nil && (verb == nil && (i == 0 || !isPastForm(word)) || overrules) {
 			verb, verbAt = found, i
 		}
@@ -203,6 +225,9 @@ func (c Claim) isEffect(e writeEffect) bool {
 		return messages && slices.ContainsFunc(c.things, isSendable) || !has("cancel delete close") && c.isAbout(e)
 	case c.is(actProcess):
 		return c.isAbout(e) && (!messages || len(c.things) > 0 && e.named.HasAny(c.things))
+	case c.is(actChange) && c.state != "" && !e.values[c.state] && !e.things[c.state] && !e.stems[verbStem(c.state)]:
+		synonym := claimWords().byVerb[verbStem(c.state)]
+		return synonym != nil && e.actions[synonym.name]
 	case c.is(actChange):
 		return c.isAbout(e) && !messages && (has(actChange) || !has("cancel delete"))
 	case c.is(actCreate):
@@ -216,7 +241,7 @@ func (c Claim) isEffect(e writeEffect) bool {
 	case c.is(actBook) && len(c.things) == 0 && has(actChange):
 		return e.named["booking"] || e.named["appointment"] // "You are now booked on the later flight."
 	case c.is(actDelete) && c.verb == "removed" && has(actChange):
-		return len(c.things) > 0 && e.things.HasAny(c.things)
+		return e.things.HasAny(c.things) || e.linked.HasAny(c.things)
 	}
 	return has(c.action.onIt) && c.isAbout(e) && !messages
 }
@@ -224,6 +249,10 @@ func (c Claim) isEffect(e writeEffect) bool {
 // isAbout reports whether the write is on the thing that the claim names, if it names one.
 func (c Claim) isAbout(e writeEffect) bool {
 	if len(c.things) == 0 || e.things.HasAny(c.things) || e.values.HasAny(c.things) {
+		return true
+	}
+	// A note on a ticket changes that ticket, but does not create it.
+	if e.linked.HasAny(c.things) && !c.is(actCreate) {
 		return true
 	}
 	if slices.ContainsFunc(c.things, isKnownThing) {
@@ -287,7 +316,8 @@ func (c Claim) isResultOf(w Write, e writeEffect) bool {
 	if e.actions.HasAny([]string{actEmail, actNotify, "text"}) {
 		return false // What a message says proves nothing.
 	}
-	paysWith := e.things["payment"] && e.actions.HasAny([]string{actBook, actChange, "order", "exchange", "renew"})
+	hasPayment := e.things["payment"] || e.linked["payment"]
+	paysWith := hasPayment && e.actions.HasAny([]string{actBook, actChange, "order", "exchange", "renew"})
 	if c.is(actCharge, "pay") && paysWith {
 		return true
 	}
@@ -324,7 +354,8 @@ func hasMoneyBack(result any) bool {
 		}
 		words := naming.Words(at.Field())
 		isNegative := amount < 0 && slices.Contains(words, "amount")
-		found = found || isNegative || len(words) > 0 && words[0] == actRefund && !naming.IsIDField(at.Field())
+		isRefund := len(words) > 0 && words[0] == actRefund && naming.QuantityOf(at.Field()).IsMoney()
+		found = found || isNegative || isRefund
 		return false
 	})
 	return found
