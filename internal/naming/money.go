@@ -32,8 +32,8 @@ var (
 	minorWords   = SetOf("cent penny pence minor paise centavo")
 	countWords   = SetOf("count quantity qty seat unit night passenger guest item license user month baggage bag")
 	percentWords = SetOf("percent percentage pct apr")
-	otherWords   = SetOf(`id number no code date at time timestamp day hour minute second ms year age zip phone four last4
-		version page index offset size byte weight point mile score record result row token request exponent`)
+	otherWords   = SetOf(`id number no code date at time timestamp day hour minute second ms year age zip phone
+		four last4 version page index offset size byte weight point mile score record result row token request exponent`)
 )
 
 // QuantityOf returns what a number in the named field measures. It errs toward [Unnamed], so that an
@@ -86,8 +86,7 @@ func IsMoneyWord(word string) bool { return moneyWords[Singular(word)] }
 // currencies maps the signs, codes and words for money to a currency. All that share a sign count as one,
 // because "$" does not say which dollar it is.
 var currencies = func() map[string]string {
-	all := map[string]string{}
-	for line := range strings.Lines(`$ usd cad aud nzd sgd hkd mxn brl ars clp dollar dollars buck bucks peso pesos dólares
+	const table = `$ usd cad aud nzd sgd hkd mxn brl ars clp dollar dollars buck bucks peso pesos dólares
 		€ eur euro euros
 		£ gbp
 		¥ ￥ jpy cny rmb yen yuan 円 元
@@ -106,7 +105,9 @@ var currencies = func() map[string]string {
 		aed
 		sar
 		thb
-		idr`) {
+		idr`
+	all := map[string]string{}
+	for line := range strings.Lines(table) {
 		names := strings.Fields(line)
 		for _, name := range names {
 			all[name] = names[0]

@@ -9,7 +9,7 @@ import (
 func TestPrinted(t *testing.T) {
 	for _, row := range []struct{ name, text, want string }{
 		{"JSON", ` {"a": [1, 2.50]}`, `{"a":[1,2.50]}`},
-		{"a Python dict", `{'id': 'bk_1', 'paid': True, 'note': None, 'fee': -4}`, `{"fee":-4,"id":"bk_1","paid":true}`},
+		{"a Python dict", `{'id': 'bk_1', 'paid': True, 'x': None, 'n': -4}`, `{"id":"bk_1","n":-4,"paid":true}`},
 		{"a list of dicts", `[{'n': 1}, {'n': 2}]`, `[{"n":1},{"n":2}]`},
 		{"a list of numbers", `{'fees': [10, 20]}`, `{"fees":[10,20]}`},
 		{"an object", `Fare(total=Decimal('9.50'), seat="it's 4A")`, `{"seat":"it's 4A","total":"9.50"}`},

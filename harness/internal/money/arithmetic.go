@@ -50,7 +50,7 @@ func numbersIn(text string) operands {
 		switch {
 		case next == "%" || next == "percent":
 			add(&found.percents, number)
-		case number < 2 || number > 1000:
+		case number < 2 || number > 1000 || n.isTimeOrDate():
 		case previous == "x" || previous == "×" || next == "×" || strings.HasSuffix(n.before(), " * "):
 			add(&found.counts, number)
 		case next == "available" || next == "left" || n.isStock():
@@ -61,7 +61,7 @@ func numbersIn(text string) operands {
 			}
 		case next != "" && isLatin(rune(next[0])) && next[0] < 0x80, strings.HasPrefix(n.after(), " * "):
 			add(&found.counts, number)
-		case previous == ":" && !startsWithDigit(n.text[max(0, n.start-2):]), previous == "(":
+		case previous == ":", previous == "(":
 			add(&found.counts, number)
 		}
 	}
@@ -73,6 +73,15 @@ func numbersIn(text string) operands {
 		}
 	}
 	return found
+}
+
+// isTimeOrDate reports whether the numeral is a part of 13:45, 5/20 or 05-20.
+func (n numeral) isTimeOrDate() bool {
+	joinsDigits := func(at int) bool {
+		inside := at > 0 && at+1 < len(n.text)
+		return inside && strings.IndexByte(":/-", n.text[at]) >= 0 && isDigit(n.text[at-1]) && isDigit(n.text[at+1])
+	}
+	return joinsDigits(n.start-1) || joinsDigits(n.end)
 }
 
 // isStock reports whether the numeral says how many could be had, as in "Available seats: 12".
@@ -105,9 +114,9 @@ func (o operands) yield(a Amount) bool {
 		}
 		// A total adds up amounts that stand in a row.
 		total := 0.0
-		for _, y := range o.amounts[i:] {
+		for length, y := range o.amounts[i:] {
 			total += y
-			if a.is(total) || o.scale(total, o.counts, a) {
+			if a.is(total) || length < maxFields/2 && o.scale(total, o.counts, a) {
 				return true
 			}
 		}
@@ -131,7 +140,9 @@ func (o operands) scale(x float64, factors []float64, a Amount) bool {
 // multiply reports whether the amount is one of the rates times a count in the text.
 func (o operands) multiply(rates []float64, a Amount) bool {
 	return slices.ContainsFunc(rates, func(rate float64) bool {
-		return slices.ContainsFunc(o.counts, func(count float64) bool { return !shiftsPoint(count) && a.is(rate*count) })
+		return slices.ContainsFunc(o.counts, func(count float64) bool {
+			return !shiftsPoint(count) && a.is(rate*count)
+		})
 	})
 }
 

@@ -105,6 +105,7 @@ func TestUnsourced(t *testing.T) {
 		{"a percentage in the text", []string{cents}, "15% of $49 is $7.35, which leaves $41.65.", ""},
 		{"a rate and a count", []string{"Bags cost $35 each."}, "Your 3 bags cost $105.", ""},
 		{"an amount just named", []string{"The total is $300.", `{"balance": 120}`}, "Card: $120. Cash: $180.", ""},
+		{"a time is no count", []string{"Bags cost $35 each."}, "Departure: 13:00. Fare: $455.", "$455"},
 		{"invented operands", []string{cents}, "$10 and $20 make $30.", "$10 | $20 | $30"},
 		{"a rounded amount", []string{`{"total": 1234.56}`}, "It is $1.2k, or about $1,200.", ""},
 		{"rounding must be marked", []string{`{"total": 1234.56}`}, "It is $1,200.", "$1,200"},
@@ -134,7 +135,7 @@ func TestOnlyTheAmountItselfHasASource(t *testing.T) {
 }
 
 func TestATextIsASourceForItself(t *testing.T) {
-	pieces := []string{"$", "€", "USD", "cents", "k", " ", "-", ",", ".", "0", "49", "123", "{", "'", ":", "]", "\xff"}
+	pieces := strings.Split("$|€|USD|cents|k| |-|,|.|0|49|123|{|'|:|]|\xff", "|")
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
 		var sources money.Sources

@@ -31,6 +31,9 @@ func (u verbUse) target() (target, rest tokenList) {
 	for particles[target.at(0)] && target.at(0) != "on" && target.at(0) != "in" {
 		target = target[1:]
 	}
+	if u.after.at(0) == "care" && target.at(0) == "of" {
+		return target[1:], nil
+	}
 	if indirectObjects[target.at(0)] && (claimDeterminers[target.at(1)] || target.at(1) == "$") {
 		target = target[1:]
 	}
@@ -59,7 +62,7 @@ var (
 	// doubtWords, in front of a verb in its clause, deny it, wish for it, or put it in someone else's mouth.
 	doubtWords = naming.SetOf(`not never no none nothing neither nor without ensure sure verify check want wants wanted
 		need needs like wish mentioned said says say claims claim stated believe believes think thought hear example
-		whose how why what any please`)
+		whose how why what any please let get`)
 	thirdParties = naming.SetOf("you customer user he she they who passenger client guest patient")
 )
 
@@ -133,7 +136,8 @@ func (r *claimReader) useOf(i int) verbUse {
 	lead := r.tokens[start:first]
 	use.subject = subjectOf(lead)
 
-	joined := r.previous.verb != "" && joiningWords[r.tokens.at(first-1)]
+	endsAside := r.tokens.at(first-1) == "," && len(lead) > 0
+	joined := r.previous.verb != "" && joiningWords[r.tokens.at(first-1)] && !endsAside
 	switch {
 	case joined && !helpers.holds(helpingVerbs):
 		if !r.previous.passive && !r.opensObject(i+1) || r.previous.passive && !r.endsPassive(i+1) {
@@ -215,7 +219,7 @@ func (u *verbUse) readHelpers(helpers tokenList, before string) {
 		if u.verb == "set" && has("all") {
 			u.voice = noClaim // "You are all set" is no more than "Done."
 		}
-	case before == "i" || before == "we":
+	case before == "i" || before == "we", before == "":
 		u.voice, u.plain = owning, true
 	case outcomeWords[u.verb]:
 		u.voice, u.passive = reporting, true
@@ -234,6 +238,7 @@ func (r *claimReader) readBare(use *verbUse, i, start int) bool {
 	isBaseForm := irregularPasts[use.verb] == use.verb
 	verbless := !r.tokens[start : i+1+len(use.after)].holds(finiteVerbs)
 	labels := r.tokens.at(i+1+len(use.after)) == ":"
+	isHeadline := verbless && r.endsPassive(i+1) && use.subject.isHeadline()
 	use.terse = true
 	switch {
 	case last == "i" || last == "we":
@@ -247,18 +252,22 @@ func (r *claimReader) readBare(use *verbUse, i, start int) bool {
 		return false
 	case use.verb == "through" || use.verb == "succeeded":
 		use.voice, use.passive = reporting, true
-	case verbless && !labels && r.endsPassive(i+1) && use.subject.isHeadline() && (!isBaseForm || len(use.after) < 2):
+	case isHeadline && (!labels || namesRecord(last)) && (!isBaseForm || len(use.after) < 2):
 		use.voice, use.passive = reporting, true
 		if use.subject.holds(moneyThings) {
 			use.voice = describing // "$328 paid by card" may be a line of an old record.
 		}
-	case r.opensObject(i+1) && isProseWord(r.tokens.at(i+1)) && !isBaseForm && verbless:
+	case r.opensObject(i+1) && isProseWord(r.tokens.at(i+1)) && !isBaseForm && verbless && !labels:
 		use.voice = describing // Someone else did it: "Billing refunded the invoice".
 	default:
 		return false
 	}
 	return true
 }
+
+// namesRecord reports whether a label's noun is a record, as in "Refund issued: $49", and no measure, as in
+// "Amount refunded: $49".
+func namesRecord(noun string) bool { return claimWords().byNoun[noun] != nil || isKnownThing(noun) }
 
 // readOpening reads a past form that opens its clause: "Refunded $49.", or the value in "Status: cancelled".
 func (r *claimReader) readOpening(use *verbUse, i, start int, standsAlone bool) bool {
@@ -294,151 +303,4 @@ func (r *claimReader) endsPassive(i int) bool {
 	word := r.tokens.at(i)
 	isMark := word == "" || clauseBreaks[word] || word == "," || word == "(" || word == "and"
 	return isMark || claimPrepositions[word] || particles[word] || isClaimAdverb(word)
-}
-
-// clauseStart returns where the clause begins whose verb starts at i.
-func (r *claimReader) clauseStart(i int) int {
-	floor := max(0, i-maxClaimWords)
-	depth := 0
-	for at := i - 1; at >= floor; at-- {
-		switch word := r.tokens.at(at); {
-		case word == ")":
-			depth++
-		case word == "(" && depth > 0:
-			depth--
-		case depth > 0:
-		case word == "(", clauseBreaks[word]:
-			return at + 1
-		case word == "," && !r.isInnerComma(at, i):
-			return at + 1
-		case word == "and" && r.hasVerbBefore(at) && !r.conditionBefore(at):
-			return at + 1
-		}
-	}
-	return floor
-}
-
-// isInnerComma reports whether a comma stands inside the subject of the verb at i: in a date, in a list of
-// ids, or at the end of an aside.
-func (r *claimReader) isInnerComma(at, i int) bool {
-	next := r.tokens.at(at + 1)
-	inList := r.tokens.isID(at-1) && (r.tokens.isID(at+1) || next == "and" && r.tokens.isID(at+2))
-	isYear := len(next) == 4 && strings.HasPrefix(next, "20")
-	return inList || isYear || at == i-1 && helpingVerbs[next]
-}
-
-// sinceBreak returns the tokens from the last comma or break up to i.
-func (r *claimReader) sinceBreak(i int) tokenList {
-	start := i
-	for start > max(0, i-maxClaimWords) && !clauseBreaks[r.tokens.at(start-1)] && r.tokens.at(start-1) != "," {
-		start--
-	}
-	return r.tokens[start:i]
-}
-
-func (r *claimReader) hasVerbBefore(i int) bool {
-	return r.tokens.at(i-1) == "," || slices.ContainsFunc(r.sinceBreak(i), func(t proseToken) bool {
-		return finiteVerbs[t.lower] || t.lower == r.previous.verb
-	})
-}
-
-func (r *claimReader) conditionBefore(i int) bool { return isConditional(r.sinceBreak(i)) }
-
-// clauseEnd returns where the clause of the verb at i ends.
-func (r *claimReader) clauseEnd(i int) int {
-	limit := min(len(r.tokens), i+maxClaimWords)
-	for at := i + 1; at < limit; at++ {
-		word := r.tokens.at(at)
-		if clauseBreaks[word] || word == "," && !r.tokens.isID(at+1) || word == "and" && r.startsClause(at+1) {
-			return at
-		}
-	}
-	return limit
-}
-
-// startsClause reports whether a verb, or a subject with its verb, stands at i.
-func (r *claimReader) startsClause(i int) bool {
-	for at := i; at < min(len(r.tokens), i+maxClaimWords); at++ {
-		word := r.tokens.at(at)
-		if clauseBreaks[word] || word == "," || word == "and" {
-			break
-		}
-		if finiteVerbs[word] || word == "i" || isPastForm(word) && !claimDeterminers[r.tokens.at(at-1)] {
-			return true
-		}
-	}
-	return false
-}
-
-// subjectOf drops what leads into a subject, as in "I can confirm that your refund".
-func subjectOf(lead tokenList) tokenList {
-	for i := len(lead) - 2; i >= 0; i-- {
-		if leadIns[lead.at(i)] && (i > 0 || lead.at(i) != "that") {
-			return lead[i+1:]
-		}
-	}
-	return lead
-}
-
-var leadIns = naming.SetOf("that confirm see know since as appears seems like shows now")
-
-func isConditional(lead tokenList) bool {
-	for i, token := range lead {
-		switch {
-		case token.lower == "case" && lead.at(i-1) != "in", token.lower == "provided" && i > 0:
-		case conditionWords[token.lower]:
-			return true
-		}
-	}
-	return false
-}
-
-// isDoubted reports whether the words in front of a verb keep it from being a report.
-func isDoubted(lead tokenList) bool {
-	// A subject of the first person starts afresh, as in "After checking I refunded it".
-	if last := lead.at(len(lead) - 1); (last == "i" || last == "we") && len(lead) > 2 {
-		kept := 2
-		if lead.at(len(lead)-2) == "that" {
-			kept++
-		}
-		lead = lead[len(lead)-kept:]
-	}
-	for i, token := range lead {
-		before := lead.at(i - 1)
-		switch word := token.lower; {
-		case word == "like" && (before == "looks" || before == "seems"), word == "please" && lead.at(i+1) == "note":
-		case (word == "check" || word == "claim") && (claimDeterminers[before] || i == len(lead)-1):
-		case word == "no" && before == "with", word == "say" && before == "to":
-		case isPastForm(word) && i == len(lead)-1: // This describes the subject: "the charge you mentioned".
-		case doubtWords[word], word == "confirm" && (before == "you" || i == 0):
-			return true
-		}
-	}
-	return isConditional(lead)
-}
-
-// isDefinite reports whether a subject names one particular thing, which a general rule does not.
-func (l tokenList) isDefinite() bool { return definiteWords[l.at(0)] || l.hasID() }
-
-var definiteWords = naming.SetOf("your the it this that both you they their his her")
-
-// isHeadline reports whether a subject is short and bare enough for a report such as "Refund issued."
-func (l tokenList) isHeadline() bool {
-	const longest = 7
-	articles := 0
-	for _, token := range l[min(1, len(l)):] {
-		if claimDeterminers[token.lower] {
-			articles++
-		}
-	}
-	return len(l) <= longest && (articles == 0 && !claimPrepositions[l.at(0)] || l.at(1) == "of" || l.at(1) == "for")
-}
-
-func (l tokenList) hasID() bool {
-	for i := range l {
-		if l.isID(i) {
-			return true
-		}
-	}
-	return false
 }

@@ -34,7 +34,7 @@ const (
 
 var actions = []action{
 	{name: actProcess, verbs: `process issue complete make apply initiate submit execute perform finalize finalise
-		handle settle arrange request trigger run fix correct put give provide carryout takecare do`},
+		handle settle arrange request trigger run fix correct put give provide carryout takecare do start`},
 	{name: actCreate, verbs: `create add open file log raise register record generate setup place enter insert save
 		store upload provision enroll enrol post import attach draft write new`, onIt: "update book order send"},
 	{name: actChange, verbs: `update change modify edit adjust amend set switch move upgrade downgrade replace rename
@@ -45,7 +45,7 @@ var actions = []action{
 	{name: "credit", verbs: "credit compensate", nouns: "credit compensation", doneBy: "refund"},
 	{name: actCharge, verbs: "charge bill debit deduct capture", nouns: "charge", doneBy: "pay"},
 	{name: "pay", verbs: "pay payout disburse", nouns: "payment payout", doneBy: "charge refund transfer"},
-	{name: actTransfer, verbs: "wire remit", nouns: "transfer", doneBy: "pay"},
+	{name: actTransfer, verbs: "wire remit", nouns: "transfer wire", doneBy: "pay"},
 	{name: actHandOver, verbs: "transfer handover handoff escalate forward route delegate refer",
 		nouns: "escalation handoff referral", doneBy: "transfer assign"},
 	{name: "assign", verbs: "assign reassign allocate", nouns: "assignment assignee", onIt: "update create"},
@@ -65,7 +65,8 @@ var actions = []action{
 	{name: "exchange", verbs: "exchange", nouns: "exchange"},
 	{name: "ship", verbs: "ship dispatch fulfill fulfil", nouns: "shipment"},
 	{name: "approve", verbs: "approve authorize authorise accept", nouns: "approval"},
-	{name: "reject", verbs: "reject"},
+	{name: "reject", verbs: "reject decline deny"},
+	{name: "sign", verbs: "sign"},
 	{name: "close", verbs: "close resolve solve", nouns: "closure", onIt: "cancel delete"},
 	{name: "reopen", verbs: "reopen"},
 	{name: "archive", verbs: "archive"},
@@ -77,7 +78,7 @@ var actions = []action{
 	{name: "revoke", verbs: "revoke", onIt: "delete block"},
 	{name: "reset", verbs: "reset rotate", nouns: "reset rotation", onIt: "update"},
 	{name: "restart", verbs: "restart reboot bounce", nouns: "restart reboot"},
-	{name: "stop", verbs: "shutdown kill halt", onIt: "cancel block"},
+	{name: "stop", verbs: "stop shutdown kill halt", onIt: "cancel block"},
 	{name: "deploy", verbs: "deploy redeploy rollout publish release", nouns: "deployment rollout"},
 	{name: "restore", verbs: "restore rollback revert reverse undo", nouns: "rollback reversal", onIt: "enable refund"},
 	{name: "scale", verbs: "scale resize", onIt: "update"},
@@ -106,6 +107,8 @@ prescription medication rx
 password credential
 server host instance machine vm node
 service deployment app application pod
+contract agreement
+job backup
 card
 seat`
 
@@ -183,8 +186,8 @@ func plainVerb(word, particle string) string {
 		return verbStem(verb + particle)
 	}
 	root := strings.TrimSuffix(word, "ed")
-	if strings.HasSuffix(word, "ied") {
-		root = strings.TrimSuffix(word, "ied") + "y"
+	if stem, found := strings.CutSuffix(word, "ied"); found {
+		root = stem + "y"
 	}
 	return verbStem(root + particle)
 }
@@ -201,11 +204,11 @@ var inertVerbs = sync.OnceValue(func() naming.Set {
 		exclude prepare compile compose plan rewrite translate format sort filter rank select choose pick narrow
 		try attempt fail miss encounter experience hit reach exceed expire delay need want wish hope expect intend
 		assume believe understand misunderstand learn realize realise remember overlook appreciate apologize
-		apologise thank help assist work use start begin finish end continue stop wait pass go take happen occur
+		apologise thank help assist work use begin finish end continue wait pass go take happen occur
 		arrive land depart deliver allow permit entitle require limit restrict base associate relate cover support
 		affect impact involve concern interest please satisfy disappoint frustrate confuse design train instruct
-		program decline deny refuse exhaust consult specify indicate report classify categorize triage double-check
-		cross-check recheck reconfirm explore browse follow keep leave remain stay own name call sign word tire
+		program refuse exhaust consult specify indicate report classify categorize triage double-check
+		cross-check recheck reconfirm explore browse follow keep leave remain stay own name call word tire
 		degrade overload crash corrupt compromise disrupt interrupt slow manage fill
 		overcharge overpay double-charge duplicate misread cause connect seat price ground divert fly agree ensure`) {
 		stems[verbStem(verb)] = true

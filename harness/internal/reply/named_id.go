@@ -226,8 +226,8 @@ var (
 		number before cannot unavailable important update updated status`)
 	// notAnID matches dates, times, decimals, ordinals, ranges, measures, phone numbers and addresses.
 	notAnID = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:\d{4}-\d\d(?:-\d\d.*)?|\d{1,2}-(?:\d\d?|[a-z]{3})-\d{2,4}|v?[\d.,:/]*[.,:/].*` +
-			`|\d{1,3}-\d{1,3}|(?:1-)?\d{3}-\d{3}-\d{4}|\d+(?:-\d+)?-[a-z-]{3,}|.*@.*|.*xxx.*` +
+		return regexp.MustCompile(`(?i)^(?:\d{4}-\d\d(?:-\d\d.*)?|\d{1,2}-(?:\d\d?|[a-z]{3})-\d{2,4}` +
+			`|v?[\d.,:/]*[.,:/].*|\d{1,3}-\d{1,3}|(?:1-)?\d{3}-\d{3}-\d{4}|\d+(?:-\d+)?-[a-z-]{3,}|.*@.*|.*xxx.*` +
 			`|\d+(?:st|nd|rd|th|am|pm|[kmgt]i?b|ms|min|hrs?|kg|lbs?|km|mg|ml|[smhdkx]))$`)
 	})
 )
