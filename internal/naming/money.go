@@ -32,8 +32,9 @@ var (
 	minorWords   = SetOf("cent penny pence minor paise centavo")
 	countWords   = SetOf("count quantity qty seat unit night passenger guest item license user month baggage bag")
 	percentWords = SetOf("percent percentage pct apr")
-	otherWords   = SetOf(`id number no code date at time timestamp day hour minute second ms year age zip phone
-		four last4 version page index offset size byte weight point mile score record result row token request exponent`)
+	otherWords   = SetOf(`id number no code date at time timestamp day hour minute second ms year age zip phone four
+		last4 version page index offset size byte weight point mile score record result row token
+		request exponent`)
 )
 
 // QuantityOf returns what a number in the named field measures. It errs toward [Unnamed], so that an
