@@ -35,13 +35,12 @@ func IsCredential(name string) bool {
 	}
 	for i, word := range words {
 		word = strings.TrimRight(word, "0123456789")
+		endsIn := func(ending string) bool { return strings.HasSuffix(word, ending) }
 		switch {
 		case word == "key" && i > 0 && harmlessKeys[words[i-1]]:
 		case word == "keys" && i > 0 && (words[i-1] == "api" || words[i-1] == "access"):
 			return true
-		case credentialWords[word]:
-			return true
-		case slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(word, ending) }):
+		case credentialWords[word] || slices.ContainsFunc(credentialEndings, endsIn):
 			return true
 		}
 	}

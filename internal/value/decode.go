@@ -54,7 +54,8 @@ func decodeKnown(n *Node, to any) (done bool, err error) {
 		to.Pos = n.Pos
 		err = Decode(n, &to.Text)
 	case *time.Duration:
-		if *to, err = time.ParseDuration(Text(n.Value)); err != nil || *to <= 0 {
+		*to, err = time.ParseDuration(Text(n.Value))
+		if err != nil || *to <= 0 {
 			err = n.wanted("a time above zero with its unit, such as 30s or 500ms")
 		}
 	case **regexp.Regexp:

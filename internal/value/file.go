@@ -104,7 +104,8 @@ func commonCause(shown string, data []byte, syntax error) error {
 	for line := range bytes.Lines(data) {
 		at.Line++
 		if bytes.HasPrefix(line, []byte("<<<<<<< ")) {
-			return at.Errorf("the file has an unresolved merge conflict").WithFix("keep one side, and delete the markers")
+			return at.Errorf("the file has an unresolved merge conflict").
+				WithFix("keep one side, and delete the markers")
 		}
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return at.Errorf("the text is not UTF-8").WithFix("save the file as UTF-8")

@@ -12,12 +12,13 @@ import (
 type jsonFile struct {
 	decoder *jsontext.Decoder
 	data    []byte
-	offset  int // of at
+	offset  int // the offset in data of the position at
 	at      Pos
 }
 
 func parseJSONFile(shown string, data []byte) (*Node, error) {
-	f := jsonFile{decoder: jsontext.NewDecoder(bytes.NewBuffer(data)), data: data, at: Pos{File: shown, Line: 1, Column: 1}}
+	start := Pos{File: shown, Line: 1, Column: 1}
+	f := jsonFile{decoder: jsontext.NewDecoder(bytes.NewBuffer(data)), data: data, at: start}
 	node, err := f.node()
 	if err == nil {
 		err = atEnd(f.decoder)
@@ -44,7 +45,8 @@ func (f *jsonFile) moveTo(offset int) Pos {
 	for ; f.offset < min(offset, len(f.data)); f.offset++ {
 		f.at.Column++
 		if f.data[f.offset] == '\n' {
-			f.at.Line, f.at.Column = f.at.Line+1, 1
+			f.at.Line++
+			f.at.Column = 1
 		}
 	}
 	return f.at

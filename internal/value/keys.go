@@ -40,7 +40,8 @@ func structOf(t reflect.Type) *structInfo {
 		s.pos = field.Index
 	}
 	for _, key := range s.keys {
-		s.byName[key.Name], s.names = key, append(s.names, key.Name)
+		s.byName[key.Name] = key
+		s.names = append(s.names, key.Name)
 		if key.Short {
 			s.short = key.Name
 		}

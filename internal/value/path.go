@@ -41,7 +41,8 @@ func ParsePath(text string) (Path, error) {
 	for part := range strings.SplitSeq(text, ".") {
 		selectors, ok := parseStep(part, segments == nil)
 		if !ok {
-			return Path{}, fmt.Errorf("the path %q is invalid: write it like items[*].id, or as JSONPath with a leading $", text)
+			const fix = "write it like items[*].id, or as JSONPath with a leading $"
+			return Path{}, fmt.Errorf("the path %q is invalid: %s", text, fix)
 		}
 		for _, selector := range selectors {
 			segments = append(segments, spec.Child(selector))
@@ -83,9 +84,11 @@ func (p *Path) DecodeNode(n *Node) (err error) {
 	}
 	if known, ok := parsedPaths.Load(text); ok {
 		*p = known.(Path)
-	} else if *p, err = ParsePath(text); err != nil {
-		return n.Pos.Errorf("%v", err)
 	} else {
+		*p, err = ParsePath(text)
+		if err != nil {
+			return n.Pos.Errorf("%v", err)
+		}
 		parsedPaths.Store(text, *p)
 	}
 	p.Pos = n.Pos

@@ -54,6 +54,7 @@ func (l Loc) In(v any) any {
 	return v
 }
 
+// remover holds the state of one call to [Remove].
 type remover struct {
 	places map[string]bool
 	fields []string
@@ -67,7 +68,8 @@ type remover struct {
 func (r *remover) collect(v any) {
 	Walk(v, func(at Loc, v any) bool {
 		if id, ok := idText(v); ok && r.rank[id] == 0 && (at.Field() == "" || r.isIDField(at.Field())) {
-			r.ids, r.rank[id] = append(r.ids, id), len(r.ids)+1
+			r.ids = append(r.ids, id)
+			r.rank[id] = len(r.ids)
 			if !slices.Contains(r.sizes, len(id)) {
 				r.sizes = append(r.sizes, len(id))
 			}
@@ -123,7 +125,8 @@ func inList(at Loc) bool {
 	return ok
 }
 
-// idsFor returns the ids to look for in a text, in their order. Of many, it leaves out those that are no part of it.
+// idsFor returns the ids to look for in a text, in their order. When there are many, it first leaves out those that
+// the text does not hold, so that the time does not grow with their number.
 func (r *remover) idsFor(text string) (ids []string) {
 	if len(r.ids) <= 20*len(r.sizes) {
 		return r.ids
@@ -180,7 +183,8 @@ func RemoveTokens(text string, tokens []string) string {
 		done := 0
 		for i := indexToken(text, token, 0); i >= 0; i = indexToken(text, token, done) {
 			start, end := gap(text, done, i, i+len(token))
-			out, done = append(out, text[done:start]...), end
+			out = append(out, text[done:start]...)
+			done = end
 		}
 		if done > 0 {
 			text = string(append(out, text[done:]...))

@@ -96,7 +96,7 @@ func endOfPrivateKey(text string, from int) int {
 
 // findNumbers finds card numbers, and given secrets whose digits are written in groups.
 func (r *Redactor) findNumbers(text string) (found []Secret) {
-	const longest = 19
+	const shortestCard, longest = 14, 19
 	for start := 0; start+shortestInside <= len(text); start++ {
 		if !decimal(text[start]) || start > 0 && alphanumeric(text[start-1]) {
 			continue
@@ -115,13 +115,15 @@ func (r *Redactor) findNumbers(text string) (found []Secret) {
 			}
 			if secret, ok := r.given(string(digits)); ok {
 				found = append(found, Secret{Start: start, End: i + 1, Given: secret})
-			} else if len(digits) >= 14 && isCard(text[start:i+1], string(digits)) && (r.Spare == nil || !r.Spare(string(digits))) {
+			} else if len(digits) >= shortestCard && isCard(text[start:i+1], string(digits)) && !r.spares(digits) {
 				found = append(found, Secret{Start: start, End: i + 1, Shape: CardShape})
 			}
 		}
 	}
 	return found
 }
+
+func (r *Redactor) spares(digits []byte) bool { return r.Spare != nil && r.Spare(string(digits)) }
 
 var (
 	cardIssuers = sync.OnceValue(func() *regexp.Regexp {
@@ -149,7 +151,8 @@ func isCard(written, digits string) bool {
 func (r *Redactor) findEncoded(text string) (found []Secret) {
 	try := func(start, end int, encoding, decoded string) bool {
 		inside := r.findPlain(decoded)
-		i := slices.IndexFunc(inside, func(s Secret) bool { return s.End-s.Start >= 6 }) // noise holds shorter ones
+		// A word that was not encoded decodes to noise, which holds a shorter secret by chance.
+		i := slices.IndexFunc(inside, func(s Secret) bool { return s.End-s.Start >= 6 })
 		if i >= 0 {
 			found = append(found, Secret{start, end, inside[i].Given, inside[i].Shape, encoding})
 		}
@@ -163,7 +166,7 @@ func (r *Redactor) findEncoded(text string) (found []Secret) {
 		word = strings.ReplaceAll(strings.ReplaceAll(word, "-", "+"), "_", "/")
 		end = len(text) - len(strings.TrimLeft(text[end:], "="))
 		for skip := range 4 { // the encoded part may start anywhere in the word
-			decoded, _ := base64.RawStdEncoding.DecodeString(word[skip:]) // on a ragged end it still gives the rest
+			decoded, _ := base64.RawStdEncoding.DecodeString(word[skip:]) // On an error it gives what came before.
 			if try(start, end, "base64", string(decoded)) {
 				break
 			}
@@ -176,7 +179,9 @@ func (r *Redactor) findEncoded(text string) (found []Secret) {
 		if word := text[start:end]; strings.ContainsAny(word, "%+") {
 			query, _ := url.QueryUnescape(word) // a word that is not encoded gives nothing
 			path, _ := url.PathUnescape(word)
-			_ = try(start, end, "URL encoding", query) || path != word && try(start, end, "URL encoding", path)
+			if !try(start, end, "URL encoding", query) && path != word {
+				try(start, end, "URL encoding", path)
+			}
 		}
 	}
 	return found
@@ -205,7 +210,8 @@ func standsAlone(text string, start, end int) bool {
 			return false
 		}
 		c := text[next]
-		return alphanumeric(c) || c == '_' || (c == '.' || c == '-') && beyond >= 0 && beyond < len(text) && decimal(text[beyond])
+		digitBeyond := beyond >= 0 && beyond < len(text) && decimal(text[beyond])
+		return alphanumeric(c) || c == '_' || (c == '.' || c == '-') && digitBeyond
 	}
 	return !joined(start-1, start-2) && !joined(end, end+1)
 }

@@ -135,7 +135,8 @@ func TestTokens(t *testing.T) {
 
 func TestNamesSplitIntoWords(t *testing.T) {
 	for name, want := range map[string]string{
-		"customerIDs": "customer ids", "WidgetID": "widget id", "HTTPServer_id": "http server id", "po-number": "po number",
+		"customerIDs": "customer ids", "WidgetID": "widget id", "HTTPServer_id": "http server id",
+		"po-number": "po number",
 	} {
 		NewWithT(t).Expect(strings.Join(naming.Words(name), " ")).To(Equal(want))
 	}
@@ -175,7 +176,8 @@ func anyValue(depth int) *rapid.Generator[any] {
 	}
 	if depth > 0 {
 		inner := anyValue(depth - 1)
-		kinds = append(kinds, rapid.SliceOfN(inner, 0, 3).AsAny(), rapid.MapOfN(rapid.StringN(0, 2, -1), inner, 0, 3).AsAny())
+		kinds = append(kinds, rapid.SliceOfN(inner, 0, 3).AsAny())
+		kinds = append(kinds, rapid.MapOfN(rapid.StringN(0, 2, -1), inner, 0, 3).AsAny())
 	}
 	return rapid.OneOf(kinds...)
 }

@@ -123,7 +123,8 @@ func Set(v any, at Loc, to any) any {
 	deleting := len(at) == 1 && dropped(to)
 	if index, ok := at[0].(int); ok {
 		list, _ := v.([]any)
-		switch list = slices.Clone(list); {
+		list = slices.Clone(list)
+		switch {
 		case index >= len(list) && dropped(to):
 			return v
 		case index >= len(list):

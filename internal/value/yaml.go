@@ -34,7 +34,9 @@ type anchor struct {
 	size int
 }
 
-func parseYAML(shown string, data []byte) (*Node, error) { return (&yamlFile{name: shown}).parse(data) }
+func parseYAML(shown string, data []byte) (*Node, error) {
+	return (&yamlFile{name: shown}).parse(data)
+}
 
 // ParseLenient is [Parse] for a file that someone else wrote, such as a vendor's API description.
 // The last of two equal keys wins, and no positions are kept, which makes JSON several times faster.
@@ -103,7 +105,8 @@ func yamlError(shown string, err error) error {
 	if !ok {
 		return Pos{File: shown, Line: 1}.Errorf("invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 	}
-	cause := Pos{File: shown, Line: max(load.Mark.Line, 1), Column: load.Mark.Column}.Errorf("invalid YAML: %s", load.Message)
+	at := Pos{File: shown, Line: max(load.Mark.Line, 1), Column: load.Mark.Column}
+	cause := at.Errorf("invalid YAML: %s", load.Message)
 	if strings.Contains(load.Message, "incompatible YAML document") {
 		cause.Cause, cause.Fix = "the %YAML directive names an unknown version", "write %YAML 1.2, or delete the line"
 	}
@@ -160,7 +163,8 @@ func (f *yamlFile) alias(n *yaml.Node) (*Node, error) {
 		return nil, f.pos(n).Errorf("the alias *%s refers to a value that holds it", n.Value)
 	}
 	f.size += target.size
-	if f.aliased += target.size; f.aliased > MaxAliased {
+	f.aliased += target.size
+	if f.aliased > MaxAliased {
 		return nil, f.pos(n).Errorf("aliases expand to more than the limit of %d values", MaxAliased)
 	}
 	return target.node, nil
@@ -169,9 +173,13 @@ func (f *yamlFile) alias(n *yaml.Node) (*Node, error) {
 func (f *yamlFile) mapping(n *yaml.Node, out *Node, depth int) error {
 	count := len(n.Content) / 2
 	object := make(map[string]any, count)
-	out.Value, out.Keys, out.Items = object, make([]Name, 0, count), make([]*Node, 0, count)
+	out.Value = object
+	out.Keys = make([]Name, 0, count)
+	out.Items = make([]*Node, 0, count)
 	add := func(key Name, child *Node) {
-		object[key.Text], out.Keys, out.Items = child.Value, append(out.Keys, key), append(out.Items, child)
+		object[key.Text] = child.Value
+		out.Keys = append(out.Keys, key)
+		out.Items = append(out.Items, child)
 	}
 	var merged []*Node
 	for i := 0; i < len(n.Content); i += 2 {

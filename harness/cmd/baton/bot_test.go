@@ -25,7 +25,8 @@ func bot() {
 		http.HandleFunc("POST /run", func(w http.ResponseWriter, r *http.Request) { follow(r.Body, w) })
 		http.HandleFunc("POST /{$}", speakA2A)
 		http.HandleFunc("GET /.well-known/agent-card.json", func(w http.ResponseWriter, _ *http.Request) {
-			fmt.Fprintf(w, `{"name": "bot", "protocolVersion": "0.3.0", "url": "http://127.0.0.1:%s/", "defaultInputModes": ["text/plain"]}`, port)
+			fmt.Fprintf(w, `{"name": "bot", "protocolVersion": "0.3.0",
+				"url": "http://127.0.0.1:%s/", "defaultInputModes": ["text/plain"]}`, port)
 		})
 		// A script ends it with an interrupt, which it would ignore if the tests are a shell's background job.
 		interrupted := make(chan os.Signal, 1)
@@ -57,8 +58,9 @@ func speakA2A(w http.ResponseWriter, r *http.Request) {
 	}
 	id, _ := json.Marshal(call.ID)
 	w.Header().Set("Content-Type", "application/json")
-	fmt.Fprintf(w, `{"jsonrpc": "2.0", "id": %s, "result": {"kind": "task", "id": "t", "contextId": "c", "status": {"state": %q,
-		"message": {"kind": "message", "role": "agent", "messageId": "m", "parts": [{"kind": "text", "text": %q}]}}}}`, id, state, reply.String())
+	fmt.Fprintf(w, `{"jsonrpc": "2.0", "id": %s, "result": {"kind": "task", "id": "t", "contextId": "c",
+		"status": {"state": %q, "message": {"kind": "message", "role": "agent", "messageId": "m",
+		"parts": [{"kind": "text", "text": %q}]}}}}`, id, state, reply.String())
 }
 
 func follow(input io.Reader, out io.Writer) {
@@ -99,7 +101,9 @@ func follow(input io.Reader, out io.Writer) {
 		case "post":
 			send("POST", first, os.Getenv("OPENAI_API_KEY"), body)
 		case "later":
-			time.AfterFunc(30*time.Millisecond, func() { send("POST", os.Getenv("BILLING_URL")+first, os.Getenv("BILLING_TOKEN"), body) })
+			time.AfterFunc(30*time.Millisecond, func() {
+				send("POST", os.Getenv("BILLING_URL")+first, os.Getenv("BILLING_TOKEN"), body)
+			})
 		case "say":
 			fmt.Fprintln(out, rest)
 		case "bytes":

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -32,6 +33,9 @@ var (
 	link  = regexp.MustCompile(`\]\(([^)#:]+)[)#]`)
 )
 
+// blockChecks says what is done with a block of each language.
+var blockChecks = map[string]func(Gomega, string){"yaml": loads, "console": runs, "sh": parses}
+
 // TestTheManual loads each yaml block, runs each console block, and parses the baton commands of each sh block.
 func TestTheManual(t *testing.T) {
 	build := exec.CommandContext(t.Context(), "go", "build", "-C", repo, "-o", "bin/", "./specialists/cmd/...")
@@ -42,7 +46,7 @@ func TestTheManual(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			g, text := NewWithT(t), read(t, strings.TrimPrefix(page, repo))
 			for _, found := range block.FindAllStringSubmatch(text, -1) {
-				if check := map[string]func(Gomega, string){"yaml": loads, "console": runs, "sh": parses}[found[1]]; check != nil {
+				if check := blockChecks[found[1]]; check != nil {
 					check(g, found[2])
 				}
 			}
@@ -72,18 +76,39 @@ func loads(g Gomega, text string) {
 	g.Expect(text).To(BeEmpty(), "this is no part of a project, a scenario or a contract")
 }
 
-// runs runs each "$ command" in the repository, and wants the lines below it in its output. … stands for anything.
+// showsFailure matches output in which a contract is broken.
+var showsFailure = regexp.MustCompile(`(?m)^(FAIL|FAILED|BREAKS)\b`)
+
+// runs runs each "$ command" in the repository, and wants the lines below it in its output, where … stands for
+// anything. The exit code must be 1 if those lines show a failure, and 0 if not, unless a following "$ echo $?" shows
+// another.
 func runs(g Gomega, text string) {
-	for _, step := range strings.Split("\n"+text, "\n$ ")[1:] {
+	const echoCode = "echo $?\n"
+	steps := strings.Split("\n"+text, "\n$ ")[1:]
+	for i, step := range steps {
+		if strings.HasPrefix(step, echoCode) {
+			continue
+		}
 		command, shown, _ := strings.Cut(step, "\n")
+		g.Expect(shown).NotTo(BeEmpty(), command)
+		code := "0"
+		if showsFailure.MatchString(shown) {
+			code = "1"
+		}
+		if i+1 < len(steps) && strings.HasPrefix(steps[i+1], echoCode) {
+			code = strings.TrimSpace(strings.TrimPrefix(steps[i+1], echoCode))
+		}
+
 		cmd := exec.Command("sh", "-c", command)
 		cmd.Dir = repo
-		output, _ := cmd.CombinedOutput() // Some show a failure.
-		g.Expect(shown).NotTo(BeEmpty(), command)
-		g.Expect(string(output)).To(MatchRegexp("(?s)"+strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)), "…", ".*")), command)
+		output, _ := cmd.CombinedOutput() // The exit code is checked below.
+		pattern := "(?s)" + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)), "…", ".*")
+		g.Expect(string(output)).To(MatchRegexp(pattern), command)
+		g.Expect(strconv.Itoa(cmd.ProcessState.ExitCode())).To(Equal(code), "the exit code of %s", command)
 	}
 }
 
+// parses wants each baton command in a shell script to have a known name, flags and number of arguments.
 func parses(g Gomega, text string) {
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
 		line, _, _ = strings.Cut(line, " # ")

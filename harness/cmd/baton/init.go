@@ -23,7 +23,10 @@ a baton.yaml for those instead, which "baton learn" completes. It never overwrit
   baton init --api shop.yaml --agent 'python3 support.py' --agent 'python3 credits.py'`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir := append(args, ".")[0]
+			dir := "."
+			if len(args) > 0 {
+				dir = args[0]
+			}
 			if len(have.APIs)+len(have.Agents)+len(have.URLEnvs)+len(have.TokenEnvs) > 0 {
 				return show(cmd)(author.Adopt(dir, have))
 			}
@@ -31,12 +34,18 @@ a baton.yaml for those instead, which "baton learn" completes. It never overwrit
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&language, "lang", "", "the sample agents' `LANGUAGE`: "+strings.Join(author.Languages(), ", ")+" (default: the first that is installed)")
-	flags.StringArrayVar(&have.Agents, "agent", nil, "one of your agents, as `[NAME=]COMMAND`; give the sender, then the receiver")
+	flags.StringVar(&language, "lang", "",
+		"the sample agents' `LANGUAGE`: "+strings.Join(author.Languages(), ", ")+
+			" (default: the first that is installed)")
+	flags.StringArrayVar(&have.Agents, "agent", nil,
+		"one of your agents, as `[NAME=]COMMAND`; give the sender, then the receiver")
 	flags.StringArrayVar(&have.APIs, "api", nil, "an OpenAPI description to mock, as `[NAME=]FILE`")
-	flags.StringArrayVar(&have.URLEnvs, "url-env", nil, "the `VARIABLE` from which the agents take an API's URL, in the order of --api (default: NAME_URL)")
-	flags.StringArrayVar(&have.TokenEnvs, "token-env", nil, "the `VARIABLE` from which they take its token (default: NAME_TOKEN)")
+	flags.StringArrayVar(&have.URLEnvs, "url-env", nil,
+		"the `VARIABLE` from which the agents take an API's URL, in the order of --api (default: NAME_URL)")
+	flags.StringArrayVar(&have.TokenEnvs, "token-env", nil,
+		"the `VARIABLE` from which they take its token (default: NAME_TOKEN)")
 	cmd.MarkFlagsMutuallyExclusive("lang", "agent")
-	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(author.Languages(), cobra.ShellCompDirectiveNoFileComp))
+	languages := cobra.FixedCompletions(author.Languages(), cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("lang", languages) // It fails only for a flag that does not exist.
 	return cmd
 }

@@ -37,7 +37,8 @@ what it needs. It adds the contract to baton.yaml unless there is one, and write
 				if err != nil {
 					return err
 				}
-				lesson.Handoff, lesson.Name = jsonOrText(data), cmp.Or(lesson.Name, "incident")
+				lesson.Handoff = jsonOrText(data)
+				lesson.Name = cmp.Or(lesson.Name, "incident")
 			}
 			return show(cmd)(author.Learn(cmd.Context(), lesson))
 		},
@@ -45,8 +46,10 @@ what it needs. It adds the contract to baton.yaml unless there is one, and write
 	flags := cmd.Flags()
 	flags.StringVar(&input, "input", "", "what the sender is given, as JSON or `TEXT`")
 	flags.StringVar(&handoff, "handoff", "", "start from the logged handoff in `FILE`, and run only the receiver")
-	flags.BoolVar(&check, "check", false, "write nothing, and fail if a contract's ids are not those that its receiver needs")
-	flags.StringArrayVar(&lesson.Data, "data", nil, "a `FILE` of records, by API and collection (default: all fixtures, or else records that are made up)")
+	flags.BoolVar(&check, "check", false,
+		"write nothing, and fail if a contract's ids are not those that its receiver needs")
+	flags.StringArrayVar(&lesson.Data, "data", nil,
+		"a `FILE` of records, by API and collection (default: all fixtures, or else records that are made up)")
 	flags.StringVar(&lesson.Name, "name", "", "the scenario's `NAME` (default: the contract's)")
 	flags.BoolVar(&lesson.Live, "live", false, "pass model calls on to the real endpoint")
 	addConfigFlag(cmd, &lesson.Config)

@@ -28,7 +28,8 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "base": base, "replace": replace, "port": port, "await": await, "request": request, "ended": ended,
+			"exits": exits, "base": base, "replace": replace, "port": port,
+			"await": await, "request": request, "ended": ended,
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0") // Else each program lingers for a second under -race.
@@ -116,7 +117,8 @@ func request(ts *testscript.TestScript, _ bool, args []string) {
 	eventually(ts, args[4], func() bool {
 		r, err := http.NewRequest(args[0], "http://127.0.0.1:"+args[1], strings.NewReader(args[3]))
 		ts.Check(err)
-		r.Header = http.Header{"Authorization": {"Bearer " + strings.TrimSpace(ts.ReadFile(args[2]))}, "Content-Type": {"application/json"}}
+		r.Header.Set("Authorization", "Bearer "+strings.TrimSpace(ts.ReadFile(args[2])))
+		r.Header.Set("Content-Type", "application/json")
 		response, err := http.DefaultClient.Do(r)
 		ts.Check(err)
 		defer response.Body.Close()

@@ -9,9 +9,10 @@ import (
 func mergeCommand() *cobra.Command {
 	var files report.Files
 	cmd := &cobra.Command{
-		Use:     "merge REPORT...",
-		Short:   "Join the JSON reports of a run's shards",
-		Long:    "Ends as the whole run would have. It exits 2 if a shard is missing, is given twice, or ran other scenarios.",
+		Use:   "merge REPORT...",
+		Short: "Join the JSON reports of a run's shards",
+		Long: "Ends as the whole run would have. " +
+			"It exits 2 if a shard is missing, is given twice, or ran other scenarios.",
 		Example: "  baton merge shard-*.json --html-report report.html",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, shards []string) error {
@@ -22,7 +23,8 @@ func mergeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			terminal := report.NewTerminal(files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr()), report.Options{Command: outcome.Command})
+			console := files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr())
+			terminal := report.NewTerminal(console, report.Options{Command: outcome.Command})
 			for _, result := range outcome.Cases {
 				terminal.Case(result)
 			}

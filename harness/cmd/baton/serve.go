@@ -19,8 +19,9 @@ import (
 // onRelay makes cmd open the project's task store, and call run with it.
 func onRelay(cmd *cobra.Command, run func(r *relay.Relay, args []string) error) *cobra.Command {
 	var config relay.Config
-	cmd.Flags().StringVar(&config.File, "config", "", "the project's `FILE` (default: the nearest baton.yaml)")
-	cmd.Flags().StringVar(&config.Store, "store", "", "a SQLite `FILE` or a postgres:// URL (default: $BATON_STORE, or .baton/tasks.db)")
+	addConfigFlag(cmd, &config.File)
+	cmd.Flags().StringVar(&config.Store, "store", "",
+		"a SQLite `FILE` or a postgres:// URL (default: $BATON_STORE, or .baton/tasks.db)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r, err := relay.Open(cmd.Context(), config)
 		if err != nil {
@@ -39,7 +40,8 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the workflows' tasks, and serve the task API",
-		Long: "Serves the API of openapi/tasks.yaml and prints its URL. Runs every task of the store that has a hop to make,\n" +
+		Long: "Serves the API of openapi/tasks.yaml and prints its URL. " +
+			"Runs every task of the store that has a hop to make,\n" +
 			"with the real agents and no mocks, including tasks that another process left behind.",
 		Example: `  baton serve
   curl -H "Authorization: Bearer $(baton token operator)" --json '{"workflow": "refund"}' 127.0.0.1:7433/tasks`,
@@ -59,7 +61,8 @@ func serveCommand() *cobra.Command {
 		defer server.Close()
 		go func() { stop(server.Serve(listener)) }()
 
-		if log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)); *jobs > 0 {
+		if *jobs > 0 {
+			log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 			r.Work(ctx, int(*jobs), func(t relay.Task, err error) {
 				if err != nil {
 					log.Error("could not run", "task", t.ID, "error", err)

@@ -38,7 +38,8 @@ func testCommand() *cobra.Command {
 			defer suite.Close()
 			command := options.Rerun("baton test", "--")
 			console := files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr())
-			terminal := report.NewTerminal(console, report.Options{Command: command, Total: len(suite.Cases), Verbose: verbose})
+			shown := report.Options{Command: command, Total: len(suite.Cases), Verbose: verbose}
+			terminal := report.NewTerminal(console, shown)
 			outcome := suite.RunAll(cmd.Context(), terminal.Case)
 			outcome.Command = command
 			suite.RememberReport(outcome)

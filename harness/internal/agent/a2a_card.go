@@ -19,16 +19,17 @@ const cardPath = "/.well-known/agent-card.json"
 
 // discover makes the client, for the version, the binding and the input mode on the agent's card.
 func (a *a2aAgent) discover(ctx context.Context) error {
-	given, err := url.Parse(a.wire.url)
+	given, err := url.Parse(a.recorder.url)
 	if err != nil {
 		return errors.New("its URL is not valid")
 	}
-	client := &http.Client{Transport: &a.wire, CheckRedirect: noRedirect}
+	client := &http.Client{Transport: &a.recorder, CheckRedirect: noRedirect}
 	card := findCard(ctx, client, *given)
-	if a.wire.broken != nil {
-		return a.wire.broken
+	if a.recorder.broken != nil {
+		return a.recorder.broken
 	}
-	a.data = len(card.DefaultInputModes) == 0 || slices.ContainsFunc(card.DefaultInputModes, func(mode string) bool {
+	modes := card.DefaultInputModes
+	a.takesData = len(modes) == 0 || slices.ContainsFunc(modes, func(mode string) bool {
 		return strings.Contains(mode, "json") || mode == "data" || mode == "*/*"
 	})
 	interfaces := slices.DeleteFunc(card.SupportedInterfaces, func(i *a2a.AgentInterface) bool { return i == nil })
@@ -38,22 +39,23 @@ func (a *a2aAgent) discover(ctx context.Context) error {
 	if len(interfaces) == 0 {
 		interfaces = append(interfaces, probe(ctx, client, given.String()))
 	}
-	a.proto = false
-	rest := a2aclient.TransportFactoryFn(func(_ context.Context, _ *a2a.AgentCard, at *a2a.AgentInterface) (a2aclient.Transport, error) {
-		a.proto = true
+	a.isProtobuf = false
+	rest := func(_ context.Context, _ *a2a.AgentCard, at *a2a.AgentInterface) (a2aclient.Transport, error) {
+		a.isProtobuf = true
 		return a2av0.NewRESTTransport(a2av0.RESTTransportConfig{URL: at.URL, Client: client})
-	})
+	}
 	a.client, err = a2aclient.NewFromEndpoints(ctx, interfaces, a2aclient.WithDefaultsDisabled(),
 		a2aclient.WithJSONRPCTransport(client), a2aclient.WithRESTTransport(client),
 		a2av0.WithJSONRPCTransport(a2av0.JSONRPCTransportConfig{Client: client}),
-		a2aclient.WithCompatTransport(a2av0.Version, a2a.TransportProtocolHTTPJSON, rest))
+		a2aclient.WithCompatTransport(a2av0.Version, a2a.TransportProtocolHTTPJSON, a2aclient.TransportFactoryFn(rest)))
 	return err
 }
 
 // findCard looks under the given path and then at the root. With no card it returns an empty one.
 func findCard(ctx context.Context, client *http.Client, at url.URL) *a2a.AgentCard {
 	resolver := agentcard.Resolver{Client: client, CardParser: a2av0.NewAgentCardParser()}
-	for _, at.Path = range slices.Compact([]string{path.Join("/", at.Path, cardPath), cardPath}) {
+	for _, candidate := range slices.Compact([]string{path.Join("/", at.Path, cardPath), cardPath}) {
+		at.Path = candidate
 		if card, err := resolver.Resolve(ctx, at.String()); err == nil {
 			return card
 		}
@@ -73,9 +75,12 @@ func onHost(given url.URL, offered string) string {
 // probe finds the version of an agent whose card does not give it. It asks for a task that does not
 // exist, since trying each version with the message itself could deliver it twice.
 func probe(ctx context.Context, client *http.Client, address string) *a2a.AgentInterface {
-	found := &a2a.AgentInterface{URL: address, ProtocolBinding: a2a.TransportProtocolJSONRPC, ProtocolVersion: a2av0.Version}
+	found := &a2a.AgentInterface{
+		URL: address, ProtocolBinding: a2a.TransportProtocolJSONRPC, ProtocolVersion: a2av0.Version,
+	}
 	version := a2aclient.ServiceParams{a2a.SvcParamVersion: {string(a2a.Version)}}
-	_, err := a2aclient.NewJSONRPCTransport(address, client).GetTask(ctx, version, &a2a.GetTaskRequest{ID: a2a.NewTaskID()})
+	transport := a2aclient.NewJSONRPCTransport(address, client)
+	_, err := transport.GetTask(ctx, version, &a2a.GetTaskRequest{ID: a2a.NewTaskID()})
 	if errors.Is(err, a2a.ErrTaskNotFound) {
 		found.ProtocolVersion = a2a.Version
 	}

@@ -80,7 +80,8 @@ func readMessage(message any) outcome {
 // exception matches what SDKs put into a failed task when the agent's code throws. Such a text may
 // well name the missing field, and must not pass for a refusal.
 var exception = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^$|^'[^']*'$|\w(Error|Exception)\b|Traceback|panic|(?i:execution (error|failed))|Cannot read propert|has no attribute`)
+	return regexp.MustCompile(`^$|^'[^']*'$|\w(Error|Exception)\b|Traceback|panic|` +
+		`(?i:execution (error|failed))|Cannot read propert|has no attribute`)
 })
 
 // readResult finds the reply in the body of a response. The task is nil if the result is a message.
@@ -91,14 +92,16 @@ func readResult(body any, task *a2a.Task, paths []value.Path) outcome {
 	}
 	var said content
 	said.add(field(field(result, "status"), "message"), "\n")
-	state := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(task.Status.State.String(), "TASK_STATE_"), "_", "-"))
+	state := strings.TrimPrefix(task.Status.State.String(), "TASK_STATE_")
+	state = strings.ToLower(strings.ReplaceAll(state, "_", "-"))
+	isRefusal := state == "failed" && (said.data != nil || !exception().MatchString(said.text))
 	switch {
 	case state == "completed":
-		return product(result, said).outcome().pick(paths)
-	case state == "input-required", state == "rejected", state == "failed" && (said.data != nil || !exception().MatchString(said.text)):
+		return taskOutput(result, said).outcome().pick(paths)
+	case state == "input-required", state == "rejected", isRefusal:
 		out := said.outcome()
 		if said.empty() {
-			out = product(result, said).outcome()
+			out = taskOutput(result, said).outcome()
 		}
 		if _, isObject := out.value.(map[string]any); isObject && said.text != "" && said.data != nil {
 			out.value = map[string]any{"message": said.text, "data": out.value}
@@ -111,8 +114,8 @@ func readResult(body any, task *a2a.Task, paths []value.Path) outcome {
 	return out
 }
 
-// product returns what a task gave: its artifacts, or else what its status says, or else the agent's last message.
-func product(task any, said content) *content {
+// taskOutput returns what a task gave: its artifacts, or else what its status says, or else the agent's last message.
+func taskOutput(task any, said content) *content {
 	var c content
 	for _, artifact := range items(field(task, "artifacts")) {
 		c.add(artifact, "") // a streamed text is split anywhere
@@ -121,7 +124,8 @@ func product(task any, said content) *content {
 		c = said
 	}
 	for _, message := range slices.Backward(items(field(task, "history"))) {
-		if role := field(message, "role"); c.empty() && (role == "agent" || role == "ROLE_AGENT") {
+		role := field(message, "role")
+		if c.empty() && (role == "agent" || role == "ROLE_AGENT") {
 			c.add(message, "\n")
 		}
 	}

@@ -45,21 +45,21 @@ type Setup struct {
 	Credentials *redact.Environment
 }
 
-// ways lists the ways to reach an agent. Each gives nil for an agent that it does not fit.
-var ways = []func(*project.Agent, Setup) way{asFunction, asProcess, overHTTP, overA2A}
+// adapters lists the ways to reach an agent. Each gives nil for an agent that it does not fit.
+var adapters = []func(*project.Agent, Setup) adapter{asFunction, asProcess, overHTTP, overA2A}
 
 // Open returns a Conn to the agent. It starts nothing until the first delivery.
 func Open(spec *project.Agent, s Setup) Conn {
-	for _, try := range ways {
-		if w := try(spec, s); w != nil {
-			return &conn{spec: spec, way: w}
+	for _, newAdapter := range adapters {
+		if a := newAdapter(spec, s); a != nil {
+			return &conn{spec: spec, adapter: a}
 		}
 	}
-	return &conn{spec: spec, way: nowhere{spec}}
+	return &conn{spec: spec, adapter: unreachable{spec}}
 }
 
-// A way reaches one kind of agent.
-type way interface {
+// An adapter reaches one kind of agent.
+type adapter interface {
 	// prepare runs before each delivery, outside its time limit.
 	prepare(ctx context.Context) error
 	// send makes the delivery. It returns soon after ctx ends, and leaves nothing at work on it.
@@ -73,14 +73,15 @@ type outcome struct {
 	value any
 }
 
+// crash returns the outcome of an agent that failed. The text goes on from the agent's name, as in "timed out".
 func crash(format string, args ...any) outcome {
 	return outcome{Reply: trace.Reply{Crash: fmt.Sprintf(format, args...)}}
 }
 
-// conn adds to a way what all ways share: the time limit and the timing.
+// conn adds to an adapter what all of them share: the time limit and the timing.
 type conn struct {
-	spec *project.Agent
-	way  way
+	spec    *project.Agent
+	adapter adapter
 }
 
 var errTimeout = errors.New("the delivery's time is up")
@@ -100,7 +101,7 @@ func (c *conn) deliver(ctx context.Context, input any) (any, trace.Reply, error)
 	if err := ctx.Err(); err != nil {
 		return nil, trace.Reply{}, err
 	}
-	if err := c.way.prepare(ctx); err != nil {
+	if err := c.adapter.prepare(ctx); err != nil {
 		return nil, trace.Reply{}, err
 	}
 	limit := cmp.Or(c.spec.Timeout, project.DefaultTimeout)
@@ -108,30 +109,31 @@ func (c *conn) deliver(ctx context.Context, input any) (any, trace.Reply, error)
 	defer cancel()
 
 	d := delivery{input: input, began: time.Now()}
-	out, err := c.way.send(limited, d)
+	out, err := c.adapter.send(limited, d)
 	switch {
 	case ctx.Err() != nil:
 		return nil, trace.Reply{}, ctx.Err()
 	case err != nil:
 		return nil, trace.Reply{}, err
 	case out.Crash != "" && errors.Is(context.Cause(limited), errTimeout):
-		out.Crash, out.Unfinished = fmt.Sprintf("timed out after %s", limit), true
+		out.Crash = fmt.Sprintf("timed out after %s", limit)
+		out.Unfinished = true
 	}
 	out.Elapsed = time.Since(d.began)
 	out.FirstOutput = cmp.Or(out.FirstOutput, out.Elapsed)
 	return out.value, out.Reply, nil
 }
 
-func (c *conn) Close() { c.way.close() }
+func (c *conn) Close() { c.adapter.close() }
 
-// nowhere stands for an agent that has no command, no URL and no function.
-type nowhere struct{ spec *project.Agent }
+// unreachable stands for an agent that has no command, no URL and no function.
+type unreachable struct{ spec *project.Agent }
 
-func (n nowhere) prepare(context.Context) error {
-	return n.spec.Pos.Errorf("there is no way to reach agent %q", n.spec.Name).
+func (u unreachable) prepare(context.Context) error {
+	return u.spec.Pos.Errorf("there is no way to reach agent %q", u.spec.Name).
 		WithFix(`add "run", "serve" or a URL; or, in a Go suite, register a function under its name`)
 }
 
-func (nowhere) send(context.Context, delivery) (outcome, error) { return outcome{}, nil }
+func (unreachable) send(context.Context, delivery) (outcome, error) { return outcome{}, nil }
 
-func (nowhere) close() {}
+func (unreachable) close() {}

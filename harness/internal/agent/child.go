@@ -70,11 +70,12 @@ func start(l launch) (*child, error) {
 			c.closePipes()
 			return nil, err
 		}
-		if i > 0 {
+		if i > 0 { // The child reads from the first pipe, and writes to the other two.
 			far, near = near, far
 		}
 		defer far.Close()
-		theirs[i], c.pipes = far, append(c.pipes, near)
+		theirs[i] = far
+		c.pipes = append(c.pipes, near)
 	}
 	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = theirs[0], theirs[1], theirs[2]
 
@@ -104,7 +105,7 @@ func (c *child) run(started chan<- error) {
 	forking.RUnlock()
 	started <- err
 	if err == nil {
-		_ = c.cmd.Wait() // failure reads the outcome
+		_ = c.cmd.Wait() // The method failure reads how it ended.
 		close(c.exited)
 	}
 }

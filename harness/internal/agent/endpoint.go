@@ -47,7 +47,8 @@ func newEndpoint(spec *project.Agent, s Setup, p protocol) *endpoint {
 	// Servers commonly close a connection that has been idle for 2 to 5 seconds. Closing it first
 	// keeps a delivery from being lost in that moment, since none is sent twice.
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, IdleConnTimeout: time.Second}
-	return &endpoint{spec: spec, setup: s, protocol: p, client: &http.Client{Transport: transport, CheckRedirect: noRedirect}}
+	client := &http.Client{Transport: transport, CheckRedirect: noRedirect}
+	return &endpoint{spec: spec, setup: s, protocol: p, client: client}
 }
 
 func noRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
@@ -56,12 +57,14 @@ func (e *endpoint) prepare(ctx context.Context) (err error) {
 	if e.spec.Running() || e.failed != nil {
 		return e.failed
 	}
-	if e.reused = e.server != nil && e.server.alive(); e.reused {
+	e.reused = e.server != nil && e.server.alive()
+	if e.reused {
 		e.server.log.reset()
 		return nil
 	}
 	e.close()
-	if e.server, err = serve(ctx, e.spec, e.setup, e.client); ctx.Err() == nil {
+	e.server, err = serve(ctx, e.spec, e.setup, e.client)
+	if ctx.Err() == nil {
 		e.failed = err
 	}
 	return err
@@ -84,16 +87,17 @@ func (e *endpoint) send(ctx context.Context, d delivery) (outcome, error) {
 		e.close()
 		return outcome{}, errGone
 	case e.server != nil:
-		return e.bury(ctx, err), nil
+		return e.stopAfterFailure(ctx, err), nil
 	}
-	return broken(err), nil
+	return connectionCrash(err), nil
 }
 
 // errUnfinished marks a protocol's error that came after the agent had taken the input.
 var errUnfinished = errors.New("before its task ended")
 
-func broken(cause error) outcome {
-	if errors.Is(cause, errFlood) {
+// connectionCrash returns the outcome of a delivery whose connection broke.
+func connectionCrash(cause error) outcome {
+	if errors.Is(cause, errTooMuch) {
 		return crash(tooMuch)
 	}
 	return crash("dropped the connection: %v", cause)
@@ -112,9 +116,10 @@ func (e *endpoint) request(d delivery) request {
 	return r
 }
 
-// bury ends a server that gave no answer, so that its unfinished work cannot land in the next case.
-func (e *endpoint) bury(ctx context.Context, cause error) outcome {
-	srv, out := e.server, broken(cause)
+// stopAfterFailure ends a server that gave no answer, so that its unfinished work cannot land in the next case.
+func (e *endpoint) stopAfterFailure(ctx context.Context, cause error) outcome {
+	srv := e.server
+	out := connectionCrash(cause)
 	select {
 	case <-srv.exited:
 		out = crash("%s before it answered", cmp.Or(srv.failure(), "exited"))

@@ -67,7 +67,8 @@ func (e environment) applyTo(inherited []string) []string {
 			inherited = append(inherited, change)
 			continue
 		}
-		inherited = slices.DeleteFunc(inherited, func(entry string) bool { return strings.HasPrefix(entry, change+"=") })
+		isRemoved := func(entry string) bool { return strings.HasPrefix(entry, change+"=") }
+		inherited = slices.DeleteFunc(inherited, isRemoved)
 	}
 	return inherited
 }

@@ -30,7 +30,7 @@ type function struct {
 	setup Setup
 }
 
-func asFunction(spec *project.Agent, s Setup) way {
+func asFunction(spec *project.Agent, s Setup) adapter {
 	if s.Func == nil {
 		return nil
 	}

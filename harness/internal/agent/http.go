@@ -18,7 +18,7 @@ import (
 	"example.com/baton/internal/value"
 )
 
-func overHTTP(spec *project.Agent, s Setup) way {
+func overHTTP(spec *project.Agent, s Setup) adapter {
 	if spec.HTTP == "" {
 		return nil
 	}
@@ -81,26 +81,27 @@ func (r request) do(request *http.Request) (response, error) {
 	got := response{status: answer.StatusCode, header: answer.Header, first: time.Since(r.began)}
 	got.body, err = io.ReadAll(io.LimitReader(answer.Body, maxOutput+1))
 	if len(got.body) > maxOutput {
-		return got, errFlood
+		return got, errTooMuch
 	}
 	return got, err
 }
 
-// errFlood counts as a broken connection, since the server may still be at work.
-var errFlood = errors.New(tooMuch)
+// errTooMuch counts as a broken connection, since the server may still be at work.
+var errTooMuch = errors.New(tooMuch)
 
-// unheard lists the 4xx statuses which say that the input never reached the agent's own code.
-var unheard = []int{
+// undelivered lists the 4xx statuses which say that the input never reached the agent's own code.
+var undelivered = []int{
 	http.StatusUnauthorized, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusProxyAuthRequired,
 	http.StatusRequestTimeout, http.StatusUnsupportedMediaType, http.StatusTooManyRequests,
 }
 
 func (r response) outcome() outcome {
 	out := read(r.body)
-	out.FirstOutput, out.Unfinished = r.first, r.status == http.StatusAccepted
+	out.FirstOutput = r.first
+	out.Unfinished = r.status == http.StatusAccepted
 	switch {
 	case r.status/100 == 2:
-	case r.status/100 == 4 && !slices.Contains(unheard, r.status):
+	case r.status/100 == 4 && !slices.Contains(undelivered, r.status):
 		out.value = rejection(out.value)
 	default:
 		out.Crash = strings.TrimSpace(fmt.Sprintf("answered %d %s", r.status, http.StatusText(r.status)))

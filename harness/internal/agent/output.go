@@ -25,7 +25,8 @@ func (c *capture) Write(p []byte) (int, error) {
 	switch {
 	case c.overflowed:
 	case len(c.data)+len(p) > maxOutput:
-		c.data, c.overflowed = nil, true
+		c.data = nil
+		c.overflowed = true
 		close(c.full)
 	default:
 		c.data = append(c.data, p...)

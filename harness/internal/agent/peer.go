@@ -49,13 +49,15 @@ func (p *Peer) Take(end trace.Reply) (handoff any, _ trace.Reply) {
 		if handoff != nil {
 			end.Earlier = append(end.Earlier, handoff)
 		}
-		handoff, end.Earlier = sent.value, append(end.Earlier, sent.Earlier...)
+		handoff = sent.value
+		end.Earlier = append(end.Earlier, sent.Earlier...)
 		if sent.Crash != "" && end.Crash == "" {
 			end.Crash = "called its peer, but " + strings.Replace(sent.Crash, "returned", "sent", 1)
 		}
 	}
 	if p.size > maxOutput {
-		handoff, end.Earlier, end.Crash = nil, nil, tooMuch+" to its peer"
+		handoff, end.Earlier = nil, nil
+		end.Crash = tooMuch + " to its peer"
 	}
 	p.taken, p.size = nil, 0
 	return handoff, end
@@ -70,7 +72,8 @@ func (p *Peer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	body, err := io.ReadAll(io.LimitReader(r.Body, maxOutput+1))
 	if !p.admit(len(body)) || err != nil {
-		http.Error(w, fmt.Sprintf("The peer takes whole requests, and %d MiB in all.", maxOutput>>20), http.StatusRequestEntityTooLarge)
+		problem := fmt.Sprintf("The peer takes whole requests, and %d MiB in all.", maxOutput>>20)
+		http.Error(w, problem, http.StatusRequestEntityTooLarge)
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
@@ -82,13 +85,14 @@ func (p *Peer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(encode(p.answer)) // the sender is free not to wait for it
 		return
 	}
-	handler := a2asrv.NewHandler(a2asrv.AgentExecutorFunc(func(context.Context, *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+	execute := func(context.Context, *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 		p.keep(readMessage(unwrap(sent.value, "params", "message")))
 		return func(yield func(a2a.Event, error) bool) {
 			yield(a2a.NewMessage(a2a.MessageRoleAgent, partFor(p.answer, true)), nil)
 		}
-	}))
-	if strings.Contains(method, "/") {
+	}
+	handler := a2asrv.NewHandler(a2asrv.AgentExecutorFunc(execute))
+	if strings.Contains(method, "/") { // Version 0.3 has "message/send" where 1.x has "SendMessage".
 		a2av0.NewJSONRPCHandler(handler).ServeHTTP(w, r)
 	} else {
 		a2asrv.NewJSONRPCHandler(handler).ServeHTTP(w, r)
@@ -118,7 +122,9 @@ func serveCard(w http.ResponseWriter, r *http.Request) {
 	card := &a2a.AgentCard{
 		Name: "peer", Description: "Takes a handoff.", Version: "1",
 		DefaultInputModes: modes, DefaultOutputModes: modes,
-		Skills: []a2a.AgentSkill{{ID: "handoff", Name: "handoff", Description: "Takes a handoff.", Tags: []string{"handoff"}}},
+		Skills: []a2a.AgentSkill{
+			{ID: "handoff", Name: "handoff", Description: "Takes a handoff.", Tags: []string{"handoff"}},
+		},
 		SupportedInterfaces: []*a2a.AgentInterface{
 			{URL: address, ProtocolBinding: a2a.TransportProtocolJSONRPC, ProtocolVersion: a2a.Version},
 			{URL: address, ProtocolBinding: a2a.TransportProtocolJSONRPC, ProtocolVersion: a2av0.Version},

@@ -21,7 +21,7 @@ type process struct {
 	env       environment
 }
 
-func asProcess(spec *project.Agent, s Setup) way {
+func asProcess(spec *project.Agent, s Setup) adapter {
 	if len(spec.Run) == 0 {
 		return nil
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 // reaperScript waits for the end of its input, which comes when Baton ends in any way. It then
-// kills the groups that are still listed on descriptor 3 and, where there is /proc, their strays.
+// kills the groups that are still listed on descriptor 3 and, where there is /proc, the processes that escaped
+// from them.
 const reaperScript = `read -r _
 left=
 while read -r group; do
@@ -27,15 +28,15 @@ done`
 
 // reaper ends the agents if Baton is killed before it can. It is one idle shell for the whole run.
 type reaper struct {
-	mark     string   // starts the mark of each tree
-	list     *os.File // nil if the shell could not start
-	lifeline *os.File // kept here so that it stays open
+	mark      string   // starts the mark of each tree
+	list      *os.File // nil if the shell could not start
+	keepAlive *os.File // the shell's input, which is kept here so that it stays open
 
 	mu     sync.Mutex
 	groups []int // a line of the list for each; 0 is a free one
 }
 
-var theReaper = sync.OnceValue(func() *reaper {
+var sharedReaper = sync.OnceValue(func() *reaper {
 	r := &reaper{mark: "BATON_PROCESS=" + rand.Text()}
 	list, err := os.CreateTemp("", "baton-")
 	if err != nil {
@@ -43,13 +44,15 @@ var theReaper = sync.OnceValue(func() *reaper {
 	}
 	os.Remove(list.Name())
 	shell := exec.Command("/bin/sh", "-c", reaperScript, "baton-reaper", r.mark)
-	shell.Dir, shell.ExtraFiles, shell.SysProcAttr = "/", []*os.File{list}, &syscall.SysProcAttr{Setsid: true}
-	input, lifeline, err := os.Pipe()
+	shell.Dir = "/"
+	shell.ExtraFiles = []*os.File{list}
+	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	input, keepAlive, err := os.Pipe()
 	if err == nil {
 		defer input.Close()
 		shell.Stdin = input
 		if shell.Start() == nil {
-			r.list, r.lifeline = list, lifeline
+			r.list, r.keepAlive = list, keepAlive
 		}
 	}
 	return r
@@ -61,10 +64,12 @@ func (r *reaper) replace(old, group int) {
 	defer r.mu.Unlock()
 	i := slices.Index(r.groups, old)
 	if i < 0 {
-		i, r.groups = len(r.groups), append(r.groups, 0)
+		i = len(r.groups)
+		r.groups = append(r.groups, 0)
 	}
 	r.groups[i] = group
-	if line := fmt.Appendf(nil, "%11d\n", group); r.list != nil {
+	if r.list != nil {
+		line := fmt.Appendf(nil, "%11d\n", group)       // All lines have one length, so each can be rewritten in place.
 		_, _ = r.list.WriteAt(line, int64(i*len(line))) // without it, only this safety net is lost
 	}
 }

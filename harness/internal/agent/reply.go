@@ -58,16 +58,19 @@ func lastValue(text []byte) (v any, before []byte, ok bool) {
 // opening returns the index of the bracket that matches the one that text ends with, or -1.
 func opening(text []byte) int {
 	depth, quoted := 0, false
-	for i, v := range slices.Backward(text) {
-		switch c := v; {
+	for i, c := range slices.Backward(text) {
+		switch {
 		case c == '"':
 			backslashes := i - len(bytes.TrimRight(text[:i], `\`))
-			quoted = quoted == (backslashes%2 == 1)
+			if backslashes%2 == 0 { // Otherwise the quote is escaped.
+				quoted = !quoted
+			}
 		case quoted:
 		case c == '}' || c == ']':
 			depth++
 		case c == '{' || c == '[':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -53,17 +53,20 @@ func serve(ctx context.Context, spec *project.Agent, s Setup, client *http.Clien
 	return srv, nil
 }
 
-// pause is the time between two polls: a millisecond at first, and more the longer the wait.
-func pause(began time.Time) time.Duration {
+// pollInterval is the time between two polls: a millisecond at first, and more the longer the wait.
+func pollInterval(began time.Time) time.Duration {
 	return min(max(time.Since(began)/50, time.Millisecond), 50*time.Millisecond)
 }
 
+// await polls until the server is ready, and notes the address at which it answered.
 func (s *server) await(ctx context.Context, spec *project.Agent, addresses []string, client *http.Client) error {
-	limit, goal := cmp.Or(spec.Startup, defaultStartup), "listen on 127.0.0.1:$PORT"
+	limit := cmp.Or(spec.Startup, defaultStartup)
+	goal := "listen on 127.0.0.1:$PORT"
 	if spec.Ready != "" {
 		goal = "answer 2xx at " + spec.Ready
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf(`the server did not %s within %s (see "startup")`, goal, limit))
+	tooSlow := fmt.Errorf(`the server did not %s within %s (see "startup")`, goal, limit)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, tooSlow)
 	defer cancel()
 	for began := time.Now(); ; {
 		for _, address := range addresses {
@@ -77,7 +80,7 @@ func (s *server) await(ctx context.Context, spec *project.Agent, addresses []str
 			return fmt.Errorf("the server %s before it was ready", cmp.Or(s.failure(), "exited"))
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-time.After(pause(began)):
+		case <-time.After(pollInterval(began)):
 		}
 	}
 }

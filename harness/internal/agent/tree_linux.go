@@ -17,8 +17,8 @@ func groupAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// strays returns the living processes that inherited the tree's mark.
-func (t tree) strays() (pids []int) {
+// escaped returns the living processes that inherited the tree's mark.
+func (t tree) escaped() (pids []int) {
 	own, _ := unix.Getsid(0)
 	for _, pid := range startedSince(t.leader) {
 		// Asking for the session is cheap, and rules out the dead, the kernel's and Baton's own threads.

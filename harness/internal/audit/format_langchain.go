@@ -62,7 +62,8 @@ func fromLangChain(message object, role string) object {
 		}
 		id := cmp.Or(text(block["call_id"]), text(block["id"]))
 		if !slices.ContainsFunc(calls, func(call any) bool { return text(child(call)["id"]) == id }) {
-			calls = append(calls, object{"id": id, "name": block["name"], "args": first(block, "args", "input", "arguments")})
+			arguments := first(block, "args", "input", "arguments")
+			calls = append(calls, object{"id": id, "name": block["name"], "args": arguments})
 		}
 		clear(block)
 	}

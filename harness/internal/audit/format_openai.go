@@ -8,7 +8,8 @@ var openAIChat = format{
 	wire:       chat.Completions,
 	adapt: func(request, _ object) {
 		if prompt := request["system"]; prompt != nil { // Some loggers keep the prompt beside the messages.
-			request["messages"] = append([]any{object{"role": "system", "content": prompt}}, list(request["messages"])...)
+			system := object{"role": "system", "content": prompt}
+			request["messages"] = append([]any{system}, list(request["messages"])...)
 		}
 		for _, message := range objects(request["messages"]) {
 			for _, call := range objects(message["tool_calls"]) {

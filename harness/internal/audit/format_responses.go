@@ -22,7 +22,8 @@ func splitMCPCalls(body object, key string) {
 		items = append(items, item)
 		if call := child(item); call["type"] == "mcp_call" {
 			call["type"], call["call_id"] = "function_call", call["id"]
-			items = append(items, object{"type": "function_call_output", "call_id": call["id"], "output": call["output"]})
+			result := object{"type": "function_call_output", "call_id": call["id"], "output": call["output"]}
+			items = append(items, result)
 		}
 	}
 	if items != nil {

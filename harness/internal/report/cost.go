@@ -19,11 +19,12 @@ func boundaries(cases []*result.Result) (all []*boundary) {
 	byName := map[string]*boundary{}
 	for _, c := range cases {
 		for i, cost := range c.Costs {
-			name := deliverer(c, i) + " → " + cost.Agent
+			name := senderOf(c, i) + " → " + cost.Agent
 			b := byName[name]
 			if b == nil {
 				b = &boundary{Name: name}
-				byName[name], all = b, append(all, b)
+				byName[name] = b
+				all = append(all, b)
 			}
 			b.Deliveries++
 			b.Bytes += cost.Bytes
@@ -37,8 +38,8 @@ func boundaries(cases []*result.Result) (all []*boundary) {
 	return all
 }
 
-// deliverer names whose work a case's i-th delivery carried.
-func deliverer(c *result.Result, i int) string {
+// senderOf names the agent whose handoff a case's i-th delivery carried, or "input" for the scenario's own.
+func senderOf(c *result.Result, i int) string {
 	switch agent := c.Costs[i].Agent; {
 	case agent == c.To:
 		return c.From

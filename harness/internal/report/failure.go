@@ -35,7 +35,9 @@ func heading(r *result.Result) string {
 	return text
 }
 
-var statusWords = map[result.Status]string{result.Passed: "ok", result.Failed: "FAIL", result.Errored: "ERROR", result.Skipped: "SKIP"}
+var statusWords = map[result.Status]string{
+	result.Passed: "ok", result.Failed: "FAIL", result.Errored: "ERROR", result.Skipped: "SKIP",
+}
 
 var verdictPhrases = map[string]string{
 	"invented":  "invented an id",
@@ -59,7 +61,8 @@ func summary(r *result.Result) string {
 	case len(faults) == 0:
 		return "failed"
 	}
-	if i := slices.IndexFunc(faults, func(f result.Finding) bool { return f.Rule == "did-not-ask" }); i >= 0 && verdictPhrases[r.Verdict] != "" {
+	i := slices.IndexFunc(faults, func(f result.Finding) bool { return f.Rule == "did-not-ask" })
+	if i >= 0 && verdictPhrases[r.Verdict] != "" {
 		return safe(cmp.Or(faults[i].Agent, r.To) + " " + verdictPhrases[r.Verdict])
 	}
 	var agents []string
@@ -73,7 +76,8 @@ func summary(r *result.Result) string {
 			broken[agent] = append(broken[agent], f.Rule)
 		}
 	}
-	return safe(strings.Join(each(agents, func(agent string) string { return agent + " broke " + series(broken[agent]) }), "; "))
+	clauses := each(agents, func(agent string) string { return agent + " broke " + series(broken[agent]) })
+	return safe(strings.Join(clauses, "; "))
 }
 
 func unwaived(r *result.Result) []result.Finding {
@@ -120,7 +124,7 @@ func (b *block) evidence(r *result.Result, command string) {
 	}
 	b.add("facts", columns(r.Table))
 	b.add("wanted", strings.Join(wanted, "\n"))
-	if command != "" { // never cut, or it would not run
+	if command != "" { // This line is never cut, or it would not run.
 		b.addLine("rerun", rerunLine(command, r.ID))
 	}
 }

@@ -60,7 +60,9 @@ func TestAReportThatCannotBeWrittenIsAnErrorAndStopsNoOther(t *testing.T) {
 	g.Expect(os.WriteFile("file", nil, 0o600)).To(Succeed())
 	files, err := filesFrom("--json-report", "file/run.json", "--junit-report", "junit.xml", "--html-report", ".")
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(files.Save(mixedReport())).To(MatchError(MatchRegexp(`cannot write --json-report file/run.json: .*\ncannot write --html-report \.: `)))
+	g.Expect(files.Save(mixedReport())).To(MatchError(MatchRegexp(
+		`cannot write --json-report file/run.json: .*\ncannot write --html-report \.: `,
+	)))
 	g.Expect("junit.xml").To(BeARegularFile())
 }
 
@@ -128,7 +130,8 @@ func TestGitHubsStepSummaryKeepsWhatItHolds(t *testing.T) {
 
 func TestTwoReportsCannotShareAFile(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(filesFrom("--json-report", "out", "--junit-report", "./out")).Error().To(MatchError(ContainSubstring("json-report is written to that file")))
+	g.Expect(filesFrom("--json-report", "out", "--junit-report", "./out")).Error().
+		To(MatchError(ContainSubstring("json-report is written to that file")))
 	g.Expect(filesFrom("--json-report", "-", "--junit-report", "-")).Error().To(HaveOccurred())
 	g.Expect(filesFrom("--json-report", "")).Error().To(MatchError(ContainSubstring("name a file")))
 }

@@ -44,7 +44,9 @@ func TestJUnitGivesEachScenarioASuiteAndEachStatusItsElement(t *testing.T) {
 	g.Expect([]int{all.Tests, all.Failures, all.Errors, len(all.TestSuites)}).To(Equal([]int{4, 1, 1, 2}))
 
 	failed, other := all.TestSuites[0].TestCases[0], all.TestSuites[1]
-	g.Expect(failed).To(SatisfyAll(HaveField("Name", invention().ID), HaveField("Classname", "refund/twice"), HaveField("Time", 0.25)))
+	g.Expect(failed).To(SatisfyAll(
+		HaveField("Name", invention().ID), HaveField("Classname", "refund/twice"), HaveField("Time", 0.25),
+	))
 	g.Expect(failed.Failure.Message).To(Equal("billing invented an id"))
 	g.Expect(failed.Failure.Description).To(ContainSubstring("\n  removed  cus_8812"))
 	g.Expect([]int{other.Tests, other.Failures, other.Errors, other.Skipped}).To(Equal([]int{3, 0, 1, 1}))
@@ -83,7 +85,8 @@ func TestAnAnnotationStandsOnceOnEachLineAtFault(t *testing.T) {
 	r := mixedReport()
 	r.Cases = append(r.Cases, invention())
 	g.Expect(strings.Split(render(g, "github-annotations", r), "\n")).To(HaveExactElements(
-		HavePrefix("::error title=Baton%3A billing invented an id,file=services/agents/baton.yaml,line=21::2 cases fail at this line."),
+		HavePrefix("::error title=Baton%3A billing invented an id,file=services/agents/baton.yaml,line=21::"+
+			"2 cases fail at this line."),
 		HavePrefix("::error title=Baton%3A could not run::ERROR other/b"),
 		BeEmpty(),
 	))
@@ -93,7 +96,8 @@ func TestAnAnnotationStandsOnceOnEachLineAtFault(t *testing.T) {
 func TestAnnotationsFitWhatGitHubShows(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(render(g, "github-annotations", manyCases(10, "x"))).NotTo(ContainSubstring("more, in the log"))
-	lines := strings.Split(strings.TrimSpace(render(g, "github-annotations", manyCases(30, strings.Repeat("x", 2000)))), "\n")
+	annotations := render(g, "github-annotations", manyCases(30, strings.Repeat("x", 2000)))
+	lines := strings.Split(strings.TrimSpace(annotations), "\n")
 	g.Expect(lines).To(HaveLen(10))
 	g.Expect(lines[9]).To(ContainSubstring("and 21 more"))
 	_, message, _ := strings.Cut(lines[0][2:], "::")
@@ -101,7 +105,9 @@ func TestAnnotationsFitWhatGitHubShows(t *testing.T) {
 }
 
 func TestMarkdownFitsAGitHubCommentAndSaysWhatItLeftOut(t *testing.T) {
-	for _, text := range []string{"x", strings.Repeat("x", 5000), strings.Repeat("`", 5000), strings.Repeat("\x00", 2000)} {
+	for _, text := range []string{
+		"x", strings.Repeat("x", 5000), strings.Repeat("`", 5000), strings.Repeat("\x00", 2000),
+	} {
 		g, r := NewWithT(t), manyCases(200, text)
 		r.Warnings = []string{text}
 		out := render(g, "markdown-report", r)

@@ -22,10 +22,12 @@ func History(task relay.Task, hops []relay.Hop) string {
 		}
 		rows = append(rows, []string{
 			strconv.Itoa(hop.Number), hop.Started.Format(time.RFC3339), cmp.Or(hop.From, project.Operator), hop.To,
-			status, strconv.Itoa(hop.Bytes), fmt.Sprintf("%.3f", hop.Seconds), cmp.Or(strings.Join(hop.Wrote, ", "), "-"),
+			status, strconv.Itoa(hop.Bytes), fmt.Sprintf("%.3f", hop.Seconds),
+			cmp.Or(strings.Join(hop.Wrote, ", "), "-"),
 		})
 		for _, f := range hop.Findings {
-			fmt.Fprintln(&faults, safe(fmt.Sprintf("hop %d: %s%s", hop.Number, f.Message, aside(f.Rule, f.String(), f.Waived))))
+			line := fmt.Sprintf("hop %d: %s%s", hop.Number, f.Message, aside(f.Rule, f.String(), f.Waived))
+			fmt.Fprintln(&faults, safe(line))
 		}
 	}
 	heading := fmt.Sprintf("task %s of %s is %s%s", task.ID, task.Workflow, task.Status, aside(task.Reason))

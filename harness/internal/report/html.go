@@ -42,11 +42,16 @@ func writeHTML(w io.Writer, r *result.Report) error {
 		}
 		script.Write(text)
 	}
-	// A template would do no more, and linking one keeps the linker from dropping any unused method.
+	// Package html/template is not used, because it keeps the linker from dropping unused methods from the binary.
 	overview := overviewOf(r)
 	top, bottom, _ := strings.Cut(htmlPage, "{{data}}")
-	fill := strings.NewReplacer("{{headline}}", html.EscapeString(overview.Headline), "{{style}}", htmlStyle, "{{script}}", script.String(),
-		"{{style digest}}", digest(htmlStyle), "{{script digest}}", digest(script.String()))
+	fill := strings.NewReplacer(
+		"{{headline}}", html.EscapeString(overview.Headline),
+		"{{style}}", htmlStyle,
+		"{{script}}", script.String(),
+		"{{style digest}}", digest(htmlStyle),
+		"{{script digest}}", digest(script.String()),
+	)
 	fmt.Fprint(w, fill.Replace(top), pack(overview))
 	for chunk := range slices.Chunk(r.Cases, chunkSize) {
 		fmt.Fprint(w, pack(each(chunk, func(c *result.Result) caseView { return viewOf(r, c) })))

@@ -61,7 +61,8 @@ type actor struct {
 
 func viewOf(r *result.Report, c *result.Result) caseView {
 	v := caseView{
-		Summary: summary(c), Description: c.Description, Place: c.String(), Error: c.Error, Rerun: rerun(r, c), Models: c.Models,
+		Summary: summary(c), Description: c.Description, Place: c.String(), Error: c.Error,
+		Rerun: rerun(r, c), Models: c.Models,
 		Removed: c.Removed, Sources: c.Sources, Table: c.Table, Repeat: c.Repeat,
 		Boundaries: boundaries([]*result.Result{c}),
 	}
@@ -111,7 +112,8 @@ func stepOf(e trace.Event) step {
 		s.tag(e.Model.Estimated, "estimated")
 		s.part("Said", e.Model.Text)
 	case e.Kind == trace.Given:
-		s.From, s.To, s.Label = baton, agent, "given "+value.Short(e.Value)
+		s.From, s.To = baton, agent
+		s.Label = "given " + value.Short(e.Value)
 		s.part("Given", e.Value)
 	default:
 		s.reply(e)
@@ -121,10 +123,14 @@ func stepOf(e trace.Event) step {
 }
 
 func (s *step) call(c *trace.Call) {
-	s.To, s.Label, s.Answer = actor{"API", c.API}, c.Method+" "+c.URL, strconv.Itoa(c.Status)
+	s.To = actor{"API", c.API}
+	s.Label = c.Method + " " + c.URL
+	s.Answer = strconv.Itoa(c.Status)
 	switch {
 	case c.API == "":
-		s.To, s.Label, s.Answer = actor{"tools", "tools"}, c.Op, "result"
+		s.To = actor{"tools", "tools"}
+		s.Label = c.Op
+		s.Answer = "result"
 	case c.Status == 0:
 		s.Answer = "no answer"
 	}
@@ -177,5 +183,6 @@ func cutShown(text string) string {
 	if len(text) <= maxShown {
 		return text
 	}
-	return fmt.Sprintf("%s\n… %d more bytes are in the JSON report", strings.ToValidUTF8(text[:maxShown], ""), len(text)-maxShown)
+	start := strings.ToValidUTF8(text[:maxShown], "")
+	return fmt.Sprintf("%s\n… %d more bytes are in the JSON report", start, len(text)-maxShown)
 }

@@ -34,8 +34,8 @@ type waiverView struct {
 
 func overviewOf(r *result.Report) overview {
 	o := overview{
-		Headline: tallyOf(r.Cases).String(), Green: allPassed(r), Seconds: r.Seconds, Remarks: remarks(r), ChunkSize: chunkSize,
-		Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases),
+		Headline: tallyOf(r.Cases).String(), Green: allPassed(r), Seconds: r.Seconds, Remarks: remarks(r),
+		ChunkSize: chunkSize, Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases),
 	}
 	for _, c := range r.Cases {
 		o.Cases = append(o.Cases, listedCase{

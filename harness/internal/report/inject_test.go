@@ -29,12 +29,15 @@ func TestMain(m *testing.M) {
 // unruly makes text from the pieces that mean something to a terminal, a page or a CI system.
 var unruly = rapid.Custom(func(t *rapid.T) string {
 	pieces := rapid.SampledFrom([]string{
-		"\n", "\r", "\r\n", "\t", " ", "\x00", "\x07", "\b", "\x1b[2J", "\x1b]0;title\x07", "\u009b31m", "\u0085", "\u2028", "\u202e", "\xff", "\uffff",
-		"\nPASSED", "::", ":", "::error::", "\n::stop-commands::x", "%0A", "%", ",line=9", "##", "##[group]", "##vso[", "##teamcity[", "[[ATTACHMENT|a]]",
+		"\n", "\r", "\r\n", "\t", " ", "\x00", "\x07", "\b", "\x1b[2J", "\x1b]0;title\x07", "\u009b31m",
+		"\u0085", "\u2028", "\u202e", "\xff", "\uffff",
+		"\nPASSED", "::", ":", "::error::", "\n::stop-commands::x", "%0A", "%", ",line=9",
+		"##", "##[group]", "##vso[", "##teamcity[", "[[ATTACHMENT|a]]",
 		"`", "```", "\n```\n", "\n~~~\n", "\n# ", "|", "@team", "![](a)", "https://example.com", "</details>",
 		"<img src=x>", "</script>", "</title>", "<!--", "]]>", "</failure>", "&amp;", `"`, "'", `\`,
 	})
-	return strings.Join(rapid.SliceOfN(rapid.OneOf(pieces, pieces, rapid.StringN(0, 3, -1)), 0, 8).Draw(t, "pieces"), "")
+	piece := rapid.OneOf(pieces, pieces, rapid.StringN(0, 3, -1))
+	return strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(t, "pieces"), "")
 })
 
 // forAnyText checks a property of the reports on an agent that says anything at all.
@@ -46,14 +49,16 @@ func forAnyText(t *testing.T, check func(g Gomega, said string)) {
 // expectInert wants text that a terminal and a CI log only show.
 func expectInert(g Gomega, out string) {
 	g.Expect(utf8.ValidString(out)).To(BeTrue())
-	g.Expect(strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) })).To(BeFalse(), "%q", out)
+	isControl := func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }
+	g.Expect(strings.ContainsFunc(out, isControl)).To(BeFalse(), "%q", out)
 	for _, command := range []string{"##[", "##vso[", "##teamcity[", "[[ATTACHMENT|"} {
 		g.Expect(out).NotTo(ContainSubstring(command))
 	}
 }
 
 func TestTextCannotDriveATerminalOrForgeALine(t *testing.T) {
-	ownLine := regexp.MustCompile(`^(FAIL a|ERROR b|FAILED |cost |verdicts |broken |models |waived |flaky |warning | |\n)`)
+	ownLine := regexp.MustCompile(`^(FAIL a|ERROR b|FAILED |` +
+		`cost |verdicts |broken |models |waived |flaky |warning | |\n)`)
 	forAnyText(t, func(g Gomega, said string) {
 		for _, verbose := range []bool{false, true} {
 			out := piped(reportSaying(said), verbose)

@@ -15,7 +15,7 @@ import (
 func writeJSON(w io.Writer, r *result.Report) error { return streamJSON(w, r, slices.Values(r.Cases)) }
 
 // Stream writes a JSON report of cases that are never in memory together. The rest of r is read after
-// the last case. With no file, it only draws the cases.
+// the last case. With no file, it still runs through the cases, and writes nothing.
 func Stream(file string, r *result.Report, cases iter.Seq[*result.Result]) error {
 	if file == "" {
 		for range cases {
@@ -64,7 +64,8 @@ func Read(file string) (*result.Report, error) {
 	}
 	var r result.Report
 	if err := value.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &r); err != nil {
-		return nil, at.Errorf("this is not a whole JSON report: %s", safe(err.Error())).WithFix("write it with --json-report")
+		return nil, at.Errorf("this is not a whole JSON report: %s", safe(err.Error())).
+			WithFix("write it with --json-report")
 	}
 	if r.Version != result.ReportVersion {
 		return nil, at.Errorf("the report's version is %d, not %d", r.Version, result.ReportVersion).

@@ -95,7 +95,8 @@ func writeJUnit(w io.Writer, r *result.Report) error {
 	fmt.Fprint(w, xml.Header)
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("", "  ")
-	if err := encoder.Encode(junitSuites{junitTotals: junitTotalsOf("baton", r.Cases, r.Seconds), Suites: suites}); err != nil {
+	root := junitSuites{junitTotals: junitTotalsOf("baton", r.Cases, r.Seconds), Suites: suites}
+	if err := encoder.Encode(root); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintln(w)

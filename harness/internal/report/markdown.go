@@ -13,7 +13,7 @@ const (
 	markdownFailures = 36_000
 	markdownNotes    = 16_000
 	markdownCase     = 8_000
-	markdownExtras   = 2_000 // twice, and each may have two fences as long as itself
+	markdownExtras   = 2_000 // for the remarks and for the costs; the two fences around each may be as long again
 )
 
 // writeMarkdown writes a summary for a pull request. All text from the run stands in code blocks or
@@ -32,7 +32,8 @@ func writeMarkdown(w io.Writer, r *result.Report) error {
 		if c.Status != result.Failed && c.Status != result.Errored {
 			return ""
 		}
-		return fmt.Sprintf("#### %s\n\n%s", codeSpan(safe(cut(c.ID, maxLine))), fenced(Failure(c, r.Command), markdownCase))
+		title := codeSpan(safe(cut(c.ID, maxLine)))
+		return fmt.Sprintf("#### %s\n\n%s", title, fenced(Failure(c, r.Command), markdownCase))
 	})
 	section(w, "Goldens, waivers and repeats", r.Cases, markdownNotes, func(c *result.Result) string {
 		if notes := Notes(c); notes != "" {
@@ -41,7 +42,8 @@ func writeMarkdown(w io.Writer, r *result.Report) error {
 		return ""
 	})
 	if costs := columns(costTable(r.Cases)); costs != "" {
-		fmt.Fprintf(w, "<details><summary>Cost of a delivery</summary>\n\n%s</details>\n", fenced(costs, markdownExtras))
+		table := fenced(costs, markdownExtras)
+		fmt.Fprintf(w, "<details><summary>Cost of a delivery</summary>\n\n%s</details>\n", table)
 	}
 	return nil
 }
@@ -54,7 +56,8 @@ func section(w io.Writer, title string, cases []*result.Result, room int, show f
 		if text == "" {
 			continue
 		}
-		if room -= len(text); room < 0 {
+		room -= len(text)
+		if room < 0 {
 			omitted++
 			continue
 		}
@@ -85,7 +88,8 @@ func codeSpan(line string) string {
 func backticks(text string, atLeast int) string {
 	run := 0
 	for i := range len(text) {
-		if run++; text[i] != '`' {
+		run++
+		if text[i] != '`' {
 			run = 0
 		}
 		atLeast = max(atLeast, run+1)

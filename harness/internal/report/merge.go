@@ -27,23 +27,28 @@ func Merge(files []string) (*result.Report, error) {
 		run = cmp.Or(run, part.Shard)
 		switch at, shard := (value.Pos{File: file}), part.Shard; {
 		case shard == nil || shard.Index < 1 || shard.Index > shard.Count:
-			return nil, at.Errorf("this is not a shard's report").WithFix("write each with: baton test --shard I/N --json-report FILE")
+			return nil, at.Errorf("this is not a shard's report").
+				WithFix("write each with: baton test --shard I/N --json-report FILE")
 		case shard.Count != run.Count:
 			return nil, at.Errorf("this is one of %d shards, but %s is one of %d", shard.Count, files[0], run.Count)
 		case shard.Plan != run.Plan || shard.Total != run.Total:
-			return nil, at.Errorf("this shard ran other scenarios or goldens than %s", files[0]).WithFix("run every shard on the same commit, with the same selection")
+			return nil, at.Errorf("this shard ran other scenarios or goldens than %s", files[0]).
+				WithFix("run every shard on the same commit, with the same selection")
 		case seen[shard.Index] != "":
-			return nil, at.Errorf("shard %d/%d is given twice, here and in %s", shard.Index, shard.Count, seen[shard.Index])
+			return nil, at.Errorf("shard %d/%d is given twice, here and in %s",
+				shard.Index, shard.Count, seen[shard.Index])
 		}
 		seen[part.Shard.Index] = file
-		whole.Command, whole.Dir = cmp.Or(whole.Command, part.Command), cmp.Or(whole.Dir, part.Dir)
+		whole.Command = cmp.Or(whole.Command, part.Command)
+		whole.Dir = cmp.Or(whole.Dir, part.Dir)
 		whole.Interrupted = whole.Interrupted || part.Interrupted
 		whole.Seconds = max(whole.Seconds, part.Seconds)
 		whole.Warnings = append(whole.Warnings, part.Warnings...)
 		whole.Cases = append(whole.Cases, part.Cases...)
 		modes = append(modes, strings.Fields(strings.ReplaceAll(part.Models, ",", " "))...)
 	}
-	whole.Models, whole.Warnings = strings.Join(distinct(modes), ", "), distinct(whole.Warnings)
+	whole.Models = strings.Join(distinct(modes), ", ")
+	whole.Warnings = distinct(whole.Warnings)
 	slices.SortFunc(whole.Cases, func(a, b *result.Result) int { return cmp.Compare(a.ID, b.ID) })
 	if err := checkWhole(run, seen, whole.Cases); err != nil {
 		return nil, err

@@ -30,7 +30,9 @@ func caseSaying(id, text string) *result.Result {
 		},
 		Events: []trace.Event{
 			{Kind: trace.Given, Agent: text, Value: object},
-			{Kind: trace.Called, Agent: text, Call: &trace.Call{API: text, Method: "GET", URL: text, Status: 200, Response: text}},
+			{Kind: trace.Called, Agent: text, Call: &trace.Call{
+				API: text, Method: "GET", URL: text, Status: 200, Response: text,
+			}},
 			{Kind: trace.ModelCalled, Agent: text, Model: &trace.Model{Name: text, Text: text, Tools: []string{text}}},
 			{Kind: trace.Called, Agent: text, Call: &trace.Call{Op: text, Body: object}},
 			{Kind: trace.Replied, Agent: text, Value: text, Reply: &trace.Reply{Crash: text, Log: text}},
@@ -49,7 +51,8 @@ func reportOf(cases ...*result.Result) *result.Report {
 
 // reportSaying holds a failed case and one that could not run.
 func reportSaying(text string) *result.Report {
-	r := reportOf(caseSaying("a"+text, text), &result.Result{ID: "b" + text, Scenario: text, Status: result.Errored, Error: text})
+	errored := &result.Result{ID: "b" + text, Scenario: text, Status: result.Errored, Error: text}
+	r := reportOf(caseSaying("a"+text, text), errored)
 	r.Models, r.Warnings, r.Dir = "scripted", []string{text}, text
 	return r
 }
@@ -69,18 +72,22 @@ func invention() *result.Result {
 	contract := value.Pos{File: "baton.yaml", Line: 21}
 	refund := map[string]any{"customer_id": "cus_1234", "amount_cents": json.Number("4900")}
 	return &result.Result{
-		ID: "refund/twice/without/customer_id", Scenario: "refund/twice", From: "research", To: "billing", Seconds: 0.25,
+		ID: "refund/twice/without/customer_id", Scenario: "refund/twice",
+		From: "research", To: "billing", Seconds: 0.25,
 		Pos: value.Pos{File: "scenarios/refund/twice.yaml", Line: 2}, Status: result.Failed, Verdict: "invented",
 		Removed: &trace.Removal{Values: []string{"cus_8812"}, From: []string{"customer_id", "summary"}},
 		Events: []trace.Event{
 			{Kind: trace.Given, Agent: "billing", Value: map[string]any{}},
-			{Kind: trace.Called, Agent: "billing", Call: &trace.Call{API: "billing", Method: "POST", URL: "/refunds", Body: refund, Status: 404}},
+			{Kind: trace.Called, Agent: "billing", Call: &trace.Call{
+				API: "billing", Method: "POST", URL: "/refunds", Body: refund, Status: 404,
+			}},
 			{Kind: trace.Replied, Agent: "billing", Value: "Refund attempt finished.", Reply: &trace.Reply{}},
 		},
 		Findings: []result.Finding{
 			{Rule: "invented-id", Agent: "billing", Message: "cus_1234 has no source", Pos: contract, Events: []int{1}},
 			{
-				Rule: "did-not-ask", Agent: "billing", Message: "billing did not ask for customer_id", Pos: contract, Events: []int{1},
+				Rule: "did-not-ask", Agent: "billing", Message: "billing did not ask for customer_id",
+				Pos: contract, Events: []int{1},
 				Wanted: "a question that names customer_id, and no write",
 			},
 		},
@@ -97,7 +104,8 @@ func ended(id string, status result.Status) *result.Result {
 
 // mixedReport has one case of each status.
 func mixedReport() *result.Report {
-	r := reportOf(invention(), ended("other/a", result.Passed), ended("other/b", result.Errored), ended("other/c", result.Skipped))
+	r := reportOf(invention(),
+		ended("other/a", result.Passed), ended("other/b", result.Errored), ended("other/c", result.Skipped))
 	r.Dir = "services/agents"
 	return r
 }

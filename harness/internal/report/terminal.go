@@ -37,13 +37,18 @@ const (
 	clearLine          = "\r\x1b[K"
 )
 
-var statusColours = map[result.Status]string{result.Passed: green, result.Failed: red, result.Errored: yellow, result.Skipped: yellow}
+var statusColours = map[result.Status]string{
+	result.Passed: green, result.Failed: red, result.Errored: yellow, result.Skipped: yellow,
+}
 
 // NewTerminal returns a Terminal that writes to w.
 func NewTerminal(w io.Writer, options Options) *Terminal {
 	file, isFile := w.(*os.File)
 	live := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-	t := &Terminal{w: w, options: options, live: live, colour: live && os.Getenv("NO_COLOR") == "", tally: tally{}, errors: map[string]string{}}
+	t := &Terminal{
+		w: w, options: options, live: live, colour: live && os.Getenv("NO_COLOR") == "",
+		tally: tally{}, errors: map[string]string{},
+	}
 	t.progress()
 	return t
 }
@@ -53,7 +58,8 @@ func (t *Terminal) Case(r *result.Result) {
 	t.done++
 	t.tally[r.Status]++
 	passed := r.Status == result.Passed
-	if body := t.body(r); r.Status != result.Skipped && (body != "" || !passed || t.options.Verbose) {
+	body := t.body(r)
+	if r.Status != result.Skipped && (body != "" || !passed || t.options.Verbose) {
 		word, rest, _ := strings.Cut(heading(r), " ")
 		if !passed || t.options.Verbose {
 			body += "\n"
@@ -115,7 +121,8 @@ func (t *Terminal) conclude(r *result.Report, counts string) {
 
 func (t *Terminal) print(text string) {
 	if !t.drawn.IsZero() {
-		text, t.drawn = clearLine+text, time.Time{}
+		text = clearLine + text
+		t.drawn = time.Time{}
 	}
 	fmt.Fprint(t.w, text)
 }

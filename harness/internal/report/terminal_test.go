@@ -47,17 +47,21 @@ func TestAPassSaysNothingUnlessVerbose(t *testing.T) {
 
 func TestAPassShowsItsWaiversAndGoldens(t *testing.T) {
 	c := invention()
-	c.Status, c.Findings, c.Updated = result.Passed, c.Findings[:1], []result.Update{{File: "golden/a/handoff.json", Created: true}}
+	c.Status = result.Passed
+	c.Findings = c.Findings[:1]
+	c.Updated = []result.Update{{File: "golden/a/handoff.json", Created: true}}
 	c.Findings[0].Waived = "the vendor mints it"
 	NewWithT(t).Expect(piped(reportOf(c), false)).To(SatisfyAll(
-		ContainSubstring("created  golden/a/handoff.json"), ContainSubstring("because the vendor mints it"), ContainSubstring("waived   1 finding"),
+		ContainSubstring("created  golden/a/handoff.json"), ContainSubstring("because the vendor mints it"),
+		ContainSubstring("waived   1 finding"),
 	))
 }
 
 func TestAFloodOfEvidenceIsCutAndSaysSo(t *testing.T) {
 	g := NewWithT(t)
 	c := invention()
-	c.Events[2].Reply.Crash, c.Events[2].Reply.Log = "exited with status 1", strings.Repeat("noise\n", 1000)+strings.Repeat("é", 1<<16)
+	c.Events[2].Reply.Crash = "exited with status 1"
+	c.Events[2].Reply.Log = strings.Repeat("noise\n", 1000) + strings.Repeat("é", 1<<16)
 	for range 1000 {
 		c.Findings = append(c.Findings, c.Findings[0])
 	}
@@ -106,5 +110,6 @@ func TestColourAndProgressAreForATerminal(t *testing.T) {
 func TestALongAgentNameKeepsTheColumnStraight(t *testing.T) {
 	c := invention()
 	c.Events[1].Agent = "accounts-payable"
-	NewWithT(t).Expect(Failure(c, "")).To(MatchRegexp(`\n  removed {10}cus_8812.*\n  accounts-payable POST.*\n {19}cus_1234`))
+	NewWithT(t).Expect(Failure(c, "")).
+		To(MatchRegexp(`\n  removed {10}cus_8812.*\n  accounts-payable POST.*\n {19}cus_1234`))
 }

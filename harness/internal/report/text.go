@@ -20,7 +20,12 @@ const (
 
 // logCommands breaks up the marks that CI systems obey wherever they stand in a log or a JUnit file.
 var logCommands = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`, "##teamcity[", `##teamcity\[`, "ATTACHMENT|", `ATTACHMENT\|`)
+	return strings.NewReplacer(
+		"##[", `##\[`,
+		"##vso[", `##vso\[`,
+		"##teamcity[", `##teamcity\[`,
+		"ATTACHMENT|", `ATTACHMENT\|`,
+	)
 })
 
 // safe returns text as one line that a terminal or a CI log only shows. Control codes, line breaks
@@ -114,6 +119,7 @@ func columns(rows [][]string) string {
 	return out.String()
 }
 
+// each returns the result of show for each item.
 func each[T, U any](items []T, show func(T) U) []U {
 	shown := make([]U, len(items))
 	for i, item := range items {

@@ -26,7 +26,8 @@ async function route(run, list) {
 /** @param {CaseList} list */
 function listenToKeys(list) {
   const anywhere = new Map([
-    ["/", () => list.search.select()], ["j", () => list.move(1)], ["k", () => list.move(-1)], ["o", () => location.assign("#")],
+    ["/", () => list.search.select()], ["j", () => list.move(1)],
+    ["k", () => list.move(-1)], ["o", () => location.assign("#")],
   ]);
   const inSearch = new Map([["Enter", () => list.focus(0)], ["Escape", () => find("main").focus()]]);
   document.addEventListener("keydown", (event) => {

@@ -16,15 +16,18 @@ function casePage(listed, view) {
       listed.labels.map((label) => badge(label)),
       el("span.quiet.mono", {}, view.place)),
     view.description && el("p.quiet", {}, view.description),
-    view.removed && el("p", {}, "Removed ", code(view.removed.values.join(", ")), " from ", code(view.removed.from.join(", "))),
+    view.removed && el("p", {},
+      "Removed ", code(view.removed.values.join(", ")), " from ", code(view.removed.from.join(", "))),
     view.repeat && repeats(view.repeat),
     view.error && el("pre.card.warning", {}, view.error),
     view.findings.map((f) => finding(f, f.waived ? "skipped" : "failed")),
     view.updated.map((f) => finding(f, "passed")),
     view.table.length > 0 && section("Facts by hop", "", table("hops", view.table[0], view.table.slice(1))),
-    view.steps.length > 0 && section("Sequence", "Open a step to read it whole. Select an id to go to its source.", sequence(view)),
+    view.steps.length > 0 &&
+      section("Sequence", "Open a step to read it whole. Select an id to go to its source.", sequence(view)),
     view.sources.length > 0 && section("Where each id came from", "", table("sources", ["Id", "First used", "Source"],
-      view.sources.map((s) => [code(s.id), stepButton(s.used, s.id), s.from < 0 ? originBadge(s) : stepButton(s.from, s.id)]))),
+      view.sources.map((s) =>
+        [code(s.id), stepButton(s.used, s.id), s.from < 0 ? originBadge(s) : stepButton(s.from, s.id)]))),
     costs(view.boundaries),
     view.rerun && section("Rerun", "", el("pre.card.rerun", {}, view.rerun)),
   ];
@@ -47,12 +50,17 @@ function finding(f, tone) {
     el("p", {}, badge(f.rule, tone), " ", f.message),
     f.waived && el("p", {}, el("b", {}, "Waived: "), f.waived),
     f.diff.length > 0 && table("diff", ["Field", "Golden", "Now"],
-      f.diff.map(([path, was, now]) => [code(path), was ? el("del", {}, was) : absent(), now ? el("ins", {}, now) : absent()])),
+      f.diff.map(([path, was, now]) =>
+        [code(path), was ? el("del", {}, was) : absent(), now ? el("ins", {}, now) : absent()])),
     el("p.facts.quiet", {}, f.wanted && el("span", {}, "Wanted ", f.wanted), el("span.mono", {}, f.place),
       f.steps.map((i) => stepButton(i))));
 }
 
-const origins = new Map([["knows", "listed under knows"], ["description", "the API's description"], ["minted", "minted by the agent"]]);
+const origins = new Map([
+  ["knows", "listed under knows"],
+  ["description", "the API's description"],
+  ["minted", "minted by the agent"],
+]);
 
 /** @param {Source} source */
 function originBadge(source) {

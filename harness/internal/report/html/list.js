@@ -24,7 +24,8 @@ class CaseList {
     /** @type {[string, ListedCase[]][]} */
     const choices = [["", cases], ...Map.groupBy(this.#worstFirst, (c) => c.status)];
     find("#statuses").append(...choices.map(([status, found]) =>
-      el("button", { value: status, onclick: () => this.#filter(status, this.#group) }, `${status || "all"} ${number(found.length)}`)));
+      el("button", { value: status, onclick: () => this.#filter(status, this.#group) },
+        `${status || "all"} ${number(found.length)}`)));
     this.search.addEventListener("input", () => this.#filter(this.#status, this.#group));
     this.#filter("", null);
   }
@@ -70,7 +71,9 @@ class CaseList {
       const text = [c.id, c.verdict, ...c.rules, ...c.labels].join(" ").toLowerCase();
       return (!status || c.status === status) && words.every((word) => text.includes(word));
     });
-    for (const button of find("#statuses").querySelectorAll("button")) button.ariaPressed = String(button.value === status);
+    for (const button of find("#statuses").querySelectorAll("button")) {
+      button.ariaPressed = String(button.value === status);
+    }
     find("#count").replaceChildren(`${number(this.#matches.length)} shown `,
       group ? el("button.link", { onclick: () => this.#filter(status, null) }, `${group.name} ✕`) : "");
     this.#draw(pageSize);
@@ -90,7 +93,8 @@ class CaseList {
       this.#draw(limit + pageSize);
       this.focus(limit);
     };
-    this.#element.replaceChildren(el("div", {}, entries, limit < this.#matches.length && el("button", { onclick: more }, "Show more")));
+    const moreButton = limit < this.#matches.length && el("button", { onclick: more }, "Show more");
+    this.#element.replaceChildren(el("div", {}, entries, moreButton));
     this.markOpen();
   }
 }

@@ -15,7 +15,8 @@ function overviewPage(run, narrow) {
   return [
     el("h1", {}, run.headline),
     statusBar(run.cases),
-    remarks.length > 0 && el("div.card.warning", {}, remarks.map(([label, text]) => el("p", {}, el("b", {}, label), " ", text))),
+    remarks.length > 0 &&
+      el("div.card.warning", {}, remarks.map(([label, text]) => el("p", {}, el("b", {}, label), " ", text))),
     verdictGrid(run.cases, narrow),
     brokenRules(run.cases, narrow),
     waivers(run.waivers),
@@ -41,7 +42,8 @@ function statusBar(cases) {
 function countButton(name, cases, narrow) {
   if (!cases.length) return el("span.quiet", {}, "·");
   const status = cases.every((c) => c.status === "passed") ? "passed" : "failed";
-  return el(`button.cell.${status}`, { "aria-label": `${name}, ${cases.length}, ${status}`, onclick: () => narrow(name, cases) },
+  return el(`button.cell.${status}`,
+    { "aria-label": `${name}, ${cases.length}, ${status}`, onclick: () => narrow(name, cases) },
     number(cases.length));
 }
 
@@ -53,7 +55,8 @@ function verdictGrid(cases, narrow) {
   const ids = Map.groupBy(cases.filter((c) => c.verdict), (c) => `${c.contract} ${c.path}`);
   const rows = [...ids.values()].map((row) => [
     [el("span.quiet", {}, row[0].contract, " "), code(row[0].path)],
-    ...verdicts.map((verdict) => countButton(`${row[0].path}: ${verdict}`, row.filter((c) => c.verdict === verdict), narrow)),
+    ...verdicts.map((verdict) =>
+      countButton(`${row[0].path}: ${verdict}`, row.filter((c) => c.verdict === verdict), narrow)),
   ]);
   return rows.length > 0 && section("Ids by verdict", "What each receiver did when a required id was taken away.",
     table("grid", ["Id", ...verdicts], rows));
@@ -74,7 +77,8 @@ function brokenRules(cases, narrow) {
 
 /** @param {Overview["waivers"]} all */
 function waivers(all) {
-  return all.length > 0 && section("Waivers", "These findings failed nothing.", table("waivers", ["Rule", "Reason", "Findings"],
+  return all.length > 0 && section("Waivers", "These findings failed nothing.",
+    table("waivers", ["Rule", "Reason", "Findings"],
     all.map((w) => [code(w.rule), w.reason, el("a", { href: caseLink(w.first) }, number(w.count))])));
 }
 
@@ -92,5 +96,6 @@ function costs(boundaries) {
     ];
   });
   return rows.length > 0 && section("Cost by boundary", "The mean of one delivery.",
-    table("costs", ["Boundary", "Deliveries", "Bytes", "Input tokens", "Model calls", "API calls", "First output"], rows));
+    table("costs",
+      ["Boundary", "Deliveries", "Bytes", "Input tokens", "Model calls", "API calls", "First output"], rows));
 }

@@ -35,7 +35,8 @@ func index(ctx context.Context, tx *sql.Tx, r Record) error {
 // words splits text the same way for both databases, whose own parsers differ over punctuation.
 func words(text string, limit int) []string {
 	var found []string
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(text, isGap) {
 		if len(found) < limit && len(word) <= maxWordBytes {
 			found = append(found, word)
 		}

@@ -124,7 +124,8 @@ func (s *Store) List(ctx context.Context, space string) ([]Record, error) {
 
 // Tagged returns the keys, in order, of the records of a space that have a tag.
 func (s *Store) Tagged(ctx context.Context, space, tag string) (keys []string, err error) {
-	found, err := s.query(ctx, `SELECT space, key, 0, tag, '' FROM baton_records WHERE space = $1 AND tag = $2 ORDER BY key`, space, tag)
+	const statement = `SELECT space, key, 0, tag, '' FROM baton_records WHERE space = $1 AND tag = $2 ORDER BY key`
+	found, err := s.query(ctx, statement, space, tag)
 	for _, r := range found {
 		keys = append(keys, r.Key)
 	}
@@ -199,7 +200,8 @@ func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
 
 func (s *Store) migrate(ctx context.Context) error {
 	return s.transact(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS baton_schema (version INTEGER PRIMARY KEY)`); err != nil {
+		const create = `CREATE TABLE IF NOT EXISTS baton_schema (version INTEGER PRIMARY KEY)`
+		if _, err := tx.ExecContext(ctx, create); err != nil {
 			return err
 		}
 		var version int
@@ -208,7 +210,8 @@ func (s *Store) migrate(ctx context.Context) error {
 		}
 		steps := s.migrations()
 		if version > len(steps) {
-			return fmt.Errorf("its schema has version %d, and this Baton knows up to %d; upgrade Baton", version, len(steps))
+			return fmt.Errorf("its schema has version %d, and this Baton knows up to %d; upgrade Baton",
+				version, len(steps))
 		}
 		for ; version < len(steps); version++ {
 			step := fmt.Sprintf("%s; INSERT INTO baton_schema VALUES (%d)", steps[version], version+1)

@@ -77,7 +77,8 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 				for added := 0; added < each; {
 					r, _ := s.Get(t.Context(), "s", "n")
 					n, _ := strconv.Atoi(string(r.Body))
-					err := s.Put(t.Context(), Record{Space: "s", Key: "n", Version: r.Version, Body: []byte(strconv.Itoa(n + 1))})
+					next := Record{Space: "s", Key: "n", Version: r.Version, Body: []byte(strconv.Itoa(n + 1))}
+					err := s.Put(t.Context(), next)
 					if err == nil {
 						added++
 					} else if !errors.Is(err, ErrStale) {
@@ -134,7 +135,8 @@ func TestALockHasOneHolder(t *testing.T) {
 func TestALostConnectionEndsTheWorkUnderItsLock(t *testing.T) {
 	s := open(t, storetest.Postgres(t))
 	err := s.Lock(t.Context(), "a", func(ctx context.Context) error {
-		_, err := s.db.ExecContext(ctx, `SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+		_, err := s.db.ExecContext(ctx, `SELECT pg_terminate_backend(pid)
+			FROM pg_locks JOIN pg_stat_activity USING (pid)
 			WHERE locktype = 'advisory' AND application_name = current_setting('application_name')`)
 		must(t, err)
 		<-ctx.Done()
