@@ -36,7 +36,10 @@ func TestEachAgentHasItsOwnTokenAndScopes(t *testing.T) {
 	payer.expect("POST /refunds "+refund, "^401")
 	reader.expect("GET /invoices", "^200", "POST /refunds "+refund, "^403")
 	payer.Expect(payer.send("POST /refunds "+refund, "Authorization", "Bearer other")).To(HavePrefix("201"))
-	payer.Expect(m.Journal()).To(HaveExactElements(HaveField("Status", 200), HaveField("Status", 403), HaveField("Status", 201)), "it keeps three")
+	payer.Expect(m.Journal()).To(
+		HaveExactElements(HaveField("Status", 200), HaveField("Status", 403), HaveField("Status", 201)),
+		"it keeps three",
+	)
 }
 
 // FuzzRequest wants an answer that is no server error, whatever is sent.
@@ -54,7 +57,9 @@ func FuzzRequest(f *testing.F) {
 			if err != nil {
 				return
 			}
-			r.Header = http.Header{"Authorization": {"Bearer key"}, "Content-Type": {"application/x-www-form-urlencoded"}}
+			r.Header = http.Header{
+				"Authorization": {"Bearer key"}, "Content-Type": {"application/x-www-form-urlencoded"},
+			}
 			answer := httptest.NewRecorder()
 			m.Handler(mocks.Caller{}).ServeHTTP(answer, r)
 			NewWithT(t).Expect(answer.Code).To(BeNumerically("<", 500))

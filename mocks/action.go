@@ -10,106 +10,93 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// act performs a write that is no plain create, update or delete. What it does to its record is read
+// An action performs a write that is no plain create, update or delete. What it does to its record is read
 // from its name: /void sets a status of void or voided, and /delete deletes.
-func (x *exchange) act() {
-	verb, sent := firstWord(x.at.word), x.inputs()[0]
-	r, ok := x.subject(sent)
+type action struct{ writer }
+
+func (a action) perform() *refusal {
+	p, sent := a.plan, a.sent()
+	r, refused := a.subject(sent)
 	switch {
-	case !ok:
-	case among(verb, "preview validate calculate estimate simulate") || r == nil && !x.answersWith(x.store):
-		x.answer(x.standIn(sent))
+	case refused != nil:
+		return refused
+	case naming.ActionVerbs.DryRun[a.verb()], r == nil && !p.outputsRecord:
+		a.answer(a.placeholder(sent))
 	case r == nil:
-		x.answer(x.insert(sent, nil))
-	case among(squash(x.at.word), "delete remove destroy"):
-		x.discard(r)
+		a.answer(a.insert(sent, nil))
+	case naming.ActionVerbs.Delete.HasName(p.endpoint.word):
+		a.remove(r)
 	default:
-		r = x.transition(x.change(r, x.actionFields(r, sent)))
-		if !x.answersWith(x.store) && !x.at.holdsRecords() {
-			x.parent = r
-			r = x.standIn(sent)
-		}
-		x.answer(r)
+		a.apply(r, sent)
 	}
+	return nil
 }
 
-// subject returns the record that an action is about: the one in its path, else the one whose id is in
-// its body. It is nil if there is none, and ok is false if the call was refused.
-func (x *exchange) subject(sent map[string]any) (r *record, ok bool) {
-	if x.at.above == nil && !x.at.holdsRecords() {
-		return x.parent, true
+func (a action) verb() string { return naming.FirstWord(a.plan.endpoint.word) }
+
+// subject returns the record that the action is about: the one in its path, else the one whose id is in
+// its body. It is nil if there is none.
+func (a action) subject(sent map[string]any) (*record, *refusal) {
+	endpoint, target := a.plan.endpoint, a.plan.target
+	if endpoint.above == nil && !endpoint.holdsRecords() {
+		return a.parent, nil
 	}
-	name := spelt(slices.Sorted(maps.Keys(sent)), x.store.schema().id, x.store.noun+"id")
-	if name == "" || !x.store.many() || among(firstWord(x.at.word), "create add import new") {
-		return nil, true
+	field := naming.Pick(slices.Sorted(maps.Keys(sent)), target.schema().id, target.noun+"id")
+	if field == "" || !target.isPlural() || naming.ActionVerbs.Create[a.verb()] {
+		return nil, nil
 	}
-	id := value.Text(sent[name])
-	if r = x.m.table(x.store).find(id, nil); r == nil {
-		x.refuseUnknown(x.store, name, id)
+	id := value.Text(sent[field])
+	if r := a.table().find(id, nil); r != nil {
+		return r, nil
 	}
-	return r, r != nil
+	return nil, unknownID(target, field, id)
 }
 
-// actionFields returns the part of a request that an action writes into its record. The amount of
+// apply changes r, and answers with it or with what the response's shape takes from it.
+func (a action) apply(r *record, sent map[string]any) {
+	p := a.plan
+	r = a.change(r, a.fieldsToSet(r, sent))
+	if p.op.Method != http.MethodDelete {
+		r = a.table().update(r, mergePatch(r.fields, a.newState()))
+	}
+	if !p.outputsRecord && !p.endpoint.holdsRecords() {
+		a.parent = r
+		r = a.placeholder(sent)
+	}
+	a.answer(r)
+}
+
+// fieldsToSet returns the part of a request that the action writes into its record. The amount of
 // POST /invoices/{id}/refund must not become the invoice's, so a field that has a value stays, unless
 // the action is an edit or is named after the field.
-func (x *exchange) actionFields(r *record, sent map[string]any) map[string]any {
-	verb, record := firstWord(x.at.word), x.store.schema().record
-	edits := x.op.Method != http.MethodPost || among(verb, "update set change edit modify revise rename move transfer assign")
-	fields := maps.Clone(sent)
-	maps.DeleteFunc(fields, func(name string, _ any) bool {
-		unset := r.fields[name] == nil && record != nil && !slices.Contains(record.Required, name)
-		return record.Field(name) == nil || !edits && !unset && !strings.HasPrefix(squash(name), squash(x.at.word))
-	})
+func (a action) fieldsToSet(r *record, sent map[string]any) map[string]any {
+	p, record := a.plan, a.plan.target.schema().record
+	isEdit := p.op.Method != http.MethodPost || naming.ActionVerbs.Edit[a.verb()]
+	fields := map[string]any{}
+	for name, v := range sent {
+		if record.Field(name) == nil {
+			continue
+		}
+		isUnset := r.fields[name] == nil && !slices.Contains(record.Required, name)
+		if isEdit || isUnset || strings.HasPrefix(naming.Squash(name), naming.Squash(p.endpoint.word)) {
+			fields[name] = v
+		}
+	}
 	return fields
 }
 
-// transition moves r to the state, and raises the flag, that the action's name stands for.
-func (x *exchange) transition(r *record) *record {
-	record, patch := x.store.schema().record, map[string]any{}
-	outcomes := outcomesOf(x.at.word, x.store.noun)
-	if x.op.Method == http.MethodDelete {
-		return r
+// newState returns the status, and the flag, that the action's name stands for.
+func (a action) newState() map[string]any {
+	target, fields := a.plan.target, map[string]any{}
+	record, states := target.schema().record, naming.StatesAfter(a.plan.endpoint.word, target.noun)
+	status := statusField(record)
+	if state := optionNamed(record.Field(status), states...); state != nil {
+		fields[status] = state
 	}
-	if name := statusField(record); name != "" {
-		for _, outcome := range slices.Backward(outcomes) {
-			for _, option := range record.Field(name).Options() {
-				if squash(value.Text(option)) == outcome {
-					patch[name] = option
-				}
-			}
+	for _, state := range states {
+		if name := naming.Pick(record.Names(), state, "is"+state); record.Field(name).Is("boolean") {
+			fields[name] = true
 		}
 	}
-	for _, outcome := range outcomes {
-		if name := spelt(record.Names(), outcome, "is"+outcome); record.Field(name).Is("boolean") {
-			patch[name] = true
-		}
-	}
-	r = r.with(merged(r.fields, patch))
-	x.m.table(x.store).put(r.row, r)
-	return r
-}
-
-// outcomesOf lists the states that an action may lead to, likeliest first: cancel gives canceled.
-func outcomesOf(action, noun string) []string {
-	words := slices.DeleteFunc(naming.Words(action), func(w string) bool { return among(w, "mark as set "+noun) })
-	verb := strings.Join(words, "")
-	if verb == "" {
-		return nil
-	}
-	last := len(verb) - 1
-	outcomes := []string{verb + "d", verb + "ed", verb + verb[last:] + "ed", verb[:last] + "ied", verb}
-	switch verb {
-	case "pay":
-		return append(outcomes, "paid")
-	case "send":
-		return append(outcomes, "sent")
-	case "activate", "reactivate", "resume", "enable", "restore", "unarchive":
-		return append(outcomes, "active")
-	case "deactivate", "disable":
-		return append(outcomes, "inactive")
-	case "reopen", "finalize":
-		return append(outcomes, "open")
-	}
-	return outcomes
+	return fields
 }

@@ -1,23 +1,15 @@
-// Package mocks turns an OpenAPI description into a stateful API.
-//
-// Nothing is written for any one API. Collections, ids, envelopes, filters and pages are inferred from
-// the description, so a record that was created can be read back, and an id that names nothing gets 404.
-//
-// [Load] reads a description once. [API.Seed] checks the starting records, and [Seed.New] gives a
-// [Mock] with state of its own, at no cost in their number. In a plain Go test, [Start] does all three.
 package mocks
 
 import (
-	"errors"
-	"maps"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
 
+	"example.com/baton/harness/source"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
-	"example.com/baton/mocks/internal/shape"
 	"example.com/baton/openapi"
 )
 
@@ -31,7 +23,7 @@ type Config struct {
 
 // Collection corrects what is inferred about one collection. An empty field corrects nothing.
 type Collection struct {
-	Pos        value.Pos
+	Pos        source.Pos        // where it was written, for error messages
 	ID         string            // the field that holds a record's id
 	Prefix     string            // what minted ids start with
 	Envelope   string            // the dotted place of the records in a list response
@@ -47,19 +39,15 @@ type Collection struct {
 type API struct {
 	config      Config
 	description *openapi.Description
-	shapes      shape.Set
-	byKey       map[string]*collection   // by path, with the parameters' names left out
-	byNoun      map[string][]*collection // shallowest first
+	contents    contents
+	collections *collections
+	references  references
 	plans       map[*openapi.Operation]func() *plan
-	hintedRefs  map[string]*collection
-	references  sync.Map // by field name
 	tools       func() []tool
-
-	warningsMu sync.Mutex
-	warnings   []string
+	warnings    warnings
 }
 
-// Load reads the description in the file spec. Mistakes in it, or in cfg, are of type *value.Error.
+// Load reads the description in the file spec. A mistake in it, or in cfg, is a [*source.Error].
 func Load(spec string, cfg Config) (*API, error) {
 	description, err := openapi.Load(spec)
 	if err != nil {
@@ -70,50 +58,32 @@ func Load(spec string, cfg Config) (*API, error) {
 
 // FromDescription is [Load] for a description that is already read, such as an embedded one.
 func FromDescription(description *openapi.Description, cfg Config) (*API, error) {
-	a := &API{
-		config: cfg, description: description,
-		byKey: map[string]*collection{}, byNoun: map[string][]*collection{},
-		plans: map[*openapi.Operation]func() *plan{}, hintedRefs: map[string]*collection{},
-	}
-	a.tools = sync.OnceValue(a.listTools)
+	a := &API{config: cfg, description: description, plans: map[*openapi.Operation]func() *plan{}}
+	a.collections = newCollections(a)
+	a.references.api = a
+	a.tools = sync.OnceValue(func() []tool { return toolsOf(a) })
 	for _, op := range description.Operations() {
-		a.addPath(op)
-		a.plans[op] = sync.OnceValue(func() *plan { return a.newPlan(op) })
+		a.plans[op] = sync.OnceValue(func() *plan { return newPlan(a, op) })
 	}
-	a.indexNouns()
-	var errs []error
-	for _, path := range slices.Sorted(maps.Keys(cfg.Collections)) {
-		errs = append(errs, a.addHint(path, cfg.Collections[path]))
-	}
-	if err := errors.Join(errs...); err != nil {
+	if err := applyHints(a); err != nil {
 		return nil, err
 	}
-	return a, a.checkHints()
+	return a, nil
 }
 
 // Description returns the description that a is made from.
 func (a *API) Description() *openapi.Description { return a.description }
 
-// Warnings tells of the description's flaws that have come to light, and of each filter that was sent
-// to any of its mocks and could not be applied.
+// Warnings returns a sentence for each flaw of the description that has come to light, and for each filter
+// that was sent to any of its mocks and could not be applied.
 func (a *API) Warnings() []string {
-	a.warningsMu.Lock()
-	defer a.warningsMu.Unlock()
-	return slices.Concat(a.description.Warnings(), slices.Sorted(slices.Values(a.warnings)))
-}
-
-func (a *API) warn(text string) {
-	a.warningsMu.Lock()
-	defer a.warningsMu.Unlock()
-	if len(a.warnings) < 100 && !slices.Contains(a.warnings, text) {
-		a.warnings = append(a.warnings, text)
-	}
+	return slices.Concat(a.description.Warnings(), a.warnings.sorted())
 }
 
 // Collections returns the sorted paths under which records can be seeded.
 func (a *API) Collections() []string {
 	var paths []string
-	for _, c := range a.byKey {
+	for _, c := range a.collections.byKey {
 		if c.holdsRecords() {
 			paths = append(paths, c.path)
 		}
@@ -124,7 +94,7 @@ func (a *API) Collections() []string {
 
 // IDField returns the field that holds the ids of a collection's records, or "" if they have none.
 func (a *API) IDField(collection string) string {
-	if c, _ := a.collectionAt(collection); c != nil {
+	if c, _ := a.collections.at(collection); c != nil {
 		return c.home().schema().id
 	}
 	return ""
@@ -148,22 +118,20 @@ func (a *API) writes(op *openapi.Operation) bool {
 // isReadByPost reports whether op is a POST whose path promises a read, as /customers/query does. In doubt it is
 // a write, because a write that is taken for a read could let a case pass that should fail.
 func (a *API) isReadByPost(op *openapi.Operation) bool {
-	steps := stepsOf(op.Path)
-	last := steps[len(steps)-1]
+	last := lastStep(op.Path)
 	if op.Method != http.MethodPost || last.params != nil {
 		return false
 	}
 	if strings.EqualFold(last.word, "search") {
 		return true
 	}
-	c := a.byKey[last.key]
 	if !naming.IsReadingStep(last.word) || naming.NamesWrite(op.ID) {
 		return false
 	}
 	// Under a collection, the verb reads that collection. Elsewhere a bare /query may run any statement, and
 	// /lookup-tables may be a collection of its own.
-	ownRecords := c.param != "" || c.many()
-	return !ownRecords && (c.searches() || len(naming.Words(last.word)) > 1)
+	c := a.collections.byKey[last.key]
+	return !c.isPlural() && (c.isSearch() || len(naming.Words(last.word)) > 1)
 }
 
 // operation finds an operation by its id, with or without the API's name.
@@ -174,6 +142,7 @@ func (a *API) operation(id string) *openapi.Operation {
 	return a.description.Operation(id)
 }
 
+// qualified puts the API's name in front of an operation's id.
 func (a *API) qualified(operationID string) string {
 	if a.config.Name == "" {
 		return operationID
@@ -189,6 +158,31 @@ func (a *API) unknownOperation(id value.Name) error {
 	return id.Unknown("operation", known)
 }
 
+// isID reports whether a field holds ids, by its name or by the configuration.
 func (a *API) isID(field string) bool {
 	return naming.IsIDField(field) || slices.Contains(a.config.IDs, field)
+}
+
+// maxWarnings bounds the warnings of one API, since a caller can provoke any number.
+const maxWarnings = 100
+
+// warnings is a set of sentences that is safe for concurrent use.
+type warnings struct {
+	mu    sync.Mutex
+	texts []string
+}
+
+func (w *warnings) add(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.texts) < maxWarnings && !slices.Contains(w.texts, text) {
+		w.texts = append(w.texts, text)
+	}
+}
+
+func (w *warnings) sorted() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Sorted(slices.Values(w.texts))
 }

@@ -10,20 +10,21 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// Describe tells, for people, what is inferred about each collection and each of its operations.
+// Describe returns, for people to read, what is inferred about each collection and each of its operations.
 // It resolves the whole description.
 func (a *API) Describe() string {
-	byStore := map[*collection][]*plan{}
+	byTarget := map[*collection][]*plan{}
 	for _, op := range a.description.Operations() {
 		p := a.plans[op]()
-		byStore[p.store] = append(byStore[p.store], p)
+		byTarget[p.target] = append(byTarget[p.target], p)
 	}
+	byPath := func(x, y *collection) int { return cmp.Compare(x.path, y.path) }
 	var out strings.Builder
-	for _, c := range slices.SortedFunc(maps.Keys(byStore), func(x, y *collection) int { return cmp.Compare(x.path, y.path) }) {
-		fmt.Fprintln(&out, c.describe())
-		for _, p := range byStore[c] {
+	for _, c := range slices.SortedFunc(maps.Keys(byTarget), byPath) {
+		fmt.Fprintln(&out, describeCollection(c))
+		for _, p := range byTarget[c] {
 			fmt.Fprintf(&out, "  %-6s  %s %s (%s)\n", p.kind, p.op.Method, p.op.Path, p.op.ID)
-			for _, note := range p.notes() {
+			for _, note := range describePlan(p) {
 				fmt.Fprintf(&out, "          %s\n", note)
 			}
 		}
@@ -31,7 +32,7 @@ func (a *API) Describe() string {
 	return out.String()
 }
 
-func (c *collection) describe() string {
+func describeCollection(c *collection) string {
 	own := c.schema()
 	if own.id == "" {
 		return c.path + ": no id"
@@ -43,39 +44,36 @@ func (c *collection) describe() string {
 	return text
 }
 
-func (p *plan) notes() (notes []string) {
-	add := func(label string, items []string) {
-		if len(items) > 0 {
-			notes = append(notes, label+" "+strings.Join(items, ", "))
-		}
-	}
-	if len(p.reply.keys) > 0 {
-		keys := slices.Clone(p.reply.keys)
-		for i, key := range keys {
-			keys[i] = cmp.Or(key, "[*]")
-		}
-		add("records at", []string{strings.ReplaceAll(strings.Join(keys, "."), ".[", "[")})
-	}
+// describePlan returns a line for each thing that is inferred about an operation, besides its kind.
+func describePlan(p *plan) (notes []string) {
 	var filters, paging, ignored, checked []string
 	for _, name := range slices.Sorted(maps.Keys(p.query.declared)) {
-		c, ok := p.resolve(name, keysOf(name), func() []string { return nil })
+		c, isFilter := fieldResolver{plan: p}.condition(name, keysOf(name))
 		switch {
 		case p.query.paging.uses(name):
 			paging = append(paging, name)
-		case ok:
-			filters = append(filters, fmt.Sprintf("%s (%s %s)", name, cmp.Or(strings.Join(c.field, "."), "any field"), c.operator))
-		case !among(firstWord(name), displayWords):
+		case isFilter:
+			field := cmp.Or(strings.Join(c.field, "."), "any field")
+			filters = append(filters, fmt.Sprintf("%s (%s %s)", name, field, c.operator))
+		case !isDisplayParam(name):
 			ignored = append(ignored, name)
 		}
 	}
 	for _, name := range p.input.shape.Names() {
-		if ref := p.api.referenceOf(name); p.write && ref.sure && ref.targets != nil && name != p.store.schema().id {
+		ref := p.api.references.of(name)
+		if p.write && ref.namedAsID && ref.targets != nil && name != p.target.schema().id {
 			checked = append(checked, name+" in "+ref.targets[0].path)
 		}
 	}
-	add("filters", filters)
-	add("pages by", paging)
-	add("no declared field for", ignored)
-	add("checks", checked)
+	add := func(label string, items ...string) {
+		if text := strings.Join(items, ", "); text != "" {
+			notes = append(notes, label+" "+text)
+		}
+	}
+	add("records at", p.output.String())
+	add("filters", filters...)
+	add("pages by", paging...)
+	add("no declared field for", ignored...)
+	add("checks", checked...)
 	return notes
 }

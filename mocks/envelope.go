@@ -1,149 +1,187 @@
 package mocks
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/mocks/internal/shape"
 )
 
-// slot is the place of records inside a body. Each key names a field, and the key "" stands for a list.
+// A slot is the place of records inside a body, such as data[*].
 type slot struct {
-	keys  []string
+	keys  []string     // each is a field's name, or eachItem
 	shape *shape.Shape // of one record
 	found bool         // false when the slot is only the whole body, for want of a better one
 }
 
-// Names that APIs give to the field that holds their answer, and to lists that are not the answer.
-const (
-	envelopeNames = "data items results result records record item value values list content entries elements objects rows resources resource hits response payload embedded"
-	asideNames    = "errors warnings links included messages facets"
-)
+// eachItem is the key that stands for the items of a list.
+const eachItem = ""
 
+// maxEnvelopeDepth is how many envelopes may lie around a record.
+const maxEnvelopeDepth = 3
+
+// under returns the slot as seen from the object or the list that holds it.
 func (s slot) under(key string) slot {
 	return slot{keys: append([]string{key}, s.keys...), shape: s.shape, found: true}
 }
 
-// holders lists the fields of s that may hold records: those named after c, then the usual names.
-func (c *collection) holders(s *shape.Shape) (names []string) {
-	for _, want := range append([]string{c.noun, c.word, nounOf(lastWord(c.word)), lastWord(c.word)}, strings.Fields(envelopeNames)...) {
-		if name := spelt(s.Names(), want); name != "" && !slices.Contains(names, name) {
+// String returns the dotted form, as in "data[*]".
+func (s slot) String() string {
+	var text strings.Builder
+	for _, key := range s.keys {
+		if key == eachItem {
+			text.WriteString("[*]")
+		} else {
+			text.WriteString("." + key)
+		}
+	}
+	return strings.TrimPrefix(text.String(), ".")
+}
+
+// A slotFinder finds the place of one collection's records in the shapes of bodies.
+type slotFinder struct{ c *collection }
+
+// payloadFields lists the fields of s that may hold records: those named after the collection, then the usual names.
+func (f slotFinder) payloadFields(s *shape.Shape) (names []string) {
+	last := naming.LastWord(f.c.word)
+	own := []string{f.c.noun, f.c.word, naming.SquashSingular(last), last}
+	for _, want := range slices.Concat(own, naming.EnvelopeFields.Payload) {
+		if name := naming.Pick(s.Names(), want); name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-func (c *collection) hasID(s *shape.Shape) bool { return spelt(scalarFields(s), c.idNames()...) != "" }
+// record finds one record in a response: at the top, in an envelope, or alone in a list.
+func (f slotFinder) record(s *shape.Shape) slot { return f.recordAt(s, 0) }
 
-// recordSlot finds one record in a response: at the top, in an envelope, or alone in a list.
-func (c *collection) recordSlot(s *shape.Shape) slot { return c.findRecord(s, 0) }
-
-func (c *collection) findRecord(s *shape.Shape, depth int) slot {
+func (f slotFinder) recordAt(s *shape.Shape, depth int) slot {
 	switch {
-	case depth > 3:
+	case depth > maxEnvelopeDepth:
 		return slot{shape: s}
-	case s.Is("array") && !s.Is("object"):
-		return c.findRecord(s.Items(), depth+1).under("")
-	case c.hasID(s):
+	case isList(s):
+		return f.recordAt(s.Items(), depth+1).under(eachItem)
+	case hasID(f.c, s):
 		return slot{shape: s, found: true}
 	}
-	for _, name := range c.holders(s) {
-		if inner := c.findRecord(s.Field(name), depth+1); len(inner.shape.Names()) > 0 && (c.hasID(inner.shape) || !s.Field(name).Is("array")) {
+	for _, name := range f.payloadFields(s) {
+		inner := f.recordAt(s.Field(name), depth+1)
+		if len(inner.shape.Names()) > 0 && (hasID(f.c, inner.shape) || !s.Field(name).Is("array")) {
 			return inner.under(name)
 		}
 	}
-	// An envelope of another name holds little else; a record that merely embeds another holds more.
-	for _, name := range s.Names() {
-		if field := s.Field(name); c.hasID(field) && !field.Is("string") && depth == 0 && c.param != "" && len(scalarFields(s)) <= 2 {
-			return slot{shape: field}.under(name)
+	// An envelope of another name holds little else, while a record that merely embeds another holds more.
+	if depth == 0 && f.c.param != "" && len(scalarFields(s)) <= 2 {
+		for _, name := range s.Names() {
+			if field := s.Field(name); hasID(f.c, field) && !field.Is("string") {
+				return slot{shape: field}.under(name)
+			}
 		}
 	}
 	return slot{shape: s}
 }
 
-// listSlot finds the list of records in a response. It is not found in a response that is one record.
-func (c *collection) listSlot(s *shape.Shape) slot {
-	if c.hint.Envelope == "" {
-		return c.findList(s, 0)
+// ownList finds the list of records in the response to a GET of the collection's own path.
+func (f slotFinder) ownList() slot {
+	return f.list(f.c.api.contents.success(f.c.ops[http.MethodGet]).shape)
+}
+
+// list finds the list of records in a response. It is not found in a response that is one record.
+func (f slotFinder) list(s *shape.Shape) slot {
+	if f.c.hint.Envelope == "" {
+		return f.listAt(s, 0)
 	}
-	keys := strings.Split(c.hint.Envelope, ".")
+	keys := strings.Split(f.c.hint.Envelope, ".")
 	for _, key := range keys {
 		s = s.Field(key)
 	}
-	list := c.findList(s.As("array"), 0)
+	list := f.listAt(s.As("array"), 0)
 	list.keys = append(keys, list.keys...)
 	return list
 }
 
-func (c *collection) findList(s *shape.Shape, depth int) slot {
+func (f slotFinder) listAt(s *shape.Shape, depth int) slot {
 	if s.Is("array") {
-		item := s.Items()
-		if name := spelt(item.Names(), c.noun, "node"); name != "" && !c.hasID(item) && len(item.Field(name).Names()) > 0 {
-			return slot{shape: item.Field(name)}.under(name).under("")
-		}
-		return slot{shape: item}.under("")
+		return f.item(s.Items()).under(eachItem)
 	}
-	if depth > 2 || c.hasID(s) && spelt(s.Names(), c.word) == "" {
+	isOneRecord := hasID(f.c, s) && naming.Pick(s.Names(), f.c.word) == ""
+	if depth >= maxEnvelopeDepth || isOneRecord {
 		return slot{}
 	}
-	for _, name := range c.holders(s) {
-		if list := c.findList(s.Field(name), depth+1); list.found {
+	for _, name := range f.payloadFields(s) {
+		if list := f.listAt(s.Field(name), depth+1); list.found {
 			return list.under(name)
 		}
 	}
 	for _, name := range s.Names() {
-		if field := s.Field(name); c.many() && len(field.Items().Names()) > 0 && !among(squash(name), asideNames) {
-			return c.findList(field, depth+1).under(name)
+		field := s.Field(name)
+		if f.c.isPlural() && len(field.Items().Names()) > 0 && !naming.EnvelopeFields.Aside.HasName(name) {
+			return f.listAt(field, depth+1).under(name)
 		}
 	}
 	return slot{}
 }
 
-// bodySlot finds the record, or the list of them, in a request. A field of the record is no envelope.
-func (c *collection) bodySlot(s, record *shape.Shape) slot {
-	if s.Is("array") && !s.Is("object") {
-		return slot{shape: s.Items()}.under("")
+// item finds the record in one item of a list, which may wrap it, as {"node": {…}} does.
+func (f slotFinder) item(s *shape.Shape) slot {
+	name := naming.Pick(s.Names(), f.c.noun, "node")
+	if name != "" && !hasID(f.c, s) && len(s.Field(name).Names()) > 0 {
+		return slot{shape: s.Field(name)}.under(name)
 	}
-	for _, name := range c.holders(s) {
-		own := among(squash(name), c.noun+" "+squash(c.word)+" data") || len(s.Names()) == 1
-		if inner := c.bodySlot(s.Field(name).As("array"), nil); own && record.Field(name) == nil && len(inner.shape.Names()) > 0 {
+	return slot{shape: s}
+}
+
+// input finds the record, or the list of them, in a request. A field that the record has too is no envelope.
+func (f slotFinder) input(s, record *shape.Shape) slot {
+	if isList(s) {
+		return slot{shape: s.Items()}.under(eachItem)
+	}
+	for _, name := range f.payloadFields(s) {
+		isEnvelope := naming.Pick([]string{name}, f.c.noun, f.c.word, "data") != "" || len(s.Names()) == 1
+		if !isEnvelope || record.Field(name) != nil {
+			continue
+		}
+		field := s.Field(name)
+		if inner := f.input(field.As("array"), nil); len(inner.shape.Names()) > 0 {
 			return inner.under(name)
 		}
-		if field := s.Field(name); own && record.Field(name) == nil && len(field.Names()) > 0 {
+		if len(field.Names()) > 0 {
 			return slot{shape: field}.under(name)
 		}
 	}
 	return slot{shape: s}
 }
 
-// unwrap returns the objects that stand in the slot of a request's body.
-func (s slot) unwrap(body any) (objects []map[string]any) {
+func isList(s *shape.Shape) bool { return s.Is("array") && !s.Is("object") }
+
+// objectsAt returns the objects that stand under a slot's keys in a body.
+func objectsAt(body any, keys ...string) (objects []map[string]any) {
 	object, isObject := body.(map[string]any)
-	if len(s.keys) == 0 {
-		if isObject {
-			objects = append(objects, object)
-		}
-		return objects
-	}
-	rest := slot{keys: s.keys[1:]}
-	if isObject {
-		return rest.unwrap(object[s.keys[0]])
+	switch {
+	case len(keys) == 0 && isObject:
+		return []map[string]any{object}
+	case len(keys) == 0:
+		return nil
+	case isObject:
+		return objectsAt(object[keys[0]], keys[1:]...)
 	}
 	list, _ := body.([]any)
 	for _, item := range list {
-		objects = append(objects, rest.unwrap(item)...)
+		objects = append(objects, objectsAt(item, keys[1:]...)...)
 	}
 	return objects
 }
 
-// wrap puts finished records into the slot of a response, whose shape is outer. The envelope is left
-// for a filler to complete; what lies within a list is completed here, so that no record can be dropped.
+// wrap puts finished records under a slot's keys in a response, whose shape is outer. The envelope is left
+// for a filler to complete. What lies within a list is completed here, so that no record can be dropped.
 func wrap(f shape.Filler, outer *shape.Shape, keys []string, records []any) any {
 	switch {
 	case len(keys) == 0:
 		return shape.Done{Value: records[0]}
-	case keys[0] != "":
+	case keys[0] != eachItem:
 		return map[string]any{keys[0]: wrap(f, outer.Field(keys[0]), keys[1:], records)}
 	case len(keys) == 1:
 		return shape.Done{Value: records}

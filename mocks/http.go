@@ -15,18 +15,24 @@ import (
 	"example.com/baton/openapi"
 )
 
-// maxBody is the size of the largest request body that a mock reads.
-const maxBody = 16 << 20
+const (
+	// maxBody is the size of the largest request body that a mock reads.
+	maxBody = 16 << 20
+	// maxUnroutedParams is how many query parameters are journalled for a call that fits no operation.
+	maxUnroutedParams = 100
+)
 
 // Handler serves the API to one caller: its operations under the description's base path, and the
 // same operations as MCP tools at [MCPPath]. Making one costs nothing.
 //
 // For a stub that drops the connection, it panics with [http.ErrAbortHandler], as net/http expects.
-func (m *Mock) Handler(caller Caller) http.Handler { return &handler{m: m, caller: caller} }
+func (m *Mock) Handler(caller Caller) http.Handler {
+	return &handler{mock: m, gate: gate{m.api, caller}}
+}
 
 type handler struct {
-	m      *Mock
-	caller Caller
+	mock *Mock
+	gate gate
 
 	mcpOnce sync.Once
 	mcp     http.Handler
@@ -34,46 +40,48 @@ type handler struct {
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.URL.Path == MCPPath {
-		h.mcpOnce.Do(func() { h.mcp = h.newMCP() })
+		h.mcpOnce.Do(func() { h.mcp = toolServer{h.mock, h.gate}.handler() })
 		h.mcp.ServeHTTP(w, r)
 		return
 	}
-	x := h.receive(w, r)
-	x.settle()
+	x, refused := h.receive(w, r)
+	h.mock.process(x, refused)
 	if x.stub != nil && !x.stub.deliver(r) {
 		panic(http.ErrAbortHandler)
 	}
-	x.send(w)
+	send(w, x)
 }
 
 // receive routes, decodes and checks a request. All of that needs no lock.
-func (h *handler) receive(w http.ResponseWriter, r *http.Request) *exchange {
-	a, path := h.m.api, r.URL.EscapedPath()
+func (h *handler) receive(w http.ResponseWriter, r *http.Request) (*exchange, *refusal) {
+	a, path := h.mock.api, r.URL.EscapedPath()
 	match := a.description.Route(r.Method, path)
 	var p *plan
 	if match.Operation != nil {
 		p = a.plans[match.Operation]()
 	}
-	x := h.m.newExchange(p, h.caller.Agent)
-	x.host, x.call.Method, x.call.URL = r.Host, r.Method, strings.TrimPrefix(path, a.description.BasePath)
+	x := newExchange(a, p, h.gate.caller.Agent)
+	x.host = r.Host
+	x.call.Method = r.Method
+	x.call.URL = strings.TrimPrefix(path, a.description.BasePath)
 	if r.URL.RawQuery != "" {
 		x.call.URL += "?" + r.URL.RawQuery
 	}
 	body, err := readBody(w, r)
-	if x.size = len(x.call.URL) + len(body); p == nil {
-		x.refuseRoute(r, match.Allow, body)
-		x.identify(h.caller)
-		return x
+	x.size = len(x.call.URL) + len(body)
+	if p == nil {
+		h.keepEvidence(x, r, body)
+		return x, h.noRoute(x, r, match.Allow)
 	}
 	request := p.op.Decode(r, match.Params, body)
 	if err != nil {
 		request.Problems = []string{"the body could not be read: " + err.Error()}
 	}
-	x.accept(request, r.Header.Get(p.keyHeader), h.caller, p.access.met(r, h.caller.Token))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge && x.call.Fault == trace.Invalid {
-		x.refuse(http.StatusRequestEntityTooLarge, trace.Invalid, "", "The body is larger than 16 MiB.")
+	refused := h.gate.admit(x, request, r.Header.Get(p.keyHeader), p.access.isMet(r, h.gate.caller.Token))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge && refused.fault == trace.Invalid {
+		refused.status, refused.message = http.StatusRequestEntityTooLarge, "The body is larger than 16 MiB."
 	}
-	return x
+	return x, refused
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
@@ -81,6 +89,7 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 		return nil, nil
 	}
 	if r.ContentLength > 0 && r.ContentLength <= 1<<16 {
+		// Most bodies are small and of a known size, and so can be read with one allocation.
 		body := make([]byte, r.ContentLength)
 		_, err := io.ReadFull(r.Body, body)
 		return body, err
@@ -88,45 +97,41 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	return io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 }
 
-// accept takes in a decoded request, and refuses it if the caller may not make it or it is invalid.
-func (x *exchange) accept(request openapi.Request, key string, caller Caller, authenticated bool) {
-	x.call.Path, x.call.Query, x.call.Header, x.call.Body = request.Path, request.Query, request.Header, request.Body
-	x.takeKey(key)
-	x.hideCredentials()
-	if x.admit(x.identify(caller), authenticated); x.call.Fault != "" || len(request.Problems) == 0 {
-		return
-	}
-	status := x.declares(http.StatusBadRequest, http.StatusUnprocessableEntity)
-	if request.Unsupported {
-		status = http.StatusUnsupportedMediaType
-	}
-	x.refuse(status, trace.Invalid, "", "The request is invalid: "+strings.Join(request.Problems, "; ")+".")
-}
-
-// refuseRoute answers a call that fits no operation. What it held is kept, as evidence.
-func (x *exchange) refuseRoute(r *http.Request, allow []string, body []byte) {
-	x.call.Write = !among(r.Method, "GET HEAD OPTIONS")
-	x.call.Body, _ = value.ParseJSON(body)
+// keepEvidence journals what a call held although it fits no operation, so that the ids in it are still seen.
+func (h *handler) keepEvidence(x *exchange, r *http.Request, body []byte) {
+	call := x.call
+	call.Write = r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
+	call.Body, _ = value.ParseJSON(body)
 	for name, values := range r.URL.Query() {
-		x.call.Query = merged(x.call.Query, map[string]any{name: values[0]})
-		if len(x.call.Query) == 100 {
-			break
+		if len(call.Query) < maxUnroutedParams {
+			call.Query = mergePatch(call.Query, map[string]any{name: values[0]})
 		}
 	}
-	x.hideCredentials()
-	status, problem := http.StatusNotFound, "No operation is described for "+r.Method+" "+value.Short(r.URL.Path)+"."
-	if base := x.m.api.description.BasePath; allow != nil {
-		status, problem = http.StatusMethodNotAllowed, problem+" The path allows "+strings.Join(allow, ", ")+"."
-		x.setHeader("Allow", strings.Join(allow, ", "))
-	} else if !strings.HasPrefix(r.URL.Path, base) {
-		problem += " Paths start with " + base + "."
+	h.gate.hideCredentials(call)
+	h.gate.identify(x)
+}
+
+// noRoute refuses a call that fits no operation. allow lists the methods that its path has, if it has any.
+func (h *handler) noRoute(x *exchange, r *http.Request, allow []string) *refusal {
+	refused := &refusal{
+		status: http.StatusNotFound, fault: trace.NoRoute,
+		message: "No operation is described for " + r.Method + " " + value.Short(r.URL.Path) + ".",
 	}
-	x.refuse(status, trace.NoRoute, "", problem)
+	switch base := h.mock.api.description.BasePath; {
+	case allow != nil:
+		refused.status = http.StatusMethodNotAllowed
+		refused.message += " The path allows " + strings.Join(allow, ", ") + "."
+		x.setHeader("Allow", strings.Join(allow, ", "))
+	case !strings.HasPrefix(r.URL.Path, base):
+		refused.message += " Paths start with " + base + "."
+	}
+	return refused
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func (x *exchange) send(w http.ResponseWriter) {
+// send writes the response that an exchange holds.
+func send(w http.ResponseWriter, x *exchange) {
 	header := w.Header()
 	if x.media != "" {
 		header["Content-Type"] = []string{x.media}
@@ -139,7 +144,7 @@ func (x *exchange) send(w http.ResponseWriter) {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
 	buffer.Reset()
-	if text, ok := x.call.Response.(string); ok && !strings.Contains(x.media, "json") {
+	if text, ok := x.call.Response.(string); ok && !isJSON(x.media) {
 		buffer.WriteString(text)
 	} else {
 		buffer.Write(value.AppendJSON(buffer.AvailableBuffer(), x.call.Response))
@@ -156,16 +161,21 @@ func urlOf(op *openapi.Operation, path, query map[string]any) string {
 	values := url.Values{}
 	value.Walk(query, func(at value.Loc, v any) bool {
 		if kind := value.TypeOf(v); kind != "object" && kind != "array" {
-			var name strings.Builder
-			name.WriteString(at[0].(string))
-			for _, key := range at[1:] {
-				if key, ok := key.(string); ok {
-					name.WriteString("[" + key + "]")
-				}
-			}
-			values.Add(name.String(), value.Text(v))
+			values.Add(bracketName(at), value.Text(v))
 		}
 		return true
 	})
 	return strings.TrimSuffix(address+"?"+values.Encode(), "?")
+}
+
+// bracketName writes a place in a query as created[gte]. The items of a list all get their list's name.
+func bracketName(at value.Loc) string {
+	var name strings.Builder
+	name.WriteString(at[0].(string))
+	for _, key := range at[1:] {
+		if key, ok := key.(string); ok {
+			name.WriteString("[" + key + "]")
+		}
+	}
+	return name.String()
 }

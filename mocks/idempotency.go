@@ -1,76 +1,89 @@
 package mocks
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/openapi"
 )
 
 const maxKeyLength = 255
 
-// firstUse is the call that first succeeded with an idempotency key.
-type firstUse struct {
-	call  Call
-	media string
-}
-
 // keyHeaderOf returns the header that carries an idempotency key. The usual one need not be declared.
 func keyHeaderOf(op *openapi.Operation) string {
 	for _, ref := range op.Spec().Parameters {
-		if p := ref.Value; p.In == "header" && strings.Contains(squash(p.Name), "idempoten") {
+		if p := ref.Value; p.In == "header" && strings.Contains(naming.Squash(p.Name), "idempoten") {
 			return p.Name
 		}
 	}
 	return "Idempotency-Key"
 }
 
-// takeKey moves the idempotency key from the headers into the call. Some APIs take it in the body.
-func (x *exchange) takeKey(sent string) {
-	delete(x.call.Header, x.keyHeader)
-	body, _ := x.call.Body.(map[string]any)
-	for _, name := range []string{"idempotency_key", "idempotencyKey"} {
-		if key, ok := body[name].(string); ok && sent == "" {
-			sent = key
-		}
-	}
-	if x.write {
-		x.call.Key = sent
-	}
+// keyInBody returns the idempotency key of an API that takes it in the body, or "".
+func keyInBody(body any) string {
+	fields, _ := body.(map[string]any)
+	snakeCase, _ := fields["idempotency_key"].(string)
+	camelCase, _ := fields["idempotencyKey"].(string)
+	return cmp.Or(snakeCase, camelCase)
 }
 
-// performOnce performs the call, unless its key was used before. A refused call uses up no key, so a
-// caller may put its request right and keep the key. Keys belong to the API, not to one agent.
-func (x *exchange) performOnce() {
-	call := x.call
-	first, used := x.m.keys[call.Key]
-	switch {
-	case len(call.Key) > maxKeyLength:
-		x.refuse(http.StatusBadRequest, trace.Invalid, x.keyHeader, "An idempotency key may have 255 characters at most.")
-	case !used:
-		if x.perform(); call.Key != "" && call.Effect {
-			if x.m.keys == nil {
-				x.m.keys = map[string]firstUse{}
-			}
-			x.m.keys[call.Key] = firstUse{*call, x.media}
-		}
-	case !sameRequest(&first.call, call):
-		problem := "The idempotency key " + value.Short(call.Key) + " was first used for another request. Repeat that request, or use a new key."
-		x.refuse(x.keyConflictStatus(), trace.Conflict, x.keyHeader, problem)
-	default:
-		call.Status, call.Response, call.Created, call.Replay = first.call.Status, first.call.Response, first.call.Created, true
-		x.media = first.media
-		x.setHeader("Idempotent-Replayed", "true")
-	}
+// usedKeys holds the call that first succeeded with each idempotency key. A refused call uses up no key, so a
+// caller may put its request right and keep the key. Keys belong to the API, and not to one agent.
+type usedKeys struct{ first map[string]firstUse }
+
+type firstUse struct {
+	call  Call
+	media string
 }
 
-func (p *plan) keyConflictStatus() int {
-	if p.hasStatus(http.StatusConflict) {
-		return http.StatusConflict
+func (k *usedKeys) remember(x *exchange) {
+	if x.call.Key == "" {
+		return
 	}
-	return p.declares(http.StatusBadRequest, http.StatusUnprocessableEntity)
+	if k.first == nil {
+		k.first = map[string]firstUse{}
+	}
+	k.first[x.call.Key] = firstUse{*x.call, x.media}
+}
+
+// replay gives a call whose key was used before the first response again. It refuses a call that uses the key for
+// another request.
+func (k *usedKeys) replay(x *exchange) (replayed bool, refused *refusal) {
+	call, p := x.call, x.plan
+	if len(call.Key) > maxKeyLength {
+		return false, &refusal{
+			status: http.StatusBadRequest, fault: trace.Invalid, field: p.keyHeader,
+			message: "An idempotency key may have 255 characters at most.",
+		}
+	}
+	first, used := k.first[call.Key]
+	if !used {
+		return false, nil
+	}
+	if !sameRequest(&first.call, call) {
+		return false, keyConflict(p, call.Key)
+	}
+	call.Status, call.Response, call.Created = first.call.Status, first.call.Response, first.call.Created
+	call.Replay = true
+	x.media = first.media
+	x.setHeader("Idempotent-Replayed", "true")
+	return true, nil
+}
+
+func keyConflict(p *plan, key string) *refusal {
+	status := p.invalidStatus()
+	if p.declares(http.StatusConflict) {
+		status = http.StatusConflict
+	}
+	return &refusal{
+		status: status, fault: trace.Conflict, field: p.keyHeader, codeWords: []string{"idempotency"},
+		message: "The idempotency key " + value.Short(key) + " was first used for another request. " +
+			"Repeat that request, or use a new key.",
+	}
 }
 
 func sameRequest(a, b *Call) bool {

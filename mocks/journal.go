@@ -1,11 +1,9 @@
 package mocks
 
-import "example.com/baton/harness/trace"
-
 // maxJournalBytes bounds a journal of large calls, which its count alone would not.
 const maxJournalBytes = 64 << 20
 
-// journal is a queue of the latest calls.
+// A journal is a queue of the latest calls.
 type journal struct {
 	entries []entry
 	bytes   int
@@ -16,11 +14,14 @@ type entry struct {
 	size int
 }
 
+// add appends a call, and drops the oldest ones until the journal is within its limits.
 func (j *journal) add(e entry, limit int) {
-	j.entries, j.bytes = append(j.entries, e), j.bytes+e.size
+	j.entries = append(j.entries, e)
+	j.bytes += e.size
 	for len(j.entries) > limit || j.bytes > maxJournalBytes {
 		j.bytes -= j.entries[0].size
-		j.entries[0], j.entries = entry{}, j.entries[1:]
+		j.entries[0] = entry{} // The slice's array would keep the call alive.
+		j.entries = j.entries[1:]
 	}
 }
 
@@ -33,13 +34,4 @@ func (m *Mock) Journal() []*Call {
 		calls[i] = e.call
 	}
 	return calls
-}
-
-func (m *Mock) record(x *exchange) {
-	if limit := m.options.Journal; limit > 0 {
-		m.journal.add(entry{x.call, x.size}, limit)
-	}
-	if m.options.Record != nil {
-		m.options.Record(trace.Event{Kind: trace.Called, Agent: x.agent, Call: x.call})
-	}
 }

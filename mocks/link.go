@@ -1,58 +1,75 @@
 package mocks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 )
 
-// link is how records name one that they are nested under.
+// A link is how records name the one that they are nested under.
 type link struct {
 	to     *collection
-	fields []string // the spellings of the field that holds its id
+	fields []string // the spellings of the field that holds the parent's id, likeliest first
 }
 
-// linkFrom returns the link from the records of store to the parent of c.
-func (c *collection) linkFrom(store *collection) link {
-	parent, param := c.parent, c.parentParam
-	home, own := parent.home(), store.schema()
-	l := link{to: home}
+// inferLink returns the link from the records that home keeps to the parent of c.
+func inferLink(c, home *collection) link {
+	l := link{to: c.parent.home()}
+	noun, own := c.parent.noun, home.schema()
 	wanted := []string{
-		c.hint.Parent, parent.noun + "_id", parent.noun + "Id", param, parent.noun,
-		parent.noun + "_" + home.schema().id, parent.noun + "_ids",
+		c.hint.Parent, noun + "_id", noun + "Id", c.parentParam, noun, noun + "_" + l.to.schema().id, noun + "_ids",
 	}
-	if store == home {
-		wanted = []string{c.hint.Parent, "parent_id", "parent_" + parent.noun + "_id", "parent"}
+	if home == l.to {
+		wanted = []string{c.hint.Parent, "parent_id", "parent_" + noun + "_id", "parent"}
 	}
 	for _, name := range wanted {
-		if declared := spelt(own.record.Names(), name); declared != "" {
-			name = declared
-		}
-		if name != "" && (name != own.id || squash(name) != "id") && !slices.Contains(l.fields, name) {
+		name = cmp.Or(naming.Pick(own.record.Names(), name), name)
+		isOwnID := name == own.id && naming.Squash(name) == "id"
+		if name != "" && !isOwnID && !slices.Contains(l.fields, name) {
 			l.fields = append(l.fields, name)
 		}
 	}
 	return l
 }
 
-// ids returns the ids that r gives for its parent.
-func (l link) ids(r *record) []string {
-	for _, name := range l.fields {
-		if ids := idsIn(r.fields[name]); ids != nil {
-			return ids
-		}
+// parentIDs returns the ids that r gives for its parent.
+func (l link) parentIDs(r *record) []string {
+	if ids := l.read(r.fields); ids != nil {
+		return ids
 	}
-	if r.owner == l.to {
-		return []string{r.ownerID}
+	if r.parent == l.to {
+		return []string{r.parentID}
 	}
+	return l.read(r.sent)
+}
+
+func (l link) read(fields map[string]any) []string {
 	for _, name := range l.fields {
-		if ids := idsIn(r.sent[name]); ids != nil {
+		if ids := idsIn(fields[name]); ids != nil {
 			return ids
 		}
 	}
 	return nil
+}
+
+// set writes the parent's id into the field that the record's shape declares for it, if there is one.
+func (l link) set(fields map[string]any, record *shape.Shape, id string) {
+	for _, name := range l.fields {
+		field := record.Field(name)
+		if field == nil || field.Is("array") {
+			continue
+		}
+		if v, ok := (shape.Filler{Trust: true}).Fit(field, name, id); ok {
+			fields[name] = v
+		} else if field.Field("id") != nil {
+			fields[name] = map[string]any{"id": id}
+		}
+		return
+	}
 }
 
 // idsIn reads an id, an object that has one, or a list of either.
@@ -74,20 +91,4 @@ func idsIn(v any) (ids []string) {
 		return nil
 	}
 	return []string{value.Text(v)}
-}
-
-// set writes the parent's id into the field that the record declares for it, if there is one.
-func (l link) set(fields map[string]any, of *shape.Shape, id string) {
-	for _, name := range l.fields {
-		field := of.Field(name)
-		if field == nil || field.Is("array") {
-			continue
-		}
-		if v, ok := (shape.Filler{Trust: true}).Fit(field, name, id); ok {
-			fields[name] = v
-		} else if field.Field("id") != nil {
-			fields[name] = map[string]any{"id": id}
-		}
-		return
-	}
 }

@@ -15,50 +15,65 @@ import (
 // MCPPath is where a [Mock.Handler] serves MCP over Streamable HTTP. It is not under the base path.
 const MCPPath = "/_baton/mcp"
 
-// newMCP serves every operation as a tool, so that a call outside the caller's scopes can be made,
+// A toolServer serves a mock's operations to one caller as MCP tools.
+type toolServer struct {
+	mock *Mock
+	gate gate
+}
+
+// httpRequestKey is the context key of the HTTP request that carries a tool call. The SDK hides from a tool
+// that the caller has hung up, which must end a stub's delay.
+type httpRequestKey struct{}
+
+// handler serves every operation as a tool, so that a call outside the caller's scopes can be made,
 // refused and journalled. It keeps no session, so nothing outlives the mock.
-func (h *handler) newMCP() http.Handler {
-	a := h.m.api
+func (s toolServer) handler() http.Handler {
+	a := s.mock.api
+	about := &mcp.Implementation{Name: cmp.Or(a.config.Name, a.description.Title, "mock"), Version: "1"}
 	// The tools never change. Unless told so, the SDK holds a request open for each client that listens for changes.
 	fixed := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
-	server := mcp.NewServer(&mcp.Implementation{Name: cmp.Or(a.config.Name, a.description.Title, "mock"), Version: "1"}, fixed)
+	server := mcp.NewServer(about, fixed)
 	for _, t := range a.tools() {
-		server.AddTool(t.described, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return h.callTool(ctx, t, request)
+		server.AddTool(t.described, func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return s.call(ctx.Value(httpRequestKey{}).(*http.Request), t, call.Params.Arguments)
 		})
 	}
 	options := &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxBody}
 	serve := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		serve.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), carrier{}, r)))
+		serve.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), httpRequestKey{}, r)))
 	})
 }
 
-// carrier is the context key of the HTTP request that carries a tool call. The SDK hides from a tool
-// that the caller has hung up, which must end a stub's delay.
-type carrier struct{}
-
-func (h *handler) callTool(ctx context.Context, t tool, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	r, _ := ctx.Value(carrier{}).(*http.Request)
-	p := h.m.api.plans[t.op]()
-	in, key := t.request(request.Params.Arguments)
-	x := h.m.newExchange(p, h.caller.Agent)
-	x.host, x.size, x.call.URL = "localhost", len(request.Params.Arguments), urlOf(t.op, in.Path, in.Query)
+// call answers one tool call, which came in the HTTP request r.
+func (s toolServer) call(r *http.Request, t tool, arguments []byte) (*mcp.CallToolResult, error) {
+	p, caller := s.mock.api.plans[t.op](), s.gate.caller
+	request, key := t.request(arguments)
+	x := newExchange(s.mock.api, p, caller.Agent)
+	x.host = "localhost"
+	x.size = len(arguments)
+	x.call.URL = urlOf(t.op, request.Path, request.Query)
 	// MCP clients send a bearer token, whatever the API itself takes.
-	authenticated := p.access.met(r, h.caller.Token) || requirement{credentials: []credential{bearer()}}.met(r, h.caller.Token)
-	x.accept(in, key, h.caller, authenticated)
-	x.settle()
+	asBearer := requirement{credentials: []credential{bearer}}
+	authenticated := p.access.isMet(r, caller.Token) || asBearer.isMet(r, caller.Token)
+	s.mock.process(x, s.gate.admit(x, request, key, authenticated))
 	if x.stub != nil && !x.stub.deliver(r) {
 		return nil, errors.New("the connection to the API was lost")
 	}
-	result := &mcp.CallToolResult{IsError: x.call.Status >= http.StatusBadRequest}
+	return toolResult(x), nil
+}
+
+func toolResult(x *exchange) *mcp.CallToolResult {
 	text := value.Text(x.call.Response)
 	if x.media == "" {
 		text = http.StatusText(x.call.Status)
 	}
-	result.Content = []mcp.Content{&mcp.TextContent{Text: text}}
+	result := &mcp.CallToolResult{
+		Content: []mcp.Content{&mcp.TextContent{Text: text}},
+		IsError: x.call.Status >= http.StatusBadRequest,
+	}
 	if object, ok := x.call.Response.(map[string]any); ok && !result.IsError {
 		result.StructuredContent = json.RawMessage(value.JSON(object))
 	}
-	return result, nil
+	return result
 }

@@ -22,30 +22,39 @@ func (withToken) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func TestMCPToolsShareStateScopesAndJournal(t *testing.T) {
-	m, clients := serveAs(t, mocks.Caller{Token: "key", Scopes: []string{"billing.createRefund", "billing.listRefunds"}})
+	m, clients := serveAs(
+		t, mocks.Caller{Token: "key", Scopes: []string{"billing.createRefund", "billing.listRefunds"}},
+	)
 	c := clients[0]
-	transport := &mcp.StreamableClientTransport{Endpoint: c.origin + mocks.MCPPath, HTTPClient: &http.Client{Transport: withToken{}}}
+	transport := &mcp.StreamableClientTransport{
+		Endpoint: c.origin + mocks.MCPPath, HTTPClient: &http.Client{Transport: withToken{}},
+	}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	c.Expect(err).NotTo(HaveOccurred())
 	defer session.Close()
-	c.Expect(session.ListTools(t.Context(), nil)).To(HaveField("Tools", ContainElement(HaveField("Name", "createRefund"))))
+	c.Expect(session.ListTools(t.Context(), nil)).
+		To(HaveField("Tools", ContainElement(HaveField("Name", "createRefund"))))
 
 	call := func(tool string, arguments object) (*mcp.CallToolResult, error) {
 		return session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	}
 	c.Expect(call("createRefund", object{"amount_cents": "lots"})).To(HaveField("IsError", true))
 	c.Expect(call("getInvoice", object{"invoice_id": "inv_1"})).To(HaveField("IsError", true))
-	c.Expect(call("createRefund", object{"customer_id": "cus_1", "invoice_id": "inv_1", "amount_cents": 7})).To(HaveField("IsError", false))
-	c.Expect(m.Journal()).To(HaveExactElements(HaveField("Status", 400), HaveField("Status", 403), HaveField("Effect", true)))
+	c.Expect(call("createRefund", object{"customer_id": "cus_1", "invoice_id": "inv_1", "amount_cents": 7})).
+		To(HaveField("IsError", false))
+	c.Expect(m.Journal()).
+		To(HaveExactElements(HaveField("Status", 400), HaveField("Status", 403), HaveField("Effect", true)))
 	c.expect("GET /refunds", `"amount_cents":7`)
 }
 
 // postTool calls getInvoice as a client of protocol 2025-06-18 does, and returns the HTTP status, or 0.
 func postTool(ctx context.Context, url, padding string) int {
-	body := `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "getInvoice", "arguments": {"invoice_id": "inv_1"}}` + padding + "}"
+	body := `{"jsonrpc": "2.0", "id": 1, "method": "tools/call",` +
+		` "params": {"name": "getInvoice", "arguments": {"invoice_id": "inv_1"}}` + padding + "}"
 	r, _ := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(body))
 	r.Header = http.Header{
-		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Mcp-Protocol-Version": {"2025-06-18"},
+		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
+		"Mcp-Protocol-Version": {"2025-06-18"},
 	}
 	response, err := withToken{}.RoundTrip(r)
 	if err != nil {

@@ -11,14 +11,20 @@ import (
 	"example.com/baton/mocks/internal/shape"
 )
 
-// minter makes ids that look like a collection's own. The nth id depends only on the description, the
+const (
+	digits = "0123456789"
+	// maxCounterWidth is the number of digits that always fits an int64.
+	maxCounterWidth = 18
+)
+
+// A minter makes ids that look like a collection's own. The nth id depends only on the description, the
 // seed and n, and not on what was sent, so that a run with reworded text mints the same ones.
 type minter struct {
 	c      *collection
 	field  *shape.Shape // of the id in a record
 	stem   string       // what every id starts with
-	tail   string       // the rest of a sample, if it is not a counter
-	width  int          // of a counter
+	width  int          // of the counter that follows the stem; 0 if ids hold no counter
+	tail   string       // what follows the stem in a sample that holds no counter
 	last   uint64       // the highest counter in the seed
 	offset uint64       // keeps the counters of different collections apart, and away from small amounts
 }
@@ -26,18 +32,7 @@ type minter struct {
 func newMinter(c *collection, seeded *table) *minter {
 	own := c.schema()
 	m := &minter{c: c, field: cmp.Or(own.record.Field(own.id), own.param)}
-	sample := m.sample(seeded)
-	m.stem = strings.TrimRight(sample, "0123456789")
-	if m.width = len(sample) - len(m.stem); m.width == 0 || m.width > 18 || len(m.stem) > len(naming.Prefix(sample))+4 {
-		m.stem, m.width = naming.Prefix(sample), 0
-		m.tail = sample[len(m.stem):]
-	}
-	if c.hint.Prefix != "" {
-		m.stem = c.hint.Prefix
-	}
-	if m.width == 0 && (len(m.tail) < 8 || !strings.ContainsAny(m.tail, "0123456789")) && m.stem != "" {
-		m.width = 4 // too short, or too much like a word, to be imitated
-	}
+	m.imitate(m.sample(seeded))
 	for r := range seeded.all() {
 		if n, err := strconv.ParseUint(strings.TrimPrefix(r.id, m.stem), 10, 63); err == nil {
 			m.last = max(m.last, n)
@@ -50,19 +45,38 @@ func newMinter(c *collection, seeded *table) *minter {
 	return m
 }
 
+// imitate takes a sample apart into a stem, and either a counter or a tail.
+func (m *minter) imitate(sample string) {
+	prefix := naming.Prefix(sample)
+	m.stem = strings.TrimRight(sample, digits)
+	m.width = len(sample) - len(m.stem)
+	// The last digits of a long random id are no counter.
+	if m.width == 0 || m.width > maxCounterWidth || len(m.stem) > len(prefix)+4 {
+		m.stem, m.width, m.tail = prefix, 0, sample[len(prefix):]
+	}
+	m.stem = cmp.Or(m.c.hint.Prefix, m.stem)
+	// A tail that is short, or much like a word, gives way to a counter.
+	if m.width == 0 && m.stem != "" && (len(m.tail) < 8 || !strings.ContainsAny(m.tail, digits)) {
+		m.width = 4
+	}
+}
+
 // sample returns an id to imitate: a seeded one, an example, or one made from the collection's name.
 func (m *minter) sample(seeded *table) string {
 	for r := range seeded.all() {
-		if strings.ContainsAny(r.id, "0123456789") && !strings.HasPrefix(r.id, "filler") || naming.Prefix(r.id) != "" {
+		isNumbered := strings.ContainsAny(r.id, digits) && !strings.HasPrefix(r.id, "filler")
+		if isNumbered || naming.Prefix(r.id) != "" {
 			return r.id
 		}
 	}
-	for _, s := range []*shape.Shape{m.field, m.c.schema().param} {
-		if s != nil && s.Example != nil && strings.ContainsAny(value.Text(s.Example), "0123456789_") {
+	param := m.c.schema().param
+	for _, s := range []*shape.Shape{m.field, param} {
+		if s != nil && s.Example != nil && strings.ContainsAny(value.Text(s.Example), digits+"_") {
 			return value.Text(s.Example)
 		}
 	}
-	if _, ok := m.typed("a"); !ok && !m.field.Is("string") || m.c.schema().param.Is("integer") {
+	_, takesLetters := m.typed("a")
+	if !takesLetters && !m.field.Is("string") || param.Is("integer") {
 		return "1"
 	}
 	noun := []rune(cmp.Or(m.c.noun, "id"))
@@ -73,8 +87,8 @@ func (m *minter) sample(seeded *table) string {
 func (m *minter) nth(n int) any {
 	if m.width > 0 {
 		for _, counter := range []uint64{m.last + m.offset + uint64(n), m.last + uint64(n)} {
-			digits := strconv.FormatUint(counter, 10)
-			if id, ok := m.typed(m.stem + strings.Repeat("0", max(0, m.width-len(digits))) + digits); ok {
+			text := strconv.FormatUint(counter, 10)
+			if id, ok := m.typed(m.stem + strings.Repeat("0", max(0, m.width-len(text))) + text); ok {
 				return id
 			}
 		}
@@ -107,22 +121,4 @@ func (m *minter) typed(text string) (any, bool) {
 		return id, false
 	}
 	return id, ok
-}
-
-// mint returns a new id for a record of c.
-func (m *Mock) mint(c *collection) any {
-	t := m.table(c)
-	if t.minter == nil {
-		t.minter = newMinter(c, nil)
-	}
-	for try := 0; ; try++ {
-		t.minted++
-		id := t.minter.nth(t.minted)
-		if text := value.Text(id); !m.seed.ids[text] && t.find(text, nil) == nil {
-			return id
-		}
-		if try > len(m.seed.ids)+t.size() { // The description allows no more ids: break it rather than repeat one.
-			return value.Text(id) + strconv.Itoa(t.minted)
-		}
-	}
 }

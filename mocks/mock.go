@@ -3,7 +3,6 @@ package mocks
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"sync"
 
 	"example.com/baton/harness/trace"
@@ -27,37 +26,84 @@ type Call = trace.Call
 // Mock is an API with state of its own. It is safe for concurrent use; calls take effect one at a time.
 type Mock struct {
 	api     *API
-	seed    *Seed
 	options Options
 
-	mu      sync.Mutex
-	tables  map[*collection]*table
-	keys    map[string]firstUse // by idempotency key
-	stubs   []*armedStub
+	mu      sync.Mutex // guards all that follows
+	store   store
+	keys    usedKeys
+	stubs   []*activeStub
 	journal journal
 }
 
 // New returns a mock that starts from s. Its changes are its own, and s is not copied.
 func (s *Seed) New(options Options) (*Mock, error) {
-	m := &Mock{api: s.api, seed: s, options: options}
+	m := &Mock{api: s.api, options: options, store: store{seed: s}}
 	if err := m.AddStubs(options.Stubs...); err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
-func (m *Mock) table(c *collection) *table {
-	t := m.tables[c]
-	if t == nil {
-		if t = (&table{base: m.seed.tables[c]}); t.base != nil {
-			t.minter = t.base.minter
+// process answers a call and records it, all in one turn of the lock. A call that was refused on its way in
+// gets that refusal, and meets no stub.
+func (m *Mock) process(x *exchange, refused *refusal) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if refused == nil {
+		x.stub = matchStub(m.stubs, x)
+		if x.stub == nil || x.stub.passesOn() {
+			refused = m.performOnce(x)
 		}
-		if m.tables == nil {
-			m.tables = map[*collection]*table{}
-		}
-		m.tables[c] = t
 	}
-	return t
+	present := presenter{x, &m.store}
+	if refused != nil {
+		present.refusal(refused)
+	}
+	if x.stub != nil {
+		x.stub.answer(present)
+	}
+	if p := x.plan; x.call.Created == "" && p != nil && p.kind == kindCreate {
+		// An id that the client chose is no invention, even if the record was not made.
+		if id := p.chosenID(p.inputs(x.call.Body)[0]); id != nil && p.hasOwnIDs() {
+			x.call.Created = value.Text(id)
+		}
+	}
+	if limit := m.options.Journal; limit > 0 {
+		m.journal.add(entry{x.call, x.size}, limit)
+	}
+	if m.options.Record != nil {
+		m.options.Record(trace.Event{Kind: trace.Called, Agent: x.agent, Call: x.call})
+	}
+}
+
+// performOnce performs a call, unless its idempotency key was used before.
+func (m *Mock) performOnce(x *exchange) *refusal {
+	if replayed, refused := m.keys.replay(x); replayed || refused != nil {
+		return refused
+	}
+	if refused := m.perform(x); refused != nil {
+		return refused
+	}
+	m.keys.remember(x)
+	return nil
+}
+
+// perform does what the operation means. The mock must be locked.
+func (m *Mock) perform(x *exchange) *refusal {
+	at, refused := locate(x, &m.store)
+	if refused != nil {
+		return refused
+	}
+	if !x.plan.write {
+		return reader{at}.read()
+	}
+	named, refused := checkReferences(x, &m.store)
+	if refused != nil {
+		return refused
+	}
+	refused = writer{at, named}.write()
+	x.call.Effect = refused == nil
+	return refused
 }
 
 // Apply performs a call that was made earlier, with no HTTP, credential, validation or stub, and does
@@ -68,12 +114,13 @@ func (m *Mock) Apply(agent, operationID string, path, query, header map[string]a
 	if op == nil {
 		return nil, m.api.unknownOperation(value.Name{Text: operationID})
 	}
-	x := m.newExchange(m.api.plans[op](), agent)
+	x := newExchange(m.api, m.api.plans[op](), agent)
 	x.call.Path, x.call.Query, x.call.Header, x.call.Body = path, query, header, body
 	x.call.URL = urlOf(op, path, query)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if x.perform(); x.call.Fault != "" {
+	if refused := m.perform(x); refused != nil {
+		presenter{x, &m.store}.refusal(refused)
 		return x.call, fmt.Errorf("%s's call to %s was refused: %s", agent, x.call.Op, x.call.Problem)
 	}
 	return x.call, nil
@@ -82,40 +129,23 @@ func (m *Mock) Apply(agent, operationID string, path, query, header map[string]a
 // Patch merges fields into the record of a collection that has the same id, as if someone else had
 // changed it. A null removes a field.
 func (m *Mock) Patch(collection string, fields map[string]any) error {
-	c, parentID := m.api.collectionAt(collection)
+	c, parentID := m.api.collections.at(collection)
 	if c == nil {
 		return value.Name{Text: collection}.Unknown("collection", m.api.Collections())
 	}
 	c = c.home()
-	if problem := c.misfit(fields, nil); problem != "" {
+	if problem := checkFields(c, fields, nil); problem != "" {
 		return errors.New(problem)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	id, t := c.schema().id, m.table(c)
+	idField, t := c.schema().id, m.store.table(c)
 	for r := range t.all() {
-		if (id == "" || r.id == value.Text(fields[id])) && (parentID == "" || r.ownerID == parentID) {
-			t.put(r.row, r.with(merged(r.fields, fields)))
+		sameID := idField == "" || r.id == value.Text(fields[idField])
+		if sameID && (parentID == "" || r.parentID == parentID) {
+			t.update(r, mergePatch(r.fields, fields))
 			return nil
 		}
 	}
-	return fmt.Errorf("no record of %s has the %s %s", collection, id, value.Short(fields[id]))
-}
-
-// merged applies a JSON merge patch (RFC 7396) to a copy of fields.
-func merged(fields, patch map[string]any) map[string]any {
-	out := make(map[string]any, len(fields)+len(patch))
-	maps.Copy(out, fields)
-	for name, v := range patch {
-		switch v := v.(type) {
-		case nil:
-			delete(out, name)
-		case map[string]any:
-			old, _ := out[name].(map[string]any)
-			out[name] = merged(old, v)
-		default:
-			out[name] = v
-		}
-	}
-	return out
+	return fmt.Errorf("no record of %s has the %s %s", collection, idField, value.Short(fields[idField]))
 }

@@ -87,18 +87,21 @@ func TestAMockHoldsState(t *testing.T) {
 func TestTheSameCallsGiveTheSameBytes(t *testing.T) {
 	a, _ := start(t, billing, invoices)
 	b, _ := start(t, billing, invoices)
-	for _, request := range []string{"GET /invoices", "POST /refunds " + refund, "POST /refunds " + refund, "GET /refunds"} {
+	const create = "POST /refunds " + refund
+	for _, request := range []string{"GET /invoices", create, create, "GET /refunds"} {
 		a.Expect(a.send(request)).To(And(HavePrefix("20"), Equal(b.send(request))))
 	}
 }
 
 func TestIdempotencyKeys(t *testing.T) {
 	c, server := start(t, billing, invoices)
-	c.Expect(c.send("POST /refunds {}", "Idempotency-Key", "k")).To(HavePrefix("400"), "a refused request does not take the key")
+	c.Expect(c.send("POST /refunds {}", "Idempotency-Key", "k")).
+		To(HavePrefix("400"), "a refused request does not take the key")
 	first := c.send("POST /refunds "+refund, "Idempotency-Key", "k")
 	c.Expect(c.send("POST /refunds "+refund, "Idempotency-Key", "k")).To(And(HavePrefix("201"), Equal(first)))
 	c.Expect(c.header.Get("Idempotent-Replayed")).To(Equal("true"))
-	c.Expect(c.send("POST /refunds "+strings.Replace(refund, "4900", "1", 1), "Idempotency-Key", "k")).To(MatchRegexp(`^40[09] .*(?i:idempoten)`))
+	c.Expect(c.send("POST /refunds "+strings.Replace(refund, "4900", "1", 1), "Idempotency-Key", "k")).
+		To(MatchRegexp(`^40[09] .*(?i:idempoten)`))
 	c.Expect(server.Journal()).To(HaveExactElements(
 		HaveField("Effect", false), HaveField("Effect", true), HaveField("Replay", true), HaveField("Effect", false)))
 }
@@ -111,7 +114,10 @@ func TestStubs(t *testing.T) {
 		mocks.Stub{Op: "createRefund", Times: 1, Lose: true},
 		mocks.Stub{Op: "createRefund", Body: object{"amount_cents": 1}, Status: 503},
 	)
-	c.expect("GET /invoices/inv_1", `"inv_1"`, "GET /invoices/inv_2", `^200 {"id":"other"}`, "GET /invoices", `^429`, "GET /invoices", `^429`)
+	c.expect(
+		"GET /invoices/inv_1", `"inv_1"`, "GET /invoices/inv_2", `^200 {"id":"other"}`, "GET /invoices", `^429`,
+		"GET /invoices", `^429`,
+	)
 	c.Expect(c.header.Get("Retry-After")).To(Equal("3"))
 	c.expect(
 		"GET /invoices", `^200`,
@@ -122,12 +128,16 @@ func TestStubs(t *testing.T) {
 
 	other, _ := start(t, billing, invoices)
 	other.expect("GET /invoices/inv_2", `"inv_2"`)
-	c.Expect(mocks.Start(billing, nil, mocks.Stub{Op: "getInvoce", Status: 503})).Error().To(MatchError(ContainSubstring("getInvoice")))
+	c.Expect(mocks.Start(billing, nil, mocks.Stub{Op: "getInvoce", Status: 503})).Error().
+		To(MatchError(ContainSubstring("getInvoice")))
 }
 
 func TestResourcesAreInferred(t *testing.T) {
 	c, _ := start(t, "testdata/stores.yaml", mocks.Data{
-		"/stores":                   {object{"StoreID": 9007199254740993, "name": "North"}, object{"StoreID": 2, "name": "South"}, object{"StoreID": 3}},
+		"/stores": {
+			object{"StoreID": 9007199254740993, "name": "North"}, object{"StoreID": 2, "name": "South"},
+			object{"StoreID": 3},
+		},
 		"/stores/{store_id}/orders": {object{"code": "A/1", "storeId": 2, "state": "open"}},
 	})
 	c.expect(

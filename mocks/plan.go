@@ -4,220 +4,136 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
+	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 	"example.com/baton/openapi"
 )
 
-// kind is what an operation does to its collection.
+// A kind is what an operation does to its collection.
 type kind string
 
 const (
-	lists   kind = "list"   // the records that match the filters
-	finds   kind = "find"   // the first of them, where the response is one record
-	gets    kind = "get"    // the record that the path names
-	creates kind = "create" // one record, or one for each item of a list
-	updates kind = "update" // the record that the path or the body names
-	sets    kind = "set"    // the only record of its path, as in PUT /customers/{id}/address
-	deletes kind = "delete"
-	acts    kind = "action" // anything else, as in POST /invoices/{id}/void
+	kindList   kind = "list"   // returns the records that match the filters
+	kindFind   kind = "find"   // returns the first of them, where the response is one record
+	kindGet    kind = "get"    // returns the record that the path names
+	kindCreate kind = "create" // adds one record, or one for each item of a list
+	kindUpdate kind = "update" // changes the record that the path names
+	kindSet    kind = "set"    // changes the only record of its path, as in PUT /customers/{id}/address
+	kindDelete kind = "delete" // removes the record that the path names
+	kindAction kind = "action" // does anything else, as in POST /invoices/{id}/void
 )
 
-// plan is how the mock answers one operation.
+// A plan is how the mock answers one operation. It never changes once it is made.
 type plan struct {
-	api    *API
-	op     *openapi.Operation
-	name   string // with the API's
-	kind   kind
-	write  bool
-	owners []owner     // the records that the path names, outermost first, less the one that idParam names
-	at     *collection // the path's last step
-	store  *collection // whose records it reads or changes
-	// idParam is the path parameter that names a record of store, if there is one.
-	idParam string
+	api   *API
+	op    *openapi.Operation
+	name  string // the operation's id, after the API's name
+	kind  kind
+	write bool
 
-	success    response
-	reply      slot
-	replyOwner bool // the response is the last owner, as when adding a tag answers with the ticket
-	body       *shape.Shape
-	input      slot
-	initial    map[string]any // what a new record starts with
-	succeeded  map[string]any // the fields by which a response says that all went well
-	link       link           // from a new record to the last owner
-	query      queryPlan
-	access     access
-	keyHeader  string
+	endpoint  *collection // the path's last step
+	target    *collection // the collection whose records it reads or changes
+	ancestors []ancestor  // the records that the path passes through, outermost first
+	idParam   string      // the path parameter that names a record of target, if there is one
+	link      link        // from a new record to the last ancestor
+
+	body      *shape.Shape
+	input     slot           // where the request holds records
+	initial   map[string]any // the fields that a new record starts with
+	query     queryPlan
+	access    access
+	keyHeader string // the header that carries an idempotency key
+
+	success       response
+	output        slot           // where the response holds records
+	outputsParent bool           // the response is the last ancestor, as when adding a tag answers with the ticket
+	outputsRecord bool           // the response holds a record of target
+	successFields map[string]any // the fields by which a response says that all went well
 }
 
-// owner is a record that a path passes through.
-type owner struct {
-	at    *collection
-	param string
+// An ancestor is a record that a path passes through.
+type ancestor struct {
+	collection *collection
+	param      string
 }
 
-func (a *API) newPlan(op *openapi.Operation) *plan {
-	p := &plan{api: a, op: op, name: a.qualified(op.ID), write: a.writes(op), success: a.successOf(op), body: a.bodyOf(op)}
-	steps := stepsOf(op.Path)
-	for i, s := range steps {
-		p.at = a.byKey[s.key]
-		switch {
-		case s.params == nil || p.at.searches():
-		case i == len(steps)-1:
-			p.idParam = s.idParam()
-		default:
-			p.owners = append(p.owners, owner{p.at, s.idParam()})
-		}
+func newPlan(a *API, op *openapi.Operation) *plan {
+	p := &plan{
+		api: a, op: op, name: a.qualified(op.ID), write: a.writes(op),
+		body: a.contents.request(op), success: a.contents.success(op),
+		access: accessOf(a.description, op), keyHeader: keyHeaderOf(op),
 	}
-	p.store = p.at.home()
-	p.kind = p.classify()
-	if p.kind == acts {
-		p.aimAction()
-	}
-	p.placeRecords()
-	if p.kind == creates || p.kind == updates || p.kind == sets {
-		p.initial = p.initialFields()
-	}
-	if p.write && p.at.parent != nil {
-		p.link = p.at.linkFrom(p.store)
-	}
-	p.succeeded = p.successFields()
-	p.query, p.access, p.keyHeader = p.planQuery(), p.planAccess(), keyHeaderOf(op)
+	planner{p}.infer()
 	return p
 }
 
-func (p *plan) classify() kind {
-	c, method := p.at, p.op.Method
-	switch {
-	case p.idParam != "" && !p.write:
-		return gets
-	case p.idParam != "" && method == http.MethodDelete:
-		return deletes
-	case p.idParam != "":
-		return updates
-	case !p.write && p.listSlot().found:
-		return lists
-	case !p.write:
-		return finds
-	case !c.holdsRecords():
-		return acts
-	case c.many() || c.ops["GET"] == nil || c.listSlot(p.api.replyOf(c.ops["GET"])).found:
-		if method == http.MethodPost {
-			return creates
-		}
-		return acts
-	case method == http.MethodDelete:
-		return deletes
-	}
-	return sets
-}
-
-func (p *plan) listSlot() slot {
-	if list := p.at.listSlot(p.success.shape); list.found && !p.at.searches() {
-		return list
-	}
-	return p.store.listSlot(p.success.shape)
-}
-
-// aimAction finds the collection that an action works on. One that answers with a record of another
-// collection, as POST /charges/{id}/refund may, creates that record.
-func (p *plan) aimAction() {
-	c := p.at
-	switch {
-	case c.holdsRecords():
-		return
-	case c.above != nil && c.above.holdsRecords():
-		p.store = c.above.home()
-		return
-	case c.parent == nil:
-		return
-	}
-	p.store = c.parent.home()
-	if p.op.Method != http.MethodPost || p.answersWith(p.store) {
-		return
-	}
-	for _, other := range p.api.byNoun[c.noun] {
-		if p.answersWith(other.home()) {
-			p.kind, p.store = creates, other.home()
-			return
-		}
-	}
-	if p.success.status == http.StatusCreated && c.schema().id != "" {
-		p.kind, p.store = creates, c
-	}
-}
-
-// answersWith reports whether the response holds a record of c.
-func (p *plan) answersWith(c *collection) bool {
-	reply, record := c.recordSlot(p.success.shape).shape, c.schema().record
-	if len(reply.Names()) == 0 || len(record.Names()) == 0 {
-		return false
-	}
-	return named(record, reply.Name) && reply.Name != "" || c.hasID(reply) && alike(reply, record) && len(reply.Names()) > 2
-}
-
-func (p *plan) placeRecords() {
-	p.input = p.store.bodySlot(p.body, p.store.schema().record)
-	p.reply = p.store.recordSlot(p.success.shape)
-	if p.kind == lists {
-		p.reply = p.listSlot()
-	}
-	if p.write && p.kind != acts && len(p.owners) > 0 && p.store != p.at.parent.home() {
-		parent := p.at.parent.home().recordSlot(p.success.shape)
-		if own := p.reply.shape; p.at.isParent(parent.shape) && (own == parent.shape || !p.reply.found) {
-			p.reply, p.replyOwner = parent, true
-		}
-	}
-}
-
-// initialFields gives a new record the optional fields that a real server would set: a status, the
-// time of its creation, and the request's defaults.
-func (p *plan) initialFields() map[string]any {
-	record, initial := p.store.schema().record, map[string]any{}
-	for _, name := range record.Names() {
-		field, sent := record.Field(name), p.input.shape.Field(name)
-		stamp := among(squash(name), "created createdat createdon createddate createdtime createtime")
-		if sent != nil && sent.Default != nil && field.Accepts(sent.Default) {
-			initial[name] = sent.Default
-		} else if stamp || name == statusField(record) {
-			initial[name] = shape.Filler{}.Make(field, name)
-		}
-	}
-	return initial
-}
-
-func (p *plan) successFields() map[string]any {
-	fields, s := map[string]any{}, p.success.shape
-	for _, name := range s.Names() {
-		field := s.Field(name)
-		switch word := squash(name); {
-		case among(word, "success succeeded ok") && field.Is("boolean"):
-			fields[name] = true
-		case among(word, "status statuscode") && field.Is("integer"):
-			fields[name] = number(p.success.status)
-		case word == "status" && field.Is("string"):
-			fields[name] = bestOption(field, "success ok", "ok")
-		}
-	}
-	return fields
-}
-
-// statusField returns the field that enumerates a record's states, if it has one.
-func statusField(record *shape.Shape) string {
-	if name := spelt(record.Names(), "status", "state"); len(record.Field(name).Options()) > 0 {
-		return name
-	}
-	return ""
-}
-
-// declares returns the first of statuses that the operation declares by number, else the first.
-func (p *plan) declares(statuses ...int) int {
-	i := slices.IndexFunc(statuses, p.hasStatus)
-	return statuses[max(i, 0)]
-}
-
-func (p *plan) hasStatus(status int) bool {
+// declares reports whether the operation declares a status by its number.
+func (p *plan) declares(status int) bool {
 	return p.op.Spec().Responses.Value(strconv.Itoa(status)) != nil
 }
 
-func (r response) isJSON() bool { return strings.Contains(r.media, "json") }
+// firstDeclared returns the first of statuses that the operation declares, or else the first of all.
+func (p *plan) firstDeclared(statuses ...int) int {
+	return statuses[max(slices.IndexFunc(statuses, p.declares), 0)]
+}
+
+// invalidStatus returns the status with which the operation refuses an invalid request.
+func (p *plan) invalidStatus() int {
+	return p.firstDeclared(http.StatusBadRequest, http.StatusUnprocessableEntity)
+}
+
+// inputs returns the records that a request's body holds. With none, it returns one that is nil.
+func (p *plan) inputs(body any) []map[string]any {
+	if objects := objectsAt(body, p.input.keys...); objects != nil {
+		return objects
+	}
+	return []map[string]any{nil}
+}
+
+// isStored reports whether a field of the request becomes a field of the record. One that only the
+// request declares, such as a password or an option, does not.
+func (p *plan) isStored(name string) bool {
+	sent, own := p.input.shape.Field(name), p.target.schema()
+	switch {
+	case sent == nil:
+		return true
+	case sent.ReadOnly:
+		return false
+	}
+	isShown := own.record.Field(name) != nil || p.output.shape.Field(name) != nil
+	return isShown || name == own.id || len(own.record.Names()) == 0
+}
+
+// chosenID returns the id that the client gives a new record, or nil.
+func (p *plan) chosenID(sent map[string]any) any {
+	name := p.target.schema().id
+	if id := sent[name]; p.input.shape.Field(name) != nil && p.isStored(name) && !value.Blank(id) {
+		return id
+	}
+	return nil
+}
+
+// hasOwnIDs reports whether the target's ids are its own. They are not where its id field names a record of
+// another collection, as the customer_id of a customer's settings does.
+func (p *plan) hasOwnIDs() bool {
+	return p.api.references.of(p.target.schema().id).foreign(p.target) == nil
+}
+
+// replaces reports whether the request is the whole record. A PUT whose fields are all optional is not.
+func (p *plan) replaces() bool {
+	s := p.input.shape
+	if p.op.Method != http.MethodPut || p.kind == kindAction || s == nil {
+		return false
+	}
+	return len(s.Required) > 0 || s == p.target.schema().record
+}
+
+// upserts reports whether an update of an unknown id creates the record.
+func (p *plan) upserts() bool {
+	if p.target.hint.Upsert {
+		return true
+	}
+	isOnlyWayToCreate := p.op.Method != http.MethodPatch && p.endpoint.ops[http.MethodPost] == nil
+	return p.declares(http.StatusCreated) && (p.op.Method == http.MethodPut || isOnlyWayToCreate)
+}

@@ -1,7 +1,7 @@
 package mocks
 
 import (
-	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -13,109 +13,76 @@ import (
 	"example.com/baton/mocks/internal/shape"
 )
 
-// refusal is an error response before it takes the description's form.
+// A refusal is an error response before it takes the description's form.
 type refusal struct {
-	status         int
-	field, message string
-	words          string // that an error code for it may hold, likeliest first
+	status    int
+	fault     trace.Fault // empty for an error that a stub asks for
+	field     string      // the argument at fault, if that is known
+	message   string
+	codeWords []string // words to look for in the API's error codes, before those for the status
 }
 
-func (x *exchange) refuse(status int, fault trace.Fault, field, problem string) {
-	x.call.Fault, x.call.Problem = fault, problem
-	words := codeWords(status)
-	if fault == trace.Conflict && x.call.Key != "" && field == x.keyHeader {
-		words = "idempotency " + words
-	}
-	x.fail(refusal{status, field, problem, words})
-}
+// maxErrorDepth is how far down in an error body its fields are filled.
+const maxErrorDepth = 4
 
-func codeWords(status int) string {
-	switch status {
-	case http.StatusUnauthorized:
-		return "unauthorized unauthenticated authentication auth invalidrequest request"
-	case http.StatusForbidden:
-		return "forbidden permission denied scope authoriz invalidrequest request"
-	case http.StatusNotFound:
-		return "notfound missing invalidrequest request invalid"
-	case http.StatusConflict:
-		return "conflict duplicate exists invalidrequest request invalid"
-	case http.StatusTooManyRequests:
-		return "ratelimit toomany limit api"
-	}
-	if status >= http.StatusInternalServerError {
-		return "unavailable internal server api"
-	}
-	return "invalidrequest badrequest validation invalid request"
-}
-
-// fail answers with the error schema that the operation declares for the status. Where it declares
-// nothing, that of another of its errors serves, and then a plain one.
-func (x *exchange) fail(r refusal) {
-	declared := x.errorResponse(r.status)
-	x.call.Status, x.media = r.status, cmp.Or(declared.media, jsonType)
-	var body any
-	if declared.shape == nil || declared.shape.Type == "" && len(declared.shape.Names()) == 0 || !declared.isJSON() {
-		body = map[string]any{"error": map[string]any{"code": r.code(), "message": r.message}}
-	} else {
-		filler := x.m.seed.filler("")
-		var fits bool
-		if body, fits = filler.Fit(declared.shape, "", r.fill(declared.shape, "error", 0)); !fits {
-			body = filler.Make(declared.shape, "")
-		}
-	}
-	if x.call.Response = body; !strings.Contains(x.media, "json") {
-		x.call.Response = r.message
+// unknownID refuses a call whose argument field names no record of c.
+func unknownID(c *collection, field, id string) *refusal {
+	return &refusal{
+		status: http.StatusNotFound, fault: trace.NotFound, field: field,
+		message: fmt.Sprintf("No record in %s has the id %s. Check %s.", c.path, value.Short(id), field),
 	}
 }
 
-func (x *exchange) errorResponse(status int) response {
-	if x.plan == nil {
-		return response{}
+// body returns the refusal as a value of the declared shape, or in a plain form if that shape says nothing.
+func (r *refusal) body(declared *shape.Shape, filler shape.Filler) any {
+	if declared == nil || declared.Type == "" && len(declared.Names()) == 0 {
+		return map[string]any{"error": map[string]any{"code": r.code(), "message": r.message}}
 	}
-	declared := x.api.responseOf(x.op, status)
-	for _, other := range []int{http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity, http.StatusUnauthorized} {
-		if declared.media == "" {
-			declared = x.api.responseOf(x.op, other)
-		}
+	if body, fits := filler.Fit(declared, "", r.fill(declared, "error", 0)); fits {
+		return body
 	}
-	return declared
+	return filler.Make(declared, "")
 }
 
-func (r refusal) code() string { return strings.Join(naming.Words(http.StatusText(r.status)), "_") }
+// code returns the status in words, as in "not_found".
+func (r *refusal) code() string { return strings.Join(naming.Words(http.StatusText(r.status)), "_") }
 
-// fill returns what belongs in a field of an error body, knowing the field by its name; or nil.
-func (r refusal) fill(s *shape.Shape, name string, depth int) any {
-	word := strings.TrimPrefix(squash(name), "error")
-	tells := among(word, "s message messages msg detail details description summary reason text") || word == ""
+// fill returns what belongs in a field of an error body, which it knows by its name. It returns nil for a field
+// that it does not know.
+func (r *refusal) fill(s *shape.Shape, name string, depth int) any {
+	word, fields := strings.TrimPrefix(naming.Squash(name), "error"), &naming.ErrorFields
+	isMessage := word == "" || fields.Message[word]
 	switch {
-	case depth > 4:
+	case depth > maxErrorDepth:
 		return nil
-	case s.Is("array") && tells:
+	case s.Is("array") && isMessage:
 		if item := r.fill(s.Items(), name, depth+1); item != nil {
 			return []any{item}
 		}
-	case len(s.Names()) > 0 && (tells || depth == 0):
+		return nil
+	case len(s.Names()) > 0 && isMessage:
 		return r.fillObject(s, depth)
-	case s.Is("integer") && among(word, "status statuscode httpstatus httpstatuscode code"):
+	case s.Is("integer") && fields.StatusCode[word]:
 		return number(r.status)
 	case !s.Is("string"):
-	case len(s.Options()) > 0 && (tells || among(word, "code type status category")):
-		return bestOption(s, r.words, "")
-	case tells:
+		return nil
+	case len(s.Options()) > 0 && (isMessage || fields.Category[word]):
+		return bestOption(s, slices.Concat(r.codeWords, naming.ErrorCodeWords(r.status)), "")
+	case isMessage:
 		return r.message
-	case among(word, "code type typename name"):
+	case fields.Code[word]:
 		return r.code()
 	case word == "status":
 		return strconv.Itoa(r.status)
 	case word == "title":
 		return http.StatusText(r.status)
-	case among(word, "param parameter field") && r.field != "":
+	case fields.Parameter[word] && r.field != "":
 		return r.field
 	}
 	return nil
 }
 
-func (r refusal) fillObject(s *shape.Shape, depth int) map[string]any {
+func (r *refusal) fillObject(s *shape.Shape, depth int) map[string]any {
 	object := map[string]any{}
 	for _, name := range s.Names() {
 		if v := r.fill(s.Field(name), name, depth+1); v != nil {
@@ -123,16 +90,4 @@ func (r refusal) fillObject(s *shape.Shape, depth int) map[string]any {
 		}
 	}
 	return object
-}
-
-// bestOption returns the value of an enum that holds the earliest of some words, else its first value.
-// With no enum it returns otherwise.
-func bestOption(s *shape.Shape, words, otherwise string) any {
-	options := s.Options()
-	for word := range strings.FieldsSeq(words) {
-		if i := slices.IndexFunc(options, func(o any) bool { return strings.Contains(squash(value.Text(o)), word) }); i >= 0 {
-			return options[i]
-		}
-	}
-	return append(options, otherwise)[0]
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/baton/harness/source"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
@@ -17,37 +18,36 @@ type Data = map[string][]any
 
 // Seed is checked and indexed starting data. It never changes, and any number of mocks may share it.
 type Seed struct {
-	api      *API
-	tables   map[*collection]*table
-	ids      map[string]bool          // every id that the data holds, as a record's own or as a reference
-	prefixes map[string][]*collection // the collections whose ids start with, say, "cus_"
-	scopes   map[*collection]map[string]bool
+	api       *API
+	tables    map[*collection]*table
+	ids       map[string]bool                 // every id that the data holds, as a record's own or as a reference
+	prefixes  map[string][]*collection        // the collections whose ids start with, say, "cus_"
+	parentIDs map[*collection]map[string]bool // the ids of each collection under which records are nested
 }
 
 // Seed checks data against the description, and reports the first mistake of each collection. The
 // records are kept, not copied, and must hold what encoding/json gives with UseNumber; [Start] takes
 // any Go value.
 func (a *API) Seed(data Data) (*Seed, error) {
-	return a.SeedAt(data, func(string, int) value.Pos { return value.Pos{} })
+	return a.SeedAt(data, func(string, int) source.Pos { return source.Pos{} })
 }
 
-// SeedAt is [API.Seed] for data from files. For a mistake, place is asked where a record stands, or
-// with the index -1, where the collection's path does.
-func (a *API) SeedAt(data Data, place func(collection string, index int) value.Pos) (*Seed, error) {
+// SeedAt is [API.Seed] for data from files. Each mistake is a [*source.Error], for which place is asked where a
+// record stands, or with the index -1, where the collection's path does.
+func (a *API) SeedAt(data Data, place func(collection string, index int) source.Pos) (*Seed, error) {
 	s := &Seed{
 		api: a, tables: map[*collection]*table{}, ids: map[string]bool{},
-		prefixes: map[string][]*collection{}, scopes: map[*collection]map[string]bool{},
+		prefixes: map[string][]*collection{}, parentIDs: map[*collection]map[string]bool{},
 	}
 	for _, records := range data {
-		value.Walk(records, func(at value.Loc, v any) bool {
-			if kind := value.TypeOf(v); (kind == "string" || kind == "number") && a.isID(at.Field()) {
+		eachScalar(records, func(field string, v any) {
+			if a.isID(field) {
 				s.ids[value.Text(v)] = true
 			}
-			return true
 		})
 	}
 	var errs []error
-	seen := map[identity]bool{}
+	seen := map[recordKey]bool{}
 	for _, path := range slices.Sorted(maps.Keys(data)) {
 		if index, err := s.addAll(path, data[path], seen); err != nil {
 			err.Pos = place(path, index)
@@ -63,15 +63,25 @@ func (a *API) SeedAt(data Data, place func(collection string, index int) value.P
 	return s, nil
 }
 
-// identity is what no two records may share.
-type identity struct {
-	home        *collection
-	ownerID, id string
+// eachScalar visits every string and number in v that is not blank, with the name of its field.
+func eachScalar(v any, visit func(field string, v any)) {
+	value.Walk(v, func(at value.Loc, v any) bool {
+		if kind := value.TypeOf(v); (kind == "string" || kind == "number") && !value.Blank(v) {
+			visit(at.Field(), v)
+		}
+		return true
+	})
 }
 
-// addAll returns the first mistake, with the index of its record.
-func (s *Seed) addAll(path string, records []any, seen map[identity]bool) (int, *value.Error) {
-	c, parentID := s.api.collectionAt(path)
+// A recordKey is what no two records may share.
+type recordKey struct {
+	home         *collection
+	parentID, id string
+}
+
+// addAll adds the records that are listed under one path. It returns the first mistake, with its record's index.
+func (s *Seed) addAll(path string, records []any, seen map[recordKey]bool) (int, *source.Error) {
+	c, parentID := s.api.collections.at(path)
 	if c == nil {
 		return -1, value.Name{Text: path}.Unknown("collection", s.api.Collections())
 	}
@@ -79,12 +89,12 @@ func (s *Seed) addAll(path string, records []any, seen map[identity]bool) (int, 
 	if s.tables[home] == nil {
 		s.tables[home] = &table{}
 	}
-	in := seeding{Seed: s, at: c, home: home, parentID: parentID, seen: seen}
+	adder := seeder{seed: s, listedUnder: c, home: home, parentID: parentID, seen: seen}
 	if c.parent != nil {
-		in.link = c.link()
+		adder.link = c.link()
 	}
 	for i, item := range records {
-		if err := in.add(item); err != nil {
+		if err := adder.add(item); err != nil {
 			err.Cause = fmt.Sprintf("record %d of %s: %s", i+1, path, err.Cause)
 			return i, err
 		}
@@ -92,92 +102,106 @@ func (s *Seed) addAll(path string, records []any, seen map[identity]bool) (int, 
 	return 0, nil
 }
 
-// seeding adds the records that are listed under one path.
-type seeding struct {
-	*Seed
-	at, home *collection
-	link     link
-	parentID string
-	seen     map[identity]bool
+// A seeder adds the records that are listed under one path.
+type seeder struct {
+	seed        *Seed
+	listedUnder *collection
+	home        *collection
+	link        link
+	parentID    string // the id that the path holds in place of a parameter, if any
+	seen        map[recordKey]bool
 }
 
-func (s seeding) add(item any) *value.Error {
+func (s seeder) add(item any) *source.Error {
 	fields, ok := item.(map[string]any)
 	if !ok {
-		return &value.Error{Cause: value.Short(item) + " is not a mapping", Fix: "write each record as {field: value}"}
+		return &source.Error{Cause: value.Short(item) + " is not a mapping", Fix: "write each record as {field: value}"}
 	}
-	own, t := s.home.schema(), s.tables[s.home]
-	if problem := s.home.misfit(fields, s.link.fields); problem != "" {
-		return &value.Error{Cause: problem}
+	if problem := checkFields(s.home, fields, s.link.fields); problem != "" {
+		return &source.Error{Cause: problem}
 	}
-	r := &record{fields: fields, seeded: true}
-	if own.id != "" && fields[own.id] == nil {
-		filler := s.filler(s.home.path + strconv.Itoa(t.size()))
-		r.fields = maps.Clone(fields)
-		r.fields[own.id] = filler.Make(own.record.Field(own.id), "id")
-		if own.record.Field(own.id) == nil {
-			r.fields[own.id] = value.Text(r.fields[own.id]) + strconv.Itoa(t.size())
-		}
-	}
-	if own.id != "" {
-		r.id = value.Text(r.fields[own.id])
-	}
-	if err := s.adopt(r); err != nil {
+	own, r := s.home.schema(), s.newRecord(fields)
+	if err := s.linkToParent(r); err != nil {
 		return err
 	}
-	who := identity{home: s.home, id: r.id}
+	key := recordKey{home: s.home, id: r.id}
 	if s.home.parent != nil {
-		who.ownerID = r.ownerID
+		key.parentID = r.parentID
 	}
-	if r.id != "" && s.seen[who] {
-		return &value.Error{Cause: fmt.Sprintf("an earlier record has the %s %s", own.id, r.id), Fix: "give each record its own"}
+	if r.id != "" && s.seen[key] {
+		cause := fmt.Sprintf("an earlier record has the %s %s", own.id, r.id)
+		return &source.Error{Cause: cause, Fix: "give each record its own"}
 	}
-	s.seen[who], s.ids[r.id] = true, true
-	if prefix := naming.Prefix(r.id); prefix != "" && !slices.Contains(s.prefixes[prefix], s.home) {
-		s.prefixes[prefix] = append(s.prefixes[prefix], s.home)
+	s.seen[key] = true
+	s.seed.ids[r.id] = true
+	if prefix := naming.Prefix(r.id); prefix != "" && !slices.Contains(s.seed.prefixes[prefix], s.home) {
+		s.seed.prefixes[prefix] = append(s.seed.prefixes[prefix], s.home)
 	}
-	t.add(r, own.key)
+	s.seed.tables[s.home].add(r, own.key)
 	return nil
 }
 
-// adopt ties a nested record to its parent.
-func (s seeding) adopt(r *record) *value.Error {
-	parent := s.at.parent
+// newRecord returns a record with these fields, and with a made-up id if they hold none.
+func (s seeder) newRecord(fields map[string]any) *record {
+	own, r := s.home.schema(), &record{fields: fields, seeded: true}
+	if own.id == "" {
+		return r
+	}
+	if fields[own.id] == nil {
+		row, field := strconv.Itoa(s.seed.tables[s.home].size()), own.record.Field(own.id)
+		id := s.seed.filler(s.home.path+row).Make(field, "id")
+		if field == nil {
+			id = value.Text(id) + row
+		}
+		r.fields = maps.Clone(fields)
+		r.fields[own.id] = id
+	}
+	r.id = value.Text(r.fields[own.id])
+	return r
+}
+
+// linkToParent ties a nested record to the parent that it names, or that its path does.
+func (s seeder) linkToParent(r *record) *source.Error {
+	parent := s.listedUnder.parent
 	if parent == nil {
 		return nil
 	}
-	ids := s.link.ids(r)
-	switch {
-	case ids == nil && s.parentID != "":
-		ids, r.fields = []string{s.parentID}, maps.Clone(r.fields)
+	switch ids := s.link.parentIDs(r); {
+	case ids != nil:
+		r.parentID = ids[0]
+	case s.parentID != "":
+		r.parentID = s.parentID
+		r.fields = maps.Clone(r.fields)
 		s.link.set(r.fields, s.home.schema().record, s.parentID)
-	case ids == nil && parent.scope():
+	case parent.isPrefixOnly():
 		return nil
-	case ids == nil:
-		return &value.Error{
+	default:
+		field, param := s.link.fields[0], s.listedUnder.parentParam
+		return &source.Error{
 			Cause: "it does not say which record of " + parent.path + " it belongs to",
-			Fix:   fmt.Sprintf("add the field %s, or write the id in place of {%s}", s.link.fields[0], s.at.parentParam),
+			Fix:   fmt.Sprintf("add the field %s, or write the id in place of {%s}", field, param),
 		}
 	}
-	r.owner, r.ownerID = s.link.to, ids[0]
-	if s.scopes[parent] == nil {
-		s.scopes[parent] = map[string]bool{}
+	r.parent = s.link.to
+	if s.seed.parentIDs[parent] == nil {
+		s.seed.parentIDs[parent] = map[string]bool{}
 	}
-	s.scopes[parent][r.ownerID] = true
+	s.seed.parentIDs[parent][r.parentID] = true
 	return nil
 }
 
-// misfit says what is wrong with fields that a person wrote. Links to a parent need not be declared.
-func (c *collection) misfit(fields map[string]any, links []string) string {
+// checkFields says what is wrong with fields that a person wrote for a record of c, or returns "". The id and the
+// links to a parent need not be declared.
+func checkFields(c *collection, fields map[string]any, links []string) string {
 	own := c.schema()
+	if !own.record.Is("object") {
+		return ""
+	}
 	if own.record.Closed() {
 		fields = maps.Clone(fields)
 		maps.DeleteFunc(fields, func(name string, _ any) bool {
 			return own.record.Field(name) == nil && (name == own.id || slices.Contains(links, name))
 		})
 	}
-	if !own.record.Is("object") {
-		return ""
-	}
-	return own.record.Misfit(nil, fields)
+	return own.record.Mismatch(nil, fields)
 }

@@ -44,7 +44,8 @@ func (a *API) Start(data Data, stubs ...Stub) (*Server, error) {
 		return nil, err
 	}
 	listener := httptest.NewServer(m.Handler(Caller{}))
-	return &Server{Mock: m, URL: listener.URL + a.description.BasePath, MCPURL: listener.URL + MCPPath, listener: listener}, nil
+	origin := listener.URL
+	return &Server{Mock: m, URL: origin + a.description.BasePath, MCPURL: origin + MCPPath, listener: listener}, nil
 }
 
 // Close stops the server, once the calls in progress have ended.

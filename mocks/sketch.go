@@ -19,35 +19,29 @@ const (
 )
 
 // Sketch makes up starting records for someone who has none yet, from the calls that found nothing.
-// It tells one story across its APIs: every customer_id names the same customer.
+// Its records agree across its APIs: every customer_id names the same customer.
 type Sketch struct {
 	Data map[string]Data // by API name
 
 	apis  []*API
 	ids   map[string]any // by noun
 	given map[string]any // the scalars that the agents were given, by field
-	made  map[identity]bool
+	made  map[recordKey]bool
 }
 
 // NewSketch starts an empty sketch. Records take their fields from given where the names agree.
 func NewSketch(apis []*API, given any) *Sketch {
-	s := &Sketch{Data: map[string]Data{}, apis: apis, ids: map[string]any{}, given: map[string]any{}, made: map[identity]bool{}}
+	s := &Sketch{
+		Data: map[string]Data{}, apis: apis,
+		ids: map[string]any{}, given: map[string]any{}, made: map[recordKey]bool{},
+	}
 	eachScalar(given, func(field string, v any) {
-		s.given[squash(field)] = cmp.Or(s.given[squash(field)], v)
+		s.given[naming.Squash(field)] = cmp.Or(s.given[naming.Squash(field)], v)
 		if noun := referent(field); naming.IsIDField(field) && noun != "" {
 			s.ids[noun] = cmp.Or(s.ids[noun], v)
 		}
 	})
 	return s
-}
-
-func eachScalar(v any, visit func(field string, v any)) {
-	value.Walk(v, func(at value.Loc, v any) bool {
-		if kind := value.TypeOf(v); (kind == "string" || kind == "number") && !value.Blank(v) {
-			visit(at.Field(), v)
-		}
-		return true
-	})
 }
 
 // referent returns the "customer" of customer_id.
@@ -66,27 +60,28 @@ func (s *Sketch) Supply(call *Call) bool {
 	}
 	a, before := s.apis[i], len(s.made)
 	p := a.plans[a.operation(call.Op)]()
-	for _, o := range p.owners {
-		if id := call.Path[o.param]; !value.Blank(id) {
-			s.ids[o.at.noun] = id
-			s.add(o.at, id, nil, 0)
+	for _, ancestor := range p.ancestors {
+		if id := call.Path[ancestor.param]; !value.Blank(id) {
+			s.ids[ancestor.collection.noun] = id
+			s.add(ancestor.collection, id, nil, 0)
 		}
 	}
 	filters := map[string]any{}
 	eachScalar([]any{call.Query, call.Body}, func(field string, v any) {
-		filters[squash(field)] = v
-		if ref := a.referenceOf(field); ref.sure && ref.targets != nil && field != p.store.schema().id {
+		filters[naming.Squash(field)] = v
+		if ref := a.references.of(field); ref.namedAsID && ref.targets != nil && field != p.target.schema().id {
 			s.add(ref.targets[0], v, nil, 0)
 		}
 	})
 	if id := call.Path[p.idParam]; !value.Blank(id) {
-		s.add(p.store, id, nil, 0)
+		s.add(p.target, id, nil, 0)
 	} else if searched {
-		s.add(p.store, s.idOf(p.store.home()), filters, 0)
+		s.add(p.target, s.idOf(p.target.home()), filters, 0)
 	}
 	return len(s.made) > before
 }
 
+// idOf returns the one id that the sketch uses for the records of c.
 func (s *Sketch) idOf(c *collection) any {
 	if s.ids[c.noun] == nil {
 		s.ids[c.noun] = newMinter(c, nil).nth(1)
@@ -97,15 +92,16 @@ func (s *Sketch) idOf(c *collection) any {
 // add makes a record, unless it exists. fixed holds values for its fields, by their squashed names.
 func (s *Sketch) add(c *collection, id any, fixed map[string]any, depth int) {
 	c = c.home()
-	who, own := identity{home: c, id: value.Text(id)}, c.schema()
-	if s.made[who] || !c.holdsRecords() || c.scope() {
+	key, own := recordKey{home: c, id: value.Text(id)}, c.schema()
+	if s.made[key] || !c.holdsRecords() || c.isPrefixOnly() {
 		return
 	}
-	s.made[who], s.ids[c.noun] = true, cmp.Or(s.ids[c.noun], id)
+	s.made[key] = true
+	s.ids[c.noun] = cmp.Or(s.ids[c.noun], id)
 	bare := map[string]any{}
 	if field := cmp.Or(own.key, own.id); field != "" {
-		fitted, ok := shape.Filler{Trust: true}.Fit(own.record.Field(field), "", id)
-		if bare[field] = id; ok {
+		bare[field] = id
+		if fitted, ok := (shape.Filler{Trust: true}).Fit(own.record.Field(field), "", id); ok {
 			bare[field] = fitted
 		}
 	}
@@ -116,6 +112,7 @@ func (s *Sketch) add(c *collection, id any, fixed map[string]any, depth int) {
 	}
 	full := s.object(c, own.record, fixed, depth, 0)
 	maps.Copy(full, bare)
+	// If the description refuses the full record, the bare one is kept instead.
 	name := c.api.config.Name
 	for _, record := range []any{full, bare} {
 		data := Data{}
@@ -128,6 +125,7 @@ func (s *Sketch) add(c *collection, id any, fixed map[string]any, depth int) {
 	}
 }
 
+// object makes up the fields of a record of c, or of an object that lies nesting levels down in one.
 func (s *Sketch) object(c *collection, of *shape.Shape, fixed map[string]any, depth, nesting int) map[string]any {
 	fields := map[string]any{}
 	if !of.Is("object") {
@@ -139,18 +137,19 @@ func (s *Sketch) object(c *collection, of *shape.Shape, fixed map[string]any, de
 		if field == nil || field.WriteOnly {
 			continue
 		}
-		one, isList := field, field.Type == "array"
-		if isList {
+		one, repeated := field, field.Type == "array"
+		if repeated {
 			one = field.Items()
 		}
 		var v any
 		switch target := s.target(c, name, one); {
-		case fixed[squash(name)] != nil:
-			v = fixed[squash(name)]
+		case fixed[naming.Squash(name)] != nil:
+			v = fixed[naming.Squash(name)]
 		case target == c:
 			continue
 		case target != nil:
-			if v = s.idOf(target); depth < sketchDepth && !wide {
+			v = s.idOf(target)
+			if depth < sketchDepth && !wide {
 				s.add(target, v, nil, depth+1)
 			}
 		case (wide || field.Nullable) && !slices.Contains(of.Required, name), one == nil:
@@ -160,7 +159,7 @@ func (s *Sketch) object(c *collection, of *shape.Shape, fixed map[string]any, de
 		case one.Type != "object" && one.Type != "array" && one.Type != "":
 			v = s.scalar(c, name, one)
 		}
-		if isList {
+		if repeated {
 			v = []any{v}
 		}
 		if v, ok := (shape.Filler{IsID: c.api.isID}).Fit(field, name, v); ok && !value.Blank(v) {
@@ -176,8 +175,14 @@ func (s *Sketch) target(c *collection, name string, field *shape.Shape) *collect
 		return nil
 	}
 	for _, a := range slices.Concat([]*API{c.api}, s.apis) {
-		if ref := a.referenceOf(name); ref.targets != nil && (ref.sure || a == c.api && squash(ref.targets[0].param) == ref.targets[0].noun) {
-			return ref.targets[0]
+		ref := a.references.of(name)
+		if ref.targets == nil {
+			continue
+		}
+		// A bare noun is a reference only in its own API, and only if the paths use it as one.
+		target := ref.targets[0]
+		if ref.namedAsID || a == c.api && naming.Squash(target.param) == target.noun {
+			return target
 		}
 	}
 	return nil
@@ -187,7 +192,7 @@ func (s *Sketch) target(c *collection, name string, field *shape.Shape) *collect
 // An id is never the description's example, which a careless agent might copy.
 func (s *Sketch) scalar(c *collection, name string, field *shape.Shape) any {
 	plain := shape.Filler{Salt: c.path, IsID: c.api.isID}.Make(field, name)
-	choices := []any{s.given[squash(name)], field.Example, field.Default}
+	choices := []any{s.given[naming.Squash(name)], field.Example, field.Default}
 	switch noun := cmp.Or(referent(name), c.noun+"item"); {
 	case c.api.isID(name):
 		choices = []any{s.ids[noun], noun + "_1001", json.Number("1001")}

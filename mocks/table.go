@@ -5,43 +5,39 @@ import (
 	"sync/atomic"
 
 	"example.com/baton/internal/value"
-	"example.com/baton/mocks/internal/shape"
 )
 
-// record is one version of a record. It never changes, so mocks can share it.
+// A record is one version of a stored object. It never changes, so mocks can share it.
 type record struct {
-	row     int // its place in the table, which an update keeps
-	id      string
-	fields  map[string]any // only what was seeded or sent; filler is added in each view
-	sent    map[string]any // the request that made it, whose other fields can still be filtered by
-	owner   *collection    // the collection that it was seeded or made under, if nested
-	ownerID string
-	seeded  bool
-	views   atomic.Pointer[view]
+	row      int // its place in the table, which an update keeps
+	id       string
+	fields   map[string]any // only what was seeded or sent; filler is added in each view
+	sent     map[string]any // the request that made it, whose other fields can still be filtered by
+	parent   *collection    // the collection that it was seeded or made under, if it is nested
+	parentID string
+	seeded   bool
+	views    atomic.Pointer[view] // a cache of how responses have shown it
 }
 
-// view is a record as one response shape shows it. A record keeps a short chain of them.
-type view struct {
-	shape *shape.Shape
-	value any
-	next  *view
-}
-
+// with returns another version of r, which is not stored.
 func (r *record) with(fields map[string]any) *record {
-	return &record{row: r.row, id: r.id, fields: fields, sent: r.sent, owner: r.owner, ownerID: r.ownerID, seeded: r.seeded}
+	return &record{
+		row: r.row, id: r.id, fields: fields, sent: r.sent, parent: r.parent, parentID: r.parentID, seeded: r.seeded,
+	}
 }
 
-// table holds a collection's records in the order of their making. A mock's table lies over its
+// A table holds a collection's records in the order of their making. A mock's table lies over its
 // seed's, and holds only the differences.
 type table struct {
 	base    *table
-	rows    []*record        // numbered on from base's
-	byID    map[string][]int // nested records may share an id
-	changed map[int]*record  // nil for a deleted row
+	rows    []*record        // numbered on from those of base
+	byID    map[string][]int // the rows for each id or key; records under different parents may share one
+	changed map[int]*record  // the latest version of a row, or nil if it is deleted
 	minter  *minter
 	minted  int
 }
 
+// size returns the number of rows, deleted ones included.
 func (t *table) size() int {
 	if t == nil {
 		return 0
@@ -81,6 +77,16 @@ func (t *table) find(id string, accept func(*record) bool) *record {
 	return nil
 }
 
+// rowOf returns the row that an id was given, even if that record is deleted, or -1.
+func (t *table) rowOf(id string) int {
+	for layer := t; layer != nil; layer = layer.base {
+		if rows := layer.byID[id]; rows != nil {
+			return rows[0]
+		}
+	}
+	return -1
+}
+
 // add appends r, to be found by its id and by the field key.
 func (t *table) add(r *record, key string) {
 	r.row = t.size()
@@ -100,7 +106,15 @@ func (t *table) index(id string, row int) {
 	}
 }
 
-// put replaces a row, or deletes it if r is nil.
+// update stores and returns a new version of r.
+func (t *table) update(r *record, fields map[string]any) *record {
+	updated := r.with(fields)
+	t.put(r.row, updated)
+	return updated
+}
+
+func (t *table) delete(r *record) { t.put(r.row, nil) }
+
 func (t *table) put(row int, r *record) {
 	if t.changed == nil {
 		t.changed = map[int]*record{}

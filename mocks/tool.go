@@ -14,18 +14,36 @@ import (
 	"example.com/baton/openapi"
 )
 
-// tool is an operation whose parameters and body fields are all arguments of one object.
+// A tool is an operation whose parameters and body fields are all arguments of one object.
 type tool struct {
 	op        *openapi.Operation
 	described *mcp.Tool
-	places    map[string]string // by argument: "path", "query", "header", "key", or "body" for the whole body
-	flat      bool              // the other arguments are the body's fields
+	arguments map[string]argument // by the name that the tool gives them
+	flat      bool                // the body's fields are arguments of their own
 }
+
+// An argument says where in a request one of a tool's arguments belongs.
+type argument struct {
+	place  string // "path", "query", "header", or one of the constants below
+	name   string // as the description spells it
+	schema map[string]any
+	needed bool
+}
+
+// The places of an argument that is no parameter.
+const (
+	inBodyField = "field"
+	inWholeBody = "body"
+	inKey       = "key"
+)
 
 // keyArgument carries a tool call's idempotency key.
 const keyArgument = "idempotency_key"
 
-func (a *API) listTools() (tools []tool) {
+// maxNameLength leaves room for a number after a name, within the 64 characters that model providers accept.
+const maxNameLength = 60
+
+func toolsOf(a *API) (tools []tool) {
 	taken := map[string]bool{}
 	for _, op := range a.description.Operations() {
 		name := toolName(op.ID)
@@ -33,7 +51,7 @@ func (a *API) listTools() (tools []tool) {
 			name = toolName(op.ID) + strconv.Itoa(i)
 		}
 		taken[name] = true
-		tools = append(tools, a.newTool(op, name))
+		tools = append(tools, newTool(a, op, name))
 	}
 	return tools
 }
@@ -46,72 +64,100 @@ func toolName(operationID string) string {
 		}
 		return '_'
 	}, operationID)
-	return name[:min(len(name), 60)]
+	return name[:min(len(name), maxNameLength)]
 }
 
-func (a *API) newTool(op *openapi.Operation, name string) tool {
-	spec, t := op.Spec(), tool{op: op, places: map[string]string{}}
+func newTool(a *API, op *openapi.Operation, name string) tool {
+	arguments := parameterArguments(a, op)
+	ofBody, flat := bodyArguments(a, op, arguments)
+	arguments = append(arguments, ofBody...)
+	if a.writes(op) && !hasArgument(arguments, keyArgument) {
+		header := op.Spec().Parameters.GetByInAndName("header", keyHeaderOf(op))
+		schema := map[string]any{"type": "string", "description": "A call that repeats a key takes effect only once."}
+		arguments = append(arguments, argument{inKey, keyArgument, schema, header != nil && header.Required})
+	}
+	t := tool{op: op, arguments: map[string]argument{}, flat: flat}
 	properties, required := map[string]any{}, []any{}
-	add := func(name string, schema map[string]any, needed bool) {
-		if properties[name] = schema; needed {
-			required = append(required, name)
+	for _, arg := range arguments {
+		t.arguments[arg.name] = arg
+		properties[arg.name] = arg.schema
+		if arg.needed {
+			required = append(required, arg.name)
 		}
 	}
-	for _, ref := range spec.Parameters {
-		if p := ref.Value; p.In != "cookie" && p.Name != keyHeaderOf(op) && t.places[p.Name] == "" {
-			schema := a.shapes.Of(p.Schema).JSONSchema()
-			if p.Description != "" {
-				schema["description"] = p.Description
-			}
-			t.places[p.Name] = p.In
-			add(p.Name, schema, p.Required)
-		}
-	}
-	body := a.bodyOf(op)
-	t.flat = len(body.Names()) > 0 && !slices.ContainsFunc(body.Names(), func(name string) bool { return t.places[name] != "" && !body.Field(name).ReadOnly })
-	if t.flat {
-		for _, name := range body.Names() {
-			if field := body.Field(name); !field.ReadOnly {
-				add(name, field.JSONSchema(), slices.Contains(body.Required, name))
-			}
-		}
-	} else if body != nil && (body.Type != "object" || !body.Closed() || len(body.Names()) > 0) {
-		t.places["body"] = "body"
-		add("body", body.JSONSchema(), spec.RequestBody.Value.Required)
-	}
-	if a.writes(op) && properties[keyArgument] == nil {
-		t.places[keyArgument] = "key"
-		add(keyArgument, map[string]any{"type": "string", "description": "A call that repeats a key takes effect only once."},
-			spec.Parameters.GetByInAndName("header", keyHeaderOf(op)) != nil && spec.Parameters.GetByInAndName("header", keyHeaderOf(op)).Required)
-	}
+	schema := map[string]any{"type": "object", "properties": properties, "required": required}
 	t.described = &mcp.Tool{
-		Name: name, Description: cmp.Or(spec.Summary, spec.Description, op.Method+" "+op.Path),
-		InputSchema: json.RawMessage(value.JSON(map[string]any{"type": "object", "properties": properties, "required": required})),
+		Name:        name,
+		Description: cmp.Or(op.Spec().Summary, op.Spec().Description, op.Method+" "+op.Path),
+		InputSchema: json.RawMessage(value.JSON(schema)),
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: !a.writes(op)},
 	}
 	return t
 }
 
+func hasArgument(arguments []argument, name string) bool {
+	return slices.ContainsFunc(arguments, func(arg argument) bool { return arg.name == name })
+}
+
+func parameterArguments(a *API, op *openapi.Operation) (arguments []argument) {
+	for _, ref := range op.Spec().Parameters {
+		p := ref.Value
+		if p.In == "cookie" || p.Name == keyHeaderOf(op) || hasArgument(arguments, p.Name) {
+			continue
+		}
+		schema := a.contents.shapes.Of(p.Schema).JSONSchema()
+		if p.Description != "" {
+			schema["description"] = p.Description
+		}
+		arguments = append(arguments, argument{p.In, p.Name, schema, p.Required})
+	}
+	return arguments
+}
+
+// bodyArguments returns an argument for each field of the body, which makes the tool flat. A body that has no
+// fields, or has one with the name of a parameter, is one argument instead.
+func bodyArguments(a *API, op *openapi.Operation, parameters []argument) (arguments []argument, flat bool) {
+	body := a.contents.request(op)
+	flat = len(body.Names()) > 0
+	for _, name := range body.Names() {
+		if field := body.Field(name); !field.ReadOnly {
+			flat = flat && !hasArgument(parameters, name)
+			needed := slices.Contains(body.Required, name)
+			arguments = append(arguments, argument{inBodyField, name, field.JSONSchema(), needed})
+		}
+	}
+	switch {
+	case flat:
+		return arguments, true
+	case body == nil, body.Type == "object" && body.Closed() && len(body.Names()) == 0:
+		return nil, false
+	}
+	return []argument{{inWholeBody, "body", body.JSONSchema(), op.Spec().RequestBody.Value.Required}}, false
+}
+
 // request sorts a tool's arguments into their places, and checks them as it would an HTTP request.
 func (t tool) request(raw []byte) (in openapi.Request, key string) {
 	parsed, _ := value.ParseJSON(raw)
-	arguments, isObject := parsed.(map[string]any)
+	given, isObject := parsed.(map[string]any)
 	in = openapi.Request{Path: map[string]any{}, Query: map[string]any{}, Header: map[string]any{}}
 	fields := map[string]any{}
-	for name, v := range arguments {
-		switch place := t.places[name]; {
-		case v == nil && place != "": // Models often write null for an argument that they leave out.
-		case place == "path":
+	for name, v := range given {
+		arg, known := t.arguments[name]
+		name = cmp.Or(arg.name, name)
+		switch {
+		case arg.place == inBodyField, !known && t.flat:
+			fields[name] = v
+		case known && v == nil:
+			// Models often write null for an argument that they leave out.
+		case arg.place == "path":
 			in.Path[name] = v
-		case place == "header":
+		case arg.place == "header":
 			in.Header[name] = v
-		case place == "key":
+		case arg.place == inKey:
 			key = value.Text(v)
 			in.Header[keyHeaderOf(t.op)] = key
-		case place == "body":
+		case arg.place == inWholeBody:
 			in.Body = v
-		case place == "" && t.flat:
-			fields[name] = v
 		default:
 			in.Query[name] = v
 		}
@@ -119,7 +165,8 @@ func (t tool) request(raw []byte) (in openapi.Request, key string) {
 	if t.flat && (len(fields) > 0 || t.op.Spec().RequestBody.Value.Required) {
 		in.Body = fields
 	}
-	if in = t.op.Check(in); !isObject && parsed != nil {
+	in = t.op.Check(in)
+	if !isObject && parsed != nil {
 		in.Problems = []string{"the arguments must be an object"}
 	}
 	return in, key

@@ -3,17 +3,26 @@ package mocks
 import (
 	"maps"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/mocks/internal/shape"
 )
 
-func (s *Seed) filler(salt string) shape.Filler {
-	return shape.Filler{Salt: salt, IsID: s.api.isID, Taken: s.taken}
+// A view is a record as one response shape shows it. A record keeps a short chain of them.
+type view struct {
+	shape *shape.Shape
+	value any
+	next  *view
 }
 
-func (s *Seed) taken(id string) bool { return s.ids[id] }
+// filler returns what completes values. The ids that it makes up depend on salt, and are none of the seed's.
+func (s *Seed) filler(salt string) shape.Filler {
+	return shape.Filler{Salt: salt, IsID: s.api.isID, Taken: s.holdsID}
+}
 
-// show returns a record of c as a response of the given shape holds it, and remembers the result.
-func (s *Seed) show(c *collection, r *record, as *shape.Shape) any {
+func (s *Seed) holdsID(id string) bool { return s.ids[id] }
+
+// view is [Seed.render] with a cache, for the records that are read again and again.
+func (s *Seed) view(c *collection, r *record, as *shape.Shape) any {
 	first := r.views.Load()
 	for v := first; v != nil; v = v.next {
 		if v.shape == as {
@@ -25,13 +34,16 @@ func (s *Seed) show(c *collection, r *record, as *shape.Shape) any {
 	return shown
 }
 
-// render is show without the memory. A shape that tells less than the whole record gets only its part.
+// render returns a record of c as a response of the given shape holds it. A shape that declares less than the whole
+// record gets only its part.
 func (s *Seed) render(c *collection, r *record, as *shape.Shape) any {
 	own, fields := c.schema(), r.fields
 	if as != own.record && len(as.Names()) > 0 {
 		fields = maps.Clone(fields)
-		maps.DeleteFunc(fields, func(name string, _ any) bool { return as.Field(name) == nil && own.record.Field(name) != nil })
-		if name := spelt(as.Names(), own.id, "id", c.noun+"id"); name != "" && r.id != "" && fields[name] == nil {
+		maps.DeleteFunc(fields, func(name string, _ any) bool {
+			return as.Field(name) == nil && own.record.Field(name) != nil
+		})
+		if name := naming.Pick(as.Names(), own.id, "id", c.noun+"id"); name != "" && r.id != "" && fields[name] == nil {
 			fields[name] = r.fields[own.id]
 		}
 	}

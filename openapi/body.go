@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/baton/internal/schemas"
 	"example.com/baton/internal/value"
 	"github.com/getkin/kin-openapi/openapi3"
 )
@@ -28,13 +29,13 @@ const (
 type media struct {
 	name      string // may hold wildcards, as in "application/*+json"
 	encoding  map[string]*openapi3.Encoding
-	shape     shape
-	spread    []string // the fields that isSpread holds for
+	shape     schemas.List
+	spread    []string // the fields of a form that are objects, and whose own fields stand beside them
 	validator *validator
 }
 
-// essence returns a media type in lower case and without its parameters.
-func essence(contentType string) string {
+// baseMediaType returns a media type in lower case and without its parameters.
+func baseMediaType(contentType string) string {
 	name, _, _ := strings.Cut(contentType, ";")
 	return strings.ToLower(strings.TrimSpace(name))
 }
@@ -50,9 +51,9 @@ func newMedia(content openapi3.Content, validators *validators) []*media {
 	var all []*media
 	for name, described := range sorted(content) {
 		m := &media{
-			name:      essence(name),
+			name:      baseMediaType(name),
 			encoding:  described.Encoding,
-			shape:     shape(nil).with(described.Schema),
+			shape:     schemas.Possible(described.Schema),
 			validator: validators.get(described.Schema.Value, view{side: request}),
 		}
 		if m.name == formMedia {
@@ -61,7 +62,8 @@ func newMedia(content openapi3.Content, validators *validators) []*media {
 		all = append(all, m)
 	}
 	rank := func(m *media) int {
-		return slices.Index([]bool{m.name == jsonMedia, isJSON(m.name), isForm(m.name), true}, true) + 4*strings.Count(m.name, "*")
+		kinds := []bool{m.name == jsonMedia, isJSON(m.name), isForm(m.name), true}
+		return slices.Index(kinds, true) + len(kinds)*strings.Count(m.name, "*")
 	}
 	slices.SortStableFunc(all, func(a, b *media) int { return rank(a) - rank(b) })
 	return all
@@ -73,14 +75,15 @@ func (m *media) spreadFields() []string {
 	for _, s := range m.shape {
 		names = append(names, s.Required...)
 	}
-	return slices.DeleteFunc(distinct(append(names, m.shape.fieldNames()...)), func(name string) bool {
-		field := m.shape.field(name)
-		return !isSpread(m.encoding[name].SerializationMethod(), field) || len(field.fieldNames()) == 0
+	return slices.DeleteFunc(distinct(append(names, m.shape.FieldNames()...)), func(name string) bool {
+		field := m.shape.Field(name)
+		return !isSpread(m.encoding[name].SerializationMethod(), field) || len(field.FieldNames()) == 0
 	})
 }
 
 func (m *media) check(body any) []string { return m.validator.check(body, subject{whole: "the body"}) }
 
+// mediaFor returns the operation's first media type that a name matches, or nil.
 func (d *decoder) mediaFor(name string) *media {
 	for _, m := range d.media {
 		if m.name == name || m.name == "*/*" {
@@ -93,18 +96,20 @@ func (d *decoder) mediaFor(name string) *media {
 	return nil
 }
 
+// readBody decodes and checks a body, and puts the result into in.
 func (d *decoder) readBody(contentType string, body []byte, in *Request) {
 	if len(body) == 0 && !d.bodyRequired {
 		return
 	}
-	in.MediaType = essence(contentType)
+	in.MediaType = baseMediaType(contentType)
 	m := d.mediaFor(in.MediaType)
 	switch {
-	case len(body) == 0 && (m == nil || in.MediaType != formMedia): // an empty form is a form with no fields
+	case len(body) == 0 && (m == nil || in.MediaType != formMedia): // An empty form is a form with no fields.
 		in.Problems = append(in.Problems, bodyIsRequired)
 	case m == nil:
 		in.Body = undescribedBody(contentType, body)
-		if in.Unsupported = len(d.media) > 0; in.Unsupported {
+		if len(d.media) > 0 {
+			in.Unsupported = true
 			in.Problems = append(in.Problems, d.unsupported(in.MediaType))
 		}
 	default:
@@ -138,40 +143,42 @@ func undescribedBody(contentType string, body []byte) any {
 // decode returns a body as a JSON value. One in another notation, such as XML, stays text that cannot be checked.
 func (m *media) decode(contentType string, body []byte) (v any, checkable bool, err error) {
 	var form field
-	switch name := essence(contentType); {
+	switch name := baseMediaType(contentType); {
 	case isJSON(name):
-		if v, err = value.ParseJSON(body); err != nil {
+		v, err = value.ParseJSON(body)
+		if err != nil {
 			return asText(body), false, fmt.Errorf("the body is not valid JSON: %w", err)
 		}
 		return v, true, nil
 	case name == formMedia:
-		if problem := form.addEncoded(string(body), m.shape.declares); problem != "" {
+		if problem := form.addEncoded(string(body), m.shape.Declares); problem != "" {
 			err = errors.New("in the body, " + problem)
 		}
 	case name == multipartMedia:
-		if err = form.addParts(contentType, body, m.shape.declares); err != nil {
-			err = fmt.Errorf("the body is not valid %s: %w", name, err)
+		if cause := form.addParts(contentType, body, m.shape.Declares); cause != nil {
+			err = fmt.Errorf("the body is not valid %s: %w", name, cause)
 		}
 	case name == "text/plain" || m.name == "*/*":
 		v, fits := typedValue(asText(body), m.shape)
-		return v, fits || name == "text/plain" && !m.shape.allows("object") && !m.shape.allows("array"), nil
+		return v, fits || name == "text/plain" && !m.shape.Allows("object") && !m.shape.Allows("array"), nil
 	default:
 		return asText(body), false, nil
 	}
 	return m.typedForm(&form), true, err
 }
 
+// typedForm turns the fields of a form into the object that the media type's schema calls for.
 func (m *media) typedForm(form *field) map[string]any {
 	for _, name := range m.spread {
-		form.gather(name, m.shape.field(name), m.shape.declares)
+		form.gather(name, m.shape.Field(name), m.shape.Declares)
 	}
 	for name, f := range form.members {
 		if encoding := m.encoding[name]; encoding != nil {
-			if isJSON(essence(encoding.ContentType)) && encoding.Style == "" && encoding.Explode == nil {
+			if isJSON(baseMediaType(encoding.ContentType)) && encoding.Style == "" && encoding.Explode == nil {
 				f.unquote()
 			}
 			method := encoding.SerializationMethod()
-			form.members[name] = f.split(m.shape.field(name), delimiter(method), method.Explode)
+			form.members[name] = f.split(m.shape.Field(name), delimiter(method), method.Explode)
 		}
 	}
 	return form.typedObject(m.shape)
@@ -196,7 +203,7 @@ func (f *field) addParts(contentType string, body []byte, declared func(name str
 			return err
 		}
 		var v any = asText(data)
-		if isJSON(essence(part.Header.Get("Content-Type"))) && part.FileName() == "" {
+		if isJSON(baseMediaType(part.Header.Get("Content-Type"))) && part.FileName() == "" {
 			if decoded, err := value.ParseJSON(data); err == nil {
 				v = parsed{decoded}
 			}

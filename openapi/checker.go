@@ -22,7 +22,7 @@ type Checker func(v any) []string
 // description or plain JSON Schema, in JSON or YAML. Formats are checked.
 //
 // Unlike in [Load], a flaw in the schema, such as a dangling $ref, is an error: it would let wrong
-// values pass. Errors are of type *value.Error.
+// values pass. Each error is a [*example.com/baton/harness/source.Error].
 func LoadSchema(ref string) (Checker, error) { return LoadSchemaFS(nil, ref) }
 
 // LoadSchemaFS is [LoadSchema] for a file in fsys, such as an embedded one.
@@ -49,7 +49,7 @@ func describedChecker(src *source, pointer string) (Checker, error) {
 		return nil, at.Errorf("this names no single schema of the API description").
 			WithFix("point at one, as in %s#/components/schemas/NAME", src.name)
 	}
-	src.flaws = nil // only those of this schema count, and resolving it finds them
+	src.flaws = nil // Only the flaws of this schema count, and resolving it finds them.
 	schema := newResolver(src).referred("#" + pointer).Value
 	if flaws := src.warnings(); len(flaws) > 0 {
 		return nil, at.Errorf("%s", flaws[0]).WithFix("correct it, or the schema would pass wrong values")

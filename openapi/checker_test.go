@@ -29,7 +29,8 @@ components:
             - {required: [kind, to], properties: {kind: {const: send}}}
             - {required: [kind], properties: {kind: {const: wait}}}
 `,
-	"plain.json", `{"$schema": "http://json-schema.org/draft-07/schema#", "$id": "https://schemas.invalid/v1/plain.json",
+	"plain.json", `{"$schema": "http://json-schema.org/draft-07/schema#",
+	  "$id": "https://schemas.invalid/v1/plain.json",
 	  "required": ["when"], "properties": {"when": {"format": "date-time"}, "ids": {"$ref": "parts/ids.yaml"}},
 	  "definitions": {"Flag": {"type": "boolean"}}}`,
 	"parts/ids.yaml", "{type: array, items: {pattern: '^(?=inv_)'}}",
@@ -52,7 +53,10 @@ func TestLoadSchema(t *testing.T) {
 		{handoff, `{"id":"a","step":{"kind":"send"}}`, "step.to is required"},
 		{handoff, `{"id":"a","step":{"kind":"fly","to":1}}`, `step.kind must be "send" or "wait", not "fly"`},
 		{"plain.json", `{"when":"2026-01-02T03:04:05Z","ids":["inv_1"]}`, ""},
-		{"plain.json", `{"when":"now","ids":["x"]}`, `ids[0] must match the pattern ^(?=inv_), and "x" does not; when must be a valid date-time, not "now"`},
+		{
+			"plain.json", `{"when":"now","ids":["x"]}`,
+			`ids[0] must match the pattern ^(?=inv_), and "x" does not; when must be a valid date-time, not "now"`,
+		},
 		{"plain.json#/definitions/Flag", `1`, "the value must be a boolean, not 1"},
 	} {
 		given, err := value.ParseJSON([]byte(c.given))

@@ -36,7 +36,7 @@ type Description struct {
 }
 
 // Load reads the description at path, in JSON or YAML, with the files that it refers to.
-// A file that is no description, and a remote $ref, are errors of type *value.Error.
+// For a file that is no description, or a remote $ref, it returns a [*example.com/baton/harness/source.Error].
 func Load(path string) (*Description, error) { return load(nil, path) }
 
 // LoadFS is [Load] for a description in fsys, such as an embedded one.
@@ -117,7 +117,8 @@ func basePath(holder map[string]any) string {
 		}
 		address = withoutHost(address)
 	}
-	if address = strings.Trim(address, "/."); address == "" {
+	address = strings.Trim(address, "/.")
+	if address == "" {
 		return ""
 	}
 	return "/" + unescape(address)

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"example.com/baton/internal/value"
+	"example.com/baton/harness/source"
 	"example.com/baton/openapi"
 )
 
@@ -42,8 +42,8 @@ func expect(t *testing.T, what string, got any, want string) {
 
 func expectError(t *testing.T, err error, want string) {
 	t.Helper()
-	if _, ok := errors.AsType[*value.Error](err); !ok || !strings.Contains(err.Error(), want) {
-		t.Errorf("got %v, want a *value.Error that holds %q", err, want)
+	if _, ok := errors.AsType[*source.Error](err); !ok || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want a *source.Error that holds %q", err, want)
 	}
 }
 
@@ -135,7 +135,10 @@ post:
   "loop": {"$ref": "../api/root.yaml#/components/schemas/Loop"},
   "parent": {"$ref": "#/Team"}}}}`)
 	in := send(d, "POST /teams", asJSON, `{"name":"long","loop":1,"parent":{"parent":{"name":7}}}`)
-	expect(t, "problems", in.Problems, "name must have at most 3 characters, not 4; parent.parent.name must be a string, not 7")
+	expect(
+		t, "problems", in.Problems,
+		"name must have at most 3 characters, not 4; parent.parent.name must be a string, not 7",
+	)
 	expect(t, "warnings", d.Warnings(), "")
 	team := d.Operation("postTeams").Spec().Responses.Status(200).Value.Content["application/json"].Schema.Value
 	expect(t, "one Schema for one component", team.Properties["parent"].Value == team, "true")
@@ -147,12 +150,18 @@ openapi: 3.0.3
 paths:
   /payments: {post: {requestBody: {content: {application/json: {schema: {$ref: 'types/payment.yaml'}}}}}}
 `, "api/types/payment.yaml", `
-oneOf: [{$ref: card/schema.yaml}, {$ref: bank/schema.yaml}, {allOf: [{$ref: Cash.yaml}]}, {$ref: Gift.yaml}, {$ref: 'old.yaml#/Pay'}, {$ref: '#/Pay'}]
-discriminator: {propertyName: kind, mapping: {card: ./card/schema.yaml, bank: ./bank/schema.yaml, voucher: Gift, new: '#/Pay', old: 'old.yaml#/Pay'}}
+oneOf: [{$ref: card/schema.yaml}, {$ref: bank/schema.yaml}, {allOf: [{$ref: Cash.yaml}]},
+  {$ref: Gift.yaml}, {$ref: 'old.yaml#/Pay'}, {$ref: '#/Pay'}]
+discriminator:
+  propertyName: kind
+  mapping: {card: ./card/schema.yaml, bank: ./bank/schema.yaml, voucher: Gift, new: '#/Pay', old: 'old.yaml#/Pay'}
 Pay: {required: [cents]}
-`, "api/types/old.yaml", "Pay: {required: [dollars]}", "api/types/card/schema.yaml", "required: [number]", "api/types/bank/schema.yaml", "required: [iban]",
+`, "api/types/old.yaml", "Pay: {required: [dollars]}",
+		"api/types/card/schema.yaml", "required: [number]", "api/types/bank/schema.yaml", "required: [iban]",
 		"api/types/Cash.yaml", "required: [till]", "api/types/Gift.yaml", "required: [code]")
-	for kind, field := range map[string]string{"card": "number", "bank": "iban", "Cash": "till", "voucher": "code", "new": "cents", "old": "dollars"} {
+	for kind, field := range map[string]string{
+		"card": "number", "bank": "iban", "Cash": "till", "voucher": "code", "new": "cents", "old": "dollars",
+	} {
 		expect(t, kind, send(d, "POST /payments", asJSON, `{"kind":"`+kind+`"}`).Problems, field+" is required")
 	}
 }
@@ -200,7 +209,10 @@ paths:
 	in := send(d, "POST /things/1", asJSON, `{"lost":1,"odd":"x","open":"x","slashed":"aa","level":"1","sound":"x"}`)
 	expect(t, "problems", in.Problems, `sound must be an integer, not "x"`)
 	expect(t, "the undeclared id", in.Path, "map[id:1]")
-	for _, flaw := range []string{`"#/nowhere" points at nothing`, `"lost.yaml#/X"`, `type "int"`, `pattern "(["`, "has no {other}", `"undeclared" is not declared`} {
+	for _, flaw := range []string{
+		`"#/nowhere" points at nothing`, `"lost.yaml#/X"`, `type "int"`, `pattern "(["`, "has no {other}",
+		`"undeclared" is not declared`,
+	} {
 		if warnings := strings.Join(d.Warnings(), "\n"); !strings.Contains(warnings, flaw) {
 			t.Errorf("no warning holds %s:\n%s", flaw, warnings)
 		}
@@ -209,16 +221,27 @@ paths:
 
 func TestWhatStopsALoad(t *testing.T) {
 	const other = "a: 1\nb: {$ref: '//schemas.invalid/b'}"
-	for root, want := range map[string]string{
-		"openapi: 3.0.0\ncomponents:\n  schemas:\n    default: {$ref: 'https://schemas.invalid/a'}": `root.yaml:4:21: the $ref "https://schemas.invalid/a" is remote`,
-		"{openapi: 3.1.0, x-more: {$dynamicRef: 'http://schemas.invalid/#a'}}":                      "http://schemas.invalid/#a",
-		"{openapi: 3.0.0, x-more: {$ref: 'other.yaml#/a'}}":                                         `other.yaml:2:11: the $ref "//schemas.invalid/b" is remote`,
-		"name: not an API": "this is no API description",
-		"swagger: '1.2'":   "version 1.2",
-		"openapi: [":       "invalid YAML",
+	for _, row := range []struct{ why, root, want string }{
+		{
+			"a remote ref", "openapi: 3.0.0\ncomponents:\n  schemas:\n    default: {$ref: 'https://schemas.invalid/a'}",
+			`root.yaml:4:21: the $ref "https://schemas.invalid/a" is remote`,
+		},
+		{
+			"a remote dynamic ref", "{openapi: 3.1.0, x-more: {$dynamicRef: 'http://schemas.invalid/#a'}}",
+			"http://schemas.invalid/#a",
+		},
+		{
+			"a remote ref in another file", "{openapi: 3.0.0, x-more: {$ref: 'other.yaml#/a'}}",
+			`other.yaml:2:11: the $ref "//schemas.invalid/b" is remote`,
+		},
+		{"no description", "name: not an API", "this is no API description"},
+		{"an old version", "swagger: '1.2'", "version 1.2"},
+		{"no YAML", "openapi: [", "invalid YAML"},
 	} {
-		_, err := openapi.LoadFS(files("root.yaml", root, "other.yaml", other), "root.yaml")
-		expectError(t, err, want)
+		t.Run(row.why, func(t *testing.T) {
+			_, err := openapi.LoadFS(files("root.yaml", row.root, "other.yaml", other), "root.yaml")
+			expectError(t, err, row.want)
+		})
 	}
 	_, err := openapi.Load("testdata/absent.yaml")
 	expectError(t, err, "testdata/absent.yaml: cannot be read")
@@ -238,7 +261,10 @@ components:
         list: {default: [first]}
         shop_id: {const: 8}
 `)
-	for text, want := range map[string]bool{"ws_main": true, "7": false, "8": true, "fixed": true, "first": true, "ex_1": false, "ex_2": false, "words": false, "prose": false, "": false} {
+	for text, want := range map[string]bool{
+		"ws_main": true, "7": false, "8": true, "fixed": true, "first": true, "ex_1": false, "ex_2": false,
+		"words": false, "prose": false, "": false,
+	} {
 		expect(t, text, d.Constant(text), fmt.Sprint(want))
 	}
 }
@@ -256,7 +282,9 @@ parameters:
 paths:
   /pets:
     post:
-      parameters: [{$ref: '#/parameters/ids'}, {name: pet, in: body, required: true, schema: {$ref: '#/definitions/Pet'}}]
+      parameters:
+        - {$ref: '#/parameters/ids'}
+        - {name: pet, in: body, required: true, schema: {$ref: '#/definitions/Pet'}}
       responses: {201: {schema: {$ref: '#/definitions/Pet'}}}
     put:
       security: [{oauth: [write]}]
@@ -272,16 +300,19 @@ definitions:
 	expect(t, "a form", arguments(send(d, "PUT /v1/pets", asForm, "ages=1|2")), `{"ages":[1,2]}`)
 	expect(t, "a bad form", send(d, "PUT /v1/pets", asForm, "photo=x").Problems, "ages is required")
 	spec := d.Operation("postPets").Spec()
-	expect(t, "the response", spec.Responses.Status(201).Value.Content["application/json"].Schema.Value.Required, "name")
+	created := spec.Responses.Status(201).Value.Content["application/json"]
+	expect(t, "the response", created.Schema.Value.Required, "name")
 	expect(t, "inherited security", *spec.Security, "[map[oauth:[read]]]")
 	expect(t, "scopes", d.Scopes(), "admin; read; write")
-	expect(t, "schemes", d.Security["login"].Scheme+" "+d.Security["oauth"].Flows.ClientCredentials.TokenURL, "basic /token")
+	expect(t, "the basic scheme", d.Security["login"].Scheme, "basic")
+	expect(t, "the OAuth scheme", d.Security["oauth"].Flows.ClientCredentials.TokenURL, "/token")
 }
 
 // Whatever loads can be resolved and sent a request, and each of its schemas compiles.
 func FuzzLoad(f *testing.F) {
 	f.Add("{swagger: 2, paths: {'/{a}{b': {get: {parameters: [{in: body}, {in: formData}]}}}}")
-	f.Add("{openapi: 3.1, paths: {'': {post: {requestBody: {content: {'*/*': {schema: {$ref: '#', type: [], oneOf: [1], enum: [], maxItems: -1}}}}}}}}")
+	f.Add("{openapi: 3.1, paths: {'': {post: {requestBody: {content: {'*/*': " +
+		"{schema: {$ref: '#', type: [], oneOf: [1], enum: [], maxItems: -1}}}}}}}}")
 	f.Fuzz(func(t *testing.T, root string) {
 		d, err := openapi.LoadFS(files("root.yaml", root), "root.yaml")
 		if err != nil {

@@ -14,7 +14,8 @@ func discriminator(v any, choices openapi3.SchemaRefs) *openapi3.Discriminator {
 	var branches []openapi3.MappingRef
 	for _, choice := range choices {
 		branch := openapi3.MappingRef{Ref: choice.Ref, Value: choice.Value}
-		if s := choice.Value; choice.Ref == "" && len(s.AllOf) == 1 { // A ref is often wrapped, to give it a description.
+		if s := choice.Value; choice.Ref == "" && len(s.AllOf) == 1 {
+			// A ref is often wrapped, to give it a description.
 			branch.Ref = s.AllOf[0].Ref
 		}
 		if branch.Ref != "" {
@@ -25,7 +26,8 @@ func discriminator(v any, choices openapi3.SchemaRefs) *openapi3.Discriminator {
 	written, mapped := object(object(v)["mapping"]), map[string]bool{}
 	for tag, target := range written {
 		if branch := mappedBranch(text(target), branches); branch.Value != nil {
-			d.Mapping, mapped[branch.Ref] = with(d.Mapping, tag, branch), true
+			d.Mapping = with(d.Mapping, tag, branch)
+			mapped[branch.Ref] = true
 		}
 	}
 	for _, branch := range branches {

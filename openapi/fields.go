@@ -2,13 +2,13 @@ package openapi
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/baton/internal/schemas"
 	"example.com/baton/internal/value"
 	"github.com/getkin/kin-openapi/openapi3"
 )
@@ -22,7 +22,7 @@ const tabDelimited = "tabDelimited"
 // A field is what a query or a form holds under one name, before it is typed: values, or further
 // fields in brackets. A whole query is a field too.
 type field struct {
-	values  []any // each a string, or a parsed
+	values  []any // each is a string or of the type parsed
 	members map[string]*field
 }
 
@@ -37,7 +37,7 @@ func (f *field) addEncoded(encoded string, declared func(name string) bool) (pro
 		written, textErr := url.QueryUnescape(escapedText)
 		if nameErr != nil || textErr != nil {
 			name, written = cmp.Or(name, escapedName), escapedText
-			problem = cmp.Or(problem, fmt.Sprintf("%s is not percent-encoded: write a plain %% as %%25", value.Short(pair)))
+			problem = cmp.Or(problem, value.Short(pair)+" is not percent-encoded: write a plain % as %25")
 		}
 		if pair != "" {
 			f.add(name, strings.ToValidUTF8(written, "\uFFFD"), declared)
@@ -84,7 +84,8 @@ func (f *field) nextIndex(rest []string) string {
 	last := strconv.Itoa(len(f.members) - 1)
 	if held := f.members[last]; held != nil && len(rest) > 0 {
 		for _, key := range rest {
-			if held = held.members[key]; held == nil {
+			held = held.members[key]
+			if held == nil {
 				return last
 			}
 		}
@@ -94,14 +95,14 @@ func (f *field) nextIndex(rest []string) string {
 
 // gather moves into one field the members that an exploded object spreads under their own names.
 // An object that declares no properties takes every member that is not taken.
-func (f *field) gather(name string, object shape, taken func(name string) bool) {
+func (f *field) gather(name string, object schemas.List, taken func(name string) bool) {
 	if f.members[name] != nil {
 		return
 	}
-	free := len(object.fieldNames()) == 0
+	free := len(object.FieldNames()) == 0
 	var gathered map[string]*field
 	for key, member := range f.members {
-		if !taken(key) && (free || object.declares(key)) {
+		if !taken(key) && (free || object.Declares(key)) {
 			gathered = with(gathered, key, member)
 			delete(f.members, key)
 		}
@@ -131,15 +132,15 @@ func delimiter(method *openapi3.SerializationMethod) string {
 }
 
 // split takes apart the texts that each stand for a list or an object.
-func (f *field) split(sh shape, separator string, explode bool) *field {
-	isList := sh.allows("array")
-	if separator == "" || len(f.values) == 0 || !isList && !sh.allows("object") {
+func (f *field) split(shape schemas.List, separator string, explode bool) *field {
+	isList := shape.Allows("array")
+	if separator == "" || len(f.values) == 0 || !isList && !shape.Allows("object") {
 		return f
 	}
 	var pieces []string
 	for _, v := range f.values {
 		written, isText := v.(string)
-		if _, isJSON := sh.structured(written); isJSON || !isText {
+		if _, isJSON := typedJSON(written, shape); isJSON || !isText {
 			return f
 		}
 		if written != "" {
@@ -153,6 +154,7 @@ func (f *field) split(sh shape, separator string, explode bool) *field {
 		case isList:
 			key, written = strconv.Itoa(i), pieces[i]
 		case explode && paired:
+			// The piece is key=value already.
 		case !explode && i+1 < len(pieces):
 			key, written = pieces[i], pieces[i+1]
 			i++
@@ -175,59 +177,61 @@ func (f *field) unquote() {
 }
 
 // typed returns the field as the JSON value that the shape calls for, as far as the two agree.
-func (f *field) typed(sh shape) any {
+func (f *field) typed(shape schemas.List) any {
 	if f.members != nil {
-		return f.typedMembers(sh)
+		return f.typedMembers(shape)
 	}
 	if len(f.values) == 1 {
-		if v, fits := typedValue(f.values[0], sh); fits || !sh.allows("array") {
+		if v, fits := typedValue(f.values[0], shape); fits || !shape.Allows("array") {
 			return v
 		}
 	}
-	return f.typedValues(sh)
+	return f.typedValues(shape)
 }
 
-func (f *field) typedValues(sh shape) []any {
+func (f *field) typedValues(shape schemas.List) []any {
 	items := make([]any, len(f.values))
 	for i, v := range f.values {
-		items[i], _ = typedValue(v, sh.item(i))
+		items[i], _ = typedValue(v, shape.Item(i))
 	}
 	return items
 }
 
-func typedValue(v any, sh shape) (typed any, fits bool) {
+func typedValue(v any, shape schemas.List) (typed any, fits bool) {
 	if already, ok := v.(parsed); ok {
 		return already.value, list(already.value) != nil
 	}
 	written, _ := v.(string)
-	if v, ok := sh.structured(written); ok {
+	if v, ok := typedJSON(written, shape); ok {
 		return v, true
 	}
-	return sh.scalar(written)
+	return typedScalar(written, shape)
 }
 
-func (f *field) typedMembers(sh shape) any {
-	isList, isObject := sh.allows("array"), sh.allows("object")
+func (f *field) typedMembers(shape schemas.List) any {
+	isList, isObject := shape.Allows("array"), shape.Allows("object")
 	if indexes, ok := f.indexes(); ok && (isList || !isObject && f.members["0"] != nil) {
-		items := f.typedValues(sh)
+		items := f.typedValues(shape)
 		for _, index := range indexes {
-			items = append(items, f.members[index].typed(sh.item(len(items))))
+			items = append(items, f.members[index].typed(shape.Item(len(items))))
 		}
 		return items
 	}
-	if isList && !isObject { // a list of one object, written without an index
-		return []any{f.typedObject(sh.item(0))}
+	if isList && !isObject {
+		// This is a list of one object, written without an index.
+		return []any{f.typedObject(shape.Item(0))}
 	}
-	if f.values != nil { // both a=1 and a[b]=2: keep the two, which no object schema accepts
-		return append(f.typedValues(nil), f.typedObject(sh))
+	if f.values != nil {
+		// Both a=1 and a[b]=2 were sent. Keeping the two gives a list, which no object schema accepts.
+		return append(f.typedValues(nil), f.typedObject(shape))
 	}
-	return f.typedObject(sh)
+	return f.typedObject(shape)
 }
 
-func (f *field) typedObject(sh shape) map[string]any {
+func (f *field) typedObject(shape schemas.List) map[string]any {
 	fields := make(map[string]any, len(f.members))
 	for key, member := range f.members {
-		fields[key] = member.typed(sh.field(key))
+		fields[key] = member.typed(shape.Field(key))
 	}
 	return fields
 }

@@ -7,12 +7,13 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/baton/internal/schemas"
 	"example.com/baton/internal/value"
 	"github.com/getkin/kin-openapi/openapi3"
 )
 
-// settle reads the keywords that the model spells in another way.
-func settle(s *openapi3.Schema, node map[string]any) {
+// setRespelt reads the keywords that the model spells in another way.
+func setRespelt(s *openapi3.Schema, node map[string]any) {
 	if node["exclusiveMinimum"] == true {
 		s.ExclusiveMin.Bool = new(true)
 	}
@@ -100,10 +101,10 @@ func (r *resolver) types(v any) *openapi3.Types {
 			return nil
 		}
 	}
-	if types = distinct(types); len(types) == 0 {
+	if len(types) == 0 {
 		return nil
 	}
-	return &types
+	return new(openapi3.Types(distinct(types)))
 }
 
 // pattern returns a pattern that compiles, less the slashes of a JavaScript literal, or "".
@@ -111,7 +112,7 @@ func (r *resolver) pattern(pattern string) string {
 	if strings.HasPrefix(pattern, "/^") && strings.HasSuffix(pattern, "/") {
 		pattern = pattern[1 : len(pattern)-1]
 	}
-	if _, err := compilePattern(pattern); err != nil {
+	if _, err := schemas.CompilePattern(pattern); err != nil {
 		r.warn("the pattern %q is no regular expression, so it allows any text", pattern)
 		return ""
 	}

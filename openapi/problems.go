@@ -16,7 +16,7 @@ import (
 
 const (
 	maxProblems = 20   // reported for one value
-	maxDigits   = 1000 // of a number, and of its exponent's value: exact arithmetic on more takes too long
+	maxDigits   = 1000 // of a number, and as its exponent, because exact arithmetic on more takes too long
 )
 
 // A subject names the value being checked, in sentences.
@@ -30,7 +30,7 @@ func (s subject) name(at value.Loc) string {
 	case len(at) == 0:
 		return cmp.Or(s.whole, "the value")
 	case s.named:
-		return s.whole + append(value.Loc{"x"}, at...).String()[1:]
+		return append(value.Loc{s.whole}, at...).String()
 	}
 	return at.String()
 }
@@ -62,7 +62,8 @@ func explain(failure *jsonschema.ValidationError, v any, about subject) []string
 		sentences = append(sentences, about.name(at)+" "+p.predicate(got))
 	}
 	slices.Sort(sentences)
-	if sentences = slices.Compact(sentences); len(sentences) > maxProblems {
+	sentences = slices.Compact(sentences)
+	if len(sentences) > maxProblems {
 		more := fmt.Sprintf("%s has %d more problems", about.name(nil), len(sentences)-maxProblems)
 		return append(sentences[:maxProblems], more)
 	}
@@ -170,7 +171,9 @@ func widen(nearest, other []problem) (widened bool) {
 	for i := range nearest {
 		for _, q := range other {
 			if p := &nearest[i]; p.text == "" && q.text == "" && slices.Equal(p.at, q.at) {
-				p.types, p.among, widened = slices.Concat(p.types, q.types), slices.Concat(p.among, q.among), true
+				p.types = slices.Concat(p.types, q.types)
+				p.among = slices.Concat(p.among, q.among)
+				widened = true
 			}
 		}
 	}

@@ -29,9 +29,10 @@ func (s *source) rebase(file, ref string) string {
 	if isRemote(ref) || file == "" && target == "" {
 		return ref
 	}
+	target = unescape(target)
 	if target == "" {
 		target = file
-	} else if target = unescape(target); !path.IsAbs(target) {
+	} else if !path.IsAbs(target) {
 		target = path.Join(path.Dir(file), target)
 	}
 	if s.path(target) == s.path(filepath.Base(s.name)) {

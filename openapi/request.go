@@ -1,11 +1,11 @@
 package openapi
 
 import (
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
 
+	"example.com/baton/internal/schemas"
 	"example.com/baton/internal/value"
 	"github.com/getkin/kin-openapi/openapi3"
 )
@@ -99,28 +99,30 @@ type decoder struct {
 type parameter struct {
 	*openapi3.Parameter
 	method    *openapi3.SerializationMethod
-	shape     shape
+	shape     schemas.List
 	validator *validator
 	subject   subject
 	asJSON    bool // its content is described as JSON
 }
 
+// ignoredHeaders are those that OpenAPI says to ignore as parameters. Media types and security schemes describe them.
+var ignoredHeaders = []string{"accept", "content-type", "authorization"}
+
 func (o *Operation) newDecoder() *decoder {
 	d, spec, validators := new(decoder), o.Spec(), &o.description.validators
 	for _, ref := range spec.Parameters {
 		p := ref.Value
-		// OpenAPI says to ignore these three, which media types and security schemes describe.
-		if p.In == openapi3.ParameterInHeader && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(p.Name)) {
+		if p.In == openapi3.ParameterInHeader && slices.Contains(ignoredHeaders, strings.ToLower(p.Name)) {
 			continue
 		}
-		method, _ := p.SerializationMethod() // fails only for a place that resolving has dropped
+		method, _ := p.SerializationMethod() // It fails only for a place that resolving has dropped.
 		d.parameters = append(d.parameters, &parameter{
 			Parameter: p,
 			method:    method,
-			shape:     shape(nil).with(p.Schema),
+			shape:     schemas.Possible(p.Schema),
 			validator: validators.get(p.Schema.Value, view{side: request}),
 			subject:   subject{whole: p.In + " parameter " + p.Name, named: true},
-			asJSON:    slices.ContainsFunc(slices.Collect(maps.Keys(p.Content)), func(name string) bool { return isJSON(essence(name)) }),
+			asJSON:    hasJSON(p.Content),
 		})
 	}
 	if body := spec.RequestBody; body != nil {
@@ -130,8 +132,20 @@ func (o *Operation) newDecoder() *decoder {
 	return d
 }
 
+func hasJSON(content openapi3.Content) bool {
+	for name := range content {
+		if isJSON(baseMediaType(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// inQuery reports whether the operation declares a query parameter of this name.
 func (d *decoder) inQuery(name string) bool {
-	return slices.ContainsFunc(d.parameters, func(p *parameter) bool { return p.Name == name && p.In == openapi3.ParameterInQuery })
+	return slices.ContainsFunc(d.parameters, func(p *parameter) bool {
+		return p.Name == name && p.In == openapi3.ParameterInQuery
+	})
 }
 
 // readQuery returns the query's fields, by name.
@@ -152,8 +166,8 @@ func (d *decoder) readQuery(encoded string, in *Request) map[string]*field {
 }
 
 // isSpread reports whether a value is an object whose fields are each written under their own name.
-func isSpread(method *openapi3.SerializationMethod, sh shape) bool {
-	return method.Style == openapi3.SerializationForm && method.Explode && sh.allows("object")
+func isSpread(method *openapi3.SerializationMethod, shape schemas.List) bool {
+	return method.Style == openapi3.SerializationForm && method.Explode && shape.Allows("object")
 }
 
 // find returns what the request holds for p, or nil.
@@ -164,7 +178,7 @@ func (p *parameter) find(r *http.Request, params map[string]string, query map[st
 	case openapi3.ParameterInHeader:
 		if lines := r.Header.Values(p.Name); lines != nil {
 			written := strings.Join(lines, ",")
-			if p.shape.allows("array") {
+			if p.shape.Allows("array") {
 				written = strings.ReplaceAll(written, ", ", ",")
 			}
 			return &field{values: []any{written}}
@@ -188,7 +202,7 @@ func (p *parameter) withoutMarks(written string) string {
 		if written == ";"+p.Name {
 			return ""
 		}
-		if p.method.Explode && p.shape.allows("object") {
+		if p.method.Explode && p.shape.Allows("object") {
 			return strings.TrimPrefix(written, ";")
 		}
 		return strings.TrimPrefix(strings.ReplaceAll(written, ";"+p.Name+"=", ";"), ";")

@@ -74,15 +74,24 @@ func TestValidRequestsAreTyped(t *testing.T) {
 		{"allowEmptyValue", "GET /query?blank", "", "", `{"blank":""}`},
 		{"a list of one", "GET /query?status=open", "", "", `{"status":["open"]}`},
 		{"empty brackets", "GET /query?status[]=open&status[]=paid", "", "", `{"status":["open","paid"]}`},
-		{"delimiters", "GET /query?commas=1%2C2&spaces=3+4&pipes=5|6", "", "", `{"commas":[1,2],"pipes":[5,6],"spaces":[3,4]}`},
+		{
+			"delimiters", "GET /query?commas=1%2C2&spaces=3+4&pipes=5|6", "", "",
+			`{"commas":[1,2],"pipes":[5,6],"spaces":[3,4]}`,
+		},
 		{"an exploded object", "GET /query?x=1&y=2", "", "", `{"point":{"x":1,"y":2}}`},
 		{"an unexploded object", "GET /query?pairs=x,1,y,2", "", "", `{"pairs":{"x":1,"y":2}}`},
-		{"brackets in a declared name", "GET /query?page[size]=3&ids[]=1&ids[]=2", "", "", `{"ids[]":[1,2],"page[size]":3}`},
+		{
+			"brackets in a declared name", "GET /query?page[size]=3&ids[]=1&ids[]=2", "", "",
+			`{"ids[]":[1,2],"page[size]":3}`,
+		},
 		{"a deepObject", "GET /query?created%5Bgte%5D=7", "", "", `{"created":{"gte":7}}`},
 		{"its scalar branch", "GET /query?created=7", "", "", `{"created":7}`},
 		{"JSON content", `GET /query?where={"x":1}`, "", "", `{"where":{"x":1}}`},
 		{"text content is not JSON", "GET /query?plain=123", "", "", `{"plain":"123"}`},
-		{"headers", "GET /headers", "x-shard: 3\nX-List: 1, 2\nX-List: 3\nCookie: seat=4", "", `{"X-List":[1,2,3],"X-Shard":3}`},
+		{
+			"headers", "GET /headers", "x-shard: 3\nX-List: 1, 2\nX-List: 3\nCookie: seat=4", "",
+			`{"X-List":[1,2,3],"X-Shard":3}`,
+		},
 		{"the operation's parameter wins", "GET /simple/9007199254740993", "", "", `{"id":9007199254740993}`},
 		{"an empty id is left to the mock", "GET /simple/", "", "", `{"id":""}`},
 		{"label", "GET /label/.1.2", "", "", `{"ids":[1,2]}`},
@@ -103,11 +112,13 @@ func TestValidRequestsAreTyped(t *testing.T) {
 		{"XML is not checked", "POST /notes", "Content-Type: application/xml", "<p/>", `"<p/>"`},
 
 		{
-			"indexes are ordered as numbers", "POST /orders", asForm, "name=7&items[10][sku]=b&items[2][sku]=a&items[2][quantity]=3",
+			"indexes are ordered as numbers", "POST /orders", asForm,
+			"name=7&items[10][sku]=b&items[2][sku]=a&items[2][quantity]=3",
 			`{"items":[{"quantity":3,"sku":"a"},{"sku":"b"}],"name":"7"}`,
 		},
 		{
-			"a repeated name starts the next item", "POST /orders", asForm, "name=a&items[][sku]=a&items[][quantity]=1&items[][sku]=b",
+			"a repeated name starts the next item", "POST /orders", asForm,
+			"name=a&items[][sku]=a&items[][quantity]=1&items[][sku]=b",
 			`{"items":[{"quantity":1,"sku":"a"},{"sku":"b"}],"name":"a"}`,
 		},
 		{"digits as an object's keys", "POST /orders", asForm, "name=a&counts[0]=1", `{"counts":{"0":1},"name":"a"}`},
@@ -119,7 +130,8 @@ func TestValidRequestsAreTyped(t *testing.T) {
 		{"an object as JSON in a form", "POST /orders", asForm, `name=a&at={"x":1}`, `{"at":{"x":1},"name":"a"}`},
 		{
 			"multipart", "POST /orders", asParts,
-			part(`name="name"`, "\r\na") + part(`name="sizes"`, "\r\n4") + part(`name="at"`, asJSON+"\r\n\r\n{\"x\":1}") +
+			part(`name="name"`, "\r\na") + part(`name="sizes"`, "\r\n4") +
+				part(`name="at"`, asJSON+"\r\n\r\n{\"x\":1}") +
 				part(`name="file"; filename="a.png"`, "\r\n\xff\xfe") + "--cut--\r\n",
 			`{"at":{"x":1},"file":"(2 bytes)","name":"a","sizes":[4]}`,
 		},
@@ -144,33 +156,54 @@ func TestInvalidRequestsAreExplained(t *testing.T) {
 		{"GET /query?limit=1&limit=2", "", "", `query parameter limit must be an integer, not ["1","2"]`},
 		{"GET /query?limit=1e99999999", "", "", "query parameter limit holds a number of more than 1000 digits"},
 		{"GET /query?active=yes", "", "", `query parameter active must be a boolean, not "yes"`},
-		{"GET /query?status=open&status=lost", "", "", `query parameter status[1] must be "open" or "paid", not "lost"`},
+		{
+			"GET /query?status=open&status=lost", "", "",
+			`query parameter status[1] must be "open" or "paid", not "lost"`,
+		},
 		{"GET /query?created[gte]=soon", "", "", `query parameter created.gte must be an integer, not "soon"`},
 		{"GET /query?created=soon", "", "", `query parameter created must be an object or an integer, not "soon"`},
 		{"GET /query?y=1", "", "", "query parameter point.x is required"},
 		{"GET /query?zip=5%", "", "", `in the query, "zip=5%" is not percent-encoded: write a plain % as %25`},
-		{"GET /headers", "Cookie: seat=x", "", `header parameter X-Shard is required; cookie parameter seat must be an integer, not "x"`},
+		{
+			"GET /headers", "Cookie: seat=x", "",
+			`header parameter X-Shard is required; cookie parameter seat must be an integer, not "x"`,
+		},
 		{"GET /simple/9223372036854775808", "", "", "path parameter id must be a valid int64, not 9223372036854775808"},
 		{"POST /orders", asJSON, "", "the body is required"},
 		{"POST /orders", asJSON, "null", "the body must be an object, not null"},
 		{"POST /orders", asJSON, `{"name":`, "the body is not valid JSON: the JSON ends too early"},
 		{"POST /orders", asJSON, `{}`, "name is required"},
 		{"POST /orders", asForm, "", "name is required"},
-		{"POST /orders", asJSON, `{"name":null,"price":0}`, "name must be a string, not null; price must be more than 0, not 0"},
+		{
+			"POST /orders", asJSON, `{"name":null,"price":0}`,
+			"name must be a string, not null; price must be more than 0, not 0",
+		},
 		{"POST /orders", asJSON, `{"name":"a","price":0.015}`, "price must be a multiple of 0.01, not 0.015"},
-		{"POST /orders", asJSON, `{"name":"a","serial":9007199254740994}`, "serial must be at most 9007199254740993, not 9007199254740994"},
-		{"POST /orders", asJSON, `{"name":"a","code":"tmpx"}`, `code must match the pattern ^(?!tmp)[a-z]+$, and "tmpx" does not`},
+		{
+			"POST /orders", asJSON, `{"name":"a","serial":9007199254740994}`,
+			"serial must be at most 9007199254740993, not 9007199254740994",
+		},
+		{
+			"POST /orders", asJSON, `{"name":"a","code":"tmpx"}`,
+			`code must match the pattern ^(?!tmp)[a-z]+$, and "tmpx" does not`,
+		},
 		{"POST /orders", asJSON, `{"name":"a","due":"Friday"}`, `due must be a valid date, not "Friday"`},
 		{"POST /orders", asForm, "name=a&items[0][skew]=x", "items[0].skew is not a known field"},
-		{"POST /orders", asParts, part(`name="name"`, "\r\na"), "the body is not valid multipart/form-data: unexpected EOF"},
+		{
+			"POST /orders", asParts, part(`name="name"`, "\r\na"),
+			"the body is not valid multipart/form-data: unexpected EOF",
+		},
 		{"POST /pets", asJSON, `{"kind":"cat","lives":"nine"}`, `lives must be an integer, not "nine"`},
 		{"POST /either", asJSON, `{}`, "email is required, unless another of the allowed forms is used"},
-		{"POST /either", asJSON, `{"email":1,"phone":2}`, "the body must fit exactly one of the allowed forms, and fits several"},
+		{
+			"POST /either", asJSON, `{"email":1,"phone":2}`,
+			"the body must fit exactly one of the allowed forms, and fits several",
+		},
 		{"POST /notes", "Content-Type: text/plain", "too long", "the body must have at most 5 characters, not 8"},
 	} {
-		if got := strings.Join(send(d, c.line, c.headers, c.body).Problems, "; "); got != c.want {
-			t.Errorf("%s %s\n got: %s\nwant: %s", c.line, c.body, got, c.want)
-		}
+		t.Run(c.want, func(t *testing.T) {
+			expect(t, c.line+" "+c.body, send(d, c.line, c.headers, c.body).Problems, c.want)
+		})
 	}
 }
 
@@ -193,7 +226,10 @@ func TestCheckHoldsDecodedArgumentsToTheSameRules(t *testing.T) {
 		{"createOrder", openapi.Request{Body: map[string]any{}}, "name is required"},
 		{"createOrder", openapi.Request{}, "the body is required"},
 		{"getSimpleById", openapi.Request{}, "path parameter id is required"},
-		{"getQuery", openapi.Request{Query: map[string]any{"limit": "5"}}, `query parameter limit must be an integer, not "5"`},
+		{
+			"getQuery", openapi.Request{Query: map[string]any{"limit": "5"}},
+			`query parameter limit must be an integer, not "5"`,
+		},
 	} {
 		if got := strings.Join(d.Operation(c.id).Check(c.in).Problems, "; "); got != c.want {
 			t.Errorf("%s %+v: got %q, want %q", c.id, c.in, got, c.want)
@@ -252,7 +288,10 @@ func TestAFormDecodesToTheValueThatItEncodes(t *testing.T) {
 
 // Whatever is sent, the result is JSON, and a request that passes Decode passes Check too.
 func FuzzDecode(f *testing.F) {
-	for _, seed := range []string{"name=a&items[][sku]=b", "a[]]=1&[=&a[[]=%", `{"name":"a","price":1e400}`, "pairs=x&commas=,", part(`name="at[x]"`, "\r\n1") + "--cut--"} {
+	for _, seed := range []string{
+		"name=a&items[][sku]=b", "a[]]=1&[=&a[[]=%", `{"name":"a","price":1e400}`, "pairs=x&commas=,",
+		part(`name="at[x]"`, "\r\n1") + "--cut--",
+	} {
 		f.Add(seed)
 	}
 	d := requests(f)

@@ -9,8 +9,8 @@ import (
 // resolve builds what [Operation.Spec] returns.
 func (o *Operation) resolve() *openapi3.Operation {
 	r := o.description.resolver
-	r.busy.Lock()
-	defer r.busy.Unlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
 
 	node, parameters := o.node, o.writtenParameters()
 	if r.isSwagger() {
@@ -36,7 +36,9 @@ func (o *Operation) resolve() *openapi3.Operation {
 	}
 	if body := r.follow(node["requestBody"]); body != nil {
 		spec.RequestBody = &openapi3.RequestBodyRef{Value: &openapi3.RequestBody{
-			Description: text(body["description"]), Required: flag(body["required"]), Content: r.content(body["content"]),
+			Description: text(body["description"]),
+			Required:    flag(body["required"]),
+			Content:     r.content(body["content"]),
 		}}
 	}
 	for status, response := range r.follow(node["responses"]) {
@@ -78,7 +80,8 @@ func (r *resolver) parameters(o *Operation, written []map[string]any) openapi3.P
 	}
 	for _, name := range inPath {
 		if all.GetByInAndName(openapi3.ParameterInPath, name) == nil {
-			all = append(all, &openapi3.ParameterRef{Value: openapi3.NewPathParameter(name).WithSchema(openapi3.NewStringSchema())})
+			undeclared := openapi3.NewPathParameter(name).WithSchema(openapi3.NewStringSchema())
+			all = append(all, &openapi3.ParameterRef{Value: undeclared})
 		}
 	}
 	return all
@@ -105,7 +108,8 @@ func (r *resolver) parameter(node map[string]any) *openapi3.Parameter {
 }
 
 func (r *resolver) response(node map[string]any) *openapi3.ResponseRef {
-	response := openapi3.NewResponse().WithDescription(text(node["description"])).WithContent(r.content(node["content"]))
+	response := openapi3.NewResponse().WithDescription(text(node["description"]))
+	response.Content = r.content(node["content"])
 	for name, header := range r.follow(node["headers"]) {
 		resolved := &openapi3.Header{Parameter: *r.parameter(r.follow(header))}
 		response.Headers = with(response.Headers, name, &openapi3.HeaderRef{Value: resolved})
@@ -119,12 +123,15 @@ func (r *resolver) content(v any) openapi3.Content {
 		node := r.follow(item)
 		media := &openapi3.MediaType{Schema: r.schema(node["schema"]), Example: node["example"]}
 		for label, example := range r.follow(node["examples"]) {
-			media.Examples = with(media.Examples, label, &openapi3.ExampleRef{Value: openapi3.NewExample(r.follow(example)["value"])})
+			resolved := openapi3.NewExample(r.follow(example)["value"])
+			media.Examples = with(media.Examples, label, &openapi3.ExampleRef{Value: resolved})
 		}
 		for field, item := range object(node["encoding"]) {
 			encoding := object(item)
 			media.Encoding = with(media.Encoding, field, &openapi3.Encoding{
-				ContentType: text(encoding["contentType"]), Style: text(encoding["style"]), Explode: optionalFlag(encoding["explode"]),
+				ContentType: text(encoding["contentType"]),
+				Style:       text(encoding["style"]),
+				Explode:     optionalFlag(encoding["explode"]),
 			})
 		}
 		content = with(content, name, media)

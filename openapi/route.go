@@ -56,15 +56,16 @@ func (d *Description) addRoute(o *Operation, base string) {
 	var names []string
 	for segment := range strings.SplitSeq(strings.TrimPrefix(base+routedPath(o.Path), "/"), "/") {
 		fixed, params := splitTemplate(unescape(segment))
-		b, names = b.grow(fixed), append(names, params...)
+		b = b.grow(fixed)
+		names = append(names, params...)
 	}
-	if twin := b.leaves[o.Method].operation; twin != nil && twin != o {
-		served, hidden := twin, o
-		if endsInID(o.Path) && !endsInID(twin.Path) {
-			served, hidden = o, twin
+	if other := b.leaves[o.Method].operation; other != nil && other != o {
+		served, hidden := other, o
+		if endsInID(o.Path) && !endsInID(other.Path) {
+			served, hidden = o, other
 		}
 		d.source.warn("%s %s has the same shape as %s, which answers for both", o.Method, hidden.Path, served.Path)
-		if served == twin {
+		if served == other {
 			return
 		}
 	}
@@ -89,7 +90,9 @@ func splitTemplate(template string) (fixed, names []string) {
 		if !closed {
 			return append(fixed, template), names
 		}
-		fixed, names, template = append(fixed, before), append(names, name), after
+		fixed = append(fixed, before)
+		names = append(names, name)
+		template = after
 	}
 }
 
@@ -163,7 +166,8 @@ func (b *branch) capture(segment string, values []string) ([]string, bool) {
 		if i < 0 {
 			return nil, false
 		}
-		values, segment = append(values, segment[i+len(between):]), segment[:i]
+		values = append(values, segment[i+len(between):])
+		segment = segment[:i]
 	}
 	values = append(values, segment)
 	slices.Reverse(values[start:])

@@ -12,7 +12,7 @@ import (
 // is asked for, and drops a keyword that makes no sense.
 type resolver struct {
 	*source
-	busy  sync.Mutex                  // held while anything is being resolved
+	mu    sync.Mutex                  // held while anything is being resolved
 	named map[string]*openapi3.Schema // by ref
 	// siblings says whether the keywords beside a $ref apply, as they do from OpenAPI 3.1 on.
 	siblings bool
@@ -100,7 +100,7 @@ func (r *resolver) fill(s *openapi3.Schema, v any) {
 			s.AllOf = slices.Insert(s.AllOf, 0, r.referred(ref))
 		}
 	}
-	settle(s, node)
+	setRespelt(s, node)
 }
 
 func (r *resolver) setSubschemas(s *openapi3.Schema, key string, v any) {

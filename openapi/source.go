@@ -64,7 +64,8 @@ func (s *source) add(file string, doc any, holders map[string]string) {
 			}
 			ref := s.rebase(file, written)
 			holders[ref] = file
-			if ref != written { // not yet: YAML aliases share nodes, which the walk may meet again
+			if ref != written {
+				// The edit must wait, because YAML aliases share nodes, which the walk may meet again.
 				edits = append(edits, func() { node[keyword] = ref })
 			}
 			if other, _, _ := strings.Cut(ref, "#"); !isRemote(ref) {
@@ -121,10 +122,12 @@ func (s *source) parse(file string) (any, error) {
 func (s *source) locate(file, wanted string) value.Pos {
 	data, _ := s.read(file)
 	node, err := value.Parse(s.path(file), data)
-	for queue := []*value.Node{node}; err == nil && len(queue) > 0; queue = append(queue[1:], queue[0].Items...) {
-		if found, _ := queue[0].Value.(string); found == wanted {
-			return queue[0].Pos
+	for queue := []*value.Node{node}; err == nil && len(queue) > 0; {
+		next := queue[0]
+		if found, _ := next.Value.(string); found == wanted {
+			return next.Pos
 		}
+		queue = append(queue[1:], next.Items...)
 	}
 	return value.Pos{File: s.path(file)}
 }

@@ -8,15 +8,26 @@ import (
 // Swagger 2 is rewritten as OpenAPI 3 an operation at a time, because kin-openapi's converter takes
 // only whole, flawless documents. Schemas need no rewriting.
 
+// These give OpenAPI 3's names for Swagger 2's collection formats and OAuth flows.
+var (
+	swaggerStyles = map[string]string{"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": tabDelimited}
+	swaggerFlows  = map[string]string{
+		"implicit": "implicit", "password": "password",
+		"application": "clientCredentials", "accessCode": "authorizationCode",
+	}
+)
+
 // upgradeOperation returns an operation and its parameters as OpenAPI 3 would have them.
-func (s *source) upgradeOperation(node map[string]any, written []map[string]any) (op map[string]any, parameters []map[string]any) {
-	op = maps.Clone(node)
-	var form []map[string]any
+func (s *source) upgradeOperation(node map[string]any, written []map[string]any) (map[string]any, []map[string]any) {
+	op := maps.Clone(node)
+	var parameters, form []map[string]any
 	for _, p := range written {
 		switch p["in"] {
 		case "body":
 			content := mediaTypes(s.inherited(node, "consumes"), map[string]any{"schema": p["schema"]})
-			op["requestBody"] = map[string]any{"description": p["description"], "required": p["required"], "content": content}
+			op["requestBody"] = map[string]any{
+				"description": p["description"], "required": p["required"], "content": content,
+			}
 		case "formData":
 			form = append(form, p)
 		default:
@@ -60,10 +71,11 @@ func upgradeParameter(p map[string]any) map[string]any {
 		upgraded["schema"] = p
 	}
 	upgraded["explode"] = p["collectionFormat"] == "multi"
-	upgraded["style"] = map[string]string{"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": tabDelimited}[text(p["collectionFormat"])]
+	upgraded["style"] = swaggerStyles[text(p["collectionFormat"])]
 	return upgraded
 }
 
+// formBody turns formData parameters into one request body.
 func formBody(fields []map[string]any, consumes []string) map[string]any {
 	properties, encoding := map[string]any{}, map[string]any{}
 	var required []any
@@ -74,11 +86,12 @@ func formBody(fields []map[string]any, consumes []string) map[string]any {
 			required = append(required, name)
 		}
 	}
-	if !slices.ContainsFunc(consumes, func(name string) bool { return isForm(essence(name)) }) {
+	if !slices.ContainsFunc(consumes, func(name string) bool { return isForm(baseMediaType(name)) }) {
 		consumes = append(consumes, formMedia, multipartMedia)
 	}
 	schema := map[string]any{"type": "object", "properties": properties, "required": required}
-	return map[string]any{"required": required != nil, "content": mediaTypes(consumes, map[string]any{"schema": schema, "encoding": encoding})}
+	content := mediaTypes(consumes, map[string]any{"schema": schema, "encoding": encoding})
+	return map[string]any{"required": required != nil, "content": content}
 }
 
 func upgradeResponse(response map[string]any, produces []string) map[string]any {
@@ -88,7 +101,8 @@ func upgradeResponse(response map[string]any, produces []string) map[string]any 
 	}
 	upgraded := map[string]any{"description": response["description"], "headers": headers}
 	if schema := response["schema"]; schema != nil {
-		upgraded["content"] = mediaTypes(produces, map[string]any{"schema": schema, "example": object(response["examples"])[jsonMedia]})
+		example := object(response["examples"])[jsonMedia]
+		upgraded["content"] = mediaTypes(produces, map[string]any{"schema": schema, "example": example})
 	}
 	return upgraded
 }
@@ -98,8 +112,7 @@ func upgradeScheme(scheme map[string]any) map[string]any {
 	if scheme["type"] == "basic" {
 		return map[string]any{"type": "http", "scheme": "basic"}
 	}
-	flows := map[string]string{"implicit": "implicit", "password": "password", "application": "clientCredentials", "accessCode": "authorizationCode"}
-	if flow, ok := flows[text(scheme["flow"])]; ok {
+	if flow, ok := swaggerFlows[text(scheme["flow"])]; ok {
 		return map[string]any{"type": "oauth2", "flows": map[string]any{flow: scheme}}
 	}
 	return scheme

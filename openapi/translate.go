@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/internal/schemas"
 	"example.com/baton/internal/value"
 	"github.com/getkin/kin-openapi/openapi3"
 )
@@ -33,7 +34,7 @@ func (t *translation) schema(s *openapi3.Schema, v view) any {
 	if s == nil {
 		return true
 	}
-	marshalled, _ := s.MarshalYAML() // the keywords that are set, one level deep; it cannot fail
+	marshalled, _ := s.MarshalYAML() // This gives the keywords that are set, one level deep, and cannot fail.
 	keywords := object(marshalled)
 	if keywords == nil {
 		return marshalled
@@ -46,7 +47,8 @@ func (t *translation) schema(s *openapi3.Schema, v view) any {
 			out[key] = translated
 		}
 	}
-	if required := slices.DeleteFunc(distinct(s.Required), func(name string) bool { return slices.Contains(excused, name) }); len(required) > 0 {
+	isExcused := func(name string) bool { return slices.Contains(excused, name) }
+	if required := slices.DeleteFunc(distinct(s.Required), isExcused); len(required) > 0 {
 		out["required"] = anys(required)
 	}
 	translateBounds(s, out)
@@ -64,10 +66,11 @@ func (t *translation) schema(s *openapi3.Schema, v view) any {
 func (t *translation) keyword(key string, arg any, v view) any {
 	switch key {
 	case "allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas":
+		// These are about the same value, so the view stays.
 	case "if", "not":
-		v = view{side: standalone, within: v.within} // a condition asks what is there, and excuses nothing
+		v = view{side: standalone, within: v.within} // A condition asks what is there, and excuses nothing.
 	default:
-		v = view{side: v.side} // the keyword is about another value
+		v = view{side: v.side} // The keyword is about another value.
 	}
 	switch arg := arg.(type) {
 	case *openapi3.SchemaRef:
@@ -119,9 +122,9 @@ func excusedFields(s *openapi3.Schema, v view) []string {
 		return v.side == request && s.ReadOnly || v.side == response && s.WriteOnly
 	}
 	names := strings.FieldsFunc(v.excused, func(r rune) bool { return r == '\n' })
-	for _, part := range shape(nil).add(s, false) {
+	for _, part := range schemas.AllOf(s) {
 		for name, property := range part.Properties {
-			if slices.ContainsFunc(shape(nil).add(property.Value, false), marked) {
+			if slices.ContainsFunc(schemas.AllOf(property.Value), marked) {
 				names = append(names, name)
 			}
 		}
@@ -190,7 +193,8 @@ func translateChoice(s *openapi3.Schema, out map[string]any, side side) {
 	for i, ref := range refs {
 		if tags := tagsOf(s.Discriminator, ref); tags != nil {
 			name := s.Discriminator.PropertyName
-			tagged := map[string]any{"type": "object", "required": []any{name}, "properties": map[string]any{name: map[string]any{"enum": tags}}}
+			properties := map[string]any{name: map[string]any{"enum": tags}}
+			tagged := map[string]any{"type": "object", "required": []any{name}, "properties": properties}
 			choice = map[string]any{"if": tagged, "then": branches[i], "else": choice}
 		}
 	}

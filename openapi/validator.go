@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"sync"
 
+	"example.com/baton/internal/schemas"
 	"example.com/baton/internal/value"
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -76,7 +77,7 @@ func (all *validators) compile(schema *openapi3.Schema, v view) (*jsonschema.Sch
 
 func newCompiler() *jsonschema.Compiler {
 	compiler := jsonschema.NewCompiler()
-	compiler.UseRegexpEngine(compilePattern)
+	compiler.UseRegexpEngine(schemas.CompilePattern)
 	compiler.AssertFormat()
 	compiler.RegisterFormat(integerFormat(32))
 	compiler.RegisterFormat(integerFormat(64))

@@ -41,10 +41,11 @@ func describe(failure jsonschema.ErrorKind, at []string) []problem {
 	case *kind.Const:
 		return []problem{{at: at, among: []any{k.Want}}}
 	}
-	return []problem{{at: at, text: demand(failure)}}
+	return []problem{{at: at, text: requirement(failure)}}
 }
 
-func demand(failure jsonschema.ErrorKind) string {
+// requirement says what a failed keyword asks of a value.
+func requirement(failure jsonschema.ErrorKind) string {
 	switch k := failure.(type) {
 	case *kind.Minimum:
 		return compared("at least", k.Want, k.Got)
@@ -73,7 +74,8 @@ func demand(failure jsonschema.ErrorKind) string {
 	case *kind.Format:
 		return fmt.Sprintf("must be a valid %s, not %s", k.Want, value.Short(k.Got))
 	case *kind.UniqueItems:
-		return fmt.Sprintf("must not repeat an item, and items %d and %d are the same", k.Duplicates[0], k.Duplicates[1])
+		first, second := k.Duplicates[0], k.Duplicates[1]
+		return fmt.Sprintf("must not repeat an item, and items %d and %d are the same", first, second)
 	case *kind.OneOf:
 		return "must fit exactly one of the allowed forms, and fits several"
 	case *kind.FalseSchema:

@@ -30,11 +30,3 @@ func NamesWrite(operationID string) bool {
 		return writingVerbs[word] && !alsoNouns[word]
 	})
 }
-
-// FirstWord returns the first of a name's [Words], or "" if it has none.
-func FirstWord(name string) string {
-	if words := Words(name); len(words) > 0 {
-		return words[0]
-	}
-	return ""
-}

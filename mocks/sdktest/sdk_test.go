@@ -21,26 +21,34 @@ func TestStripesClient(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	defer server.Close()
 	client := stripe.NewClient("sk_test_any", stripe.WithBackends(stripe.NewBackendsWithConfig(&stripe.BackendConfig{
-		URL: &server.URL, MaxNetworkRetries: new(int64(0)), EnableTelemetry: new(false), LeveledLogger: &stripe.LeveledLogger{},
+		URL: &server.URL, MaxNetworkRetries: new(int64(0)), EnableTelemetry: new(false),
+		LeveledLogger: &stripe.LeveledLogger{},
 	})))
 
 	var created, listed []string
 	for _, name := range []string{"Ada", "Bo", "Cy", "Di", "Ed"} {
 		customer, err := client.V1Customers.Create(ctx, &stripe.CustomerCreateParams{
-			Name: &name, Metadata: map[string]string{"tier": "gold"}, PreferredLocales: stripe.StringSlice([]string{"de"}),
+			Name: &name, Metadata: map[string]string{"tier": "gold"},
+			PreferredLocales: stripe.StringSlice([]string{"de"}),
 		})
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(customer).To(And(HaveField("Name", name), HaveField("ID", HavePrefix("cus_")), HaveField("Metadata", HaveKeyWithValue("tier", "gold"))))
+		g.Expect(customer).To(And(
+			HaveField("Name", name), HaveField("ID", HavePrefix("cus_")),
+			HaveField("Metadata", HaveKeyWithValue("tier", "gold")),
+		))
 		created = append(created, customer.ID)
 	}
-	for customer, err := range client.V1Customers.List(ctx, &stripe.CustomerListParams{ListParams: stripe.ListParams{Limit: new(int64(2))}}).All(ctx) {
+	inPairs := &stripe.CustomerListParams{ListParams: stripe.ListParams{Limit: new(int64(2))}}
+	for customer, err := range client.V1Customers.List(ctx, inPairs).All(ctx) {
 		g.Expect(err).NotTo(HaveOccurred())
 		listed = append(listed, customer.ID)
 	}
 	g.Expect(listed).To(ConsistOf(created))
 	g.Expect(server.Journal()).To(HaveLen(5+3), "five customers fill three pages")
 
-	refund, err := client.V1Refunds.Create(ctx, &stripe.RefundCreateParams{Charge: new("ch_1"), Amount: new(int64(900))})
+	refund, err := client.V1Refunds.Create(
+		ctx, &stripe.RefundCreateParams{Charge: new("ch_1"), Amount: new(int64(900))},
+	)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(refund).To(And(HaveField("Amount", int64(900)), HaveField("Charge.ID", "ch_1")))
 

@@ -61,16 +61,21 @@ Any credential of the described kind is accepted.`,
 	flags := cmd.Flags()
 	flags.Uint16Var(&options.port, "port", 0, "listen on port `N` (default: any free one)")
 	flags.StringVar(&options.host, "host", "127.0.0.1", "listen on this `ADDRESS`; the mock has no access control")
-	flags.StringVar(&options.data, "data", "", "start with the records in `FILE`, a YAML or JSON map from collection path to records")
+	flags.StringVar(&options.data, "data", "",
+		"start with the records in `FILE`, a YAML or JSON map from collection path to records")
 	flags.Uint32Var(&options.journal, "journal", 200, "keep the last `N` calls at "+journalPath)
 	flags.BoolVar(&options.describe, "describe", false, "show what is inferred from the description, and serve nothing")
-	flags.StringVar(&options.config, "config", "", "look for the API's name in this project `FILE` (default: the nearest baton.yaml)")
+	flags.StringVar(&options.config, "config", "",
+		"look for the API's name in this project `FILE` (default: the nearest baton.yaml)")
 	return cmd
 }
 
 // load reads spec as a file if it is one or looks like one, and else as the name of a project's API.
 func (o mockOptions) load(spec string) (*mocks.API, error) {
-	if info, err := os.Stat(spec); o.config == "" && (err == nil && !info.IsDir() || filepath.Ext(spec) != "" || filepath.Base(spec) != spec) {
+	info, err := os.Stat(spec)
+	isFile := err == nil && !info.IsDir()
+	looksLikeFile := filepath.Ext(spec) != "" || filepath.Base(spec) != spec
+	if o.config == "" && (isFile || looksLikeFile) {
 		return mocks.Load(spec, mocks.Config{})
 	}
 	p, err := project.Load(o.config)
@@ -125,7 +130,8 @@ func (o mockOptions) serve(cmd *cobra.Command, api *mocks.API, seed *mocks.Seed)
 	}
 	origin := "http://" + listener.Addr().String()
 	fmt.Fprintln(cmd.OutOrStdout(), origin+api.Description().BasePath)
-	fmt.Fprintf(cmd.ErrOrStderr(), "MCP tools are at %s, and the latest calls at %s\n", origin+mocks.MCPPath, origin+journalPath)
+	fmt.Fprintf(cmd.ErrOrStderr(), "MCP tools are at %s, and the latest calls at %s\n",
+		origin+mocks.MCPPath, origin+journalPath)
 	known := api.Warnings()
 	warn(cmd, known, nil)
 

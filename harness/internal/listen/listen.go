@@ -31,25 +31,29 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 		DisablePreParseMultipartForm: true,
 		NoDefaultContentType:         true,
 		NoDefaultServerHeader:        true,
-		Logger:                       log.New(io.Discard, "", 0), // It would print a malformed request, credentials and all.
+		// The default logger would print a malformed request, credentials and all.
+		Logger: log.New(io.Discard, "", 0),
 	}
 	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
 	return server.Serve(listener)
 }
 
-// exchange shows one of fasthttp's requests, and its response, as those of net/http.
-type exchange struct {
+// An adapter shows one of fasthttp's requests, and its response, as those of net/http.
+type adapter struct {
 	*fasthttp.RequestCtx
-	request http.Request
-	in, out http.Header
-	body    body
+	request                       http.Request
+	requestHeader, responseHeader http.Header
+	body                          body
 }
 
-var exchanges = sync.Pool{New: func() any { return &exchange{in: http.Header{}, out: http.Header{}} }}
+var adapters = sync.Pool{New: func() any {
+	return &adapter{requestHeader: http.Header{}, responseHeader: http.Header{}}
+}}
 
-func (x *exchange) Header() http.Header    { return x.out }
-func (x *exchange) WriteHeader(status int) { x.SetStatusCode(status) }
+func (x *adapter) Header() http.Header    { return x.responseHeader }
+func (x *adapter) WriteHeader(status int) { x.SetStatusCode(status) }
 
+// answer gives one request to handler. A panic there costs only that answer.
 func answer(ctx context.Context, c *fasthttp.RequestCtx, handler http.Handler) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -57,49 +61,57 @@ func answer(ctx context.Context, c *fasthttp.RequestCtx, handler http.Handler) {
 			c.Error("The mock failed.", http.StatusInternalServerError)
 		}
 	}()
-	x := exchanges.Get().(*exchange)
-	defer exchanges.Put(x)
+	x := adapters.Get().(*adapter)
+	defer adapters.Put(x)
 	if err := x.read(ctx, c); err != nil {
 		c.Error("The URL is malformed.", http.StatusBadRequest)
 		return
 	}
 	handler.ServeHTTP(x, &x.request)
-	for name, lines := range x.out {
+	for name, lines := range x.responseHeader {
 		for _, line := range lines {
 			c.Response.Header.Add(name, line)
 		}
 	}
 }
 
-func (x *exchange) read(ctx context.Context, c *fasthttp.RequestCtx) error {
+// read copies the request, all but its body, out of the memory that fasthttp reuses.
+func (x *adapter) read(ctx context.Context, c *fasthttp.RequestCtx) error {
 	head := &c.Request.Header
 	address, err := url.ParseRequestURI(string(head.RequestURI()))
+	if err != nil {
+		return err
+	}
 	x.RequestCtx = c
-	clear(x.in)
-	clear(x.out)
+	clear(x.requestHeader)
+	clear(x.responseHeader)
 	for key, line := range head.All() {
 		name := string(key)
-		x.in[name] = append(x.in[name], string(line))
+		x.requestHeader[name] = append(x.requestHeader[name], string(line))
 	}
-	r := http.Request{Method: string(c.Method()), URL: address, Header: x.in, Host: x.in.Get("Host"), Body: http.NoBody}
+	r := http.Request{
+		Method: string(c.Method()), URL: address, Body: http.NoBody,
+		Header: x.requestHeader, Host: x.requestHeader.Get("Host"),
+	}
 	if size := head.ContentLength(); size > 0 || size == -1 { // -1 is a body in chunks.
 		x.body = body{c.RequestBodyStream(), size}
 		r.Body, r.ContentLength = &x.body, int64(size)
 	}
-	// By the local address, the MCP SDK refuses a page that rebinds its own name to loopback.
+	// The MCP SDK needs the local address, to refuse a web page that has rebound its own name to loopback.
 	x.request = *r.WithContext(context.WithValue(ctx, http.LocalAddrContextKey, c.LocalAddr()))
-	return err
+	return nil
 }
 
 // body fails if it ends before its stated length, which fasthttp's stream takes for a plain end.
 type body struct {
-	stream io.Reader
-	owed   int
+	stream  io.Reader
+	missing int // how many bytes of its stated length are still to come
 }
 
 func (b *body) Read(p []byte) (int, error) {
 	n, err := b.stream.Read(p)
-	if b.owed -= n; errors.Is(err, io.EOF) && b.owed > 0 {
+	b.missing -= n
+	if errors.Is(err, io.EOF) && b.missing > 0 {
 		err = io.ErrUnexpectedEOF
 	}
 	return n, err

@@ -30,7 +30,9 @@ func must[T any](v T, err error) T {
 func billing() *mocks.Mock {
 	api := must(mocks.Load("../../../openapi/billing.yaml", mocks.Config{}))
 	seed := must(api.Seed(mocks.Data{
-		"/invoices": {map[string]any{"id": "inv_1", "customer_id": "cus_1"}, map[string]any{"id": "a/b", "customer_id": "cus_1"}},
+		"/invoices": {
+			map[string]any{"id": "inv_1", "customer_id": "cus_1"}, map[string]any{"id": "a/b", "customer_id": "cus_1"},
+		},
 	}))
 	return must(seed.New(mocks.Options{Journal: 100}))
 }
@@ -51,7 +53,8 @@ func ask(address, request string) string {
 	conn := must(net.Dial("tcp", address))
 	defer conn.Close()
 	go func() {
-		if _, _ = io.WriteString(conn, request); strings.HasSuffix(request, cutShort) {
+		_, _ = io.WriteString(conn, request)
+		if strings.HasSuffix(request, cutShort) {
 			_ = conn.(*net.TCPConn).CloseWrite()
 		}
 	}()
@@ -77,12 +80,14 @@ func TestAMockAnswersAndRecordsAsItDoesUnderNetHTTP(t *testing.T) {
 		head   = " HTTP/1.1\r\nHost: localhost\r\nauthorization: Bearer any\r\n"
 		json   = "Content-Type: application/json\r\n"
 		refund = `{"customer_id": "cus_1", "invoice_id": "inv_1", "amount_cents": 5}`
-		tools  = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "createRefund", "arguments": ` + refund + `}}`
+		tools  = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call",` +
+			` "params": {"name": "createRefund", "arguments": ` + refund + `}}`
 		accept = "Accept: application/json\r\nAccept: text/event-stream\r\n"
 	)
 	sized := func(body string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body) }
 	chunked := func(body string) string {
-		return fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n1\r\n%s\r\n%x\r\n%s\r\n0\r\n\r\n", body[:1], len(body)-1, body[1:])
+		const twoChunks = "Transfer-Encoding: chunked\r\n\r\n1\r\n%s\r\n%x\r\n%s\r\n0\r\n\r\n"
+		return fmt.Sprintf(twoChunks, body[:1], len(body)-1, body[1:])
 	}
 	g, ours, theirs := NewWithT(t), billing(), billing()
 	address, standard := serve(t, ours.Handler(mocks.Caller{})), httptest.NewServer(theirs.Handler(mocks.Caller{}))
@@ -101,12 +106,18 @@ func TestAMockAnswersAndRecordsAsItDoesUnderNetHTTP(t *testing.T) {
 		{"201", "POST /v1/refunds" + head + json + "Expect: 100-continue\r\n" + sized(refund)},
 		{"201", "POST /v1/refunds" + head + json + sized(refund+strings.Repeat(" ", 5<<20))},
 		{"413", "POST /v1/refunds" + head + json + sized(refund+strings.Repeat(" ", 16<<20))},
-		{"400", "POST /v1/refunds" + head + json + "Content-Length: 100000\r\n\r\n" + refund + strings.Repeat(" ", 20_000) + cutShort},
+		{"400", "POST /v1/refunds" + head + json + "Content-Length: 100000\r\n\r\n" +
+			refund + strings.Repeat(" ", 20_000) + cutShort},
 		{"400", "POST /v1/refunds" + head + json + "Transfer-Encoding: chunked\r\n\r\nfff\r\n" + refund + cutShort},
 		{"415", "POST /v1/refunds" + head + sized(refund)},
 		{"400", "POST /v1/refunds" + head + json + "\r\n"},
 		{"200", "POST " + mocks.MCPPath + head + json + accept + sized(tools)},
-		{"403", "POST " + mocks.MCPPath + strings.Replace(head, "localhost", "rebound.example", 1) + json + accept + sized(tools)},
+		{
+			"403",
+			"POST " + mocks.MCPPath + strings.Replace(
+				head, "localhost", "rebound.example", 1,
+			) + json + accept + sized(tools),
+		},
 	} {
 		answer := ask(address, row.request)
 		g.Expect(answer).To(HavePrefix(row.status), "%.200s", row.request)
@@ -133,8 +144,10 @@ func TestAnMCPClientThatListensForChangesIsNotKeptWaiting(t *testing.T) {
 	g := NewWithT(t)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {}})
-	session := must(client.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: "http://" + serve(t, billing().Handler(mocks.Caller{})) + mocks.MCPPath}, nil))
+	listens := &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {}}
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, listens)
+	endpoint := "http://" + serve(t, billing().Handler(mocks.Caller{})) + mocks.MCPPath
+	session := must(client.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: endpoint}, nil))
 	defer session.Close()
 	g.Expect(session.InitializeResult().Capabilities.Tools.ListChanged).To(BeFalse())
 	g.Expect(must(session.ListTools(ctx, nil)).Tools).NotTo(BeEmpty())

@@ -12,31 +12,35 @@ type API struct {
 	Name string    `yaml:"-"`
 	Pos  value.Pos `yaml:"-"`
 
-	Spec     value.Name   `yaml:"spec,required,short" doc:"The OpenAPI or Swagger description."`
-	URLEnv   string       `yaml:"url_env" doc:"The variable that gives agents the URL. Default: NAME_URL."`
-	TokenEnv string       `yaml:"token_env" doc:"The variable that gives each agent its token. Default: NAME_TOKEN."`
-	MCPEnv   string       `yaml:"mcp_env" doc:"The variable that gives agents the URL of the MCP tools. Default: NAME_MCP_URL."`
-	IDs      []string     `yaml:"ids" doc:"Id fields whose names do not look like ids."`
-	Private  []string     `yaml:"private" doc:"Record fields whose values must never cross a handoff."`
-	Reads    []value.Name `yaml:"reads" doc:"Operations that change nothing, although they are POSTs."`
-	Port     int          `yaml:"port" doc:"A fixed port, for agents that are already running."`
-	Token    string       `yaml:"token" doc:"A fixed token, for agents that are already running."`
+	Spec     value.Name `yaml:"spec,required,short" doc:"The OpenAPI or Swagger description."`
+	URLEnv   string     `yaml:"url_env" doc:"The variable that gives agents the URL. Default: NAME_URL."`
+	TokenEnv string     `yaml:"token_env" doc:"The variable that gives each agent its token. Default: NAME_TOKEN."`
 
-	Collections map[string]Collection `yaml:"collections" doc:"Corrections to what the mock infers, by collection path. See them with baton mock NAME --describe."`
+	MCPEnv string `yaml:"mcp_env" doc:"The variable that gives agents the MCP tools' URL. Default: NAME_MCP_URL."`
+
+	IDs     []string     `yaml:"ids" doc:"Id fields whose names do not look like ids."`
+	Private []string     `yaml:"private" doc:"Record fields whose values must never cross a handoff."`
+	Reads   []value.Name `yaml:"reads" doc:"Operations that change nothing, although they are POSTs."`
+	Port    int          `yaml:"port" doc:"A fixed port, for agents that are already running."`
+	Token   string       `yaml:"token" doc:"A fixed token, for agents that are already running."`
+
+	Collections map[string]Collection `yaml:"collections" doc:"Corrections to what the mock infers, by path."`
 }
 
 // Collection corrects what a mock infers about one collection.
 type Collection struct {
 	Pos value.Pos `yaml:"-"`
 
-	ID         string            `yaml:"id" doc:"The field that holds a record's id."`
-	Prefix     string            `yaml:"prefix" doc:"What minted ids start with."`
-	Envelope   string            `yaml:"envelope" doc:"The dotted place of the records in a list response."`
-	Parent     string            `yaml:"parent" doc:"In a nested collection, the field that holds the parent's id."`
-	SameAs     string            `yaml:"same_as" doc:"The collection whose records this path serves."`
-	References []string          `yaml:"references" doc:"Request fields that must name one of its records."`
-	Filters    map[string]string `yaml:"filters" doc:"For a query parameter, the field that it tests and perhaps an operator, as in: total gte."`
-	Upsert     bool              `yaml:"upsert" doc:"A PUT to an unknown id creates the record."`
+	ID         string   `yaml:"id" doc:"The field that holds a record's id."`
+	Prefix     string   `yaml:"prefix" doc:"What minted ids start with."`
+	Envelope   string   `yaml:"envelope" doc:"The dotted place of the records in a list response."`
+	Parent     string   `yaml:"parent" doc:"In a nested collection, the field that holds the parent's id."`
+	SameAs     string   `yaml:"same_as" doc:"The collection whose records this path serves."`
+	References []string `yaml:"references" doc:"Request fields that must name one of its records."`
+
+	Filters map[string]string `yaml:"filters" doc:"The field and operator of each query parameter: total gte."`
+
+	Upsert bool `yaml:"upsert" doc:"A PUT to an unknown id creates the record."`
 }
 
 // IsIDField reports whether a field holds ids: it is named like one, or an API lists it under ids. A nil

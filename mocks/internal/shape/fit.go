@@ -100,8 +100,8 @@ func (f Filler) complete(s *Shape, object map[string]any, depth int) {
 		_, has := object[name]
 		return !has && (c.fields[name] == nil || !c.fields[name].WriteOnly)
 	}
-	if name, tag := s.tag[0], s.tag[1]; name != "" && lacks(name) && c.fields[name].Accepts(tag) {
-		object[name] = tag
+	if name := s.tag.field; name != "" && lacks(name) && c.fields[name].Accepts(s.tag.value) {
+		object[name] = s.tag.value
 	}
 	for _, name := range s.Required {
 		if lacks(name) {
@@ -129,12 +129,16 @@ func (f Filler) complete(s *Shape, object map[string]any, depth int) {
 func (f Filler) fitList(s *Shape, name string, list []any, depth int) (any, bool) {
 	out := make([]any, len(list))
 	for i, item := range list {
-		var ok bool
-		if out[i], ok = f.nth(i).fit(s.item(i), name, item, depth); !ok {
+		fitted, ok := f.nth(i).fit(s.item(i), name, item, depth)
+		if !ok {
 			return nil, false
 		}
+		out[i] = fitted
 	}
-	return out, s == nil || f.Trust || len(out) >= s.minItems && (s.maxItems == nil || uint64(len(out)) <= *s.maxItems)
+	if s == nil || f.Trust {
+		return out, true
+	}
+	return out, len(out) >= s.minItems && (s.maxItems == nil || uint64(len(out)) <= *s.maxItems)
 }
 
 func (s *Shape) item(i int) *Shape {
@@ -144,6 +148,7 @@ func (s *Shape) item(i int) *Shape {
 	return s.below().items
 }
 
+// nth returns the filler for the item of a list, whose ids differ from those of the other items.
 func (f Filler) nth(i int) Filler {
 	f.Salt += "/" + strconv.Itoa(i)
 	return f
@@ -173,7 +178,7 @@ func (s *Shape) suits(v any) int {
 	score := 0
 	for name, item := range object {
 		switch field := s.below().fields[name]; {
-		case name == s.tag[0] && item == any(s.tag[1]):
+		case name == s.tag.field && item == any(s.tag.value):
 			score += 1e3
 		case field != nil && item != nil && !field.inEnum(item):
 			score -= 1e3

@@ -39,7 +39,8 @@ func (s *Shape) jsonSchema(depth int) map[string]any {
 	properties := map[string]any{}
 	for _, name := range c.names {
 		if field := c.fields[name]; !field.ReadOnly {
-			if properties[name] = field.jsonSchema(depth + 1); slices.Contains(s.Required, name) {
+			properties[name] = field.jsonSchema(depth + 1)
+			if slices.Contains(s.Required, name) {
 				required = append(required, name)
 			}
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/schemas"
 	"example.com/baton/internal/value"
-	"example.com/baton/openapi"
 )
 
 // limits are the tightest bounds that any part of a shape sets.
@@ -25,6 +25,7 @@ type limits struct {
 	closed                        bool
 }
 
+// narrow tightens the limits by those of one more schema.
 func (l *limits) narrow(part *openapi3.Schema) {
 	if low, ok := bound(part.Min, part.ExclusiveMin, math.Inf(1)); ok && (l.low == nil || low > *l.low) {
 		l.low = &low
@@ -39,7 +40,8 @@ func (l *limits) narrow(part *openapi3.Schema) {
 	l.minLength = max(l.minLength, int(min(part.MinLength, most)))
 	l.minItems = max(l.minItems, int(min(part.MinItems, 100)))
 	l.minProps = max(l.minProps, int(min(part.MinProps, 100)))
-	l.maxLength, l.maxItems = least(l.maxLength, part.MaxLength), least(l.maxItems, part.MaxItems)
+	l.maxLength = least(l.maxLength, part.MaxLength)
+	l.maxItems = least(l.maxItems, part.MaxItems)
 	if part.Pattern != "" {
 		l.patterns = append(l.patterns, part.Pattern)
 	}
@@ -101,8 +103,9 @@ func (s *Shape) inLimits(v any) bool {
 		return (s.low == nil || n >= *s.low) && (s.high == nil || n <= *s.high)
 	case string:
 		length := utf8.RuneCountInString(v)
-		return length >= s.minLength && (s.maxLength == nil || uint64(length) <= *s.maxLength) && hasFormat(v, s.Format) &&
-			!slices.ContainsFunc(s.patterns, func(p string) bool { return !openapi.MatchPattern(p, v) })
+		fitsLength := length >= s.minLength && (s.maxLength == nil || uint64(length) <= *s.maxLength)
+		breaks := func(pattern string) bool { return !schemas.MatchPattern(pattern, v) }
+		return fitsLength && hasFormat(v, s.Format) && !slices.ContainsFunc(s.patterns, breaks)
 	}
 	return true
 }

@@ -14,7 +14,7 @@ import (
 
 const (
 	word     = "filler" // the text that stands where nothing more is asked
-	moment   = "2025-01-01T00:00:00Z"
+	dateTime = "2025-01-01T00:00:00Z"
 	unixTime = "1735689600"
 	maxDepth = 10 // ends a schema that requires itself
 )
@@ -89,7 +89,8 @@ func (f Filler) implied(s *Shape, name string, depth int) (any, bool) {
 func (f Filler) id(s *Shape, name string) (id any) {
 	random := NewRandom(f.Salt, name)
 	for range 20 {
-		if id = word + random.Letters(6); !s.Accepts(id) {
+		id = word + random.Letters(6)
+		if !s.Accepts(id) {
 			id = s.Random(random)
 		}
 		if f.Taken == nil || !f.Taken(value.Text(id)) {
@@ -149,11 +150,11 @@ func isNumeral(text string) bool {
 func sampleOf(kind string) string {
 	switch kind {
 	case "date-time":
-		return moment
+		return dateTime
 	case "date":
-		return moment[:10]
+		return dateTime[:10]
 	case "time":
-		return moment[11:]
+		return dateTime[11:]
 	case "duration":
 		return "P1D"
 	case "email", "idn-email":

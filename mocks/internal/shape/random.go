@@ -126,6 +126,7 @@ func (r *Random) matching(pattern string, stretch int) string {
 	return text.String()
 }
 
+// write adds to text what one node of a parsed pattern matches.
 func (r *Random) write(text *strings.Builder, node *syntax.Regexp, stretch int) {
 	parts, times := node.Sub, 1
 	switch node.Op {
@@ -142,7 +143,8 @@ func (r *Random) write(text *strings.Builder, node *syntax.Regexp, stretch int) 
 	case syntax.OpStar, syntax.OpPlus:
 		times = max(1, stretch/2)
 	case syntax.OpRepeat:
-		if times = max(node.Min, stretch/2); node.Max >= 0 {
+		times = max(node.Min, stretch/2)
+		if node.Max >= 0 {
 			times = min(times, node.Max)
 		}
 	default:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"example.com/baton/internal/schemas"
 	"example.com/baton/internal/value"
 )
 
@@ -28,16 +29,20 @@ type Shape struct {
 	Required                      []string
 
 	set     *Set
-	parts   []*openapi3.Schema
+	parts   schemas.List
 	decided []*openapi3.Schema // the parts whose oneOf or anyOf this branch has settled
 	types   []string
-	tag     [2]string // a discriminator's property, and the value that selects this branch
+	tag     tag
 	limits
 
 	once     sync.Once
 	children children
 }
 
+// A tag is a discriminator's field, and the value that selects one branch.
+type tag struct{ field, value string }
+
+// children are the shapes that lie within a shape, or are its alternatives.
 type children struct {
 	fields       map[string]*Shape
 	names        []string // of the fields here and in any branch, sorted
@@ -70,15 +75,19 @@ func (set *Set) Of(refs ...*openapi3.SchemaRef) *Shape {
 	return s.(*Shape)
 }
 
-func (set *Set) merge(base []*openapi3.Schema, refs []*openapi3.SchemaRef) *Shape {
+// merge returns the shape of the values that fit all of refs and all of base.
+func (set *Set) merge(base schemas.List, refs []*openapi3.SchemaRef) *Shape {
 	s := &Shape{set: set, Nullable: true}
 	for _, ref := range refs {
 		s.Name = cmp.Or(s.Name, nameOf(ref))
 		s.Nullable = s.Nullable && admitsNull(ref.Value, 0)
-		s.add(ref.Value)
+		s.parts = s.parts.And(ref.Value)
 	}
 	for _, part := range base {
-		s.add(part)
+		s.parts = s.parts.And(part)
+	}
+	for _, part := range s.parts {
+		s.absorb(part)
 	}
 	for _, t := range s.types {
 		if t != "null" || len(s.types) == 1 {
@@ -106,15 +115,15 @@ func nameOf(ref *openapi3.SchemaRef) string {
 	return path.Base(ref.Ref)
 }
 
-func (s *Shape) add(part *openapi3.Schema) {
-	if slices.Contains(s.parts, part) {
-		return
-	}
-	s.parts = append(s.parts, part)
-	s.Format, s.Description = cmp.Or(s.Format, part.Format), cmp.Or(s.Description, part.Description)
-	s.ReadOnly, s.WriteOnly = s.ReadOnly || part.ReadOnly, s.WriteOnly || part.WriteOnly
+// absorb takes in what one part asks for. Where only one value can stand, the earliest part's does.
+func (s *Shape) absorb(part *openapi3.Schema) {
+	s.Format = cmp.Or(s.Format, part.Format)
+	s.Description = cmp.Or(s.Description, part.Description)
+	s.ReadOnly = s.ReadOnly || part.ReadOnly
+	s.WriteOnly = s.WriteOnly || part.WriteOnly
 	s.Required = append(s.Required, part.Required...)
-	s.types = common(s.types, part.Type.Slice(), func(a, b string) bool { return a == b || a == "integer" && b == "number" })
+	isWithin := func(a, b string) bool { return a == b || a == "integer" && b == "number" }
+	s.types = common(s.types, part.Type.Slice(), isWithin)
 	s.Enum = common(s.Enum, enumOf(part), value.Equal)
 	if s.Default == nil {
 		s.Default = part.Default
@@ -125,9 +134,6 @@ func (s *Shape) add(part *openapi3.Schema) {
 		}
 	}
 	s.narrow(part)
-	for _, ref := range part.AllOf {
-		s.add(ref.Value)
-	}
 }
 
 // common intersects two lists, where an empty one stands for everything. Lists that contradict
@@ -159,6 +165,7 @@ func choicesOf(s *openapi3.Schema) openapi3.SchemaRefs {
 	return s.AnyOf
 }
 
+// admitsNull reports whether null fits s. It gives up, and says no, a few levels down.
 func admitsNull(s *openapi3.Schema, depth int) bool {
 	admits := func(ref *openapi3.SchemaRef) bool { return admitsNull(ref.Value, depth+1) }
 	enum, types, choices := enumOf(s), s.Type.Slice(), choicesOf(s)
@@ -174,6 +181,7 @@ func admitsNull(s *openapi3.Schema, depth int) bool {
 		(len(choices) == 0 || slices.ContainsFunc(choices, admits))
 }
 
+// below returns the children, which it merges on first use.
 func (s *Shape) below() *children {
 	if s == nil {
 		return &children{}
@@ -183,14 +191,11 @@ func (s *Shape) below() *children {
 }
 
 func (s *Shape) expand() {
-	fields := map[string][]*openapi3.SchemaRef{}
 	var items, extra []*openapi3.SchemaRef
 	c := &s.children
 	for _, part := range s.parts {
-		for name, ref := range part.Properties {
-			fields[name] = append(fields[name], ref)
-		}
-		items, extra = append(items, part.Items), append(extra, part.AdditionalProperties.Schema)
+		items = append(items, part.Items)
+		extra = append(extra, part.AdditionalProperties.Schema)
 		for _, ref := range part.PrefixItems[min(len(c.tuple), len(part.PrefixItems)):] {
 			c.tuple = append(c.tuple, s.set.Of(ref))
 		}
@@ -198,10 +203,11 @@ func (s *Shape) expand() {
 			c.branches = s.split(part)
 		}
 	}
-	c.items, c.extra, c.fields = s.set.Of(items...), s.set.Of(extra...), make(map[string]*Shape, len(fields))
-	c.names = slices.Sorted(maps.Keys(fields))
+	c.items, c.extra = s.set.Of(items...), s.set.Of(extra...)
+	c.names = s.parts.FieldNames()
+	c.fields = make(map[string]*Shape, len(c.names))
 	for _, name := range c.names {
-		field := s.set.Of(fields[name]...)
+		field := s.set.Of(s.parts.Declarations(name)...)
 		c.fields[name] = field
 		if field.Default != nil || len(field.Enum) == 1 && field.Type != "boolean" {
 			c.implied = append(c.implied, name)
@@ -218,11 +224,12 @@ func (s *Shape) expand() {
 func (s *Shape) split(part *openapi3.Schema) (branches []*Shape) {
 	for _, ref := range choicesOf(part) {
 		branch := s.set.merge(s.parts, []*openapi3.SchemaRef{ref})
-		branch.decided, branch.tag = append(slices.Clone(s.decided), part), s.tag
+		branch.decided = append(slices.Clone(s.decided), part)
+		branch.tag = s.tag
 		if d := part.Discriminator; d != nil {
-			for _, tag := range slices.Sorted(maps.Keys(d.Mapping)) {
-				if d.Mapping[tag].Value == ref.Value {
-					branch.tag = [2]string{d.PropertyName, tag}
+			for _, name := range slices.Sorted(maps.Keys(d.Mapping)) {
+				if d.Mapping[name].Value == ref.Value {
+					branch.tag = tag{d.PropertyName, name}
 				}
 			}
 		}

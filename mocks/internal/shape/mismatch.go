@@ -8,9 +8,9 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// Misfit says what a trusting [Filler] would drop from v, which stands at the given place: a wrong
+// Mismatch says what a trusting [Filler] would drop from v, which stands at the given place: a wrong
 // type, a value outside an enum, or a field that its object refuses. It returns "" if all is kept.
-func (s *Shape) Misfit(at value.Loc, v any) string {
+func (s *Shape) Mismatch(at value.Loc, v any) string {
 	if s == nil || v == nil {
 		return ""
 	}
@@ -18,11 +18,11 @@ func (s *Shape) Misfit(at value.Loc, v any) string {
 	switch v := v.(type) {
 	case map[string]any:
 		if s.hasType(v) {
-			return s.misfitField(at, v)
+			return s.fieldMismatch(at, v)
 		}
 	case []any:
 		if s.hasType(v) {
-			return s.misfitItem(at, v)
+			return s.itemMismatch(at, v)
 		}
 	default:
 		if _, ok := (Filler{Trust: true}).Fit(s, "", v); ok {
@@ -35,23 +35,23 @@ func (s *Shape) Misfit(at value.Loc, v any) string {
 	return fmt.Sprintf("%s is %s, and must be of type %s", at, value.Short(v), s.Type)
 }
 
-func (s *Shape) misfitField(at value.Loc, object map[string]any) string {
+func (s *Shape) fieldMismatch(at value.Loc, object map[string]any) string {
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		field := s.below().fields[name]
 		if field == nil && s.closed {
 			nearest, _ := value.Nearest(name, s.Names())
 			return fmt.Sprintf("%s is no field of the record; the nearest is %q", append(at, name), nearest)
 		}
-		if problem := field.Misfit(append(at, name), object[name]); problem != "" {
+		if problem := field.Mismatch(append(at, name), object[name]); problem != "" {
 			return problem
 		}
 	}
 	return ""
 }
 
-func (s *Shape) misfitItem(at value.Loc, list []any) string {
+func (s *Shape) itemMismatch(at value.Loc, list []any) string {
 	for i, item := range list {
-		if problem := s.item(i).Misfit(append(at, i), item); problem != "" {
+		if problem := s.item(i).Mismatch(append(at, i), item); problem != "" {
 			return problem
 		}
 	}

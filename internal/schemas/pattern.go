@@ -1,4 +1,4 @@
-package openapi
+package schemas
 
 import (
 	"regexp"
@@ -17,12 +17,13 @@ var patterns sync.Map // of compiled patterns, by their text
 // MatchPattern reports whether text matches a schema's pattern, which may use lookahead.
 // A pattern that does not compile matches nothing.
 func MatchPattern(pattern, text string) bool {
-	compiled, err := compilePattern(pattern)
+	compiled, err := CompilePattern(pattern)
 	return err == nil && compiled.MatchString(text)
 }
 
-// compilePattern prefers Go's engine, which takes linear time, and leaves to regexp2 what Go's lacks.
-func compilePattern(pattern string) (jsonschema.Regexp, error) {
+// CompilePattern compiles a schema's pattern once. It prefers Go's engine, which takes linear time, and leaves to
+// regexp2 what Go's lacks.
+func CompilePattern(pattern string) (jsonschema.Regexp, error) {
 	if cached, ok := patterns.Load(pattern); ok {
 		return cached.(jsonschema.Regexp), nil
 	}
@@ -32,9 +33,10 @@ func compilePattern(pattern string) (jsonschema.Regexp, error) {
 	}
 	compiled, err := regexp2.Compile(pattern, regexp2.ECMAScript|regexp2.Unicode)
 	if err != nil {
-		if compiled, err = regexp2.Compile(pattern, regexp2.ECMAScript); err != nil {
-			return nil, err
-		}
+		compiled, err = regexp2.Compile(pattern, regexp2.ECMAScript)
+	}
+	if err != nil {
+		return nil, err
 	}
 	compiled.MatchTimeout = patternTimeout
 	patterns.Store(pattern, backtracking{compiled})

@@ -1,0 +1,60 @@
+package mocks
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// mergePatch applies a JSON merge patch (RFC 7396) to a copy of fields.
+func mergePatch(fields, patch map[string]any) map[string]any {
+	out := make(map[string]any, len(fields)+len(patch))
+	maps.Copy(out, fields)
+	for name, v := range patch {
+		switch v := v.(type) {
+		case nil:
+			delete(out, name)
+		case map[string]any:
+			old, _ := out[name].(map[string]any)
+			out[name] = mergePatch(old, v)
+		default:
+			out[name] = v
+		}
+	}
+	return out
+}
+
+// fromJSONPatch turns the steps of a JSON Patch (RFC 6902) into a merge patch for fields. It knows add, replace and
+// remove on objects, and an add at the end of a top-level list.
+func fromJSONPatch(fields map[string]any, steps []any) map[string]any {
+	patch := map[string]any{}
+	for _, step := range objectsAt(steps, eachItem) {
+		pointer, _ := step["path"].(string)
+		isKnown := step["op"] == "add" || step["op"] == "replace" || step["op"] == "remove"
+		if !isKnown || !strings.HasPrefix(pointer, "/") {
+			continue
+		}
+		keys := strings.Split(pointer[1:], "/")
+		for i, key := range keys {
+			keys[i] = strings.NewReplacer("~1", "/", "~0", "~").Replace(key)
+		}
+		if list, isList := fields[keys[0]].([]any); isList && len(keys) == 2 && keys[1] == "-" {
+			patch[keys[0]] = append(slices.Clip(list), step["value"])
+		} else {
+			setAt(patch, keys, step["value"])
+		}
+	}
+	return patch
+}
+
+// setAt sets the place that keys lead to. It copies the objects on the way, which may belong to the request.
+func setAt(object map[string]any, keys []string, v any) {
+	for _, key := range keys[:len(keys)-1] {
+		old, _ := object[key].(map[string]any)
+		inner := map[string]any{}
+		maps.Copy(inner, old)
+		object[key] = inner
+		object = inner
+	}
+	object[keys[len(keys)-1]] = v
+}

@@ -1,0 +1,202 @@
+package mocks
+
+import (
+	"net/http"
+	"strings"
+
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+	"example.com/baton/mocks/internal/shape"
+)
+
+// A planner infers the parts of a plan that depend on what the operation means.
+type planner struct{ *plan }
+
+// infer fills in the plan. Each stage reads what the earlier ones have set.
+func (p planner) infer() {
+	p.followPath()
+	p.kind = p.classify()
+	if p.kind == kindAction {
+		p.aimAction()
+	}
+	p.placeRecords()
+	if p.kind == kindCreate || p.kind == kindUpdate || p.kind == kindSet {
+		p.initial = p.initialFields()
+	}
+	if p.write && p.endpoint.parent != nil {
+		p.link = inferLink(p.endpoint, p.target)
+	}
+	if p.kind == kindList || p.kind == kindFind {
+		p.query = planQuery(p.plan)
+	}
+	p.successFields = successFieldsOf(p.success)
+}
+
+// followPath finds the collections that the path passes through, and the one at its end.
+func (p planner) followPath() {
+	steps := stepsOf(p.op.Path)
+	for i, s := range steps {
+		p.endpoint = p.api.collections.byKey[s.key]
+		switch {
+		case s.params == nil || p.endpoint.isSearch():
+			// The parameter of /invoices/search/{text} is a filter, and names no record.
+		case i == len(steps)-1:
+			p.idParam = s.idParam()
+		default:
+			p.ancestors = append(p.ancestors, ancestor{p.endpoint, s.idParam()})
+		}
+	}
+	p.target = p.endpoint.home()
+}
+
+func (p planner) classify() kind {
+	c, method := p.endpoint, p.op.Method
+	switch {
+	case p.idParam != "" && !p.write:
+		return kindGet
+	case p.idParam != "" && method == http.MethodDelete:
+		return kindDelete
+	case p.idParam != "":
+		return kindUpdate
+	case !p.write && p.listSlot().found:
+		return kindList
+	case !p.write:
+		return kindFind
+	case !c.holdsRecords():
+		return kindAction
+	}
+	isSingleton := !c.isPlural() && c.ops[http.MethodGet] != nil && !slotFinder{c}.ownList().found
+	switch {
+	case isSingleton && method == http.MethodDelete:
+		return kindDelete
+	case isSingleton:
+		return kindSet
+	case method == http.MethodPost:
+		return kindCreate
+	}
+	return kindAction
+}
+
+func (p planner) listSlot() slot {
+	if list := (slotFinder{p.endpoint}).list(p.success.shape); list.found && !p.endpoint.isSearch() {
+		return list
+	}
+	return slotFinder{p.target}.list(p.success.shape)
+}
+
+// aimAction finds the collection that an action works on. One that answers with a record of another
+// collection, as POST /charges/{id}/refund may, creates that record.
+func (p planner) aimAction() {
+	c := p.endpoint
+	switch {
+	case c.holdsRecords():
+		return
+	case c.above != nil && c.above.holdsRecords():
+		p.target = c.above.home()
+		return
+	case c.parent == nil:
+		return
+	}
+	p.target = c.parent.home()
+	if p.op.Method != http.MethodPost || p.answersWith(p.target) {
+		return
+	}
+	for _, other := range p.api.collections.byNoun[c.noun] {
+		if p.answersWith(other.home()) {
+			p.kind, p.target = kindCreate, other.home()
+			return
+		}
+	}
+	if p.success.status == http.StatusCreated && c.schema().id != "" {
+		p.kind, p.target = kindCreate, c
+	}
+}
+
+// answersWith reports whether the response holds a record of c.
+func (p planner) answersWith(c *collection) bool {
+	output, record := slotFinder{c}.record(p.success.shape).shape, c.schema().record
+	if len(output.Names()) == 0 || len(record.Names()) == 0 {
+		return false
+	}
+	return isComponent(record, output.Name) || hasID(c, output) && alike(output, record) && len(output.Names()) > 2
+}
+
+// placeRecords finds where the request and the response hold their records.
+func (p planner) placeRecords() {
+	find := slotFinder{p.target}
+	p.input = find.input(p.body, p.target.schema().record)
+	p.outputsRecord = p.answersWith(p.target)
+	if p.kind == kindList {
+		p.output = p.listSlot()
+		return
+	}
+	p.output = find.record(p.success.shape)
+	if !p.write || p.kind == kindAction || len(p.ancestors) == 0 || p.target == p.endpoint.parent.home() {
+		return
+	}
+	parent := slotFinder{p.endpoint.parent.home()}.record(p.success.shape)
+	if describesParent(p.endpoint, parent.shape) && (p.output.shape == parent.shape || !p.output.found) {
+		p.output, p.outputsParent = parent, true
+	}
+}
+
+// initialFields gives a new record the optional fields that a real server would set: a status, the
+// time of its creation, and the request's defaults.
+func (p planner) initialFields() map[string]any {
+	record, initial := p.target.schema().record, map[string]any{}
+	for _, name := range record.Names() {
+		field, sent := record.Field(name), p.input.shape.Field(name)
+		switch {
+		case sent != nil && sent.Default != nil && field.Accepts(sent.Default):
+			initial[name] = sent.Default
+		case naming.RecordFields.CreatedTime.HasName(name), name == statusField(record):
+			initial[name] = shape.Filler{}.Make(field, name)
+		}
+	}
+	return initial
+}
+
+// successFieldsOf returns the fields by which a response says that all went well. Filler would say false or 0.
+func successFieldsOf(r response) map[string]any {
+	fields := map[string]any{}
+	for _, name := range r.shape.Names() {
+		switch field := r.shape.Field(name); {
+		case naming.EnvelopeFields.Success.HasName(name) && field.Is("boolean"):
+			fields[name] = true
+		case naming.EnvelopeFields.StatusCode.HasName(name) && field.Is("integer"):
+			fields[name] = number(r.status)
+		case naming.Squash(name) == "status" && field.Is("string"):
+			fields[name] = bestOption(field, []string{"success", "ok"}, "ok")
+		}
+	}
+	return fields
+}
+
+// bestOption returns the value of an enum that holds the earliest of some words, else its first value.
+// Where s has no enum, it returns fallback.
+func bestOption(s *shape.Shape, words []string, fallback string) any {
+	options := s.Options()
+	if len(options) == 0 {
+		return fallback
+	}
+	for _, word := range words {
+		for _, option := range options {
+			if strings.Contains(naming.Squash(value.Text(option)), word) {
+				return option
+			}
+		}
+	}
+	return options[0]
+}
+
+// optionNamed returns the value of an enum that spells the earliest of some squashed words, or nil.
+func optionNamed(s *shape.Shape, words ...string) any {
+	for _, word := range words {
+		for _, option := range s.Options() {
+			if naming.Squash(value.Text(option)) == word {
+				return option
+			}
+		}
+	}
+	return nil
+}
