@@ -49,6 +49,7 @@ linters:
         values:
           files:
             - "**/internal/value/*.go"
+            - "**/internal/schemas/*.go"
             - "**/harness/trace/*.go"
             - "**/harness/internal/listen/*.go"
             - "!$test"
@@ -69,6 +70,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
         formats:
@@ -82,6 +84,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
@@ -98,6 +101,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
@@ -117,6 +121,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
@@ -137,6 +142,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
@@ -160,6 +166,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
@@ -186,6 +193,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
@@ -213,6 +221,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
@@ -243,6 +252,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
@@ -275,6 +285,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
@@ -311,6 +322,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi
@@ -347,6 +359,7 @@ linters:
             - example.com/baton/internal/naming
             - example.com/baton/harness/source
             - example.com/baton/internal/value
+            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
             - example.com/baton/harness/internal/listen
             - example.com/baton/openapi

@@ -66,3 +66,12 @@ func FuzzRequest(f *testing.F) {
 		}
 	})
 }
+
+func TestTheJournalHoldsIDHeadersButNoCredential(t *testing.T) {
+	c, server := serve(t, load(t, `
+openapi: 3.0.3
+components: {securitySchemes: {app: {type: apiKey, in: header, name: X-App-ID}}}
+paths: {/ping: {get: {parameters: [{name: shop-id, in: header}], responses: {204: {}}}}}`), "")
+	c.send("GET /ping", "Shop-Id", "sho_1", "X-Customer-Id", "cus_1", "X-Request-Id", "r1", "X-App-Id", "secret")
+	c.Expect(server.Journal()[0].Header).To(Equal(object{"shop-id": "sho_1", "X-Customer-Id": "cus_1"}))
+}

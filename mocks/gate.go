@@ -2,12 +2,14 @@ package mocks
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/openapi"
 )
 
@@ -37,6 +39,20 @@ func (g gate) admit(x *exchange, request openapi.Request, key string, authentica
 		return invalid(p, request)
 	}
 	return nil
+}
+
+// withIDHeaders adds to the declared headers of a request those that are named like an id, as X-Customer-Id is, so
+// that the ids in them are traced too. One that only names the request, as X-Request-Id does, is left out.
+func withIDHeaders(declared map[string]any, sent http.Header) map[string]any {
+	for name, lines := range sent {
+		if !naming.IsIDField(name) || naming.IsRequestKey(name) {
+			continue
+		}
+		if naming.Pick(slices.Collect(maps.Keys(declared)), name) == "" {
+			declared = mergePatch(declared, map[string]any{name: strings.Join(lines, ",")})
+		}
+	}
+	return declared
 }
 
 // identify attributes a decoded call to its agent, and returns that agent's scopes.

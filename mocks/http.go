@@ -74,6 +74,7 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (*exchange, *r
 		return x, h.noRoute(x, r, match.Allow)
 	}
 	request := p.op.Decode(r, match.Params, body)
+	request.Header = withIDHeaders(request.Header, r.Header)
 	if err != nil {
 		request.Problems = []string{"the body could not be read: " + err.Error()}
 	}
@@ -102,6 +103,7 @@ func (h *handler) keepEvidence(x *exchange, r *http.Request, body []byte) {
 	call := x.call
 	call.Write = r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
 	call.Body, _ = value.ParseJSON(body)
+	call.Header = withIDHeaders(nil, r.Header)
 	for name, values := range r.URL.Query() {
 		if len(call.Query) < maxUnroutedParams {
 			call.Query = mergePatch(call.Query, map[string]any{name: values[0]})

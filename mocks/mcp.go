@@ -49,6 +49,7 @@ func (s toolServer) handler() http.Handler {
 func (s toolServer) call(r *http.Request, t tool, arguments []byte) (*mcp.CallToolResult, error) {
 	p, caller := s.mock.api.plans[t.op](), s.gate.caller
 	request, key := t.request(arguments)
+	request.Header = withIDHeaders(request.Header, r.Header)
 	x := newExchange(s.mock.api, p, caller.Agent)
 	x.host = "localhost"
 	x.size = len(arguments)
