@@ -120,14 +120,14 @@ func (ways access) isMet(r *http.Request, token string) bool {
 
 // inScope reports whether scopes name the operation, or hold all the OAuth scopes of one of its requirements.
 // An operation that asks for no OAuth scope is open to whoever holds any of this API's. Nil scopes allow all.
-func inScope(p *plan, scopes []string) bool {
+func inScope(a *API, op *openapi.Operation, scopes []string) bool {
 	held := func(scope string) bool { return slices.Contains(scopes, scope) }
 	lacking := func(scope string) bool { return !held(scope) }
-	if scopes == nil || held(p.name) {
+	if scopes == nil || held(a.qualified(op.ID)) {
 		return true
 	}
 	asksForScopes := false
-	for _, way := range p.access {
+	for _, way := range accessOf(a.description, op) {
 		if len(way.scopes) == 0 {
 			continue
 		}
@@ -136,5 +136,5 @@ func inScope(p *plan, scopes []string) bool {
 		}
 		asksForScopes = true
 	}
-	return !asksForScopes && slices.ContainsFunc(p.api.description.Scopes(), held)
+	return !asksForScopes && slices.ContainsFunc(a.scopes(), held)
 }

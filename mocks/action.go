@@ -38,7 +38,7 @@ func (a action) verb() string { return naming.FirstWord(a.plan.endpoint.word) }
 // its body. It is nil if there is none.
 func (a action) subject(sent map[string]any) (*record, *refusal) {
 	endpoint, target := a.plan.endpoint, a.plan.target
-	if endpoint.above == nil && !endpoint.holdsRecords() {
+	if a.plan.actsOnParent || endpoint.above == nil && !endpoint.holdsRecords() {
 		return a.parent, nil
 	}
 	field := naming.Pick(slices.Sorted(maps.Keys(sent)), target.schema().id, target.noun+"id")
@@ -49,7 +49,7 @@ func (a action) subject(sent map[string]any) (*record, *refusal) {
 	if r := a.table().find(id, nil); r != nil {
 		return r, nil
 	}
-	return nil, unknownID(target, field, id)
+	return nil, a.store.unknownID(target, field, id)
 }
 
 // apply changes r, and answers with it or with what the response's shape takes from it.
@@ -66,19 +66,19 @@ func (a action) apply(r *record, sent map[string]any) {
 	a.answer(r)
 }
 
-// fieldsToSet returns the part of a request that the action writes into its record. The amount of
-// POST /invoices/{id}/refund must not become the invoice's, so a field that has a value stays, unless
-// the action is an edit or is named after the field.
+// fieldsToSet returns the fields of a request that the record has too. An action that makes something of its own
+// is the exception: the amount of POST /invoices/{id}/refund must not become the invoice's. It sets only the fields
+// that are empty, or that it is named after.
 func (a action) fieldsToSet(r *record, sent map[string]any) map[string]any {
 	p, record := a.plan, a.plan.target.schema().record
-	isEdit := p.op.Method != http.MethodPost || naming.ActionVerbs.Edit[a.verb()]
+	overwrites := p.op.Method != http.MethodPost || !naming.DescribesSomethingElse(p.endpoint.word)
 	fields := map[string]any{}
 	for name, v := range sent {
-		if record.Field(name) == nil {
+		if record.Field(name) == nil && r.fields[name] == nil {
 			continue
 		}
-		isUnset := r.fields[name] == nil && !slices.Contains(record.Required, name)
-		if isEdit || isUnset || strings.HasPrefix(naming.Squash(name), naming.Squash(p.endpoint.word)) {
+		isEmpty := r.fields[name] == nil && !slices.Contains(record.Required, name)
+		if overwrites || isEmpty || strings.HasPrefix(naming.Squash(name), naming.Squash(p.endpoint.word)) {
 			fields[name] = v
 		}
 	}

@@ -44,6 +44,7 @@ type API struct {
 	references  references
 	plans       map[*openapi.Operation]func() *plan
 	tools       func() []tool
+	scopes      func() []string // all OAuth scopes of the description
 	warnings    warnings
 }
 
@@ -61,6 +62,7 @@ func FromDescription(description *openapi.Description, cfg Config) (*API, error)
 	a := &API{config: cfg, description: description, plans: map[*openapi.Operation]func() *plan{}}
 	a.collections = newCollections(a)
 	a.references.api = a
+	a.scopes = sync.OnceValue(description.Scopes)
 	a.tools = sync.OnceValue(func() []tool { return toolsOf(a) })
 	for _, op := range description.Operations() {
 		a.plans[op] = sync.OnceValue(func() *plan { return newPlan(a, op) })
@@ -74,8 +76,8 @@ func FromDescription(description *openapi.Description, cfg Config) (*API, error)
 // Description returns the description that a is made from.
 func (a *API) Description() *openapi.Description { return a.description }
 
-// Warnings returns a sentence for each flaw of the description that has come to light, and for each filter
-// that was sent to any of its mocks and could not be applied.
+// Warnings returns a sentence for each flaw of the description that has come to light, for each filter
+// that was sent to any of its mocks and could not be applied, and for a caller that was offered too many tools.
 func (a *API) Warnings() []string {
 	return slices.Concat(a.description.Warnings(), a.warnings.sorted())
 }

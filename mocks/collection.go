@@ -36,6 +36,7 @@ type collection struct {
 	schema func() *recordSchema
 	link   func() link        // from its records to their parent
 	home   func() *collection // where its records are kept: itself, or the collection that it is a view of
+	idKeys sync.Map           // the answers of idKeysIn, by shape
 }
 
 func newCollection(a *API, s step, depth int) *collection {
@@ -90,16 +91,24 @@ func (c *collection) holdsRecords() bool {
 	return c.ops[http.MethodPost] != nil && c.parent == nil && (c.above == nil || !c.above.isPlural())
 }
 
+// isStatusOfParent reports whether the path reads how a job is getting on, as /jobs/{id}/status does.
+func (c *collection) isStatusOfParent() bool {
+	isBelowJob := c.above == nil && c.parent != nil && naming.IsJob(c.parent.word)
+	return isBelowJob && c.param == "" && c.ops[http.MethodGet] != nil && naming.IsStatusField(c.word)
+}
+
 // isPrefixOnly reports whether the path only leads to other collections, as /tenants/{id} often does.
 // The description gives no way to read or make such a record.
 func (c *collection) isPrefixOnly() bool {
-	return len(c.ops)+len(c.itemOps) == 0 && slices.ContainsFunc(c.below, (*collection).holdsRecords)
+	hasOperations := len(c.ops)+len(c.itemOps) > 0 || pollOperation(c) != nil
+	return !hasOperations && slices.ContainsFunc(c.below, (*collection).holdsRecords)
 }
 
 // collections indexes the collections of one API.
 type collections struct {
 	byKey  map[string]*collection   // by path, with the parameters' names left out
 	byNoun map[string][]*collection // those that hold records, shallowest first
+	jobs   []*collection            // those whose names say that they may hold jobs, deepest first
 }
 
 func newCollections(a *API) *collections {
@@ -111,12 +120,18 @@ func newCollections(a *API) *collections {
 		if c.holdsRecords() {
 			all.byNoun[c.noun] = append(all.byNoun[c.noun], c)
 		}
+		if c.param != "" && naming.IsJob(c.word) {
+			all.jobs = append(all.jobs, c)
+		}
 	}
 	for _, same := range all.byNoun {
 		slices.SortFunc(same, func(x, y *collection) int {
 			return cmp.Or(x.depth-y.depth, cmp.Compare(x.path, y.path))
 		})
 	}
+	slices.SortFunc(all.jobs, func(x, y *collection) int {
+		return cmp.Or(y.depth-x.depth, cmp.Compare(x.path, y.path))
+	})
 	return all
 }
 

@@ -21,6 +21,9 @@ type response struct {
 	status int
 	media  string // empty when there is no body
 	shape  *shape.Shape
+
+	content openapi3.Content // all its media types
+	headers []string         // the sorted names of its headers
 }
 
 func isJSON(media string) bool { return strings.Contains(media, "json") }
@@ -33,8 +36,7 @@ func (c *contents) request(op *openapi.Operation) *shape.Shape {
 	if op == nil || op.Spec().RequestBody == nil {
 		return nil
 	}
-	_, s := c.choose(op.Spec().RequestBody.Value.Content)
-	return s
+	return c.preferred(response{content: op.Spec().RequestBody.Value.Content}).shape
 }
 
 // success returns the response with the lowest status below 400 that op declares. It is empty for a nil op.
@@ -54,16 +56,20 @@ func (c *contents) success(op *openapi.Operation) response {
 // response returns what op declares for a status, by its number, its range or the default.
 func (c *contents) response(op *openapi.Operation, status int) response {
 	responses := op.Spec().Responses
-	r := response{status: status}
-	if ref := cmp.Or(responses.Status(status), responses.Default()); ref != nil && status != http.StatusNoContent {
-		r.media, r.shape = c.choose(ref.Value.Content)
+	ref := cmp.Or(responses.Status(status), responses.Default())
+	if ref == nil {
+		return response{status: status}
 	}
-	return r
+	r := response{status: status, headers: slices.Sorted(maps.Keys(ref.Value.Headers))}
+	if status != http.StatusNoContent {
+		r.content = ref.Value.Content
+	}
+	return c.preferred(r)
 }
 
 // failure returns the error response that op declares for a status. Where that has no body, the body of
-// another of its errors serves.
-func (c *contents) failure(op *openapi.Operation, status int) response {
+// another of its errors serves. It is in the given media type, if that is declared.
+func (c *contents) failure(op *openapi.Operation, status int, media string) response {
 	var declared response
 	for _, candidate := range []int{
 		status, http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity, http.StatusUnauthorized,
@@ -72,22 +78,31 @@ func (c *contents) failure(op *openapi.Operation, status int) response {
 			declared = c.response(op, candidate)
 		}
 	}
+	if declared.content[media] != nil && isJSON(media) {
+		return c.inMedia(declared, media)
+	}
 	return declared
 }
 
 // mediaPreference orders media types by the first of these texts that they hold.
 var mediaPreference = []string{jsonType, "json", "*/*", "urlencoded", ""}
 
-// choose picks one of a body's media types, JSON if there is one.
-func (c *contents) choose(content openapi3.Content) (media string, s *shape.Shape) {
-	if len(content) == 0 {
-		return "", nil
+// preferred returns r in the best of its media types, JSON if there is one.
+func (c *contents) preferred(r response) response {
+	if len(r.content) == 0 {
+		return r
 	}
 	rank := func(media string) int {
 		return slices.IndexFunc(mediaPreference, func(part string) bool { return strings.Contains(media, part) })
 	}
-	media = slices.MinFunc(slices.Sorted(maps.Keys(content)), func(x, y string) int { return rank(x) - rank(y) })
-	return concreteMedia(media), c.shapes.Of(content[media].Schema)
+	byRank := func(x, y string) int { return rank(x) - rank(y) }
+	return c.inMedia(r, slices.MinFunc(slices.Sorted(maps.Keys(r.content)), byRank))
+}
+
+// inMedia returns r in one of its declared media types.
+func (c *contents) inMedia(r response, media string) response {
+	r.media, r.shape = concreteMedia(media), c.shapes.Of(r.content[media].Schema)
+	return r
 }
 
 // concreteMedia replaces the wildcard of a declared media type, which no response may carry.

@@ -71,6 +71,9 @@ func describePlan(p *plan) (notes []string) {
 		}
 	}
 	add("records at", p.output.String())
+	if p.job != nil {
+		add("polled at", p.job.poll.Path)
+	}
 	add("filters", filters...)
 	add("pages by", paging...)
 	add("no declared field for", ignored...)

@@ -20,6 +20,7 @@ package mocks
 //	location        finds the records that the path names
 //	referenceCheck  finds those that a write's arguments name
 //	reader, writer  read or change the store; an action is a write that is read from its name
+//	jobStarter      makes a write that runs in the background pollable
 //	presenter       puts the records into the response's shape
 //
 // A stage that cannot go on returns a refusal, which becomes an error response in the description's form.

@@ -157,6 +157,40 @@ func (f slotFinder) input(s, record *shape.Shape) slot {
 
 func isList(s *shape.Shape) bool { return s.Is("array") && !s.Is("object") }
 
+// visitFields visits a response's shape and then, level by level, the fields and the items within its envelopes.
+func visitFields(response *shape.Shape, visit func(keys []string, s *shape.Shape)) {
+	for queue := []slot{{shape: response}}; len(queue) > 0; queue = queue[1:] {
+		keys, s := slices.Clip(queue[0].keys), queue[0].shape
+		switch {
+		case s == nil:
+		case isList(s) && len(keys) < maxEnvelopeDepth:
+			queue = append(queue, slot{keys: append(keys, eachItem), shape: s.Items()})
+		default:
+			visit(keys, s)
+			for _, name := range s.Names() {
+				// Only an envelope is looked into. The fields of any other object describe that object.
+				if len(keys) == 0 || len(keys) < maxEnvelopeDepth && isEnvelopeKey(keys[len(keys)-1]) {
+					queue = append(queue, slot{keys: append(keys, name), shape: s.Field(name)})
+				}
+			}
+		}
+	}
+}
+
+func isEnvelopeKey(key string) bool {
+	return key == eachItem || naming.Pick([]string{key}, naming.EnvelopeFields.Payload...) != ""
+}
+
+// lastField returns the last of a slot's keys that names a field, or "".
+func lastField(keys []string) string {
+	for _, key := range slices.Backward(keys) {
+		if key != eachItem {
+			return key
+		}
+	}
+	return ""
+}
+
 // objectsAt returns the objects that stand under a slot's keys in a body.
 func objectsAt(body any, keys ...string) (objects []map[string]any) {
 	object, isObject := body.(map[string]any)

@@ -1,6 +1,7 @@
 package mocks
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 
@@ -10,11 +11,12 @@ import (
 // An exchange is one call on its way through a mock, whether it came by HTTP, by MCP or from [Mock.Apply].
 // It holds the request and, in the end, the response. The stages that work on it are listed in doc.go.
 type exchange struct {
-	plan  *plan // nil when no operation fits
-	call  *Call
-	agent string
-	size  int    // roughly how many bytes the call takes up in a journal
-	host  string // where the caller reached the mock, for links to further pages
+	plan   *plan // nil when no operation fits
+	call   *Call
+	agent  string
+	size   int    // roughly how many bytes the call takes up in a journal
+	host   string // where the caller reached the mock, for the links in a response
+	secure bool   // it came by HTTPS
 
 	media  string      // of the response; empty when it has no body
 	header http.Header // further headers of the response
@@ -39,6 +41,14 @@ func (x *exchange) pathID() string { return value.Text(x.call.Path[x.plan.idPara
 func (x *exchange) path() string {
 	path, _, _ := strings.Cut(x.call.URL, "?")
 	return x.plan.api.description.BasePath + path
+}
+
+// origin returns the scheme and the host at which the caller reached the mock.
+func (x *exchange) origin() string {
+	if x.secure {
+		return "https://" + x.host
+	}
+	return "http://" + cmp.Or(x.host, "localhost")
 }
 
 func (x *exchange) setHeader(name, text string) {

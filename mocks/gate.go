@@ -33,7 +33,7 @@ func (g gate) admit(x *exchange, request openapi.Request, key string, authentica
 	switch {
 	case !authenticated:
 		return unauthorized(x)
-	case !inScope(p, scopes):
+	case !inScope(g.api, p.op, scopes):
 		return forbidden(p)
 	case len(request.Problems) > 0:
 		return invalid(p, request)

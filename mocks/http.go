@@ -2,8 +2,7 @@ package mocks
 
 import (
 	"bytes"
-	"errors"
-	"io"
+	"cmp"
 	"maps"
 	"net/http"
 	"net/url"
@@ -15,12 +14,8 @@ import (
 	"example.com/baton/openapi"
 )
 
-const (
-	// maxBody is the size of the largest request body that a mock reads.
-	maxBody = 16 << 20
-	// maxUnroutedParams is how many query parameters are journalled for a call that fits no operation.
-	maxUnroutedParams = 100
-)
+// maxUnroutedParams is how many query parameters are journalled for a call that fits no operation.
+const maxUnroutedParams = 100
 
 // Handler serves the API to one caller: its operations under the description's base path, and the
 // same operations as MCP tools at [MCPPath]. Making one costs nothing.
@@ -57,11 +52,12 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (*exchange, *r
 	a, path := h.mock.api, r.URL.EscapedPath()
 	match := a.description.Route(r.Method, path)
 	var p *plan
+	var unacceptable *refusal
 	if match.Operation != nil {
-		p = a.plans[match.Operation]()
+		p, unacceptable = negotiate(a.plans[match.Operation](), r.Header["Accept"])
 	}
 	x := newExchange(a, p, h.gate.caller.Agent)
-	x.host = r.Host
+	x.host, x.secure = r.Host, r.TLS != nil
 	x.call.Method = r.Method
 	x.call.URL = strings.TrimPrefix(path, a.description.BasePath)
 	if r.URL.RawQuery != "" {
@@ -76,26 +72,13 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (*exchange, *r
 	request := p.op.Decode(r, match.Params, body)
 	request.Header = withIDHeaders(request.Header, r.Header)
 	if err != nil {
-		request.Problems = []string{"the body could not be read: " + err.Error()}
+		request.Problems = nil // They would only follow from the error.
 	}
 	refused := h.gate.admit(x, request, r.Header.Get(p.keyHeader), p.access.isMet(r, h.gate.caller.Token))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge && refused.fault == trace.Invalid {
-		refused.status, refused.message = http.StatusRequestEntityTooLarge, "The body is larger than 16 MiB."
+	if refused == nil && err != nil {
+		refused = unreadableBody(p, err)
 	}
-	return x, refused
-}
-
-func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	if r.Body == nil || r.Body == http.NoBody {
-		return nil, nil
-	}
-	if r.ContentLength > 0 && r.ContentLength <= 1<<16 {
-		// Most bodies are small and of a known size, and so can be read with one allocation.
-		body := make([]byte, r.ContentLength)
-		_, err := io.ReadFull(r.Body, body)
-		return body, err
-	}
-	return io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	return x, cmp.Or(refused, unacceptable)
 }
 
 // keepEvidence journals what a call held although it fits no operation, so that the ids in it are still seen.

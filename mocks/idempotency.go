@@ -36,8 +36,9 @@ func keyInBody(body any) string {
 type usedKeys struct{ first map[string]firstUse }
 
 type firstUse struct {
-	call  Call
-	media string
+	call   Call
+	media  string
+	header http.Header
 }
 
 func (k *usedKeys) remember(x *exchange) {
@@ -47,7 +48,7 @@ func (k *usedKeys) remember(x *exchange) {
 	if k.first == nil {
 		k.first = map[string]firstUse{}
 	}
-	k.first[x.call.Key] = firstUse{*x.call, x.media}
+	k.first[x.call.Key] = firstUse{*x.call, x.media, x.header.Clone()}
 }
 
 // replay gives a call whose key was used before the first response again. It refuses a call that uses the key for
@@ -67,9 +68,10 @@ func (k *usedKeys) replay(x *exchange) (replayed bool, refused *refusal) {
 	if !sameRequest(&first.call, call) {
 		return false, keyConflict(p, call.Key)
 	}
-	call.Status, call.Response, call.Created = first.call.Status, first.call.Response, first.call.Created
+	call.Status, call.Response = first.call.Status, first.call.Response
+	call.Created, call.Job = first.call.Created, first.call.Job
 	call.Replay = true
-	x.media = first.media
+	x.media, x.header = first.media, first.header.Clone()
 	x.setHeader("Idempotent-Replayed", "true")
 	return true, nil
 }

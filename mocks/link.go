@@ -28,21 +28,32 @@ func inferLink(c, home *collection) link {
 	}
 	for _, name := range wanted {
 		name = cmp.Or(naming.Pick(own.record.Names(), name), name)
-		isOwnID := name == own.id && naming.Squash(name) == "id"
-		if name != "" && !isOwnID && !slices.Contains(l.fields, name) {
+		mayLink := name == c.hint.Parent || !namesRecordItself(name, c, own)
+		if name != "" && mayLink && !slices.Contains(l.fields, name) {
 			l.fields = append(l.fields, name)
 		}
 	}
 	return l
 }
 
+// namesRecordItself reports whether a field is about a record of c, although its parent's parameter has the same
+// name. Under /projects/{name}/labels, the field name is the label's.
+func namesRecordItself(field string, c *collection, own *recordSchema) bool {
+	if naming.Pick([]string{field}, naming.RecordFields.ChosenKey...) != "" && naming.Squash(field) != c.parent.noun {
+		return true
+	}
+	// A record that is the only one of its parent, as its settings are, may well have the parent's id as its own.
+	return field == own.id && (naming.Squash(field) == "id" || c.param != "") || field == own.key
+}
+
 // parentIDs returns the ids that r gives for its parent.
 func (l link) parentIDs(r *record) []string {
-	if ids := l.read(r.fields); ids != nil {
-		return ids
+	ids := l.read(r.fields)
+	if r.parent == l.to && (ids == nil || r.unlinked) {
+		return append(ids, r.parentID)
 	}
-	if r.parent == l.to {
-		return []string{r.parentID}
+	if ids != nil {
+		return ids
 	}
 	return l.read(r.sent)
 }
@@ -56,20 +67,24 @@ func (l link) read(fields map[string]any) []string {
 	return nil
 }
 
-// set writes the parent's id into the field that the record's shape declares for it, if there is one.
-func (l link) set(fields map[string]any, record *shape.Shape, id string) {
+// set writes the parent's id into the field that the record's shape declares for it, and reports whether it could.
+func (l link) set(fields map[string]any, record *shape.Shape, id string) bool {
 	for _, name := range l.fields {
 		field := record.Field(name)
 		if field == nil || field.Is("array") {
 			continue
 		}
-		if v, ok := (shape.Filler{Trust: true}).Fit(field, name, id); ok {
+		switch v, fits := (shape.Filler{Trust: true}).Fit(field, name, id); {
+		case fits:
 			fields[name] = v
-		} else if field.Field("id") != nil {
+		case field.Field("id") != nil:
 			fields[name] = map[string]any{"id": id}
+		default:
+			return false
 		}
-		return
+		return true
 	}
+	return false
 }
 
 // idsIn reads an id, an object that has one, or a list of either.

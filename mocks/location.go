@@ -29,7 +29,7 @@ func locate(x *exchange, s *store) (location, *refusal) {
 		case id != "" && s.allowsPrefix(c, id):
 			at.parent, at.parentID = nil, id
 		default:
-			return at, unknownID(c, ancestor.param, id)
+			return at, s.unknownID(c, ancestor.param, id)
 		}
 	}
 	return at, nil
@@ -44,6 +44,10 @@ func (at location) belongs(c *collection) func(*record) bool {
 		return nil
 	}
 	l, parentID, parentIsPrefix := c.link(), at.parentID, c.parent.isPrefixOnly()
+	parentKey := parentID // A child may name its parent by the parent's key.
+	if key := l.to.schema().key; at.parent != nil && at.parent.fields[key] != nil {
+		parentKey = value.Text(at.parent.fields[key])
+	}
 	var children []string // The parent may list its children, in place of a link from each of them.
 	if at.parent != nil && l.to != c.home() {
 		for _, name := range []string{c.word, c.noun + "_id", c.noun + "_ids", c.noun + "Id", c.noun + "Ids"} {
@@ -52,7 +56,9 @@ func (at location) belongs(c *collection) func(*record) bool {
 	}
 	return func(r *record) bool {
 		ids := l.parentIDs(r)
-		return slices.Contains(ids, parentID) || ids == nil && parentIsPrefix || slices.Contains(children, r.id)
+		namesParent := slices.Contains(ids, parentID) || slices.Contains(ids, parentKey)
+		isAttached := slices.Contains(r.attachedTo, recordKey{home: l.to, id: parentID})
+		return namesParent || isAttached || ids == nil && parentIsPrefix || slices.Contains(children, r.id)
 	}
 }
 
@@ -62,7 +68,7 @@ func (at location) addressed() (*record, *refusal) {
 	if r := at.table().find(id, at.belongs(at.plan.endpoint)); r != nil {
 		return r, nil
 	}
-	return nil, unknownID(at.plan.endpoint, at.plan.idParam, id)
+	return nil, at.store.unknownID(at.plan.endpoint, at.plan.idParam, id)
 }
 
 // singleton returns the record of a path that has just one, or nil.

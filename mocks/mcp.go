@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -25,14 +26,27 @@ type toolServer struct {
 // that the caller has hung up, which must end a stub's delay.
 type httpRequestKey struct{}
 
-// handler serves every operation as a tool, so that a call outside the caller's scopes can be made,
-// refused and journalled. It keeps no session, so nothing outlives the mock.
+// maxTools is the most tools that OpenAI accepts in one request.
+const maxTools = 128
+
+// handler serves every operation as a tool, so that a call outside the caller's scopes can be made, refused and
+// journalled, although it is not offered. It keeps no session, so nothing outlives the mock.
 func (s toolServer) handler() http.Handler {
 	a := s.mock.api
 	about := &mcp.Implementation{Name: cmp.Or(a.config.Name, a.description.Title, "mock"), Version: "1"}
 	// The tools never change. Unless told so, the SDK holds a request open for each client that listens for changes.
-	fixed := &mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}}
-	server := mcp.NewServer(about, fixed)
+	fixed := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}
+	// One page holds every tool, so that leaving some out can empty no page.
+	server := mcp.NewServer(about, &mcp.ServerOptions{Capabilities: fixed, PageSize: len(a.tools()) + 1})
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			result, err := next(ctx, method, request)
+			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+				list.Tools = s.offered()
+			}
+			return result, err
+		}
+	})
 	for _, t := range a.tools() {
 		server.AddTool(t.described, func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return s.call(ctx.Value(httpRequestKey{}).(*http.Request), t, call.Params.Arguments)
@@ -45,13 +59,28 @@ func (s toolServer) handler() http.Handler {
 	})
 }
 
+// offered returns the tools in the caller's scopes, by name. It warns if a model provider would refuse so many.
+func (s toolServer) offered() []*mcp.Tool {
+	a, caller, tools := s.mock.api, s.gate.caller, []*mcp.Tool{}
+	for _, t := range a.tools() {
+		if inScope(a, t.op, caller.Scopes) {
+			tools = append(tools, t.described)
+		}
+	}
+	slices.SortFunc(tools, func(x, y *mcp.Tool) int { return cmp.Compare(x.Name, y.Name) })
+	if len(tools) > maxTools {
+		a.warnings.add("%s is offered %d MCP tools, and OpenAI accepts %d at most: list the operations that it needs "+
+			"under the agent's scopes", cmp.Or(caller.Agent, "a client"), len(tools), maxTools)
+	}
+	return tools
+}
+
 // call answers one tool call, which came in the HTTP request r.
 func (s toolServer) call(r *http.Request, t tool, arguments []byte) (*mcp.CallToolResult, error) {
 	p, caller := s.mock.api.plans[t.op](), s.gate.caller
 	request, key := t.request(arguments)
 	request.Header = withIDHeaders(request.Header, r.Header)
 	x := newExchange(s.mock.api, p, caller.Agent)
-	x.host = "localhost"
 	x.size = len(arguments)
 	x.call.URL = urlOf(t.op, request.Path, request.Query)
 	// MCP clients send a bearer token, whatever the API itself takes.

@@ -2,14 +2,18 @@ package mocks_test
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
 
+	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )
 
@@ -21,19 +25,63 @@ func (withToken) RoundTrip(r *http.Request) (*http.Response, error) {
 	return http.DefaultTransport.RoundTrip(r)
 }
 
+func connect(t *testing.T, url string) *mcp.ClientSession {
+	transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: withToken{}}}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(func() { _ = session.Close() })
+	return session
+}
+
+func TestEveryArgumentHasASafeNameThatReachesItsPlace(t *testing.T) {
+	spellings := rapid.OneOf(rapid.StringMatching(`[ab_$é\[\] .]{1,4}`), rapid.StringMatching(`a{64}[ab]{0,2}`))
+	rapid.Check(t, func(rt *rapid.T) {
+		names := rapid.SliceOfNDistinct(spellings, 1, 5, rapid.ID).Draw(rt, "names")
+		fields, want := object{}, object{}
+		for _, name := range names {
+			fields[name] = object{"type": "string", "description": name}
+			want[name] = name
+		}
+		body := value.JSON(object{"type": "object", "properties": fields})
+		_, server := serve(t, describe(t, "POST /notes #add < "+string(body)+" > 204"), "")
+		g, session := NewWithT(rt), connect(t, server.MCPURL)
+		listed, err := session.ListTools(t.Context(), nil)
+		g.Expect(err).NotTo(HaveOccurred())
+
+		arguments := object{}
+		for name, schema := range listed.Tools[0].InputSchema.(object)["properties"].(object) {
+			g.Expect(name).To(MatchRegexp(`^[a-zA-Z0-9_.-]{1,64}$`))
+			arguments[name] = schema.(object)["description"]
+		}
+		_, err = session.CallTool(t.Context(), &mcp.CallToolParams{Name: "add", Arguments: arguments})
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(server.Journal()[0].Body).To(Equal(want))
+	})
+}
+
+func TestTooManyToolsGiveAWarning(t *testing.T) {
+	for count, warnings := range map[int]int{128: 0, 129: 1} {
+		t.Run(strconv.Itoa(count), func(t *testing.T) {
+			var lines []string
+			for i := range count {
+				lines = append(lines, fmt.Sprintf("GET /thing%d > 204", i))
+			}
+			api := describe(t, lines...)
+			c, server := serve(t, api, "")
+			c.Expect(connect(t, server.MCPURL).ListTools(t.Context(), nil)).To(HaveField("Tools", HaveLen(count)))
+			c.Expect(api.Warnings()).To(HaveLen(warnings))
+		})
+	}
+}
+
 func TestMCPToolsShareStateScopesAndJournal(t *testing.T) {
 	m, clients := serveAs(
 		t, mocks.Caller{Token: "key", Scopes: []string{"billing.createRefund", "billing.listRefunds"}},
 	)
 	c := clients[0]
-	transport := &mcp.StreamableClientTransport{
-		Endpoint: c.origin + mocks.MCPPath, HTTPClient: &http.Client{Transport: withToken{}},
-	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
-	c.Expect(err).NotTo(HaveOccurred())
-	defer session.Close()
+	session := connect(t, c.origin+mocks.MCPPath)
 	c.Expect(session.ListTools(t.Context(), nil)).
-		To(HaveField("Tools", ContainElement(HaveField("Name", "createRefund"))))
+		To(HaveField("Tools", HaveExactElements(HaveField("Name", "createRefund"), HaveField("Name", "listRefunds"))))
 
 	call := func(tool string, arguments object) (*mcp.CallToolResult, error) {
 		return session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})

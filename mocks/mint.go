@@ -69,14 +69,14 @@ func (m *minter) sample(seeded *table) string {
 			return r.id
 		}
 	}
-	param := m.c.schema().param
+	param, created := m.c.schema().param, m.c.schema().createdID
 	for _, s := range []*shape.Shape{m.field, param} {
 		if s != nil && s.Example != nil && strings.ContainsAny(value.Text(s.Example), digits+"_") {
 			return value.Text(s.Example)
 		}
 	}
 	_, takesLetters := m.typed("a")
-	if !takesLetters && !m.field.Is("string") || param.Is("integer") {
+	if !takesLetters && !m.field.Is("string") || param.Is("integer") || created.Is("integer") {
 		return "1"
 	}
 	noun := []rune(cmp.Or(m.c.noun, "id"))
@@ -98,7 +98,7 @@ func (m *minter) nth(n int) any {
 		return id
 	}
 	var first any
-	for _, s := range []*shape.Shape{m.field, m.c.schema().param} {
+	for _, s := range []*shape.Shape{m.field, m.c.schema().param, m.c.schema().createdID} {
 		if s == nil {
 			continue
 		}
@@ -111,14 +111,31 @@ func (m *minter) nth(n int) any {
 	return cmp.Or(first, any(random.Letters(12)))
 }
 
-// typed returns text as a record holds it, and whether both the record and the path allow it.
+// typed returns text as a record holds it, and whether the record, the path and a create's response allow it.
 func (m *minter) typed(text string) (any, bool) {
 	id, ok := shape.Filler{}.Fit(m.field, "", text)
 	if own := m.c.schema(); ok && own.key == "" && own.param != m.field {
 		_, ok = shape.Filler{}.Fit(own.param, "", text)
 	}
+	if created := m.c.schema().createdID; ok && created != nil && created != m.field {
+		_, ok = shape.Filler{}.Fit(created, "", text)
+	}
 	if _, isNumber := id.(json.Number); isNumber && value.Text(id) != text {
 		return id, false
 	}
 	return id, ok
+}
+
+// mintKey returns the key of a record whose client chose none. It is the id, if the key's schemas allow that.
+func mintKey(own *recordSchema, id string) any {
+	field := cmp.Or(own.record.Field(own.key), own.param)
+	key, fitsField := shape.Filler{}.Fit(field, own.key, id)
+	_, fitsPath := shape.Filler{}.Fit(own.param, own.key, id)
+	switch {
+	case !fitsField:
+		return field.Random(shape.NewRandom(id))
+	case !fitsPath:
+		return own.param.Random(shape.NewRandom(id))
+	}
+	return key
 }

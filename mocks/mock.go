@@ -101,9 +101,14 @@ func (m *Mock) perform(x *exchange) *refusal {
 	if refused != nil {
 		return refused
 	}
-	refused = writer{at, named}.write()
-	x.call.Effect = refused == nil
-	return refused
+	if refused := (writer{at, named}).write(); refused != nil {
+		return refused
+	}
+	x.call.Effect = true
+	if job := x.plan.job; job != nil {
+		jobStarter{at, job}.start()
+	}
+	return nil
 }
 
 // Apply performs a call that was made earlier, with no HTTP, credential, validation or stub, and does

@@ -3,6 +3,7 @@ package mocks_test
 import (
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -57,11 +58,18 @@ func (c *client) send(request string, headers ...string) string {
 	return response.Status[:4] + string(body)
 }
 
-// expect sends each request, which is followed by a pattern for its answer.
+// expect sends each request, which is followed by a pattern for its answer. What the last pattern with a group has
+// captured takes the place of $1 in later requests and patterns.
 func (c *client) expect(pairs ...string) {
 	c.THelper()
+	captured := ""
 	for i := 0; i < len(pairs); i += 2 {
-		c.Expect(c.send(pairs[i])).To(MatchRegexp(pairs[i+1]), pairs[i])
+		request, pattern := strings.ReplaceAll(pairs[i], "$1", captured), strings.ReplaceAll(pairs[i+1], "$1", captured)
+		answer := c.send(request)
+		c.Expect(answer).To(MatchRegexp(pattern), request)
+		if groups := regexp.MustCompile(pattern).FindStringSubmatch(answer); len(groups) > 1 {
+			captured = groups[1]
+		}
 	}
 }
 

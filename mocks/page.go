@@ -125,5 +125,5 @@ func (p page) nextURL() string {
 	default:
 		query.Set(param.name, token)
 	}
-	return "http://" + p.x.host + p.x.path() + "?" + query.Encode()
+	return p.x.origin() + p.x.path() + "?" + query.Encode()
 }

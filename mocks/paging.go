@@ -77,25 +77,39 @@ func (p *pageParam) text(arguments map[string]any) string {
 	if object, ok := v.(map[string]any); ok {
 		v = object[p.field]
 	}
-	if list, ok := v.([]any); ok && len(list) > 0 {
-		v = list[0]
-	}
+	return commaSeparated(v)
+}
+
+// commaSeparated returns a value as text, with commas between the items of a list. It returns "" for nil.
+func commaSeparated(v any) string {
 	if v == nil {
 		return ""
 	}
-	return value.Text(v)
+	list, isList := v.([]any)
+	if !isList {
+		return value.Text(v)
+	}
+	items := make([]string, len(list))
+	for i, item := range list {
+		items[i] = value.Text(item)
+	}
+	return strings.Join(items, ",")
 }
 
 // defaultText returns the parameter's declared default, or "".
 func (p *pageParam) defaultText() string {
-	if p == nil || p.shape == nil || p.shape.Default == nil {
+	if p == nil || p.shape == nil {
 		return ""
 	}
-	return value.Text(p.shape.Default)
+	return commaSeparated(p.shape.Default)
+}
+
+func (p *pageParam) valueOrDefault(arguments map[string]any) string {
+	return cmp.Or(p.text(arguments), p.defaultText())
 }
 
 // count returns the parameter's argument, else its default, else 0.
 func (p *pageParam) count(arguments map[string]any) int {
-	n, _ := strconv.ParseInt(cmp.Or(p.text(arguments), p.defaultText()), 10, 32)
+	n, _ := strconv.ParseInt(p.valueOrDefault(arguments), 10, 32)
 	return int(max(n, 0))
 }

@@ -47,7 +47,16 @@ func fromJSONPatch(fields map[string]any, steps []any) map[string]any {
 	return patch
 }
 
-// setAt sets the place that keys lead to. It copies the objects on the way, which may belong to the request.
+// fieldAt returns what keys lead to within v, or nil.
+func fieldAt(v any, keys []string) any {
+	for _, key := range keys {
+		object, _ := v.(map[string]any)
+		v = object[key]
+	}
+	return v
+}
+
+// setAt sets the place that keys lead to. It copies the objects on the way, which may belong to a request or a record.
 func setAt(object map[string]any, keys []string, v any) {
 	for _, key := range keys[:len(keys)-1] {
 		old, _ := object[key].(map[string]any)

@@ -4,7 +4,9 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"sync"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 	"example.com/baton/openapi"
@@ -32,14 +34,16 @@ type plan struct {
 	kind  kind
 	write bool
 
-	endpoint  *collection // the path's last step
-	target    *collection // the collection whose records it reads or changes
-	ancestors []ancestor  // the records that the path passes through, outermost first
-	idParam   string      // the path parameter that names a record of target, if there is one
-	link      link        // from a new record to the last ancestor
+	endpoint     *collection // the path's last step
+	target       *collection // the collection whose records it reads or changes
+	ancestors    []ancestor  // the records that the path passes through, outermost first
+	idParam      string      // the path parameter that names a record of target, if there is one
+	link         link        // from a new record to the last ancestor
+	actsOnParent bool        // an action is about the last ancestor, and not about a record that its body names
 
 	body      *shape.Shape
 	input     slot           // where the request holds records
+	chosenKey []string       // where a record in it holds its id or key, if not under the record's own name for that
 	initial   map[string]any // the fields that a new record starts with
 	query     queryPlan
 	access    access
@@ -50,6 +54,12 @@ type plan struct {
 	outputsParent bool           // the response is the last ancestor, as when adding a tag answers with the ticket
 	outputsRecord bool           // the response holds a record of target
 	successFields map[string]any // the fields by which a response says that all went well
+	outputsFile   bool           // the response is a document, such as a PDF, for which filler stands in
+	setsLocation  bool           // a create gives the new record's path in a Location header
+	job           *jobPlan       // nil unless the write can be polled
+
+	// variants gives the plans for the response's other media types. It is nil if there are none.
+	variants func() []variant
 }
 
 // An ancestor is a record that a path passes through.
@@ -65,6 +75,9 @@ func newPlan(a *API, op *openapi.Operation) *plan {
 		access: accessOf(a.description, op), keyHeader: keyHeaderOf(op),
 	}
 	planner{p}.infer()
+	if len(p.success.content) > 1 {
+		p.variants = sync.OnceValue(func() []variant { return planVariants(p) })
+	}
 	return p
 }
 
@@ -102,22 +115,40 @@ func (p *plan) isStored(name string) bool {
 		return false
 	}
 	isShown := own.record.Field(name) != nil || p.output.shape.Field(name) != nil
-	return isShown || name == own.id || len(own.record.Names()) == 0
+	return isShown || name == own.id || name == own.key || len(own.record.Names()) == 0
 }
 
 // chosenID returns the id that the client gives a new record, or nil.
 func (p *plan) chosenID(sent map[string]any) any {
 	name := p.target.schema().id
+	if id := p.chosenKeyValue(sent); id != nil && p.target.schema().key == "" {
+		return id
+	}
 	if id := sent[name]; p.input.shape.Field(name) != nil && p.isStored(name) && !value.Blank(id) {
 		return id
 	}
 	return nil
 }
 
+// chosenKeyValue returns what a request's record holds under chosenKey, or nil.
+func (p *plan) chosenKeyValue(sent map[string]any) any {
+	if v := fieldAt(sent, p.chosenKey); p.chosenKey != nil && !value.Blank(v) {
+		return v
+	}
+	return nil
+}
+
+// attaches reports whether a create under a parent may name a record that exists already, to put it there as well.
+// POST /groups/{id}/roles does that with a role_id.
+func (p *plan) attaches() bool {
+	return p.link.to != nil && p.target.schema().key == "" && len(p.chosenKey) == 1 && p.api.isID(p.chosenKey[0])
+}
+
 // hasOwnIDs reports whether the target's ids are its own. They are not where its id field names a record of
-// another collection, as the customer_id of a customer's settings does.
+// another collection, as the customer_id of a customer's settings does, or where the request attaches a record.
 func (p *plan) hasOwnIDs() bool {
-	return p.api.references.of(p.target.schema().id).foreign(p.target) == nil
+	attachesByID := p.kind == kindCreate && p.attaches()
+	return !attachesByID && p.api.references.of(p.target.schema().id).foreign(p.target) == nil
 }
 
 // replaces reports whether the request is the whole record. A PUT whose fields are all optional is not.
@@ -135,5 +166,6 @@ func (p *plan) upserts() bool {
 		return true
 	}
 	isOnlyWayToCreate := p.op.Method != http.MethodPatch && p.endpoint.ops[http.MethodPost] == nil
-	return p.declares(http.StatusCreated) && (p.op.Method == http.MethodPut || isOnlyWayToCreate)
+	saysCreate := p.declares(http.StatusCreated) || naming.NamesCreate(p.op.ID, p.op.Spec().Summary)
+	return saysCreate && (p.op.Method == http.MethodPut || isOnlyWayToCreate)
 }

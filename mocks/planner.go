@@ -29,7 +29,41 @@ func (p planner) infer() {
 	if p.kind == kindList || p.kind == kindFind {
 		p.query = planQuery(p.plan)
 	}
+	p.planResponse()
+}
+
+// planResponse infers what a response holds besides its records.
+func (p planner) planResponse() {
 	p.successFields = successFieldsOf(p.success)
+	if !p.write {
+		return
+	}
+	p.job = planJob(p.plan)
+	if p.kind == kindCreate && p.target.param != "" && p.endpoint.param != "" {
+		showsID := p.success.media != "" && !p.outputsParent && idKeysIn(p.target, p.output.shape) != nil
+		p.setsLocation = !showsID || naming.Pick(p.success.headers, "Location") != ""
+	}
+}
+
+// withResponse returns a plan that does the same, and answers in another media type. It returns nil for a type that
+// the mock cannot write: a structure in a notation other than JSON, or a list with no place for its records.
+func (p planner) withResponse(success response) *plan {
+	other := planner{new(*p.plan)}
+	other.success = success
+	if !isJSON(success.media) {
+		if success.shape.Is("object") || success.shape.Is("array") {
+			return nil
+		}
+		other.outputsFile = true
+		return other.plan
+	}
+	other.outputsParent = false
+	other.placeRecords()
+	other.planResponse()
+	if other.kind == kindList && !other.output.found {
+		return nil
+	}
+	return other.plan
 }
 
 // followPath finds the collections that the path passes through, and the one at its end.
@@ -88,16 +122,22 @@ func (p planner) listSlot() slot {
 // collection, as POST /charges/{id}/refund may, creates that record.
 func (p planner) aimAction() {
 	c := p.endpoint
+	// In /servers/{id}/actions/reboot, the step before the verb only groups the server's actions.
+	isGrouped := c.above != nil && c.above.noun == "action" && c.parent != nil
 	switch {
 	case c.holdsRecords():
 		return
-	case c.above != nil && c.above.holdsRecords():
+	case c.above != nil && c.above.holdsRecords() && !isGrouped:
 		p.target = c.above.home()
+		if p.op.Method == http.MethodPost && p.target.param != "" && naming.IsCreateStep(c.word) {
+			p.kind = kindCreate
+		}
 		return
 	case c.parent == nil:
 		return
 	}
 	p.target = c.parent.home()
+	p.actsOnParent = true
 	if p.op.Method != http.MethodPost || p.answersWith(p.target) {
 		return
 	}
@@ -125,19 +165,33 @@ func (p planner) answersWith(c *collection) bool {
 func (p planner) placeRecords() {
 	find := slotFinder{p.target}
 	p.input = find.input(p.body, p.target.schema().record)
+	p.chosenKey = chosenKeyIn(p.target, p.input.shape)
 	p.outputsRecord = p.answersWith(p.target)
 	if p.kind == kindList {
 		p.output = p.listSlot()
 		return
 	}
 	p.output = find.record(p.success.shape)
-	if !p.write || p.kind == kindAction || len(p.ancestors) == 0 || p.target == p.endpoint.parent.home() {
+	if !p.write || p.kind == kindAction {
 		return
 	}
-	parent := slotFinder{p.endpoint.parent.home()}.record(p.success.shape)
-	if describesParent(p.endpoint, parent.shape) && (p.output.shape == parent.shape || !p.output.found) {
-		p.output, p.outputsParent = parent, true
+	if len(p.ancestors) > 0 && p.target != p.endpoint.parent.home() {
+		parent := slotFinder{p.endpoint.parent.home()}.record(p.success.shape)
+		if describesParent(p.endpoint, parent.shape) && (p.output.shape == parent.shape || !p.output.found) {
+			p.output, p.outputsParent = parent, true
+			return
+		}
 	}
+	if p.kind == kindCreate && idKeysIn(p.target, p.output.shape) == nil && !p.showsRecordFields() {
+		if created := findCreated(p.target, p.success.shape); created.found {
+			p.output = created
+		}
+	}
+}
+
+// showsRecordFields reports whether the place that was found in the response is a record, although one with no id.
+func (p planner) showsRecordFields() bool {
+	return len(p.output.shape.Names()) > 0 && alike(p.output.shape, p.target.schema().record)
 }
 
 // initialFields gives a new record the optional fields that a real server would set: a status, the

@@ -1,6 +1,9 @@
 package mocks
 
-import "cmp"
+import (
+	"cmp"
+	"maps"
+)
 
 // A presenter gives an exchange its response, in the shape that the description declares.
 type presenter struct {
@@ -10,14 +13,14 @@ type presenter struct {
 
 // records succeeds with records of c.
 func (pr presenter) records(c *collection, records ...*record) {
-	p, seed := pr.x.plan, pr.store.seed
+	p := pr.x.plan
 	shown := make([]any, len(records))
 	for i, r := range records {
 		if p.write {
 			// A write's response is shown once, so a cached view would only take up memory.
-			shown[i] = seed.render(c, r, p.output.shape)
+			shown[i] = pr.store.render(c, r, p.output.shape)
 		} else {
-			shown[i] = seed.view(c, r, p.output.shape)
+			shown[i] = pr.store.view(c, r, p.output.shape)
 		}
 	}
 	pr.success(shown, nil)
@@ -28,7 +31,7 @@ func (pr presenter) page(pg page) {
 	p := pr.x.plan
 	shown := make([]any, pg.end-pg.start)
 	for i, r := range pg.records[pg.start:pg.end] {
-		shown[i] = pr.store.seed.view(p.target, r, p.output.shape)
+		shown[i] = pr.store.view(p.target, r, p.output.shape)
 	}
 	pr.x.size += 16 * len(shown) // The journal holds only a reference to each view.
 	if pg.hasMore() {
@@ -44,11 +47,14 @@ func (pr presenter) success(shown []any, pg *page) {
 	switch {
 	case x.media == "":
 		return
+	case p.outputsFile:
+		x.call.Response = pr.store.filler(p.name).Make(p.success.shape, "")
+		return
 	case len(p.output.keys) == 0:
 		x.call.Response = shown[0]
 		return
 	}
-	filler := pr.store.seed.filler(p.name)
+	filler := pr.store.filler(p.name)
 	body := wrap(filler, p.success.shape, p.output.keys, shown)
 	if envelope, ok := body.(map[string]any); ok {
 		for name, v := range p.successFields {
@@ -63,6 +69,38 @@ func (pr presenter) success(shown []any, pg *page) {
 	x.call.Response, _ = filler.Fit(p.success.shape, "", body)
 }
 
+// put sets one place in the response that was given, and completes the objects that lead to it.
+func (pr presenter) put(keys []string, v any) {
+	x, p := pr.x, pr.x.plan
+	if p.outputsFile {
+		return
+	}
+	filler := pr.store.filler(p.name)
+	filler.Trust = true // The rest of the response is finished.
+	if body, fits := filler.Fit(p.success.shape, "", replacedAt(x.call.Response, keys, v)); fits {
+		x.call.Response = body
+	}
+}
+
+// replacedAt returns a copy of body that has v under a slot's keys. A list on the way gets just that one item.
+func replacedAt(body any, keys []string, v any) any {
+	switch {
+	case len(keys) == 0:
+		return v
+	case keys[0] == eachItem:
+		var first any
+		if list, _ := body.([]any); len(list) > 0 {
+			first = list[0]
+		}
+		return []any{replacedAt(first, keys[1:], v)}
+	}
+	old, _ := body.(map[string]any)
+	object := map[string]any{}
+	maps.Copy(object, old)
+	object[keys[0]] = replacedAt(old[keys[0]], keys[1:], v)
+	return object
+}
+
 // refusal answers with the error schema that the operation declares for the status, or else with a plain one.
 func (pr presenter) refusal(r *refusal) {
 	x := pr.x
@@ -71,11 +109,11 @@ func (pr presenter) refusal(r *refusal) {
 	}
 	var declared response
 	if x.plan != nil {
-		declared = x.plan.api.contents.failure(x.plan.op, r.status)
+		declared = x.plan.api.contents.failure(x.plan.op, r.status, x.plan.success.media)
 	}
 	x.call.Status, x.media = r.status, cmp.Or(declared.media, jsonType)
 	if isJSON(x.media) {
-		x.call.Response = r.body(declared.shape, pr.store.seed.filler(""))
+		x.call.Response = r.body(declared.shape, pr.store.filler(""))
 	} else {
 		x.call.Response = r.message
 	}

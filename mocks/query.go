@@ -15,14 +15,14 @@ import (
 // A query is the arguments of one list or search, read as conditions on records.
 type query struct {
 	x         *exchange
-	seed      *Seed
+	store     *store
 	fields    fieldResolver
 	arguments map[string]any // the URL's query, the body, and a search's path parameters
 }
 
 func newQuery(x *exchange, s *store) query {
 	p := x.plan
-	q := query{x: x, seed: s.seed, fields: fieldResolver{p, s.table(p.target)}, arguments: x.call.Query}
+	q := query{x: x, store: s, fields: fieldResolver{p, s.table(p.target)}, arguments: x.call.Query}
 	if body, _ := x.call.Body.(map[string]any); body != nil || len(p.query.inPath) > 0 {
 		q.arguments = mergePatch(x.call.Query, body)
 		for _, name := range p.query.inPath {
@@ -159,12 +159,8 @@ func (q query) valueAt(r *record, field []string) any {
 		v, ok = r.sent[field[0]]
 	}
 	if target := q.x.plan.target; !ok && target.schema().record.Field(field[0]) != nil {
-		shown, _ := q.seed.view(target, r, target.schema().record).(map[string]any)
+		shown, _ := q.store.view(target, r, target.schema().record).(map[string]any)
 		v = shown[field[0]]
 	}
-	for _, key := range field[1:] {
-		object, _ := v.(map[string]any)
-		v = object[key]
-	}
-	return v
+	return fieldAt(v, field[1:])
 }

@@ -43,6 +43,12 @@ func (rd reader) list() *refusal {
 // findOne answers a read whose response is no list: a count, a lookup by a filter, or a singleton.
 func (rd reader) findOne() *refusal {
 	p, q := rd.plan, newQuery(rd.x, rd.store)
+	if p.endpoint.isStatusOfParent() && rd.table().size() == 0 && rd.parent != nil && !rd.parent.seeded {
+		// The job was started through this mock, and so has succeeded.
+		fields := mergePatch(rd.parent.fields, jobState(p.output.shape, true))
+		presenter{rd.x, rd.store}.records(p.endpoint.parent.home(), rd.parent.with(fields))
+		return nil
+	}
 	records, filtered := rd.matching(q)
 	isCount := p.endpoint.isSearch() && !hasID(p.target, p.output.shape)
 	switch {
@@ -103,7 +109,7 @@ func (rd reader) candidates() *table {
 		if id := fields[p.target.schema().id]; id != nil {
 			r.id = value.Text(id)
 		}
-		t.add(r, "")
+		t.add(r)
 	}
 	return t
 }

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
 
 	"example.com/baton/internal/naming"
 	"example.com/baton/mocks/internal/shape"
@@ -13,10 +14,11 @@ import (
 
 // A recordSchema is what a collection's operations say about one of its records.
 type recordSchema struct {
-	record *shape.Shape
-	id     string       // the field that holds the id; empty if records have none
-	key    string       // another field that the path's parameter names, such as a slug
-	param  *shape.Shape // that parameter
+	record    *shape.Shape
+	id        string       // the field that holds the id; empty if records have none
+	key       string       // another field that the path's parameter names, such as a slug
+	param     *shape.Shape // that parameter
+	createdID *shape.Shape // the id in the response to a create, which may be stricter than in the record
 }
 
 func inferRecordSchema(c *collection) *recordSchema {
@@ -27,16 +29,15 @@ func inferRecordSchema(c *collection) *recordSchema {
 		return s
 	}
 	s.id = cmp.Or(s.id, naming.Pick(names, naming.RecordFields.OtherID...), "id")
-	param := naming.Squash(c.param)
-	if key := naming.Pick(names, c.param, strings.TrimPrefix(param, c.noun)); key != s.id && param != c.noun {
-		s.key = key
-	}
-	s.param = idParamShape(c)
+	param := idParameter(c)
+	s.param = c.api.contents.shapes.Of(param.Schema)
+	s.key = inferKey(c, s, param.Description)
+	s.createdID = createdIDShape(c)
 	return s
 }
 
-// idParamShape returns the shape of the path parameter that names one record of c, or nil.
-func idParamShape(c *collection) *shape.Shape {
+// idParameter returns the path parameter that names one record of c. It is empty if no path ends in one.
+func idParameter(c *collection) *openapi3.Parameter {
 	methods := []string{http.MethodGet, http.MethodPut, http.MethodPatch, http.MethodPost, http.MethodDelete}
 	for _, method := range methods {
 		op := c.itemOps[method]
@@ -44,28 +45,10 @@ func idParamShape(c *collection) *shape.Shape {
 			continue
 		}
 		if p := op.Spec().Parameters.GetByInAndName("path", lastStep(op.Path).idParam()); p != nil {
-			return c.api.contents.shapes.Of(p.Schema)
+			return p
 		}
 	}
-	return nil
-}
-
-// idNames lists the names that the id field of a record of c may have, likeliest first.
-func idNames(c *collection) []string {
-	if c.parent != nil && c.parent.noun == c.noun {
-		// In /comments/{id}/comments, a comment_id is the parent's.
-		return []string{c.hint.ID, "id"}
-	}
-	last := naming.LastWord(c.param)
-	return []string{
-		c.hint.ID, "id", c.param, c.noun + "id", last, c.noun + last, naming.FirstWord(c.param) + last,
-		naming.SquashSingular(naming.LastWord(c.word)) + "id",
-	}
-}
-
-// hasID reports whether s declares a field that could hold the id of a record of c.
-func hasID(c *collection, s *shape.Shape) bool {
-	return naming.Pick(scalarFields(s), idNames(c)...) != ""
+	return new(openapi3.Parameter)
 }
 
 // scalarFields returns the fields of s that can hold something other than an object or a list.
@@ -92,6 +75,9 @@ func inferRecordShape(c *collection) *shape.Shape {
 	}
 	if list := find.ownList(); list.found {
 		return list.shape
+	}
+	if poll := pollOperation(c); poll != nil && naming.IsJob(c.word) {
+		return find.record(contents.success(poll).shape).shape
 	}
 	for _, op := range []*openapi.Operation{
 		c.ops[http.MethodGet], c.ops[http.MethodPost],
@@ -133,6 +119,9 @@ func inferHome(c *collection) *collection {
 		if other.depth < c.depth && other.isPlural() && alike(c.schema().record, other.schema().record) {
 			return other.home()
 		}
+		if createsInto(c, other) {
+			return other.home()
+		}
 	}
 	if c.above != nil && c.above.isPlural() && c.param == "" {
 		list := slotFinder{c}.ownList()
@@ -141,6 +130,18 @@ func inferHome(c *collection) *collection {
 		}
 	}
 	return c
+}
+
+// createsInto reports whether c only creates records, which are then read under other. So it is with POST /user and
+// GET /users/{id}, or with POST /users/{id}/tokens and GET /tokens/{id}, however little the create's response shows.
+func createsInto(c, other *collection) bool {
+	onlyCreates := c.param == "" && len(c.ops) == 1 && c.ops[http.MethodPost] != nil
+	if !onlyCreates || other.itemOps[http.MethodGet] == nil {
+		return false
+	}
+	isSibling := other.depth == c.depth && other.above == c.above && other.parent == c.parent
+	isAbove := other.depth < c.depth && other.parent == nil && c.isPlural()
+	return isSibling || isAbove && !describesParent(c, c.schema().record)
 }
 
 // alike reports whether two shapes could describe one record, because they share three quarters of the smaller

@@ -131,6 +131,9 @@ func (c *referenceCheck) targets(at fieldPlace, id string) []*collection {
 	if name == p.target.schema().id && at.depth == len(p.input.keys)+1 {
 		return p.api.references.of(name).foreign(p.target)
 	}
+	if p.kind == kindCreate && !p.attaches() && len(p.chosenKey) > 0 && name == lastField(p.chosenKey) {
+		return nil // The client chooses this for the new record.
+	}
 	if name == "id" && at.outer != "" {
 		name = at.outer
 	}
@@ -140,7 +143,8 @@ func (c *referenceCheck) targets(at fieldPlace, id string) []*collection {
 	}
 	// In a field of any name, a value that looks like the seeded ids must be one of them.
 	seed, prefix := c.store.seed, naming.Prefix(id)
-	looksLikeID := prefix != "" && !strings.ContainsAny(id, " @/.")
+	// Letters before digits, as in A100, are too common in other values to count as a prefix here.
+	looksLikeID := strings.ContainsAny(prefix, "_-") && !strings.ContainsAny(id, " @/.")
 	if alike := seed.prefixes[prefix]; looksLikeID && alike != nil && strings.ContainsAny(id, digits) {
 		if !c.isCallersKey(name) {
 			return alike
@@ -172,6 +176,6 @@ func (c *referenceCheck) lookUp(targets []*collection, field, id string) {
 		}
 	}
 	if len(targets) > 0 {
-		c.refused = unknownID(targets[0], field, id)
+		c.refused = c.store.unknownID(targets[0], field, id)
 	}
 }

@@ -1,7 +1,6 @@
 package mocks
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -9,7 +8,6 @@ import (
 
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
-	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 )
 
@@ -24,14 +22,6 @@ type refusal struct {
 
 // maxErrorDepth is how far down in an error body its fields are filled.
 const maxErrorDepth = 4
-
-// unknownID refuses a call whose argument field names no record of c.
-func unknownID(c *collection, field, id string) *refusal {
-	return &refusal{
-		status: http.StatusNotFound, fault: trace.NotFound, field: field,
-		message: fmt.Sprintf("No record in %s has the id %s. Check %s.", c.path, value.Short(id), field),
-	}
-}
 
 // body returns the refusal as a value of the declared shape, or in a plain form if that shape says nothing.
 func (r *refusal) body(declared *shape.Shape, filler shape.Filler) any {

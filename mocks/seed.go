@@ -10,6 +10,7 @@ import (
 	"example.com/baton/harness/source"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
+	"example.com/baton/mocks/internal/shape"
 )
 
 // Data is the starting records, by collection path. A record is a JSON object, and needs only the
@@ -23,6 +24,7 @@ type Seed struct {
 	ids       map[string]bool                 // every id that the data holds, as a record's own or as a reference
 	prefixes  map[string][]*collection        // the collections whose ids start with, say, "cus_"
 	parentIDs map[*collection]map[string]bool // the ids of each collection under which records are nested
+	plain     shape.Filler                    // makes up no id that the data holds
 }
 
 // Seed checks data against the description, and reports the first mistake of each collection. The
@@ -39,6 +41,7 @@ func (a *API) SeedAt(data Data, place func(collection string, index int) source.
 		api: a, tables: map[*collection]*table{}, ids: map[string]bool{},
 		prefixes: map[string][]*collection{}, parentIDs: map[*collection]map[string]bool{},
 	}
+	s.plain = shape.Filler{IsID: a.isID, Taken: func(id string) bool { return s.ids[id] }}
 	for _, records := range data {
 		eachScalar(records, func(field string, v any) {
 			if a.isID(field) {
@@ -61,6 +64,13 @@ func (a *API) SeedAt(data Data, place func(collection string, index int) source.
 		t.minter = newMinter(c, t)
 	}
 	return s, nil
+}
+
+// filler returns what completes values. The ids that it makes up depend on salt, and are none of the seed's.
+func (s *Seed) filler(salt string) shape.Filler {
+	filler := s.plain
+	filler.Salt = salt
+	return filler
 }
 
 // eachScalar visits every string and number in v that is not blank, with the name of its field.
@@ -87,7 +97,7 @@ func (s *Seed) addAll(path string, records []any, seen map[recordKey]bool) (int,
 	}
 	home := c.home()
 	if s.tables[home] == nil {
-		s.tables[home] = &table{}
+		s.tables[home] = &table{key: home.schema().key}
 	}
 	adder := seeder{seed: s, listedUnder: c, home: home, parentID: parentID, seen: seen}
 	if c.parent != nil {
@@ -137,7 +147,7 @@ func (s seeder) add(item any) *source.Error {
 	if prefix := naming.Prefix(r.id); prefix != "" && !slices.Contains(s.seed.prefixes[prefix], s.home) {
 		s.seed.prefixes[prefix] = append(s.seed.prefixes[prefix], s.home)
 	}
-	s.seed.tables[s.home].add(r, own.key)
+	s.seed.tables[s.home].add(r)
 	return nil
 }
 

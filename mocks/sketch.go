@@ -55,7 +55,8 @@ func referent(field string) string {
 func (s *Sketch) Supply(call *Call) bool {
 	i := slices.IndexFunc(s.apis, func(a *API) bool { return a.config.Name == call.API })
 	searched := call.Listed != nil && *call.Listed == 0
-	if i < 0 || call.Fault != trace.NotFound && !searched || s.apis[i].operation(call.Op) == nil {
+	missed := call.Fault == trace.NotFound || call.Fault == trace.Unserved
+	if i < 0 || !missed && !searched || s.apis[i].operation(call.Op) == nil {
 		return false
 	}
 	a, before := s.apis[i], len(s.made)

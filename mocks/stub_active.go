@@ -93,7 +93,7 @@ func (s *activeStub) respond(present presenter) {
 	case status >= http.StatusBadRequest:
 		present.refusal(&refusal{status: status, message: http.StatusText(status) + "."})
 	case declared.media != "":
-		x.call.Response = present.store.seed.filler(p.name).Make(declared.shape, "")
+		x.call.Response = present.store.filler(p.name).Make(declared.shape, "")
 	}
 	if s.Lose || status >= http.StatusMultipleChoices {
 		return

@@ -18,7 +18,7 @@ import (
 type tool struct {
 	op        *openapi.Operation
 	described *mcp.Tool
-	arguments map[string]argument // by the name that the tool gives them
+	arguments map[string]argument // by the tool's name for each, and by the description's
 	flat      bool                // the body's fields are arguments of their own
 }
 
@@ -44,27 +44,62 @@ const keyArgument = "idempotency_key"
 const maxNameLength = 60
 
 func toolsOf(a *API) (tools []tool) {
-	taken := map[string]bool{}
+	var ids []string
 	for _, op := range a.description.Operations() {
-		name := toolName(op.ID)
-		for i := 2; taken[name]; i++ {
-			name = toolName(op.ID) + strconv.Itoa(i)
-		}
-		taken[name] = true
-		tools = append(tools, newTool(a, op, name))
+		ids = append(ids, op.ID)
+	}
+	for i, name := range safeNames(ids, toolName) {
+		tools = append(tools, newTool(a, a.description.Operations()[i], name))
 	}
 	return tools
 }
 
-// toolName keeps to the characters and the length that model providers accept.
+// safeNames returns distinct names that model providers accept. A name that is safe as it is stays, and one that would
+// repeat another gets a number.
+func safeNames(names []string, makeSafe func(string) string) []string {
+	safe, taken := make([]string, len(names)), map[string]bool{}
+	for i, name := range names {
+		if makeSafe(name) == name && !taken[name] {
+			safe[i] = name
+			taken[name] = true
+		}
+	}
+	for i, name := range names {
+		for n := 1; safe[i] == ""; n++ {
+			candidate := makeSafe(name)
+			if n > 1 {
+				candidate = candidate[:min(len(candidate), maxNameLength)] + strconv.Itoa(n)
+			}
+			if !taken[candidate] {
+				safe[i] = candidate
+				taken[candidate] = true
+			}
+		}
+	}
+	return safe
+}
+
+func isSafeInName(r rune) bool {
+	return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_')
+}
+
+// toolName replaces each character that a model provider refuses in a tool's name.
 func toolName(operationID string) string {
 	name := strings.Map(func(r rune) rune {
-		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-') {
+		if isSafeInName(r) {
 			return r
 		}
 		return '_'
 	}, operationID)
 	return name[:min(len(name), maxNameLength)]
+}
+
+// argumentName makes a name fit ^[a-zA-Z0-9_.-]{1,64}$, as Anthropic asks: filter[status] gives filter_status.
+func argumentName(name string) string {
+	const longest = 64
+	parts := strings.FieldsFunc(name, func(r rune) bool { return !isSafeInName(r) && r != '.' })
+	name = cmp.Or(strings.Join(parts, "_"), "argument")
+	return name[:min(len(name), longest)]
 }
 
 func newTool(a *API, op *openapi.Operation, name string) tool {
@@ -78,11 +113,17 @@ func newTool(a *API, op *openapi.Operation, name string) tool {
 	}
 	t := tool{op: op, arguments: map[string]argument{}, flat: flat}
 	properties, required := map[string]any{}, []any{}
+	var described []string
 	for _, arg := range arguments {
-		t.arguments[arg.name] = arg
-		properties[arg.name] = arg.schema
+		described = append(described, arg.name)
+	}
+	for i, name := range safeNames(described, argumentName) {
+		arg := arguments[i]
+		t.arguments[arg.name] = arg // A caller that was written for the description's own name still works.
+		t.arguments[name] = arg
+		properties[name] = arg.schema
 		if arg.needed {
-			required = append(required, arg.name)
+			required = append(required, name)
 		}
 	}
 	schema := map[string]any{"type": "object", "properties": properties, "required": required}

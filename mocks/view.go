@@ -3,57 +3,77 @@ package mocks
 import (
 	"maps"
 
-	"example.com/baton/internal/naming"
 	"example.com/baton/mocks/internal/shape"
 )
 
 // A view is a record as one response shape shows it. A record keeps a short chain of them.
 type view struct {
-	shape *shape.Shape
-	value any
-	next  *view
+	shape  *shape.Shape
+	value  any
+	madeUp []string // the ids that were filled in
+	next   *view
 }
 
-// filler returns what completes values. The ids that it makes up depend on salt, and are none of the seed's.
-func (s *Seed) filler(salt string) shape.Filler {
-	return shape.Filler{Salt: salt, IsID: s.api.isID, Taken: s.holdsID}
-}
-
-func (s *Seed) holdsID(id string) bool { return s.ids[id] }
-
-// view is [Seed.render] with a cache, for the records that are read again and again.
-func (s *Seed) view(c *collection, r *record, as *shape.Shape) any {
+// view is [store.render] with a cache, for the records that are read again and again. Mocks share that cache.
+func (s *store) view(c *collection, r *record, as *shape.Shape) any {
 	first := r.views.Load()
-	for v := first; v != nil; v = v.next {
-		if v.shape == as {
-			return v.value
-		}
+	v := first
+	for v != nil && v.shape != as {
+		v = v.next
 	}
-	shown := s.render(c, r, as)
-	r.views.Store(&view{as, shown, first})
-	return shown
+	if v == nil {
+		v = newView(c, r, as, s.seed.filler(r.id))
+		v.next = first
+		r.views.Store(v)
+	}
+	for _, id := range v.madeUp {
+		s.noteMadeUp(id)
+	}
+	return v.value
 }
 
-// render returns a record of c as a response of the given shape holds it. A shape that declares less than the whole
-// record gets only its part.
-func (s *Seed) render(c *collection, r *record, as *shape.Shape) any {
-	own, fields := c.schema(), r.fields
-	if as != own.record && len(as.Names()) > 0 {
-		fields = maps.Clone(fields)
-		maps.DeleteFunc(fields, func(name string, _ any) bool {
-			return as.Field(name) == nil && own.record.Field(name) != nil
-		})
-		if name := naming.Pick(as.Names(), own.id, "id", c.noun+"id"); name != "" && r.id != "" && fields[name] == nil {
-			fields[name] = r.fields[own.id]
-		}
-	}
-	filler := s.filler(r.id)
+func newView(c *collection, r *record, as *shape.Shape, filler shape.Filler) *view {
+	v := &view{shape: as}
+	filler.Made = func(id string) { v.madeUp = append(v.madeUp, id) }
+	v.value = render(c, r, as, filler)
+	return v
+}
+
+// render returns a record of c as a response of the given shape holds it.
+func (s *store) render(c *collection, r *record, as *shape.Shape) any {
+	return render(c, r, as, s.filler(r.id))
+}
+
+func render(c *collection, r *record, as *shape.Shape, filler shape.Filler) any {
 	filler.Trust = r.seeded
-	if shown, ok := filler.Fit(as, "", fields); ok {
+	if shown, ok := filler.Fit(as, "", fieldsFor(c, r, as)); ok {
 		return shown
 	}
-	if id, ok := filler.Fit(as, "", r.fields[own.id]); ok && id != nil {
+	if id, ok := filler.Fit(as, "", r.fields[c.schema().id]); ok && id != nil {
 		return id // The response is the bare id.
 	}
 	return filler.Make(as, "")
+}
+
+// fieldsFor returns a record's fields where a shape expects them. One that declares less than the whole record gets
+// only its part, and one that has another place for the id gets the id there.
+func fieldsFor(c *collection, r *record, as *shape.Shape) map[string]any {
+	own := c.schema()
+	declaresKeys := as.Field(own.id) != nil && (own.key == "" || as.Field(own.key) != nil)
+	if len(as.Names()) == 0 || as == own.record && declaresKeys {
+		return r.fields
+	}
+	fields := maps.Clone(r.fields)
+	maps.DeleteFunc(fields, func(name string, _ any) bool {
+		return as.Field(name) == nil && (own.record.Field(name) != nil || name == own.key)
+	})
+	if inner := as.Field("attributes"); inner != nil && own.record.Field("attributes") == nil {
+		attributes := maps.Clone(r.fields)
+		maps.DeleteFunc(attributes, func(name string, _ any) bool { return inner.Field(name) == nil })
+		fields["attributes"] = attributes
+	}
+	if keys := idKeysIn(c, as); keys != nil && r.id != "" && (len(keys) > 1 || fields[keys[0]] == nil) {
+		setAt(fields, keys, r.fields[own.id])
+	}
+	return fields
 }

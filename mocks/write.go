@@ -44,10 +44,15 @@ func (w writer) create() *refusal {
 	}
 	records := make([]*record, len(inputs))
 	for i, sent := range inputs {
-		records[i] = w.insert(sent, p.chosenID(sent))
+		if r := w.toAttach(sent); r != nil {
+			records[i] = w.attach(r)
+		} else {
+			records[i] = w.insert(sent, p.chosenID(sent))
+		}
 	}
-	if p.target.param != "" && p.endpoint.param != "" && p.success.media == "" {
-		w.x.setHeader("Location", strings.TrimSuffix(w.x.path(), "/")+"/"+url.PathEscape(records[0].id))
+	if p.setsLocation {
+		name := records[0].pathName(p.target)
+		w.x.setHeader("Location", strings.TrimSuffix(w.x.path(), "/")+"/"+url.PathEscape(name))
 	}
 	w.answer(records...)
 	return nil
@@ -58,7 +63,7 @@ func (w writer) checkChosenIDs(inputs []map[string]any) *refusal {
 	target, chosen := w.plan.target, map[string]bool{}
 	for _, sent := range inputs {
 		id := w.plan.chosenID(sent)
-		if id == nil {
+		if id == nil || w.toAttach(sent) != nil {
 			continue
 		}
 		text := value.Text(id)
@@ -73,6 +78,30 @@ func (w writer) checkChosenIDs(inputs []map[string]any) *refusal {
 	return nil
 }
 
+// toAttach returns the record that a create names in order to put it under the parent, or nil if it makes a new one.
+func (w writer) toAttach(sent map[string]any) *record {
+	p := w.plan
+	if !p.attaches() {
+		return nil
+	}
+	id := value.Text(p.chosenKeyValue(sent))
+	if p.target == p.endpoint {
+		// Each parent has records of its own, so only one that is there already can be meant.
+		return w.table().find(id, w.belongs(p.endpoint))
+	}
+	return w.table().find(id, nil)
+}
+
+// attach puts a stored record under the parent, besides wherever else it lies.
+func (w writer) attach(r *record) *record {
+	attached := r.with(r.fields)
+	attached.attachedTo = append(slices.Clip(r.attachedTo), w.attachment())
+	w.table().put(r.row, attached)
+	return attached
+}
+
+func (w writer) attachment() recordKey { return recordKey{home: w.plan.link.to, id: w.parentID} }
+
 // insert adds a record with the given id, or with a minted one if that is nil.
 func (w writer) insert(sent map[string]any, id any) *record {
 	p, own := w.plan, w.plan.target.schema()
@@ -86,8 +115,7 @@ func (w writer) insert(sent map[string]any, id any) *record {
 		}
 	}
 	if w.parentID != "" && p.link.to != nil {
-		r.parent, r.parentID = p.link.to, w.parentID
-		p.link.set(r.fields, own.record, w.parentID)
+		r.setParent(p.link, own.record, w.parentID)
 	}
 	w.inherit(r.fields)
 	if own.id != "" {
@@ -98,9 +126,9 @@ func (w writer) insert(sent map[string]any, id any) *record {
 		r.fields[own.id] = id
 	}
 	if own.key != "" && r.fields[own.key] == nil {
-		r.fields[own.key] = id
+		r.fields[own.key] = p.chosenKeyValue(sent)
 	}
-	w.table().add(r, own.key)
+	w.store.add(p.target, r)
 	if w.x.call.Created == "" && p.hasOwnIDs() {
 		w.x.call.Created = r.id
 	}
@@ -150,13 +178,15 @@ func (w writer) update() *refusal {
 	return nil
 }
 
-// change stores a new version of r, with the fields that were sent. Its id stays, and so does its key.
+// change stores a new version of r, with the fields that were sent. Its id stays, and it never loses its key.
 func (w writer) change(r *record, sent map[string]any) *record {
 	p, own, kept := w.plan, w.plan.target.schema(), r.fields
 	if steps, ok := w.x.call.Body.([]any); ok && p.op.Method == http.MethodPatch {
 		sent = fromJSONPatch(r.fields, steps)
 	}
-	isFixed := func(name string) bool { return name == own.id || name == own.key || !p.isStored(name) }
+	isFixed := func(name string) bool {
+		return name == own.id || name == own.key && value.Blank(sent[name]) || !p.isStored(name)
+	}
 	patch := maps.Clone(sent)
 	maps.DeleteFunc(patch, func(name string, _ any) bool { return isFixed(name) })
 	if p.replaces() {
@@ -168,7 +198,7 @@ func (w writer) change(r *record, sent map[string]any) *record {
 	fields := mergePatch(kept, patch)
 	for name := range patch {
 		// A seeded record is served on trust, so what an agent puts into one is fitted now.
-		switch fitted, fits := w.store.seed.filler(r.id).Fit(own.record.Field(name), name, fields[name]); {
+		switch fitted, fits := w.store.filler(r.id).Fit(own.record.Field(name), name, fields[name]); {
 		case fits:
 			fields[name] = fitted
 		case r.fields[name] != nil && patch[name] != nil:
@@ -209,7 +239,14 @@ func (w writer) remove(r *record) {
 		w.answer(w.placeholder(nil))
 		return
 	}
-	w.table().delete(r)
+	if here := w.attachment(); slices.Contains(r.attachedTo, here) && w.plan.target != w.plan.endpoint {
+		// To take a role from a group leaves the role itself.
+		detached := r.with(r.fields)
+		detached.attachedTo = slices.DeleteFunc(slices.Clone(r.attachedTo), func(k recordKey) bool { return k == here })
+		w.table().put(r.row, detached)
+	} else {
+		w.table().put(r.row, nil)
+	}
 	p, fields := w.plan, maps.Clone(r.fields)
 	if as := p.output.shape; len(as.Names()) > 0 {
 		idField := p.target.schema().id

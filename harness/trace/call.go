@@ -26,6 +26,7 @@ type Call struct {
 
 	Collection string `json:"collection,omitzero"` // the collection that it addresses, as in "/invoices"
 	Created    string `json:"created,omitzero"`    // the id of the record being created, whoever chose it
+	Job        string `json:"job,omitzero"`        // the id under which a write that runs in the background is polled
 	Listed     *int   `json:"listed,omitzero"`     // for a list or a search, how many records matched, over all pages
 }
 
@@ -40,6 +41,7 @@ const (
 	Forbidden    Fault = "forbidden"    // outside the agent's scopes
 	NotFound     Fault = "not-found"    // an id names no record
 	Conflict     Fault = "conflict"     // an idempotency key or a record's key is already taken
+	Unserved     Fault = "unserved"     // the call is valid, and the mock could not serve it
 )
 
 // Removal tells what a case took out of the handoff.

@@ -1,5 +1,10 @@
 package naming
 
+import (
+	"slices"
+	"strings"
+)
+
 // FilterParams are the usual names of a list's parameters that are no plain filter on one field.
 var FilterParams = struct {
 	Search      Set // searches every field
@@ -54,8 +59,6 @@ var PageParams = struct {
 
 	Group       Set // is an object that holds the others, as in page[size]
 	NeverFilter Set // pages even where a record has a field of that name
-	Descending  Set // is a value of Sort or Direction
-	OrderWord   Set // stands beside the field's name in a value of Sort
 }{
 	Limit:  SetOf("limit pagelimit perpage pagesize size count maxresults maxitems top take first"),
 	Offset: SetOf("offset pageoffset skip start startat startindex"),
@@ -64,12 +67,25 @@ var PageParams = struct {
 		marker`),
 	After:       SetOf("after pageafter startingafter startafter afterid sinceid"),
 	Before:      SetOf("before pagebefore endingbefore beforeid"),
-	Sort:        SetOf("sort sortby orderby ordering sortfield"),
-	Direction:   SetOf("order direction sortorder sortdirection sortdir"),
+	Sort:        SetOf("sort sortby orderby ordering sortfield sortkey sorting"),
+	Direction:   SetOf("order direction sortorder sortdirection sortdir orderdirection"),
 	Group:       SetOf("page sort"),
 	NeverFilter: SetOf("limit offset page cursor"),
-	Descending:  SetOf("desc descending"),
-	OrderWord:   SetOf("asc desc"),
+}
+
+var (
+	ascendingWords  = SetOf("asc ascending oldest chronological")
+	descendingWords = SetOf("desc descending newest latest recent reverse")
+)
+
+// SortTerm reads one term of a sort parameter, such as -created, created:desc or newest. The field is "" if the term
+// gives only a direction.
+func SortTerm(term string) (field string, descending, hasDirection bool) {
+	term, words := strings.TrimSpace(term), Words(term)
+	descending = strings.HasPrefix(term, "-") || descendingWords.HasAny(words)
+	hasDirection = descending || strings.HasPrefix(term, "+") || ascendingWords.HasAny(words)
+	words = slices.DeleteFunc(words, func(word string) bool { return ascendingWords[word] || descendingWords[word] })
+	return strings.Join(words, "_"), descending, hasDirection
 }
 
 // PageFields are the usual names of the fields by which a response describes its page.

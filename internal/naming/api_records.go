@@ -2,6 +2,7 @@ package naming
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -11,6 +12,9 @@ import (
 // RecordFields are the usual names of a record's fields.
 var RecordFields = struct {
 	OtherID       []string // holds the id where no field is named like one
+	NewID         []string // holds the id in the response to a create, where the record has no such field
+	ChosenKey     []string // holds a name that the client chooses, and that a path may then use
+	Metadata      []string // is an object that holds the id or the key
 	Status        []string
 	Deleted       []string
 	OmittedEnding []string // ends a field's name, but not that of a filter on it, as in created for created_at
@@ -20,6 +24,9 @@ var RecordFields = struct {
 	Attributes    Set // holds the record's own fields, one level down
 }{
 	OtherID:       strings.Fields("uuid guid sid key code slug number ref reference token handle"),
+	NewID:         strings.Fields("resourceid createdid insertedid newid recordid objectid identifier uuid guid uid"),
+	ChosenKey:     strings.Fields("name key slug code handle alias username login title"),
+	Metadata:      strings.Fields("metadata meta sys"),
 	Status:        strings.Fields("status state"),
 	Deleted:       strings.Fields("deleted is_deleted"),
 	OmittedEnding: strings.Fields("at on date cents"),
@@ -89,3 +96,6 @@ func ErrorCodeWords(status int) []string {
 	}
 	return strings.Fields("invalidrequest badrequest validation invalid request")
 }
+
+// IsStatusField reports whether a name ends in status or state.
+func IsStatusField(name string) bool { return slices.Contains(RecordFields.Status, LastWord(name)) }

@@ -14,6 +14,7 @@ type Filler struct {
 	Salt  string                 // tells apart the ids that are filled into different records
 	IsID  func(name string) bool // which fields hold ids
 	Taken func(id string) bool   // the ids that filler must not repeat
+	Made  func(id string)        // is told each id that is made up
 	// Trust keeps what a person wrote, even if it is null or breaks a pattern, a format or a bound.
 	Trust bool
 }

@@ -97,6 +97,9 @@ func (f Filler) id(s *Shape, name string) (id any) {
 			break
 		}
 	}
+	if f.Made != nil {
+		f.Made(value.Text(id))
+	}
 	return id
 }
 
