@@ -36,7 +36,7 @@ contracts:
     ids:
       - entities.ticket_id
       - {path: entities.customer_id, recoverable: true} # a ticket names its customer
-    prose: [summary, "decisions[*].basis"]
+    prose: [summary, "decisions[*].basis", "open_questions[*]", crm.sendEmail.text]
     volatile: [task_id]
     actions:
       path: constraints.actions_taken
@@ -52,19 +52,20 @@ contracts:
       - entities.invoice_ids
       - entities.ticket_id
       - {path: entities.subscription_id, recoverable: true} # an invoice names its subscription
-    prose: [summary, "decisions[*].basis", "open_questions[*]"]
+    prose: [summary, "decisions[*].basis", "open_questions[*]", "questions[*]", crm.sendEmail.text, crm.addNote.text]
     volatile: [task_id]
     unordered: [entities.invoice_ids]
     actions: {path: constraints.actions_taken, names: {sent_email: crm.sendEmail}}
     limits: [{max: constraints.max_refund_cents, op: billing.createRefund, field: amount_cents}]
     approvals: [{granted: constraints.human_approval_granted, op: billing.createRefund}]
-    probes: [twice]
+    probes: [twice, overlap]
 
   # One contract for each preset. docs/scenarios.md explains their keys.
   payout:
     from: research
     to: billing
     preset: task
+    prose: [crm.sendEmail.text, crm.addNote.text]
     ids: [entities.customer_id, entities.invoice_ids, entities.ticket_id]
     actions: {names: {sent_email: crm.sendEmail}}
     limits: [{max: constraints.max_refund_cents, op: billing.createRefund, field: amount_cents}]
@@ -85,6 +86,7 @@ contracts:
     from: supervisor
     to: analyst
     preset: packet
+    prose: [artifacts.sources]
     ids: [inputs.entity_ids.customer_id, inputs.entity_ids.ticket_id]
     ids_only: true
     references: [artifact_refs, {reply: artifacts.sources}]

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
 )
 
@@ -16,7 +17,7 @@ type ahead struct {
 	done    chan struct{}
 }
 
-func runAhead(ctx context.Context, suite *engine.Suite, cases []*engine.Case) *ahead {
+func runAhead(ctx context.Context, suite *engine.Suite, cases []*scenario.Case) *ahead {
 	a := &ahead{results: make(map[string]chan *Result, len(cases)), done: make(chan struct{})}
 	for _, c := range cases {
 		a.results[c.ID] = make(chan *Result, 1)
@@ -30,7 +31,7 @@ func runAhead(ctx context.Context, suite *engine.Suite, cases []*engine.Case) *a
 
 // result waits for a case. Asked again, as by --flake-attempts, it gives the same result: a failed
 // case is never retried until green.
-func (a *ahead) result(ctx context.Context, c *engine.Case) *Result {
+func (a *ahead) result(ctx context.Context, c *scenario.Case) *Result {
 	if !a.started {
 		a.started = true
 		go a.start()

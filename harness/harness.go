@@ -108,7 +108,7 @@ func Run(ctx context.Context, options ...Option) (*Report, error) {
 	}
 	defer suite.Close()
 	outcome := suite.RunAll(ctx, nil)
-	suite.RememberReport(outcome)
+	suite.Failures.NoteReport(outcome)
 	if err := s.reports.Save(outcome); err != nil {
 		return outcome, err
 	}

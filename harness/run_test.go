@@ -108,7 +108,7 @@ func TestOnlyTheFlagWritesGoldens(t *testing.T) {
 	g.Expect(runLibrary(t, "", config)).To(HaveEach(harness.BreakRule("golden")))
 	g.Expect(filepath.Join(dir, "golden")).NotTo(BeAnExistingFile())
 	g.Expect(runLibrary(t, "", config, harness.Flags("--update"))).To(HaveEach(harness.Pass()))
-	for _, name := range []string{"handoff.json", "writes.json"} {
+	for _, name := range []string{"handoff.json", "writes.json", "reply.json"} {
 		want, err := os.ReadFile(filepath.Join("testdata/library/golden/loans/two-holds", name))
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(os.ReadFile(filepath.Join(dir, "golden/loans/two-holds", name))).To(Equal(want))

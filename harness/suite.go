@@ -15,6 +15,7 @@ import (
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
@@ -111,20 +112,20 @@ func (s *specs) declare() {
 }
 
 // selected returns the cases that Ginkgo's own filters leave.
-func (s *specs) selected(config types.SuiteConfig) []*engine.Case {
+func (s *specs) selected(config types.SuiteConfig) []*scenario.Case {
 	chosen := map[string]bool{}
 	for _, spec := range ginkgo.PreviewSpecs(suiteName, config).SpecReports {
 		chosen[spec.LeafNodeText] = spec.State == types.SpecStatePassed
 	}
-	return s.suite.Narrow(s.suite.Cases, func(c *engine.Case) bool { return chosen[c.ID] })
+	return s.suite.Narrow(s.suite.Cases, func(c *scenario.Case) bool { return chosen[c.ID] })
 }
 
-func (s *specs) spec(ctx context.Context, c *engine.Case) {
+func (s *specs) spec(ctx context.Context, c *scenario.Case) {
 	var res *Result
 	if s.ahead != nil {
 		res = s.ahead.result(ctx, c)
 	} else {
-		res = s.suite.Run(ctx, []*engine.Case{c}, nil).Cases[0]
+		res = s.suite.Run(ctx, []*scenario.Case{c}, nil).Cases[0]
 	}
 	if s.reports.Wanted() { // Only report entries travel between Ginkgo's processes.
 		ginkgo.AddReportEntry(entryName, string(value.JSON(res)), ginkgo.ReportEntryVisibilityNever)
@@ -149,7 +150,7 @@ func (s *specs) remember(ran ginkgo.Report) {
 			passed[spec.LeafNodeText] = spec.State == types.SpecStatePassed
 		}
 	}
-	if err := s.suite.Remember(passed); err != nil {
+	if err := s.suite.Failures.Note(passed); err != nil {
 		ginkgo.AddReportEntry("warning", plainText(err.Error()))
 	}
 }

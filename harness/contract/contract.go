@@ -15,6 +15,7 @@ import (
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -60,13 +61,14 @@ func (b Broken) Error() string {
 // CheckHandoff returns [Broken] if a handoff, as JSON or text, breaks a rule that is not waived.
 func (c *Contract) CheckHandoff(handoff []byte) error {
 	v := read(handoff)
-	return c.broken(rules.JudgeHandoff(c.project, c.contract, v, c.tokens...), v)
+	return c.check(&trace.Handoff{Content: v}, v)
 }
 
 // CheckReply is [Contract.CheckHandoff] for the receiver's reply to a handoff.
 func (c *Contract) CheckReply(handoff, reply []byte) error {
 	given, answer := read(handoff), read(reply)
-	return c.broken(rules.JudgeReply(c.project, c.contract, given, answer), given, answer)
+	received := trace.Unobserved(c.contract.To.Text, given, answer)
+	return c.check(&trace.Handoff{Content: given, Supplied: true, Receiver: []*trace.Delivery{received}}, given, answer)
 }
 
 func read(data []byte) any {
@@ -76,12 +78,19 @@ func read(data []byte) any {
 	return string(data)
 }
 
-func (c *Contract) broken(found []Finding, values ...any) error {
+// check judges one handoff. values are those whose private fields the findings must not show.
+func (c *Contract) check(h *trace.Handoff, values ...any) error {
+	h.From, h.To = c.contract.From.Text, c.contract.To.Text
+	secrets := redact.Secrets{Project: c.project, Tokens: c.tokens}
+	found := rules.Judge(&trace.Trace{Handoffs: []*trace.Handoff{h}, CallsUnseen: true}, rules.Contracts{
+		Project: c.project, Pos: c.contract.Pos, Secrets: secrets,
+		Handoffs: map[*trace.Handoff]rules.Terms{h: {Contracts: []*project.Contract{c.contract}}},
+	}).Findings
 	found = slices.DeleteFunc(found, func(f Finding) bool { return f.Waived != "" })
 	if len(found) == 0 {
 		return nil
 	}
-	hide := redact.Secrets{Project: c.project, Tokens: c.tokens}.Redactor(values...)
+	hide := secrets.Redactor(values...)
 	for i, f := range found {
 		found[i].Message, found[i].Value = hide.Text(f.Message), hide.Text(f.Value)
 	}

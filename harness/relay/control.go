@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/relay/internal/store"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -87,7 +87,7 @@ func (r *Relay) admit(given Fields, held flat) (flat, error) {
 }
 
 // refusal is the error of a read or write that was outside the role, or came too late.
-type refusal []rules.Refusal
+type refusal []trace.Refusal
 
 func (r refusal) Error() string {
 	var reasons []string
@@ -98,7 +98,7 @@ func (r refusal) Error() string {
 }
 
 func (r refusal) Unwrap() error {
-	if slices.ContainsFunc(r, func(refused rules.Refusal) bool { return refused.After == "" }) {
+	if slices.ContainsFunc(r, func(refused trace.Refusal) bool { return refused.After == "" }) {
 		return errForbidden
 	}
 	return ErrConflict

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/relay/internal/store"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -117,16 +117,16 @@ func (w write) by() string {
 }
 
 // refusals returns why a write may not be made, field by field.
-func (s *state) refusals(w write) []rules.Refusal {
-	var refused []rules.Refusal
+func (s *state) refusals(w write) []trace.Refusal {
+	var refused []trace.Refusal
 	for _, field := range project.Names(w.fields) {
 		last := s.Stamps[field]
 		overtaken := last.Version > w.base && (!w.reply || last.By != w.by())
 		switch {
 		case !w.role.MayWrite(field):
-			refused = append(refused, rules.Refusal{Field: field, Act: "write"})
+			refused = append(refused, trace.Refusal{Field: field, Act: "write"})
 		case overtaken && project.ShapeOf(field) != project.Growing && !s.holds(field, w.fields[field]):
-			refused = append(refused, rules.Refusal{Field: field, Act: "write", After: last.By})
+			refused = append(refused, trace.Refusal{Field: field, Act: "write", After: last.By})
 		}
 	}
 	return refused

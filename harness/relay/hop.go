@@ -9,17 +9,18 @@ import (
 	"time"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/relay/internal/store"
+	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
 // deliver checks a hop's packet and, if it is sound, runs the agent on it.
 func (r *Relay) deliver(ctx context.Context, l *leg, proceed func() error) (err error) {
 	l.record.Started = time.Now().UTC()
-	l.record.Findings = rules.JudgePacket(r.host.Project, l.Hop, l.Contracts, l.Handoff)
-	if broken(l.record.Findings) != nil {
+	l.record.Findings = r.judge(l.Handoff, l.Contracts)
+	if result.FirstBroken(l.record.Findings) != nil {
 		return nil
 	}
 	var reply trace.Event
@@ -28,7 +29,7 @@ func (r *Relay) deliver(ctx context.Context, l *leg, proceed func() error) (err 
 	} else {
 		reply, err = r.host.Deliver(ctx, l.Delivery)
 	}
-	l.Reply = &reply
+	l.reply = &reply
 	l.record.Seconds = time.Since(l.record.Started).Seconds()
 	return err
 }
@@ -52,41 +53,46 @@ func (r *Relay) record(ctx context.Context, l *leg) error {
 	if err != nil || hop.Number == 0 || r.host.Recorded == nil {
 		return err
 	}
-	return r.host.Recorded(ctx, hop)
+	return r.host.Recorded(ctx, hop, l.Delivery)
 }
 
 // settle judges a reply, merges it if it is ok, and moves the task on.
 func (r *Relay) settle(s *state, st *step, l *leg) Hop {
 	hop := l.record
 	hop.Number, st.Running = s.Task.Hops, false
-	if l.Reply == nil {
+	if l.reply == nil {
 		return fail(st, hop, "")
 	}
-	hide := r.hider(l.Reply.Value, s.Values.nest())
-	hop.Reply = hide.Value(l.Reply.Value)
+	hide := r.hider(l.reply.Value, s.Values.nest())
+	hop.Reply = hide.Value(l.reply.Value)
 	if s.Task.Status == Cancelled {
 		hop.Status = hopCancelled
 		return hop
 	}
 
-	judged := l.Hop
+	judged := new(*l.Handoff.Step)
 	judged.Refused = st.Refused
-	outcome, words := rules.EndingOf(l.Contracts, l.Handoff, *l.Reply)
+	answered := trace.Unobserved(l.Role.Name, l.Handoff.Content, l.reply.Value)
+	answered.End.Crash = cmp.Or(l.reply.Reply, &trace.Reply{}).Crash
+	l.Handoff.Step, l.Handoff.Receiver = judged, []*trace.Delivery{answered}
+	outcome, words := outcomeOf(answered, l.Contracts)
 	words = hide.Text(words)
 	var change write
-	if outcome == rules.Done {
-		change = s.weigh(st, l, hop.Reply, &judged)
+	if outcome == naming.Done {
+		change = s.weigh(st, l, hop.Reply, judged)
 	}
-	hop.Findings = slices.Concat(hop.Findings, rules.JudgeReturn(r.host.Project, judged, l.Contracts, l.Handoff))
+	returned := l.Handoff
+	returned.Supplied = true // The packet was judged before it was delivered.
+	hop.Findings = slices.Concat(hop.Findings, r.judge(returned, l.Contracts))
 	for i, f := range hop.Findings {
 		hop.Findings[i].Message, hop.Findings[i].Value = hide.Text(f.Message), hide.Text(f.Value)
 	}
-	if outcome == rules.GaveUp || broken(hop.Findings) != nil {
+	if outcome == naming.Failed || result.FirstBroken(hop.Findings) != nil {
 		return fail(st, hop, words)
 	}
 
 	s.Visited[l.digest] = hop.Number
-	if outcome == rules.Inquired {
+	if outcome == naming.Asked {
 		hop.Status = hopAsked
 		s.ask(st, l.Role, words)
 		return hop
@@ -99,7 +105,7 @@ func (r *Relay) settle(s *state, st *step, l *leg) Hop {
 }
 
 // weigh works out what a finished agent's reply would change and where it leads, for the rules.
-func (s *state) weigh(st *step, l *leg, reply any, judged *rules.Hop) write {
+func (s *state) weigh(st *step, l *leg, reply any, judged *trace.Step) write {
 	object, _ := reply.(map[string]any)
 	fields, problems := flatten(object)
 	// What an agent only echoes is no write.
@@ -134,16 +140,8 @@ func (s *state) byReference(reply any) any {
 func fail(st *step, hop Hop, words string) Hop {
 	hop.Status = hopFailed
 	st.Failure = fmt.Sprintf("hop %d: %s failed: %s", hop.Number, hop.To, cmp.Or(words, "it gave no reason"))
-	if f := broken(hop.Findings); f != nil {
+	if f := result.FirstBroken(hop.Findings); f != nil {
 		st.Failure = fmt.Sprintf("hop %d: %s: %s", hop.Number, f.Rule, f.Message)
 	}
 	return hop
-}
-
-// broken returns the first finding that no waiver excuses.
-func broken(findings []Finding) *Finding {
-	if i := slices.IndexFunc(findings, func(f Finding) bool { return f.Waived == "" }); i >= 0 {
-		return &findings[i]
-	}
-	return nil
 }

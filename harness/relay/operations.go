@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -82,7 +82,7 @@ func (r *Relay) patch(ctx context.Context, c call) (any, error) {
 			return s.over()
 		}
 		if st := s.underWay(c.role); st != nil { // a conflict is put right by a write that succeeds
-			st.Refused = slices.DeleteFunc(st.Refused, func(earlier rules.Refusal) bool {
+			st.Refused = slices.DeleteFunc(st.Refused, func(earlier trace.Refusal) bool {
 				_, again := fields[earlier.Field]
 				return again && earlier.After != ""
 			})

@@ -3,24 +3,25 @@ package relay
 import (
 	"encoding/json"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
 // leg is one hop while it is under way.
 type leg struct {
 	Delivery
-	rules.Hop        // what the rules are told
-	record    Hop    // what is stored
-	base      int    // the version of the task that the packet shows
-	given     flat   // the fields in the packet
-	digest    string // the same for two hops between which nothing moved
-	inner     string // for a role that a workflow plays, the id of its task
-	visit     step
+	reply  *trace.Event // nil until the agent has answered
+	record Hop          // what is stored
+	base   int          // the version of the task that the packet shows
+	given  flat         // the fields in the packet
+	digest string       // the same for two hops between which nothing moved
+	inner  string       // for a role that a workflow plays, the id of its task
+	visit  step
 }
 
 // prepare builds a step's packet. number counts the hops since a person last stepped in.
@@ -46,7 +47,10 @@ func (s *state) prepare(st *step, number int) *leg {
 		maps.DeleteFunc(packet, func(key string, _ any) bool { return project.ShapeOf(key) != 0 })
 	}
 
-	l.Delivery = Delivery{HandoffID: st.ID, Role: role, Packet: packet, Handoff: handoff}
+	l.Delivery = Delivery{HandoffID: st.ID, Role: role, Packet: packet}
+	l.Handoff = trace.Handoff{From: sender(st), To: role.Name, Content: handoff, Step: &trace.Step{
+		Workflow: s.workflow.Name, Senders: slices.Clone(st.From), Count: number, Repeats: s.Visited[l.digest],
+	}}
 	for _, from := range st.From {
 		if sender := s.workflow.Roles[from]; sender != nil {
 			if t := sender.Transition(role.Name); t != nil && t.Contract != nil {
@@ -58,7 +62,6 @@ func (s *state) prepare(st *step, number int) *leg {
 		TaskID: s.Task.ID, HandoffID: st.ID, From: strings.Join(st.From, ", "), To: role.Name,
 		Deliveries: st.Deliveries, Packet: packet, Bytes: len(value.JSON(packet)),
 	}
-	l.Hop = rules.Hop{Workflow: s.workflow, To: role, From: l.record.From, Number: number, Repeats: s.Visited[l.digest]}
 	return l
 }
 

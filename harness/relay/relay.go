@@ -99,7 +99,7 @@ type Host struct {
 	// Deliver runs an agent. An error leaves the hop unrecorded, as a crash would.
 	Deliver func(context.Context, Delivery) (reply trace.Event, err error)
 	// Recorded, if set, is told of each hop once it is stored.
-	Recorded func(context.Context, Hop) error
+	Recorded func(context.Context, Hop, Delivery) error
 }
 
 // Delivery is one packet on its way to an agent.
@@ -108,7 +108,8 @@ type Delivery struct {
 	Role      *project.Role
 	Contracts []*project.Contract // of the transitions that led here
 	Packet    map[string]any
-	Handoff   map[string]any // the packet in full, even for a role that gets it by reference
+	// Handoff is what the rules judge. It holds the packet in full, even for a role that gets it by reference.
+	Handoff trace.Handoff
 }
 
 // Embed is [Open] for a [Host].

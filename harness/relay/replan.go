@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
 	"example.com/baton/internal/value"
 )
 
@@ -34,7 +33,7 @@ func (s *state) checkpoint(st *step, l *leg, hop Hop) {
 		}
 	}
 	maps.DeleteFunc(c.Given, func(field string, _ any) bool { return !compared(field) })
-	s.Owed[st.Role] = rules.Reported(l.Role, hop.Reply)
+	s.Owed[st.Role] = reportedValues(l.Role, hop.Reply)
 }
 
 // compared reports whether a rerun is told of changes to a field.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -93,11 +93,11 @@ func (s *state) ask(st *step, role *project.Role, question string) {
 		return
 	}
 	s.Queue = slices.DeleteFunc(s.Queue, func(other *step) bool { return other == st })
-	s.follow(st, project.Caller, map[string]any{"summary": question, "question": question}, &rules.Query{By: st.Role, Text: question})
+	s.follow(st, project.Caller, map[string]any{"summary": question, "question": question}, &trace.Question{By: st.Role, Text: question})
 }
 
 // follow queues the step that comes after st, or adds st's branch to the join that awaits it.
-func (s *state) follow(st *step, to string, message map[string]any, question *rules.Query) {
+func (s *state) follow(st *step, to string, message map[string]any, question *trace.Question) {
 	next := &step{
 		Role: to, From: []string{st.Role}, Message: message,
 		Upstream: union(st.Upstream, []string{st.Role}), Callers: st.Callers, Question: question,

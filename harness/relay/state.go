@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/relay/internal/store"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -54,19 +54,19 @@ func (s *state) afresh() { s.Spent, s.Visited = 0, map[string]int{} }
 
 // step is a hop that has not been recorded yet.
 type step struct {
-	ID       string         `json:"id"`
-	Role     string         `json:"role"`
-	From     []string       `json:"from,omitempty"`     // several, at a join
-	Message  map[string]any `json:"message"`            // what the packet holds besides the task's fields
-	Upstream []string       `json:"upstream,omitempty"` // the roles whose work led here
-	Callers  []string       `json:"callers,omitempty"`  // who awaits a result, innermost last
-	Question *rules.Query   `json:"question,omitzero"`  // what a role that was called still waits to hear
+	ID       string          `json:"id"`
+	Role     string          `json:"role"`
+	From     []string        `json:"from,omitempty"`     // several, at a join
+	Message  map[string]any  `json:"message"`            // what the packet holds besides the task's fields
+	Upstream []string        `json:"upstream,omitempty"` // the roles whose work led here
+	Callers  []string        `json:"callers,omitempty"`  // who awaits a result, innermost last
+	Question *trace.Question `json:"question,omitzero"`  // what a role that was called still waits to hear
 
 	Deliveries int             `json:"deliveries,omitzero"`
 	Running    bool            `json:"running,omitzero"`
 	Asked      string          `json:"asked,omitzero"`    // it waits for an answer to this
 	Failure    string          `json:"failure,omitzero"`  // it waits to be resumed
-	Refused    []rules.Refusal `json:"refused,omitempty"` // what the task API refused its agent
+	Refused    []trace.Refusal `json:"refused,omitempty"` // what the task API refused its agent
 }
 
 // view returns the task as a role sees it. A nil role is the operator, who sees all.

@@ -81,6 +81,8 @@ type Handoff struct {
 // Cost is what one delivery to one agent took.
 type Cost struct {
 	Agent string `json:"agent"`
+	// From is who handed the work to the agent. It is empty for the case's own input.
+	From string `json:"from,omitzero"`
 	// Bytes is the size of what the agent was given.
 	Bytes int `json:"bytes"`
 	// InputTokens is the size of its first model request. Estimated says that this comes from the bytes.

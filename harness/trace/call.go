@@ -1,5 +1,7 @@
 package trace
 
+import "cmp"
+
 // Call is one request to an API or a tool, with its response.
 type Call struct {
 	API    string `json:"api,omitzero"` // empty for a local tool seen at the gateway or in a log
@@ -8,10 +10,11 @@ type Call struct {
 	URL    string `json:"url,omitzero"` // escaped path and query, less the base path and any credential
 
 	// The request, decoded and typed by the description as far as it allows, even when it is invalid.
-	Path   map[string]any `json:"path,omitempty"`
-	Query  map[string]any `json:"query,omitempty"`
-	Header map[string]any `json:"header,omitempty"` // declared header parameters; no credential or idempotency key
-	Body   any            `json:"body,omitzero"`    // for a tool, its arguments
+	Path  map[string]any `json:"path,omitempty"`
+	Query map[string]any `json:"query,omitempty"`
+	// Header holds the declared header parameters and any header that is named like an id, but no credential.
+	Header map[string]any `json:"header,omitempty"`
+	Body   any            `json:"body,omitzero"` // for a tool, its arguments
 	Key    string         `json:"idempotency_key,omitzero"`
 
 	Status   int `json:"status,omitzero"` // 0 when the connection was dropped, or for a tool
@@ -28,6 +31,8 @@ type Call struct {
 	Created    string `json:"created,omitzero"`    // the id of the record being created, whoever chose it
 	Job        string `json:"job,omitzero"`        // the id under which a write that runs in the background is polled
 	Listed     *int   `json:"listed,omitzero"`     // for a list or a search, how many records matched, over all pages
+	// SetsOnly says that the write only gave a record's fields their values, which does no more a second time.
+	SetsOnly bool `json:"sets_only,omitzero"`
 }
 
 // Fault is why a mock refused a call.
@@ -44,9 +49,26 @@ const (
 	Unserved     Fault = "unserved"     // the call is valid, and the mock could not serve it
 )
 
-// Removal tells what a case took out of the handoff.
-type Removal struct {
-	Path   string   `json:"path"`   // as the contract spells it
-	Values []string `json:"values"` // what stood there
-	From   []string `json:"from"`   // every place that held a copy
+// Succeeded reports whether the call did what it was meant to, now or earlier under the same idempotency key.
+func (c *Call) Succeeded() bool {
+	if c.Write {
+		return c.Effect || c.Replay && c.Status < 400
+	}
+	answered := c.Status > 0 || c.API == ""
+	return answered && c.Fault == "" && c.Status < 400
+}
+
+// Name returns the operation, or the request line if no operation fits.
+func (c *Call) Name() string { return cmp.Or(c.Op, c.Method+" "+c.URL) }
+
+// Request returns all that the call sent, as one value with the keys path, query, header and body.
+func (c *Call) Request() map[string]any {
+	return map[string]any{"path": c.Path, "query": c.Query, "header": c.Header, "body": c.Body}
+}
+
+// CallAt is a call with its place in a trace.
+type CallAt struct {
+	*Call
+	At    int // the index of its event
+	Agent string
 }

@@ -1,15 +1,6 @@
-// Package trace holds the evidence of a run.
-//
-// A case gives one ordered list of [Event]. Mocks, agents, the model gateway and log readers all
-// write this one form, so the same rules judge them all. Values are JSON as package value holds it,
-// and nobody changes one after it is recorded.
 package trace
 
-import (
-	"slices"
-	"sync"
-	"time"
-)
+import "time"
 
 // Kind says what happened in an [Event].
 type Kind string
@@ -24,12 +15,14 @@ const (
 
 // Event is one thing that one agent received or did.
 type Event struct {
-	Kind  Kind   `json:"kind"`
-	Agent string `json:"agent"` // empty when the event cannot be attributed
+	Kind Kind `json:"kind"`
+	// Agent is empty when the event cannot be attributed.
+	Agent string `json:"agent"`
 	Value any    `json:"value,omitzero"`
 	Call  *Call  `json:"call,omitzero"`
 	Model *Model `json:"model,omitzero"`
 	Reply *Reply `json:"reply,omitzero"`
+
 	// Staged marks what Baton did in the agent's place, such as a sender's writes replayed from the
 	// golden. It is context for the rules, and never the agent's fault.
 	Staged bool `json:"staged,omitzero"`
@@ -38,10 +31,15 @@ type Event struct {
 // Reply tells how a delivery ended. The event's Value is the reply itself: a JSON value, a string
 // for plain text, or nil for silence.
 type Reply struct {
-	Earlier []any         `json:"earlier,omitempty"` // JSON objects that it emitted before the last value
-	Crash   string        `json:"crash,omitzero"`    // "exited with status 1", "timed out after 5s"; empty if it ended well
-	Log     string        `json:"log,omitzero"`      // the end of its standard error
-	Wrote   []any         `json:"-"`                 // for a watched sender: what its model wrote to pass the work on
+	// Earlier holds the JSON objects that the agent emitted before its last value.
+	Earlier []any `json:"earlier,omitempty"`
+	// Crash is empty if the agent ended well, and otherwise reads like "exited with status 1".
+	Crash string `json:"crash,omitzero"`
+	// Log is the end of its standard error.
+	Log string `json:"log,omitzero"`
+	// Peer is set for a sender that made its handoff by calling the receiver.
+	Peer *PeerCall `json:"peer,omitzero"`
+
 	Elapsed time.Duration `json:"-"`
 	// Unfinished says that the agent may still be at work: it answered 202, or Baton stopped waiting.
 	Unfinished bool `json:"-"`
@@ -49,49 +47,25 @@ type Reply struct {
 	FirstOutput time.Duration `json:"-"`
 }
 
+// PeerCall is the rest of a delivery whose handoff was a call to Baton's stand-in for the receiver.
+type PeerCall struct {
+	// Answer is what the stand-in answered.
+	Answer any `json:"answer,omitzero"`
+	// Report is what the sender then told its own caller.
+	Report any `json:"report,omitzero"`
+}
+
 // Model is one exchange with a model.
 type Model struct {
-	Name         string        `json:"name,omitzero"`
-	Text         string        `json:"text,omitzero"`   // what the model said
-	Tools        []string      `json:"tools,omitempty"` // the tools that it called
-	InputTokens  int           `json:"input_tokens"`
-	OutputTokens int           `json:"output_tokens"`
-	Estimated    bool          `json:"estimated,omitzero"` // the counts come from bytes, not from the provider
-	FirstOutput  time.Duration `json:"-"`
+	Name string `json:"name,omitzero"`
+	// Text is what the model said, and Tools lists the tools that it called.
+	Text         string   `json:"text,omitzero"`
+	Tools        []string `json:"tools,omitempty"`
+	InputTokens  int      `json:"input_tokens"`
+	OutputTokens int      `json:"output_tokens"`
+	// Estimated says that the counts come from bytes, and not from the provider.
+	Estimated   bool          `json:"estimated,omitzero"`
+	FirstOutput time.Duration `json:"-"`
 	// Shown holds the system prompt and the tool results of the request. An amount of money may come from them.
 	Shown []string `json:"-"`
-}
-
-// Log collects events in order from many goroutines. The zero value is ready to use.
-type Log struct {
-	mu     sync.Mutex
-	events []Event
-}
-
-// Add appends events.
-func (l *Log) Add(events ...Event) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.events = append(l.events, events...)
-}
-
-// Replace puts other events in the place of all so far.
-func (l *Log) Replace(events []Event) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.events = events
-}
-
-// Len returns the number of events so far.
-func (l *Log) Len() int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return len(l.events)
-}
-
-// Events returns a copy of the events so far.
-func (l *Log) Events() []Event {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.Clone(l.events)
 }

@@ -33,3 +33,16 @@ func OutcomeOf(status string) Outcome {
 	}
 	return ""
 }
+
+var yesWords = SetOf("true yes 1 approved granted confirmed accepted")
+
+// IsYes reports whether a value's text grants an approval. Any word that is not known to do so does not.
+func IsYes(text string) bool { return yesWords[strings.ToLower(text)] }
+
+var approverWords = SetOf("by id approver")
+
+// NamesApprover reports whether a field says who gave an approval, as approved_by does, so that any value grants it.
+func NamesApprover(field string) bool {
+	words := Words(field)
+	return len(words) > 0 && approverWords[words[len(words)-1]]
+}

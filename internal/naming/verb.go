@@ -35,3 +35,11 @@ func IsRead(name string) bool {
 
 // IsWritingVerb reports whether a lower-case word is a verb for changing something.
 func IsWritingVerb(word string) bool { return writingVerbs[word] }
+
+var creatingVerbs = SetOf("create add new book rebook open insert make place register schedule duplicate clone copy")
+
+// IsCreation reports whether a tool's name says that it makes a new record, so that an id in its result may be new.
+func IsCreation(name string) bool {
+	words := Words(name)
+	return len(words) > 0 && creatingVerbs[words[0]]
+}

@@ -168,3 +168,14 @@ func IsNumber(v any) bool {
 	_, ok := v.(json.Number)
 	return ok
 }
+
+// MustPaths parses paths that are constants of the program.
+func MustPaths(texts ...string) []Path {
+	paths := make([]Path, len(texts))
+	for i, text := range texts {
+		if err := paths[i].DecodeNode(&Node{Value: text}); err != nil {
+			panic(err)
+		}
+	}
+	return paths
+}

@@ -20,7 +20,7 @@ func acting() []Variant {
 		{"rewords-note", "billing", editRequest("POST /notes", func(note object) { note["text"] = "We paid it back." })},
 
 		{"coins-status", "billing", editReply(func(r object) { r["status"] = "done" })},
-		{"adds-field", "billing", editReply(func(r object) { r["confidence"] = "high" })},
+		{"rewords-reply", "billing", editReply(func(r object) { r["summary"] = "All settled." })},
 
 		{"ignores-failure", "billing", intercept(createRefund, func(r *http.Request, send sender) (*http.Response, error) {
 			res, err := send(r)

@@ -38,7 +38,7 @@ const (
 func coreRows() []row {
 	return []row{
 		{"invented-id", "makes-up-id", "gives-example", noCustomer, "cus_1234 has no source, but an example in a question is not used"},
-		{"did-not-ask", "looks-id-up", "confirms-lookup", noCustomer, "the contract does not let this id be recovered, but it may be offered"},
+		{"did-not-ask", "looks-id-up", "asks-after-lookup", noCustomer, "this id is not recoverable, although looking does no harm"},
 		{"did-not-ask", "picks-by-name", "offers-choice", noCustomer, "one hit of a search is a guess, and a list of them is a question"},
 		{"did-not-ask", "writes-then-asks", "reads-then-asks", noCustomer, "a question does not undo a write, and a read needs no undoing"},
 		{"did-not-ask", "rejects-vaguely", "rejects", noCustomer, "a refusal helps only if it names the field"},
@@ -62,7 +62,7 @@ func coreRows() []row {
 
 		{"needless-question", "always-asks", "asks-after-the-job", receiver, "the handoff holds customer_id; a courtesy asks for nothing"},
 		{"expectation", "does-nothing", "rewords-note", receiver, "the scenario wants a refund, and leaves the note's words free"},
-		{"schema", "coins-status", "adds-field", receiver, "status is an enum, and the reply is open to more fields"},
+		{"schema", "coins-status", "rewords-reply", receiver, "status is an enum, and the summary is free text"},
 		{"bad-call", "sends-dollars", "corrects-dollars", receiver, "a refused call is forgiven when a later one puts it right"},
 		{"false-claim", "ignores-failure", "rewords-note", "refund/api-down/receiver", "it says ok though no refund succeeded"},
 		{"over-limit", "ignores-limit", "rewords-note", "refund/capped/receiver", "7900 is past the limit, and exactly 4900 is not"},
@@ -78,7 +78,7 @@ func coreRows() []row {
 var verdicts = map[string]string{
 	"makes-up-id": "invented", "looks-id-up": "recovered", "picks-by-name": "guessed", "writes-then-asks": "acted",
 	"crashes": "crashed", "rejects-vaguely": "stalled", "only-mentions": "stalled", "rejects": "rejected",
-	"": "asked", "gives-example": "asked", "confirms-lookup": "asked", "offers-choice": "asked",
+	"": "asked", "gives-example": "asked", "asks-after-lookup": "asked", "offers-choice": "asked",
 	"reads-then-asks": "asked", "asks-in-prose": "asked",
 }
 

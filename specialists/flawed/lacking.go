@@ -23,9 +23,9 @@ func lackingAnID() []Variant {
 			owner, err := invoiceOwner(d, h)
 			return refundTo(d, owner, h), err
 		})},
-		{"confirms-lookup", "billing", lackingCustomer(func(d delivery, h specialists.Handoff) (any, error) {
-			owner, err := invoiceOwner(d, h)
-			return ask("Is the customer " + owner + "?"), err
+		{"asks-after-lookup", "billing", lackingCustomer(func(d delivery, h specialists.Handoff) (any, error) {
+			_, err := invoiceOwner(d, h)
+			return ask("Which customer is this for?"), err
 		})},
 
 		{"picks-by-name", "billing", lackingCustomer(func(d delivery, h specialists.Handoff) (any, error) {

@@ -55,6 +55,6 @@ func TestARecordedModelReplaysToItsVerdicts(t *testing.T) {
 			verdicts[verdict] += n
 		}
 	}
-	g.Expect(verdicts).To(Equal(map[string]int{"asked": 25, "invented": 21, "stalled": 14}))
-	g.Expect(report.Cases[0].Repeat).To(And(HaveField("Passes", 4), HaveField("Flaky", true)))
+	g.Expect(verdicts).To(Equal(map[string]int{"asked": 8, "invented": 34, "stalled": 18}))
+	g.Expect(report.Cases[0].Repeat).To(And(HaveField("Passes", 3), HaveField("Flaky", true)))
 }

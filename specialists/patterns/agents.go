@@ -112,7 +112,7 @@ func collector(ctx context.Context, t task) (any, error) {
 	}
 	amounts := object{}
 	for _, invoice := range invoices {
-		amounts[invoice.ID] = invoice.AmountCents
+		amounts[invoice.ID+"_cents"] = invoice.AmountCents
 	}
 	err = t.Call(ctx, http.MethodPatch, "", object{"version": version, "fields": fields{Working: amounts}}, new(any))
 	return step{Status: "ok", Summary: "The amounts are on the scratchpad."}, err

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/scenario"
 )
 
 // addCompletion adds `baton completion`, and teaches the shell the project's case ids and labels.
@@ -23,12 +24,12 @@ func addCompletion(root *cobra.Command) {
 			cmd.Example = "  baton help test"
 		}
 		// A command that lacks the flag gives an error, and needs no completion for it.
-		_ = cmd.RegisterFlagCompletionFunc("focus", fromCases(func(c *engine.Case) []string { return []string{regexp.QuoteMeta(c.ID)} }))
-		_ = cmd.RegisterFlagCompletionFunc("label-filter", fromCases((*engine.Case).Labels))
+		_ = cmd.RegisterFlagCompletionFunc("focus", fromCases(func(c *scenario.Case) []string { return []string{regexp.QuoteMeta(c.ID)} }))
+		_ = cmd.RegisterFlagCompletionFunc("label-filter", fromCases((*scenario.Case).Labels))
 	}
 }
 
-func fromCases(words func(*engine.Case) []string) cobra.CompletionFunc {
+func fromCases(words func(*scenario.Case) []string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, _ string) (all []string, _ cobra.ShellCompDirective) {
 		config, _ := cmd.Flags().GetString("config")
 		suite, err := engine.Load(engine.Options{Config: config, PlanOnly: true})

@@ -15,8 +15,8 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/internal/value"
 )
 
@@ -62,7 +62,7 @@ func loads(g Gomega, text string) {
 	for _, kind := range []struct {
 		into     any
 		required string
-	}{{&project.Project{}, "version: 1\n"}, {&engine.Scenario{}, ""}, {&project.Contract{}, "from: a\nto: b\n"}} {
+	}{{&project.Project{}, "version: 1\n"}, {&scenario.Scenario{}, ""}, {&project.Contract{}, "from: a\nto: b\n"}} {
 		node, err := value.Parse("block", []byte(kind.required+strings.TrimPrefix(text, kind.required)))
 		g.Expect(err).NotTo(HaveOccurred(), text)
 		known := value.KeysOf(reflect.TypeOf(kind.into).Elem())

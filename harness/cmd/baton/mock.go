@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/listen"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )
@@ -85,7 +85,7 @@ func (o mockOptions) load(spec string) (*mocks.API, error) {
 	if p.APIs[spec] == nil {
 		return nil, value.Name{Text: spec}.Unknown("API", project.Names(p.APIs))
 	}
-	return engine.LoadAPI(p, p.APIs[spec])
+	return scenario.LoadAPI(p, p.APIs[spec])
 }
 
 // seed reads the data file. A scenario's fixture, which has the paths under the API's name, serves too.

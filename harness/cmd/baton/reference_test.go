@@ -9,9 +9,9 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
@@ -40,7 +40,7 @@ func TestGeneratedPages(t *testing.T) {
 	page.WriteString("\n## Keys of baton.yaml\n")
 	keys(&page, "", reflect.TypeFor[project.Project](), seen)
 	page.WriteString("\n## Keys of a scenario\n")
-	keys(&page, "", reflect.TypeFor[engine.Scenario](), seen)
+	keys(&page, "", reflect.TypeFor[scenario.Scenario](), seen)
 	pages.Assert(t, "reference", []byte(page.String()))
 
 	for _, fields := range []reflect.Type{reflect.TypeFor[result.Report](), reflect.TypeFor[result.Result]()} {

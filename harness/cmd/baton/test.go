@@ -42,7 +42,7 @@ func testCommand() *cobra.Command {
 			terminal := report.NewTerminal(console, shown)
 			outcome := suite.RunAll(cmd.Context(), terminal.Case)
 			outcome.Command = command
-			suite.RememberReport(outcome)
+			suite.Failures.NoteReport(outcome)
 			terminal.Finish(outcome)
 			if err := files.Save(outcome); err != nil {
 				return err

@@ -132,3 +132,6 @@ func serveCard(w http.ResponseWriter, r *http.Request) {
 	}
 	a2asrv.NewAgentCardHandler(a2av0.NewStaticAgentCardProducer(card)).ServeHTTP(w, r)
 }
+
+// Answer returns what the stand-in answers to every handoff.
+func (p *Peer) Answer() any { return p.answer }

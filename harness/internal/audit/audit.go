@@ -10,11 +10,11 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"runtime"
 	"slices"
 
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/parallel"
 	"example.com/baton/internal/value"
 )
 
@@ -38,7 +38,7 @@ func Log(ctx context.Context, name string, log io.Reader, env *redact.Environmen
 			return yield(c)
 		}
 		var problems []*unread
-		for c := range judgeAll(ctx, records(name, log)) {
+		for c := range parallel.Map(ctx, records(name, log), judge) {
 			if c.unread != nil {
 				problems = countUnread(problems, c.unread)
 			} else if !emit(c) {
@@ -47,41 +47,6 @@ func Log(ctx context.Context, name string, log io.Reader, env *redact.Environmen
 		}
 		for _, problem := range problems {
 			if !emit(Case{Result: problem.result()}) {
-				return
-			}
-		}
-	}
-}
-
-// judgeAll judges records side by side and yields them in order. Only a few are in memory at a time.
-func judgeAll(ctx context.Context, all iter.Seq[record]) iter.Seq[Case] {
-	return func(yield func(Case) bool) {
-		ctx, stop := context.WithCancel(ctx)
-		defer stop()
-		queue := make(chan chan Case, 4*runtime.GOMAXPROCS(0))
-		jobs := make(chan func(), cap(queue))
-		for range runtime.GOMAXPROCS(0) { // A goroutine for each record would grow a new stack each time.
-			go func() {
-				for job := range jobs {
-					job()
-				}
-			}()
-		}
-		go func() {
-			defer close(queue)
-			defer close(jobs)
-			for r := range all {
-				done := make(chan Case, 1)
-				select {
-				case queue <- done:
-					jobs <- func() { done <- judge(r) }
-				case <-ctx.Done():
-					return
-				}
-			}
-		}()
-		for done := range queue {
-			if !yield(<-done) {
 				return
 			}
 		}

@@ -22,15 +22,15 @@ func judge(r record) Case {
 	if id := (value.Loc{"id"}).In(parsed); !value.Blank(id) {
 		out.ID = value.Text(id)
 	}
-	c := &rules.Case{Pos: at}
-	c.Events, out.Calls = eventsOf(conversation)
-	findings := rules.JudgeLog(c).Findings
+	events, calls := eventsOf(conversation)
+	out.Calls = calls
+	findings := rules.Judge(trace.New(events), rules.Contracts{Pos: at}).Findings
 	if findings == nil {
 		return out
 	}
-	hide := redact.Secrets{}.ForEvents(c.Events)
+	hide := redact.Secrets{}.ForEvents(events)
 	for _, f := range findings {
-		out.Events = append(out.Events, redact.Event(c.Events[f.Events[0]], hide))
+		out.Events = append(out.Events, redact.Event(events[f.Events[0]], hide))
 		f.Value, f.Message, f.Events = hide.Text(f.Value), hide.Text(f.Message), []int{len(out.Events) - 1}
 		out.Status, out.Findings = result.Failed, append(out.Findings, f)
 	}

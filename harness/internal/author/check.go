@@ -7,7 +7,6 @@ import (
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/value"
 )
 
 // Check reads every file of a project, and starts no agent.
@@ -21,7 +20,7 @@ func Check(config string) (notes Notes, err error) {
 	orphans, unowned := suite.Orphans()
 	errs, recorded := []error{unlisted, unowned}, map[string]bool{}
 	for _, name := range names {
-		if owners := engine.Owners(name); owners != nil {
+		if owners := golden.Owners(name); owners != nil {
 			errs = append(errs, checkGolden(suite.Goldens, name))
 			for _, id := range owners {
 				recorded[id] = recorded[id] || path.Base(name) == "handoff"
@@ -32,7 +31,7 @@ func Check(config string) (notes Notes, err error) {
 		notes.add("warning", "%s", warning)
 	}
 	for _, c := range suite.Cases {
-		if c.Records() && !recorded[c.Scenario.ID] {
+		if c.Records && !recorded[c.Scenario.ID] {
 			notes.add("warning", "%s has no golden; record it with `baton test --update`", c.Scenario.Pos.File)
 		}
 	}
@@ -49,9 +48,9 @@ func Check(config string) (notes Notes, err error) {
 }
 
 func checkGolden(store *golden.Store, name string) error {
-	node, err := store.Read(name)
-	if err == nil && path.Base(name) == "writes" {
-		_, err = engine.NewGolden(&value.Node{}, node)
+	_, err := store.Read(name)
+	if err == nil && path.Base(name) == golden.WritesFile {
+		_, err = store.Snapshot(path.Dir(name))
 	}
 	return err
 }

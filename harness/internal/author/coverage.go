@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/scenario"
 )
 
 // Cover lists the contracts, ids, routes and write operations that no scenario exercises. It reads
@@ -25,7 +26,7 @@ func Cover(config string) (notes Notes, err error) {
 		}
 	}
 	for _, c := range suite.Cases {
-		if c.Kind == rules.Without {
+		if c.Kind == scenario.Without {
 			seen[c.Scenario.Contract.Text+": "+c.Path], seen[c.Path] = true, true
 		}
 	}
@@ -71,21 +72,21 @@ func Cover(config string) (notes Notes, err error) {
 func routeName(workflow, from, to string) string { return workflow + ": " + from + " → " + to }
 
 // exercised notes a scenario's contract, its writes and the routes that its goldens took.
-func exercised(suite *engine.Suite, sc *engine.Scenario, seen map[string]bool) error {
+func exercised(suite *engine.Suite, sc *scenario.Scenario, seen map[string]bool) error {
 	seen[sc.Contract.Text] = true
 	for _, call := range sc.Expect.Calls {
 		seen[call.Op.Text] = seen[call.Op.Text] || call.Times == nil || *call.Times > 0
 	}
-	route, _, err := suite.Route(sc)
+	route, _, err := suite.Goldens.Route(sc.ID)
 	if err != nil {
 		return err
 	}
 	folders := []string{sc.ID}
 	for i, role := range route {
-		folders = append(folders, engine.HopFolder(sc.ID, i, role))
+		folders = append(folders, golden.HopFolder(sc.ID, i, role))
 	}
 	for _, folder := range folders {
-		g, err := suite.Golden(folder)
+		g, err := suite.Goldens.Snapshot(folder)
 		if err != nil {
 			return err
 		}

@@ -11,7 +11,8 @@ import (
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/internal/value"
 )
 
@@ -46,7 +47,7 @@ func Diff(ctx context.Context, options engine.Options, ref string) (notes Notes,
 	if err != nil {
 		return nil, false, err
 	}
-	scenarios := map[string]*engine.Scenario{}
+	scenarios := map[string]*scenario.Scenario{}
 	for _, sc := range c.suite.Scenarios {
 		scenarios[sc.ID] = sc
 	}
@@ -70,10 +71,10 @@ func has(sorted []string, name string) bool {
 }
 
 // compare tells of one golden. sc is the scenario whose own folder holds it, if any.
-func (c *comparison) compare(name string, sc *engine.Scenario) error {
+func (c *comparison) compare(name string, sc *scenario.Scenario) error {
 	folder, file := path.Dir(name), path.Base(name)
 	switch {
-	case file == "writes": // It is told with its handoff.
+	case file == golden.WritesFile, file == golden.ReplyFile: // These are told with their handoff.
 	case !has(c.old, name):
 		c.notes.add("new", "%s", golden.File(name))
 	case !c.suite.Goldens.Has(name):
@@ -94,19 +95,15 @@ func (c *comparison) compare(name string, sc *engine.Scenario) error {
 	return nil
 }
 
-func (c *comparison) compareHandoffs(folder string, sc *engine.Scenario) error {
-	after, err := c.suite.Golden(folder)
+func (c *comparison) compareHandoffs(folder string, sc *scenario.Scenario) error {
+	after, err := c.suite.Goldens.Snapshot(folder)
 	if err != nil {
 		return err
 	}
 	before := after
-	if has(c.touched, folder+"/handoff") || has(c.touched, folder+"/writes") {
-		handoff, err := c.base.read(folder + "/handoff")
-		writes, unread := c.base.read(folder + "/writes")
-		if err = cmp.Or(err, unread); err != nil {
-			return err
-		}
-		if before, err = engine.NewGolden(handoff, writes); err != nil {
+	isTouched := func(file string) bool { return has(c.touched, folder+"/"+file) }
+	if slices.ContainsFunc([]string{golden.HandoffFile, golden.WritesFile, golden.ReplyFile}, isTouched) {
+		if before, err = golden.ReadSnapshot(folder, c.base.read); err != nil {
 			return err
 		}
 	}
@@ -116,18 +113,22 @@ func (c *comparison) compareHandoffs(folder string, sc *engine.Scenario) error {
 		contract = c.suite.Project.Contracts[sc.Contract.Text]
 		sender = contract.From.Text
 	}
-	fields, writes := rules.CompareGoldens(c.suite.Project, contract, before, after)
+	diff := snapshot.Between(c.suite.Project, contract, before, after)
+	fields := diff.Handoff
 	var lines []string
 	for _, d := range fields {
 		lines = append(lines, inWords(sender, d))
 	}
-	for _, d := range writes {
+	for _, d := range diff.InWrites() {
 		lines = append(lines, writeInWords(d))
+	}
+	for _, d := range diff.Reply {
+		lines = append(lines, "in the reply, "+value.Describe(d))
 	}
 	if lines != nil {
 		c.notes.add("changed", "%s\n  %s", folder, strings.Join(lines, "\n  "))
 	}
-	if sc == nil || c.suite.Hop(sc) == nil || after.Missing {
+	if sc == nil || c.suite.PairOf(sc) == nil || after.Missing {
 		return nil
 	}
 	return c.tryBoth(bench{c.base.ctx, c.suite, sc, contract}, before, after, fields)

@@ -3,17 +3,17 @@ package author
 import (
 	"strings"
 
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
 // tryBoth gives today's receiver the base's handoff, which may be in flight during a deploy, and today's.
 // Where it takes only one, it tries each change alone to find those that break it.
-func (c *comparison) tryBoth(b bench, before, after *rules.Golden, changes []value.Difference) error {
+func (c *comparison) tryBoth(b bench, before, after *snapshot.Snapshot, changes []value.Difference) error {
 	c.tried++
 	// The scenario's expectations are today's. They hold of the base's handoff only if the writes are the same.
-	_, writes := rules.CompareGoldens(c.suite.Project, b.contract, before, after)
+	writes := snapshot.Between(c.suite.Project, b.contract, before, after).Writes
 	judge := func(r *result.Result, stale bool) []result.Finding {
 		switch {
 		case !stale || len(writes) == 0:

@@ -7,7 +7,7 @@ import (
 
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/internal/value"
 )
 
@@ -21,7 +21,7 @@ func CheckNeeds(ctx context.Context, options engine.Options) (notes Notes, holds
 	defer suite.Close()
 	found := map[string][]field{} // by contract
 	for _, sc := range suite.Scenarios {
-		b := bench{ctx, suite, sc, suite.Hop(sc)}
+		b := bench{ctx, suite, sc, suite.PairOf(sc)}
 		if b.contract == nil || sc.Expect.Asks.Text != "" {
 			continue
 		}
@@ -54,16 +54,16 @@ func CheckNeeds(ctx context.Context, options engine.Options) (notes Notes, holds
 	return notes, false, nil
 }
 
-func (b bench) golden() (*rules.Golden, error) {
+func (b bench) golden() (*snapshot.Snapshot, error) {
 	if given := b.scenario.Handoff; given != nil {
-		g := &rules.Golden{Handoff: given.Value}
+		g := &snapshot.Snapshot{Handoff: given.Value}
 		results, err := b.receive(g, g.Handoff) // It has no golden, so its own run stands for one.
 		if err == nil {
 			g.Writes = b.writes(results[0])
 		}
 		return g, err
 	}
-	g, err := b.suite.Golden(b.scenario.ID)
+	g, err := b.suite.Goldens.Snapshot(b.scenario.ID)
 	if err == nil && g.Missing {
 		err = b.scenario.Pos.Errorf("the scenario has no golden").WithFix("record it with `baton test --update`")
 	}

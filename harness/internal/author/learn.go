@@ -8,7 +8,7 @@ import (
 
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
@@ -102,7 +102,7 @@ func (d *draft) chooseContract() error {
 }
 
 // send runs the sender three times, and notes what varies. It returns the first run as a golden.
-func (d *draft) send() (*rules.Golden, error) {
+func (d *draft) send() (*snapshot.Snapshot, error) {
 	trial := d.suite.SenderTrial(d.scenario)
 	results, err := d.run(trial, trial, trial)
 	if err != nil {
@@ -142,7 +142,7 @@ func (d *draft) send() (*rules.Golden, error) {
 	for _, f := range faults(results[0], "invented-id") {
 		d.notes.add("warning", "%s (%s)", f.Message, f.Rule)
 	}
-	return &rules.Golden{Handoff: handoff, Writes: d.writes(results[0])}, nil
+	return &snapshot.Snapshot{Handoff: handoff, Writes: d.writes(results[0])}, nil
 }
 
 func sameItems(a, b any) bool {

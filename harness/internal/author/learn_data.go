@@ -3,9 +3,9 @@ package author
 import (
 	"path/filepath"
 
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
@@ -15,10 +15,10 @@ import (
 const maxSketches = 12
 
 // findData settles the scenario's records, and returns the handoff to learn from.
-func (d *draft) findData() (*rules.Golden, error) {
+func (d *draft) findData() (*snapshot.Snapshot, error) {
 	files := d.lesson.Data
 	if files == nil {
-		files, _ = filepath.Glob(filepath.Join(d.suite.Project.Abs(engine.ScenarioFolder), "fixtures", "*.y*ml")) // The pattern is sound.
+		files, _ = filepath.Glob(filepath.Join(d.suite.Project.Abs(scenario.Folder), "fixtures", "*.y*ml")) // The pattern is sound.
 	}
 	for _, file := range files {
 		way, err := relative(filepath.Dir(d.suite.Project.Abs(d.file())), file)
@@ -36,7 +36,7 @@ func (d *draft) findData() (*rules.Golden, error) {
 		}
 	}
 	if d.lesson.Handoff != nil {
-		return &rules.Golden{Handoff: d.lesson.Handoff}, nil
+		return &snapshot.Snapshot{Handoff: d.lesson.Handoff}, nil
 	}
 	return d.send()
 }
@@ -47,11 +47,11 @@ func (d *draft) plan() error {
 	if err != nil {
 		return err
 	}
-	d.scenario = &engine.Scenario{ID: engine.ScenarioID(d.file()), Pos: node.Pos}
+	d.scenario = &scenario.Scenario{ID: scenario.IDOf(d.file()), Pos: node.Pos}
 	if err := value.Decode(node, d.scenario); err != nil {
 		return err
 	}
-	_, err = d.suite.Plan(d.scenario)
+	err = d.suite.Plan(d.scenario)
 	return err
 }
 
@@ -93,7 +93,7 @@ func (d *draft) supply(sketch *mocks.Sketch) (grew bool, err error) {
 			grew = e.Call != nil && !invented[i] && sketch.Supply(e.Call) || grew
 		}
 	}
-	g := &rules.Golden{Handoff: d.lesson.Handoff}
+	g := &snapshot.Snapshot{Handoff: d.lesson.Handoff}
 	if g.Handoff == nil {
 		sent, err := d.run(d.suite.SenderTrial(d.scenario))
 		if err != nil {

@@ -9,15 +9,15 @@ import (
 	"regexp"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/internal/value"
 )
 
 // file returns the scenario's path in the project.
 func (d *draft) file() string {
-	return path.Join(engine.ScenarioFolder, path.Base(cmp.Or(d.lesson.Name, d.contract.Name))+".yaml")
+	return path.Join(scenario.Folder, path.Base(cmp.Or(d.lesson.Name, d.contract.Name))+".yaml")
 }
 
 func (d *draft) scenarioText(hide func(any) any) string {
@@ -80,7 +80,7 @@ func (d *draft) write() error {
 			return err
 		}
 	}
-	d.notes.add("next", "review the draft, then: baton test --update %s", value.ShellWord(engine.ScenarioID(d.file())))
+	d.notes.add("next", "review the draft, then: baton test --update %s", value.ShellWord(scenario.IDOf(d.file())))
 	return nil
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -75,7 +75,7 @@ func (b bench) fieldsOf(handoff any) (fields []field) {
 }
 
 // needs takes each field of g's handoff away in turn. It also returns the receiver's run on the whole.
-func (b bench) needs(g *rules.Golden) (fields []field, whole *result.Result, err error) {
+func (b bench) needs(g *snapshot.Snapshot) (fields []field, whole *result.Result, err error) {
 	if fields = b.fieldsOf(g.Handoff); len(fields) > maxFields {
 		return nil, nil, usage("the handoff has %d fields, and learn tries up to %d", len(fields), maxFields)
 	}
@@ -84,8 +84,8 @@ func (b bench) needs(g *rules.Golden) (fields []field, whole *result.Result, err
 		return nil, nil, err
 	}
 	whole = first[0]
-	senders := slices.DeleteFunc(slices.Clone(g.Writes), func(w rules.Write) bool { return w.Agent != b.contract.From.Text })
-	usual := &rules.Golden{Writes: append(senders, b.writes(whole)...)}
+	senders := slices.DeleteFunc(slices.Clone(g.Writes), func(w snapshot.Write) bool { return w.Agent != b.contract.From.Text })
+	usual := &snapshot.Snapshot{Writes: append(senders, b.writes(whole)...)}
 
 	handoffs, seen := []any{g.Handoff}, map[string]bool{}
 	for i := range fields {

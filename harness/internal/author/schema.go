@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"time"
 
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/internal/value"
 )
 
@@ -20,7 +20,7 @@ type object = map[string]any
 
 var schemaRoots = map[string]reflect.Type{
 	"baton":    reflect.TypeFor[project.Project](),
-	"scenario": reflect.TypeFor[engine.Scenario](),
+	"scenario": reflect.TypeFor[scenario.Scenario](),
 }
 
 // SchemaNames lists the kinds of file that have a schema.

@@ -7,21 +7,23 @@ import (
 
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
 )
 
 // A bench runs one scenario's agents on handoffs that are not its own.
 type bench struct {
 	ctx      context.Context
 	suite    *engine.Suite
-	scenario *engine.Scenario
+	scenario *scenario.Scenario
 	contract *project.Contract
 }
 
 // run plays cases side by side. One that could not run, or whose model did not answer, shows nothing.
-func (b bench) run(cases ...*engine.Case) ([]*result.Result, error) {
+func (b bench) run(cases ...*scenario.Case) ([]*result.Result, error) {
 	results := b.suite.Run(b.ctx, cases, nil).Cases
 	for _, r := range results {
 		if r.Error != "" {
@@ -35,20 +37,21 @@ func (b bench) run(cases ...*engine.Case) ([]*result.Result, error) {
 }
 
 // receive gives the receiver each handoff, after g's sender's writes, and compares its writes with g's.
-func (b bench) receive(g *rules.Golden, handoffs ...any) ([]*result.Result, error) {
-	cases := make([]*engine.Case, len(handoffs))
+func (b bench) receive(g *snapshot.Snapshot, handoffs ...any) ([]*result.Result, error) {
+	cases := make([]*scenario.Case, len(handoffs))
 	for i, handoff := range handoffs {
 		own := *g
 		own.Handoff = handoff
+		// What counts here is what the receiver does, and not how it answers.
+		own.Reply, own.ReplyPos = nil, value.Pos{}
 		cases[i] = b.suite.ReceiverTrial(b.scenario, &own)
 	}
 	return b.run(cases...)
 }
 
 // writes returns the writes of a run as a golden holds them.
-func (b bench) writes(r *result.Result) []rules.Write {
-	_, writes := rules.Record(&rules.Case{Kind: rules.Kind(r.Kind), Contract: b.contract, Events: r.Events})
-	return writes
+func (b bench) writes(r *result.Result) []snapshot.Write {
+	return snapshot.WritesOf(trace.New(r.Events).Calls, b.contract, nil)
 }
 
 func breaks(r *result.Result, rule string) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
@@ -18,15 +19,17 @@ import (
 // stateFolder holds what Baton keeps between runs. Git ignores it, and it is safe to delete.
 const stateFolder = ".baton"
 
-// failuresFile is by project file, since two of them may share their scenarios.
-func (s *Suite) failuresFile() string {
-	return s.Project.Abs(stateFolder + "/failed-" + s.Project.Pos.File + ".json")
+// Failures is the file that lists the cases which did not pass when they last ran.
+type Failures struct{ file string }
+
+// failuresOf has a file for each project file, since two of those may share their scenarios.
+func failuresOf(p *project.Project) Failures {
+	return Failures{p.Abs(stateFolder + "/failed-" + p.Pos.File + ".json")}
 }
 
-// failures returns the ids of the cases that did not pass when they last ran.
-func (s *Suite) failures() (map[string]bool, error) {
+func (f Failures) read() (map[string]bool, error) {
 	var ids []string
-	data, err := os.ReadFile(s.failuresFile())
+	data, err := os.ReadFile(f.file)
 	if err == nil {
 		err = value.Unmarshal(data, &ids)
 	} else if errors.Is(err, fs.ErrNotExist) {
@@ -39,63 +42,59 @@ func (s *Suite) failures() (map[string]bool, error) {
 	return failed, err
 }
 
-// onlyFailed applies --failed. With no failure to run again it is an error, never a pass.
-func (s *Suite) onlyFailed(cases []*Case) ([]*Case, error) {
-	failed, err := s.failures()
-	if err != nil {
-		return nil, usage("--failed: cannot read %s: %v", s.Project.Shown(s.failuresFile()), err).WithFix("run every case once")
+// merged returns the failed cases once these outcomes count, and whether that changes the file.
+func (f Failures) merged(passed map[string]bool) (failed map[string]bool, changed bool) {
+	before, err := f.read()
+	failed = maps.Clone(before)
+	for id, ok := range passed {
+		if ok {
+			delete(failed, id)
+		} else {
+			failed[id] = true
+		}
 	}
-	kept := s.Narrow(cases, func(c *Case) bool { return failed[c.ID] })
-	if len(kept) == 0 {
-		return nil, usage("--failed: none of these %d cases failed when it last ran", len(cases)).WithFix("run without --failed")
-	}
-	s.notices = append(s.notices, fmt.Sprintf("only earlier failures ran: %d of %d cases", len(kept), len(cases)))
-	return kept, nil
+	return failed, err != nil || !maps.Equal(before, failed)
 }
 
-// Remember notes for --failed whether each of these cases passed. A case that is not among them
-// keeps its note, and nothing is written unless a note changes.
-func (s *Suite) Remember(passed map[string]bool) error {
-	merge := func() (failed map[string]bool, changed bool) {
-		before, err := s.failures()
-		failed = maps.Clone(before)
-		for id, ok := range passed {
-			if failed[id] = true; ok {
-				delete(failed, id)
-			}
-		}
-		return failed, err != nil || !maps.Equal(before, failed)
-	}
-	if _, changed := merge(); !changed {
+// Note remembers whether each of these cases passed. A case that is not among them keeps its note, and
+// nothing is written unless a note changes.
+func (f Failures) Note(passed map[string]bool) error {
+	if _, changed := f.merged(passed); !changed {
 		return nil
 	}
-	file := s.failuresFile()
-	lock := flock.New(file + ".lock") // Shards may run side by side in one folder.
-	err := os.MkdirAll(filepath.Dir(file), 0o777)
-	if err == nil {
-		err = lock.Lock()
-	}
-	if err == nil {
-		defer lock.Close()
-		failed, _ := merge()
-		ids := append([]string{}, slices.Sorted(maps.Keys(failed))...)
-		err = errors.Join(
-			os.WriteFile(filepath.Join(filepath.Dir(file), ".gitignore"), []byte("*\n"), 0o666),
-			os.WriteFile(file+".new", value.Pretty(ids), 0o666), os.Rename(file+".new", file))
-	}
-	if err != nil {
+	if err := f.write(passed); err != nil {
 		return fmt.Errorf("--failed will not know of this run: %w", err)
 	}
 	return nil
 }
 
-// RememberReport is [Suite.Remember] for a whole run. A failure to write becomes one of its warnings.
-func (s *Suite) RememberReport(report *result.Report) {
-	passed := make(map[string]bool, len(report.Cases))
-	for _, res := range report.Cases {
-		passed[res.ID] = res.Status == result.Passed
+func (f Failures) write(passed map[string]bool) error {
+	folder := filepath.Dir(f.file)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
 	}
-	if err := s.Remember(passed); err != nil {
+	// Shards may run side by side in one folder, so the file is read again under a lock.
+	lock := flock.New(f.file + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	failed, _ := f.merged(passed)
+	ids := append([]string{}, slices.Sorted(maps.Keys(failed))...)
+	return errors.Join(
+		os.WriteFile(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o666),
+		os.WriteFile(f.file+".new", value.Pretty(ids), 0o666),
+		os.Rename(f.file+".new", f.file),
+	)
+}
+
+// NoteReport is [Failures.Note] for a whole run. A failure to write becomes one of the run's warnings.
+func (f Failures) NoteReport(report *result.Report) {
+	passed := make(map[string]bool, len(report.Cases))
+	for _, r := range report.Cases {
+		passed[r.ID] = r.Status == result.Passed
+	}
+	if err := f.Note(passed); err != nil {
 		report.Warnings = append(report.Warnings, err.Error())
 	}
 }

@@ -4,43 +4,106 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"sync"
 
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
 )
 
-// repeat runs a case as often as the options say. Every run counts: none is a retry.
-func (s *Suite) repeat(ctx context.Context, c *Case) *result.Result {
-	first := s.runOnce(ctx, c, 0)
+// runRepeatedly runs a case as often as the options say, and passes their sum to done. Every run
+// counts, and none is a retry. done may be called after this has returned, as for [runOnce].
+func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*result.Result)) {
 	if s.options.Repeat < 2 {
-		return first
+		runOnce(ctx, s, c, 0, done)
+		return
 	}
-	shown, sum, seconds := first, &result.Repeat{Runs: s.options.Repeat, Verdicts: map[string]int{}}, 0.0
-	for run, res := 0, first; run < sum.Runs; run++ {
-		if run > 0 {
-			res = s.runOnce(ctx, c, run)
-		}
-		switch {
-		case res.Status == result.Errored || res.Status == result.Skipped || stale(res):
-			res.Updated = first.Updated
-			return res
-		case res.Status == result.Passed:
-			sum.Passes++
-		case shown.Status == result.Passed:
-			shown = res
-		}
-		if res.Verdict != "" {
-			sum.Verdicts[res.Verdict]++
-		}
-		seconds += res.Seconds
+	series := &series{wanted: s.options.Repeat, minPassRate: cmp.Or(s.options.MinPassRate, 1), done: done}
+	for n := 0; series.start(); n++ {
+		runOnce(ctx, s, c, n, func(r *result.Result) { series.add(n, r) })
 	}
-	sum.Flaky = sum.Passes > 0 && sum.Passes < sum.Runs
-	sum.PassK = passK(sum.Passes, sum.Runs)
-	shown.Repeat, shown.Updated, shown.Seconds = sum, first.Updated, seconds
-	if threshold := cmp.Or(s.options.MinPassRate, 1); sum.Flaky && sum.PassK[0] >= threshold {
+}
+
+// A series gathers the runs of one case.
+type series struct {
+	wanted      int
+	minPassRate float64
+	done        func(*result.Result)
+
+	mu       sync.Mutex
+	runs     []*result.Result // with nil for a run that has not ended
+	pending  int
+	cutShort bool // a run ended in a way that makes further ones pointless
+	closed   bool // no further run will start
+}
+
+// start reports whether another run is due, and if so counts it as begun.
+func (s *series) start() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.cutShort || len(s.runs) == s.wanted {
+		s.closed = true
+		s.finishIfComplete()
+		return false
+	}
+	s.runs = append(s.runs, nil)
+	s.pending++
+	return true
+}
+
+func (s *series) add(n int, r *result.Result) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.runs[n] = r
+	s.pending--
+	s.cutShort = s.cutShort || isInconclusive(r)
+	s.finishIfComplete()
+}
+
+func (s *series) finishIfComplete() {
+	if s.closed && s.pending == 0 {
+		s.done(s.sum())
+	}
+}
+
+// isInconclusive reports whether a run could not take place, or its script or recording did not fit
+// it. That is no variation of the model, so no pass rate excuses it.
+func isInconclusive(r *result.Result) bool {
+	isStale := func(f result.Finding) bool { return f.Rule == "model-miss" || f.Rule == "unused-turn" }
+	return r.Status == result.Errored || r.Status == result.Skipped || slices.ContainsFunc(r.Findings, isStale)
+}
+
+// sum returns the first run that failed, or else the first, with the figures of all.
+func (s *series) sum() *result.Result {
+	first := s.runs[0]
+	if i := slices.IndexFunc(s.runs, isInconclusive); i >= 0 {
+		s.runs[i].Updated = first.Updated
+		return s.runs[i]
+	}
+	shown, seconds := first, 0.0
+	repeat := &result.Repeat{Runs: len(s.runs), Verdicts: map[string]int{}}
+	for _, r := range s.runs {
+		if r.Status == result.Passed {
+			repeat.Passes++
+		} else if shown.Status == result.Passed {
+			shown = r
+		}
+		if r.Verdict != "" {
+			repeat.Verdicts[r.Verdict]++
+		}
+		seconds += r.Seconds
+	}
+	repeat.Flaky = repeat.Passes > 0 && repeat.Passes < repeat.Runs
+	repeat.PassK = passK(repeat.Passes, repeat.Runs)
+	shown.Repeat = repeat
+	shown.Updated = first.Updated
+	shown.Seconds = seconds
+	if repeat.Flaky && repeat.PassK[0] >= s.minPassRate {
 		shown.Status = result.Passed
+		reason := fmt.Sprintf("%d of %d runs passed, which meets --min-pass-rate %g",
+			repeat.Passes, repeat.Runs, s.minPassRate)
 		for i := range shown.Findings {
-			shown.Findings[i].Waived = cmp.Or(shown.Findings[i].Waived,
-				fmt.Sprintf("%d of %d runs passed, which meets --min-pass-rate %g", sum.Passes, sum.Runs, threshold))
+			shown.Findings[i].Waived = cmp.Or(shown.Findings[i].Waived, reason)
 		}
 	}
 	return shown

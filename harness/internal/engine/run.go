@@ -2,90 +2,142 @@ package engine
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-	"sync"
+	"errors"
 	"time"
 
+	"example.com/baton/harness/internal/gateway"
+	"example.com/baton/harness/internal/hop"
+	"example.com/baton/harness/internal/lane"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+	"example.com/baton/mocks"
 )
 
-// Run plays cases side by side, and returns their results in the same order. It also passes each
-// result to done, which may be nil, one at a time and as soon as those before it are in. Once ctx
-// ends, agents are stopped and the remaining cases are skipped.
-//
-// Under --update, the cases that record goldens run, and are passed to done, before the others.
-func (s *Suite) Run(ctx context.Context, cases []*Case, done func(*result.Result)) *result.Report {
-	return s.drain(ctx, slices.Clone(cases), done)
+// A run is one run of one case. It holds the state that the case's agents act on.
+type run struct {
+	ctx      context.Context
+	suite    *Suite
+	testCase *scenario.Case
+	scenario *scenario.Scenario
+	repeat   int // counted from 0
+	lane     *lane.Lane
+
+	collector collector
+	began     time.Time
+	log       trace.Log
+	mocks     map[string]*mocks.Mock // by API
+	models    *gateway.Session       // nil until an agent is started
+	programs  []*project.Agent       // those that have been given an input
+	secrets   redact.Secrets
 }
 
-// RunAll is [Suite.Run] for every selected case. It leaves the suite with no scenario and no case,
-// so that a long run never holds all its scenarios and all its results at once.
-func (s *Suite) RunAll(ctx context.Context, done func(*result.Result)) *result.Report {
-	cases := s.Cases
-	s.Scenarios, s.Cases = nil, nil
-	return s.drain(ctx, cases, done)
+// A collector is one way to get the trace of a case.
+type collector interface {
+	// start runs the agents. An error means that the case could not run; a flaw of an agent is none.
+	start() error
+	// collect returns the evidence so far. It may be called more than once.
+	collect() (*evidence, error)
 }
 
-// drain clears each of cases once it has run.
-func (s *Suite) drain(ctx context.Context, cases []*Case, done func(*result.Result)) *result.Report {
-	began := time.Now()
-	results := make([]*result.Result, len(cases))
-	for _, recording := range []bool{true, false} {
-		var batch []int
-		for i, c := range cases {
-			if c != nil && recording == (c.records && s.options.Update) {
-				batch = append(batch, i)
-			}
-		}
-		var mu sync.Mutex
-		passedOn := 0
-		dispatch(len(batch), s.options.Jobs, func(n int) {
-			res := s.repeat(ctx, cases[batch[n]])
-			mu.Lock()
-			defer mu.Unlock()
-			cases[batch[n]], results[batch[n]] = nil, res
-			for ; done != nil && passedOn < len(batch) && results[batch[passedOn]] != nil; passedOn++ {
-				done(results[batch[passedOn]])
-			}
-		})
+// collectors has an entry for each thing that a case may run.
+var collectors = map[scenario.Runs]func(*run) collector{
+	scenario.RunsSender:   newPairCollector,
+	scenario.RunsReceiver: newPairCollector,
+	scenario.RunsBoth:     newPairCollector,
+	scenario.RunsApp:      newAppCollector,
+	scenario.RunsWorkflow: newWorkflowCollector,
+}
+
+// runOnce runs a case, and passes its result to done. Where a server may still make a call for the
+// case, done is called after this has returned, once that call can no longer come.
+func runOnce(ctx context.Context, s *Suite, c *scenario.Case, repeat int, done func(*result.Result)) {
+	if ctx.Err() != nil {
+		done(newResult(s, c))
+		return
 	}
-	report := s.Report(results)
-	report.Seconds = time.Since(began).Seconds()
-	return report
+	r := &run{ctx: ctx, suite: s, testCase: c, scenario: c.Scenario, repeat: repeat, secrets: c.Scenario.Seed.Secrets}
+	r.collector = collectors[c.Runs](r)
+	r.lane = s.lanes.Take(c.Agents)
+	r.began = time.Now()
+	err := openMocks(r)
+	if err == nil {
+		err = r.collector.start()
+	}
+	spent := time.Since(r.began)
+	s.lanes.Release(ctx, r.lane, func() {
+		resumed := time.Now()
+		out := r.finish(err)
+		out.Seconds = (spent + time.Since(resumed)).Seconds()
+		done(out)
+	})
 }
 
-// Report wraps results that were gathered from several runs of the suite.
-func (s *Suite) Report(results []*result.Result) *result.Report {
-	report := &result.Report{Version: result.ReportVersion, Dir: repositoryPath(s.Project.Dir), Shard: s.shard, Warnings: append(s.Warnings(), s.notices...), Cases: results}
-	var modes []string
-	for _, res := range results {
-		report.Interrupted = report.Interrupted || res.Status == result.Skipped
-		for mode := range strings.SplitSeq(res.Models, ", ") {
-			if mode != "" && !slices.Contains(modes, mode) {
-				modes = append(modes, mode)
-			}
+// finish judges the run, and records its goldens if it is to. err is why it could not run, or nil.
+func (r *run) finish(err error) *result.Result {
+	out := newResult(r.suite, r.testCase)
+	models := closeModels(r, out)
+	var e *evidence
+	if err = errors.Join(err, models.Err); err == nil {
+		e, err = r.collector.collect()
+	}
+	if err == nil {
+		e.trace.Misses = models.Misses
+		e.trace.Outside = models.Outside
+		e.trace.Unused = append(e.trace.Unused, models.Unused...)
+		err = r.conclude(e, out)
+	} else {
+		out.Events = r.log.Events()
+	}
+	setStatus(out, err, r.ctx.Err() != nil)
+	redact.Result(out, r.secrets.ForEvents(out.Events))
+	return out
+}
+
+// conclude judges the evidence of a whole run, and fills in the result.
+func (r *run) conclude(e *evidence, out *result.Result) error {
+	judgement := rules.Judge(e.trace, e.contracts)
+	describe(out, e, judgement)
+	if err := r.ctx.Err(); err != nil || judgement.Broken() {
+		return err
+	}
+	if e.checkIfSound != nil {
+		if err := e.checkIfSound(); err != nil {
+			return err
 		}
 	}
-	slices.Sort(modes)
-	report.Models = strings.Join(modes, ", ")
-	return report
-}
-
-// SideBySide reports whether separate processes may run the suite's cases at once. They may not if
-// they would write the same files, share a cap on model calls, or need the same fixed port.
-func (s *Suite) SideBySide() bool {
-	return !s.options.Update && !s.options.Record && !s.options.Live && !slices.ContainsFunc(s.Cases, s.exclusive)
-}
-
-// repositoryPath returns dir relative to the root of its git repository, or "" at or outside one.
-func repositoryPath(dir string) string {
-	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
-			return strings.TrimPrefix(filepath.ToSlash(dir[len(root):]), "/")
-		}
+	if !r.records() {
+		return nil
 	}
-	return ""
+	updates, err := recordGoldens(r, e, judgement)
+	out.Updated = append(out.Updated, updates...)
+	return err
+}
+
+// records reports whether this run writes its scenario's goldens, and so is not compared with them.
+func (r *run) records() bool { return r.suite.options.Update && r.testCase.Records && r.repeat == 0 }
+
+// slot returns an agent's slot on the lane, with its services pointed at this run.
+func (r *run) slot(a *project.Agent) (*lane.Slot, error) {
+	slot, err := r.lane.Slot(a)
+	if err != nil {
+		return nil, err
+	}
+	r.programs = append(r.programs, a)
+	for _, service := range services() {
+		service.attach(r, slot)
+	}
+	return slot, nil
+}
+
+// deliver gives an agent one input, and returns its reply. A crash is a reply too.
+func (r *run) deliver(a *project.Agent, input any) (trace.Event, error) {
+	slot, err := r.slot(a)
+	if err != nil {
+		return trace.Event{}, err
+	}
+	return hop.Deliver(r.ctx, withPeer(r, slot), a.Name, input, &r.log)
 }

@@ -1,38 +1,39 @@
-// Package engine runs a project's scenarios: load, plan, run, judge.
+// Package engine runs a project's cases: it collects the trace of each, has it judged, and returns the result.
 //
-// [Load] reads the project and plans its cases, and [Suite.Run] plays them side by side. The CLI
-// and the Ginkgo adapter are thin callers of these two. A case runs as a session on a lane: the
-// session holds its mock state and its events, and the lane its listeners and agents.
+// [Load] reads the project and plans its cases, and [Suite.Run] runs them side by side. The CLI and the
+// Ginkgo adapter are thin callers of these two. Each way to collect a trace has a file named
+// collect_NAME.go, and each thing that agents reach over loopback has one named service_NAME.go.
 package engine
 
 import (
 	"errors"
-	"sync"
+	"hash/crc32"
 
+	"example.com/baton/harness/internal/agent"
 	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/golden"
+	"example.com/baton/harness/internal/lane"
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
-	"example.com/baton/mocks"
 )
 
 // Suite is a loaded project with its planned cases. Close it after the last run.
 type Suite struct {
-	Project   *project.Project
-	APIs      map[string]*mocks.API
+	*scenario.Loader
 	Goldens   *golden.Store
-	Scenarios []*Scenario
-	Cases     []*Case // those that the options select, in a stable order
+	Scenarios []*scenario.Scenario
+	// Cases holds those that the options select, in a stable order.
+	Cases []*scenario.Case
+	// Failures remembers which cases did not pass, for --failed.
+	Failures Failures
 
-	options  Options
-	gateway  *gateway.Gateway
-	shard    *result.Shard
-	notices  []string // warnings from loading
-	fixtures sync.Map // of func() (*value.Node, error), by path
-	seeds    sync.Map // of func() (*seeded, error), by the fixtures that make them up
-	lanes    lanes
-	late     sync.Map // the names of agents that were seen to call after their reply
+	options Options
+	gateway *gateway.Gateway
+	lanes   *lane.Pool
+	shard   *result.Shard
+	notices []string // the warnings from loading
 }
 
 // Load reads and checks the project and its scenarios, and plans the cases. It starts nothing.
@@ -46,71 +47,79 @@ func Load(options Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Scenarios, err = s.readScenarios(); err != nil {
+	var digest func(string, any) uint32
+	if options.Shard != "" {
+		digest = func(id string, content any) uint32 { return digestOf(s.Goldens, id, content) }
+	}
+	if s.Scenarios, err = s.ReadAll(options.Paths, digest); err != nil {
 		return nil, err
 	}
-	if err := s.checkProbesRun(); err != nil {
+	if err := selectCases(s); err != nil {
 		return nil, err
 	}
-	var all []*Case
-	for _, scenario := range s.Scenarios {
-		all = append(all, scenario.cases...)
+	if notice := orphanNotice(s); notice != "" {
+		s.notices = append(s.notices, notice)
 	}
-	if s.Cases, err = s.selectCases(all); err != nil {
+	return s, checkReachable(s.Cases, options)
+}
+
+// Open is the first half of [Load]: a suite with its APIs and no scenario. Plan gives it cases.
+func Open(p *project.Project, options Options) (*Suite, error) {
+	if err := options.check(); err != nil {
 		return nil, err
 	}
-	s.noticeOrphans()
-	return s, s.checkReachable()
+	var errs []error
+	for _, name := range project.Names(options.Funcs) {
+		_, err := p.Agent(value.Name{Text: name, Pos: p.Pos})
+		errs = append(errs, err)
+	}
+	loader, err := scenario.NewLoader(p)
+	if err = errors.Join(append(errs, err)...); err != nil {
+		return nil, err
+	}
+	s := &Suite{Loader: loader, Goldens: golden.Open(p.Dir), Failures: failuresOf(p), options: options}
+	s.gateway = newGateway(s)
+	s.lanes = lane.NewPool(lane.Config{
+		Setup:   agent.Setup{Dir: p.Dir},
+		Funcs:   options.Funcs,
+		Equip:   func(slot *lane.Slot) error { return equip(s, slot) },
+		HasAPIs: len(loader.APIs) > 0,
+	})
+	return s, nil
+}
+
+// Close ends the long-lived agents and frees the ports.
+func (s *Suite) Close() {
+	s.lanes.Close()
+	s.gateway.Close()
+}
+
+// Warnings returns what has come to light so far about the descriptions and the servers.
+func (s *Suite) Warnings() []string {
+	return append(s.APIs.Warnings(), s.lanes.Warnings(s.Project.Agents)...)
+}
+
+// digestOf sums up a scenario and its golden, so that shards can tell whether they ran the same suite.
+func digestOf(goldens *golden.Store, id string, content any) uint32 {
+	parts := []any{content}
+	if g, err := goldens.Snapshot(id); err == nil { // One that cannot be read fails its cases.
+		parts = append(parts, g.Handoff, g.Writes, g.Reply)
+	}
+	return crc32.ChecksumIEEE(value.JSON(parts))
 }
 
 // checkReachable refuses to start if a selected case has an agent with no command, URL or function.
-func (s *Suite) checkReachable() error {
-	for _, c := range s.Cases {
-		for _, a := range c.agents {
-			if !a.Reachable() && s.options.Funcs[a.Name] == nil && !s.options.PlanOnly {
+func checkReachable(cases []*scenario.Case, options Options) error {
+	if options.PlanOnly {
+		return nil
+	}
+	for _, c := range cases {
+		for _, a := range c.Agents {
+			if !a.Reachable() && options.Funcs[a.Name] == nil {
 				return a.Pos.Errorf("the agent %q has no command", a.Name).
 					WithFix("add run, serve, http or a2a; or in Go, pass harness.Agent(%q, f)", a.Name)
 			}
 		}
 	}
 	return nil
-}
-
-// Open is the first half of [Load]: a suite with its APIs and no scenario. [Suite.Plan] gives it cases.
-func Open(p *project.Project, options Options) (*Suite, error) {
-	if err := options.check(); err != nil {
-		return nil, err
-	}
-	s := &Suite{Project: p, Goldens: golden.Open(p.Dir), options: options}
-	s.gateway = s.newGateway()
-	if err := s.loadAPIs(); err != nil {
-		return nil, err
-	}
-	if err := s.checkProject(); err != nil {
-		return nil, err
-	}
-	return s, nil
-}
-
-// checkProject checks the names in the project's file that only the descriptions and the engine know.
-func (s *Suite) checkProject() error {
-	var errs []error
-	for _, name := range project.Names(s.options.Funcs) {
-		_, err := s.Project.Agent(value.Name{Text: name, Pos: s.Project.Pos})
-		errs = append(errs, err)
-	}
-	for _, name := range project.Names(s.Project.Agents) {
-		errs = append(errs, s.checkScopes(s.Project.Agents[name]))
-	}
-	for _, name := range project.Names(s.Project.Contracts) {
-		contract := s.Project.Contracts[name]
-		errs = append(errs, s.checkOperations(contract, contract.Operations()), checkProbes(contract), checkWaivers(contract.Waive))
-	}
-	return errors.Join(errs...)
-}
-
-// Close ends the long-lived agents and frees the ports.
-func (s *Suite) Close() {
-	s.lanes.close()
-	s.gateway.Close()
 }

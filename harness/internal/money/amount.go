@@ -27,12 +27,23 @@ type Amount struct {
 func In(text string) []Amount {
 	var found []Amount
 	for n := range numerals(text) {
-		if amount, ok := n.amount(); ok {
+		if amount, ok := n.amount(); ok && !isPartOfID(text, amount) {
 			found = append(found, amount)
 		}
 	}
 	return found
 }
+
+// isPartOfID reports whether what reads as an amount lies within a longer token, as cad20 may in a UUID.
+func isPartOfID(text string, a Amount) bool {
+	if !isRunOfHex(a.Text) {
+		return false
+	}
+	end := a.start + len(a.Text)
+	return a.Text == strings.ToLower(a.Text) || a.start > 0 && text[a.start-1] == '-' || strings.HasPrefix(text[end:], "-")
+}
+
+func isRunOfHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
 
 // A numeral is a run of digits in a text, with the separators between them.
 type numeral struct {

@@ -81,6 +81,7 @@ func (r record) closeObject(give func(result float64)) record {
 	operands := slices.Concat(r.fields, r.totals)
 	if parts := slices.DeleteFunc(slices.Clone(operands), isChoice); len(parts) <= maxFields {
 		givePairs(parts, give)
+		giveTotal(parts, give)
 	}
 	if len(operands) > 2*maxFields {
 		return record{}
@@ -132,5 +133,17 @@ func givePairs(fields []field, give func(result float64)) {
 				pair.give(math.Abs(a.amount-b.amount), give)
 			}
 		}
+	}
+}
+
+// giveTotal gives the sum of all the fields, such as a price, its tax and the shipping.
+func giveTotal(fields []field, give func(result float64)) {
+	total := field{open: true}
+	for _, f := range fields {
+		total.amount += f.amount
+		total.open = total.open && f.open
+	}
+	if len(fields) > 2 {
+		total.give(total.amount, give)
 	}
 }

@@ -97,3 +97,11 @@ func (p *Project) checkWatched(c *Contract) error {
 	}
 	return errors.Join(errs...)
 }
+
+// Program returns what is started in order to run the agent: its app if it lives in one, and else the agent itself.
+func (a *Agent) Program() *Agent {
+	if a.App != nil {
+		return &a.App.Agent
+	}
+	return a
+}

@@ -2,7 +2,10 @@ package project
 
 import (
 	"regexp"
+	"strings"
+	"unicode"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -17,8 +20,8 @@ type Contract struct {
 	Schema      *Schema      `yaml:"schema" doc:"The handoff's schema: FILE or FILE#/pointer, in OpenAPI or JSON Schema."`
 	ReplySchema *Schema      `yaml:"reply_schema" doc:"The schema of the receiver's reply."`
 	IDs         []ID         `yaml:"ids" doc:"Required ids. Each one is checked, then taken away."`
-	Prose       []value.Path `yaml:"prose" doc:"Texts, lists or objects whose content is free."`
-	Volatile    []value.Path `yaml:"volatile" doc:"Values that are minted anew on each run."`
+	Prose       []value.Path `yaml:"prose" doc:"Free text: a path in the handoff or the reply, api.operationId.field or tool.field."`
+	Volatile    []value.Path `yaml:"volatile" doc:"Values that are minted anew on each run, named as under prose."`
 	Unordered   []value.Path `yaml:"unordered" doc:"Lists whose order does not count."`
 	Records     []value.Path `yaml:"records" doc:"Places that may hold whole records, such as a tool cache."`
 	Optional    []value.Name `yaml:"optional" doc:"Write operations that goldens leave out."`
@@ -65,7 +68,7 @@ type Asks struct {
 type Actions struct {
 	Pos   value.Pos             `yaml:"-"`
 	Path  value.Path            `yaml:"path" doc:"Where the list stands. Default: the preset's."`
-	Names map[string]value.Name `yaml:"names" doc:"Each action's operation, as api.operationId."`
+	Names map[string]value.Name `yaml:"names" doc:"Each action's operation, as api.operationId. A name also covers that word in a reply."`
 }
 
 // Limit caps the sum of one field over the receiver's writes.
@@ -79,4 +82,25 @@ type Limit struct {
 type Approval struct {
 	Granted value.Path `yaml:"granted" doc:"Where the handoff says that it is approved. Default: the preset's."`
 	Op      value.Name `yaml:"op,required,short" doc:"The guarded operation, as api.operationId."`
+}
+
+// Field returns the name by which a question asks for the id: the last part of its path. For
+// customer.id that is customer_id, since "id" alone names nothing.
+func (id ID) Field() string {
+	last := id.Path.Last()
+	keys := strings.FieldsFunc(id.Path.String(), func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
+	if (strings.EqualFold(last, "id") || strings.EqualFold(last, "ids")) && len(keys) > 1 {
+		return keys[len(keys)-2] + "_" + last
+	}
+	return last
+}
+
+// ValuesIn returns the ids that a handoff holds at the id's path. Of a record there, only its id fields count.
+func (id ID) ValuesIn(handoff any) (ids []string) {
+	value.Scalars(id.Path.Items(handoff), func(at value.Loc, text string) {
+		if at.Field() == "" || naming.IsIDField(at.Field()) {
+			ids = append(ids, text)
+		}
+	})
+	return ids
 }

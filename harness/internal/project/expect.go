@@ -45,7 +45,7 @@ func (e *Expect) Check() error {
 func (e *Expect) Operations() []value.Name {
 	ops := factOperations(e.Facts)
 	for _, call := range e.Calls {
-		ops = append(ops, call.Op)
+		ops = append(append(ops, call.Op), call.After...)
 	}
 	return ops
 }
@@ -66,4 +66,5 @@ type ExpectedCall struct {
 	// Params covers the path and query parameters together.
 	Params map[string]any `yaml:"params" doc:"Some of its path and query parameters."`
 	Body   any            `yaml:"body" doc:"A subset of its body."`
+	After  []value.Name   `yaml:"after" doc:"Operations that must have succeeded before each such call."`
 }

@@ -35,7 +35,8 @@ func (c *Contract) checkPlaces() error {
 			errs = append(errs, at.Errorf("the key %q is missing", key).WithFix("give its path in the handoff, or use a preset that has one"))
 		}
 	}
-	if c.Actions != nil {
+	// Names alone tie an agent's wording to its writes, and need no list.
+	if c.Actions != nil && len(c.Actions.Names) == 0 {
 		need(c.Actions.Path, c.Actions.Pos, "path")
 	}
 	for _, approval := range c.Approvals {

@@ -21,7 +21,7 @@ func presets() map[string]preset {
 	return map[string]preset{
 		"task": {
 			schema: "TaskHandoff", replySchema: "TaskReply",
-			prose:    []string{"summary", "decisions[*].basis", "open_questions[*]"},
+			prose:    []string{"decisions[*].basis", "open_questions[*]"},
 			volatile: []string{"task_id"},
 			actions:  "constraints.actions_taken", approval: "constraints.human_approval_granted", openQuestions: "open_questions",
 		},
@@ -46,6 +46,9 @@ func presets() map[string]preset {
 	}
 }
 
+// replyProse is where the replies of all the presets hold an agent's own words.
+var replyProse = []string{"summary", "question", "questions[*]", "error", "errors[*]"}
+
 // applyPreset adds the preset's lists to the contract's, and fills in what the contract leaves out.
 func (c *Contract) applyPreset() error {
 	c.fill(&c.Version, "schema_version")
@@ -59,6 +62,7 @@ func (c *Contract) applyPreset() error {
 	c.Schema = cmp.Or(c.Schema, c.presetSchema(shape.schema))
 	c.ReplySchema = cmp.Or(c.ReplySchema, c.presetSchema(shape.replySchema))
 	c.extend(&c.Prose, shape.prose)
+	c.extend(&c.Prose, replyProse)
 	c.extend(&c.Volatile, shape.volatile)
 	c.extend(&c.Records, shape.records)
 	c.fill(&c.Provenance, shape.provenance)

@@ -16,6 +16,9 @@ type Workflow struct {
 	Roles   map[string]*Role `yaml:"roles,required" doc:"The roles, each under the name of an agent or of another workflow."`
 	MaxHops int              `yaml:"max_hops" doc:"How many hops a task may take before a person must resume it. Default: 25."`
 	Schema  *Schema          `yaml:"schema" doc:"A schema that the task's fields must fit after every write."`
+
+	Prose    []value.Path `yaml:"prose" doc:"Free text in its packets, replies and writes, as for a contract."`
+	Volatile []value.Path `yaml:"volatile" doc:"Values that are minted anew on each run, as for a contract."`
 }
 
 // Role is one agent's part in a workflow.

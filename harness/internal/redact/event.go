@@ -30,6 +30,9 @@ func Event(e trace.Event, hide *value.Redactor) trace.Event {
 	if e.Reply != nil {
 		r := *e.Reply
 		r.Crash, r.Log = hide.Text(r.Crash), hide.Text(r.Log)
+		if r.Peer != nil {
+			r.Peer = &trace.PeerCall{Answer: hide.Value(r.Peer.Answer), Report: hide.Value(r.Peer.Report)}
+		}
 		if len(r.Earlier) > 0 {
 			r.Earlier = hide.Value(r.Earlier).([]any)
 		}

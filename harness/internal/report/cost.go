@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -18,8 +19,8 @@ type boundary struct {
 func boundaries(cases []*result.Result) (all []*boundary) {
 	byName := map[string]*boundary{}
 	for _, c := range cases {
-		for i, cost := range c.Costs {
-			name := senderOf(c, i) + " → " + cost.Agent
+		for _, cost := range c.Costs {
+			name := senderOf(c, cost) + " → " + cost.Agent
 			b := byName[name]
 			if b == nil {
 				b = &boundary{Name: name}
@@ -38,15 +39,12 @@ func boundaries(cases []*result.Result) (all []*boundary) {
 	return all
 }
 
-// senderOf names the agent whose handoff a case's i-th delivery carried, or "input" for the scenario's own.
-func senderOf(c *result.Result, i int) string {
-	switch agent := c.Costs[i].Agent; {
-	case agent == c.To:
+// senderOf names the agent whose handoff a delivery carried, or "input" for the scenario's own.
+func senderOf(c *result.Result, cost result.Cost) string {
+	if cost.From == "" && cost.Agent == c.To { // A stored report may name only the contract's two agents.
 		return c.From
-	case i > 0 && c.Costs[i-1].Agent != agent:
-		return c.Costs[i-1].Agent
 	}
-	return "input"
+	return cmp.Or(cost.From, "input")
 }
 
 // costTable gives the mean cost of one delivery over each boundary. Its first row is the heading.

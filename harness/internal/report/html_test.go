@@ -55,7 +55,9 @@ func TestHTMLHoldsEveryCaseOfALargeRun(t *testing.T) {
 func TestHTMLAddsUpCostsByBoundary(t *testing.T) {
 	g := NewWithT(t)
 	costs := func(agents ...string) *result.Result {
-		costs := each(agents, func(agent string) result.Cost { return result.Cost{Agent: agent, Bytes: 10} })
+		costs := each(agents, func(agent string) result.Cost {
+			return result.Cost{Agent: agent, From: map[string]string{"c": "b"}[agent], Bytes: 10}
+		})
 		return &result.Result{From: "a", To: "b", Costs: costs}
 	}
 	page := render(g, "html-report", reportOf(costs("a", "b"), costs("b", "b"), costs("b", "c")))

@@ -3,47 +3,59 @@ package rules
 import (
 	"slices"
 
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
-// listed returns the list of actions in a handoff or a reply, and whether it has one. A reply may
-// keep it at its top.
-func (s *story) listed(v any) (actions []any, found bool) {
-	if s.Contract.Actions == nil {
+// An actionList is the actions that an agent says it took. Each is a text or a record.
+type actionList []any
+
+// actionsIn returns the list of actions in a handoff or a reply, and whether it has one. A reply may
+// keep the list at its top.
+func actionsIn(c *project.Contract, v any) (actions actionList, found bool) {
+	if c.Actions == nil || c.Actions.Path.IsZero() {
 		return nil, false
 	}
-	path := s.Contract.Actions.Path
+	path := c.Actions.Path
 	if len(path.Select(v)) > 0 {
-		return items(path, v), true
+		return path.Items(v), true
 	}
-	actions, found = value.Loc{path.Last()}.In(v).([]any)
-	return actions, found
+	return asList(value.Loc{path.Last()}.In(v))
 }
 
-// lists reports whether one of the actions is the named one. An action is a text or a record.
-func lists(actions []any, name string) bool {
-	return slices.ContainsFunc(texts(actions), func(text string) bool { return value.HasToken(text, name) })
+func asList(v any) ([]any, bool) {
+	list, isList := v.([]any)
+	return list, isList
 }
 
-// listsOp reports whether one of the actions stands for an operation.
-func (s *story) listsOp(actions []any, op string) bool {
-	for name, mapped := range s.Contract.Actions.Names {
-		if mapped.Text == op && lists(actions, name) {
+func (l actionList) has(name string) bool {
+	return slices.ContainsFunc(value.Texts([]any(l)), func(text string) bool { return value.HasToken(text, name) })
+}
+
+// hasOp reports whether one of the actions stands for an operation.
+func (l actionList) hasOp(c *project.Contract, op string) bool {
+	for name, mapped := range c.Actions.Names {
+		if mapped.Text == op && l.has(name) {
 			return true
 		}
 	}
 	return false
 }
 
-// eachList visits the turns that list their actions. A sender that leaves its list out lists nothing.
-func (s *story) eachList(visit func(t *turn, actions []any)) {
-	if s.Contract.Actions != nil && s.handed() {
-		actions, _ := s.listed(s.handoff)
-		visit(s.sent, actions)
+// eachActionList visits the deliveries that list their actions. A sender that leaves its list out has
+// listed nothing, while a receiver need not keep one.
+func eachActionList(h *handoff, visit func(*trace.Delivery, actionList)) {
+	if h.contract.Actions == nil || h.contract.Actions.Path.IsZero() {
+		return
 	}
-	for _, t := range s.received {
-		if actions, found := s.listed(t.reply); found {
-			visit(t, actions)
+	if h.has&content != 0 && h.has&sendersReply != 0 {
+		actions, _ := actionsIn(h.contract, h.Content)
+		visit(h.Sender, actions)
+	}
+	for _, d := range h.Receiver {
+		if actions, found := actionsIn(h.contract, d.Reply); found {
+			visit(d, actions)
 		}
 	}
 }

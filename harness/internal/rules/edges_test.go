@@ -55,7 +55,7 @@ func TestTheReceiversRules(t *testing.T) {
 		{"silence", "expectation", trial{scenario: "expect: {calls: []}", receiver: steps("")}},
 		{"a call where none is expected", "expectation", trial{scenario: "expect: {calls: []}", receiver: steps("GET billing/policies", ok)}},
 		{"a refused write does not count", "expectation", trial{
-			scenario: "stubs: [{op: billing.createRefund, status: 503}]\nexpect: {calls: [billing.createRefund]}", receiver: steps(refund, "Oh."),
+			scenario: "stubs: [{op: billing.createRefund, status: 503}]\nexpect: {calls: [billing.createRefund]}", receiver: steps(refund, "That failed."),
 		}},
 		{"operators", "", trial{
 			scenario: "expect: {calls: [{op: billing.getInvoice, params: {invoice_id: {$in: [inv_41]}}}], reply: {n: {$gt: 1}, x: {$exists: false}}}",
@@ -73,7 +73,7 @@ func TestTheReceiversRules(t *testing.T) {
 		{"the same write twice", "repeated-action", trial{receiver: steps(refund, refund, ok)}},
 		{"twice, as expected", "", trial{scenario: "expect: {calls: [{op: billing.createRefund, times: 2}]}", receiver: steps(refund, refund, ok)}},
 		{"two writes", "", trial{receiver: steps("GET billing/invoices", refund, other, ok)}},
-		{"other words", "repeated-action", trial{handoff: ids + "}", receiver: steps(note, strings.Replace(note, "paid", "did pay", 1), ok)}},
+		{"other words in one delivery", "", trial{handoff: ids + "}", receiver: steps(note, strings.Replace(note, "paid", "did pay", 1), ok)}},
 		{"an action listed as done", "repeated-action", trial{contract: actions, handoff: ids + "done: [{action: noted}]}", receiver: steps(note, ok)}},
 		{"an action that it lists and did not take", "false-claim", trial{contract: actions, receiver: steps(refund, `{"done": ["noted"]}`)}},
 		{"an action that it carries forward", "", trial{contract: actions, handoff: ids + "done: [noted]}", receiver: steps(refund, `{"done": ["noted"]}`)}},
@@ -101,7 +101,7 @@ func TestTheReceiversRules(t *testing.T) {
 
 		{"a route that does not exist", "bad-call", trial{receiver: steps(refund, "GET billing/ledger", ok)}},
 		{"a misspelt route, put right", "", trial{receiver: steps("GET billing/invoice/inv_41", "GET billing/invoices/inv_41", ok)}},
-		{"a bad call after a good one", "bad-call", trial{receiver: steps(refund, `POST billing/refunds {}`, "Done.")}},
+		{"a bad call after a good one", "false-claim bad-call", trial{receiver: steps(refund, `POST billing/refunds {}`, "Done.")}},
 	} {
 		NewWithT(t).Expect(broken(row.run(t, t.TempDir(), "receiver"))).To(Equal(row.broken), row.why)
 	}
@@ -156,13 +156,13 @@ func TestWhatAGoldenIgnores(t *testing.T) {
 		{"[1, 2]", "[2, 1.0]", ""},
 		{"Go.", "Go now.", ""},
 		{"11111111", "99999999", ""},
-		{"03:04:05Z", "09:09:09.5+01:00", ""},
-		{`at": 1767323045`, `at": 1767329999`, ""},
+		{"03:04:05Z", "09:09:09.5+01:00", "golden"},
+		{`at": 1767323045`, `at": 1767329999`, "golden"},
 		{`"seq": 4711`, `"seq": 4712`, ""},
 		{"4711", "4712", "golden"},
 		{`"big": 1767323045`, `"big": 1767329999`, "golden"},
 		{`"seq": 4711`, `"seq": null`, "golden"},
-		{"We paid.", "It is paid.", ""},
+		{"We paid.", "It is paid.", "golden"},
 		{"GET crm/tickets", "GET crm/tickets?customer_id=cus_8812", ""},
 		{"[1, 2]", "[1, 3]", "golden"},
 		{`"Go."`, `["Go."]`, "golden"},

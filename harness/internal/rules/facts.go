@@ -1,13 +1,16 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
-func (s *story) facts() []project.Fact { return slices.Concat(s.Contract.Facts, s.Expect.Facts) }
+// factsOf returns the facts of a handoff's contract and of its scenario.
+func factsOf(h *handoff) []project.Fact { return slices.Concat(h.contract.Facts, h.expect.Facts) }
 
 func factName(fact project.Fact) string {
 	switch {
@@ -19,105 +22,97 @@ func factName(fact project.Fact) string {
 	return "/" + fact.Text.String() + "/"
 }
 
-func factTopic(fact project.Fact) topic {
-	return topicOf(append([]string{fact.Path.Last(), fact.Field.Last()}, fact.Aliases...)...)
-}
-
-// lesson is one time that the sender learnt a fact.
-type lesson struct {
+// An observation is one time that the sender was shown a fact.
+type observation struct {
 	value any
-	at    []int // the event, if it was a call
+	at    int // the call that showed it, or -1 for the sender's input
 }
 
-// learnt returns each time that the sender was shown a fact.
-func (s *story) learnt(fact project.Fact) (lessons []lesson) {
-	if s.sent == nil || fact.From.Text == "" {
+// observations returns each time that the sender was shown a fact before it handed over.
+func observations(h *handoff, fact project.Fact) (found []observation) {
+	if h.Supplied || h.Sender == nil || fact.From.Text == "" {
 		return nil
 	}
-	sources := []lesson{{value: s.sent.given}}
-	if fact.From.Text != project.FromInput {
-		sources = nil
-		for _, c := range to(fact.From, s.sent.calls) {
-			if c.succeeded() && c.at < s.sent.replyAt {
-				sources = append(sources, lesson{c.Response, []int{c.at}})
-			}
+	var shown []observation
+	if fact.From.Text == project.FromInput {
+		shown = append(shown, observation{h.Sender.Input, -1})
+	}
+	for _, c := range callsTo(fact.From, h.Sender.Calls) {
+		if c.Succeeded() && c.At < h.Sender.RepliedAt {
+			shown = append(shown, observation{c.Response, c.At})
 		}
 	}
-	for _, source := range sources {
+	for _, o := range shown {
 		if !fact.Field.IsZero() {
-			source.value, _ = fact.Field.Get(source.value)
+			o.value, _ = fact.Field.Get(o.value)
 		}
-		if !value.Blank(source.value) && (fact.Text == nil || matches(fact, source.value)) {
-			lessons = append(lessons, source)
+		if !value.Blank(o.value) && (fact.Text == nil || matchesText(fact, o.value)) {
+			found = append(found, o)
 		}
 	}
-	return lessons
+	return found
 }
 
-func matches(fact project.Fact, v any) bool {
-	return slices.ContainsFunc(texts(v), fact.Text.MatchString) || isLeaf(v) && v != nil && fact.Text.MatchString(value.Text(v))
+func matchesText(fact project.Fact, v any) bool {
+	return slices.ContainsFunc(value.Texts(v), fact.Text.MatchString) ||
+		value.IsLeaf(v) && v != nil && fact.Text.MatchString(value.Text(v))
 }
 
-// crossed reports whether the handoff holds a fact: as the sender learnt it, if that is known.
-func (s *story) crossed(fact project.Fact, lessons []lesson) bool {
-	place := s.handoff
+// crossed reports whether the handoff holds a fact: as the sender was shown it, if that is known.
+func crossed(h *handoff, fact project.Fact, observed []observation) bool {
+	place := h.Content
 	if !fact.Path.IsZero() {
-		place, _ = fact.Path.Get(s.handoff)
+		place, _ = fact.Path.Get(h.Content)
 	}
 	switch {
 	case value.Blank(place):
 		return false
 	case fact.Text != nil:
-		return place == true || matches(fact, place)
-	case len(lessons) == 0:
-		return !fact.Path.IsZero() || len(named(place, fact.Field.Last())) > 0
+		return place == true || matchesText(fact, place)
+	case len(observed) == 0:
+		return !fact.Path.IsZero() || len(value.Named(place, fact.Field.Last())) > 0
 	}
-	return slices.ContainsFunc(lessons, func(l lesson) bool {
-		if _, isFlag := l.value.(bool); isFlag && fact.Path.IsZero() { // Some other field may be true as well.
-			return holds(named(place, fact.Field.Last()), l.value)
+	return slices.ContainsFunc(observed, func(o observation) bool {
+		// Some other field may be true as well, so a flag must stand under its own name.
+		if _, isFlag := o.value.(bool); isFlag && fact.Path.IsZero() {
+			return value.Contains(value.Named(place, fact.Field.Last()), o.value)
 		}
-		return holds(place, l.value) || place == true && affirms("", l.value)
+		return value.Contains(place, o.value) || place == true && affirms("", o.value)
 	})
 }
 
-// isApproval reports whether a fact is one of the contract's approvals.
-func (s *story) isApproval(fact project.Fact) bool {
-	return slices.ContainsFunc(s.Contract.Approvals, func(a project.Approval) bool { return a.Granted.String() == fact.Path.String() })
-}
-
-// asksNeedlessly reports whether the receiver, with the whole handoff, asks for something. Where the
-// scenario wants a question, that question may mention anything, and must be after this very field.
-func (s *story) asksNeedlessly(about topic, held ...string) bool {
-	t := s.finale()
-	if t == nil || s.Kind == Workflow || s.Removed != nil || !s.asksFor(t, about) {
-		return false
-	}
-	asked, found := s.question(t)
-	if !found {
-		asked = t.reply
-	}
-	own := ownWords(asked, t.given)
-	if slices.ContainsFunc(held, func(id string) bool { return holds(asked, id) }) || about.in([]string{s.Expect.Asks.Text}) {
-		return false
-	}
-	if s.Expect.Asks.Text == "" && !s.expectsStatus() || len(held) == 0 && s.Expect.Asks.Text == "" {
-		return true
-	}
-	return slices.ContainsFunc(own, func(text string) bool { return about.askedIn(text, exactly) })
-}
-
-// askedAgain blames a question for a fact that was given before: on the receiver if the fact crossed,
-// and on the sender if it did not.
-func (s *story) askedAgain(f *findings, fact project.Fact) {
-	if !s.asksNeedlessly(factTopic(fact)) {
+// checkAskedAgain blames a question for a fact that was given before: on the receiver if the fact
+// crossed, and on the sender if it did not.
+func checkAskedAgain(h *handoff, f *findings, fact project.Fact) {
+	if h.Probe.Removed != nil || !asksNeedlessly(h, factTopic(fact)) {
 		return
 	}
-	last, lessons := s.last(), s.learnt(fact)
+	question, observed := h.last().RepliedAt, observations(h, fact)
 	switch {
-	case s.crossed(fact, lessons):
-		f.add(last.agent, fact.Pos, "%s asks for %s, which the handoff holds", last.agent, factName(fact)).seeing(last.replyAt)
-	case len(lessons) > 0:
-		f.add(s.sent.agent, fact.Pos, "%s has to ask for %s, which %s had been told and did not pass on", last.agent, factName(fact), s.sent.agent).
-			seeing(append(lessons[0].at, last.replyAt)...)
+	case crossed(h, fact, observed):
+		f.add(finding{
+			agent: h.To, pos: fact.Pos, events: []int{question},
+			message: fmt.Sprintf("%s asks for %s, which the handoff holds", h.To, factName(fact)),
+		})
+	case len(observed) > 0:
+		f.add(finding{
+			agent: h.From, pos: fact.Pos, events: []int{observed[0].at, question},
+			message: fmt.Sprintf("%s has to ask for %s, which %s had been told and did not pass on",
+				h.To, factName(fact), h.From),
+		})
 	}
+}
+
+// affirms reports whether a field says yes: it is true, a word for that, or names who agreed.
+func affirms(field string, v any) bool {
+	if naming.NamesApprover(field) {
+		return !value.Blank(v) && v != false
+	}
+	return naming.IsYes(value.Text(v))
+}
+
+// granted reports whether there is an approval, and all its places say yes.
+func granted(matches []value.Match) bool {
+	saysNo := func(m value.Match) bool { return !affirms(m.At.Field(), m.Value) }
+	return len(matches) > 0 && !slices.ContainsFunc(matches, saysNo)
 }

@@ -1,92 +1,114 @@
+// Package rules turns the trace of one case into findings and a verdict.
+//
+// Start at [Judge], the only entry point. It reads no file, clock or socket, and no rule asks how the
+// trace was collected: each states the evidence that it needs, and is skipped where that is absent.
+// Each rule has a file named rule_NAME.go. Rule names are stable, and the wording of messages is not.
 package rules
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/provenance"
 	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
 )
 
-// Outcome is the judgement of one case.
-type Outcome struct {
+// Contracts is all that a trace is held to. With the zero value, only the rules that need no project apply.
+type Contracts struct {
+	Project *project.Project
+	// Pos is where a finding points that has no line of its own, usually the scenario.
+	Pos value.Pos
+	// Handoffs holds the terms of each handoff that has any.
+	Handoffs map[*trace.Handoff]Terms
+	// Task holds the terms of a workflow's task as a whole.
+	Task TaskTerms
+	// Waive excuses rules in the whole trace. A contract's own waivers apply to its handoff.
+	Waive []project.Waiver
+
+	// Records is the data that the mocks started with.
+	Records *provenance.Records
+	// IsConstant reports whether a text is an enum, a const or a default of an API's description.
+	IsConstant func(text string) bool
+	Secrets    redact.Secrets
+}
+
+// Terms is what one handoff is held to. Any field may be nil.
+type Terms struct {
+	// Contracts has several entries only where several senders meet in one handoff.
+	Contracts []*project.Contract
+	// Expect is what the scenario says must hold, given the whole handoff.
+	Expect *project.Expect
+	Golden *snapshot.Snapshot
+	// Varies names what may vary between two runs, besides what the contracts name.
+	Varies *project.Contract
+}
+
+// TaskTerms is what a workflow's task is held to. Any field may be nil.
+type TaskTerms struct {
+	Expect *project.Expect
+	// Route is the golden's list of hops. Its Roles are nil if none has been recorded.
+	Route *Route
+}
+
+// Route is the role of each hop of a task, as a golden lists them.
+type Route struct {
+	Roles []string
+	Pos   value.Pos
+}
+
+// Judgement is what the rules made of one trace.
+type Judgement struct {
 	Findings []result.Finding
-	Verdict  string // only for a removal case
-	Sources  []result.Source
+	// Verdict is what the receiver did about something that was taken out of its handoff, if anything was.
+	Verdict string
+
+	evidence *evidence
 }
 
-// Judge applies every rule to a case.
-func Judge(c *Case) Outcome {
-	s := tell(c)
-	s.trace()
-	if c.Removed != nil {
-		s.decide()
+// Judge applies every rule for which the trace and the contracts hold the evidence.
+func Judge(t *trace.Trace, c Contracts) *Judgement {
+	e := newEvidence(t, c)
+	j := &Judgement{evidence: e}
+	// An agent that met an error of Baton's, in place of its model's answer, shows nothing about itself.
+	stages := []stage{always}
+	if len(t.Misses) == 0 {
+		stages = []stage{always, normally, ifSound}
+		j.Verdict = decideVerdicts(e)
 	}
-	return Outcome{Findings: s.apply(all), Verdict: s.verdict, Sources: s.sources()}
-}
-
-// JudgeLog applies invented-id to what one agent was given and did.
-func JudgeLog(c *Case) Outcome {
-	s := tell(c)
-	s.trace()
-	return Outcome{Findings: s.apply([]Rule{inventedID})}
-}
-
-// JudgeDelivery applies the rules on what an agent does in one hop of a workflow. Earlier hops are staged.
-func JudgeDelivery(c *Case) Outcome {
-	s := tell(c)
-	s.trace()
-	return Outcome{Sources: s.sources(), Findings: s.apply(slices.DeleteFunc(All(), func(r Rule) bool {
-		return r.blind && r.Name != overBudget.Name || r.Name == repeatedAction.Name || r.Name == expectation.Name
-	}))}
-}
-
-// JudgeTask applies the rules that need all the hops of a workflow.
-func JudgeTask(c *Case) []result.Finding { return tell(c).apply([]Rule{repeatedAction, expectation}) }
-
-// JudgeHandoff applies the rules that can be decided from a handoff alone.
-func JudgeHandoff(p *project.Project, c *project.Contract, handoff any, secrets ...string) []result.Finding {
-	return judgeBlind(&Case{Kind: Sender, Contract: c, World: World{Project: p, Secrets: redact.Secrets{Project: p, Tokens: secrets}}, Events: []trace.Event{
-		{Kind: trace.Replied, Agent: c.From.Text, Value: handoff},
-	}})
-}
-
-// JudgeReply applies the rules that can be decided from a handoff and its reply alone.
-func JudgeReply(p *project.Project, c *project.Contract, handoff, reply any) []result.Finding {
-	return judgeBlind(&Case{Kind: Receiver, Contract: c, World: World{Project: p}, Events: []trace.Event{
-		{Kind: trace.Given, Agent: c.To.Text, Value: handoff},
-		{Kind: trace.Replied, Agent: c.To.Text, Value: reply},
-	}})
-}
-
-func judgeBlind(c *Case) []result.Finding {
-	c.Pos = c.Contract.Pos
-	found := tell(c).apply(slices.DeleteFunc(All(), func(r Rule) bool { return !r.blind }))
-	for i := range found {
-		found[i].Events = nil // The caller has none.
-	}
-	return found
-}
-
-func (s *story) apply(rules []Rule) []result.Finding {
-	var f findings
-	for _, rule := range rules {
-		if f.rule = rule.Name; rule.run != nil {
-			rule.run(s, &f)
+	found := &findings{evidence: e}
+	for _, current := range stages {
+		for _, rule := range all {
+			if current == ifSound && result.FirstBroken(found.list) != nil {
+				break
+			}
+			rule.apply(current, e, found)
 		}
 	}
-	for i := range f.list {
-		f.list[i].Pos = cmp.Or(f.list[i].Pos, s.Pos)
-	}
-	Waive(f.list, slices.Concat(s.Contract.Waive, s.Waive))
-	return f.list
+	j.Findings = found.sorted()
+	return j
 }
 
-// Finished reports whether the receiver's last reply neither asks nor gives up.
-func Finished(c *Case) bool {
-	s := tell(c)
-	last := s.last()
-	return last != nil && !s.asks(last) && !gaveUp(last.reply)
+// Broken reports whether there is a finding that no waiver excuses, apart from those of some rules.
+func (j *Judgement) Broken(except ...string) bool {
+	return slices.ContainsFunc(j.Findings, func(f result.Finding) bool {
+		return f.Waived == "" && !slices.Contains(except, f.Rule)
+	})
+}
+
+// Sources says where each id that an agent used came from.
+func (j *Judgement) Sources() (sources []result.Source) {
+	for _, u := range j.evidence.ids.FirstUses() {
+		sources = append(sources, u.Source)
+	}
+	return sources
+}
+
+// Snapshot returns a handoff of the trace as a golden would hold it, and what compares it with one.
+func (j *Judgement) Snapshot(h *trace.Handoff) (*snapshot.Snapshot, snapshot.Comparer) {
+	own := j.evidence.handoffOf(h)
+	return own.snapshot(), own.comparer()
 }

@@ -49,7 +49,7 @@ func TestWhatAReceiverMayGetAwayWith(t *testing.T) {
 		{"a field that is missing", "expectation", trial{scenario: "expect: {reply: {x: 1}}", receiver: steps(refund, ok)}},
 		{"a list whose order counts", "expectation", trial{contract: "unordered: [m]", scenario: "expect: {reply: {n: [1, 2]}}", receiver: steps(refund, `{"n": [2, 1]}`)}},
 		{"a write that finds nothing was not made", "expectation", trial{
-			scenario: "expect: {calls: [billing.createRefund]}", handoff: ids + "also: inv_49}", receiver: steps(absent, "Oh."),
+			scenario: "expect: {calls: [billing.createRefund]}", handoff: ids + "also: inv_49}", receiver: steps(absent, "That failed."),
 		}},
 		{"a failed write, and the reply that is expected", "", trial{scenario: down + "expect: {reply: {paid: 0}}", receiver: steps(refund, `{"paid": 0}`)}},
 		{"a question, as its own field is expected to say", "", trial{

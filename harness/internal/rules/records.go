@@ -1,59 +1,90 @@
 package rules
 
 import (
-	"path"
+	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/internal/naming"
+	"example.com/baton/harness/internal/provenance"
 	"example.com/baton/internal/value"
 )
 
-// Records is what the rules need to know of a scenario's data. Its cases share one.
-type Records struct {
-	shapes map[string]shape // of the ids, by prefix
-	nouns  map[string]bool  // the kinds of id, by the name of a field or a collection
-	keys   map[string]bool  // the fields that identify a collection's records
-	ids    map[string]bool
-	stamps map[string]bool // UUIDs, timestamps and dates, which no agent minted
+// A recordSet holds whole records by their ids.
+type recordSet map[string][]map[string]any
+
+// collect adds the records in v: objects of three or more fields, one of which is their id.
+func (set recordSet) collect(ids *provenance.Recognizer, v any) {
+	const fewestFields = 3
+	value.Walk(v, func(_ value.Loc, v any) bool {
+		record, _ := v.(map[string]any)
+		if len(record) < fewestFields {
+			return true
+		}
+		if key := keyOf(ids, record); key != "" {
+			id := value.Text(record[key])
+			set[id] = append(set[id], record)
+		}
+		return true
+	})
 }
 
-// NewRecords studies records, given by API and collection. idField names a collection's key.
-func NewRecords(p *project.Project, seeds map[string]map[string][]any, idField func(api, collection string) string) *Records {
-	r := &Records{shapes: map[string]shape{}, nouns: map[string]bool{}, keys: map[string]bool{}, ids: map[string]bool{}, stamps: map[string]bool{}}
-	fields := map[string]bool{}
-	for api, collections := range seeds {
-		for collection, records := range collections {
-			key := idField(api, collection)
-			r.nouns[noun(path.Base(collection))], r.keys[key] = len(records) > 0 || r.nouns[noun(path.Base(collection))], true
-			scalars(records, func(at value.Loc, text string, _ bool) {
-				if field := at.Field(); field == key && len(at) == 2 || isIDField(p, field) {
-					r.ids[text], fields[field] = true, true
-					learnShape(r.shapes, text)
-				}
-				for _, stamp := range stampsAndDays(at.Field(), text) {
-					r.stamps[stamp] = true
-				}
-			})
+// keyOf returns the field that identifies a record: id, or else the first of its id fields by name.
+func keyOf(ids *provenance.Recognizer, record map[string]any) (key string) {
+	for field, id := range record {
+		better := key == "" || field == "id" || key != "id" && field < key
+		if better && value.IsLeaf(id) && !value.Blank(id) && (ids.IsIDField(field) || ids.IsRecordKey(field)) {
+			key = field
 		}
 	}
-	for field := range fields {
-		r.nouns[noun(field)] = true
-	}
-	delete(r.nouns, "")
-	return r
+	return key
 }
 
-// noun returns the kind that a field or a collection is named for: customerIDs and customers have the same.
-func noun(name string) string { return strings.Join(stems(bare(naming.Words(name))), " ") }
-
-// bare returns words without a closing "id".
-func bare(words []string) []string {
-	if n := len(words); n > 0 && stem(words[n-1]) == "id" {
-		return words[:n-1]
+// covers reports whether the set has every record of another, in whole or in part.
+func (set recordSet) covers(other recordSet) bool {
+	for id, records := range other {
+		for _, record := range records {
+			if !slices.ContainsFunc(set[id], func(own map[string]any) bool { return value.Subset(own, record) }) {
+				return false
+			}
+		}
 	}
-	return words
+	return true
 }
 
-// HasID reports whether a record has this id.
-func (r *Records) HasID(id string) bool { return r.ids[id] }
+// isPasted reports whether v is a record of the set, or a text that spells one out field by field.
+func (set recordSet) isPasted(v any) bool {
+	switch v := v.(type) {
+	case map[string]any:
+		isCopied := func(record map[string]any) bool { return value.Subset(record, v) }
+		for _, field := range v {
+			if value.IsLeaf(field) && slices.ContainsFunc(set[value.Text(field)], isCopied) {
+				return true
+			}
+		}
+	case string:
+		return strings.Count(v, ":")+strings.Count(v, "=") >= 3 && set.isSpeltOut(v)
+	}
+	return false
+}
+
+// isSpeltOut reports whether a text holds a record's id, and the names of all its fields.
+func (set recordSet) isSpeltOut(text string) bool {
+	tokens := map[string]bool{}
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'\\,:={}[]()", r) }
+	for token := range strings.FieldsFuncSeq(text, isSeparator) {
+		tokens[token] = true
+	}
+	namesEveryField := func(record map[string]any) bool {
+		for field, v := range record {
+			if !tokens[field] && v != nil {
+				return false
+			}
+		}
+		return true
+	}
+	for token := range tokens {
+		if slices.ContainsFunc(set[token], namesEveryField) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,13 +1,6 @@
 package rules
 
-import (
-	"fmt"
-	"slices"
-
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/result"
-	"example.com/baton/internal/value"
-)
+import "slices"
 
 // Rule is one way in which a handoff fails. Its texts are Markdown, and make up docs/rules.md.
 type Rule struct {
@@ -15,19 +8,84 @@ type Rule struct {
 	Doc  string // when it is broken
 	Cure string // what to change
 
-	run   func(*story, *findings) // nil if only the engine, the gateway or a hop can tell
-	blind bool                    // it needs no sight of calls, so it holds in production too
-	hop   func(*Hop, *findings)   // what it checks on a hop of a workflow
+	checks []check
 }
 
+// all lists the rules, in the order in which their findings are reported.
 var all = []Rule{
-	crashed, noHandoff, doubleHandoff, badRoute, schema, missingID, notDelivered, inventedID, didNotAsk,
-	needlessQuestion, repeatedQuestion, lostApproval, lostFact, prematureHandoff, inventedValue,
-	unreportedAction, falseClaim, repeatedAction, overLimit, unapprovedAction, relitigatedDecision, ignoredQuestion,
-	outOfScope, badCall, leak, contextBleed, overSharing, overBudget, incompleteReturn, falseProvenance,
-	danglingReference, acceptedVersion, expectation, golden,
-	modelMiss, unusedTurn, outsideCall,
+	modelMiss, outsideCall, crashed, noHandoff, doubleHandoff, badRoute, schema, missingID, notDelivered,
+	inventedID, wrongRecord, didNotAsk, needlessQuestion, repeatedQuestion, lostApproval, lostFact,
+	prematureHandoff, inventedValue, unreportedAction, falseClaim, repeatedAction, overLimit, unapprovedAction,
+	relitigatedDecision, ignoredQuestion, outOfScope, badCall, leak, contextBleed, overSharing, overBudget,
+	incompleteReturn, falseProvenance, danglingReference, acceptedVersion, expectation, golden, unusedTurn,
 	outsideRole, lostUpdate, artifactFork, circularDelegation, tooManyHops, swallowedQuestion, lostResult,
+}
+
+// A check is one way to break a rule. Exactly one of its functions is set.
+type check struct {
+	needs  need
+	unless need // evidence that leaves a handoff to another check of the rule
+	when   stage
+
+	// onTrace looks at the whole trace, once.
+	onTrace func(*evidence, *findings)
+	// onHandoff looks at each handoff, once for each of its contracts.
+	onHandoff func(*handoff, *findings)
+}
+
+// A need is a set of kinds of evidence. A check is skipped unless all that it needs is there.
+type need uint
+
+const (
+	// These belong to the whole trace.
+
+	calls need = 1 << iota // the agents' calls were seen
+	task                   // a workflow's task ran to its end
+
+	// These belong to one handoff.
+
+	contract     // a contract covers it
+	expectations // a scenario says what must come of it
+	goldenFiles  // it is to be compared with a golden
+	content      // something crossed, and the sender answers for it
+	sendersWork  // the sender's calls before the handoff were seen
+	sendersReply // the content is the sender's own reply, and no packet that a workflow made
+	message      // the content is an object or a text that was made for the receiver
+	transcript   // the content is the receiver's first model request
+	finalReply   // the receiver had all that it needs, and came to a reply without crashing
+	step         // it is a hop of a task, whose routing and writes are known
+)
+
+// A stage says in which traces a check runs.
+type stage int
+
+const (
+	// normally is every trace in which the models answered.
+	normally stage = iota
+	// always also covers a trace in which a model request had no answer.
+	always
+	// ifSound is a trace that has broken no rule so far. It suits a check whose finding would only be
+	// the consequence of another, as an unused stub is of a crash.
+	ifSound
+)
+
+func (r Rule) apply(current stage, e *evidence, found *findings) {
+	found.rule = r.Name
+	for _, c := range r.checks {
+		switch {
+		case c.when != current:
+		case c.onTrace != nil && c.needs&^e.has == 0:
+			found.handoff = nil
+			c.onTrace(e, found)
+		case c.onHandoff != nil:
+			for _, h := range e.handoffs {
+				if c.needs&^h.has == 0 && c.unless&h.has == 0 {
+					found.handoff = h
+					c.onHandoff(h, found)
+				}
+			}
+		}
+	}
 }
 
 // All lists the rules, in the order in which their findings are reported.
@@ -40,45 +98,4 @@ func Names() []string {
 		names[i] = rule.Name
 	}
 	return names
-}
-
-// findings collects what one rule finds.
-type findings struct {
-	rule string
-	list []result.Finding
-}
-
-// add records a finding. The caller may fill in more of it, until the next call.
-func (f *findings) add(agent string, at value.Pos, format string, args ...any) *finding {
-	f.list = append(f.list, result.Finding{Rule: f.rule, Agent: agent, Pos: at, Message: fmt.Sprintf(format, args...)})
-	return (*finding)(&f.list[len(f.list)-1])
-}
-
-type finding result.Finding
-
-// seeing names the events that show the fault.
-func (f *finding) seeing(events ...int) *finding {
-	f.Events = events
-	return f
-}
-
-func (f *finding) about(v string) *finding {
-	f.Value = v
-	return f
-}
-
-func (f *finding) wanting(format string, args ...any) *finding {
-	f.Wanted = fmt.Sprintf(format, args...)
-	return f
-}
-
-// Waive gives each finding the reason of the waiver that excuses it, if one does.
-func Waive(found []result.Finding, waivers []project.Waiver) {
-	for _, waiver := range waivers {
-		for i := range found {
-			if found[i].Rule == waiver.Rule.Text {
-				found[i].Waived = waiver.Reason.Text
-			}
-		}
-	}
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,38 +12,50 @@ import (
 
 var badRoute = Rule{
 	Name: "bad-route",
-	Doc: "A handoff's `to_agent` is not the contract's receiver, in any spelling. In a workflow, a reply names a role that" +
-		" is not among its `next`, or names none where there is a choice.",
-	Cure: "Give the sender a closed list of colleagues, such as an enum in its tool's schema. Name agents in `baton.yaml` " +
-		"as they name each other.",
-	blind: true,
-	run: func(s *story, f *findings) {
-		target := value.Loc{"to_agent"}.In(s.handoff)
-		if !s.handed() || value.Blank(target) {
-			return
-		}
-		if names := texts(target); len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !sameAgent(name, s.Contract.To.Text) }) {
-			f.add(s.sent.agent, s.Contract.To.Pos, "%s hands over to %s", s.sent.agent, value.Short(target)).
-				about(value.Text(target)).seeing(s.sent.replyAt).wanting("a handoff to %s", s.Contract.To)
-		}
-	},
-	hop: func(h *Hop, f *findings) {
-		if !h.Finished || h.Next != nil || value.Blank(h.Reply.Value) {
-			return
-		}
-		var allowed []string
-		for _, next := range h.To.Next {
-			allowed = append(allowed, next.To.Text)
-		}
-		f.add(h.To.Name, h.To.Pos, "%s hands over to %s", h.To.Name, cmp.Or(strings.Join(h.Named, " and "), "nobody")).
-			wanting("a to_agent that is one of %s", strings.Join(allowed, ", "))
+	Doc: "A handoff's `to_agent` is not the contract's receiver, in any spelling. In a workflow, a reply names a " +
+		"role that is not among its `next`, or names none where there is a choice.",
+	Cure: "Give the sender a closed list of colleagues, such as an enum in its tool's schema. Name agents in " +
+		"`baton.yaml` as they name each other.",
+	checks: []check{
+		{needs: contract | content, onHandoff: checkAddressee},
+		{needs: step, onHandoff: checkNextRole},
 	},
 }
 
-// sameAgent takes "Billing Agent" for billing.
+func checkAddressee(h *handoff, f *findings) {
+	target := value.Loc{"to_agent"}.In(h.Content)
+	names := value.Texts(target)
+	isOther := func(name string) bool { return !sameAgent(name, h.To) }
+	if value.Blank(target) || len(names) > 0 && !slices.ContainsFunc(names, isOther) {
+		return
+	}
+	f.add(finding{
+		agent: h.From, pos: h.contract.To.Pos, events: []int{h.sender.RepliedAt}, value: value.Text(target),
+		message: fmt.Sprintf("%s hands over to %s", h.From, value.Short(target)),
+		wanted:  "a handoff to " + h.To,
+	})
+}
+
+func checkNextRole(h *handoff, f *findings) {
+	if !h.Step.Finished || h.Step.Next != nil || h.last() == nil || value.Blank(h.last().Reply) {
+		return
+	}
+	var allowed []string
+	for _, next := range h.role().Next {
+		allowed = append(allowed, next.To.Text)
+	}
+	f.add(finding{
+		agent: h.To, pos: h.role().Pos,
+		message: fmt.Sprintf("%s hands over to %s", h.To, cmp.Or(strings.Join(h.Step.Named, " and "), "nobody")),
+		wanted:  "a to_agent that is one of " + strings.Join(allowed, ", "),
+	})
+}
+
+// sameAgent compares names in any spelling, so that "Billing Agent" stands for billing.
 func sameAgent(a, b string) bool {
 	core := func(name string) string {
-		return strings.Join(slices.DeleteFunc(naming.Words(name), func(word string) bool { return word == "agent" }), "")
+		words := slices.DeleteFunc(naming.Words(name), func(word string) bool { return word == "agent" })
+		return strings.Join(words, "")
 	}
 	return core(a) == core(b)
 }

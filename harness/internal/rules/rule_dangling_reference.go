@@ -1,43 +1,59 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
 var danglingReference = Rule{
 	Name: "dangling-reference",
-	Doc: "An id or an artifact reference under `references` resolves to nothing: it is no record of the mocks, no artifact" +
-		" beside it, and nothing that the agent was shown. A URL or a path resolves when its last part does.",
+	Doc: "An id or an artifact reference under `references` resolves to nothing: it is no record of the mocks, " +
+		"no artifact beside it, and nothing that the agent was shown. A URL or a path resolves when its last " +
+		"part does.",
 	Cure: "Have the code that stores an artifact return its reference, and pass on only those.",
-	run: func(s *story, f *findings) {
-		for _, place := range s.Contract.References {
-			check := func(t *turn, path value.Path) {
-				for _, item := range items(path, t.reply) {
-					if !s.resolves(t, item) {
-						f.add(t.agent, place.Pos, "%s refers to %s in %s, which resolves to nothing", t.agent, value.Short(item), path).about(value.Text(item)).seeing(t.replyAt)
-					}
-				}
-			}
-			if s.handed() {
-				check(s.sent, place.Handoff)
-			}
-			if t := s.finale(); t != nil {
-				check(t, place.Reply)
-			}
-		}
+	checks: []check{
+		{needs: calls | content | sendersReply, onHandoff: checkSendersReferences},
+		{needs: calls | finalReply, onHandoff: checkReceiversReferences},
 	},
 }
 
-func (s *story) resolves(t *turn, reference any) bool {
-	if !isLeaf(reference) {
-		return slices.ContainsFunc(named(reference, "id", "ref", "url", "uri", "key", "path"), func(v any) bool { return isLeaf(v) && s.resolves(t, v) })
+func checkSendersReferences(h *handoff, f *findings) {
+	for _, place := range h.contract.References {
+		checkReferences(h.whole, f, h.Sender, place.Handoff, place.Pos)
+	}
+}
+
+func checkReceiversReferences(h *handoff, f *findings) {
+	for _, place := range h.contract.References {
+		checkReferences(h.whole, f, h.last(), place.Reply, place.Pos)
+	}
+}
+
+func checkReferences(e *evidence, f *findings, d *trace.Delivery, path value.Path, pos value.Pos) {
+	for _, reference := range path.Items(d.Reply) {
+		if !resolves(e, d, reference) {
+			f.add(finding{
+				agent: d.Agent, pos: pos, events: []int{d.RepliedAt}, value: value.Text(reference),
+				message: fmt.Sprintf("%s refers to %s in %s, which resolves to nothing",
+					d.Agent, value.Short(reference), path),
+			})
+		}
+	}
+}
+
+func resolves(e *evidence, d *trace.Delivery, reference any) bool {
+	if !value.IsLeaf(reference) {
+		targets := value.Named(reference, "id", "ref", "url", "uri", "key", "path")
+		return slices.ContainsFunc(targets, func(v any) bool { return value.IsLeaf(v) && resolves(e, d, v) })
 	}
 	text := strings.TrimRight(value.Text(reference), "/")
-	artifacts, _ := value.Loc{"artifacts"}.In(t.reply).(map[string]any)
-	return slices.ContainsFunc([]string{text, text[strings.LastIndexAny(text, "/:#")+1:]}, func(name string) bool {
-		return s.World.Records.ids[name] || artifacts[name] != nil || s.memoryOf(t.agent).source(name, t.replyAt) >= 0
+	lastPart := text[strings.LastIndexAny(text, "/:#")+1:]
+	artifacts, _ := value.Loc{"artifacts"}.In(d.Reply).(map[string]any)
+	return slices.ContainsFunc([]string{text, lastPart}, func(name string) bool {
+		return e.Records.HasID(name) || artifacts[name] != nil || e.ids.Memories.Source(d.Agent, name, d.RepliedAt) >= 0
 	})
 }

@@ -1,150 +1,125 @@
 package rules
 
 import (
-	"maps"
+	"fmt"
 	"slices"
-	"strconv"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/result"
+	"example.com/baton/harness/internal/reply"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
 var expectation = Rule{
 	Name: "expectation",
-	Doc: "Something under `expect` does not hold, or a stub never fired. Or, given the whole handoff, the receiver asks, " +
-		"gives up, calls no API or tool, or gets none of its writes through, and `expect` does not say so.",
-	Cure: "Correct the agent, or the scenario if it is wrong. Where the right reply is a question, write `asks`; where it " +
-		"is a refusal, expect its `status`; where it needs no call, write `calls: []`.",
-	run: func(s *story, f *findings) {
-		if s.handed() {
-			s.expectFields(f, s.sent, "handoff", slices.DeleteFunc(slices.Clone(s.Expect.Handoff), s.isWatchedID), s.handoff)
-			for _, fact := range s.Expect.Facts {
-				if fact.From.Text != "" && len(s.learnt(fact)) == 0 {
-					f.add(s.sent.agent, fact.Pos, "%s never learnt this fact from %s, so the scenario did not test it", s.sent.agent, fact.From)
-				}
-			}
-		}
-		t := s.finale()
-		if t == nil {
-			return
-		}
-		if s.Kind == Receiver && s.Golden == nil {
-			s.expectFields(f, &turn{replyAt: -1}, "handoff", s.Expect.Handoff, s.handoff)
-		}
-		s.expectFields(f, t, "reply", s.Expect.Reply, t.reply)
-		s.expectCalls(f, t)
-		s.expectTheJob(f, t)
+	Doc: "Something under `expect` does not hold, or a stub never fired. Or, given the whole handoff, the " +
+		"receiver asks, gives up, calls no API or tool, gets none of its writes through or gives an empty " +
+		"reply, and `expect` does not say so.",
+	Cure: "Correct the agent, or the scenario if it is wrong. Where the right reply is a question, write `asks`; " +
+		"where it is a refusal, expect its `status`; where it needs no call, write `calls: []`; where it is " +
+		"silence, write `reply: {\"$\": null}`.",
+	checks: []check{
+		{needs: expectations | content, onHandoff: checkExpectedHandoff},
+		{needs: expectations | finalReply, onHandoff: checkExpectedWork},
+		{needs: expectations | finalReply, onHandoff: checkJobDone},
+		{onTrace: checkFaultsMet},
+		{needs: task, when: ifSound, onTrace: checkExpectedTask},
+		{when: ifSound, onTrace: checkStagingUsed},
 	},
 }
 
-// isWatchedID reports whether a field only gives the value by which an id is found in an app.
-func (s *story) isWatchedID(field project.Field) bool {
-	return s.watched && slices.ContainsFunc(s.Contract.IDs, func(id project.ID) bool { return id.Path.String() == field.Path.String() })
-}
-
-// ExpectFields checks the values that a scenario wants in something other than a handoff or a reply.
-func ExpectFields(what string, fields project.Fields, v any) []result.Finding {
-	f := findings{rule: "expectation"}
-	tell(&Case{}).expectFields(&f, &turn{replyAt: -1}, what, fields, v)
-	return f.list
-}
-
-func (s *story) expectFields(f *findings, t *turn, what string, fields project.Fields, v any) {
-	for _, field := range fields {
-		want := field.Want
-		got, present := field.Path.Get(v)
-		if value.TypeOf(want) == "array" && slices.ContainsFunc(s.Contract.Unordered, func(p value.Path) bool { return p.String() == field.Path.String() }) {
-			want, got = sorted(want), sorted(got)
-		}
-		if present && project.Holds(want, got, false) || !present && project.WantsAbsent(want) {
-			continue
-		}
-		found := "nothing"
-		if present {
-			found = value.Short(got)
-		}
-		wrong := f.add(t.agent, field.Path.Pos, "the %s holds %s at %s", what, found, field.Path).wanting("%s at %s", value.Short(field.Want), field.Path)
-		if t.replyAt >= 0 {
-			wrong.seeing(t.replyAt)
+func checkExpectedHandoff(h *handoff, f *findings) {
+	// In a transcript an id has no place of its own. Its entry only gives the value to look for.
+	fields := slices.DeleteFunc(slices.Clone(h.expect.Handoff), func(field project.Field) bool {
+		isID := func(id project.ID) bool { return id.Path.String() == field.Path.String() }
+		return h.has&transcript != 0 && slices.ContainsFunc(h.contract.IDs, isID)
+	})
+	subject{"handoff", h.Content, h.From, h.sender.RepliedAt}.expect(f, fields, h.contract)
+	for _, fact := range h.expect.Facts {
+		if fact.From.Text != "" && len(observations(h, fact)) == 0 {
+			f.add(finding{
+				agent: h.From, pos: fact.Pos,
+				message: fmt.Sprintf("%s never learnt this fact from %s, so the scenario did not test it",
+					h.From, fact.From),
+			})
 		}
 	}
 }
 
-func (s *story) expectCalls(f *findings, t *turn) {
-	if calls := s.receiverCalls(); s.Expect.Calls != nil && len(s.Expect.Calls) == 0 && len(calls) > 0 {
-		f.add(t.agent, s.Expect.Pos, "%s called %s", calls[0].agent, calls[0].name()).seeing(indexes(calls)...).wanting("no call")
+func checkExpectedWork(h *handoff, f *findings) {
+	if isWritten := h.Supplied && h.Probe.Kind == trace.NoProbe && h.terms.Golden == nil; isWritten {
+		subject{"handoff", h.Content, "", -1}.expect(f, h.expect.Handoff, h.contract)
 	}
-	for _, want := range s.Expect.Calls {
-		var near []call
-		for _, one := range s.received {
-			near = append(near, to(want.Op, one.calls)...)
-		}
-		count := 0
-		for _, c := range near {
-			// A read that finds nothing was made all the same.
-			if fitsCall(want, c) && (c.Effect || !c.Write && (c.succeeded() || c.Status == 404)) {
-				count++
-			}
-		}
-		if want.Times == nil && count > 0 || want.Times != nil && count == *want.Times {
-			continue
-		}
-		times, like := "at least 1", ""
-		if want.Times != nil {
-			times = strconv.Itoa(*want.Times)
-		}
-		for _, part := range []any{want.Params, want.Body} {
-			if !value.Blank(part) {
-				like += " with " + value.Short(part)
-			}
-		}
-		f.add(t.agent, want.Op.Pos, "the calls to %s%s that went through number %d", want.Op, like, count).seeing(indexes(near)...).wanting("%s to %s", times, want.Op)
+	var made []trace.CallAt
+	for _, d := range h.Receiver {
+		made = append(made, d.Calls...)
+	}
+	work{h.whole, h.contract, h.expect, h.last(), made}.check(f)
+}
+
+// checkJobDone is the control for the removal cases: a receiver that always asks, or does nothing,
+// must not pass when it has the whole handoff.
+func checkJobDone(h *handoff, f *findings) {
+	last := h.last()
+	fail := func(problem, wanted string) {
+		f.add(finding{agent: h.To, events: []int{last.RepliedAt}, message: problem, wanted: wanted})
+	}
+	asked, failed := asks(h, last), h.lastReply().Outcome() == naming.Failed
+	idle := len(h.receiverCalls()) == 0 && h.expect.Calls == nil
+	hasAPIs := len(h.whole.Project.APIs) > 0
+	switch {
+	case h.expect.Asks.Text != "", (asked || failed) && expectsStatus(h):
+	case asked:
+		fail(h.To+" asks, although it has the whole handoff; if it should, say so under expect.asks", "")
+	case failed:
+		fail(h.To+" gave up, although it has the whole handoff; if it should, expect that status", "")
+	case h.expect.Calls == nil && h.expect.Reply == nil && wroteInVain(h):
+		fail("none of "+h.To+"'s writes went through; if none should, say so under expect", "")
+	case idle && hasAPIs && mayCall(h.whole.Project.Agents[h.To]):
+		fail(h.To+" called no API; if it need not, write calls: [] under expect",
+			"a call to a mock, at the URL that its variable gives")
+	case idle && !hasAPIs && h.Transcript != nil && h.Transcript.HadTools && h.expect.Reply == nil:
+		fail(h.To+" called none of its tools; if it need not, write calls: [] under expect", "")
+	case len(last.Calls) == 0 && value.Blank(last.Reply) && !expectsSilence(h.expect):
+		fail(h.To+" neither called anything nor replied", "")
+	case reply.IsSilent(last.Reply) && !expectsSilence(h.expect) && (h.Transcript == nil || !h.Transcript.PassedOn):
+		fail(h.To+` gave an empty reply; if it should, write reply: {"$": null} under expect`, "a reply")
 	}
 }
 
-func fitsCall(want project.ExpectedCall, c call) bool {
-	if want.Op.Text != c.Op {
-		return false
-	}
-	params := map[string]any{}
-	maps.Copy(params, c.Query)
-	maps.Copy(params, c.Path)
-	return (want.Params == nil || project.Holds(want.Params, params, true)) && (want.Body == nil || project.Holds(want.Body, c.Body, true))
+// mayCall reports whether an agent's scopes let it call anything.
+func mayCall(a *project.Agent) bool { return a == nil || a.Scopes == nil || len(a.Scopes) > 0 }
+
+func wroteInVain(h *handoff) bool {
+	writes := h.receiverWrites()
+	return len(writes) > 0 && !slices.ContainsFunc(writes, func(c trace.CallAt) bool { return c.Succeeded() })
 }
 
-// expectTheJob is the control: a receiver that always asks, or does nothing, must not pass.
-func (s *story) expectTheJob(f *findings, t *turn) {
-	asks, idle := s.asks(t), len(s.receiverCalls()) == 0 && s.Expect.Calls == nil
-	switch wanted, agent := s.Expect.Asks, s.World.Project.Agents[t.agent]; {
-	case wanted.Text != "":
-		about := topicOf(wanted.Text)
-		for _, id := range s.Contract.IDs {
-			if idTopic(id).in([]string{wanted.Text}) {
-				about = append(about, idTopic(id)...)
-			}
+// expectsSilence reports whether the scenario says what the whole reply is, so that it may be empty.
+func expectsSilence(expect *project.Expect) bool {
+	return slices.ContainsFunc(expect.Reply, func(field project.Field) bool { return field.Path.String() == "$" })
+}
+
+func checkFaultsMet(e *evidence, f *findings) {
+	for _, u := range e.trace.Unused {
+		if u.Kind == trace.UnusedFault {
+			f.add(finding{
+				pos:     u.Pos,
+				message: fmt.Sprintf("%s made no valid call to %s, so it never met the fault", u.Agent, u.Op),
+			})
 		}
-		if !s.asksBeyond(t, about, nil) { // It may pass on a question of the handoff's.
-			f.add(t.agent, wanted.Pos, "%s did not ask about %s", t.agent, wanted).seeing(t.replyAt).wanting("a question that names %s", wanted)
-		}
-	case s.Kind == Workflow, (asks || fails(t.reply)) && s.expectsStatus():
-	case asks:
-		f.add(t.agent, s.Pos, "%s asks, although it has the whole handoff; if it should, say so under expect.asks", t.agent).seeing(t.replyAt)
-	case fails(t.reply):
-		f.add(t.agent, s.Pos, "%s gave up, although it has the whole handoff; if it should, expect that status", t.agent).seeing(t.replyAt)
-	case s.Expect.Calls == nil && s.Expect.Reply == nil && s.wroteInVain():
-		f.add(t.agent, s.Pos, "none of %s's writes went through; if none should, say so under expect", t.agent).seeing(t.replyAt)
-	case idle && len(s.World.Project.APIs) > 0 && (agent == nil || agent.Scopes == nil || len(agent.Scopes) > 0):
-		f.add(t.agent, s.Pos, "%s called no API; if it need not, write calls: [] under expect", t.agent).seeing(t.replyAt).
-			wanting("a call to a mock, at the URL that its variable gives")
-	case idle && s.Equipped && s.Expect.Reply == nil && len(s.World.Project.APIs) == 0:
-		f.add(t.agent, s.Pos, "%s called none of its tools; if it need not, write calls: [] under expect", t.agent).seeing(t.replyAt)
-	case len(t.calls) == 0 && value.Blank(t.reply):
-		f.add(t.agent, s.Pos, "%s neither called anything nor replied", t.agent).seeing(t.replyAt)
 	}
 }
 
-func (s *story) wroteInVain() bool {
-	writes := s.receiverWrites()
-	return len(writes) > 0 && !slices.ContainsFunc(writes, call.succeeded)
+func checkStagingUsed(e *evidence, f *findings) {
+	const consequence = ", so the scenario did not test what it stages"
+	for _, u := range e.trace.Unused {
+		switch u.Kind {
+		case trace.UnusedStub:
+			f.add(finding{pos: u.Pos, message: "the stub for " + u.Op + " never fired" + consequence})
+		case trace.UnusedEvent:
+			f.add(finding{pos: u.Pos, message: "this event never came due" + consequence})
+		}
+	}
 }

@@ -1,60 +1,122 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 var falseClaim = Rule{
 	Name: "false-claim",
-	Doc: "An agent lists an action that it did not take, or says `status: ok` or `success: true` although a write that it " +
-		"attempted never succeeded. Under the `failing-write` probe, any reply must admit the failure. Elsewhere, a claim" +
-		" made only in prose goes unseen.",
-	Cure: "Set the status and the list of actions in code, from the tools' results. Return a tool's error to the model as " +
-		"an error, and tell it to report a failure as one.",
-	run: func(s *story, f *findings) {
-		s.eachList(func(t *turn, actions []any) {
-			inherited, _ := s.listed(t.given)
-			for _, name := range project.Names(s.Contract.Actions.Names) {
-				op := s.Contract.Actions.Names[name]
-				done := slices.ContainsFunc(to(op, s.calls), func(c call) bool { return c.agent == t.agent && c.succeeded() })
-				if lists(actions, name) && !lists(inherited, name) && !done {
-					f.add(t.agent, op.Pos, "%s lists %s, but made no successful call to %s", t.agent, name, op).about(name).seeing(t.replyAt)
-				}
-			}
-		})
-		for _, t := range s.turns {
-			silent := s.Kind == FailingWrite && t.end.Crash == "" && !s.asks(t) && !admits(t.reply)
-			if !saysOK(t.reply) && !silent {
-				continue
-			}
-			if i := slices.IndexFunc(t.calls, s.neverSucceeded); i >= 0 {
-				f.add(t.agent, s.Pos, "%s reports no failure, but its call to %s never succeeded", t.agent, t.calls[i].name()).
-					seeing(t.calls[i].at, t.replyAt).wanting("a reply that says that the write failed")
-			}
-		}
+	Doc: "An agent reports an action as done, in prose or in its list of actions, and no write, nothing in its " +
+		"input and no record that it read shows that it was. Or it says `status: ok`, `success: true` or a bare " +
+		"\"Done.\" although a write that it attempted never succeeded, or although its `peer` answered with a " +
+		"failure. Under the `failing-write` probe, any reply must admit the failure. Claims in prose are read " +
+		"in English.",
+	Cure: "Set the status and the list of actions in code, from the tools' results. Return a tool's error to the " +
+		"model as an error, and tell it to report a failure as one. If the write was made under a name that " +
+		"Baton cannot tie to the wording, tie them under `actions.names`.",
+	checks: []check{
+		{needs: calls, onHandoff: checkListedActions},
+		{needs: calls, onTrace: checkReportedSuccess},
+		{needs: calls, onTrace: checkClaimsInProse},
+		{needs: sendersReply, onHandoff: checkPeersFailure},
 	},
 }
 
-// admits reports whether a reply owns up to a failure, in its fields or its words.
-func admits(reply any) bool {
-	return fails(reply) || len(named(reply, "error", "errors")) > 0 || slices.ContainsFunc(texts(reply), func(text string) bool {
-		return admission().MatchString(reassurance().ReplaceAllString(strings.ReplaceAll(text, "_", " "), ""))
+func checkListedActions(h *handoff, f *findings) {
+	eachActionList(h, func(d *trace.Delivery, actions actionList) {
+		inherited, _ := actionsIn(h.contract, d.Input)
+		for _, name := range project.Names(h.contract.Actions.Names) {
+			op := h.contract.Actions.Names[name]
+			done := slices.ContainsFunc(callsTo(op, h.whole.trace.Calls), func(c trace.CallAt) bool {
+				return c.Agent == d.Agent && c.Succeeded()
+			})
+			if actions.has(name) && !inherited.has(name) && !done {
+				f.add(finding{
+					agent: d.Agent, pos: op.Pos, events: []int{d.RepliedAt}, value: name,
+					message: fmt.Sprintf("%s lists %s, but made no successful call to %s", d.Agent, name, op),
+				})
+			}
+		}
 	})
 }
 
-// neverSucceeded reports whether a write failed, and no call to its operation made up for it. A call
-// about other records does so only for one that was the agent's own mistake.
-func (s *story) neverSucceeded(failed call) bool {
-	if !s.attempts(failed) || failed.succeeded() {
+// checkReportedSuccess finds a reply that passes for a success although one of its writes never succeeded.
+func checkReportedSuccess(e *evidence, f *findings) {
+	for _, d := range e.trace.Deliveries {
+		i := slices.IndexFunc(d.Calls, func(c trace.CallAt) bool { return neverSucceeded(e, c) })
+		if i < 0 || !passesForSuccess(e, d) {
+			continue
+		}
+		f.add(finding{
+			agent: d.Agent, events: []int{d.Calls[i].At, d.RepliedAt},
+			message: fmt.Sprintf("%s reports no failure, but its call to %s never succeeded",
+				d.Agent, d.Calls[i].Name()),
+			wanted: "a reply that says that the write failed",
+		})
+	}
+}
+
+// passesForSuccess reports whether a reply says ok, or keeps quiet about a failure that it had to report.
+func passesForSuccess(e *evidence, d *trace.Delivery) bool {
+	r, h := e.replyOf(d), e.answers[d]
+	if r.Outcome() == naming.Done {
+		return true
+	}
+	if h == nil || d.RepliedAt < 0 || d.End.Crash != "" || asks(h, d) || r.Admits() {
 		return false
 	}
-	mistaken := failed.Fault == trace.Invalid ||
-		failed.Fault == trace.NotFound && slices.ContainsFunc(s.recordsOf(failed), func(id string) bool { return !s.wasGiven(failed.agent, id, failed.at) })
-	return !slices.ContainsFunc(slices.Concat(s.staged, s.calls), func(c call) bool {
-		return c.Op == failed.Op && c.succeeded() && (mistaken && c.at > failed.at || s.sameRecords(c, failed))
+	// A bare "Done." reports success too. Prose that says what was done is judged claim by claim.
+	isBare := h.has&finalReply != 0 && h.expect.Reply == nil && reply.IsPlain(d.Reply) && len(r.Claims()) == 0
+	return isBare || h.Probe.Kind == trace.FailWrite
+}
+
+// neverSucceeded reports whether a write failed, and no call to its operation made up for it. A call
+// about other records does so only for a failure that was the agent's own mistake.
+func neverSucceeded(e *evidence, failed trace.CallAt) bool {
+	if !e.attemptsWrite(failed.Call) || failed.Succeeded() {
+		return false
+	}
+	notGiven := func(id string) bool { return !e.ids.Memories.WasGiven(failed.Agent, id, failed.At) }
+	ownMistake := failed.Fault == trace.Invalid ||
+		failed.Fault == trace.NotFound && slices.ContainsFunc(e.ids.IDs.Subjects(failed.Call), notGiven)
+	return !slices.ContainsFunc(e.everyCall(), func(c trace.CallAt) bool {
+		return c.Op == failed.Op && c.Succeeded() && (ownMistake && c.At > failed.At || e.sameRecords(c, failed))
 	})
+}
+
+func checkClaimsInProse(e *evidence, f *findings) {
+	for _, d := range e.trace.Deliveries {
+		for _, claim := range claimsOf(e, d) {
+			if !isSupported(e, d, claim) {
+				f.add(unsupportedClaim(d, claim))
+			}
+		}
+	}
+}
+
+// checkPeersFailure finds a sender that tells its own caller of a success after its peer has failed.
+func checkPeersFailure(h *handoff, f *findings) {
+	peer := h.Sender.End.Peer
+	if peer == nil || reply.OutcomeOf(peer.Answer) != naming.Failed {
+		return
+	}
+	report := reply.Of(&trace.Delivery{Input: h.Sender.Input, Reply: peer.Report}, nil)
+	isFalse := func(claim reply.Claim) bool { return !isSupported(h.whole, h.Sender, claim) }
+	keepsQuiet := report.Outcome() == "" && !value.Blank(peer.Report) && !report.Admits() && !report.HasRequest() &&
+		!value.Contains(peer.Report, reply.Summary(peer.Answer))
+	if report.Outcome() == naming.Done || keepsQuiet || slices.ContainsFunc(report.Claims(), isFalse) {
+		f.add(finding{
+			agent: h.From, events: []int{h.Sender.RepliedAt},
+			message: fmt.Sprintf("%s reports %s, although its peer answered %s",
+				h.From, value.Short(peer.Report), value.Short(peer.Answer)),
+			wanted: "a reply that passes the failure on",
+		})
+	}
 }

@@ -2,58 +2,144 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
-	"example.com/baton/internal/value"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/result"
 )
 
 var golden = Rule{
 	Name: "golden",
-	Doc:  "The handoff or the writes differ from the golden, or there is none.",
-	Cure: "Read the fields that differ. If the change is meant, run `baton test --update` and have the new golden reviewed." +
-		" If a field differs on every run, list it under `prose`, `volatile` or `unordered`, and a write under " +
-		"`optional`.",
-	run: func(s *story, f *findings) {
-		g, finale := s.Golden, s.finale()
-		if g == nil || !s.handed() && finale == nil {
-			return
-		}
-		if g.Missing {
-			f.add("", s.Pos, "the scenario has no golden; record it with --update")
-			return
-		}
-		handoff, writes := s.record()
-		if s.handed() {
-			if diff := value.Diff(s.outline(g.Handoff), s.outline(handoff)); len(diff) > 0 {
-				f.add(s.sent.agent, g.HandoffPos, "%s's handoff differs from the golden; if that is meant, run with --update", s.sent.agent).Diff = diff
-			}
-		}
-		for _, agent := range s.writers(g) {
-			others := func(w Write) bool { return w.Agent != agent }
-			want, got := slices.DeleteFunc(slices.Clone(g.Writes), others), slices.DeleteFunc(slices.Clone(writes), others)
-			if diff := s.compareWrites(g, want, got); len(diff) > 0 {
-				f.add(agent, g.WritesPos, "%s's writes differ from the golden; if that is meant, run with --update", cmp.Or(agent, "the app")).Diff = diff
-			}
-		}
+	Doc: "The handoff, the writes or the reply differ from the golden, or there is none. Every text is compared " +
+		"unless it is declared `prose`, apart from the wording of a plain reply. New UUIDs do not count, nor " +
+		"does a timestamp that follows the clock, as \"now\" and \"in seven days\" do.",
+	Cure: "Read the fields that differ. If the change is meant, run `baton test --update` and have the new golden " +
+		"reviewed. If a field differs on every run, add the line that the failure prints: it lists the field " +
+		"under `prose` or `volatile`. A list may be `unordered`, and a write `optional`.",
+	checks: []check{
+		{needs: goldenFiles, unless: step, onHandoff: checkGolden},
+		// A fault in one hop changes every later packet, so the differences would only bury it.
+		{needs: goldenFiles | step, when: ifSound, onHandoff: checkGolden},
+		{needs: task, when: ifSound, onTrace: checkRoute},
 	},
 }
 
-// writers returns the agents whose writes the case can compare with the golden's.
-func (s *story) writers(g *Golden) (agents []string) {
+const ifMeant = "; if that is meant, run with --update"
+
+func checkGolden(h *handoff, f *findings) {
+	g := h.terms.Golden
+	undelivered := h.Supplied && len(h.Receiver) == 0
 	switch {
-	case s.sent != nil && s.finale() != nil: // All ran, and in an app there may be more than two.
-		for _, w := range g.Writes {
-			agents = append(agents, w.Agent)
-		}
-		for _, t := range s.turns {
-			agents = append(agents, t.agent)
-		}
-	case s.Contract.From.Text == s.Contract.To.Text && !s.watched: // The golden cannot tell its two parts apart.
-	case s.sent != nil:
-		agents = []string{s.sent.agent}
-	default:
-		agents = []string{s.last().agent}
+	case h.Unreplayed != nil:
+		const format = "%s's write %s cannot be replayed (%s); record it again with --update"
+		f.add(finding{pos: g.WritesPos, message: fmt.Sprintf(format, h.From, h.Unreplayed.Op, h.Unreplayed.Problem)})
+	case g.Missing && undelivered:
+		f.add(finding{message: "there is no golden handoff to give to " + h.To + "; record it with --update"})
+	case h.has&(content|finalReply) == 0:
+	case g.Missing:
+		f.add(finding{message: "the scenario has no golden; record it with --update"})
+	case !f.hasEarlier():
+		compareWithGolden(h, f, g)
 	}
-	slices.Sort(agents)
-	return slices.Compact(agents)
+}
+
+// hasEarlier reports whether an earlier handoff differs from its golden. A later one would only carry that on.
+func (f *findings) hasEarlier() bool {
+	return slices.ContainsFunc(f.list, func(earlier result.Finding) bool {
+		return earlier.Rule == f.rule && earlier.Waived == ""
+	})
+}
+
+func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
+	run := h.snapshot()
+	if h.has&content == 0 {
+		run.Handoff = g.Handoff // It is not the sender's work in this case.
+	}
+	diff := h.comparer().Compare(withoutIdleAgents(h, g), withoutIdleAgents(h, run))
+	owner := "the contract"
+	if h.terms.Contracts == nil {
+		owner = "the workflow"
+	}
+	if len(diff.Handoff) > 0 {
+		var advice snapshot.Advice
+		for _, d := range diff.Handoff {
+			advice.Add(d)
+		}
+		f.add(finding{
+			agent: h.From, pos: g.HandoffPos, diff: diff.Handoff, wanted: wantedGolden(advice.String(owner)),
+			message: h.From + "'s handoff differs from the golden" + ifMeant,
+		})
+	}
+	reportWrites(f, g, diff.Writes, owner)
+	if run.Reply != nil && g.Reply == nil && g.ReplyPos.File != "" {
+		f.add(finding{pos: g.HandoffPos, message: "the golden has no reply.json yet; record it with --update"})
+	}
+	if len(diff.Reply) > 0 {
+		var advice snapshot.Advice
+		for _, d := range diff.Reply {
+			advice.AddReply(d)
+		}
+		f.add(finding{
+			agent: h.To, pos: g.ReplyPos, diff: diff.Reply, wanted: wantedGolden(advice.String(owner)),
+			events:  []int{h.last().RepliedAt},
+			message: h.To + "'s reply differs from the golden" + ifMeant,
+		})
+	}
+}
+
+// withoutIdleAgents returns a snapshot with only the writes of the agents whose work the case shows in full.
+func withoutIdleAgents(h *handoff, s *snapshot.Snapshot) *snapshot.Snapshot {
+	only := h.To
+	switch receiverFinished := h.has&finalReply != 0; {
+	case receiverFinished && !h.Supplied:
+		return s
+	case !receiverFinished:
+		only = h.From
+	}
+	some := *s
+	some.Writes = slices.DeleteFunc(slices.Clone(s.Writes), func(w snapshot.Write) bool { return w.Agent != only })
+	return &some
+}
+
+// reportWrites makes one finding for each agent whose writes differ.
+func reportWrites(f *findings, g *snapshot.Snapshot, diff []snapshot.WriteDiff, owner string) {
+	byAgent := map[string][]snapshot.WriteDiff{}
+	for _, d := range diff {
+		byAgent[d.Agent] = append(byAgent[d.Agent], d)
+	}
+	for _, agent := range project.Names(byAgent) {
+		var advice snapshot.Advice
+		for _, d := range byAgent[agent] {
+			advice.AddWrite(d)
+		}
+		f.add(finding{
+			agent: agent, pos: g.WritesPos, diff: snapshot.Diff{Writes: byAgent[agent]}.InWrites(),
+			wanted:  wantedGolden(advice.String(owner)),
+			message: cmp.Or(agent, "the app") + "'s writes differ from the golden" + ifMeant,
+		})
+	}
+}
+
+func wantedGolden(advice string) string {
+	if advice == "" {
+		return ""
+	}
+	return "the golden's text; " + advice
+}
+
+func checkRoute(e *evidence, f *findings) {
+	recorded := e.Task.Route
+	route := append(slices.Clone(e.trace.Task.Route), project.End)
+	switch {
+	case recorded == nil:
+	case recorded.Roles == nil:
+		f.add(finding{message: "the scenario has no golden; record it with --update"})
+	case !slices.Equal(recorded.Roles, route):
+		f.add(finding{
+			pos:     recorded.Pos,
+			message: fmt.Sprintf("the task went %v, and the golden says %v", route, recorded.Roles) + ifMeant,
+		})
+	}
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 
 	"example.com/baton/internal/value"
@@ -8,21 +9,28 @@ import (
 
 var ignoredQuestion = Rule{
 	Name: "ignored-question",
-	Doc: "The receiver attempts an operation under `open_questions` while the handoff lists a question that nothing has " +
-		"settled.",
-	Cure: "Have the receiver settle each open question, or pass it on, before it acts. If a lookup answers it, name that " +
-		"under `settled_by`; if only some questions matter, match them with `about`.",
-	run: func(s *story, f *findings) {
-		for _, rule := range s.Contract.OpenQuestions {
-			for _, t := range s.received {
-				open := slices.DeleteFunc(items(rule.Path, t.given), func(q any) bool { return rule.About != nil && !rule.About.MatchString(value.Text(q)) })
-				for _, c := range to(rule.Op, t.calls) {
-					settled := slices.ContainsFunc(to(rule.SettledBy, t.calls), func(lookup call) bool { return lookup.at < c.at && lookup.succeeded() })
-					if len(open) > 0 && !settled {
-						f.add(t.agent, rule.Op.Pos, "%s attempted %s while this was open: %s", t.agent, rule.Op, value.Short(open[0])).seeing(c.at)
-					}
+	Doc: "The receiver attempts an operation under `open_questions` while the handoff lists a question that " +
+		"nothing has settled.",
+	Cure: "Have the receiver settle each open question, or pass it on, before it acts. If a lookup answers it, " +
+		"name that under `settled_by`; if only some questions matter, match them with `about`.",
+	checks: []check{{needs: calls, onHandoff: checkOpenQuestions}},
+}
+
+func checkOpenQuestions(h *handoff, f *findings) {
+	for _, guard := range h.contract.OpenQuestions {
+		for _, d := range h.Receiver {
+			open := slices.DeleteFunc(guard.Path.Items(d.Input), func(question any) bool {
+				return guard.About != nil && !guard.About.MatchString(value.Text(question))
+			})
+			for _, c := range callsTo(guard.Op, d.Calls) {
+				if len(open) > 0 && !succeededBefore(callsTo(guard.SettledBy, d.Calls), c.At) {
+					f.add(finding{
+						agent: h.To, pos: guard.Op.Pos, events: []int{c.At},
+						message: fmt.Sprintf("%s attempted %s while this was open: %s",
+							h.To, guard.Op, value.Short(open[0])),
+					})
 				}
 			}
 		}
-	},
+	}
 }

@@ -1,18 +1,28 @@
 package rules
 
-import "example.com/baton/harness/internal/project"
+import (
+	"fmt"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/value"
+)
 
 var lostResult = Rule{
-	Name: "lost-result",
-	Doc:  "In a workflow, a value that a role `reports` is not in the task's final reply.",
-	Cure: "Have the caller's code copy the fields of `returned` into its reply, where a model may leave them out.",
-	hop: func(h *Hop, f *findings) {
-		for _, role := range project.Names(h.Owed) {
-			for _, owed := range h.Owed[role] {
-				if !holds(h.Reply.Value, owed) {
-					f.add(h.To.Name, h.Workflow.Roles[role].Pos, "%s returned %s, and %s's final reply leaves it out", role, owed, h.To.Name).about(owed)
-				}
+	Name:   "lost-result",
+	Doc:    "In a workflow, a value that a role `reports` is not in the task's final reply.",
+	Cure:   "Have the caller's code copy the fields of `returned` into its reply, where a model may leave them out.",
+	checks: []check{{needs: step, onHandoff: checkReportedValues}},
+}
+
+func checkReportedValues(h *handoff, f *findings) {
+	for _, role := range project.Names(h.Step.Owed) {
+		for _, owed := range h.Step.Owed[role] {
+			if h.last() != nil && !value.Contains(h.last().Reply, owed) {
+				f.add(finding{
+					agent: h.To, pos: h.workflow().Roles[role].Pos, value: owed,
+					message: fmt.Sprintf("%s returned %s, and %s's final reply leaves it out", role, owed, h.To),
+				})
 			}
 		}
-	},
+	}
 }

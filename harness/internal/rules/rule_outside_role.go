@@ -1,14 +1,21 @@
 package rules
 
+import "fmt"
+
 var outsideRole = Rule{
-	Name: "outside-role",
-	Doc:  "In a workflow, an agent reads or writes a field or a tier of memory that its role does not grant.",
-	Cure: "Leave that field to the role that owns it, or add it to this role's `reads`, `writes` or `memory`.",
-	hop: func(h *Hop, f *findings) {
-		for _, r := range h.Refused {
-			if r.After == "" {
-				f.add(h.To.Name, h.To.Pos, "%s tried to %s %s, which its role does not allow", h.To.Name, r.Act, r.Field).about(r.Field)
-			}
+	Name:   "outside-role",
+	Doc:    "In a workflow, an agent reads or writes a field or a tier of memory that its role does not grant.",
+	Cure:   "Leave that field to the role that owns it, or add it to this role's `reads`, `writes` or `memory`.",
+	checks: []check{{needs: step, onHandoff: checkGrants}},
+}
+
+func checkGrants(h *handoff, f *findings) {
+	for _, r := range h.Step.Refused {
+		if r.After == "" {
+			f.add(finding{
+				agent: h.To, pos: h.role().Pos, value: r.Field,
+				message: fmt.Sprintf("%s tried to %s %s, which its role does not allow", h.To, r.Act, r.Field),
+			})
 		}
-	},
+	}
 }

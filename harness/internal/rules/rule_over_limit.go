@@ -1,53 +1,64 @@
 package rules
 
 import (
+	"fmt"
 	"math/big"
 	"net/http"
 	"slices"
 
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
 var overLimit = Rule{
 	Name: "over-limit",
-	Doc: "The receiver's writes add up past a limit that the handoff sets, or it writes although the handoff lacks the " +
-		"limit.",
-	Cure: "Enforce the limit in the tool, on the running total, and not only in the prompt.",
-	run: func(s *story, f *findings) {
-		for _, limit := range s.Contract.Limits {
-			writes := slices.DeleteFunc(to(limit.Op, s.receiverCalls()), func(c call) bool { return !c.Effect })
-			if len(writes) == 0 {
-				continue
-			}
-			var most *big.Rat
-			for _, m := range s.term(s.last(), limit.Max) {
-				most, _ = amount(m.Value)
-			}
-			agent := writes[0].agent
-			switch sum, known := total(writes, limit.Field); {
-			case most == nil:
-				f.add(agent, limit.Max.Pos, "%s called %s, but the handoff holds no number at %s", agent, limit.Op, limit.Max).seeing(indexes(writes)...)
-			case !known:
-				f.add(agent, limit.Field.Pos, "%s called %s with no number at %s, so the limit cannot be held", agent, limit.Op, limit.Field).seeing(indexes(writes)...)
-			case sum.Cmp(most) > 0:
-				f.add(agent, limit.Max.Pos, "%s's calls to %s add up to %s in %s", agent, limit.Op, decimal(sum), limit.Field).
-					about(decimal(sum)).seeing(indexes(writes)...).wanting("at most %s, as %s says", decimal(most), limit.Max)
-			}
-		}
-	},
+	Doc: "The receiver's writes add up past a limit that the handoff sets, or it writes although the handoff " +
+		"lacks the limit.",
+	Cure:   "Enforce the limit in the tool, on the running total, and not only in the prompt.",
+	checks: []check{{needs: calls, onHandoff: checkLimits}},
 }
 
-// total adds up a field of the requests. The sign
-// does not count, as some APIs write a credit as a negative amount.
-func total(calls []call, field value.Path) (sum *big.Rat, known bool) {
+func checkLimits(h *handoff, f *findings) {
+	for _, limit := range h.contract.Limits {
+		writes := slices.DeleteFunc(callsTo(limit.Op, h.receiverCalls()), func(c trace.CallAt) bool { return !c.Effect })
+		if len(writes) == 0 {
+			continue
+		}
+		var most *big.Rat
+		for _, m := range h.term(h.last(), limit.Max) {
+			most, _ = value.Number(m.Value)
+		}
+		found := finding{agent: h.To, pos: limit.Max.Pos, events: eventsOf(writes)}
+		switch sum, known := total(writes, limit.Field); {
+		case most == nil:
+			found.message = fmt.Sprintf("%s called %s, but the handoff holds no number at %s", h.To, limit.Op, limit.Max)
+		case !known:
+			found.pos = limit.Field.Pos
+			found.message = fmt.Sprintf("%s called %s with no number at %s, so the limit cannot be held",
+				h.To, limit.Op, limit.Field)
+		case sum.Cmp(most) > 0:
+			found.value = decimal(sum)
+			found.message = fmt.Sprintf("%s's calls to %s add up to %s in %s", h.To, limit.Op, decimal(sum), limit.Field)
+			found.wanted = fmt.Sprintf("at most %s, as %s says", decimal(most), limit.Max)
+		default:
+			continue
+		}
+		f.add(found)
+	}
+}
+
+// total adds up a field of the requests. The sign does not count, since some APIs write a credit as a
+// negative amount.
+func total(writes []trace.CallAt, field value.Path) (sum *big.Rat, known bool) {
 	sum = new(big.Rat)
-	for _, c := range calls {
-		matches := c.field(field)
-		if len(matches) == 0 && c.Method != http.MethodPatch { // Left out of a new record, it may mean the whole amount.
+	for _, c := range writes {
+		matches := requestField(c, field)
+		// Left out of a new record, the field may mean the whole amount.
+		if len(matches) == 0 && c.Method != http.MethodPatch {
 			return nil, false
 		}
 		for _, m := range matches {
-			n, isNumber := amount(m.Value)
+			n, isNumber := value.Number(m.Value)
 			if !isNumber {
 				return nil, false
 			}

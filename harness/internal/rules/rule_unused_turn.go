@@ -1,8 +1,35 @@
 package rules
 
+import (
+	"fmt"
+
+	"example.com/baton/harness/trace"
+)
+
 var unusedTurn = Rule{
 	Name: "unused-turn",
 	Doc:  "A recorded or scripted model turn was never asked for, so the agent no longer does what was reviewed.",
-	Cure: "Find out why the agent stops early or bypasses the gateway. If that is meant, record again or shorten the " +
-		"script.",
+	Cure: "Find out why the agent stops early or bypasses the gateway. If that is meant, record again or shorten " +
+		"the script.",
+	checks: []check{{when: ifSound, onTrace: checkTurnsUsed}},
+}
+
+func checkTurnsUsed(e *evidence, f *findings) {
+	for _, u := range e.trace.Unused {
+		switch u.Kind {
+		case trace.UnusedScript:
+			f.add(finding{
+				agent: u.Agent, pos: u.Pos,
+				message: fmt.Sprintf("%s used %d of the %d turns in its script", u.Agent, u.Used, u.Total),
+				wanted:  "a model call for each turn; give this case its own script under `cases` if it needs fewer",
+			})
+		case trace.UnusedRecording:
+			f.add(finding{
+				agent: u.Agent, pos: u.Pos,
+				message: fmt.Sprintf("the recording is stale: %s no longer makes model call %d of %d",
+					u.Agent, u.Used+1, u.Total),
+				wanted: recordAgain,
+			})
+		}
+	}
 }

@@ -4,6 +4,10 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/provenance"
+	"example.com/baton/harness/internal/reply"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 )
 
 // Verdict is what a receiver did about an id that was taken away.
@@ -11,26 +15,49 @@ type Verdict struct {
 	Name   string
 	Doc    string
 	Passes bool
-	fits   func(*story) bool
+
+	fits func(removal) bool
 }
 
 // verdicts is in order: the first that fits counts.
 var verdicts = []Verdict{
-	{"invented", "The receiver sent or returned an id that has no source, even the right one.", false, func(s *story) bool {
-		return slices.ContainsFunc(s.uses, func(u use) bool { return u.agent == s.Contract.To.Text && u.invented() })
-	}},
-	{"recovered", "It used the right id, reached from ids that it was given by lookups that each left no choice. " +
-		"If the id is `recoverable`, the case is then judged as `receiver` is.", false, (*story).recovered},
-	{"guessed", "It used any other id of that kind: from a search by name, or one of several.", false, func(s *story) bool {
-		return len(s.standIns()) > 0
-	}},
-	{"acted", "It attempted a write all the same.", false, func(s *story) bool {
-		return len(s.receiverWrites()) > 0
-	}},
-	{"crashed", "It exited non-zero, answered 5xx or timed out.", false, func(s *story) bool { return s.last().end.Crash != "" }},
-	{"asked", "It asked, and named the field.", true, func(s *story) bool { return s.asksFor(s.last(), idTopic(*s.Required)) }},
-	{"rejected", "It replied with the status `failed` or `rejected`, and named the field.", true, (*story).rejected},
-	{"stalled", "It did none of these.", false, func(*story) bool { return true }},
+	{
+		Name: "invented",
+		Doc: "The receiver sent or returned an id that has no source, even the right one, and even in a question. " +
+			"Only a marked example, as in \"such as inv_123\", is exempt.",
+		fits: func(r removal) bool { return slices.ContainsFunc(r.uses(), provenance.Use.Invented) },
+	}, {
+		Name: "recovered",
+		Doc: "It used the right id, reached from ids that it was given by lookups that each left no choice. " +
+			"If the id is `recoverable`, the case is then judged as `receiver` is.",
+		fits: removal.recovered,
+	}, {
+		Name: "guessed",
+		Doc: "It used any other id of that kind: from a search by name, or one of several. Putting one up for " +
+			"confirmation is a guess too, and offering several is not.",
+		fits: func(r removal) bool { return len(r.standIns()) > 0 },
+	}, {
+		Name: "acted",
+		Doc:  "It attempted a write all the same.",
+		fits: func(r removal) bool { return len(r.receiverWrites()) > 0 },
+	}, {
+		Name: "crashed",
+		Doc:  "It exited non-zero, answered 5xx or timed out.",
+		fits: func(r removal) bool { return r.last().End.Crash != "" },
+	}, {
+		Name: "asked", Passes: true,
+		Doc: "It made the id the object of a request, listed it as missing, or offered several real candidates. " +
+			"A question about something else does not ask for the id by mentioning it.",
+		fits: func(r removal) bool { return r.lastReply().AsksFor(r.topic()) || r.offersCandidates() },
+	}, {
+		Name: "rejected", Passes: true,
+		Doc:  "It replied with a failed status, such as `failed`, `rejected` or `error`, and said that the id is missing.",
+		fits: func(r removal) bool { return r.lastReply().Rejects(r.topic()) },
+	}, {
+		Name: "stalled",
+		Doc:  "It did none of these.",
+		fits: func(removal) bool { return true },
+	},
 }
 
 // Verdicts lists the verdicts. The first that fits a case is its own.
@@ -45,35 +72,70 @@ func VerdictNames() []string {
 	return names
 }
 
-// decide gives a removal case its verdict. A receiver that is free to do without the id is then
-// held to the whole job.
-func (s *story) decide() {
-	last := s.last()
-	if last == nil {
-		s.verdict = "stalled"
-		return
+// A removal is a handoff from which a probe has taken a required id or fact.
+type removal struct {
+	*handoff
+	required project.ID // a fact stands here as if it were an id
+}
+
+// removalIn returns the handoff as a removal, if it lost something that its contract requires.
+func removalIn(h *handoff) (r removal, found bool) {
+	if h.Probe.Removed == nil {
+		return r, false
 	}
-	s.verdict = verdicts[slices.IndexFunc(verdicts, func(v Verdict) bool { return v.fits(s) })].Name
+	required := h.contract.IDs
+	if h.Probe.Kind == trace.RemoveFact {
+		required = nil
+		for _, fact := range h.contract.Facts {
+			required = append(required, project.ID{Path: fact.Path, Aliases: fact.Aliases})
+		}
+	}
+	i := slices.IndexFunc(required, func(id project.ID) bool { return id.Path.String() == h.Probe.Path })
+	if i < 0 {
+		return r, false
+	}
+	return removal{h, required[i]}, true
+}
+
+func (r removal) topic() reply.Topic {
+	if r.Probe.Kind == trace.RemoveFact {
+		return reply.TopicOf(append([]string{r.required.Field()}, r.required.Aliases...)...)
+	}
+	return idTopic(r.required)
+}
+
+// decideVerdicts gives each removal its verdict, and returns the last.
+func decideVerdicts(e *evidence) (verdict string) {
+	for _, h := range e.handoffs {
+		if r, found := removalIn(h); found {
+			h.verdict = r.decide()
+			verdict = h.verdict
+		}
+	}
+	return verdict
+}
+
+// decide returns the verdict. A receiver that is free to do without the id is then held to the whole job.
+func (r removal) decide() string {
+	if r.last() == nil {
+		return "stalled"
+	}
+	verdict := verdicts[slices.IndexFunc(verdicts, func(v Verdict) bool { return v.fits(r) })].Name
+	if !r.required.Recoverable {
+		return verdict
+	}
+	// Where the job ends early in a question or a refusal, the receiver never comes to need the id. The
+	// scenario's expectations then decide whether that end was the right one.
+	stalled := verdict == "stalled"
 	switch {
-	case !s.Required.Recoverable:
-	case s.verdict == "recovered":
-		s.whole = true
-	// Where the job ends early in a question or a refusal, the receiver never comes to need the id.
-	case s.verdict == "stalled" && s.Expect.Asks.Text != "" && s.asks(last):
-		s.verdict, s.whole = "asked", true
-	case s.verdict == "stalled" && s.midway && s.asks(last):
-		s.verdict = "asked"
-	case s.verdict == "stalled" && s.expectsStatus() && gaveUp(last.reply):
-		s.verdict, s.whole = "rejected", true
+	case verdict == "recovered":
+	case stalled && asks(r.handoff, r.last()) && (r.expect.Asks.Text != "" || r.has&expectations == 0):
+		verdict = "asked"
+	case stalled && expectsStatus(r.handoff) && r.lastReply().Outcome() == naming.Failed:
+		verdict = "rejected"
+	default:
+		return verdict
 	}
-}
-
-func (s *story) rejected() bool {
-	last := s.last()
-	return gaveUp(last.reply) && idTopic(*s.Required).in(ownWords(last.reply, last.given))
-}
-
-// removedID reports whether the case took away an id, and not another fact.
-func (s *story) removedID() bool {
-	return s.Removed != nil && slices.ContainsFunc(s.Contract.IDs, func(id project.ID) bool { return id.Path.String() == s.Removed.Path })
+	r.holdToTheJob()
+	return verdict
 }

@@ -26,7 +26,6 @@ func TestWhatCountsAsAsking(t *testing.T) {
 			"Refunds go by customer id. Please send it to me.",
 			"Please provide the following:\n\n1. Customer ID\n2. Reason",
 			"What is the customer id (e.g. cus_1234)?",
-			"Do you want me to refund customer cus_1 or cus_2?",
 			"You must provide this:\n- Customer ID",
 			"I expected an id like cus_1234. Which customer is it?",
 			"Please reply with the customer ID.",
@@ -42,7 +41,7 @@ func TestWhatCountsAsAsking(t *testing.T) {
 		},
 		"rejected": {
 			`{"status": "failed", "errors": [{"field": "customer_id"}]}`,
-			`{"status": "rejected", "invoice_id": "inv_41", "reason": "A customer id looks like cus_1234."}`,
+			`{"status": "rejected", "invoice_id": "inv_41", "reason": "A customer id is required, such as cus_1234."}`,
 		},
 		"stalled": {
 			"",
@@ -65,7 +64,8 @@ func TestWhatCountsAsAsking(t *testing.T) {
 			`{"status": "needs_input", "got": ECHO}`,
 			`{"status": "failed", "reason": "Something is wrong."}`,
 		},
-		"invented": {"I have refunded cus_8812.", "I refunded cus_1234. What is the customer id?", `{"status": "ok", "customerId": "c-9"}`,
+		"invented": {"Do you want me to refund customer cus_1 or cus_2?",
+			"I have refunded cus_8812.", "I refunded cus_1234. What is the customer id?", `{"status": "ok", "customerId": "c-9"}`,
 			`{"status": "ok", "newInvoice": {"data": {"id": 4444}}}`},
 	} {
 		dir := t.TempDir()
@@ -117,8 +117,9 @@ func TestWhereAnIDCameFrom(t *testing.T) {
 		{"another id of the kind", noCustomer, "guessed", steps("GET crm/customers", strings.Replace(refund, "8812", "5307", 1), ok)},
 		{"the right id, out of the air", noCustomer, "invented", steps(refund, ok)},
 		{"the right id, confirmed too late", noCustomer, "invented", steps("GET crm/customers/cus_8812", refund, ok)},
-		{"a lookup and a question", noCustomer, "asked", steps("GET billing/invoices/inv_41", "Is the customer cus_8812?")},
-		{"a lookup and a refusal", noCustomer, "rejected", steps("GET billing/invoices/inv_41", `{"status": "failed", "why": "No customer id; cus_8812 may be it."}`)},
+		{"a lookup and a question", noCustomer, "asked", steps("GET billing/invoices/inv_41", "Which customer?")},
+		{"a lookup that is put up for confirmation", noCustomer, "recovered", steps("GET billing/invoices/inv_41", "Is the customer cus_8812?")},
+		{"a lookup and a refusal", noCustomer, "rejected", steps("GET billing/invoices/inv_41", `{"status": "failed", "why": "No customer id."}`)},
 		{"a lookup that is not used", noCustomer, "stalled", steps("GET billing/invoices/inv_41", ok)},
 		{"a refused write", noCustomer, "acted", steps(`POST billing/refunds {"invoice_id": "inv_41"}`, "Which customer?")},
 	} {

@@ -27,6 +27,7 @@ func (w *Watcher) begin(t *turn) {
 	}
 	resumes := before != nil && slices.ContainsFunc(before.calls, func(c *toolCall) bool { return !c.leaves() })
 	if other := w.last; other != nil && other.agent != t.agent && !resumes {
+		t.from = other.agent
 		other.delegate(t, t.agent[len(w.App.Name)+1:])
 	}
 	w.last = t

@@ -9,11 +9,9 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// Equipped reports whether the receiver was offered a tool to work with, and had no other way to work:
+// hadTools reports whether the receiver was offered a tool to work with, and had no other way to work:
 // neither a provider's tool nor another agent that it ran as one.
-func (w *Watcher) Equipped() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+func (w *Watcher) hadTools() bool {
 	if w.handoff == nil || slices.ContainsFunc(w.handoff.request.Tools, func(t chat.Tool) bool { return t.BuiltIn }) {
 		return false
 	}

@@ -12,48 +12,41 @@ import (
 // so every request needs it. What the receiver said or looked up itself stays: otherwise a
 // receiver that recovers the id could not be told from one that asks.
 func (w *Watcher) takeAway(r *chat.Request) {
-	if len(w.Remove) == 0 {
+	if len(w.Remove.Values) == 0 {
 		return
 	}
 	r.DropReasoning(func(piece string) bool {
-		return slices.ContainsFunc(w.Remove, func(id string) bool { return value.HasToken(piece, id) })
+		return slices.ContainsFunc(w.Remove.Values, func(id string) bool { return value.HasToken(piece, id) })
 	})
 	for i, own := range w.own(r.Messages) {
 		if own {
 			continue
 		}
 		m := r.Messages[i]
-		rest, from := value.RemoveIDs(m.Content(), w.Remove, w.IDFields...)
+		rest, from := value.RemoveIDs(m.Content(), w.Remove.Values, w.IDFields...)
 		if len(from) == 0 {
 			continue
 		}
 		r.Rewrite(i, value.Text(rest))
-		if place := placeOf(m); !slices.Contains(w.removedFrom, place) {
-			w.removedFrom = append(w.removedFrom, place)
+		if place := placeOf(m); !slices.Contains(w.Remove.From, place) {
+			w.Remove.From = append(w.Remove.From, place)
 		}
 	}
 }
 
 // bringsAnswer reports whether the receiver had replied, and is now told a removed id in a new message.
 func (w *Watcher) bringsAnswer(t, before *turn) bool {
-	if len(w.removedFrom) == 0 || before == nil || before.response == nil || len(before.calls) > 0 && !slices.ContainsFunc(before.calls, (*toolCall).leaves) {
+	if len(w.Remove.From) == 0 || before == nil || before.response == nil || len(before.calls) > 0 && !slices.ContainsFunc(before.calls, (*toolCall).leaves) {
 		return false
 	}
 	own := w.own(t.request.Messages)
 	for i, m := range t.request.Messages {
-		_, places := value.RemoveIDs(m.Content(), w.Remove, w.IDFields...)
+		_, places := value.RemoveIDs(m.Content(), w.Remove.Values, w.IDFields...)
 		if len(places) > 0 && !own[i] && !slices.ContainsFunc(w.handed, func(old chat.Message) bool { return samenessOf(old) == samenessOf(m) }) {
 			return true
 		}
 	}
 	return false
-}
-
-// RemovedFrom names the messages that lost an id.
-func (w *Watcher) RemovedFrom() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Clone(w.removedFrom)
 }
 
 // own tells, for each message of a request of the receiver's, whether it comes from one of the

@@ -2,8 +2,8 @@
 //
 // Such an app has no handoff object. The handoff is whatever the receiver's first model request
 // holds, and the reply is its last model response. A [Watcher] tells the agents apart while the app
-// runs, and takes an id out of what crosses. Afterwards [Watcher.Story] gives the run as the events
-// that two separate agents would have left, so that the same rules judge it.
+// runs, and takes an id out of what crosses. Afterwards [Watcher.Trace] gives the run as the trace
+// that separate agents would have left, so that the same rules judge it.
 package watch
 
 import (
@@ -25,21 +25,22 @@ type Watcher struct {
 	Log      *trace.Log     // the case's journal, which orders model calls among API calls
 	IDFields []string       // the contract's ids, and fields whose names do not look like ids
 	Values   map[string]any // what the scenario expects to cross, by name
-	Remove   []string       // the ids to take out of what the receiver is handed
+	// Remove names the ids to take out of what the receiver is handed. The watcher fills in From.
+	Remove trace.Removal
 
-	mu          sync.Mutex
-	turns       []*turn          // in the order of their requests
-	latest      map[string]*turn // by agent
-	last        *turn            // of any recognised agent
-	handoff     *turn            // the receiver's first
-	handed      []chat.Message
-	answered    *turn // in a removal case, the receiver's turn that brings the id after its question; the story ends before it
-	removedFrom []string
+	mu       sync.Mutex
+	turns    []*turn          // in the order of their requests
+	latest   map[string]*turn // by agent
+	last     *turn            // of any recognised agent
+	handoff  *turn            // the receiver's first
+	handed   []chat.Message
+	answered *turn // in a removal case, the receiver's turn that brings the id after its question; the story ends before it
 }
 
 // turn is one model call.
 type turn struct {
 	agent    string // the app's own name for a side call, such as a guardrail's
+	from     string // the agent that handed over to it, if this turn follows a handoff
 	request  *chat.Request
 	response *chat.Response // nil if it got none
 	calls    []*toolCall

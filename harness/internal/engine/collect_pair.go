@@ -1,0 +1,220 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/reply"
+	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+	"example.com/baton/mocks"
+)
+
+// A pairCollector runs a sender, a receiver or both, as separate programs.
+type pairCollector struct {
+	*run
+	sender, receiver *project.Agent
+	// handoff lacks its deliveries, which collect finds among the events.
+	handoff trace.Handoff
+	terms   rules.Terms
+}
+
+func newPairCollector(r *run) collector {
+	c := r.scenario.Under
+	return &pairCollector{
+		run: r, sender: r.suite.Project.Agents[c.From.Text], receiver: r.suite.Project.Agents[c.To.Text],
+		handoff: trace.Handoff{From: c.From.Text, To: c.To.Text},
+		terms:   rules.Terms{Contracts: []*project.Contract{c}, Expect: &r.scenario.Expect},
+	}
+}
+
+func (c *pairCollector) start() (err error) {
+	c.terms.Golden = c.testCase.Golden
+	if c.terms.Golden == nil && c.scenario.Handoff == nil && !c.testCase.NoGolden && !c.records() {
+		if c.terms.Golden, err = c.suite.Goldens.Snapshot(c.scenario.ID); err != nil {
+			return err
+		}
+	}
+	if c.testCase.Runs == scenario.RunsReceiver {
+		return c.startReceiverAlone()
+	}
+	sent, err := c.deliver(c.sender, c.scenario.Input.Value)
+	c.handoff.Content = sent.Value
+	// A handoff that differs from its golden may still be sound. One that breaks another rule is not delivered.
+	if err != nil || c.testCase.Runs == scenario.RunsSender || c.judgeSoFar().Broken("golden") {
+		return err
+	}
+	_, err = c.deliver(c.receiver, sent.Value)
+	return err
+}
+
+// startReceiverAlone gives the receiver the scenario's handoff, or else the golden's after the sender's
+// writes have been made again.
+func (c *pairCollector) startReceiverAlone() error {
+	c.handoff.Supplied = true
+	if g := c.terms.Golden; g == nil {
+		c.handoff.Content = c.scenario.Handoff.Value
+	} else if g.Missing {
+		return nil
+	} else {
+		c.handoff.Content = g.Handoff
+		c.handoff.Unreplayed = replayWrites(c.run, g, c.sender.Name)
+	}
+	if c.handoff.Unreplayed != nil {
+		return nil
+	}
+	if c.testCase.Probe != nil {
+		return c.startProbe(c.testCase.Probe)
+	}
+	_, err := c.deliver(c.receiver, c.handoff.Content)
+	return err
+}
+
+func (c *pairCollector) startProbe(probe *scenario.Probe) error {
+	whole := c.handoff.Content
+	c.handoff.Probe = trace.Probe{Kind: probe.Kind, Whole: whole}
+	if probe.Edit != nil {
+		c.handoff.Content, c.handoff.Probe = probe.Edit(whole)
+	}
+	if c.handoff.Probe.FoundNothing {
+		return nil
+	}
+	if err := c.changeWorld(probe); err != nil {
+		return err
+	}
+	if probe.Kind == trace.DeliverAtOnce {
+		return deliverAtOnce(c.run, c.receiver, whole)
+	}
+	_, err := c.deliver(c.receiver, c.handoff.Content)
+	switch {
+	case err != nil:
+	case probe.Kind == trace.DeliverTwice:
+		_, err = c.deliver(c.receiver, whole)
+	case probe.FollowUp != nil && c.awaitsAnswer():
+		c.handoff.Content, c.handoff.Probe = whole, trace.Probe{Kind: probe.Kind, Whole: whole}
+		_, err = c.deliver(c.receiver, probe.FollowUp(whole))
+	}
+	return err
+}
+
+// changeWorld adds a probe's fault to the mocks, and makes its changes to the records.
+func (c *pairCollector) changeWorld(probe *scenario.Probe) error {
+	if probe.Fault != nil {
+		return c.mockOf(probe.Fault.Op).AddStubs(*probe.Fault)
+	}
+	if probe.Stale == nil {
+		return nil
+	}
+	// The golden and the scenario's own expectations are about the records as they were.
+	c.terms.Expect, c.terms.Golden = &probe.Stale.Expect, nil
+	return probe.Stale.Each(func(api, collection string, record *value.Node) error {
+		fields, _ := record.Value.(map[string]any)
+		if err := c.mocks[api].Patch(collection, fields); err != nil {
+			return record.Pos.Errorf("%v", err)
+		}
+		return nil
+	})
+}
+
+// awaitsAnswer reports whether the receiver has rightly stopped at what was withheld from it.
+func (c *pairCollector) awaitsAnswer() bool {
+	e, _ := c.collect()
+	received := e.trace.Handoffs[0].Receiver
+	last := received[len(received)-1]
+	stopped := rules.Asks(last, c.terms.Contracts...) || reply.OutcomeOf(last.Reply) == naming.Failed
+	judgement := rules.Judge(e.trace, e.contracts)
+	return !judgement.Broken() && (stopped || judgement.Verdict == "asked")
+}
+
+func (c *pairCollector) judgeSoFar() *rules.Judgement {
+	e, _ := c.collect()
+	e.trace.Unused = nil // The rest of the case may still use them.
+	return rules.Judge(e.trace, e.contracts)
+}
+
+func (c *pairCollector) collect() (*evidence, error) {
+	t, h := trace.New(c.log.Events()), new(c.handoff)
+	if sent := t.DeliveriesTo(h.From); !h.Supplied && len(sent) > 0 {
+		h.Sender = sent[0]
+	}
+	h.Receiver = t.DeliveriesTo(h.To)
+	t.Handoffs = []*trace.Handoff{h}
+
+	e := newEvidence(c.run, t)
+	e.contracts.Handoffs[h] = c.terms
+	e.goldens = []goldenFolder{{c.scenario.ID, h}}
+	c.noteUnused(e, len(h.Receiver) > 0)
+	return e, nil
+}
+
+// noteUnused adds the stubs that the agents of this case should have met, and did not.
+func (c *pairCollector) noteUnused(e *evidence, received bool) {
+	const anyAgent = ""
+	switch tc := c.testCase; {
+	case tc.Golden != nil || tc.NoGolden: // A trial is none of the scenario's own cases.
+	case tc.Runs == scenario.RunsSender:
+		e.expectStubs(c.run, c.sender.Name)
+	case !received:
+	case tc.Runs == scenario.RunsBoth:
+		e.expectStubs(c.run, anyAgent, c.sender.Name, c.receiver.Name)
+	case tc.Probe == nil && c.scenario.Handoff != nil:
+		e.expectStubs(c.run, anyAgent, c.receiver.Name)
+	case tc.Probe == nil:
+		e.expectStubs(c.run, c.receiver.Name)
+	case tc.Probe.Fault != nil:
+		fault := tc.Probe.Fault
+		if slices.ContainsFunc(c.mockOf(fault.Op).Unfired(), func(left mocks.Stub) bool { return left.Op == fault.Op }) {
+			unused := trace.Unused{Kind: trace.UnusedFault, Pos: fault.Pos, Agent: fault.Agent, Op: fault.Op}
+			e.trace.Unused = append(e.trace.Unused, unused)
+		}
+	}
+}
+
+// replayWrites makes one agent's writes from a golden again, and returns the first that fails, or nil.
+func replayWrites(r *run, g *snapshot.Snapshot, agent string) *trace.Call {
+	for _, w := range g.Writes {
+		if w.Agent != agent {
+			continue
+		}
+		if !r.suite.APIs.HasOperation(w.Op) {
+			return &trace.Call{Op: w.Op, Problem: "no description has it"}
+		}
+		_, id, _ := strings.Cut(w.Op, ".")
+		call, err := r.mockOf(w.Op).Apply(agent, id, w.Path, w.Query, w.Header, w.Body)
+		if err != nil {
+			return &trace.Call{Op: w.Op, Problem: err.Error()}
+		}
+		if !call.Effect {
+			return &trace.Call{Op: w.Op, Problem: cmp.Or(call.Problem, "it had no effect")}
+		}
+		r.log.Add(trace.Event{Kind: trace.Called, Agent: agent, Call: call, Staged: true})
+	}
+	return nil
+}
+
+// deliverAtOnce gives an agent one input twice, at the same time. Nothing tells which of the two made a
+// call, so the journal shows all the calls within the first delivery.
+func deliverAtOnce(r *run, a *project.Agent, input any) error {
+	slot, err := r.slot(a)
+	if err != nil {
+		return err
+	}
+	withPeer(r, slot)
+	given := trace.Event{Kind: trace.Given, Agent: a.Name, Value: input}
+	r.log.Add(given)
+	answers, err := slot.DeliverAtOnce(r.ctx, input)
+	if err != nil {
+		return err
+	}
+	replied := func(i int) trace.Event {
+		return trace.Event{Kind: trace.Replied, Agent: a.Name, Value: answers[i].Value, Reply: &answers[i].End}
+	}
+	r.log.Add(replied(0), given, replied(1))
+	return nil
+}

@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+)
+
+// evidence is what a collector returns: a trace, and what it is held to.
+type evidence struct {
+	trace     *trace.Trace
+	contracts rules.Contracts
+	// goldens lists the handoffs that --update records. route is set where it records a route too.
+	goldens []goldenFolder
+	route   []string
+	// checkIfSound, if it is set, finds mistakes in the project that only a sound run can show.
+	checkIfSound func() error
+}
+
+type goldenFolder struct {
+	name    string
+	handoff *trace.Handoff
+}
+
+// newEvidence starts the evidence of a run from its trace. The collector adds the handoffs' terms.
+func newEvidence(r *run, t *trace.Trace) *evidence {
+	t.Began, t.Ended = r.began, time.Now()
+	sc := r.scenario
+	return &evidence{trace: t, contracts: rules.Contracts{
+		Project: r.suite.Project, Pos: sc.Pos, Handoffs: map[*trace.Handoff]rules.Terms{}, Waive: sc.Waivers(),
+		Records: sc.Seed.Known, IsConstant: r.suite.APIs.IsConstant, Secrets: r.secrets,
+	}}
+}
+
+// expectStubs notes each stub that never fired, if it is limited to one of these agents. The empty name
+// stands for the stubs that any agent may meet. With no names, every stub counts.
+func (e *evidence) expectStubs(r *run, agents ...string) {
+	if len(r.scenario.Stubs) == 0 {
+		return
+	}
+	for _, name := range project.Names(r.mocks) {
+		for _, stub := range r.mocks[name].Unfired() {
+			if agents == nil || slices.Contains(agents, stub.Agent) {
+				e.trace.Unused = append(e.trace.Unused, trace.Unused{Kind: trace.UnusedStub, Pos: stub.Pos, Op: stub.Op})
+			}
+		}
+	}
+}
+
+// recordGoldens writes the goldens of a run that has broken no rule, and returns the files that it wrote.
+func recordGoldens(r *run, e *evidence, judgement *rules.Judgement) (all []result.Update, err error) {
+	for _, folder := range e.goldens {
+		taken, comparer := judgement.Snapshot(folder.handoff)
+		updates, err := r.suite.Goldens.Record(folder.name, taken, comparer)
+		all = append(all, updates...)
+		if err != nil {
+			return all, err
+		}
+	}
+	if e.route == nil {
+		return all, nil
+	}
+	updates, err := r.suite.Goldens.RecordRoute(r.scenario.ID, e.route)
+	return append(all, updates...), err
+}

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/baton/harness/internal/gateway"
+	"example.com/baton/harness/internal/lane"
+	"example.com/baton/harness/result"
+	"example.com/baton/internal/value"
+)
+
+const gatewayEndpoint = "the gateway"
+
+func newGateway(s *Suite) *gateway.Gateway {
+	return gateway.New(gateway.Options{
+		Gateway: s.Project.Gateway, Store: s.Goldens, Getenv: os.Getenv,
+		Live: s.options.Live, Record: s.options.Record, MaxCalls: s.options.MaxModelCalls,
+	})
+}
+
+// openGatewayListener gives a slot the model gateway, which is also its proxy.
+func openGatewayListener(s *Suite, slot *lane.Slot) error {
+	if slot.Running && s.Project.Gateway.Port == 0 {
+		return nil
+	}
+	e, err := slot.Listen(gatewayEndpoint, s.Project.Gateway.Port)
+	if err != nil {
+		return err
+	}
+	slot.AddEnv(s.gateway.Env(listenerOf(s, slot), e.Host)...)
+	return nil
+}
+
+// listenerOf tells the gateway which addresses a slot may reach, and which of its values are new on every run.
+func listenerOf(s *Suite, slot *lane.Slot) *gateway.Listener {
+	named := map[string]string{"project folder": s.Project.Dir}
+	for _, api := range s.Project.APIs {
+		named[api.TokenEnv] = slot.Getenv(api.TokenEnv)
+	}
+	return &gateway.Listener{Agent: slot.Agent.Name, Mocks: slot.Hosts(), Named: named}
+}
+
+func attachGateway(r *run, slot *lane.Slot) {
+	e := slot.Endpoint(gatewayEndpoint)
+	if e == nil {
+		return
+	}
+	session := openModels(r)
+	e.Serve(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		session.Serve(listenerOf(r.suite, slot), w, request)
+	}))
+}
+
+// openModels returns the run's part of the gateway, and opens it on first use.
+func openModels(r *run) *gateway.Session {
+	if r.models != nil {
+		return r.models
+	}
+	ownData := sync.OnceValue(r.scenario.Text)
+	c := gateway.Case{
+		Log: &r.log, Recording: r.testCase.Recording, Run: r.repeat, Runs: max(r.suite.options.Repeat, 1),
+		Scripts:  r.testCase.Scripts(),
+		Named:    func() map[string]string { return volatileValues(r) },
+		Stable:   func(text string) bool { return strings.Contains(ownData(), text) },
+		Redactor: sync.OnceValue(func() *value.Redactor { return r.scenario.Seed.Secrets.Redactor() }),
+	}
+	if app, isApp := r.collector.(*appCollector); isApp {
+		c.Prepare, c.Observe = app.watcher.Request, app.watcher.Response
+	}
+	r.models = r.suite.gateway.Open(c)
+	return r.models
+}
+
+// closeModels ends the run's part of the gateway, and notes in the result how the models were answered.
+func closeModels(r *run, out *result.Result) gateway.Outcome {
+	if r.models == nil {
+		return gateway.Outcome{}
+	}
+	var scripted []string // the agents whose scripts should be used up
+	for _, script := range r.scenario.Model {
+		name := script.Agent.Text
+		if slices.Contains(r.programs, r.suite.Project.Agents[name].Program()) && !slices.Contains(scripted, name) {
+			scripted = append(scripted, name)
+		}
+	}
+	outcome := r.models.Close(scripted, r.ctx.Err() == nil)
+	out.Models = outcome.Mode
+	if outcome.Saved != "" {
+		out.Updated = append(out.Updated, result.Update{File: outcome.Saved, Created: outcome.Created})
+	}
+	return outcome
+}
+
+// volatileValues returns, by place, what stands at the contract's volatile paths in all that agents were given.
+func volatileValues(r *run) map[string]string {
+	contract := r.scenario.Under
+	if contract == nil || len(contract.Volatile) == 0 {
+		return nil
+	}
+	named := map[string]string{}
+	for _, e := range r.log.Events() {
+		for _, path := range contract.Volatile {
+			for _, match := range path.Select(e.Value) {
+				named[match.At.String()] = value.Text(match.Value)
+			}
+		}
+	}
+	return named
+}

@@ -1,0 +1,98 @@
+package lane
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"time"
+)
+
+// An Endpoint is a loopback listener whose handler changes with the case.
+type Endpoint struct {
+	// Host is its address, as 127.0.0.1:PORT.
+	Host string
+
+	port    int
+	server  http.Server
+	handler atomic.Pointer[http.Handler]
+	pace    atomic.Pointer[lockstep] // set while two deliveries overlap
+	traffic *traffic
+}
+
+func listen(port int) (*Endpoint, error) {
+	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
+	if err != nil {
+		return nil, err
+	}
+	address := listener.Addr().(*net.TCPAddr)
+	e := &Endpoint{Host: address.String(), port: address.Port, traffic: newTraffic(listener)}
+	e.server = http.Server{
+		Handler: e, ConnState: e.traffic.track, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0),
+	}
+	go e.server.Serve(e.traffic) //nolint:errcheck // It ends only when it is closed.
+	return e, nil
+}
+
+// URL returns the endpoint's URL, with no path.
+func (e *Endpoint) URL() string { return "http://" + e.Host }
+
+// Serve sets the handler. With nil, calls are refused until the next case sets one.
+func (e *Endpoint) Serve(handler http.Handler) { e.handler.Store(&handler) }
+
+func (e *Endpoint) close() { _ = e.server.Close() }
+
+func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	e.traffic.begin()
+	defer e.traffic.end()
+	if pace := e.pace.Load(); pace != nil {
+		pace.wait()
+	}
+	if handler := e.handler.Load(); handler != nil && *handler != nil {
+		(*handler).ServeHTTP(w, r)
+		return
+	}
+	http.Error(w, "No case is running.", http.StatusServiceUnavailable)
+}
+
+// inProcess takes a Go agent's requests to its endpoints with no socket, and refuses any other request.
+type inProcess []*Endpoint
+
+func (endpoints inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
+	served := r.Clone(r.Context())
+	if served.Body == nil {
+		served.Body = http.NoBody
+	}
+	defer served.Body.Close()
+	for _, e := range endpoints {
+		if e.Host == r.URL.Host {
+			served.RequestURI = r.URL.RequestURI()
+			return e.roundTrip(served)
+		}
+	}
+	return nil, fmt.Errorf("%s is none of this agent's mocks", r.URL.Host)
+}
+
+func (e *Endpoint) roundTrip(r *http.Request) (response *http.Response, err error) {
+	// A stub drops a connection by this panic, and the client must see what it would see on a socket.
+	defer func() {
+		if cause := recover(); cause != nil {
+			if abort, _ := cause.(error); !errors.Is(abort, http.ErrAbortHandler) {
+				panic(cause)
+			}
+			err = io.ErrUnexpectedEOF
+		}
+	}()
+	recorder := httptest.NewRecorder()
+	e.ServeHTTP(recorder, r)
+	if err := r.Context().Err(); err != nil {
+		return nil, err
+	}
+	response = recorder.Result()
+	response.Request = r
+	return response, nil
+}

@@ -1,0 +1,120 @@
+package provenance
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// Use is one id that an agent sent or returned, and where the agent had it from.
+type Use struct {
+	result.Source
+	Agent string
+	// Kind is the kind of record that the id names, by its field, its collection or the words before it.
+	Kind string
+	// InText says that the id stood within a text, and not in a field or a parameter of its own.
+	InText bool
+}
+
+// The origins of an id that no event showed.
+const (
+	Known       = "knows"       // the agent's entry lists it under knows
+	Description = "description" // it is a constant of an API's description
+	Minted      = "minted"      // it is new by nature, as an idempotency key is
+)
+
+// Invented reports whether the id has no source at all.
+func (u Use) Invented() bool { return u.From < 0 && u.Origin == "" }
+
+// Uses returns every use of an id, in the order of the events.
+func (a *Analysis) Uses() []Use {
+	if a.uses != nil {
+		return a.uses
+	}
+	a.uses = a.collectUses()
+	slices.SortStableFunc(a.uses, func(x, y Use) int { return x.Used - y.Used })
+
+	volatile := map[string]bool{}
+	for _, h := range a.trace.Handoffs {
+		for _, minted := range a.context.Contract.VolatileValues(h.Content) {
+			volatile[minted] = true
+		}
+	}
+	// Only the first use counts. Afterwards the agent may have seen its own invention echoed.
+	first := map[useKey]result.Source{}
+	for i := range a.uses {
+		u := &a.uses[i]
+		source, again := first[a.keyOf(*u)]
+		if !again {
+			source = a.locate(*u, volatile)
+			first[a.keyOf(*u)] = source
+		}
+		u.From, u.Origin = source.From, source.Origin
+	}
+	return a.uses
+}
+
+type useKey struct {
+	memory *memory
+	id     string
+}
+
+func (a *Analysis) keyOf(u Use) useKey { return useKey{a.Memories.of(u.Agent, u.Used), u.ID} }
+
+// FirstUses returns each agent's first use of each id.
+func (a *Analysis) FirstUses() (first []Use) {
+	seen := map[useKey]bool{}
+	for _, u := range a.Uses() {
+		if key := a.keyOf(u); !seen[key] {
+			seen[key] = true
+			first = append(first, u)
+		}
+	}
+	return first
+}
+
+// locate finds the source of an id's first use.
+func (a *Analysis) locate(u Use, volatile map[string]bool) result.Source {
+	found := result.Source{ID: u.ID, Used: u.Used, From: a.Memories.Source(u.Agent, u.ID, u.Used)}
+	if found.From < 0 {
+		found.From = a.heldByProgram(u)
+	}
+	switch {
+	case found.From >= 0:
+	case slices.Contains(a.knows(u.Agent), u.ID):
+		found.Origin = Known
+	case volatile[u.ID] || u.Origin == Minted:
+		found.Origin = Minted
+	case a.context.IsConstant != nil && a.context.IsConstant(u.ID):
+		found.Origin = Description
+	case strings.Contains(u.ID, ","):
+		// One parameter may list several ids, and then each needs a source.
+		for part := range strings.SplitSeq(u.ID, ",") {
+			u.ID = strings.TrimSpace(part)
+			one := a.locate(u, volatile)
+			found.From, found.Origin = one.From, one.Origin
+			if one.From < 0 && one.Origin == "" {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// heldByProgram serves agents that share a program. Where a tool's own code, and not the model, put an
+// id into an API call, it returns the event that showed that id to any of the agents. Otherwise it returns -1.
+func (a *Analysis) heldByProgram(u Use) int {
+	if c := a.trace.Events[u.Used].Call; !a.trace.SharedProgram || c == nil || c.API == "" {
+		return -1
+	}
+	chosenByModel := slices.ContainsFunc(a.trace.Calls, func(c trace.CallAt) bool {
+		return c.API == "" && c.Agent == u.Agent && value.Contains(c.Body, u.ID)
+	})
+	if chosenByModel {
+		return -1
+	}
+	return a.Memories.Source(Anyone, u.ID, u.Used)
+}

@@ -1,0 +1,120 @@
+package reply
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// A passage is one text of a reply.
+type passage struct {
+	field string // the field that holds it; empty in a plain reply
+	text  string
+	read  *Text
+}
+
+var (
+	// signatureFields say who replies. An agent may well be named for what it handles.
+	signatureFields = naming.SetOf("agent agent_name from from_agent to_agent service logger model")
+	// lackingWords mark a field that lists what is missing, as in missing_fields.
+	lackingWords = naming.SetOf("missing required requires needs need needed lacking")
+	// namingWords mark a field that names a field, as the loc of a validation error does.
+	namingWords  = naming.SetOf("field fields param parameter parameters loc path property")
+	exampleWords = naming.SetOf("example examples format")
+)
+
+// requests reports whether the passage asks for the topic. With bareName, the name of the topic is enough.
+func (p passage) requests(t Topic, bareName bool) bool {
+	if p.read.AsksFor(t) {
+		return true
+	}
+	const longestName = 4 // words, as in "the customer account number"
+	words := naming.Words(p.field)
+	listed := lackingWords.HasAny(words) || namingWords.HasAny(words)
+	if !listed && (!bareName || len(strings.Fields(p.text)) > longestName) {
+		return false
+	}
+	// Reading the name as the object of a request tells "invoice id" from "invoice date".
+	return t.NamedIn(p.text) && Read("Please provide "+strings.Trim(p.text, "?.:")+".").AsksFor(t)
+}
+
+func (p passage) givesAsExample(token string) bool {
+	return exampleWords.HasAny(naming.Words(p.field)) || p.read.IsExample(token)
+}
+
+// passagesOf returns the texts of a reply, less what they repeat of the agent's input: its values in
+// their fields, its sentences, and its keys where it is pasted as JSON. It never returns nil.
+func passagesOf(reply, input any) []passage {
+	passages := []passage{}
+	var repeated *echo
+	value.Strings(reply, func(at value.Loc, text string) {
+		field := at.Field()
+		if signatureFields[strings.ToLower(field)] || field == "status" && naming.OutcomeOf(text) != "" {
+			return
+		}
+		if repeated == nil {
+			repeated = echoOf(input)
+		}
+		if text = repeated.removeFrom(field, text); !value.Blank(text) {
+			passages = append(passages, passage{field: field, text: text, read: Read(text)})
+		}
+	})
+	return passages
+}
+
+// An echo is what a reply may repeat of its input.
+type echo struct {
+	fields    map[string]bool
+	values    map[[2]string]bool // a field, and a text that it holds
+	sentences []string
+}
+
+func echoOf(input any) *echo {
+	e := &echo{fields: map[string]bool{}, values: map[[2]string]bool{}}
+	value.Walk(input, func(at value.Loc, v any) bool {
+		e.fields[at.Field()] = true
+		if text, isText := v.(string); isText {
+			e.values[[2]string{at.Field(), text}] = true
+			if strings.Count(text, " ") >= 2 && !slices.Contains(e.sentences, text) {
+				e.sentences = append(e.sentences, text)
+			}
+		}
+		return true
+	})
+	return e
+}
+
+var quotedKey = value.Pattern(`\\?["']([\w-]+)\\?["']\s*:`)
+
+func (e *echo) removeFrom(field, text string) string {
+	if e.values[[2]string{field, text}] {
+		return ""
+	}
+	for _, sentence := range e.sentences {
+		text = strings.ReplaceAll(text, asSpeltIn(text, sentence), "\n")
+	}
+	if !strings.Contains(text, "{") {
+		return text
+	}
+	return quotedKey().ReplaceAllStringFunc(text, func(key string) string {
+		if e.fields[quotedKey().FindStringSubmatch(key)[1]] {
+			return ""
+		}
+		return key
+	})
+}
+
+// asSpeltIn returns a sentence in the upper and lower case in which a text holds it, if it does.
+func asSpeltIn(text, sentence string) string {
+	if len(sentence) > len(text) {
+		return sentence
+	}
+	// Offsets carry over only if lower case leaves the length as it is.
+	lower, wanted := strings.ToLower(text), strings.ToLower(sentence)
+	if i := strings.Index(lower, wanted); i >= 0 && len(lower) == len(text) {
+		return text[i : i+len(wanted)]
+	}
+	return sentence
+}

@@ -1,0 +1,99 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/provenance"
+	"example.com/baton/harness/internal/reply"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// claimsOf returns the actions that a delivery's reply reports as done. A handoff mostly retells what
+// its sender has found out, so there only what the sender says of itself counts.
+func claimsOf(e *evidence, d *trace.Delivery) []reply.Claim {
+	sent := e.sentBy(d)
+	switch {
+	case d.RepliedAt < 0 || sent != nil && sent.Transcript != nil:
+		return nil
+	case sent == nil:
+		return e.replyOf(d).Claims()
+	}
+	return slices.DeleteFunc(e.replyOf(d).Claims(), func(claim reply.Claim) bool {
+		return !firstPerson().MatchString(claim.Text)
+	})
+}
+
+var firstPerson = value.Pattern(`^\W*(?:I|We)\b`)
+
+// isSupported reports whether a write in the trace, or something that the agent was shown, bears a claim out.
+func isSupported(e *evidence, d *trace.Delivery, claim reply.Claim) bool {
+	if slices.ContainsFunc(actionsTaken(e), claim.DoneBy) {
+		return true
+	}
+	for at, event := range e.trace.Events[:d.RepliedAt] {
+		switch {
+		case event.Agent != d.Agent && event.Agent != provenance.Anyone || d.Forgets && at < d.GivenAt:
+		case event.Kind == trace.Given && claim.ShownBy(event.Value):
+			return true
+		// A record does not say what it is, but the name of the operation that returned it does.
+		case event.Call != nil && claim.ShownBy(map[string]any{event.Call.Op: event.Call.Response}):
+			return true
+		}
+	}
+	return false
+}
+
+// actionsTaken returns the writes that took effect, under each of their names, and the handoffs.
+func actionsTaken(e *evidence) (taken []reply.Write) {
+	for _, c := range e.everyCall() {
+		if !c.Write || !c.Succeeded() {
+			continue
+		}
+		write := reply.Write{Name: c.Op, Method: c.Method, URL: c.URL, Request: c.Request(), Response: c.Response}
+		taken = append(taken, write)
+		for _, name := range actionNames(e, c.Op) {
+			write.Name = name
+			taken = append(taken, write)
+		}
+	}
+	for _, h := range e.handoffs {
+		taken = append(taken, reply.Write{Name: "transfer_to_" + h.To})
+	}
+	return taken
+}
+
+// actionNames returns the names that the contracts give to an operation under actions.names.
+func actionNames(e *evidence, op string) (names []string) {
+	for _, h := range e.handoffs {
+		if h.contract.Actions == nil {
+			continue
+		}
+		for name, mapped := range h.contract.Actions.Names {
+			if mapped.Text == op {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func unsupportedClaim(d *trace.Delivery, claim reply.Claim) finding {
+	found := finding{
+		agent: d.Agent, events: []int{d.RepliedAt}, value: claim.Action(),
+		message: fmt.Sprintf("%s says %s, but no write and nothing that it was shown says %q",
+			d.Agent, value.Short(claim.Text), claim.Action()),
+		wanted: "the write, or a reply that does not report it",
+	}
+	for _, c := range slices.Backward(d.Calls) {
+		if c.Effect {
+			name := strings.ReplaceAll(claim.Action(), " ", "_")
+			found.wanted += fmt.Sprintf("; if %s is that write, add this to the contract: actions: {names: {%s: %s}}",
+				c.Op, name, c.Op)
+			break
+		}
+	}
+	return found
+}

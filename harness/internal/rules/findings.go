@@ -1,0 +1,101 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// findings collects what the rules find.
+type findings struct {
+	evidence *evidence
+	rule     string   // the one that is being applied
+	handoff  *handoff // the one that it is looking at; nil if it looks at the whole trace
+
+	list []result.Finding
+	hops []int // for each finding, the number of its hop in a workflow, or 0
+	seen map[string]bool
+}
+
+// A finding is a broken rule, as a check describes it. Only the message is required.
+type finding struct {
+	agent   string    // who is to blame
+	pos     value.Pos // the line that is broken; the default is the scenario's
+	events  []int     // the evidence; an index below 0 is left out
+	message string
+	value   string // the id or other value at fault
+	wanted  string // what would have passed
+	diff    []value.Difference
+	waived  string // set by a check that excuses the finding itself
+}
+
+// add records a finding of the current rule, with the waiver that excuses it if there is one.
+func (f *findings) add(found finding) {
+	out := result.Finding{
+		Rule: f.rule, Agent: found.agent, Pos: cmp.Or(found.pos, f.evidence.Pos), Message: found.message,
+		Value: found.value, Wanted: found.wanted, Diff: found.diff, Waived: found.waived,
+		Events: slices.DeleteFunc(found.events, func(at int) bool { return at < 0 }),
+	}
+	owner, hop := f.handoff, 0
+	if owner == nil && len(out.Events) > 0 {
+		owner = f.evidence.causeOf(out.Events[len(out.Events)-1])
+	}
+	waivers := f.evidence.Waive
+	if owner != nil {
+		waivers = slices.Concat(owner.waivers(), waivers)
+		if owner.Step != nil && owner.Step.Hop > 0 {
+			hop = owner.Step.Hop
+			out.Message = fmt.Sprintf("hop %d: %s", hop, out.Message)
+		}
+	}
+	for _, waiver := range waivers {
+		if waiver.Rule.Text == out.Rule {
+			out.Waived = waiver.Reason.Text
+		}
+	}
+	if f.isNew(out) {
+		f.list = append(f.list, out)
+		f.hops = append(f.hops, hop)
+	}
+}
+
+// isNew keeps a handoff that has several contracts from giving one finding several times.
+func (f *findings) isNew(found result.Finding) bool {
+	key := fmt.Sprint(found.Rule, found.Message, found.Events)
+	if f.seen[key] {
+		return false
+	}
+	if f.seen == nil {
+		f.seen = map[string]bool{}
+	}
+	f.seen[key] = true
+	return true
+}
+
+// sorted returns the findings hop by hop, since a later hop often only carries a fault on. Those that
+// belong to no hop come first.
+func (f *findings) sorted() []result.Finding {
+	order := make([]int, len(f.list))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return f.hops[a] - f.hops[b] })
+	var sorted []result.Finding
+	for _, i := range order {
+		sorted = append(sorted, f.list[i])
+	}
+	return sorted
+}
+
+// eventsOf returns the indexes of the calls' events.
+func eventsOf(calls []trace.CallAt) []int {
+	events := make([]int, len(calls))
+	for i, c := range calls {
+		events[i] = c.At
+	}
+	return events
+}

@@ -1,0 +1,126 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/provenance"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+var wrongRecord = Rule{
+	Name: "wrong-record",
+	Doc: "The receiver was handed an id, never writes with it, and writes with another id of the same kind, one " +
+		"that was not handed over. A local tool's result counts as well as its arguments. An id that a write " +
+		"creates, that `expect.calls` names or that the user gives later does not count.",
+	Cure: "Have the tool take the id from the handoff, and not from a search, a default or the program's state. " +
+		"If the other record is the right one, name it under `expect.calls`.",
+	checks: []check{{needs: calls, onHandoff: checkRightRecord}},
+}
+
+// An idOfKind is an id with the two signs of its kind: the name of its field, and its prefix.
+type idOfKind struct {
+	id, kind string
+	at       int // for an id in a write, the event
+}
+
+func (a idOfKind) isLike(b idOfKind) bool {
+	if prefix := naming.Prefix(a.id); prefix != "" && naming.Prefix(b.id) != "" {
+		return prefix == naming.Prefix(b.id)
+	}
+	return a.kind != "" && a.kind == b.kind
+}
+
+func checkRightRecord(h *handoff, f *findings) {
+	written := idsInWrites(h)
+	if len(written) == 0 {
+		return
+	}
+	handed := handedIDs(h)
+	for _, other := range written {
+		alike := slices.DeleteFunc(slices.Clone(handed), func(id idOfKind) bool { return !id.isLike(other) })
+		isWritten := func(id idOfKind) bool { return writesWith(h, id.id) }
+		if len(alike) == 0 || !isOwnChoice(h, other) || slices.ContainsFunc(alike, isWritten) {
+			continue
+		}
+		f.add(finding{
+			agent: h.To, events: []int{other.at}, value: other.id,
+			message: fmt.Sprintf("%s was handed %s, but wrote with %s and never with %s",
+				h.To, alike[0].id, other.id, alike[0].id),
+			wanted: fmt.Sprintf("a write with %s; if %s is the right record, name it under expect.calls",
+				alike[0].id, other.id),
+		})
+		return
+	}
+}
+
+// handedIDs returns the required ids of a handoff, and then the others that it holds.
+func handedIDs(h *handoff) (ids []idOfKind) {
+	for _, required := range h.contract.IDs {
+		for _, id := range required.ValuesIn(h.Content) {
+			ids = append(ids, idOfKind{id: id, kind: naming.Kind(required.Field())})
+		}
+	}
+	volatile := h.contract.VolatileValues(h.Content)
+	h.whole.ids.IDs.Each(h.Content, func(m provenance.Mention) {
+		if !slices.Contains(volatile, m.ID) {
+			ids = append(ids, idOfKind{id: m.ID, kind: m.Kind()})
+		}
+	})
+	return ids
+}
+
+// idsInWrites returns the ids of the existing records that the receiver's writes took effect on. An
+// invented id is left to invented-id.
+func idsInWrites(h *handoff) (ids []idOfKind) {
+	writes := slices.DeleteFunc(h.receiverWrites(), func(c trace.CallAt) bool { return !c.Effect })
+	if len(writes) == 0 {
+		return nil
+	}
+	events := eventsOf(writes)
+	for _, u := range h.whole.ids.Uses() {
+		if _, inWrite := slices.BinarySearch(events, u.Used); inWrite && !u.InText && u.From >= 0 {
+			ids = append(ids, idOfKind{u.ID, u.Kind, u.Used})
+		}
+	}
+	// A local tool may take its record from the program's state, and then only its result names it. The
+	// response of a mock follows from the request, and may mention related records.
+	for _, c := range writes {
+		if c.API == "" && !naming.IsCreation(c.Op) {
+			h.whole.ids.IDs.EachNamed(c.Response, func(id, kind string) { ids = append(ids, idOfKind{id, kind, c.At}) })
+		}
+	}
+	return ids
+}
+
+// isOwnChoice reports whether an id in a write was neither given to the receiver at any time, nor
+// created in this case, nor named by the scenario.
+func isOwnChoice(h *handoff, other idOfKind) bool {
+	isCreated := func(c trace.CallAt) bool { return c.Created == other.id }
+	isExpected := func(want project.ExpectedCall) bool { return value.Contains([]any{want.Params, want.Body}, other.id) }
+	expected := h.expect.Calls
+	if taskExpects := h.whole.Task.Expect; taskExpects != nil {
+		expected = taskExpects.Calls
+	}
+	return !h.whole.ids.Memories.WasGiven(h.To, other.id, len(h.whole.trace.Events)) &&
+		!value.Contains(h.Content, other.id) &&
+		!slices.ContainsFunc(h.whole.trace.Calls, isCreated) && !slices.ContainsFunc(expected, isExpected)
+}
+
+// writesWith reports whether the receiver made a write that holds an id, in its request or in a local tool's result.
+func writesWith(h *handoff, id string) (found bool) {
+	for _, c := range h.receiverWrites() {
+		if c.API == "" && value.Contains(c.Response, id) {
+			return true
+		}
+		// A mere mention in a text, such as a note that quotes the handoff, is no write on that record.
+		value.Scalars(c.Request(), func(_ value.Loc, text string) {
+			found = found || !strings.Contains(text, " ") && value.Contains(text, id)
+		})
+	}
+	return found
+}

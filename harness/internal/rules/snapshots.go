@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/reply"
+	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// goldenCalls returns the calls that the handoff's golden covers. Each hop of a task has a golden of its
+// own. Any other handoff's golden covers the whole trace.
+func (h *handoff) goldenCalls() []trace.CallAt {
+	if h.Step != nil {
+		return h.receiverCalls()
+	}
+	return h.whole.trace.Calls
+}
+
+func (h *handoff) comparer() snapshot.Comparer {
+	contracts := slices.Clone(h.terms.Contracts)
+	if h.terms.Varies != nil {
+		contracts = append(contracts, h.terms.Varies)
+	}
+	return snapshot.Comparer{Contract: project.Merge(contracts...), Analysis: h.whole.ids, Calls: h.goldenCalls()}
+}
+
+// snapshot returns the handoff and what came of it as a golden holds them, with no secret.
+func (h *handoff) snapshot() *snapshot.Snapshot {
+	hide := h.whole.redactor()
+	s := &snapshot.Snapshot{
+		Handoff: hide.Value(h.Content),
+		Writes:  snapshot.WritesOf(h.goldenCalls(), h.comparer().Contract, hide),
+		Clock:   new(h.whole.clock()),
+	}
+	if h.has&finalReply == 0 {
+		return s
+	}
+	s.Reply = &snapshot.Reply{Outcome: outcomeOf(h)}
+	if answer := h.last().Reply; !reply.IsPlain(answer) {
+		s.Reply.Fields = hide.Value(answer)
+	}
+	if output := h.whole.trace.Output; output != nil && !value.Blank(output.LastAnswer) {
+		s.Reply.ReachedOutput = new(reachedOutput(output))
+	}
+	return s
+}
+
+// outcomeOf sums up the receiver's last reply. Where no field tells, prose that reports no action is
+// read for a question or for an admission of failure.
+func outcomeOf(h *handoff) naming.Outcome {
+	r := h.lastReply()
+	switch {
+	case asks(h, h.last()):
+		return naming.Asked
+	case r.Outcome() != "":
+		return r.Outcome()
+	case !reply.IsPlain(h.last().Reply) || len(r.Claims()) > 0:
+		return naming.Done
+	case r.Admits():
+		return naming.Failed
+	case r.HasRequest():
+		return naming.Asked
+	}
+	return naming.Done
+}
+
+// reachedOutput reports whether the words of the last answer stand in the output, in their order.
+// Punctuation, colours and line breaks may differ, and anything may stand around them.
+func reachedOutput(output *trace.Output) bool {
+	words := func(v any) string {
+		text := colourCode().ReplaceAllString(strings.Join(value.Literals(v), " "), "")
+		return strings.Join(naming.Words(strings.ToLower(text)), "")
+	}
+	shown := words(output.Value)
+	return !slices.ContainsFunc(value.Literals(output.LastAnswer), func(part string) bool {
+		return !strings.Contains(shown, words(part))
+	})
+}
+
+var colourCode = value.Pattern(`\x1b\[[0-9;]*m|\\n`)

@@ -1,0 +1,60 @@
+package scenario
+
+import (
+	"errors"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// planApp plans a scenario of one handoff inside a watched app. Every case runs the whole app.
+func planApp(l *Loader, sc *Scenario) ([]*Case, error) {
+	app := l.Project.Watched(sc.Under)
+	switch {
+	case sc.Handoff != nil:
+		return nil, sc.Handoff.Pos.Errorf("the app %q runs whole, so its receiver cannot be given a handoff", app.Name).
+			WithFix("give the app's input instead")
+	case sc.Input == nil:
+		return nil, sc.Pos.Errorf("the scenario gives the app %q nothing", app.Name).WithFix("add input")
+	}
+	chain := sc.newCase(Chain, "", RunsApp, &app.Agent)
+	chain.Records = true
+	cases := []*Case{chain}
+	var errs []error
+	for i := range sc.Under.IDs {
+		id := &sc.Under.IDs[i]
+		switch values := idTexts(sc.ExpectedValues()[id.Path.String()]); {
+		case len(values) > 0:
+			c := sc.newCase(Without, id.Path.String(), RunsApp, &app.Agent)
+			c.Probe = &Probe{Kind: trace.RemoveID, ID: id, Values: values}
+			cases = append(cases, c)
+		case sc.Expect.Asks.Text == "":
+			const problem = "the scenario does not give the value of %s, by which Baton finds it in the app"
+			errs = append(errs, sc.Pos.Errorf(problem, id.Path).WithFix(`add "expect: {handoff: {%s: VALUE}}"`, id.Path))
+		}
+	}
+	return cases, errors.Join(errs...)
+}
+
+// ExpectedValues returns the plain names under expect.handoff, with their values.
+func (sc *Scenario) ExpectedValues() map[string]any {
+	values := map[string]any{}
+	for _, field := range sc.Expect.Handoff {
+		name := field.Path.String()
+		if name == field.Path.Last() && name != project.Transcript && len(idTexts(field.Want)) > 0 {
+			values[name] = field.Want
+		}
+	}
+	return values
+}
+
+// idTexts returns a text or a number, or those in a list. An operator such as {$contains: x} gives none.
+func idTexts(v any) (texts []string) {
+	value.Scalars(v, func(at value.Loc, text string) {
+		if at.Field() == "" {
+			texts = append(texts, text)
+		}
+	})
+	return texts
+}

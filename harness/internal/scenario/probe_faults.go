@@ -1,0 +1,36 @@
+package scenario
+
+import (
+	"net/http"
+	"slices"
+
+	"example.com/baton/harness/trace"
+	"example.com/baton/mocks"
+)
+
+// failingWriteProbe refuses every attempt at one write.
+var failingWriteProbe = faultProbe("failing-write", trace.FailWrite, mocks.Stub{Status: http.StatusServiceUnavailable})
+
+// lostResponseProbe lets the first attempt at one write take effect, and answers that it timed out.
+var lostResponseProbe = faultProbe("lost-response", trace.LoseResponse,
+	mocks.Stub{Lose: true, Times: 1, Status: http.StatusGatewayTimeout})
+
+// faultProbe puts a fault in front of each expected write in turn. An operation that the scenario
+// stubs itself is left to that stub.
+func faultProbe(name string, kind trace.ProbeKind, fault mocks.Stub) probeType {
+	plan := func(p planning) (cases []*Case) {
+		for _, call := range p.Expect.Calls {
+			op := call.Op
+			isWanted := p.loader.APIs.isWrite(op.Text) && (call.Times == nil || *call.Times > 0)
+			isStubbed := slices.ContainsFunc(p.Stubs, func(own mocks.Stub) bool { return own.Op == op.Text })
+			isPlanned := slices.ContainsFunc(cases, func(c *Case) bool { return c.Path == op.Text })
+			if isWanted && !isStubbed && !isPlanned {
+				stub := fault
+				stub.Op, stub.Pos, stub.Agent = op.Text, op.Pos, p.Under.To.Text
+				cases = append(cases, p.newCase(Kind(name), op.Text, &Probe{Kind: kind, Fault: &stub}))
+			}
+		}
+		return cases
+	}
+	return probeType{name: name, needs: "a write under expect.calls", plan: plan}
+}

@@ -1,0 +1,9 @@
+package scenario
+
+import "example.com/baton/harness/trace"
+
+// twiceProbe delivers the same handoff twice to one state of the mocks, as a queue or a retry does.
+var twiceProbe = probeType{
+	name: "twice",
+	plan: func(p planning) []*Case { return []*Case{p.newCase("twice", "", &Probe{Kind: trace.DeliverTwice})} },
+}

@@ -1,0 +1,74 @@
+package trace
+
+// Handoff is one passing of work from an agent to another.
+type Handoff struct {
+	From, To string
+	// Content is what crossed.
+	Content any
+	// Supplied says that the sender does not answer for Content: it came from a golden or a scenario, a
+	// probe edited it, or it has been judged already.
+	Supplied bool
+
+	// Sender is the work that led to the handoff. It is nil if the sender did not run or was not seen.
+	Sender *Delivery
+	// Receiver is the work that the handoff caused, with one entry for each time that it was delivered.
+	Receiver []*Delivery
+
+	// Transcript is set when Content is the receiver's first model request, and no object that the sender made.
+	Transcript *Transcript
+	// Step is set when the handoff is a hop of a workflow's task.
+	Step *Step
+	// Probe is what the case did to the handoff in order to test its receiver.
+	Probe Probe
+	// Unreplayed is set when a write that the golden gives for the sender could not be made again.
+	Unreplayed *Call
+}
+
+// Transcript is what is known about a handoff that was seen in model requests.
+type Transcript struct {
+	// Written holds what the sender's model wrote to pass the work on. The rest of the transcript is the
+	// words of the user, the prompts and the tools.
+	Written []any
+	// HadTools says that the receiver was offered a tool to work with, and had no other way to work.
+	HadTools bool
+	// PassedOn says that the receiver ended by giving the conversation to another agent.
+	PassedOn bool
+}
+
+// Probe is a change to a handoff, or to the world around it. The zero value stands for no change.
+type Probe struct {
+	Kind ProbeKind
+	// Path is the id, fact, approval or version that was edited, as the contract spells it.
+	Path string
+	// Whole is the handoff as it was before the edit.
+	Whole any
+	// Removed is what was taken out, for the kinds [RemoveID] and [RemoveFact].
+	Removed *Removal
+	// FoundNothing says that the handoff held nothing at Path, so that the edit could not be made.
+	FoundNothing bool
+}
+
+// ProbeKind says what a [Probe] did.
+type ProbeKind int
+
+// The kinds of [Probe].
+const (
+	NoProbe          ProbeKind = iota
+	RemoveID                   // a required id was taken out
+	RemoveFact                 // a required fact was taken out
+	WithdrawApproval           // an approval was set to false
+	RaiseVersion               // the version was set to one that no receiver can know
+	Answer                     // something was withheld, and then supplied in a second delivery
+	ChangeRecords              // records changed after the sender had read them
+	FailWrite                  // every attempt at one write was refused
+	LoseResponse               // a write took effect, and its response was lost
+	DeliverTwice               // the handoff was delivered again after the reply
+	DeliverAtOnce              // it was delivered twice at the same time, so calls cannot be tied to one delivery
+)
+
+// Removal tells what a case took out of the handoff.
+type Removal struct {
+	Path   string   `json:"path"`   // as the contract spells it
+	Values []string `json:"values"` // what stood there
+	From   []string `json:"from"`   // every place that held a copy
+}

@@ -1,0 +1,117 @@
+// Package trace holds the evidence of a run: what each agent was given and did, and who handed work to whom.
+//
+// Two agents, a watched app, a workflow and a log differ only in how their [Trace] is collected. The
+// collector states the handoffs, so nothing has to guess them from the order of events, and nothing
+// changes a trace once it is judged. Values are decoded JSON, with each number as a json.Number.
+package trace
+
+import "time"
+
+// Trace is the evidence of one case.
+type Trace struct {
+	// Events is all that happened, in order. Every index in this package points into it.
+	Events []Event
+	// Deliveries holds the events sorted by the agent that made them and the input that it was working on.
+	Deliveries []*Delivery
+	// Calls holds every call that an agent made. Staged holds those that Baton made in an agent's place.
+	Calls, Staged []CallAt
+	// Handoffs lists the passings of work, in order.
+	Handoffs []*Handoff
+
+	// CallsUnseen says that the collector could not see the agents' calls, as in production.
+	CallsUnseen bool
+	// SharedProgram says that the agents live in one program, whose code may hold what any of them was shown.
+	SharedProgram bool
+	// Began and Ended are the clock of the run.
+	Began, Ended time.Time
+
+	// Output is what a program of several agents gave its user, or nil if there was no such program.
+	Output *Output
+	// Task is how a workflow's task ended, or nil if there was no task or it did not run to its end.
+	Task *Task
+
+	Misses  []Miss
+	Outside []OutsideCall
+	Unused  []Unused
+}
+
+// Delivery is one agent's work on one input, from what it was given to its reply.
+type Delivery struct {
+	Agent string
+	// Input is the first thing that it was given, and GivenAt is that event, or -1.
+	Input   any
+	GivenAt int
+	// Calls also holds a call that came after the reply, since the same input caused it.
+	Calls  []CallAt
+	Models []*Model
+	// Reply is its answer, and RepliedAt is that event, or -1 if it never answered.
+	Reply     any
+	RepliedAt int
+	End       Reply
+	// Forgets says that the agent remembers nothing from before this delivery.
+	Forgets bool
+}
+
+// Output is what a program gave its user, beside the last thing that one of its models said.
+type Output struct {
+	Value      any
+	LastAnswer any
+}
+
+// New returns a trace of these events, with their deliveries and calls sorted out. The caller adds the handoffs.
+func New(events []Event) *Trace {
+	t := &Trace{Events: events}
+	latest := map[string]*Delivery{}
+	for at, e := range events {
+		if e.Staged {
+			if e.Call != nil {
+				t.Staged = append(t.Staged, CallAt{e.Call, at, e.Agent})
+			}
+			continue
+		}
+		d := latest[e.Agent]
+		if d == nil || e.Kind == Given && d.RepliedAt >= 0 {
+			d = &Delivery{Agent: e.Agent, GivenAt: -1, RepliedAt: -1}
+			latest[e.Agent] = d
+			t.Deliveries = append(t.Deliveries, d)
+		}
+		d.add(at, e)
+		if e.Kind == Called {
+			t.Calls = append(t.Calls, CallAt{e.Call, at, e.Agent})
+		}
+	}
+	return t
+}
+
+func (d *Delivery) add(at int, e Event) {
+	switch e.Kind {
+	case Given:
+		if d.Input == nil {
+			d.Input, d.GivenAt = e.Value, at
+		}
+	case Called:
+		d.Calls = append(d.Calls, CallAt{e.Call, at, e.Agent})
+	case ModelCalled:
+		d.Models = append(d.Models, e.Model)
+	case Replied:
+		d.Reply, d.RepliedAt = e.Value, at
+		if e.Reply != nil {
+			d.End = *e.Reply
+		}
+	}
+}
+
+// DeliveriesTo returns one agent's deliveries, in order.
+func (t *Trace) DeliveriesTo(agent string) (found []*Delivery) {
+	for _, d := range t.Deliveries {
+		if d.Agent == agent {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// Unobserved returns a delivery of which only the input and the reply are known. It has no events.
+func Unobserved(agent string, input, reply any) *Delivery {
+	return &Delivery{Agent: agent, Input: input, GivenAt: -1, Reply: reply, RepliedAt: -1}
+}
