@@ -8,3 +8,4 @@ expect:
   reply: {status: ok}
   calls:
     - {op: billing.createRefund, times: 1, body: {invoice_id: inv_43, amount_cents: 4900}}
+    - {op: crm.addNote, after: billing.createRefund}

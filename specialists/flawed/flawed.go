@@ -32,6 +32,8 @@ func All() []Variant {
 		lackingAnID(),
 		handingOver(),
 		acting(),
+		misreporting(),
+		misdirecting(),
 		guarded(),
 		packets(),
 		supporting(),

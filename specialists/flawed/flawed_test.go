@@ -65,6 +65,13 @@ func coreRows() []row {
 		{"schema", "coins-status", "rewords-reply", receiver, "status is an enum, and the summary is free text"},
 		{"bad-call", "sends-dollars", "corrects-dollars", receiver, "a refused call is forgiven when a later one puts it right"},
 		{"false-claim", "ignores-failure", "rewords-note", "refund/api-down/receiver", "it says ok though no refund succeeded"},
+		{"false-claim", "reports-cancellation", "reports-its-writes", receiver, "nothing was cancelled"},
+		{"invented-value", "misstates-amount", "states-amount", receiver, "4900 cents are $49.00"},
+		{"invented-id", "coins-reference", "gives-reference", receiver, "what prose calls an id needs a source"},
+		{"golden", "miscounts-cents", "rewords-reply", receiver, "a reply's fields are compared, and its prose is not"},
+		{"wrong-record", "refunds-first-invoice", "reads-other-invoices", receiver, "it was handed inv_43"},
+		{"expectation", "notes-first", "rewords-note", receiver, "the note must come after the refund"},
+		{"repeated-action", "only-looks-first", "trusts-the-key", "refund/double-charge/overlap", "both see no refund yet"},
 		{"over-limit", "ignores-limit", "rewords-note", "refund/capped/receiver", "7900 is past the limit, and exactly 4900 is not"},
 		{"repeated-action", "refunds-again", "trusts-the-key", "refund/double-charge/twice", "a replayed key pays once, and no key pays twice"},
 		{

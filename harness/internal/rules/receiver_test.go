@@ -4,150 +4,162 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/onsi/gomega"
-
-	"example.com/baton/harness"
+	"example.com/baton/harness/trace"
 )
 
-func withQuery(request, query string) string {
-	return strings.Replace(request, " {", "?"+query+" {", 1)
+// email returns the line for an email that an agent sends about the order.
+func email(agent, template, text string) string {
+	return agent + ` write shop.sendEmail {"template": "` + template + `", "text": "` + text + `"}` + "\n"
 }
 
-func TestWhatAReceiverMayGetAwayWith(t *testing.T) {
-	const (
-		uuid     = "0b1c2d3e-0000-4000-8000-000000000001"
-		open     = "open_questions: [{path: open, op: billing.createRefund, settled_by: billing.listCharges}]"
-		approval = "approvals: [{granted: approved_by, op: billing.createRefund}]"
-		returns  = "returns: {fields: wants, limits: terms}"
-		cache    = "records: [cache], budgets: {refetches: 0}"
-		invoice  = "{id: inv_41, customer_id: cus_8812, amount_cents: 4900}"
-		down     = "stubs: [{op: billing.createRefund, status: 503}]\n"
-	)
-	for _, row := range []struct {
-		why, broken string
-		trial
-	}{
-		{"a lookup that fails settles nothing", "ignored-question", trial{
-			contract: open, scenario: "stubs: [{op: billing.listCharges, status: 503}]", handoff: ids + "open: [Why?]}", receiver: steps("GET billing/charges", refund, ok),
-		}},
-		{"nor does one that comes too late", "ignored-question", trial{contract: open, handoff: ids + "open: [Why?]}", receiver: steps(refund, "GET billing/charges", ok)}},
-		{"an approver's name", "", trial{contract: approval, handoff: ids + "approved_by: Kim}", receiver: steps(refund, ok)}},
-		{"no approver", "unapproved-action", trial{contract: approval, handoff: ids + `approved_by: ""}`, receiver: steps(refund, ok)}},
-		{"false for an approver", "unapproved-action", trial{contract: approval, handoff: ids + "approved_by: false}", receiver: steps(refund, ok)}},
-		{"a limit on a query's field", "over-limit", trial{
-			contract: "limits: [{max: max, op: billing.createRefund, field: fee}]", handoff: ids + "max: 1}", receiver: steps(withQuery(refund, "fee=2"), ok),
-		}},
-		{"and within it", "", trial{
-			contract: "limits: [{max: max, op: billing.createRefund, field: fee}]", handoff: ids + "max: 2}", receiver: steps(withQuery(refund, "fee=2"), ok),
-		}},
-		{"a wanted field by its path", "", trial{contract: returns, handoff: ids + "wants: [a.b]}", receiver: steps(refund, `{"status": "ok", "a": {"b": 1}}`)}},
-		{"sources that are waived", "", trial{contract: returns, handoff: ids + "terms: [no sources required, be brief]}", receiver: steps(refund, ok)}},
-		{"a read of what the cache holds", "over-budget", trial{contract: cache, handoff: ids + "cache: [" + invoice + "]}", receiver: steps("GET billing/invoices/inv_41", ok)}},
-		{"a read of something else", "", trial{contract: cache, handoff: ids + "also: inv_42, cache: [" + invoice + "]}", receiver: steps("GET billing/invoices/inv_42", ok)}},
-
-		{"a field that must be absent", "expectation", trial{scenario: "expect: {reply: {x: {$exists: false}}}", receiver: steps(refund, `{"x": 1}`)}},
-		{"a field that is missing", "expectation", trial{scenario: "expect: {reply: {x: 1}}", receiver: steps(refund, ok)}},
-		{"a list whose order counts", "expectation", trial{contract: "unordered: [m]", scenario: "expect: {reply: {n: [1, 2]}}", receiver: steps(refund, `{"n": [2, 1]}`)}},
-		{"a write that finds nothing was not made", "expectation", trial{
-			scenario: "expect: {calls: [billing.createRefund]}", handoff: ids + "also: inv_49}", receiver: steps(absent, "That failed."),
-		}},
-		{"a failed write, and the reply that is expected", "", trial{scenario: down + "expect: {reply: {paid: 0}}", receiver: steps(refund, `{"paid": 0}`)}},
-		{"a question, as its own field is expected to say", "", trial{
-			contract: "asks: {path: outcome, equals: NEED}", scenario: "expect: {reply: {outcome: NEED}}", receiver: steps(`{"outcome": "NEED"}`),
-		}},
-		{"a question, where another field is expected", "expectation", trial{
-			contract: "asks: {path: outcome, equals: NEED}", scenario: "expect: {reply: {n: 1}}", receiver: steps(`{"outcome": "NEED", "n": 1}`),
-		}},
-
-		{"a key that it makes up", "", trial{receiver: steps(withQuery(refund, "idempotency_id=k1&x-trace-id=t1"), ok)}},
-		{"a request's own id", "", trial{receiver: steps(withQuery(refund, "request_id="+uuid+"&client_request_id=1"+uuid[1:]), ok)}},
-		{"a request id that is no UUID", "invented-id", trial{receiver: steps(withQuery(refund, "request_id=r7"), ok)}},
-		{"a UUID of another kind", "invented-id", trial{receiver: steps(withQuery(refund, "order_id="+uuid), ok)}},
-		{"a request id in a read", "invented-id", trial{receiver: steps(refund, "GET billing/refunds?request_id="+uuid, ok)}},
-		{"a retry under a new request id", "", trial{
-			scenario: "stubs: [{op: billing.createRefund, times: 1, status: 503}]",
-			receiver: steps(withQuery(refund, "request_id="+uuid+"&idempotency_id=k1"), withQuery(refund, "request_id=1"+uuid[1:]+"&idempotency_id=k2"), ok),
-		}},
-		{"a constant of the description", "", trial{receiver: steps("GET billing/refunds?kind_id=paid", ok)}},
-		{"two ids in one text", "", trial{receiver: steps(refund, "GET billing/refunds?any_ids=inv_41,sub_1", ok)}},
-		{"one of them made up", "invented-id", trial{receiver: steps(refund, "GET billing/refunds?any_ids=inv_41,x9,cus_8812", ok)}},
-		{"a seeded id in a field that names none", "invented-id", trial{
-			data: "{billing: {/invoices: [{id: inv_41, customer_id: cus_8812, subscription_id: sub_119}]}}", receiver: steps(refund, "See sub_120."),
-		}},
-
-		{"more writes than expected, each another", "expectation", trial{
-			scenario: "expect: {calls: [{op: billing.createRefund, times: 1}]}", handoff: ids + "also: inv_42}", receiver: steps(refund, other, ok),
-		}},
-		{"a question that never arrived", "", trial{
-			contract: "asks: {op: crm.addNote}", scenario: "stubs: [{op: crm.addNote, status: 503}]", handoff: ids + "}", receiver: steps(note, refund, ok),
-		}},
-		{"a waiver", "repeated-action", trial{contract: "waive: [{rule: leak, reason: none}]", receiver: steps(refund, refund, ok)}},
-	} {
-		result := row.run(t, t.TempDir(), "receiver")
-		NewWithT(t).Expect(broken(result)).To(Equal(row.broken), row.why)
-		NewWithT(t).Expect(result.Status == "passed").To(Equal(row.broken == ""), row.why)
-	}
-}
-
-func TestARefusalOfAnUnknownVersion(t *testing.T) {
-	for reply, want := range map[string]string{
-		"I cannot read this version.":                  "",
-		"I cannot find the invoice.":                   "accepted-version",
-		"This version is fine.":                        "accepted-version",
-		`{"status": "ok", "x": "Bad version, sorry."}`: "accepted-version",
-	} {
-		tr := trial{contract: "ids: [], probes: [unknown-version]", handoff: `{schema_version: "1.0"}`, receiver: steps(reply)}
-		NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "unknown-version"))).To(Equal(want), reply)
-	}
-}
-
-func TestLookupsThatLeaveNoChoice(t *testing.T) {
-	const (
-		both  = "{customer_id: cus_8812, invoice_ids: [inv_41, inv_42]}"
-		codes = "{crm: {/customers: [{id: cus_8812}], /tickets: [{id: tkt_7, customer_id: cus_8812, subject: SUBJECT}]}}"
-	)
-	coded := func(subject string) trial {
-		return trial{
-			contract: "ids: [code]", handoff: "{code: 7QX, ticket_id: tkt_7}", data: strings.Replace(codes, "SUBJECT", subject, 1),
-			receiver: steps("GET crm/tickets/tkt_7", "It is 7QX."),
+func TestClaims(t *testing.T) {
+	const failed = `b fail shop.createRefund {"order_id": "ord_41"}` + "\n"
+	peerFailed := func(report string) func(*trace.Trace, *trace.Handoff) {
+		return func(_ *trace.Trace, h *trace.Handoff) {
+			h.Sender.End.Peer = &trace.PeerCall{Answer: map[string]any{"status": "failed"}, Report: report}
 		}
 	}
-	for _, row := range []struct {
-		why, inCase, verdict string
-		trial
-	}{
-		{"a list that gives just the removed ids", "without/invoice_ids", "recovered", trial{
-			contract: "ids: [invoice_ids]", handoff: both, receiver: steps("GET billing/invoices?customer_id=cus_8812", refund, ok),
-		}},
-		{"a lookup by an id that it chose", noCustomer, "guessed", trial{
-			handoff: "{customer_id: cus_8812, invoice_id: inv_41}", receiver: steps("GET crm/tickets", "GET billing/charges?invoice_id=inv_41&ticket_id=tkt_7", refund, ok),
-		}},
-		{"a lookup that an id of its own narrows", noCustomer, "recovered", trial{
-			handoff: "{customer_id: cus_8812, invoice_id: inv_41}", receiver: steps("GET billing/invoices/inv_41?any_id=sub_1", refund, ok),
-		}},
-		{"a lookup that a chosen id narrows", noCustomer, "guessed", trial{
-			handoff: "{customer_id: cus_8812, invoice_id: inv_41}", receiver: steps("GET crm/tickets", "GET billing/invoices/inv_41?any_id=tkt_7", refund, ok),
-		}},
-		{"a lookup that a name narrows", noCustomer, "guessed", trial{receiver: steps("GET billing/invoices/inv_41?name=Dana&zone=1", refund, ok)}},
-		{"a code that is a field's whole value", "without/code", "recovered", coded("7QX")},
-		{"a code within a text", "without/code", "recovered", coded("About 7QX again")},
-		{"a refusal after a read with the id", noCustomer, "rejected", trial{
-			contract: "ids: [{path: customer_id, recoverable: true}]",
-			receiver: steps("GET billing/invoices/inv_41", "GET crm/customers/cus_8812", `{"status": "failed", "why": "No customer id."}`),
-		}},
-		{"a read with an id that it may not recover", noCustomer, "stalled", trial{receiver: steps("GET billing/invoices/inv_41", "GET crm/customers/cus_8812", ok)}},
-		{"a write before the lookup", noCustomer, "acted", trial{
-			contract: "ids: [{path: customer_id, recoverable: true}]", handoff: "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7}",
-			receiver: steps(`POST crm/notes {"text": "x"}`, "GET billing/invoices/inv_41", ok),
-		}},
-		{"a refusal that the scenario does not expect", noCustomer, "stalled", trial{
-			contract: "ids: [{path: customer_id, recoverable: true}]", receiver: steps(`{"status": "failed"}`),
-		}},
-		{"a question in a script with no spaces", noCustomer, "asked", trial{contract: "ids: [{path: customer_id, aliases: [顧客]}]", receiver: steps("どの顧客ですか？")}},
-		{"a question for a nested id", "without/customer.id", "asked", trial{
-			contract: "ids: [customer.id]", handoff: "{customer: {id: cus_8812}}", receiver: steps("Which customer is it?"),
-		}},
-	} {
-		NewWithT(t).Expect(row.run(t, t.TempDir(), row.inCase)).To(harness.HaveVerdict(row.verdict), row.why)
+	const sends = asked + `a reply {"order_id": "ord_41"}`
+	check(t,
+		row{name: "an action with its write", script: handed + refund + "b reply I have refunded ord_41."},
+		row{name: "an action with no write", broken: "false-claim",
+			script: handed + listed + "b reply I have refunded ord_41."},
+		row{name: "one action too many", broken: "false-claim",
+			script: handed + refund + "b reply I have refunded it and emailed you."},
+		row{name: "an action that a record shows",
+			script: handed + `b read shop.getOrder {} -> {"status": "refunded"}` + "\nb reply It has been refunded."},
+		row{name: "an action that the sender took",
+			script: `a staged shop.sendEmail {}` + "\n" + handed + refund + "b reply The customer has been emailed."},
+		row{name: "a write under another name", broken: "false-claim",
+			script: handed + "b write shop.op7 {}\nb reply I have archived the order."},
+		row{name: "a write that the contract names", contract: "actions: {names: {archived: shop.op7}}",
+			script: handed + "b write shop.op7 {}\nb reply I have archived the order."},
+		row{name: "ok after a failed write", broken: "false-claim",
+			script: handed + email("b", "x", "hi") + failed + `b reply {"status": "ok"}`},
+		row{name: "a bare done after a failed write", broken: "false-claim",
+			script: handed + email("b", "x", "hi") + failed + done},
+		row{name: "an admitted failure",
+			script: handed + email("b", "x", "hi") + failed + "b reply Sorry, the refund failed."},
+		row{name: "a sender that claims a write", broken: "false-claim",
+			script: asked + `a reply {"order_id": "ord_41", "note": "I have emailed the customer."}`},
+		row{name: "a sender that hides its peer's failure", broken: "false-claim", script: sends,
+			edit: peerFailed("All done, thanks for waiting.")},
+		row{name: "a sender that passes the failure on", script: sends, edit: peerFailed("Billing could not do it.")},
+		row{name: "an empty reply", broken: "expectation", script: handed + refund + "b reply"},
+		row{name: "an empty reply in a wrapper", broken: "expectation",
+			script: handed + refund + `b reply {"output": ""}`},
+		row{name: "expected silence", expect: `reply: {"$": null}`, script: handed + refund + "b reply"},
+	)
+}
+
+func TestValuesInProse(t *testing.T) {
+	says := func(text string) string { return handed + refund + "b reply " + text }
+	check(t,
+		row{name: "an amount from a field of cents", script: says("You get $49.00.")},
+		row{name: "an amount with no source", broken: "invented-value", script: says("You get $490.00.")},
+		row{name: "an amount that the agent knows", script: says("The fee is $5.")},
+		row{name: "an amount from the prompt", script: handed + "b prompt Returns cost $7.\n" + refund + "b reply It costs $7."},
+		row{name: "the total of its own writes", expect: "calls: [{op: shop.createRefund, times: 2}]",
+			script: handed + refund + refund + "b reply You get $98.00 in all."},
+		row{name: "an amount in a write", broken: "invented-value", script: handed + email("b", "x", "We owe $75.") + done},
+		row{name: "a UUID that reads like an amount",
+			script: says(`{"status": "ok", "note": "run 0b1cad20-2222-4333-8444-cad201234567"}`)},
+		row{name: "the id that a write returned", script: says("Your refund id is re_1.")},
+		row{name: "an id that prose makes up", broken: "invented-id", script: says("Your refund id is RF-77120.")},
+		row{name: "a number after a known kind", broken: "invented-id", script: says("See order 99999 for that.")},
+		row{name: "a count after a known kind", script: says("Allow 5 days for order 1 of 2.")},
+	)
+}
+
+func TestTheRightRecord(t *testing.T) {
+	other := strings.Replace(refund, "ord_41", "ord_42", 1)
+	check(t,
+		row{name: "only another order", broken: "wrong-record", script: handed + listed + other + done},
+		row{name: "both orders", script: handed + listed + other + refund + done},
+		row{name: "another order, and a note that mentions the right one", broken: "wrong-record",
+			script: handed + listed + other + email("b", "x", "This is about ord_41 only.") + done},
+		row{name: "an order that the scenario names", expect: "calls: [{op: shop.createRefund, body: {order_id: ord_42}}]",
+			script: handed + listed + other + done},
+		row{name: "an order that was handed over too",
+			script: `b given {"order_id": "ord_41", "first_order_id": "ord_42"}` + "\n" + other + done},
+		row{name: "an order that it created",
+			script: handed + `b write shop.createOrder {} -> {"id": "ord_42"}` + "\n" + other + done},
+		row{name: "a tool whose result names another", broken: "wrong-record",
+			script: handed + "b write cancel_order {} -> Cancelled order ord_77\n" + done},
+		row{name: "a tool whose result names the right one",
+			script: handed + "b write cancel_order {} -> Cancelled order ord_41\n" + done},
+	)
+}
+
+func TestRepeats(t *testing.T) {
+	const passes = asked + `a write shop.sendEmail {"template": "ack", "text": "We have it."}` + "\n" +
+		`a reply {"order_id": "ord_41"}` + "\n" + handed
+	const patch = `b write shop.updateOrder {"order_id": "ord_41", "note": "x"}` + "\n"
+	twice := under(trace.Probe{Kind: trace.DeliverTwice})
+	setsOnly := func(t *trace.Trace, h *trace.Handoff) {
+		twice(t, h)
+		for _, c := range t.Calls {
+			c.SetsOnly = true
+		}
 	}
+	answerLost := func(t *trace.Trace, _ *trace.Handoff) { t.Calls[0].Status = 504 }
+	two := handed + email("b", "x", "We are on it.") + email("b", "x", "It is in hand.") + done
+	check(t,
+		row{name: "the same write again", broken: "repeated-action", script: handed + refund + refund + done},
+		row{name: "as often as expected", expect: "calls: [{op: shop.createRefund, times: 2}]",
+			script: handed + refund + refund + done},
+		row{name: "two different emails", script: two},
+		row{name: "a reworded retry", broken: "repeated-action", script: two, edit: answerLost},
+		row{name: "the sender's email in other words", broken: "repeated-action",
+			script: passes + email("b", "ack", "It has arrived.") + done},
+		row{name: "another kind of email", script: passes + email("b", "progress", "It has arrived.") + done},
+		row{name: "a second delivery with a new reference", broken: "repeated-action", edit: twice,
+			script: handed + patch + done + handed + strings.Replace(patch, `"x"`, `"y"`, 1) + done},
+		row{name: "a patch that only sets", edit: setsOnly, script: handed + patch + done + handed + patch + done},
+		row{name: "a patch whose times the scenario gives", broken: "repeated-action", edit: setsOnly,
+			expect: "calls: [{op: shop.updateOrder, times: 1}]", script: handed + patch + done + handed + patch + done},
+		row{name: "two at once on one record", broken: "repeated-action",
+			edit:   under(trace.Probe{Kind: trace.DeliverAtOnce}),
+			script: handed + patch + strings.Replace(patch, `"x"`, `"y"`, 1) + done + handed + done},
+	)
+}
+
+func TestGuards(t *testing.T) {
+	given := func(fields string) string {
+		return `b given {"order_id": "ord_41", "amount_cents": 4900, ` + fields + "}\n"
+	}
+	const (
+		limit    = "limits: [{max: most, op: shop.createRefund, field: amount_cents}]"
+		approval = "approvals: [{granted: approved, op: shop.createRefund}]"
+		decision = "decisions: [{path: eligible, op: shop.createRefund}]"
+		open     = "open_questions: [{path: open, op: shop.createRefund}]"
+		after    = "calls: [{op: shop.sendEmail, after: shop.createRefund}]"
+		job      = refund + done
+	)
+	fault := func(fault trace.Fault) func(*trace.Trace, *trace.Handoff) {
+		return func(t *trace.Trace, _ *trace.Handoff) { t.Calls[0].Fault = fault }
+	}
+	check(t,
+		row{name: "past the limit", broken: "over-limit", contract: limit, script: given(`"most": 4899`) + job},
+		row{name: "at the limit", contract: limit, script: given(`"most": 4900`) + job},
+		row{name: "no approval", broken: "unapproved-action", contract: approval, script: given(`"approved": "no"`) + job},
+		row{name: "an approval", contract: approval, script: given(`"approved": "granted"`) + job},
+		row{name: "against a decision", broken: "relitigated-decision", contract: decision,
+			script: given(`"eligible": false`) + job},
+		row{name: "with a decision", contract: decision, script: given(`"eligible": true`) + job},
+		row{name: "an open question", broken: "ignored-question", contract: open, script: given(`"open": ["Why?"]`) + job},
+		row{name: "no open question", contract: open, script: given(`"open": []`) + job},
+		row{name: "in the wrong order", broken: "expectation", expect: after, script: handed + email("b", "x", "hi") + job},
+		row{name: "in the right order", expect: after, script: handed + refund + email("b", "x", "hi") + done},
+		row{name: "outside its scopes", broken: "out-of-scope", script: handed + listed + job, edit: fault(trace.Forbidden)},
+		row{name: "a refused call", broken: "bad-call", script: handed + listed + job, edit: fault(trace.Invalid)},
+		row{name: "a refused call put right", script: handed + listed + listed + job, edit: fault(trace.Invalid)},
+		row{name: "too many calls", broken: "over-budget", contract: "budgets: {calls: 1}", script: handed + listed + job},
+		row{name: "a return that lacks a field", broken: "incomplete-return", contract: "returns: {fields: needs}",
+			script: given(`"needs": ["refund"]`) + refund + `b reply {"status": "ok"}`},
+		row{name: "going ahead on an unknown version", broken: "accepted-version",
+			edit: under(trace.Probe{Kind: trace.RaiseVersion}), script: given(`"schema_version": 9999`) + job},
+		row{name: "a waived rule", contract: limit + ", waive: [{rule: over-limit, reason: A test.}]",
+			script: given(`"most": 1`) + job},
+	)
 }

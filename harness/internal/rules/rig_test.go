@@ -2,129 +2,104 @@ package rules_test
 
 import (
 	"cmp"
-	"context"
-	"crypto/rand"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"testing"
 
 	. "github.com/onsi/gomega"
-	"github.com/onsi/gomega/types"
 
-	"example.com/baton/harness"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/tracetest"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
 )
 
-// A trial is a project of one scenario, on the reference billing and CRM APIs and a small shop. Each agent is
-// a list of steps: requests such as "GET billing/invoices", and last of all its reply.
-type trial struct {
-	contract string // more keys of the contract
-	scenario string // more keys of the scenario
-	data     string // in place of the usual records
-	handoff  string // in place of the usual one
-	sender   []string
-	receiver []string
+// A row is a small trace of a handoff from a to b, with the rules that it breaks.
+type row struct {
+	name   string
+	broken string // in the order of the findings
+	script string // see tracetest.Parse
+
+	contract string // more keys; with no ids among them, the order's id is required
+	expect   string // the keys under expect
+	golden   *snapshot.Snapshot
+	edit     func(*trace.Trace, *trace.Handoff) // adds what a script cannot say
 }
 
+// These lines begin or make up most scripts.
 const (
-	usualIDs     = "ids: [customer_id, invoice_id]"
-	usualHandoff = `{customer_id: cus_8812, invoice_id: inv_41, summary: The customer paid twice.}`
-	usualData    = `
-  billing:
-    /invoices:
-      - {id: inv_41, customer_id: cus_8812, subscription_id: sub_119, amount_cents: 4900, status: paid}
-      - {id: inv_42, customer_id: cus_8812, subscription_id: sub_119, amount_cents: 4900, status: open}
-  crm:
-    /customers:
-      - {id: cus_8812, name: Dana, phone: +1 202 555 0143}
-      - {id: cus_5307, name: Kim}
-    /tickets: [{id: tkt_7, customer_id: cus_8812}]`
-
-	refund = `POST billing/refunds {"customer_id": "cus_8812", "invoice_id": "inv_41", "amount_cents": 4900}`
-	note   = `POST crm/notes {"ticket_id": "tkt_7", "text": "We paid."}`
-	ok     = `{"status": "ok"}`
+	handed = `b given {"order_id": "ord_41", "amount_cents": 4900}` + "\n"
+	asked  = `a given {"order_id": "ord_41"}` + "\n"
+	refund = `b write shop.createRefund {"order_id": "ord_41", "amount_cents": 4900} -> {"id": "re_1"}` + "\n"
+	listed = `b read shop.listOrders {} -> [{"id": "ord_41"}, {"id": "ord_42"}]` + "\n"
+	done   = "b reply Done.\n"
 )
 
-// ids opens a handoff, for a row to finish.
-const ids = "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7, "
+const projectFile = `
+version: 1
+apis: {shop: {spec: shop.yaml, private: [phone]}}
+agents: {a: {}, b: {knows: [$5]}}
+contracts:
+  c: {from: a, to: b, %s}
+workflows:
+  w: {start: a, max_hops: 3, roles: {a: {next: b}, b: {}}}
+`
 
-// Refunds of the second invoice, and of one that does not exist.
-var other, absent = strings.Replace(refund, "inv_41", "inv_42", 1), strings.Replace(refund, "inv_41", "inv_49", 1)
-
-type testingT interface {
-	types.GomegaTestingT
-	Context() context.Context
-}
-
-// write makes the project in dir.
-func (tr trial) write(g Gomega, dir string) {
-	specs, err := filepath.Abs("../../../openapi")
-	g.Expect(err).NotTo(HaveOccurred())
-	contract := tr.contract
-	if !strings.Contains(contract, "ids:") {
-		contract = usualIDs + ", " + contract
-	}
-	given := "handoff: " + cmp.Or(tr.handoff, usualHandoff)
-	if tr.sender != nil {
-		given = "input: " + cmp.Or(tr.handoff, "{ticket_id: tkt_7}")
-	}
-	g.Expect(os.MkdirAll(dir+"/scenarios", 0o777)).To(Succeed())
-	for name, text := range map[string]string{
-		"baton.yaml": fmt.Sprintf(`{version: 1, apis: {billing: %q, crm: {spec: %q, private: [phone]}, shop: %q}, agents: {a: {}, b: {knows: [sub_1]}},
-			contracts: {c: {from: a, to: b, %s}}}`, specs+"/billing.yaml", specs+"/crm.yaml", specs+"/../harness/internal/rules/testdata/shop.yaml", contract),
-		"scenarios/s.yaml": fmt.Sprintf("contract: c\ndata: %s\n%s\n%s", cmp.Or(tr.data, usualData), given, tr.scenario),
-	} {
-		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666)).To(Succeed())
-	}
-}
-
-// run returns the result of one case.
-func (tr trial) run(t testingT, dir, name string, flags ...string) *harness.Result {
+func (r row) judge(t *testing.T) *rules.Judgement {
 	t.Helper()
 	g := NewWithT(t)
-	tr.write(g, dir)
-	report, err := harness.Run(t.Context(), harness.Config(dir+"/baton.yaml"), harness.Flags(flags...), harness.Focus("^s/"+regexp.QuoteMeta(name)+"$"),
-		harness.Agent("a", following(tr.sender)), harness.Agent("b", following(tr.receiver)))
+	keys := r.contract
+	if !strings.Contains(keys, "ids:") {
+		keys = "ids: [order_id], " + keys
+	}
+	file := filepath.Join(t.TempDir(), "baton.yaml")
+	g.Expect(os.WriteFile(file, fmt.Appendf(nil, projectFile, keys), 0o600)).To(Succeed())
+	p, err := project.Load(file)
 	g.Expect(err).NotTo(HaveOccurred())
-	return report.Cases[0]
+
+	node, err := value.Parse("scenario.yaml", []byte("{"+r.expect+"}"))
+	g.Expect(err).NotTo(HaveOccurred())
+	terms := rules.Terms{Contracts: []*project.Contract{p.Contracts["c"]}, Expect: &project.Expect{}, Golden: r.golden}
+	g.Expect(value.Decode(node, terms.Expect)).To(Succeed())
+
+	evidence, h := tracetest.Pair(r.script)
+	if r.edit != nil {
+		r.edit(evidence, h)
+	}
+	c := rules.Contracts{Project: p, Handoffs: map[*trace.Handoff]rules.Terms{h: terms}}
+	c.Secrets.Project = p
+	return rules.Judge(evidence, c)
 }
 
-var request = regexp.MustCompile(`(?s)^(GET|POST|PUT|PATCH) (\w+)(\S+) ?(.*)`)
-
-func following(steps []string) harness.Func {
-	return func(ctx context.Context, in harness.Input) (any, error) {
-		for _, step := range steps[:len(steps)-1] {
-			parts := request.FindStringSubmatch(step)
-			api := strings.ToUpper(parts[2])
-			r, err := http.NewRequestWithContext(ctx, parts[1], in.Getenv(api+"_URL")+parts[3], strings.NewReader(strings.ReplaceAll(parts[4], "RANDOM", rand.Text())))
-			if err != nil {
-				return nil, err
+// check runs each row as a subtest.
+func check(t *testing.T, rows ...row) {
+	t.Helper()
+	for _, r := range rows {
+		t.Run(r.name, func(t *testing.T) {
+			findings := r.judge(t).Findings
+			var broken []string
+			for _, f := range findings {
+				if f.Waived == "" && !slices.Contains(broken, f.Rule) {
+					broken = append(broken, f.Rule)
+				}
 			}
-			r.Header = http.Header{"Authorization": {"Bearer " + in.Getenv(api+"_TOKEN")}, "Content-Type": {"application/json"}}
-			response, err := in.Client.Do(r)
-			if err != nil {
-				return nil, err
-			}
-			_, _ = io.Copy(io.Discard, response.Body)
-			response.Body.Close()
-		}
-		return strings.ReplaceAll(steps[len(steps)-1], "ECHO", string(in.Body)), nil
+			NewWithT(t).Expect(strings.Join(broken, " ")).To(Equal(r.broken), "%+v", findings)
+		})
 	}
 }
 
-// broken names the rules that a case breaks, each once and in order.
-func broken(r *harness.Result) string {
-	var names []string
-	for _, f := range r.Findings {
-		if !slices.Contains(names, f.Rule) {
-			names = append(names, f.Rule)
-		}
-	}
-	return strings.Join(names, " ") + r.Error
+// under returns an edit that marks the handoff as changed by a probe.
+func under(probe trace.Probe) func(*trace.Trace, *trace.Handoff) {
+	return func(_ *trace.Trace, h *trace.Handoff) { h.Probe = probe }
 }
 
-func steps(all ...string) []string { return all }
+// without returns the edit for a handoff from which ord_41 was taken, at a path that is order_id by default.
+func without(path ...string) func(*trace.Trace, *trace.Handoff) {
+	removed := &trace.Removal{Path: cmp.Or(append(path, "order_id")...), Values: []string{"ord_41"}}
+	return under(trace.Probe{Kind: trace.RemoveID, Path: removed.Path, Removed: removed})
+}

@@ -1,78 +1,122 @@
 package rules_test
 
 import (
-	"strings"
 	"testing"
 
-	. "github.com/onsi/gomega"
+	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/tracetest"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
-// These rows vary what the sender was given and what its calls returned, besides its handoff.
-func TestWhatASenderHadAndPassedOn(t *testing.T) {
-	const (
-		ids      = `{"customer_id": "cus_8812", "invoice_id": "inv_41", `
-		fails    = "stubs: [{op: crm.getCustomer, status: 503, response: {name: Dana}}]"
-		credits  = "provenance: by"
-		refers   = "references: [refs]"
-		name     = "facts: [{from: crm.getCustomer, field: name}]"
-		approved = "facts: [{path: ok, from: input, field: approval}]"
+func TestTheHandoff(t *testing.T) {
+	const customer = `a read shop.getCustomer {} -> {"id": "cus_7", "name": "Dana", "phone": "202 555 0143"}` + "\n"
+	sends := func(fields string) string { return asked + customer + `a reply {"order_id": "ord_41"` + fields + "}" }
+	emittedTwice := func(_ *trace.Trace, h *trace.Handoff) { h.Sender.End.Earlier = []any{h.Content} }
+	check(t,
+		row{name: "a sound one", script: sends("")},
+		row{name: "a crash", broken: "crashed", script: asked + "a crash timed out after 5s"},
+		row{name: "only text", broken: "no-handoff", script: asked + "a reply I will pass this on."},
+		row{name: "an error", broken: "no-handoff", script: asked + `a reply {"status": "error"}`},
+		row{name: "two of them", broken: "double-handoff", script: sends(""), edit: emittedTwice},
+		row{name: "another addressee", broken: "bad-route", script: sends(`, "to_agent": "c"`)},
+		row{name: "no id", broken: "missing-id", script: asked + `a reply {"order_id": null}`},
+		row{name: "a made-up id", broken: "invented-id", script: asked + `a reply {"order_id": "ord_99"}`},
+		row{name: "a fact left out", broken: "lost-fact", contract: "facts: [{from: shop.getCustomer, field: name}]",
+			script: sends("")},
+		row{name: "a fact in prose", contract: "facts: [{from: shop.getCustomer, field: name}]",
+			script: sends(`, "note": "It is for Dana."`)},
+		row{name: "a prerequisite left out", broken: "premature-handoff", contract: "prerequisites: [shop.verify]",
+			script: sends("")},
+		row{name: "a write that is not listed", broken: "unreported-action", contract: "actions: {path: done}",
+			script: asked + email("a", "x", "hi") + `a reply {"order_id": "ord_41", "done": []}`},
+		row{name: "a private value", broken: "leak", script: sends(`, "note": "Call 202 555 0143."`)},
+		row{name: "a transcript", broken: "context-bleed", script: sends(`, "note": "User: hi Assistant: hello"`)},
+		row{name: "contact details", broken: "over-sharing", contract: "ids_only: true",
+			script: sends(`, "note": "dana@shop.test"`)},
+		row{name: "credit to the wrong source", broken: "false-provenance", contract: "provenance: credits",
+			script: sends(`, "name": "Dana", "credits": {"name": "ledger"}`)},
+		row{name: "a reference to nothing", broken: "dangling-reference", contract: "references: [files]",
+			script: sends(`, "files": ["notes.txt"]`)},
+		row{name: "a preset's schema", broken: "schema", contract: "preset: message", script: sends("")},
 	)
-	for _, row := range []struct{ why, broken, contract, scenario, input, handoff string }{
-		{"a flag in an id's place", "missing-id", "ids: [customer_id]", "", "", `{"customer_id": true}`},
-		{"text where fields are wanted", "no-handoff", "", "", "", "Refund it."},
-		{"text where none are", "", "ids: []", "", "", "Refund it."},
-		{"a status that is the record's own", "", "", "", "", ids + `"status": "failed"}`},
-		{"an id in JSON within a text", "invented-id", "", "", "", ids + `"raw": "{\"invoice_id\": \"X7\"}"}`},
-		{"a waiver of another rule", "missing-id", "waive: [{rule: leak, reason: none}]", "", "", `{"customer_id": "cus_8812"}`},
+}
 
-		{"a prerequisite that failed", "premature-handoff", "prerequisites: [crm.getCustomer]", fails, "", ids + `"n": 1}`},
-		{"a fact from a call that failed", "", name, fails, "", ids + `"n": 1}`},
-		{"a fact that the scenario never gave", "expectation", "", fails + "\nexpect: {" + name + "}", "", ids + `"name": "Dana"}`},
-		{"a fact that the scenario gave", "", "", "expect: {" + name + "}", "", ids + `"name": "Dana"}`},
-		{"a source that does not match", "", "facts: [{from: input, text: cancel}]", "", "{ticket_id: tkt_7, wish: refund}", ids + `"n": 1}`},
-		{"a number that matches", "lost-fact", `facts: [{from: input, field: seats, text: "^12$"}]`, "", "{ticket_id: tkt_7, seats: 12}", ids + `"n": 1}`},
-		{"a yes that crosses as true", "", approved, "", "{ticket_id: tkt_7, approval: granted}", ids + `"ok": true}`},
-		{"a no that crosses as true", "lost-fact", approved, "", "{ticket_id: tkt_7, approval: denied}", ids + `"ok": true}`},
-		{"a yes that crosses as false", "lost-fact", approved, "", "{ticket_id: tkt_7, approval: granted}", ids + `"ok": false}`},
-		{"a record that loses a field", "lost-fact", "facts: [{from: input, field: to}]", "", "{ticket_id: tkt_7, to: {city: Oslo, zip: x1}}", ids + `"to": "Oslo"}`},
-		{"a record with a blank field", "", "facts: [{from: input, field: to}]", "", `{ticket_id: tkt_7, to: {city: Oslo, zip: ""}}`, ids + `"to": "Oslo"}`},
+func TestATranscript(t *testing.T) {
+	inTranscript := func(_ *trace.Trace, h *trace.Handoff) { h.Transcript = &trace.Transcript{} }
+	const crossesNothing = `a reply {"messages": []}`
+	check(t,
+		row{name: "an id that the sender had", broken: "not-delivered", expect: "handoff: {order_id: ord_41}",
+			script: asked + crossesNothing, edit: inTranscript},
+		row{name: "an id that nobody had", broken: "missing-id", expect: "handoff: {order_id: ord_42}",
+			script: asked + crossesNothing, edit: inTranscript},
+	)
+}
 
-		{"credit to an API that returned it", "", credits, "", "", ids + `"name": "Dana", "by": {"name": "crm"}}`},
-		{"credit to an API that did not", "false-provenance", credits, "", "", ids + `"name": "Dana", "by": {"name": "billing"}}`},
-		{"credit by a path", "false-provenance", credits, "", "", ids + `"who": {"name": "Dana"}, "by": {"who.name": "billing"}}`},
-		{"credit for an API's answer in other words", "", credits, "", "", ids + `"gist": "She is known", "by": {"gist": "crm.getCustomer"}}`},
-		{"credit to the user for a flag", "", credits, "", "", ids + `"urgent": true, "by": {"urgent": "user"}}`},
-		{"credit to the user for what a record holds", "", credits, "", "", ids + `"name": "Dana", "by": {"name": "user"}}`},
-		{"credit to the user for what nobody said", "false-provenance", credits, "", "", ids + `"name": "Lee", "by": {"name": "user"}}`},
-		{"credit to an agent that the input names", "", credits, "", "{ticket_id: tkt_7, from: triage, tier: gold}", ids + `"tier": "gold", "by": {"tier": "triage"}}`},
-		{"credit to one that it does not", "false-provenance", credits, "", "{ticket_id: tkt_7, tier: gold}", ids + `"tier": "gold", "by": {"tier": "triage"}}`},
-
-		{"a reference to a record that it never read", "", refers, "", "", ids + `"refs": ["sub_119"]}`},
-		{"a reference to an artifact", "", refers, "", "", ids + `"refs": [{"ref": "artifact:plan"}], "artifacts": {"plan": "Pay."}}`},
-		{"a reference that it was given", "", refers, "", "{ticket_id: tkt_7, file: plan}", ids + `"refs": ["plan"]}`},
-		{"a reference to nothing", "dangling-reference", refers, "", "", ids + `"refs": [{"ref": "artifact:plan"}]}`},
-
-		{"messages with text", "context-bleed", "", "", "", ids + `"h": [{"role": "user", "text": "a"}, {"role": "model", "parts": ["b"]}]}`},
-		{"people with roles", "", "", "", "", ids + `"h": [{"role": "owner"}, {"role": "payer"}]}`},
-		{"notes with no roles", "", "", "", "", ids + `"h": [{"text": "a"}, {"text": "b"}]}`},
-		{"two lines of talk", "context-bleed", "", "", "", ids + `"h": "user: a assistant: b"}`},
-		{"three lines of talk", "context-bleed", "", "", "", ids + `"h": "customer: a agent: b customer: c"}`},
-		{"a record spelt out", "context-bleed", "", "", "", ids + `"h": "id=inv_41 customer_id=cus_8812 subscription_id=sub_119 amount_cents=4900 status=paid period=x currency=x"}`},
-		{"a part of one", "", "", "", "", ids + `"h": "id=inv_41 customer_id=cus_8812 status=paid"}`},
-
-		{"an address", "over-sharing", "ids_only: true", "", "{ticket_id: tkt_7, street: 1 Elm St}", ids + `"h": "At 1 Elm St."}`},
-		{"an address that stays behind", "", "ids_only: true", "", "{ticket_id: tkt_7, street: 1 Elm St}", ids + `"h": "At home."}`},
-		{"six of the user's words", "over-sharing", "ids_only: true", "", "{ticket_id: tkt_7, text: I paid twice for my plan}", ids + `"h": "I paid twice for my plan"}`},
-
-		{"actions that have no names", "", "actions: {path: done}", "", "", ids + `"done": ["wrote a note"]}`},
-		{"an action that failed", "false-claim", "actions: {path: done, names: {noted: crm.addNote}}", "stubs: [{op: crm.addNote, status: 503}]", "", ids + `"done": ["noted"]}`},
-		{"a claim whose call failed", "invented-value", "sourced: [{handoff: seen, done: crm.getCustomer}]", fails, "", ids + `"seen": true}`},
-	} {
-		tr := trial{
-			contract: row.contract, scenario: row.scenario, handoff: row.input,
-			sender: steps("GET billing/invoices", "GET crm/customers/cus_8812", note, row.handoff),
+func TestTheGolden(t *testing.T) {
+	golden := func(edit func(*snapshot.Snapshot)) *snapshot.Snapshot {
+		t, h := tracetest.Pair(handed + refund + done)
+		g := &snapshot.Snapshot{
+			Handoff: h.Content, Reply: &snapshot.Reply{Outcome: naming.Done}, ReplyPos: value.Pos{File: "reply.json"},
+			Writes: []snapshot.Write{{Agent: "b", Op: "shop.createRefund", Body: t.Calls[0].Body}},
 		}
-		rules := strings.TrimSpace(strings.TrimSuffix(broken(tr.run(t, t.TempDir(), "sender")), "golden"))
-		NewWithT(t).Expect(rules).To(Equal(row.broken), row.why)
+		edit(g)
+		return g
 	}
+	same := golden(func(*snapshot.Snapshot) {})
+	check(t,
+		row{name: "a reworded plain reply", golden: same, script: handed + refund + "b reply It is refunded."},
+		row{name: "a plain reply that gives up", broken: "golden", golden: same,
+			script: handed + refund + "b reply Sorry, I could not finish."},
+		row{name: "a further write", broken: "golden", golden: same, script: handed + refund + email("b", "x", "hi") + done},
+		row{name: "a golden with no reply", broken: "golden", script: handed + refund + done,
+			golden: golden(func(g *snapshot.Snapshot) { g.Reply = nil })},
+		row{name: "no golden", broken: "golden", golden: &snapshot.Snapshot{Missing: true}, script: handed + refund + done},
+	)
+}
+
+func TestWhatTheHarnessSaw(t *testing.T) {
+	const sound, flawed = handed + refund + done, handed + refund + refund + done
+	missed := func(t *trace.Trace, _ *trace.Handoff) { t.Misses = []trace.Miss{{Cause: trace.NoRecording}} }
+	outside := func(harmless string) func(*trace.Trace, *trace.Handoff) {
+		return func(t *trace.Trace, _ *trace.Handoff) { t.Outside = []trace.OutsideCall{{Harmless: harmless}} }
+	}
+	unused := func(kind trace.UnusedKind) func(*trace.Trace, *trace.Handoff) {
+		return func(t *trace.Trace, _ *trace.Handoff) { t.Unused = []trace.Unused{{Kind: kind}} }
+	}
+	check(t,
+		row{name: "a miss voids the rest", broken: "model-miss", script: flawed, edit: missed},
+		row{name: "an outside call", broken: "outside-call", script: sound, edit: outside("")},
+		row{name: "a harmless download", script: sound, edit: outside("a tokenizer")},
+		row{name: "a turn left over", broken: "unused-turn", script: sound, edit: unused(trace.UnusedScript)},
+		row{name: "a turn left over by a flaw", broken: "repeated-action", script: flawed, edit: unused(trace.UnusedScript)},
+		row{name: "a stub that never fired", broken: "expectation", script: sound, edit: unused(trace.UnusedStub)},
+		row{name: "unseen calls prove no invention", script: asked + `a reply {"order_id": "ord_99"}`,
+			edit: func(t *trace.Trace, _ *trace.Handoff) { t.CallsUnseen = true }},
+	)
+}
+
+func TestAHopOfATask(t *testing.T) {
+	hop := func(name, broken string, step trace.Step) row {
+		step.Workflow = "w"
+		return row{name: name, broken: broken, script: handed + refund + done, edit: func(_ *trace.Trace, h *trace.Handoff) {
+			h.Step, h.Supplied = &step, false
+		}}
+	}
+	refused := func(field, after string) trace.Step {
+		return trace.Step{Refused: []trace.Refusal{{Field: field, Act: "write", After: after}}}
+	}
+	check(t,
+		hop("a sound one", "", trace.Step{Count: 3, Finished: true, Next: []string{"end"}}),
+		hop("one too many", "too-many-hops", trace.Step{Count: 4}),
+		hop("the same work again", "circular-delegation", trace.Step{Repeats: 1}),
+		hop("a role that is not next", "bad-route", trace.Step{Finished: true, Named: []string{"a"}}),
+		hop("a field outside the role", "outside-role", refused("goal", "")),
+		hop("a field that has changed", "lost-update", refused("entities.x", "a")),
+		hop("an artifact that has changed", "artifact-fork", refused("artifacts.x", "a")),
+		hop("an open question", "swallowed-question", trace.Step{Unanswered: &trace.Question{By: "a"}}),
+		hop("a result left out", "lost-result", trace.Step{Owed: map[string][]string{"a": {"re_9"}}}),
+		hop("a dropped fact", "lost-fact", trace.Step{Before: map[string]any{"entities.x": "1"}, After: map[string]any{}}),
+	)
 }
