@@ -1,18 +1,19 @@
 // Package golden keeps the reviewed files under golden/. It is the only importer of goldie.
 //
 // goldie names and writes the files, but never compares them and never touches golden/ itself: its
-// assertions and its Update obey environment variables that rewrite or delete files. Here only a
-// call to [Store.Write] or [Store.Remove] changes anything, and a file is always whole.
+// assertions and its Update obey environment variables that rewrite or delete files. Here only
+// [Store.Write] and [Store.Remove] change anything, and a file is always whole. After [Store.Begin],
+// their changes wait for [Store.Commit], so that a run which does not finish changes nothing.
 package golden
 
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/sebdah/goldie/v2"
@@ -30,12 +31,16 @@ const suffix = ".json"
 type Store struct {
 	root  string
 	names *goldie.Goldie
+
+	mu sync.Mutex
+	// pending holds the changes since [Store.Begin], with nil for a removal. It is nil outside a transaction.
+	pending map[string][]byte
 }
 
 // Open returns the store of the project in dir. It touches no file.
 func Open(dir string) *Store {
 	root := filepath.Join(dir, Folder)
-	return &Store{root, goldieAt(root)}
+	return &Store{root: root, names: goldieAt(root)}
 }
 
 // noTest satisfies goldie's signatures. The methods used here call none of its own.
@@ -70,6 +75,9 @@ func (s *Store) ReadBytes(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if data, isPending := s.pendingChange(name); isPending {
+		return data, nil
+	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -78,6 +86,9 @@ func (s *Store) ReadBytes(name string) ([]byte, error) {
 
 // Has reports whether a golden exists.
 func (s *Store) Has(name string) bool {
+	if data, isPending := s.pendingChange(name); isPending {
+		return data != nil
+	}
 	path, err := s.path(name)
 	if err == nil {
 		_, err = os.Stat(path)
@@ -91,55 +102,13 @@ func (s *Store) Write(name string, v any) error { return s.WriteBytes(name, valu
 
 // WriteBytes is [Store.Write] for a file whose order of keys matters.
 func (s *Store) WriteBytes(name string, data []byte) error {
-	path, err := s.path(name)
-	if err == nil {
-		err = replace(path, data)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", File(name), err)
-	}
-	return nil
-}
-
-func replace(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp(filepath.Dir(path), ".writing-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	draft := goldieAt(scratch)
-	if err := draft.Update(noTest, "draft", data); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(draft.GoldenFileName(noTest, "draft"), os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return s.change(name, append([]byte{}, data...))
 }
 
 // Remove deletes a golden if it exists, and then each folder that this leaves empty.
-func (s *Store) Remove(name string) error {
-	path, err := s.path(name)
-	if err != nil {
-		return err
-	}
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	for dir := filepath.Dir(path); dir != s.root && os.Remove(dir) == nil; {
-		dir = filepath.Dir(dir)
-	}
-	return nil
-}
+func (s *Store) Remove(name string) error { return s.change(name, nil) }
 
-// Names lists every golden, sorted.
+// Names lists every golden on disk, sorted.
 func (s *Store) Names() ([]string, error) {
 	var names []string
 	err := fs.WalkDir(os.DirFS(s.root), ".", func(path string, entry fs.DirEntry, err error) error {
