@@ -14,6 +14,7 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"io"
 
@@ -92,7 +93,7 @@ func load(options []Option) (*settings, *engine.Suite, error) {
 			return nil, nil, err
 		}
 	}
-	if err := defeatTestCache(); err != nil {
+	if err := errors.Join(s.reports.Prepare(), defeatTestCache()); err != nil {
 		return nil, nil, err
 	}
 	suite, err := engine.Load(s.Options)

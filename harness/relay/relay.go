@@ -71,12 +71,17 @@ func Open(ctx context.Context, c Config) (*Relay, error) {
 	for _, api := range p.APIs {
 		host.Secrets = append(host.Secrets, os.Getenv(api.TokenEnv))
 	}
+	environment, err := redact.ReadEnvironment(p)
+	if err != nil {
+		return nil, err
+	}
 	pool := &agents{funcs: c.Agents}
 	host.Deliver = pool.deliver
 	r, err := Embed(ctx, host)
 	if err != nil {
 		return nil, err
 	}
+	r.world.Environment = environment // The agents get the real values, and the store does not.
 	r.agents, pool.relay = pool, r
 	return r, nil
 }

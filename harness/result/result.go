@@ -58,8 +58,10 @@ type Result struct {
 	Costs []Cost `json:"costs,omitempty"`
 	// Repeat is set when the case ran several times.
 	Repeat *Repeat `json:"repeat,omitzero"`
-	// Updated lists the goldens and recordings that the case wrote.
+	// Updated lists the goldens and recordings that the case wrote or removed.
 	Updated []Update `json:"updated,omitempty"`
+	// Withheld names the credentials that an agent got only as placeholders, if that may be why it failed.
+	Withheld []string `json:"withheld,omitempty"`
 	// Table shows a workflow's facts hop by hop. Its first row is the heading.
 	Table [][]string `json:"table,omitempty"`
 
@@ -107,9 +109,10 @@ type Repeat struct {
 	Verdicts map[string]int `json:"verdicts,omitempty"`
 }
 
-// Update is a golden or a recording that a run wrote.
+// Update is a golden or a recording that a run wrote or removed.
 type Update struct {
 	File    string              `json:"file"`
 	Created bool                `json:"created,omitzero"`
+	Removed bool                `json:"removed,omitzero"`
 	Diff    []source.Difference `json:"diff,omitempty"`
 }

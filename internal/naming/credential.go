@@ -20,7 +20,7 @@ var (
 		rate threshold user username email`)
 	// harmlessKeys stand before "key" in the name of a key that opens nothing, such as SORT_KEY.
 	harmlessKeys = SetOf(`public publishable sort partition primary foreign range hash cache idempotency config
-		object row`)
+		object row project issue space`)
 )
 
 // IsCredential reports whether a variable or a request's setting is named like a credential: STRIPE_API_KEY and

@@ -40,6 +40,7 @@ func testCommand() *cobra.Command {
 			console := files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr())
 			shown := report.Options{Command: command, Total: len(suite.Cases), Verbose: verbose}
 			terminal := report.NewTerminal(console, shown)
+			suite.OnHeldBack = terminal.HeldBack
 			outcome := suite.RunAll(cmd.Context(), terminal.Case)
 			outcome.Command = command
 			suite.Failures.NoteReport(outcome)
@@ -69,6 +70,9 @@ func addFlags(cmd *cobra.Command, definers ...func(flags *flag.FlagSet, prefix s
 func exitFor(outcome *result.Report) (err error) {
 	if len(outcome.Cases) == 0 {
 		return value.Pos{}.Errorf("no case ran")
+	}
+	if outcome.Interrupted {
+		err = errors.New("the run was interrupted")
 	}
 	for _, res := range outcome.Cases {
 		switch {

@@ -30,23 +30,19 @@ type Case struct {
 // case with BadInput set for each cause. No case shows a credential of env, which may be nil.
 func Log(ctx context.Context, name string, log io.Reader, env *redact.Environment) iter.Seq[Case] {
 	return func(yield func(Case) bool) {
-		hide := env.Redactor().With()
-		hide.Spare = func(string) bool { return true } // The judge has told card numbers from ids already.
-		emit := func(c Case) bool {
-			c.ID = hide.Text(c.ID)
-			redact.Result(c.Result, hide)
-			return yield(c)
-		}
+		secrets := redact.Secrets{Environment: env}
+		judgeRecord := func(r record) Case { return judge(r, secrets) }
 		var problems []*unread
-		for c := range parallel.Map(ctx, records(name, log), judge) {
+		for c := range parallel.Map(ctx, records(name, log), judgeRecord) {
 			if c.unread != nil {
 				problems = countUnread(problems, c.unread)
-			} else if !emit(c) {
+			} else if !yield(c) {
 				return
 			}
 		}
 		for _, problem := range problems {
-			if !emit(Case{Result: problem.result()}) {
+			problem.detail = env.Redactor().Text(problem.detail)
+			if !yield(Case{Result: problem.result()}) {
 				return
 			}
 		}

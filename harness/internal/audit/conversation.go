@@ -12,7 +12,7 @@ import (
 const agent = "assistant"
 
 // judge applies the rules to the conversation in one record.
-func judge(r record) Case {
+func judge(r record, secrets redact.Secrets) Case {
 	parsed, conversation, problem := readRecord(r)
 	if problem != nil {
 		return Case{unread: problem}
@@ -20,7 +20,7 @@ func judge(r record) Case {
 	at := r.pos
 	out := Case{Result: &result.Result{ID: r.name(), Kind: "log", Pos: at, Status: result.Passed}}
 	if id := (value.Loc{"id"}).In(parsed); !value.Blank(id) {
-		out.ID = value.Text(id)
+		out.ID = withoutCredentials(value.Text(id), secrets)
 	}
 	events, calls := eventsOf(conversation)
 	out.Calls = calls
@@ -28,13 +28,22 @@ func judge(r record) Case {
 	if findings == nil {
 		return out
 	}
-	hide := redact.Secrets{}.ForEvents(events)
 	for _, f := range findings {
-		out.Events = append(out.Events, redact.Event(events[f.Events[0]], hide))
-		f.Value, f.Message, f.Events = hide.Text(f.Value), hide.Text(f.Message), []int{len(out.Events) - 1}
-		out.Status, out.Findings = result.Failed, append(out.Findings, f)
+		out.Events = append(out.Events, events[f.Events[0]])
+		f.Events = []int{len(out.Events) - 1} // The report keeps only the calls that are at fault.
+		out.Findings = append(out.Findings, f)
 	}
+	out.Status = result.Failed
+	redact.Result(out.Result, secrets.ForEvents(events))
 	return out
+}
+
+// withoutCredentials hides the credentials in a conversation's id. It spares digits that pass for a card number.
+func withoutCredentials(id string, secrets redact.Secrets) string {
+	if value.AllDigits(id) {
+		return id
+	}
+	return secrets.Environment.Redactor().Text(id)
 }
 
 // eventsOf turns a conversation into events. A tool's result is staged where it arrives, so it is no
@@ -46,10 +55,13 @@ func eventsOf(conversation []chat.Message) (events []trace.Event, calls int) {
 		case chat.System, chat.User:
 			events = append(events, trace.Event{Kind: trace.Given, Agent: agent, Value: m.Text})
 		case chat.Call:
-			open[m.ID], calls = m.Content(), calls+1
-			events = append(events, trace.Event{Kind: trace.Called, Agent: agent, Call: &trace.Call{Op: m.Tool, Body: open[m.ID]}})
+			calls++
+			open[m.ID] = m.Content()
+			call := &trace.Call{Op: m.Tool, Body: open[m.ID]}
+			events = append(events, trace.Event{Kind: trace.Called, Agent: agent, Call: call})
 		case chat.Result:
-			events = append(events, trace.Event{Kind: trace.Called, Agent: agent, Staged: true, Call: &trace.Call{Body: open[m.ID], Response: m.Text}})
+			call := &trace.Call{Body: open[m.ID], Response: m.Text}
+			events = append(events, trace.Event{Kind: trace.Called, Agent: agent, Staged: true, Call: call})
 		}
 	}
 	return events, calls

@@ -63,7 +63,7 @@ func (d *draft) contractText(indent string) string {
 // write creates the scenario, and adds a new contract to the project's file.
 func (d *draft) write() error {
 	p := d.suite.Project
-	world := redact.Secrets{Project: p}
+	world := redact.Secrets{Project: p, Environment: d.suite.Environment}
 	for _, api := range p.APIs {
 		world.Tokens = append(world.Tokens, os.Getenv(api.TokenEnv))
 	}

@@ -76,8 +76,12 @@ func isInconclusive(r *result.Result) bool {
 // sum returns the first run that failed, or else the first, with the figures of all.
 func (s *series) sum() *result.Result {
 	first := s.runs[0]
+	var updated []result.Update
+	for _, r := range s.runs {
+		updated = append(updated, r.Updated...)
+	}
 	if i := slices.IndexFunc(s.runs, isInconclusive); i >= 0 {
-		s.runs[i].Updated = first.Updated
+		s.runs[i].Updated = updated
 		return s.runs[i]
 	}
 	shown, seconds := first, 0.0
@@ -96,7 +100,7 @@ func (s *series) sum() *result.Result {
 	repeat.Flaky = repeat.Passes > 0 && repeat.Passes < repeat.Runs
 	repeat.PassK = passK(repeat.Passes, repeat.Runs)
 	shown.Repeat = repeat
-	shown.Updated = first.Updated
+	shown.Updated = updated
 	shown.Seconds = seconds
 	if repeat.Flaky && repeat.PassK[0] >= s.minPassRate {
 		shown.Status = result.Passed

@@ -32,7 +32,10 @@ type run struct {
 	mocks     map[string]*mocks.Mock // by API
 	models    *gateway.Session       // nil until an agent is started
 	programs  []*project.Agent       // those that have been given an input
+	withheld  []string               // the credentials that those got as placeholders
 	secrets   redact.Secrets
+
+	inSettings []string // the credentials in model requests, which only the gateway touches until it is closed
 }
 
 // A collector is one way to get the trace of a case.
@@ -60,6 +63,7 @@ func runOnce(ctx context.Context, s *Suite, c *scenario.Case, repeat int, done f
 		return
 	}
 	r := &run{ctx: ctx, suite: s, testCase: c, scenario: c.Scenario, repeat: repeat, secrets: c.Scenario.Seed.Secrets}
+	r.secrets.Environment = s.Environment
 	r.collector = collectors[c.Runs](r)
 	r.lane = s.lanes.Take(c.Agents)
 	r.began = time.Now()
@@ -79,7 +83,7 @@ func runOnce(ctx context.Context, s *Suite, c *scenario.Case, repeat int, done f
 // finish judges the run, and records its goldens if it is to. err is why it could not run, or nil.
 func (r *run) finish(err error) *result.Result {
 	out := newResult(r.suite, r.testCase)
-	models := closeModels(r, out)
+	models := closeModels(r, out, err)
 	var e *evidence
 	if err = errors.Join(err, models.Err); err == nil {
 		e, err = r.collector.collect()
@@ -93,6 +97,7 @@ func (r *run) finish(err error) *result.Result {
 		out.Events = r.log.Events()
 	}
 	setStatus(out, err, r.ctx.Err() != nil)
+	out.Withheld = withheldIfRelevant(r, out)
 	redact.Result(out, r.secrets.ForEvents(out.Events))
 	return out
 }
@@ -127,6 +132,7 @@ func (r *run) slot(a *project.Agent) (*lane.Slot, error) {
 		return nil, err
 	}
 	r.programs = append(r.programs, a)
+	r.withheld = append(r.withheld, slot.Withheld...)
 	for _, service := range services() {
 		service.attach(r, slot)
 	}

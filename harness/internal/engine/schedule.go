@@ -18,7 +18,8 @@ import (
 // to done, which may be nil, one at a time and as soon as those before it are in. Once ctx ends, agents
 // are stopped and the remaining cases are skipped.
 //
-// Under --update, the cases that record goldens run, and are passed to done, before the others.
+// Under --update, the cases that record goldens run before the others. Goldens and recordings are written once all
+// cases have run, and not at all if ctx ends first. A case that changes one is passed to done only after that.
 func (s *Suite) Run(ctx context.Context, cases []*scenario.Case, done func(*result.Result)) *result.Report {
 	return runCases(ctx, s, slices.Clone(cases), done)
 }
@@ -42,6 +43,7 @@ func runCases(ctx context.Context, s *Suite, cases []*scenario.Case, done func(*
 			others = append(others, i)
 		}
 	}
+	files := beginChanges(s, done)
 	results := make([]*result.Result, len(cases))
 	for _, batch := range [][]int{recording, others} {
 		var unfinished sync.WaitGroup
@@ -55,14 +57,19 @@ func runCases(ctx context.Context, s *Suite, cases []*scenario.Case, done func(*
 				defer mu.Unlock()
 				cases[batch[n]] = nil
 				results[batch[n]] = r
-				for ; done != nil && passedOn < len(batch) && results[batch[passedOn]] != nil; passedOn++ {
-					done(results[batch[passedOn]])
+				for ; passedOn < len(batch) && results[batch[passedOn]] != nil; passedOn++ {
+					files.pass(results[batch[passedOn]])
 				}
 			})
 		})
 		unfinished.Wait()
 	}
+	discarded := files.end(ctx)
 	report := s.Report(results)
+	if discarded {
+		report.Interrupted = true
+		report.Warnings = append(report.Warnings, "the run did not finish, so no golden or recording was changed")
+	}
 	report.Seconds = time.Since(began).Seconds()
 	return report
 }

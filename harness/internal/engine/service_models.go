@@ -2,14 +2,16 @@ package engine
 
 import (
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 
+	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/lane"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -17,7 +19,7 @@ const gatewayEndpoint = "the gateway"
 
 func newGateway(s *Suite) *gateway.Gateway {
 	return gateway.New(gateway.Options{
-		Gateway: s.Project.Gateway, Store: s.Goldens, Getenv: os.Getenv,
+		Gateway: s.Project.Gateway, Store: s.Goldens, Getenv: s.Environment.Get,
 		Live: s.options.Live, Record: s.options.Record, MaxCalls: s.options.MaxModelCalls,
 	})
 }
@@ -60,23 +62,38 @@ func openModels(r *run) *gateway.Session {
 	if r.models != nil {
 		return r.models
 	}
+	secrets := r.scenario.Seed.Secrets
+	secrets.Environment = r.suite.Environment
 	ownData := sync.OnceValue(r.scenario.Text)
 	c := gateway.Case{
 		Log: &r.log, Recording: r.testCase.Recording, Run: r.repeat, Runs: max(r.suite.options.Repeat, 1),
 		Scripts:  r.testCase.Scripts(),
 		Named:    func() map[string]string { return volatileValues(r) },
 		Stable:   func(text string) bool { return strings.Contains(ownData(), text) },
-		Redactor: sync.OnceValue(func() *value.Redactor { return r.scenario.Seed.Secrets.Redactor() }),
+		Redactor: sync.OnceValue(func() *value.Redactor { return secrets.Redactor() }),
 	}
 	if app, isApp := r.collector.(*appCollector); isApp {
 		c.Prepare, c.Observe = app.watcher.Request, app.watcher.Response
 	}
-	r.models = r.suite.gateway.Open(c)
+	r.models = r.suite.gateway.Open(watchForSecrets(r, c))
 	return r.models
 }
 
-// closeModels ends the run's part of the gateway, and notes in the result how the models were answered.
-func closeModels(r *run, out *result.Result) gateway.Outcome {
+// watchForSecrets has the credentials in the settings of each model request noted, so that no report shows them.
+func watchForSecrets(r *run, c gateway.Case) gateway.Case {
+	observe := c.Observe
+	c.Observe = func(request *chat.Request, response *chat.Response) {
+		r.inSettings = append(r.inSettings, redact.InSettings(request)...)
+		if observe != nil {
+			observe(request, response)
+		}
+	}
+	return c
+}
+
+// closeModels ends the run's part of the gateway, and notes in the result how the models were answered. err is
+// why the agents could not be run, or nil.
+func closeModels(r *run, out *result.Result, err error) gateway.Outcome {
 	if r.models == nil {
 		return gateway.Outcome{}
 	}
@@ -87,12 +104,30 @@ func closeModels(r *run, out *result.Result) gateway.Outcome {
 			scripted = append(scripted, name)
 		}
 	}
-	outcome := r.models.Close(scripted, r.ctx.Err() == nil)
+	outcome := r.models.Close(scripted, err == nil && r.ctx.Err() == nil && !crashedOnLiveModel(r))
 	out.Models = outcome.Mode
+	for _, secret := range r.inSettings {
+		r.keepSecret(secret)
+	}
 	if outcome.Saved != "" {
 		out.Updated = append(out.Updated, result.Update{File: outcome.Saved, Created: outcome.Created})
 	}
+	for _, file := range outcome.Removed {
+		out.Updated = append(out.Updated, result.Update{File: file, Removed: true})
+	}
 	return outcome
+}
+
+// crashedOnLiveModel reports whether an agent of a live run crashed or timed out. The model calls that it made until
+// then are no whole recording.
+func crashedOnLiveModel(r *run) bool {
+	if !r.suite.options.Live && !r.suite.options.Record {
+		return false
+	}
+	r.models.Wait()
+	e, err := r.collector.collect()
+	crashed := func(d *trace.Delivery) bool { return d.End.Crash != "" }
+	return err != nil || slices.ContainsFunc(e.trace.Deliveries, crashed)
 }
 
 // volatileValues returns, by place, what stands at the contract's volatile paths in all that agents were given.

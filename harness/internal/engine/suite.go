@@ -8,12 +8,14 @@ package engine
 import (
 	"errors"
 	"hash/crc32"
+	"slices"
 
 	"example.com/baton/harness/internal/agent"
 	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/lane"
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
@@ -28,6 +30,11 @@ type Suite struct {
 	Cases []*scenario.Case
 	// Failures remembers which cases did not pass, for --failed.
 	Failures Failures
+
+	// Environment knows the credentials that agents must not get, and that no output may show.
+	Environment *redact.Environment
+	// OnHeldBack, if set, is called for each case that has ended, but whose result waits for the end of the run.
+	OnHeldBack func()
 
 	options Options
 	gateway *gateway.Gateway
@@ -74,13 +81,17 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 		errs = append(errs, err)
 	}
 	loader, err := scenario.NewLoader(p)
-	if err = errors.Join(append(errs, err)...); err != nil {
+	environment, badDotenv := redact.ReadEnvironment(p)
+	if err = errors.Join(append(errs, err, badDotenv)...); err != nil {
 		return nil, err
 	}
-	s := &Suite{Loader: loader, Goldens: golden.Open(p.Dir), Failures: failuresOf(p), options: options}
+	s := &Suite{
+		Loader: loader, Goldens: golden.Open(p.Dir), Failures: failuresOf(p), Environment: environment,
+		options: options,
+	}
 	s.gateway = newGateway(s)
 	s.lanes = lane.NewPool(lane.Config{
-		Setup:   agent.Setup{Dir: p.Dir},
+		Setup:   agent.Setup{Dir: p.Dir, Credentials: environment},
 		Funcs:   options.Funcs,
 		Equip:   func(slot *lane.Slot) error { return equip(s, slot) },
 		HasAPIs: len(loader.APIs) > 0,
@@ -96,7 +107,11 @@ func (s *Suite) Close() {
 
 // Warnings returns what has come to light so far about the descriptions and the servers.
 func (s *Suite) Warnings() []string {
-	return append(s.APIs.Warnings(), s.lanes.Warnings(s.Project.Agents)...)
+	warnings := slices.Concat(s.APIs.Warnings(), s.lanes.Warnings(s.Project.Agents))
+	for i, warning := range warnings {
+		warnings[i] = s.Environment.Redactor().Text(warning) // It may quote an agent's request.
+	}
+	return warnings
 }
 
 // digestOf sums up a scenario and its golden, so that shards can tell whether they ran the same suite.

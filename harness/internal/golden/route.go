@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -45,16 +44,21 @@ func (s *Store) RecordRoute(scenario string, roles []string) ([]result.Update, e
 	if err := s.Write(name, roles); err != nil {
 		return nil, err
 	}
-	var errs []error
+	updates := []result.Update{update}
 	for i, role := range old {
 		if i < len(roles) && roles[i] == role {
 			continue
 		}
 		for _, file := range []string{HandoffFile, WritesFile, ReplyFile} {
-			if gone := HopFolder(scenario, i, role) + "/" + file; s.Has(gone) {
-				errs = append(errs, s.Remove(gone))
+			gone := HopFolder(scenario, i, role) + "/" + file
+			if !s.Has(gone) {
+				continue
 			}
+			if err := s.Remove(gone); err != nil {
+				return updates, err
+			}
+			updates = append(updates, result.Update{File: File(gone), Removed: true})
 		}
 	}
-	return []result.Update{update}, errors.Join(errs...)
+	return updates, nil
 }

@@ -16,6 +16,8 @@ type Slot struct {
 	Agent *project.Agent
 	// Running says that the agent is already running, so that it needs fixed ports and tokens.
 	Running bool
+	// Withheld lists the credentials that the agent gets only as placeholders.
+	Withheld []string
 
 	lane      *Lane
 	env       []string // NAME=value
@@ -39,6 +41,7 @@ func newSlot(l *Lane, a *project.Agent) (*Slot, error) {
 	setup.Env = s.env
 	setup.Func = config.Funcs[a.Name]
 	setup.Client = &http.Client{Transport: inProcess(s.endpoints)}
+	s.Withheld = agent.Withheld(a, setup)
 	s.conn = agent.Open(a, setup)
 	return s, nil
 }

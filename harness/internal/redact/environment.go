@@ -20,6 +20,16 @@ func Placeholder(variable string) string { return placeholderPrefix + variable }
 // HasPlaceholder reports whether text holds the placeholder of any credential.
 func HasPlaceholder(text string) bool { return strings.Contains(text, placeholderPrefix) }
 
+var placeholderPattern = value.Pattern(placeholderPrefix + `\w+`)
+
+// FindPlaceholder returns the first placeholder in text, or "".
+func FindPlaceholder(text string) string {
+	if !HasPlaceholder(text) {
+		return ""
+	}
+	return placeholderPattern().FindString(text)
+}
+
 // Environment is the variables that a run starts with: Baton's own, and those in the project's .env files. It knows
 // which of them are credentials. A nil Environment has Baton's own variables, and takes none for a credential.
 type Environment struct {

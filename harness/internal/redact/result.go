@@ -17,7 +17,9 @@ func Result(r *result.Result, hide *value.Redactor) {
 	}
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		f.Value, f.Message, f.Wanted = hide.Text(f.Value), hide.Text(f.Message), hide.Text(f.Wanted)
+		f.Value = hide.Text(f.Value)
+		f.Message = hide.Text(f.Message)
+		f.Wanted = hide.Text(f.Wanted)
 		redactDiff(f.Diff, hide)
 	}
 	for _, update := range r.Updated {
@@ -37,7 +39,9 @@ func Result(r *result.Result, hide *value.Redactor) {
 
 func redactDiff(diff []value.Difference, hide *value.Redactor) {
 	for i, d := range diff {
-		diff[i].Path, diff[i].Want, diff[i].Got = hide.Text(d.Path), hide.Value(d.Want), hide.Value(d.Got)
+		diff[i].Path = hide.Text(d.Path)
+		diff[i].Want = hide.Value(d.Want)
+		diff[i].Got = hide.Value(d.Got)
 	}
 }
 

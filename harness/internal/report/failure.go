@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -123,10 +124,21 @@ func (b *block) evidence(r *result.Result, command string) {
 		}
 	}
 	b.add("facts", columns(r.Table))
+	b.add("withheld", withheldNote(r.Withheld))
 	b.add("wanted", strings.Join(wanted, "\n"))
 	if command != "" { // This line is never cut, or it would not run.
 		b.addLine("rerun", rerunLine(command, r.ID))
 	}
+}
+
+// withheldNote says which credentials an agent got as placeholders, and how to pass one on.
+func withheldNote(variables []string) string {
+	if len(variables) == 0 {
+		return ""
+	}
+	const format = "%s: in a test, an agent gets a placeholder for each credential\n" +
+		`if it needs the real one, add this to the agent: env: {%[2]s: "{{env.%[2]s}}"}`
+	return fmt.Sprintf(format, series(variables), variables[0])
 }
 
 func (b *block) differences(diff []value.Difference) {

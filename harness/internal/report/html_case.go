@@ -73,11 +73,10 @@ func viewOf(r *result.Report, c *result.Result) caseView {
 		})
 	}
 	for _, u := range c.Updated {
-		update := findingView{Rule: "updated", Message: u.File, Diff: diffRows(u.Diff)}
-		if u.Created {
-			update.Rule = "created"
-		}
-		v.Updated = append(v.Updated, update)
+		v.Updated = append(v.Updated, findingView{Rule: changeOf(u), Message: u.File, Diff: diffRows(u.Diff)})
+	}
+	if len(c.Withheld) > 0 {
+		v.Findings = append(v.Findings, findingView{Rule: "withheld", Message: withheldNote(c.Withheld)})
 	}
 	for _, e := range c.Events {
 		v.Steps = append(v.Steps, stepOf(e))

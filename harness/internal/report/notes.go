@@ -19,11 +19,7 @@ func Notes(r *result.Result) string {
 
 func (b *block) notes(r *result.Result) {
 	for _, update := range r.Updated {
-		if update.Created {
-			b.add("created", update.File)
-		} else {
-			b.add("updated", update.File)
-		}
+		b.add(changeOf(update), update.File)
 		b.differences(update.Diff)
 	}
 	for _, f := range r.Findings {
@@ -34,6 +30,17 @@ func (b *block) notes(r *result.Result) {
 	if r.Repeat != nil {
 		b.add("repeat", repeatLine(r.Repeat))
 	}
+}
+
+// changeOf says in one word what happened to a golden or a recording.
+func changeOf(update result.Update) string {
+	switch {
+	case update.Created:
+		return "created"
+	case update.Removed:
+		return "removed"
+	}
+	return "updated"
 }
 
 func repeatLine(r *result.Repeat) string {

@@ -28,6 +28,7 @@ type Terminal struct {
 
 	tally  tally
 	done   int
+	held   int               // cases that have ended, and that will be shown at the end of the run
 	drawn  time.Time         // when the progress line was drawn; zero if it is not on the screen
 	errors map[string]string // the first case that had each error
 }
@@ -66,6 +67,12 @@ func (t *Terminal) Case(r *result.Result) {
 		}
 		t.print(t.paint(statusColours[r.Status], word) + " " + rest + "\n" + body)
 	}
+	t.progress()
+}
+
+// HeldBack counts a case that has ended, and that [Terminal.Case] will be given at the end of the run.
+func (t *Terminal) HeldBack() {
+	t.held++
 	t.progress()
 }
 
@@ -132,7 +139,7 @@ func (t *Terminal) progress() {
 	if !t.live || t.options.Total == 0 || time.Since(t.drawn) < 50*time.Millisecond {
 		return
 	}
-	line := fmt.Sprintf("%d/%d", t.done, t.options.Total)
+	line := fmt.Sprintf("%d/%d", min(t.done+t.held, t.options.Total), t.options.Total)
 	if t.done > 0 {
 		line += "  " + t.tally.String()
 	}

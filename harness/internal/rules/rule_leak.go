@@ -5,14 +5,15 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/internal/value"
 )
 
 var leak = Rule{
 	Name: "leak",
-	Doc: "A secret stands anywhere in a handoff: an API's token, a `private` value, a well-known kind of " +
-		"credential or a card number, also in base64 or URL encoding. Reports and goldens show `[redacted]` in " +
-		"its place.",
+	Doc: "A secret stands anywhere in a handoff: an API's token, a `private` value, a credential from the " +
+		"environment or its placeholder, a well-known kind of credential or a card number, also in base64 or URL " +
+		"encoding. Reports and goldens show `[redacted]` in its place.",
 	Cure: "Hand over a record's id and let the receiver fetch it with its own credential. Keep headers and " +
 		"private fields out of the tool results that the model sees.",
 	checks: []check{{needs: contract | content, onHandoff: checkSecrets}},
@@ -25,16 +26,9 @@ func checkSecrets(h *handoff, f *findings) {
 		if value.IsLeaf(v) {
 			text += " " + value.Text(v)
 		}
-		found := hide.Find(text)
-		if len(found) == 0 {
+		what := secretIn(text, hide, h.whole.Secrets)
+		if what == "" {
 			return true
-		}
-		what := cmp.Or(found[0].Shape, "a private value")
-		if slices.Contains(h.whole.Secrets.Tokens, found[0].Given) {
-			what = "an API's token"
-		}
-		if found[0].Encoding != "" {
-			what += ", in " + found[0].Encoding + ","
 		}
 		f.add(finding{
 			agent: h.From, pos: h.contract.Pos, events: []int{h.sender.RepliedAt},
@@ -42,4 +36,27 @@ func checkSecrets(h *handoff, f *findings) {
 		})
 		return false
 	})
+}
+
+// secretIn says what kind of secret a text holds, or returns "" if it holds none.
+func secretIn(text string, hide *value.Redactor, secrets redact.Secrets) string {
+	// Outside a test, the real credential would stand in its place.
+	if placeholder := redact.FindPlaceholder(text); placeholder != "" {
+		return "a credential, which in this test is " + placeholder + ","
+	}
+	found := hide.Find(text)
+	if len(found) == 0 {
+		return ""
+	}
+	what := cmp.Or(found[0].Shape, "a private value")
+	switch given := found[0].Given; {
+	case slices.Contains(secrets.Tokens, given):
+		what = "an API's token"
+	case secrets.Environment.Redactor().Knows(given):
+		what = "a credential from the environment"
+	}
+	if found[0].Encoding != "" {
+		what += ", in " + found[0].Encoding + ","
+	}
+	return what
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/baton/harness/internal/project"
@@ -17,7 +18,7 @@ const Folder = "scenarios"
 
 // Files lists the project's scenario files, relative to the project and sorted.
 func Files(p *project.Project) ([]string, error) {
-	files, err := yamlFiles(p, Folder)
+	files, err := filesIn(p, Folder)
 	if errors.Is(err, fs.ErrNotExist) && len(files) == 0 || err == nil && len(files) == 0 {
 		return nil, value.Pos{File: Folder + "/"}.Errorf("there is no scenario").
 			WithFix("add a YAML file such as %s/first.yaml beside %s", Folder, p.Pos.File)
@@ -28,9 +29,9 @@ func Files(p *project.Project) ([]string, error) {
 	return files, checkCollisions(files)
 }
 
-// yamlFiles follows links to folders, as a skipped scenario would be a silent pass. The system ends
+// filesIn follows links to folders, as a skipped scenario would be a silent pass. The system ends
 // a loop of links with an error.
-func yamlFiles(p *project.Project, folder string) (files []string, err error) {
+func filesIn(p *project.Project, folder string) (files []string, err error) {
 	entries, err := os.ReadDir(p.Abs(folder))
 	for _, entry := range entries {
 		name, isDir := folder+"/"+entry.Name(), entry.IsDir()
@@ -45,16 +46,37 @@ func yamlFiles(p *project.Project, folder string) (files []string, err error) {
 			isDir = info.IsDir()
 		}
 		if isDir {
-			below, err := yamlFiles(p, name)
+			below, err := filesIn(p, name)
 			if err != nil {
 				return nil, err
 			}
 			files = append(files, below...)
-		} else if ending := strings.ToLower(path.Ext(name)); ending == ".yaml" || ending == ".yml" {
+		} else if isScenario(p, name) {
 			files = append(files, name)
 		}
 	}
 	return files, err
+}
+
+// scenarioKeys are those of which every scenario has one, even with another misspelt.
+var scenarioKeys = []string{"contract", "workflow", "expect", "input", "handoff", "conversation"}
+
+// isScenario reports whether a file is meant as a scenario. A JSON file may also be records or a schema, so it counts
+// only if it has a scenario's keys. One that cannot be read counts too, so that its mistake is reported.
+func isScenario(p *project.Project, file string) bool {
+	ending := strings.ToLower(path.Ext(file))
+	if ending != ".json" {
+		return ending == ".yaml" || ending == ".yml"
+	}
+	node, err := value.Read(p.Abs(file), file)
+	if err != nil {
+		return true
+	}
+	if value.TypeOf(node.Value) == "array" && len(node.Items) > 0 {
+		node = node.Items[0]
+	}
+	hasKey := func(key string) bool { return node.Get(key) != nil && p.APIs[key] == nil }
+	return slices.ContainsFunc(scenarioKeys, hasKey)
 }
 
 // IDOf returns the id of the scenario in one of [Files].

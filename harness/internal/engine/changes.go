@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"example.com/baton/harness/result"
+)
+
+// changes holds back the goldens and recordings that a run writes, so that a run which does not finish changes none.
+// It also holds back the results that name those files, so that no file is reported before it is on disk.
+type changes struct {
+	suite *Suite
+	done  func(*result.Result) // may be nil
+	held  []*result.Result
+}
+
+func beginChanges(s *Suite, done func(*result.Result)) *changes {
+	c := &changes{suite: s, done: done}
+	if c.mayWrite() {
+		s.Goldens.Begin()
+	}
+	return c
+}
+
+func (c *changes) mayWrite() bool { return c.suite.options.Update || c.suite.options.Record }
+
+// pass hands a result on, unless it names a file.
+func (c *changes) pass(r *result.Result) {
+	if len(r.Updated) == 0 {
+		c.handOn(r)
+		return
+	}
+	c.held = append(c.held, r)
+	if c.suite.OnHeldBack != nil {
+		c.suite.OnHeldBack()
+	}
+}
+
+func (c *changes) handOn(r *result.Result) {
+	if c.done != nil {
+		c.done(r)
+	}
+}
+
+// end makes the changes, and hands on the results that were held back. A case whose file could not be written becomes
+// an error. If ctx has ended, it discards the changes, and reports whether there were any.
+func (c *changes) end(ctx context.Context) (discarded bool) {
+	if !c.mayWrite() {
+		return false
+	}
+	var changed []string
+	var err error
+	if ctx.Err() == nil {
+		changed, err = c.suite.Goldens.Commit()
+	} else {
+		c.suite.Goldens.Rollback()
+		discarded = len(c.held) > 0
+	}
+	slices.Sort(changed)
+	for _, r := range c.held {
+		planned := len(r.Updated)
+		r.Updated = slices.DeleteFunc(r.Updated, func(u result.Update) bool {
+			_, found := slices.BinarySearch(changed, u.File)
+			return !found
+		})
+		if err != nil && len(r.Updated) < planned {
+			r.Status, r.Error = result.Errored, err.Error()
+		}
+		c.handOn(r)
+	}
+	return discarded
+}

@@ -1,0 +1,37 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/chat"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// IsCredentialSetting reports whether v, which stands at a place in a model request's settings, is a text that is named
+// like a credential. A field of a schema is none.
+func IsCredentialSetting(at value.Loc, v any) bool {
+	_, isText := v.(string)
+	return isText && naming.IsCredential(at.Field()) && !slices.Contains(at, any("properties"))
+}
+
+// InSettings returns the credentials among a model request's settings and its provider's own tools, such as the token
+// of an MCP server. A provider may repeat them in its answer.
+func InSettings(r *chat.Request) (secrets []string) {
+	settings := []any{r.Settings}
+	if slices.ContainsFunc(r.Tools, func(tool chat.Tool) bool { return tool.BuiltIn }) {
+		body, _ := value.ParseJSON(r.Body()) // It was read before.
+		settings = append(settings, value.Loc{"tools"}.In(body))
+	}
+	value.Walk(settings, func(at value.Loc, v any) bool {
+		if IsCredentialSetting(at, v) {
+			secret := strings.TrimPrefix(value.Text(v), "Bearer ")
+			if !IsPlain(secret) && !HasPlaceholder(secret) {
+				secrets = append(secrets, secret)
+			}
+		}
+		return true
+	})
+	return secrets
+}
