@@ -122,6 +122,11 @@ func follow(input io.Reader, out io.Writer) {
 			_ = os.WriteFile(first, nil, 0o666)
 		case "hang":
 			time.Sleep(time.Hour)
+		case "hang-if":
+			if first == body {
+				_ = os.WriteFile("hanging", nil, 0o666)
+				time.Sleep(time.Hour)
+			}
 		case "exit":
 			fmt.Fprintln(os.Stderr, rest)
 			os.Exit(1)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"compress/gzip"
 	"errors"
 	"io"
 	"net"
@@ -28,7 +29,7 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "base": base, "replace": replace, "port": port,
+			"exits": exits, "base": base, "released": released, "replace": replace, "port": port,
 			"await": await, "request": request, "ended": ended,
 		},
 		Setup: func(env *testscript.Env) error {
@@ -61,6 +62,16 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 func base(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS("testdata/base")))
 	ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS("../../internal/author/starter/common/openapi")))
+}
+
+// released copies in a project, a JSON report and a task store that commit 82f3dfd wrote.
+func released(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS("testdata/released")))
+	unzipped, err := gzip.NewReader(strings.NewReader(ts.ReadFile("tasks.db.gz")))
+	ts.Check(err)
+	store, err := io.ReadAll(unzipped)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs("tasks.db"), store, 0o600))
 }
 
 // replace FILE OLD NEW edits a file. Both texts may hold Go's escapes.

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+
+	"example.com/baton/harness/internal/chat"
+)
+
+// planted is the secrets of one run, and where they stand.
+type planted struct {
+	variable           string // the name under which the first secret is in the environment
+	inEnv, inDotenv    string
+	modelKey           string // in .env
+	inRequest          string // among a model request's settings, and nowhere else
+	inAnswer           string // in the model's answer, and nowhere else, so it has a well-known prefix
+	padding, logLength int    // these move the places at which messages and logs are cut
+}
+
+var plantings = rapid.Custom(func(t *rapid.T) planted {
+	secret := rapid.StringMatching(`[a-z][0-9][A-Za-z0-9]{14}[A-Za-z0-9/+_-]{4,40}`)
+	return planted{
+		variable:  rapid.SampledFrom([]string{"SHOP_API_KEY", "DB_PASSWORD", "SHOP_TOKEN_EU"}).Draw(t, "variable"),
+		inEnv:     "e" + secret.Draw(t, "in the environment"),
+		inDotenv:  "d" + secret.Draw(t, "in .env"),
+		modelKey:  "m" + secret.Draw(t, "the model key"),
+		inRequest: "r" + secret.Draw(t, "in a request"),
+		inAnswer:  "sk" + "_live_" + rapid.StringMatching(`[A-Za-z0-9]{24}`).Draw(t, "in an answer"),
+		padding:   rapid.IntRange(60, 190).Draw(t, "padding"),
+		logLength: rapid.IntRange(1900, 2040).Draw(t, "log length"),
+	}
+})
+
+// TestNoCommandShowsOrStoresASecret has the agents and the model repeat each secret wherever they can.
+func TestNoCommandShowsOrStoresASecret(t *testing.T) {
+	for seed := range 4 {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			p := newLeakyProject(t, plantings.Example(seed))
+			reports := "--json-report r.json --junit-report r.xml --markdown-report r.md --html-report r.html " +
+				"--github-annotations r.txt"
+			p.baton(0, "test --record --update --verbose "+reports)
+			p.baton(0, "test --verbose --shard 1/1 "+reports)
+			p.baton(0, "merge r.json --html-report merged.html")
+			p.baton(0, "learn research billing --name learnt --live --handoff ../handoff.json")
+			p.baton(1, "audit ../log.jsonl --json-report audit.json")
+			for _, command := range []string{"check", "list --long", "coverage", "prune"} {
+				p.baton(0, command)
+			}
+
+			p.write("../research.bot", `say {"customer_id": "cus_8812", "summary": "`+p.leak+`"}`)
+			p.write("../billing.bot", "exit "+p.leak+strings.Repeat(" and", p.logLength/4))
+			p.baton(1, "test refund --update --verbose "+reports)
+			p.baton(2, "learn research billing --name again --input {}")
+		})
+	}
+}
+
+// leakyProject is a project whose agents keep their steps outside it, so that no file in it but .env holds a secret.
+type leakyProject struct {
+	*WithT
+	planted
+	t    *testing.T
+	dir  string
+	env  []string
+	leak string // a text with each secret that an agent could come by
+}
+
+func newLeakyProject(t *testing.T, secrets planted) *leakyProject {
+	p := &leakyProject{WithT: NewWithT(t), planted: secrets, t: t, dir: filepath.Join(t.TempDir(), "project")}
+	p.leak = strings.Join([]string{strings.Repeat("x", p.padding), p.inEnv, p.inDotenv, p.modelKey, p.inAnswer}, " ")
+	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+p.modelKey {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		said := chat.Message{Role: chat.Assistant, Text: p.leak + " " + p.inRequest}
+		_, _ = w.Write(chat.Completions.Compose(&chat.Response{Messages: []chat.Message{said}}))
+	}))
+	t.Cleanup(provider.Close)
+	p.env = []string{
+		"PATH=" + os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
+		"OPENAI_BASE_URL=" + provider.URL, p.variable + "=" + p.inEnv,
+	}
+
+	p.Expect(os.CopyFS(p.dir, os.DirFS("testdata/base"))).To(Succeed())
+	p.Expect(os.CopyFS(p.dir, os.DirFS("../../internal/author/starter/common/openapi"))).To(Succeed())
+	p.write(".env", "OPENAI_API_KEY="+p.modelKey+"\nexport PGPASSWORD='"+p.inDotenv+"'\n")
+	p.write("baton.yaml", strings.ReplaceAll(p.read("baton.yaml"), "run: bot ", "run: bot ../"))
+	p.write("../research.bot", p.read("research.bot"))
+	request := fmt.Sprintf(`{"mcp_servers": [{"authorization_token": %q}], "messages": [{"content": "%s %s"}]}`,
+		p.inRequest, p.inEnv, p.inDotenv)
+	steps := strings.Replace(p.read("billing.bot"), `"ok"`, `"ok", "note": "`+p.leak+`"`, 1)
+	p.write("../billing.bot", "post $OPENAI_BASE_URL/chat/completions "+request+"\n"+steps)
+	p.write("../handoff.json", `{"customer_id": "cus_8812", "invoice_id": "inv_41", "amount_cents": 4900, "summary": "`+
+		p.leak+`"}`)
+	p.write("../log.jsonl", fmt.Sprintf(`{"id": %q, "messages": [{"role": "assistant", "tool_calls": `+
+		`[{"name": "f", "args": {"about": %q, "order_id": %q}}]}]}`, p.inEnv, p.leak, p.inDotenv))
+	return p
+}
+
+func (p *leakyProject) read(name string) string {
+	data, err := os.ReadFile(filepath.Join(p.dir, name))
+	p.Expect(err).NotTo(HaveOccurred())
+	return string(data)
+}
+
+func (p *leakyProject) write(name, text string) {
+	p.Expect(os.WriteFile(filepath.Join(p.dir, name), []byte(text), 0o600)).To(Succeed())
+}
+
+// baton runs a command, and then searches its output and every file of the project.
+func (p *leakyProject) baton(code int, command string) {
+	cmd := exec.Command("baton", strings.Fields(command)...)
+	cmd.Dir, cmd.Env = p.dir, p.env
+	output, _ := cmd.CombinedOutput() // The exit code is checked next.
+	p.Expect(cmd.ProcessState.ExitCode()).To(Equal(code), "baton %s:\n%s", command, output)
+	p.expectNoSecret("the output of baton "+command, string(output))
+	p.Expect(fs.WalkDir(os.DirFS(p.dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && name != ".env" {
+			p.expectNoSecret(name+" after baton "+command, p.read(name))
+		}
+		return err
+	})).To(Succeed())
+}
+
+// packed matches the gzipped data in an HTML report.
+var packed = regexp.MustCompile(`H4sI[\w-]+`)
+
+// expectNoSecret looks for the start and the end of each secret, since either may have been cut off.
+func (p *leakyProject) expectNoSecret(where, text string) {
+	for _, encoded := range packed.FindAllString(text, -1) {
+		zipped, _ := base64.RawURLEncoding.DecodeString(encoded)
+		reader, err := gzip.NewReader(bytes.NewReader(zipped))
+		p.Expect(err).NotTo(HaveOccurred())
+		data, _ := io.ReadAll(reader)
+		text += string(data)
+	}
+	const part = 12
+	for _, secret := range []string{p.inEnv, p.inDotenv, p.modelKey, p.inRequest, p.inAnswer} {
+		for line := range strings.Lines(text) {
+			if strings.Contains(line, secret[:part]) || strings.Contains(line, secret[len(secret)-part:]) {
+				p.t.Fatalf("%s holds the secret %s:\n%s", where, secret, line)
+			}
+		}
+	}
+}
