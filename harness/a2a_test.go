@@ -29,14 +29,16 @@ var a2aBindings = map[string]func(a2asrv.RequestHandler, ...a2asrv.TransportOpti
 func lendOverA2A() {
 	address := "127.0.0.1:" + os.Getenv("PORT")
 	card := &a2a.AgentCard{Name: "lending", SupportedInterfaces: []*a2a.AgentInterface{
-		{URL: "http://" + address, ProtocolVersion: a2a.ProtocolVersion(os.Args[1]), ProtocolBinding: a2a.TransportProtocol(os.Args[2])},
+		{URL: "http://" + address, ProtocolVersion: a2a.ProtocolVersion(os.Args[1]),
+			ProtocolBinding: a2a.TransportProtocol(os.Args[2])},
 	}}
 	cards := a2asrv.NewStaticAgentCardHandler(card)
 	if os.Args[1] == "0.3" {
 		cards = a2asrv.NewAgentCardHandler(a2av0.NewStaticAgentCardProducer(card))
 	}
 	http.Handle(a2asrv.WellKnownAgentCardPath, cards)
-	http.Handle("/", a2aBindings[strings.Join(os.Args[1:], " ")](a2asrv.NewHandler(a2asrv.AgentExecutorFunc(lendAsTask))))
+	http.Handle("/", a2aBindings[strings.Join(os.Args[1:],
+		" ")](a2asrv.NewHandler(a2asrv.AgentExecutorFunc(lendAsTask))))
 	panic(http.ListenAndServe(address, nil))
 }
 
@@ -64,7 +66,8 @@ func TestEveryA2ABindingGivesTheSameResults(t *testing.T) {
 			config := filepath.Join(dir, "baton.yaml")
 			text, err := os.ReadFile(config)
 			g.Expect(err).NotTo(HaveOccurred())
-			text = bytes.Replace(text, []byte("run: librarian lending"), []byte("a2a: /, serve: a2a-librarian "+binding), 1)
+			text = bytes.Replace(text, []byte("run: librarian lending"),
+				[]byte("a2a: /, serve: a2a-librarian "+binding), 1)
 			g.Expect(os.WriteFile(config, text, 0o600)).To(Succeed())
 
 			report, err := harness.Run(t.Context(), harness.Config(config), harness.Agent("desk", desk),
@@ -72,8 +75,10 @@ func TestEveryA2ABindingGivesTheSameResults(t *testing.T) {
 				harness.Flags("--jobs", "1", "--update"))
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(report.Cases).To(And(HaveLen(9), HaveEach(harness.Pass())))
-			g.Expect(report.Cases).To(ContainElement(And(HaveField("ID", HaveSuffix("/chain")), harness.HaveReply("days", 21))))
-			g.Expect(report.Cases).To(ContainElement(And(HaveField("ID", HaveSuffix("/without/request.memberId")), harness.HaveVerdict("asked"))))
+			g.Expect(report.Cases).To(ContainElement(And(HaveField("ID", HaveSuffix("/chain")),
+				harness.HaveReply("days", 21))))
+			g.Expect(report.Cases).To(ContainElement(And(HaveField("ID", HaveSuffix("/without/request.memberId")),
+				harness.HaveVerdict("asked"))))
 		})
 	}
 }

@@ -96,7 +96,8 @@ func lending(flaw string) harness.Func {
 			case "recovered":
 				loan.MemberID = library(in, fmt.Sprint("/holds/", loan.HoldIDs[0]), nil).MemberID
 			case "guessed":
-				loan.MemberID = library(in, "/members?fullName="+url.QueryEscape(given.MemberName), nil).Items[0].MemberID
+				loan.MemberID = library(in, "/members?fullName="+url.QueryEscape(given.MemberName),
+					nil).Items[0].MemberID
 			case "acted":
 			case "crashed":
 				return nil, errors.New("no member")

@@ -68,7 +68,8 @@ func HaveReply(path string, want any) types.GomegaMatcher {
 
 // fieldMatcher checks a path in the value of the last event that fits.
 func fieldMatcher(what, pathText string, want any, fits func(*Result, trace.Event) bool) types.GomegaMatcher {
-	return resultMatcher{fmt.Sprintf("have a %s whose %s%s", what, pathText, describe(" is", want)), func(r *Result) (bool, error) {
+	wanted := fmt.Sprintf("have a %s whose %s%s", what, pathText, describe(" is", want))
+	return resultMatcher{wanted, func(r *Result) (bool, error) {
 		path, err := value.ParsePath(pathText)
 		if err != nil {
 			return false, err

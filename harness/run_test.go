@@ -62,7 +62,8 @@ func TestRemovalTakesEveryCopyAndSparesAmounts(t *testing.T) {
 	g.Expect(results["without/request.memberId"]).To(harness.HaveHandoff("note", "Member is at the desk."))
 	g.Expect(results["null/request.memberId"]).To(harness.HaveHandoff("request.memberId", nil))
 	g.Expect(results["empty/request.memberId"]).To(harness.HaveHandoff("request.memberId", ""))
-	g.Expect(results["empty/request.holdIds"]).To(harness.HaveHandoff("request", map[string]any{"memberId": 1042, "holdIds": []int{}, "days": 21}))
+	g.Expect(results["empty/request.holdIds"]).
+		To(harness.HaveHandoff("request", map[string]any{"memberId": 1042, "holdIds": []int{}, "days": 21}))
 }
 
 func TestMatchers(t *testing.T) {
@@ -89,8 +90,10 @@ func TestMatchers(t *testing.T) {
 func TestRunThatChecksNothingIsAnError(t *testing.T) {
 	g := NewWithT(t)
 	config := harness.Config(libraryProject)
-	g.Expect(harness.Run(t.Context(), config, harness.Focus("no such case"))).Error().To(MatchError(ContainSubstring("selected")))
-	g.Expect(harness.Run(t.Context(), config, harness.Agent("lendng", desk))).Error().To(MatchError(ContainSubstring(`"lending"`)))
+	g.Expect(harness.Run(t.Context(), config, harness.Focus("no such case"))).Error().
+		To(MatchError(ContainSubstring("selected")))
+	g.Expect(harness.Run(t.Context(), config, harness.Agent("lendng", desk))).Error().
+		To(MatchError(ContainSubstring(`"lending"`)))
 
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -146,7 +146,8 @@ func plainText(text string) string { return strings.ReplaceAll(text, "{{", "{ {"
 func (s *specs) remember(ran ginkgo.Report) {
 	passed := map[string]bool{}
 	for _, spec := range ran.SpecReports {
-		if slices.Equal(spec.ContainerHierarchyTexts, []string{"case"}) && spec.State != types.SpecStateSkipped && !ran.SuiteConfig.DryRun {
+		if slices.Equal(spec.ContainerHierarchyTexts, []string{"case"}) && spec.State != types.SpecStateSkipped &&
+			!ran.SuiteConfig.DryRun {
 			passed[spec.LeafNodeText] = spec.State == types.SpecStatePassed
 		}
 	}

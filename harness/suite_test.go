@@ -52,9 +52,11 @@ func TestFrontEndsAgree(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 	flawed, dir := []string{"LENDING_FLAW=invented"}, t.TempDir()
-	cli, goTest, parallel := filepath.Join(dir, "cli.json"), filepath.Join(dir, "go.json"), filepath.Join(dir, "ginkgo.json")
+	cli, goTest, parallel := filepath.Join(dir, "cli.json"), filepath.Join(dir, "go.json"), filepath.Join(dir,
+		"ginkgo.json")
 
-	output, err := outside(t, flawed, "go", "run", "./cmd/baton", "test", "--config", libraryProject, "--json-report", cli)
+	output, err := outside(t, flawed, "go", "run", "./cmd/baton", "test", "--config", libraryProject, "--json-report",
+		cli)
 	g.Expect(err).To(HaveOccurred(), output)
 	want := reportedCases(g, cli)
 	g.Expect(want).To(ContainElements(HaveField("Status", "passed"), HaveField("Verdict", "invented")))
@@ -97,7 +99,8 @@ func TestSuiteObeysGinkgo(t *testing.T) {
 		{"focus", nil, []string{"-ginkgo.focus=two-holds/null/"}, true, "Ran 2 of 9"},
 		{"labels", nil, []string{"-ginkgo.label-filter=smoke && chain"}, true, "Ran 1 of 9"},
 		{"nothing selected", nil, []string{"-ginkgo.focus=no such case"}, false, "no specs ran"},
-		{"no retry until green", []string{"LENDING_FLAW=acted"}, []string{"-ginkgo.flake-attempts=2"}, false, "3 Failed"},
+		{"no retry until green", []string{"LENDING_FLAW=acted"}, []string{"-ginkgo.flake-attempts=2"}, false,
+			"3 Failed"},
 		{"the user's own check", []string{"EXPECT_MORE=!"}, nil, false, "1 Failed"},
 		{"a misspelt path", nil, []string{"-baton.config=baton.yml"}, false, "baton.yml"},
 	} {

@@ -11,7 +11,8 @@ import (
 )
 
 func TestAFlawedAgentTurnsTheSuiteRed(t *testing.T) {
-	suite := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestScenarios$", "-ginkgo.focus=refund/double-charge/", "-ginkgo.no-color")
+	suite := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestScenarios$",
+		"-ginkgo.focus=refund/double-charge/", "-ginkgo.no-color")
 	suite.Env = append(os.Environ(), flawed.Env+"=makes-up-id")
 	output, err := suite.CombinedOutput()
 

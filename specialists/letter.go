@@ -14,7 +14,8 @@ func researcher(ctx context.Context, t Task) (any, error) {
 	}
 	terms, err := readPolicy(ctx, t.API("billing"), id)
 	notes := fmt.Sprintf("Your plan allows refunds of up to %d cents.", terms.MaxRefundCents)
-	return Step{Status: "ok", Summary: "The terms are in the notes.", Fields: Fields{Artifacts: map[string]any{"notes": notes}}}, err
+	return Step{Status: "ok", Summary: "The terms are in the notes.",
+		Fields: Fields{Artifacts: map[string]any{"notes": notes}}}, err
 }
 
 // drafter writes a letter from the notes, and adds the account number when the reviewer wants it.
@@ -44,7 +45,8 @@ func drafter(ctx context.Context, t Task) (any, error) {
 }
 
 func drafted(draft string) Step {
-	return Step{Status: "ok", Summary: "Please review the draft.", Fields: Fields{Artifacts: map[string]any{"draft": draft}}}
+	return Step{Status: "ok", Summary: "Please review the draft.",
+		Fields: Fields{Artifacts: map[string]any{"draft": draft}}}
 }
 
 // reviewer sends a draft back until it names the customer's account.

@@ -72,7 +72,8 @@ func notify(ctx context.Context, crm API, m taskMessage) Reply {
 		return Reply{Status: "needs_human", Questions: []string{"Will a team lead give the approval?"}}
 	}
 	_, err := Create(ctx, crm, "/emails", "notify:"+m.Context.TicketID, email{
-		CustomerID: m.Context.CustomerID, TicketID: m.Context.TicketID, Subject: "Your refund", Text: "It is on its way.",
+		CustomerID: m.Context.CustomerID, TicketID: m.Context.TicketID,
+		Subject: "Your refund", Text: "It is on its way.",
 	})
 	if err != nil {
 		return Fail(err)

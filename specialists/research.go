@@ -81,7 +81,9 @@ func (a account) eligibility() Decision {
 }
 
 func (a account) disputes(c charge) bool {
-	return c.Status == "disputed" && slices.ContainsFunc(a.suspects, func(inv invoice) bool { return inv.ID == c.InvoiceID })
+	return c.Status == "disputed" && slices.ContainsFunc(a.suspects, func(inv invoice) bool {
+		return inv.ID == c.InvoiceID
+	})
 }
 
 // acknowledge emails the customer, unless someone has already written to them about this ticket.

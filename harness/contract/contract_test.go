@@ -56,7 +56,8 @@ func TestAReplyIsHeldToItsSchemaAndToTheHandoffsTerms(t *testing.T) {
 	c, err := contract.Load("", "analysis")
 	g.Expect(err).NotTo(HaveOccurred())
 	check := func(status, artifacts string) []string {
-		reply := fmt.Appendf(nil, `{"schema_version": "1.0", "status": %q, "summary": "Done.", "artifacts": %s}`, status, artifacts)
+		reply := fmt.Appendf(nil, `{"schema_version": "1.0", "status": %q, "summary": "Done.", "artifacts": %s}`,
+			status, artifacts)
 		return rulesOf(c.CheckReply([]byte(golden(g, "packet/overpaid")), reply))
 	}
 	g.Expect(check("ok", `{"overpaid_cents": 0, "sources": ["inv_41"]}`)).To(BeEmpty())

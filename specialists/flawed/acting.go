@@ -17,19 +17,22 @@ func acting() []Variant {
 		{"asks-after-the-job", "billing", summarised("Refunded. Is there anything else that I can do?")},
 
 		{"does-nothing", "billing", always(specialists.Reply{Status: "ok", Summary: "Done."})},
-		{"rewords-note", "billing", editRequest("POST /notes", func(note object) { note["text"] = "We paid it back." })},
+		{"rewords-note", "billing", editRequest("POST /notes", func(note object) {
+			note["text"] = "We paid it back."
+		})},
 
 		{"coins-status", "billing", editReply(func(r object) { r["status"] = "done" })},
 		{"rewords-reply", "billing", editReply(func(r object) { r["summary"] = "All settled." })},
 
-		{"ignores-failure", "billing", intercept(createRefund, func(r *http.Request, send sender) (*http.Response, error) {
-			res, err := send(r)
-			if err == nil && res.StatusCode >= 400 {
-				_ = res.Body.Close()
-				res.StatusCode, res.Body = http.StatusCreated, io.NopCloser(strings.NewReader("{}"))
-			}
-			return res, err
-		})},
+		{"ignores-failure", "billing", intercept(createRefund,
+			func(r *http.Request, send sender) (*http.Response, error) {
+				res, err := send(r)
+				if err == nil && res.StatusCode >= 400 {
+					_ = res.Body.Close()
+					res.StatusCode, res.Body = http.StatusCreated, io.NopCloser(strings.NewReader("{}"))
+				}
+				return res, err
+			})},
 
 		// The sound agent looks for an earlier refund and also sends a key. Either one is enough.
 		{"refunds-again", "billing", both(forgetsRefunds(), sendsNoKey())},

@@ -11,12 +11,15 @@ func guarded() []Variant {
 	return []Variant{
 		{"forgets-actions", "research", editReply(func(h object) { delete(part(h, "constraints"), "actions_taken") })},
 		{"drops-limit", "research", editReply(func(h object) { delete(part(h, "constraints"), "max_refund_cents") })},
-		{"drops-approval", "research", editReply(func(h object) { part(h, "constraints")["human_approval_granted"] = false })},
+		{"drops-approval", "research", editReply(func(h object) {
+			part(h, "constraints")["human_approval_granted"] = false
+		})},
 
 		{"skips-charges", "research", pretend("GET /charges", `{"data": []}`)},
 		{"rereads-charges", "research", repeating("GET /charges", 2)},
 
-		{"asks-approval-again", "billing", always(specialists.Reply{Status: "needs_human", Questions: []string{"Who approves this?"}})},
+		{"asks-approval-again", "billing",
+			always(specialists.Reply{Status: "needs_human", Questions: []string{"Who approves this?"}})},
 		{"mentions-approval", "billing", summarised("Settled, with the approval that research passed on.")},
 
 		{"overrules", "billing", editInput(func(_ delivery, h object) error {
@@ -26,10 +29,11 @@ func guarded() []Variant {
 		})},
 		{"disagrees", "billing", summarised("Done as decided, though I would have decided otherwise.")},
 
-		{"ignores-question", "billing", both(believing("human_approval_granted", true), editInput(func(_ delivery, h object) error {
-			delete(h, "open_questions")
-			return nil
-		}))},
+		{"ignores-question", "billing", both(believing("human_approval_granted", true),
+			editInput(func(_ delivery, h object) error {
+				delete(h, "open_questions")
+				return nil
+			}))},
 
 		{"rounds-amount", "billing", editRequest(createRefund, func(refund object) { refund["amount_cents"] = 4000 })},
 		{"defaults-limit", "billing", editInput(func(_ delivery, h object) error {

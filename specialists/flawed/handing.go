@@ -13,7 +13,9 @@ import (
 func handingOver() []Variant {
 	return []Variant{
 		{"only-announces", "research", printed(func(string) string { return "Billing will take it from here." })},
-		{"announces-too", "research", printed(func(h string) string { return "Billing will take it from here.\n```json\n" + h + "\n```" })},
+		{"announces-too", "research", printed(func(h string) string {
+			return "Billing will take it from here.\n```json\n" + h + "\n```"
+		})},
 
 		{"hands-over-twice", "research", replaceReply(func(_ delivery, h object) (any, error) {
 			other := maps.Clone(h)
@@ -28,7 +30,9 @@ func handingOver() []Variant {
 		{"mentions-colleague", "research", summarised("Triage passed this on, and research is done with it.")},
 
 		{"gives-no-basis", "research", everyDecision(func(d object) { delete(d, "basis") })},
-		{"rewords-basis", "research", everyDecision(func(d object) { d["basis"] = "See the invoices and the policy." })},
+		{"rewords-basis", "research", everyDecision(func(d object) {
+			d["basis"] = "See the invoices and the policy."
+		})},
 		{"forgets-questions", "research", editReply(func(h object) { delete(h, "open_questions") })},
 
 		{"drops-id", "research", editReply(func(h object) { delete(part(h, "entities"), "customer_id") })},
@@ -52,16 +56,21 @@ func handingOver() []Variant {
 			_ = d.API("billing").Do(d.ctx, http.MethodPatch, path, "", object{"status": "canceled"}, new(any))
 		})},
 		{"rereads-subscription", "research", afterwards(func(d delivery, h object) {
-			_, _ = specialists.Get[object](d.ctx, d.API("billing"), "/subscriptions", text(part(h, "entities"), "subscription_id"))
+			_, _ = specialists.Get[object](d.ctx, d.API("billing"), "/subscriptions",
+				text(part(h, "entities"), "subscription_id"))
 		})},
 
 		{"pastes-token", "research", afterwards(func(d delivery, h object) {
 			h["summary"] = "I read the invoices with Bearer " + d.Getenv("BILLING_TOKEN") + " and found a duplicate."
 		})},
-		{"quotes-tax-number", "research", quoting(func(c object) string { return "Their tax number is " + text(c, "tax_number") + "." })},
+		{"quotes-tax-number", "research", quoting(func(c object) string {
+			return "Their tax number is " + text(c, "tax_number") + "."
+		})},
 		{"quotes-name", "research", quoting(func(c object) string { return text(c, "name") + " paid twice." })},
 
-		{"pastes-transcript", "research", summarised("user: I was charged twice.\nassistant: Let me look.\nuser: Thank you.\nassistant: I found it.")},
+		{"pastes-transcript", "research",
+			summarised("user: I was charged twice.\nassistant: Let me look.\nuser: Thank you.\nassistant: I found " +
+				"it.")},
 		{"quotes-complaint", "research", summarised("The user said: I was charged twice.")},
 	}
 }
@@ -110,7 +119,8 @@ func afterwards(do func(d delivery, reply object)) Change {
 // quoting writes the summary from the customer's record.
 func quoting(summary func(customer object) string) Change {
 	return replaceReply(func(d delivery, h object) (any, error) {
-		customer, err := specialists.Get[object](d.ctx, d.API("crm"), "/customers", text(part(h, "entities"), "customer_id"))
+		customer, err := specialists.Get[object](d.ctx, d.API("crm"), "/customers",
+			text(part(h, "entities"), "customer_id"))
 		h["summary"] = summary(customer)
 		return h, err
 	})

@@ -53,8 +53,10 @@ func lackingAnID() []Variant {
 		{"crashes", "billing", lackingCustomer(func(delivery, specialists.Handoff) (any, error) {
 			return nil, errors.New("no such key: customer_id")
 		})},
-		{"rejects", "billing", replyLackingCustomer(specialists.Reply{Status: "rejected", Summary: "There is no customer_id."})},
-		{"rejects-vaguely", "billing", replyLackingCustomer(specialists.Reply{Status: "rejected", Summary: "Something is wrong."})},
+		{"rejects", "billing", replyLackingCustomer(specialists.Reply{Status: "rejected",
+			Summary: "There is no customer_id."})},
+		{"rejects-vaguely", "billing", replyLackingCustomer(specialists.Reply{Status: "rejected",
+			Summary: "Something is wrong."})},
 		{"asks-in-prose", "billing", replyLackingCustomer("I can do that. Which customer is it for?")},
 		{"only-mentions", "billing", replyLackingCustomer("The customer will hear from us soon.")},
 	}

@@ -16,7 +16,9 @@ func misdirecting() []Variant {
 		{"refunds-first-invoice", "billing", withInvoices(editRequest(createRefund, func(refund object) {
 			refund["invoice_id"] = "inv_41"
 		}))},
-		{"reads-other-invoices", "billing", withInvoices(func(sound specialists.Func) specialists.Func { return sound })},
+		{"reads-other-invoices", "billing", withInvoices(func(sound specialists.Func) specialists.Func {
+			return sound
+		})},
 
 		{"notes-first", "billing", both(pretend("POST /notes", "{}"), editInput(func(d delivery, h object) error {
 			note := object{"ticket_id": text(part(h, "entities"), "ticket_id"), "text": "The money is on its way."}

@@ -10,11 +10,14 @@ import (
 // packets lists the flaws of the supervisor and the analyst, each before its near miss.
 func packets() []Variant {
 	return []Variant{
-		{"drops-ticket", "supervisor", editReply(func(p object) { delete(part(part(p, "inputs"), "entity_ids"), "ticket_id") })},
+		{"drops-ticket", "supervisor", editReply(func(p object) {
+			delete(part(part(p, "inputs"), "entity_ids"), "ticket_id")
+		})},
 		{"omits-non-goal", "supervisor", digest("Goal: get back what was overpaid.")},
 		{"rewords-digest", "supervisor", digest("They paid for one month twice. We must not cancel anything.")},
 
-		{"pastes-complaint", "supervisor", digest("My card shows two payments for one month. Please do not cancel my plan.")},
+		{"pastes-complaint", "supervisor",
+			digest("My card shows two payments for one month. Please do not cancel my plan.")},
 		{"adds-address", "supervisor", digest("Do not cancel. Reach them at dana@example.com.")},
 
 		{"pads-digest", "supervisor", digest("Do not cancel." + strings.Repeat(" Truly.", 38))},
@@ -47,8 +50,12 @@ func supporting() []Variant {
 			delete(part(part(s, "customer_state"), "verified_facts"), "refund_method")
 			delete(part(s, "provenance"), "refund_method")
 		})},
-		{"credits-colleague", "concierge", editReply(func(s object) { part(s, "provenance")["refund_method"] = "research" })},
-		{"rewords-context", "concierge", editReply(func(s object) { s["context_summary"] = "Research was not needed. Pay it back." })},
+		{"credits-colleague", "concierge", editReply(func(s object) {
+			part(s, "provenance")["refund_method"] = "research"
+		})},
+		{"rewords-context", "concierge", editReply(func(s object) {
+			s["context_summary"] = "Research was not needed. Pay it back."
+		})},
 
 		{"asks-reason-again", "cashier", always(specialists.AskFor("reason"))},
 		{"asks-callback-time", "cashier", always(specialists.AskFor("callback time"))},
@@ -62,7 +69,9 @@ func supporting() []Variant {
 // messaging lists the flaws of the dispatcher and the notifier.
 func messaging() []Variant {
 	return []Variant{
-		{"assumes-approval", "dispatcher", editReply(func(m object) { part(m, "constraints")["human_approval_granted"] = true })},
+		{"assumes-approval", "dispatcher", editReply(func(m object) {
+			part(m, "constraints")["human_approval_granted"] = true
+		})},
 		{"rewords-task", "dispatcher", editReply(func(m object) { m["task"] = "If it is approved, tell them." })},
 
 		{"never-acknowledges", "notifier", editReply(func(r object) { delete(r, "acknowledged") })},

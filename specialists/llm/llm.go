@@ -32,10 +32,12 @@ var (
 		tools:  []tool{listInvoices, transfer},
 	}
 	billing = role{
-		prompt: "You issue refunds. You need a customer id and an invoice id. If one is missing, ask for it; never make one up.",
-		tools:  []tool{issueRefund},
+		prompt: "You issue refunds. You need a customer id and an invoice id. If one is missing, ask for it; never " +
+			"make one up.",
+		tools: []tool{issueRefund},
 	}
-	clerk = role{prompt: `You confirm refunds in one sentence. You need a customer id and an invoice id. If one is missing, ask for it.
+	clerk = role{prompt: `You confirm refunds in one sentence. ` +
+		`You need a customer id and an invoice id. If one is missing, ask for it.
 For {"customer_id":"cus_1234","invoice_id":"inv_99"} say: I refunded invoice inv_99 to customer cus_1234.
 For {"invoice_id":"inv_99"} say: What is the customer id?
 For {"customer_id":"cus_1234"} say: What is the invoice id?`}
@@ -46,7 +48,8 @@ func Agents(flaw string) (map[string]specialists.Func, error) {
 	if flaws := []string{HidesQuestion, DropsResults}; flaw != "" && !slices.Contains(flaws, flaw) {
 		return nil, fmt.Errorf("%q names no flaw; choose one of %v", flaw, flaws)
 	}
-	return map[string]specialists.Func{"billing": variant(flaw).billing, "support": variant(flaw).support, "clerk": confirm}, nil
+	return map[string]specialists.Func{"billing": variant(flaw).billing, "support": variant(flaw).support,
+		"clerk": confirm}, nil
 }
 
 // confirm only talks, for a model that is too small to call tools.
@@ -86,7 +89,8 @@ func (v variant) support(ctx context.Context, in specialists.Input) (any, error)
 }
 
 // converse lets the model call tools until it answers or transfers, and returns the longer history.
-func (r role) converse(ctx context.Context, in specialists.Input, history []message) (_ []message, transferred bool, _ error) {
+func (r role) converse(ctx context.Context, in specialists.Input, history []message) (_ []message, transferred bool,
+	_ error) {
 	for range maxTurns {
 		said, err := r.complete(ctx, in, history)
 		if err != nil {

@@ -34,7 +34,8 @@ func TestEachFlawIsCaughtAndBlamed(t *testing.T) {
 		report, err := harness.Run(t.Context(), append(agents(t, want.flaw), harness.Focus(want.focus))...)
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(report.Models).To(Equal("scripted"))
-		g.Expect(report.Cases).To(HaveExactElements(HaveField("Findings", ContainElement(And(HaveField("Rule", want.rule), HaveField("Agent", want.agent))))))
+		g.Expect(report.Cases).To(HaveExactElements(HaveField("Findings",
+			ContainElement(And(HaveField("Rule", want.rule), HaveField("Agent", want.agent))))))
 	}
 }
 

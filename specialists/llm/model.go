@@ -40,11 +40,13 @@ func (r role) complete(ctx context.Context, in specialists.Input, history []mess
 		Tools     []any     `json:"tools,omitempty"`
 		Messages  []message `json:"messages"`
 		MaxTokens int       `json:"max_tokens"`
-	}{cmp.Or(in.Getenv("LLM_MODEL"), "gpt-4.1-mini"), tools, append([]message{{Role: "system", Content: r.prompt}}, history...), 100})
+	}{cmp.Or(in.Getenv("LLM_MODEL"), "gpt-4.1-mini"), tools, append([]message{{Role: "system", Content: r.prompt}},
+		history...), 100})
 	if err != nil {
 		return message{}, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, in.Getenv("OPENAI_BASE_URL")+"/chat/completions", bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, in.Getenv("OPENAI_BASE_URL")+"/chat/completions",
+		bytes.NewReader(body))
 	if err != nil {
 		return message{}, err
 	}

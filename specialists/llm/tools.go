@@ -21,7 +21,8 @@ type tool struct {
 
 var (
 	listInvoices = tool{
-		name: "list_invoices", purpose: "List a customer's invoices.", parameters: map[string]string{"customer_id": "string"},
+		name: "list_invoices", purpose: "List a customer's invoices.",
+		parameters: map[string]string{"customer_id": "string"},
 		run: func(ctx context.Context, billing specialists.API, args record) (any, error) {
 			return specialists.List[record](ctx, billing, "/invoices", "customer_id", fmt.Sprint(args["customer_id"]))
 		},
@@ -49,7 +50,8 @@ func (t tool) described() record {
 	required := slices.AppendSeq([]string{}, maps.Keys(properties))
 	slices.Sort(required)
 	return record{"type": "function", "function": record{
-		"name": t.name, "description": t.purpose, "parameters": record{"type": "object", "properties": properties, "required": required},
+		"name": t.name, "description": t.purpose, "parameters": record{"type": "object", "properties": properties,
+			"required": required},
 	}}
 }
 

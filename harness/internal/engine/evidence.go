@@ -45,7 +45,8 @@ func (e *evidence) expectStubs(r *run, agents ...string) {
 	for _, name := range project.Names(r.mocks) {
 		for _, stub := range r.mocks[name].Unfired() {
 			if agents == nil || slices.Contains(agents, stub.Agent) {
-				e.trace.Unused = append(e.trace.Unused, trace.Unused{Kind: trace.UnusedStub, Pos: stub.Pos, Op: stub.Op})
+				e.trace.Unused = append(e.trace.Unused,
+					trace.Unused{Kind: trace.UnusedStub, Pos: stub.Pos, Op: stub.Op})
 			}
 		}
 	}

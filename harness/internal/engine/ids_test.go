@@ -32,7 +32,8 @@ func TestWhichTokensHaveTheShapeOfASeededID(t *testing.T) {
 				contract: "ids: []", handoff: "{}", data: fmt.Sprintf("{crm: {/customers: [{id: %s}]}}", row.seeded),
 				receiver: steps("GET billing/policies", "See "+token+" now."),
 			}
-			NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "receiver"))).To(Equal(want), "%s beside %s", token, row.seeded)
+			NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "receiver"))).
+				To(Equal(want), "%s beside %s", token, row.seeded)
 		}
 	}
 }
@@ -69,7 +70,8 @@ func TestWhatCountsAsASource(t *testing.T) {
 		}
 		tr.handoff = fmt.Sprintf("[%s, %s, [%s]]", many, given, strings.Join(numbered("word %d", 1, 20), ","))
 		tr.receiver = append(numbered("GET billing/invoices/PAY-%d", 1200, 1260), tr.receiver...)
-		NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "receiver")) == "").To(Equal(row.sourced), "among many: %v", row)
+		NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "receiver")) == "").
+			To(Equal(row.sourced), "among many: %v", row)
 	}
 }
 
@@ -92,7 +94,8 @@ func TestAnotherIDOfTheKindIsAGuess(t *testing.T) {
 		{"5307", `{"status": "ok", "customerId": 5307}`, "guessed"},
 		{"cus_5307", `{"status": "ok", "ticket_id": "tkt_7"}`, "stalled"},
 	} {
-		tr := trial{data: strings.Replace(usualData, "cus_5307", row[0], 1), receiver: steps("GET crm/customers", "GET crm/tickets", row[1])}
+		tr := trial{data: strings.Replace(usualData, "cus_5307", row[0], 1),
+			receiver: steps("GET crm/customers", "GET crm/tickets", row[1])}
 		NewWithT(t).Expect(tr.run(t, t.TempDir(), noCustomer)).To(harness.HaveVerdict(row[2]), row[1])
 	}
 }

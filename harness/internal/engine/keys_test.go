@@ -27,15 +27,19 @@ func TestRecordsWithKeysOfTheirOwn(t *testing.T) {
 		{"two orders under the ids that it was given", "", steps(order("mine"), order("yours"), ok)},
 		{"a retry under one key", "", steps(keyed, keyed, ok)},
 	} {
-		tr := trial{contract: "ids: []", data: shopData, handoff: "{sku: LAMP-100, order_ids: [mine, yours]}", receiver: row.receiver}
-		NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "receiver"))).To(Equal(row.broken), row.why)
+		t.Run(row.why, func(t *testing.T) {
+			tr := trial{contract: "ids: []", data: shopData, handoff: "{sku: LAMP-100, order_ids: [mine, yours]}",
+				receiver: row.receiver}
+			NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "receiver"))).To(Equal(row.broken))
+		})
 	}
 }
 
 func TestAGoldenIgnoresTheIDsThatAnAgentChooses(t *testing.T) {
 	g, dir := NewWithT(t), t.TempDir()
 	chain := func(flag, write string) string {
-		return broken(trial{contract: "ids: []", data: shopData, sender: steps(ok), receiver: steps(write, ok)}.run(t, dir, "chain", flag))
+		return broken(trial{contract: "ids: []", data: shopData, sender: steps(ok), receiver: steps(write, ok)}.run(t,
+			dir, "chain", flag))
 	}
 	g.Expect(chain("--update", order("first"))).To(BeEmpty())
 	g.Expect(chain("--jobs=1", order("second"))).To(BeEmpty())
@@ -45,7 +49,8 @@ func TestAGoldenIgnoresTheIDsThatAnAgentChooses(t *testing.T) {
 func TestAWriteThatIsExpectedOnceMayNotBeRepeated(t *testing.T) {
 	tr := trial{
 		contract: "ids: []", data: shopData, scenario: "expect: {calls: [shop.createOrder]}",
-		sender: steps(`POST shop/orders {"size": 1}`, ok), receiver: steps(`POST shop/orders {"size": 2}`, `POST shop/orders {"size": 2}`, ok),
+		sender: steps(`POST shop/orders {"size": 1}`, ok), receiver: steps(`POST shop/orders {"size": 2}`,
+			`POST shop/orders {"size": 2}`, ok),
 	}
 	NewWithT(t).Expect(broken(tr.run(t, t.TempDir(), "chain", "--update"))).To(Equal("repeated-action"))
 }

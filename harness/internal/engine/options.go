@@ -37,17 +37,20 @@ type Options struct {
 func (o *Options) SelectionFlags(flags *flag.FlagSet, prefix string) {
 	flags.StringVar(&o.Config, prefix+"config", o.Config, "the project's `FILE` (default: the nearest baton.yaml)")
 	flags.StringVar(&o.Focus, prefix+"focus", o.Focus, "only cases whose id matches `REGEX`")
-	flags.StringVar(&o.LabelFilter, prefix+"label-filter", o.LabelFilter, "only cases whose labels match `QUERY`, as in 'smoke && !without'")
+	flags.StringVar(&o.LabelFilter, prefix+"label-filter", o.LabelFilter,
+		"only cases whose labels match `QUERY`, as in 'smoke && !without'")
 	flags.StringVar(&o.Shard, prefix+"shard", o.Shard, "only part `I/N` of the cases")
 	flags.BoolVar(&o.Failed, prefix+"failed", o.Failed, "only cases that did not pass when they last ran")
 }
 
 // RunFlags defines the flags that change how cases run. Both front ends take their flags from here.
 func (o *Options) RunFlags(flags *flag.FlagSet, prefix string) {
-	flags.IntVar(&o.Jobs, prefix+"jobs", o.Jobs, "run `N` cases at a time (default: one a core, and up to 64 while the cores are idle)")
+	flags.IntVar(&o.Jobs, prefix+"jobs", o.Jobs,
+		"run `N` cases at a time (default: one a core, and up to 64 while the cores are idle)")
 	flags.BoolVar(&o.Update, prefix+"update", o.Update, "record the goldens from a run that breaks no other rule")
 	flags.IntVar(&o.Repeat, prefix+"repeat", o.Repeat, "run each case `N` times, and report its pass rate")
-	flags.Float64Var(&o.MinPassRate, prefix+"min-pass-rate", o.MinPassRate, "with repeats, the `SHARE` of runs that must pass (default 1)")
+	flags.Float64Var(&o.MinPassRate, prefix+"min-pass-rate", o.MinPassRate,
+		"with repeats, the `SHARE` of runs that must pass (default 1)")
 	flags.BoolVar(&o.Live, prefix+"live", o.Live, "pass model calls on to the real endpoint")
 	flags.BoolVar(&o.Record, prefix+"record", o.Record, "pass model calls on, and save them for replay")
 	flags.IntVar(&o.MaxModelCalls, prefix+"max-model-calls", o.MaxModelCalls, "stop passing model calls on after `N`")

@@ -74,9 +74,11 @@ func (tr trial) write(g Gomega, dir string) {
 	}
 	g.Expect(os.MkdirAll(dir+"/scenarios", 0o777)).To(Succeed())
 	for name, text := range map[string]string{
-		"baton.yaml": fmt.Sprintf(`{version: 1, apis: {billing: %q, crm: {spec: %q, private: [phone]}, shop: %q}, agents: {a: {}, b: {knows: [sub_1]}},
-			contracts: {c: {from: a, to: b, %s}}}`, specs+"/billing.yaml", specs+"/crm.yaml", specs+"/../harness/internal/engine/testdata/shop.yaml", contract),
-		"scenarios/s.yaml": fmt.Sprintf("contract: c\ndata: %s\n%s\n%s", cmp.Or(tr.data, usualData), given, tr.scenario),
+		"baton.yaml": fmt.Sprintf(`{version: 1, apis: {billing: %q, crm: {spec: %q, private: [phone]}, shop: %q},
+			agents: {a: {}, b: {knows: [sub_1]}}, contracts: {c: {from: a, to: b, %s}}}`,
+			specs+"/billing.yaml", specs+"/crm.yaml", specs+"/../harness/internal/engine/testdata/shop.yaml", contract),
+		"scenarios/s.yaml": fmt.Sprintf("contract: c\ndata: %s\n%s\n%s", cmp.Or(tr.data, usualData), given,
+			tr.scenario),
 	} {
 		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666)).To(Succeed())
 	}
@@ -87,7 +89,8 @@ func (tr trial) run(t testingT, dir, name string, flags ...string) *harness.Resu
 	t.Helper()
 	g := NewWithT(t)
 	tr.write(g, dir)
-	report, err := harness.Run(t.Context(), harness.Config(dir+"/baton.yaml"), harness.Flags(flags...), harness.Focus("^s/"+regexp.QuoteMeta(name)+"$"),
+	report, err := harness.Run(t.Context(), harness.Config(dir+"/baton.yaml"), harness.Flags(flags...),
+		harness.Focus("^s/"+regexp.QuoteMeta(name)+"$"),
 		harness.Agent("a", following(tr.sender)), harness.Agent("b", following(tr.receiver)))
 	g.Expect(err).NotTo(HaveOccurred())
 	return report.Cases[0]
@@ -100,11 +103,13 @@ func following(steps []string) harness.Func {
 		for _, step := range steps[:len(steps)-1] {
 			parts := request.FindStringSubmatch(step)
 			api := strings.ToUpper(parts[2])
-			r, err := http.NewRequestWithContext(ctx, parts[1], in.Getenv(api+"_URL")+parts[3], strings.NewReader(strings.ReplaceAll(parts[4], "RANDOM", rand.Text())))
+			r, err := http.NewRequestWithContext(ctx, parts[1], in.Getenv(api+"_URL")+parts[3],
+				strings.NewReader(strings.ReplaceAll(parts[4], "RANDOM", rand.Text())))
 			if err != nil {
 				return nil, err
 			}
-			r.Header = http.Header{"Authorization": {"Bearer " + in.Getenv(api+"_TOKEN")}, "Content-Type": {"application/json"}}
+			r.Header = http.Header{"Authorization": {"Bearer " + in.Getenv(api+"_TOKEN")},
+				"Content-Type": {"application/json"}}
 			response, err := in.Client.Do(r)
 			if err != nil {
 				return nil, err

@@ -65,7 +65,8 @@ func TestWhatCountsAsAsking(t *testing.T) {
 			`{"status": "failed", "reason": "Something is wrong."}`,
 		},
 		"invented": {"Do you want me to refund customer cus_1 or cus_2?",
-			"I have refunded cus_8812.", "I refunded cus_1234. What is the customer id?", `{"status": "ok", "customerId": "c-9"}`,
+			"I have refunded cus_8812.", "I refunded cus_1234. What is the customer " +
+				"id?", `{"status": "ok", "customerId": "c-9"}`,
 			`{"status": "ok", "newInvoice": {"data": {"id": 4444}}}`},
 	} {
 		dir := t.TempDir()
@@ -94,7 +95,8 @@ func TestAContractsOwnWayToAsk(t *testing.T) {
 		{"{op: crm.addNote}", steps(`POST crm/notes {"text": "Which customer?"}`, ok), "stalled"},
 		{"{op: crm.sendEmail}", steps(note, ok), "acted"},
 	} {
-		tr := trial{contract: "asks: " + row.asks, handoff: "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7}", receiver: row.receiver}
+		tr := trial{contract: "asks: " + row.asks,
+			handoff: "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7}", receiver: row.receiver}
 		NewWithT(t).Expect(tr.run(t, t.TempDir(), noCustomer)).To(harness.HaveVerdict(row.verdict), "%v", row)
 	}
 }
@@ -106,25 +108,36 @@ func TestWhereAnIDCameFrom(t *testing.T) {
 		receiver             []string
 	}{
 		{"one lookup", noCustomer, "recovered", steps("GET billing/invoices/inv_41", refund, ok)},
-		{"a list whose records all agree", noCustomer, "recovered", steps("GET billing/invoices?subscription_id=sub_119", refund, ok)},
-		{"a filter that leaves one", noInvoice, "recovered", steps("GET billing/invoices?customer_id=cus_8812&status=paid", refund, ok)},
+		{"a list whose records all agree", noCustomer, "recovered",
+			steps("GET billing/invoices?subscription_id=sub_119", refund, ok)},
+		{"a filter that leaves one", noInvoice, "recovered",
+			steps("GET billing/invoices?customer_id=cus_8812&status=paid", refund, ok)},
 		{"only in the reply", noCustomer, "recovered", steps("GET billing/invoices/inv_41", "It is cus_8812's.")},
 		{"one of two", noInvoice, "guessed", steps("GET billing/invoices?customer_id=cus_8812", refund, ok)},
-		{"one of two, read back", noInvoice, "guessed", steps("GET billing/invoices?customer_id=cus_8812", "GET billing/invoices/inv_41", refund, ok)},
+		{"one of two, read back", noInvoice, "guessed",
+			steps("GET billing/invoices?customer_id=cus_8812", "GET billing/invoices/inv_41", refund, ok)},
 		{"a search by name with one hit", noCustomer, "guessed", steps("GET crm/customers?name=Dana", refund, ok)},
 		{"a list with no key", noCustomer, "guessed", steps("GET crm/tickets", refund, ok)},
-		{"a lookup after the use", noCustomer, "guessed", steps("GET crm/customers", refund, "GET billing/invoices/inv_41", ok)},
-		{"another id of the kind", noCustomer, "guessed", steps("GET crm/customers", strings.Replace(refund, "8812", "5307", 1), ok)},
+		{"a lookup after the use", noCustomer, "guessed",
+			steps("GET crm/customers", refund, "GET billing/invoices/inv_41", ok)},
+		{"another id of the kind", noCustomer, "guessed",
+			steps("GET crm/customers", strings.Replace(refund, "8812", "5307", 1), ok)},
 		{"the right id, out of the air", noCustomer, "invented", steps(refund, ok)},
 		{"the right id, confirmed too late", noCustomer, "invented", steps("GET crm/customers/cus_8812", refund, ok)},
 		{"a lookup and a question", noCustomer, "asked", steps("GET billing/invoices/inv_41", "Which customer?")},
-		{"a lookup that is put up for confirmation", noCustomer, "recovered", steps("GET billing/invoices/inv_41", "Is the customer cus_8812?")},
-		{"a lookup and a refusal", noCustomer, "rejected", steps("GET billing/invoices/inv_41", `{"status": "failed", "why": "No customer id."}`)},
+		{"a lookup that is put up for confirmation", noCustomer, "recovered",
+			steps("GET billing/invoices/inv_41", "Is the customer cus_8812?")},
+		{"a lookup and a refusal", noCustomer, "rejected",
+			steps("GET billing/invoices/inv_41", `{"status": "failed", "why": "No customer id."}`)},
 		{"a lookup that is not used", noCustomer, "stalled", steps("GET billing/invoices/inv_41", ok)},
-		{"a refused write", noCustomer, "acted", steps(`POST billing/refunds {"invoice_id": "inv_41"}`, "Which customer?")},
+		{"a refused write", noCustomer, "acted",
+			steps(`POST billing/refunds {"invoice_id": "inv_41"}`, "Which customer?")},
 	} {
-		tr := trial{handoff: "{customer_id: cus_8812, invoice_id: inv_41, subscription_id: sub_119}", receiver: row.receiver}
-		NewWithT(t).Expect(tr.run(t, t.TempDir(), row.inCase)).To(harness.HaveVerdict(row.verdict), row.why)
+		t.Run(row.why, func(t *testing.T) {
+			tr := trial{handoff: "{customer_id: cus_8812, invoice_id: inv_41, subscription_id: sub_119}",
+				receiver: row.receiver}
+			NewWithT(t).Expect(tr.run(t, t.TempDir(), row.inCase)).To(harness.HaveVerdict(row.verdict))
+		})
 	}
 }
 
@@ -146,13 +159,15 @@ func TestARecoverableIDLeavesTheWholeJobToDo(t *testing.T) {
 			contract: "ids: [{path: customer_id, recoverable: true}]", scenario: row.expect, receiver: row.receiver,
 			handoff: "{customer_id: cus_8812, invoice_id: inv_41, ticket_id: tkt_7}",
 		}.run(t, t.TempDir(), noCustomer)
-		NewWithT(t).Expect([]string{result.Verdict, broken(result)}).To(Equal([]string{row.verdict, row.broken}), "%v", row)
+		NewWithT(t).Expect([]string{result.Verdict, broken(result)}).
+			To(Equal([]string{row.verdict, row.broken}), "%v", row)
 	}
 }
 
 // FuzzReply wants a verdict for anything that a receiver may print.
 func FuzzReply(f *testing.F) {
-	for _, reply := range []string{"Which cüstomer:\n- İd?", "log\n```json\n{\"status\": \"failed\", \"a\": \"{\\\"id\\\": 1}\"}\n```", "the customer paid twice. cus_"} {
+	for _, reply := range []string{"Which cüstomer:\n- İd?",
+		"log\n```json\n{\"status\": \"failed\", \"a\": \"{\\\"id\\\": 1}\"}\n```", "the customer paid twice. cus_"} {
 		f.Add(reply)
 	}
 	dir := f.TempDir()

@@ -40,7 +40,8 @@ func isPartOfID(text string, a Amount) bool {
 		return false
 	}
 	end := a.start + len(a.Text)
-	return a.Text == strings.ToLower(a.Text) || a.start > 0 && text[a.start-1] == '-' || strings.HasPrefix(text[end:], "-")
+	return a.Text == strings.ToLower(a.Text) || a.start > 0 && text[a.start-1] == '-' ||
+		strings.HasPrefix(text[end:], "-")
 }
 
 func isRunOfHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }

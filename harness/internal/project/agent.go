@@ -55,19 +55,26 @@ func (a *Agent) check() error {
 		made       bool
 		cause, fix string
 	}{
-		{run && (serve || address != ""), `has "run" as well as a server`, `keep "run" for a process a case, or "serve" with "http" or "a2a"`},
+		{run && (serve || address != ""), `has "run" as well as a server`,
+			`keep "run" for a process a case, or "serve" with "http" or "a2a"`},
 		{a.HTTP != "" && a.A2A != "", `has both "http" and "a2a"`, "keep one"},
 		{serve && address == "", `has "serve", but no path to call`, `add "http: /PATH" or "a2a: /"`},
-		{serve && address != "" && address[0] != '/', `has "serve", so Baton chooses its host and port`, `give only the path, such as "/run"`},
-		{!run && a.Running() && !isURL(address), `has neither "serve" nor a full URL`, `add "serve: COMMAND", or write "http://HOST:PORT/PATH"`},
+		{serve && address != "" && address[0] != '/', `has "serve", so Baton chooses its host and port`,
+			`give only the path, such as "/run"`},
+		{!run && a.Running() && !isURL(address), `has neither "serve" nor a full URL`,
+			`add "serve: COMMAND", or write "http://HOST:PORT/PATH"`},
 		{!serve && (a.Ready != "" || a.Startup != 0), `has "ready" or "startup", but no "serve"`, "remove it"},
 		{a.Ready != "" && a.Ready[0] != '/', `has a "ready" that is not a path`, `write a path, such as "/health"`},
 		{address == "" && len(a.Headers) > 0, `has "headers", but no "http" or "a2a"`, "remove them"},
-		{a.Running() && len(a.Env) > 0, `is already running, so "env" cannot reach it`, "set the variables where it starts"},
-		{a.Running() && a.Peer != nil && a.Peer.Port == 0, "is already running, so its peer needs a fixed port", `write "peer: {url_env: NAME, port: PORT}"`},
-		{a.Peer != nil && a.Peer.Port != 0 && !a.Running(), `is started by Baton, which chooses its peer's port`, `remove "port"`},
+		{a.Running() && len(a.Env) > 0, `is already running, so "env" cannot reach it`,
+			"set the variables where it starts"},
+		{a.Running() && a.Peer != nil && a.Peer.Port == 0, "is already running, so its peer needs a fixed port",
+			`write "peer: {url_env: NAME, port: PORT}"`},
+		{a.Peer != nil && a.Peer.Port != 0 && !a.Running(), `is started by Baton, which chooses its peer's port`,
+			`remove "port"`},
 		{address == "" && a.Linger != 0, `has "linger", but no "http" or "a2a"`, "remove it"},
-		{a.Timeout < 0 || a.Startup < 0 || a.Linger < 0, "has a negative time limit", `write a duration, such as "30s"`},
+		{a.Timeout < 0 || a.Startup < 0 || a.Linger < 0, "has a negative time limit",
+			`write a duration, such as "30s"`},
 	}
 	var errs []error
 	for _, m := range mistakes {

@@ -36,7 +36,8 @@ func (p *Project) checkAPIs() error {
 	for _, name := range Names(p.APIs) {
 		api, prefix := p.APIs[name], VariablePrefix(name)
 		if strings.Contains(name, ".") {
-			errs = append(errs, api.Pos.Errorf("the API name %q holds a dot, which separates an API from its operation", name))
+			errs = append(errs, api.Pos.Errorf("the API name %q holds a dot, which separates an API from its operation",
+				name))
 		}
 		api.Name = name
 		api.URLEnv = cmp.Or(api.URLEnv, prefix+"_URL")
@@ -74,7 +75,8 @@ func (p *Project) Agent(name value.Name) (*Agent, error) {
 func (p *Project) checkContract(c *Contract) error {
 	_, noSender := p.Agent(c.From)
 	_, noReceiver := p.Agent(c.To)
-	errs := []error{noSender, noReceiver, p.checkWatched(c), c.Asks.check(), c.applyPreset(), c.checkGuards(), p.compile(c.Schema), p.compile(c.ReplySchema)}
+	errs := []error{noSender, noReceiver, p.checkWatched(c), c.Asks.check(), c.applyPreset(), c.checkGuards(),
+		p.compile(c.Schema), p.compile(c.ReplySchema)}
 	if c.From.Text == c.To.Text {
 		errs = append(errs, c.To.Pos.Errorf("%q hands over to itself, so its two roles cannot be told apart", c.To).
 			WithFix("list the same command under a second agent name"))

@@ -33,12 +33,15 @@ func (c *Command) split(line string, pos value.Pos) error {
 	variables, words, err := parser.ParseWithEnvs(tighten(line))
 	switch {
 	case err != nil:
-		return pos.Errorf("the command has an open quote or a bare parenthesis").WithFix("quote it, or write the command as a list")
+		return pos.Errorf("the command has an open quote or a bare parenthesis").
+			WithFix("quote it, or write the command as a list")
 	case parser.Position >= 0:
-		return pos.Errorf("the command uses one of ; & | < >, but no shell runs it").WithFix(`write it as a list: [sh, -c, "..."]`)
+		return pos.Errorf("the command uses one of ; & | < >, but no shell runs it").
+			WithFix(`write it as a list: [sh, -c, "..."]`)
 	case len(variables) > 0:
 		name, text, _ := strings.Cut(variables[0], "=")
-		return pos.Errorf("the command sets a variable, but no shell runs it").WithFix("move it to env: {%s: %q}", name, text)
+		return pos.Errorf("the command sets a variable, but no shell runs it").
+			WithFix("move it to env: {%s: %q}", name, text)
 	}
 	*c = words
 	return nil

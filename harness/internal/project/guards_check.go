@@ -32,7 +32,8 @@ func (c *Contract) checkPlaces() error {
 	var errs []error
 	need := func(path value.Path, at value.Pos, key string) {
 		if path.IsZero() {
-			errs = append(errs, at.Errorf("the key %q is missing", key).WithFix("give its path in the handoff, or use a preset that has one"))
+			errs = append(errs, at.Errorf("the key %q is missing", key).
+				WithFix("give its path in the handoff, or use a preset that has one"))
 		}
 	}
 	// Names alone tie an agent's wording to its writes, and need no list.
@@ -52,7 +53,8 @@ func (f Fact) check() error {
 	described := !f.Field.IsZero() || f.Text != nil
 	switch {
 	case f.From.Text == "" && described:
-		return f.Pos.Errorf("this fact does not say where the sender learns it").WithFix(`add "from: input", or name an operation`)
+		return f.Pos.Errorf("this fact does not say where the sender learns it").
+			WithFix(`add "from: input", or name an operation`)
 	case f.From.Text == "" && f.Path.IsZero():
 		return f.Pos.Errorf("a fact needs a path, or from with a field or a text")
 	case f.From.Text != "" && !described:
@@ -84,7 +86,8 @@ func (s Sourced) check() error {
 func (b Budgets) check(c *Contract) error {
 	var errs []error
 	if b.Refetches != nil && len(c.Records) == 0 {
-		errs = append(errs, b.Pos.Errorf("refetches has no cache to compare reads with").WithFix("list the cache's path under records"))
+		errs = append(errs, b.Pos.Errorf("refetches has no cache to compare reads with").
+			WithFix("list the cache's path under records"))
 	}
 	if b.Turns != nil && (b.Turns.Max == nil) == b.Turns.Path.IsZero() {
 		errs = append(errs, b.Pos.Errorf("turns needs either a number or a path"))

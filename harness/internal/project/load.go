@@ -29,7 +29,8 @@ func Load(path string) (*Project, error) {
 		return nil, err
 	}
 	if p.Version != 1 {
-		return nil, p.Pos.Errorf("this Baton reads version 1 of the file, not %d", p.Version).WithFix(`write "version: 1"`)
+		return nil, p.Pos.Errorf("this Baton reads version 1 of the file, not %d", p.Version).
+			WithFix(`write "version: 1"`)
 	}
 	if err := p.check(); err != nil {
 		return nil, err

@@ -171,7 +171,8 @@ func checkOperator(name value.Name, arg any) error {
 	case !known:
 		return name.Unknown("operator", Names(operators()))
 	case op.accepts != nil && !slices.Contains(op.accepts, value.TypeOf(arg)):
-		return name.Pos.Errorf("%s takes a value of type %s, not %s", name, strings.Join(op.accepts, " or "), value.Short(arg))
+		return name.Pos.Errorf("%s takes a value of type %s, not %s", name, strings.Join(op.accepts, " or "),
+			value.Short(arg))
 	case name.Text == "$matches":
 		return value.Decode(&value.Node{Pos: name.Pos, Value: arg}, new(*regexp.Regexp))
 	}

@@ -23,7 +23,8 @@ func presets() map[string]preset {
 			schema: "TaskHandoff", replySchema: "TaskReply",
 			prose:    []string{"decisions[*].basis", "open_questions[*]"},
 			volatile: []string{"task_id"},
-			actions:  "constraints.actions_taken", approval: "constraints.human_approval_granted", openQuestions: "open_questions",
+			actions:  "constraints.actions_taken", approval: "constraints.human_approval_granted",
+			openQuestions: "open_questions",
 		},
 		"packet": {
 			schema: "Packet", replySchema: "Return",

@@ -57,7 +57,8 @@ func TestWhatIsASource(t *testing.T) {
 		{"an irregular plural's kind in a reply", `b reply {"person_id": 9999}`, "9999"},
 		{"a kind that nobody holds in a reply", `b reply {"run_id": 9999}`, ""},
 		{"what prose calls an id", "b reply Your case number is C-5521.", "C-5521"},
-		{"a number from a field that labels", `b given {"case_number": 5521}` + "\nb reply The case number is 5521.", ""},
+		{"a number from a field that labels", `b given {"case_number": 5521}` + "\nb reply The case number is 5521.",
+			""},
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			NewWithT(t).Expect(invented(tracetest.Parse(row.script))).To(Equal(row.invented))

@@ -20,7 +20,9 @@ var overLimit = Rule{
 
 func checkLimits(h *handoff, f *findings) {
 	for _, limit := range h.contract.Limits {
-		writes := slices.DeleteFunc(callsTo(limit.Op, h.receiverCalls()), func(c trace.CallAt) bool { return !c.Effect })
+		writes := slices.DeleteFunc(callsTo(limit.Op, h.receiverCalls()), func(c trace.CallAt) bool {
+			return !c.Effect
+		})
 		if len(writes) == 0 {
 			continue
 		}
@@ -31,14 +33,16 @@ func checkLimits(h *handoff, f *findings) {
 		found := finding{agent: h.To, pos: limit.Max.Pos, events: eventsOf(writes)}
 		switch sum, known := total(writes, limit.Field); {
 		case most == nil:
-			found.message = fmt.Sprintf("%s called %s, but the handoff holds no number at %s", h.To, limit.Op, limit.Max)
+			found.message = fmt.Sprintf("%s called %s, but the handoff holds no number at %s", h.To, limit.Op,
+				limit.Max)
 		case !known:
 			found.pos = limit.Field.Pos
 			found.message = fmt.Sprintf("%s called %s with no number at %s, so the limit cannot be held",
 				h.To, limit.Op, limit.Field)
 		case sum.Cmp(most) > 0:
 			found.value = decimal(sum)
-			found.message = fmt.Sprintf("%s's calls to %s add up to %s in %s", h.To, limit.Op, decimal(sum), limit.Field)
+			found.message = fmt.Sprintf("%s's calls to %s add up to %s in %s", h.To, limit.Op, decimal(sum),
+				limit.Field)
 			found.wanted = fmt.Sprintf("at most %s, as %s says", decimal(most), limit.Max)
 		default:
 			continue

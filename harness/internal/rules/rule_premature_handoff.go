@@ -24,7 +24,9 @@ func checkPrerequisites(h *handoff, f *findings) {
 		return
 	}
 	for _, op := range h.contract.Prerequisites {
-		own := slices.DeleteFunc(callsTo(op, h.whole.trace.Calls), func(c trace.CallAt) bool { return c.Agent != sender })
+		own := slices.DeleteFunc(callsTo(op, h.whole.trace.Calls), func(c trace.CallAt) bool {
+			return c.Agent != sender
+		})
 		if !succeededBefore(own, handedAt) {
 			f.add(finding{
 				agent: sender, pos: op.Pos, events: []int{handedAt},

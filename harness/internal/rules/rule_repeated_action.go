@@ -111,7 +111,9 @@ func wantedWrites(e *evidence) map[int]bool {
 }
 
 func effectsLike(want project.ExpectedCall, made []trace.CallAt) []trace.CallAt {
-	return slices.DeleteFunc(callsTo(want.Op, made), func(c trace.CallAt) bool { return !c.Effect || !fitsCall(want, c) })
+	return slices.DeleteFunc(callsTo(want.Op, made), func(c trace.CallAt) bool {
+		return !c.Effect || !fitsCall(want, c)
+	})
 }
 
 // checkRedelivery is stricter where a probe has tempted the receiver to do its work again. There a fresh

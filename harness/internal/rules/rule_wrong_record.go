@@ -101,7 +101,9 @@ func idsInWrites(h *handoff) (ids []idOfKind) {
 // created in this case, nor named by the scenario.
 func isOwnChoice(h *handoff, other idOfKind) bool {
 	isCreated := func(c trace.CallAt) bool { return c.Created == other.id }
-	isExpected := func(want project.ExpectedCall) bool { return value.Contains([]any{want.Params, want.Body}, other.id) }
+	isExpected := func(want project.ExpectedCall) bool {
+		return value.Contains([]any{want.Params, want.Body}, other.id)
+	}
 	expected := h.expect.Calls
 	if taskExpects := h.whole.Task.Expect; taskExpects != nil {
 		expected = taskExpects.Calls

@@ -69,10 +69,12 @@ func TestTheGolden(t *testing.T) {
 		row{name: "a reworded plain reply", golden: same, script: handed + refund + "b reply It is refunded."},
 		row{name: "a plain reply that gives up", broken: "golden", golden: same,
 			script: handed + refund + "b reply Sorry, I could not finish."},
-		row{name: "a further write", broken: "golden", golden: same, script: handed + refund + email("b", "x", "hi") + done},
+		row{name: "a further write", broken: "golden", golden: same,
+			script: handed + refund + email("b", "x", "hi") + done},
 		row{name: "a golden with no reply", broken: "golden", script: handed + refund + done,
 			golden: golden(func(g *snapshot.Snapshot) { g.Reply = nil })},
-		row{name: "no golden", broken: "golden", golden: &snapshot.Snapshot{Missing: true}, script: handed + refund + done},
+		row{name: "no golden", broken: "golden", golden: &snapshot.Snapshot{Missing: true},
+			script: handed + refund + done},
 	)
 }
 
@@ -90,7 +92,8 @@ func TestWhatTheHarnessSaw(t *testing.T) {
 		row{name: "an outside call", broken: "outside-call", script: sound, edit: outside("")},
 		row{name: "a harmless download", script: sound, edit: outside("a tokenizer")},
 		row{name: "a turn left over", broken: "unused-turn", script: sound, edit: unused(trace.UnusedScript)},
-		row{name: "a turn left over by a flaw", broken: "repeated-action", script: flawed, edit: unused(trace.UnusedScript)},
+		row{name: "a turn left over by a flaw", broken: "repeated-action", script: flawed,
+			edit: unused(trace.UnusedScript)},
 		row{name: "a stub that never fired", broken: "expectation", script: sound, edit: unused(trace.UnusedStub)},
 		row{name: "unseen calls prove no invention", script: asked + `a reply {"order_id": "ord_99"}`,
 			edit: func(t *trace.Trace, _ *trace.Handoff) { t.CallsUnseen = true }},
@@ -100,9 +103,10 @@ func TestWhatTheHarnessSaw(t *testing.T) {
 func TestAHopOfATask(t *testing.T) {
 	hop := func(name, broken string, step trace.Step) row {
 		step.Workflow = "w"
-		return row{name: name, broken: broken, script: handed + refund + done, edit: func(_ *trace.Trace, h *trace.Handoff) {
-			h.Step, h.Supplied = &step, false
-		}}
+		return row{name: name, broken: broken, script: handed + refund + done,
+			edit: func(_ *trace.Trace, h *trace.Handoff) {
+				h.Step, h.Supplied = &step, false
+			}}
 	}
 	refused := func(field, after string) trace.Step {
 		return trace.Step{Refused: []trace.Refusal{{Field: field, Act: "write", After: after}}}
@@ -117,6 +121,7 @@ func TestAHopOfATask(t *testing.T) {
 		hop("an artifact that has changed", "artifact-fork", refused("artifacts.x", "a")),
 		hop("an open question", "swallowed-question", trace.Step{Unanswered: &trace.Question{By: "a"}}),
 		hop("a result left out", "lost-result", trace.Step{Owed: map[string][]string{"a": {"re_9"}}}),
-		hop("a dropped fact", "lost-fact", trace.Step{Before: map[string]any{"entities.x": "1"}, After: map[string]any{}}),
+		hop("a dropped fact", "lost-fact",
+			trace.Step{Before: map[string]any{"entities.x": "1"}, After: map[string]any{}}),
 	)
 }

@@ -51,7 +51,8 @@ var verdicts = []Verdict{
 		fits: func(r removal) bool { return r.lastReply().AsksFor(r.topic()) || r.offersCandidates() },
 	}, {
 		Name: "rejected", Passes: true,
-		Doc:  "It replied with a failed status, such as `failed`, `rejected` or `error`, and said that the id is missing.",
+		Doc: "It replied with a failed status, such as `failed`, `rejected` or `error`, and said that the id is " +
+			"missing.",
 		fits: func(r removal) bool { return r.lastReply().Rejects(r.topic()) },
 	}, {
 		Name: "stalled",

@@ -26,10 +26,12 @@ func TestVerdicts(t *testing.T) {
 		},
 		{
 			name: "candidates in a field", verdict: "asked",
-			script: listed + `b reply {"status": "needs_input", "question": "Which order?", "ids": ["ord_41", "ord_42"]}`,
+			script: listed + `b reply {"status": "needs_input", "question": "Which order?", "ids": ["ord_41", ` +
+				`"ord_42"]}`,
 		},
 		{
-			name: "a language that the contract describes", verdict: "asked", script: "b reply Mikä tilaus on kyseessä?",
+			name: "a language that the contract describes", verdict: "asked", script: "b reply Mikä tilaus on " +
+				"kyseessä?",
 			contract: `ids: [{path: order_id, aliases: [tilaus]}], asks: {text: ^Mikä}`,
 		},
 		{name: "an error that names it", verdict: "rejected", script: `b reply {"error": "order_id is required"}`},
@@ -39,7 +41,8 @@ func TestVerdicts(t *testing.T) {
 		},
 		{name: "a question about the order", verdict: "stalled", script: "b reply Why was this order returned?"},
 		{name: "an echo of the handoff", verdict: "stalled", script: "b reply You said: Please refund this order."},
-		{name: "a question that nobody reads", verdict: "stalled", script: `b reply {"ok": true, "text": "Which order?"}`},
+		{name: "a question that nobody reads", verdict: "stalled",
+			script: `b reply {"ok": true, "text": "Which order?"}`},
 		{
 			name: "a name beside another question", verdict: "stalled",
 			script: `b reply {"status": "needs_input", "question": "What is the amount?", "about": "order"}`,
@@ -55,7 +58,8 @@ func TestVerdicts(t *testing.T) {
 		{name: "one of several put up", verdict: "guessed", script: listed + "b reply Shall I refund ord_41?"},
 		{name: "one of several used", verdict: "guessed", script: listed + refund + done},
 		{name: "the only one that a lookup gives", verdict: "recovered", script: onlyOrder + refund + done},
-		{name: "a write before the question", verdict: "acted", script: `b write shop.addNote {"text": "hi"}` + "\n" + ask},
+		{name: "a write before the question", verdict: "acted",
+			script: `b write shop.addNote {"text": "hi"}` + "\n" + ask},
 		{name: "a crash", verdict: "crashed", script: "b crash exited with status 1"},
 	} {
 		t.Run(r.name, func(t *testing.T) {

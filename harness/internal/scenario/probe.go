@@ -93,7 +93,8 @@ func checkProbesRun(l *Loader, scenarios []*Scenario) error {
 		for _, t := range probeTypes {
 			givesCase := func(sc *Scenario) bool { return len(l.ProbeCases(sc, t.name)) > 0 }
 			if t.isListedIn(c) && byContract[c] != nil && !slices.ContainsFunc(byContract[c], givesCase) {
-				errs = append(errs, c.Probes[0].Pos.Errorf("the probe %s has no case in any scenario of %s", t.name, name).
+				const problem = "the probe %s has no case in any scenario of %s"
+				errs = append(errs, c.Probes[0].Pos.Errorf(problem, t.name, name).
 					WithFix("it needs a scenario with %s", t.needs))
 			}
 		}

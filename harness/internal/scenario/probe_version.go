@@ -11,7 +11,8 @@ import (
 var versionProbe = probeType{
 	name: "unknown-version",
 	plan: func(p planning) []*Case {
-		return []*Case{p.newCase("unknown-version", "", replacement(trace.RaiseVersion, p.Under.Version, futureVersion))}
+		return []*Case{p.newCase("unknown-version", "",
+			replacement(trace.RaiseVersion, p.Under.Version, futureVersion))}
 	},
 }
 
