@@ -11,6 +11,7 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - lll
     - misspell
     - modernize
     - nolintlint
@@ -23,7 +24,12 @@ linters:
     rules:
       - path: harness/internal/reply/(spanish|portuguese|french|german)\.go # These hold no English.
         linters: [misspell]
+      - source: 'doc:"' # A struct tag cannot be broken into lines.
+        linters: [lll]
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     revive:
       rules:
         - name: context-as-argument

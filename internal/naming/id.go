@@ -73,5 +73,8 @@ func IsRequestKey(field string) bool {
 	if strings.Contains(lower, "idempoten") {
 		return true
 	}
-	return strings.Contains(lower, "-") && tracingWords.HasAny(Words(lower))
+	// A field such as leave-request-id names a record, so only a header's own spellings count.
+	words := Words(lower)
+	isHeader := strings.HasPrefix(lower, "x-") || len(words) == 2 && strings.HasSuffix(lower, "-id")
+	return isHeader && tracingWords.HasAny(words)
 }

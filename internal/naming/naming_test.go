@@ -49,7 +49,7 @@ func TestOutcomeOfAStatus(t *testing.T) {
 func TestRequestKeys(t *testing.T) {
 	answers(t, naming.IsRequestKey, map[string]bool{
 		"Idempotency-Key": true, "X-Request-Id": true, "X-Amzn-Trace-Id": true,
-		"X-Customer-Id": false, "request_id": false,
+		"X-Customer-Id": false, "request_id": false, "leave-request-id": false,
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/money"
+	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
@@ -58,8 +59,9 @@ type ledger struct {
 // unsourced returns the amounts in the texts of v that an agent had no source for at an event.
 func (a *Analysis) unsourced(ledgers map[*memory]*ledger, agent string, at int, v any) (amounts []string) {
 	value.Strings(v, func(_ value.Loc, text string) {
-		// A text that is nothing but an amount is a field's value, which the golden compares.
-		if found := money.In(text); len(found) == 0 || found[0].Text == strings.TrimSpace(text) {
+		// A field that holds nothing but an amount is a value, which the golden compares.
+		found := money.In(text)
+		if len(found) == 0 || found[0].Text == strings.TrimSpace(text) && !reply.IsPlain(v) {
 			return
 		}
 		own := a.Memories.of(agent, at)

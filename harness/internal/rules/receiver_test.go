@@ -57,6 +57,7 @@ func TestValuesInProse(t *testing.T) {
 	check(t,
 		row{name: "an amount from a field of cents", script: says("You get $49.00.")},
 		row{name: "an amount with no source", broken: "invented-value", script: says("You get $490.00.")},
+		row{name: "a reply that is only an amount", broken: "invented-value", script: says("$490.00")},
 		row{name: "an amount that the agent knows", script: says("The fee is $5.")},
 		row{name: "an amount from the prompt",
 			script: handed + "b prompt Returns cost $7.\n" + refund + "b reply It costs $7."},

@@ -61,8 +61,7 @@ func (i instant) in(c Clock, local bool) time.Time {
 	if i.hasZone || !local {
 		return i.wall
 	}
-	_, offset := c.Began.Zone()
-	return i.wall.Add(-time.Duration(offset) * time.Second)
+	return i.wall.Add(-offsetOf(c.Began))
 }
 
 // isNear reports whether the timestamp is the time of the run.
@@ -92,6 +91,10 @@ func (i instant) follows(run Clock, recorded instant, recording Clock) bool {
 		}
 	}
 	// "Tomorrow at nine" keeps its time of day, and moves by as many days as the calendar has.
+	inLocalTime := offsetOf(i.wall) == offsetOf(run.Began) && offsetOf(recorded.wall) == offsetOf(recording.Began)
+	if offsetOf(i.wall) != offsetOf(recorded.wall) && !inLocalTime {
+		return false
+	}
 	moved := wallClock(i.wall).Sub(wallClock(recorded.wall))
 	zone := recorded.wall.Location()
 	return moved == daysBetween(recording.Began, run.Began) ||
@@ -99,9 +102,11 @@ func (i instant) follows(run Clock, recorded instant, recording Clock) bool {
 }
 
 // wallClock returns a time as it reads, without its zone.
-func wallClock(t time.Time) time.Time {
-	_, offset := t.Zone()
-	return t.UTC().Add(time.Duration(offset) * time.Second)
+func wallClock(t time.Time) time.Time { return t.UTC().Add(offsetOf(t)) }
+
+func offsetOf(t time.Time) time.Duration {
+	_, seconds := t.Zone()
+	return time.Duration(seconds) * time.Second
 }
 
 func daysBetween(from, to time.Time) time.Duration {

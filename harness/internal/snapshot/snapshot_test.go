@@ -82,6 +82,7 @@ func TestWhichTimesFollowTheClock(t *testing.T) {
 		{"a fixed time", `"2041-03-04T10:00:00Z"`, `"2041-03-04T10:00:00Z"`, true},
 		{"in eight days for seven", `"2027-03-08T10:20:30Z"`, `"2027-03-12T16:45:10Z"`, false},
 		{"tomorrow at ten for nine", `"2027-03-02T09:00:00Z"`, `"2027-03-05T10:00:00Z"`, false},
+		{"nine in another zone", `"2027-03-02T09:00:00Z"`, `"2027-03-05T09:00:00+05:00"`, false},
 		{"another fixed time", `"2041-03-04T10:00:00Z"`, `"2041-09-17T03:00:00Z"`, false},
 		{"now for a fixed time", `"2041-03-04T10:00:00Z"`, `"2027-03-04T16:45:10Z"`, false},
 		{"a fixed time for now", `"2027-03-01T10:20:30Z"`, `"2041-03-04T10:00:00Z"`, false},
