@@ -218,6 +218,7 @@ linters:
         services:
           files:
             - "**/harness/internal/gateway/*.go"
+            - "**/harness/internal/intercept/*.go"
             - "**/harness/internal/watch/*.go"
             - "**/harness/relay/*.go"
             - "!$test"
@@ -279,6 +280,7 @@ linters:
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
         engine:
@@ -312,6 +314,7 @@ linters:
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
             - example.com/baton/harness/internal/scenario
@@ -349,6 +352,7 @@ linters:
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
             - example.com/baton/harness/internal/scenario
@@ -386,6 +390,7 @@ linters:
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay
             - example.com/baton/harness/internal/scenario

@@ -16,6 +16,8 @@ type Caller struct {
 	// Token is the credential that the caller must send, in the way that the description names.
 	// If it is empty, any credential of that kind will do.
 	Token string
+	// AlsoAccepts, if set, says whether another credential will do for this request.
+	AlsoAccepts func(r *http.Request, credential string) bool
 	// Scopes are OAuth scopes of the description, and operations as "api.operationId". Nil allows all.
 	Scopes []string
 	// Identify is for a program that holds several agents. If set, it gives the Agent and the Scopes
@@ -75,22 +77,25 @@ func (c credential) text(r *http.Request) string {
 	return r.Header.Get(c.name)
 }
 
-// check reports whether r holds a credential of this kind, and whether that is the token.
-func (c credential) check(r *http.Request, token string) (present, right bool) {
+// check reports whether r holds a credential of this kind, and whether the caller may use it.
+func (c credential) check(r *http.Request, caller *Caller) (present, right bool) {
+	isRight := func(secret string) bool {
+		return secret == caller.Token || caller.AlsoAccepts != nil && caller.AlsoAccepts(r, secret)
+	}
 	text := c.text(r)
 	scheme, rest, _ := strings.Cut(text, " ")
 	if c.scheme == "" {
 		// An API key may follow a word of the vendor's choice, as in "Token abc" or "Token token=abc".
-		return text != "", text == token || strings.TrimPrefix(rest, "token=") == token
+		return text != "", isRight(text) || isRight(strings.TrimPrefix(rest, "token="))
 	}
 	if !strings.EqualFold(scheme, c.scheme) {
 		return false, false
 	}
-	if user, password, ok := r.BasicAuth(); ok && (user == token || password == token) {
+	if user, password, ok := r.BasicAuth(); ok && (isRight(user) || isRight(password)) {
 		return true, true
 	}
 	rest = strings.TrimSpace(rest)
-	return rest != "", rest == token
+	return rest != "", isRight(rest)
 }
 
 func (c credential) String() string {
@@ -102,10 +107,10 @@ func (c credential) String() string {
 
 // isMet reports whether r holds every credential. An agent has one token, so one of them must be that. The
 // others, such as an application's id, may be anything.
-func (way requirement) isMet(r *http.Request, token string) bool {
-	anyRight := token == "" || len(way.credentials) == 0
+func (way requirement) isMet(r *http.Request, caller *Caller) bool {
+	anyRight := caller.Token == "" || len(way.credentials) == 0
 	for _, c := range way.credentials {
-		present, right := c.check(r, token)
+		present, right := c.check(r, caller)
 		if !present {
 			return false
 		}
@@ -114,8 +119,8 @@ func (way requirement) isMet(r *http.Request, token string) bool {
 	return anyRight
 }
 
-func (ways access) isMet(r *http.Request, token string) bool {
-	return len(ways) == 0 || slices.ContainsFunc(ways, func(way requirement) bool { return way.isMet(r, token) })
+func (ways access) isMet(r *http.Request, caller *Caller) bool {
+	return len(ways) == 0 || slices.ContainsFunc(ways, func(way requirement) bool { return way.isMet(r, caller) })
 }
 
 // inScope reports whether scopes name the operation, or hold all the OAuth scopes of one of its requirements.

@@ -74,7 +74,7 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (*exchange, *r
 	if err != nil {
 		request.Problems = nil // They would only follow from the error.
 	}
-	refused := h.gate.admit(x, request, r.Header.Get(p.keyHeader), p.access.isMet(r, h.gate.caller.Token))
+	refused := h.gate.admit(x, request, r.Header.Get(p.keyHeader), p.access.isMet(r, &h.gate.caller))
 	if refused == nil && err != nil {
 		refused = unreadableBody(p, err)
 	}

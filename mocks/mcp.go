@@ -85,7 +85,7 @@ func (s toolServer) call(r *http.Request, t tool, arguments []byte) (*mcp.CallTo
 	x.call.URL = urlOf(t.op, request.Path, request.Query)
 	// MCP clients send a bearer token, whatever the API itself takes.
 	asBearer := requirement{credentials: []credential{bearer}}
-	authenticated := p.access.isMet(r, caller.Token) || asBearer.isMet(r, caller.Token)
+	authenticated := p.access.isMet(r, &caller) || asBearer.isMet(r, &caller)
 	s.mock.process(x, s.gate.admit(x, request, key, authenticated))
 	if x.stub != nil && !x.stub.deliver(r) {
 		return nil, errors.New("the connection to the API was lost")

@@ -13,7 +13,6 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"example.com/baton/internal/value"
@@ -27,6 +26,7 @@ type Description struct {
 	Security map[string]*openapi3.SecurityScheme // by name; Swagger 2's are converted
 
 	source     *source
+	servers    []server
 	resolver   *resolver
 	validators validators
 	operations []*Operation
@@ -51,9 +51,11 @@ func load(fsys fs.FS, name string) (*Description, error) {
 		return nil, err
 	}
 	root := src.root()
+	servers := serversOf(root)
 	d := &Description{
 		Title:     text(object(root["info"])["title"]),
-		BasePath:  basePath(root),
+		BasePath:  servers[0].path,
+		servers:   servers,
 		Security:  securitySchemes(src),
 		source:    src,
 		resolver:  newResolver(src),
@@ -104,38 +106,6 @@ func (d *Description) Scopes() []string {
 // descriptions overlap. A schema is compiled once and kept, by its address.
 func (d *Description) CheckResponse(schema *openapi3.Schema, v any) []string {
 	return d.validators.get(schema, view{side: response}).check(v, subject{})
-}
-
-// basePath returns the path of the first server, with its variables at their defaults.
-func basePath(holder map[string]any) string {
-	address := text(holder["basePath"])
-	if servers := list(holder["servers"]); len(servers) > 0 {
-		server := object(servers[0])
-		address = text(server["url"])
-		for name, variable := range object(server["variables"]) {
-			address = strings.ReplaceAll(address, "{"+name+"}", text(object(variable)["default"]))
-		}
-		address = withoutHost(address)
-	}
-	address = strings.Trim(address, "/.")
-	if address == "" {
-		return ""
-	}
-	return "/" + unescape(address)
-}
-
-// withoutHost returns the path of a server's URL. It does without net/url, which refuses the
-// placeholders that descriptions leave in hosts, and it knows a host that has no scheme by its dot.
-func withoutHost(address string) string {
-	address, _, _ = strings.Cut(address, "?")
-	_, afterScheme, hasScheme := strings.Cut(address, "//")
-	if hasScheme {
-		address = afterScheme
-	}
-	if first, path, _ := strings.Cut(address, "/"); hasScheme || strings.ContainsAny(first, ".:{") {
-		return path
-	}
-	return address
 }
 
 func securitySchemes(src *source) map[string]*openapi3.SecurityScheme {

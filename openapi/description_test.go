@@ -102,6 +102,22 @@ func TestBasePath(t *testing.T) {
 	}
 }
 
+func TestEveryServerHasItsHostAndItsPath(t *testing.T) {
+	d := load(t, `
+openapi: 3.0.0
+servers:
+  - {url: 'https://{region}.Shop.test:8443/v1', variables: {region: {default: eu}}}
+  - {url: 'https://sandbox.shop.test/beta'}
+  - {url: /v1}
+paths:
+  /orders: {get: {}}
+  /files: {servers: [{url: 'https://files.shop.test'}], post: {}}
+`)
+	expect(t, "hosts", d.Hosts(), "eu.shop.test; files.shop.test; sandbox.shop.test")
+	expect(t, "the second server's path", d.Route("GET", "/beta/orders").Operation.ID, "getOrders")
+	expect(t, "Swagger 2", load(t, "{swagger: 2, host: shop.test, paths: {/a: {get: {}}}}").Hosts(), "shop.test")
+}
+
 func TestEveryOperationGetsAnIDOfItsOwn(t *testing.T) {
 	d := load(t, `
 openapi: 3.0.0

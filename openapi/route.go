@@ -39,14 +39,15 @@ type leaf struct {
 	names     []string // of the path's parameters, in order
 }
 
-// addRoutes puts o under the description's base path, which is the one that agents are given, and
-// also under that of its own server, if it has one.
+// addRoutes puts o under the description's base path, which is the one that agents are given, and also under the
+// path of each of its servers, for an agent whose URL is fixed in its code.
 func (d *Description) addRoutes(o *Operation) {
+	added := []string{d.BasePath}
 	d.addRoute(o, d.BasePath)
-	for _, holder := range []map[string]any{o.node, o.item} {
-		if len(list(holder["servers"])) > 0 {
-			d.addRoute(o, basePath(holder))
-			return
+	for _, s := range o.servers() {
+		if !slices.Contains(added, s.path) {
+			added = append(added, s.path)
+			d.addRoute(o, s.path)
 		}
 	}
 }

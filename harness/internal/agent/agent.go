@@ -40,6 +40,8 @@ type Setup struct {
 	Env    []string     // NAME=value is added to the inherited environment, and a bare NAME is removed from it
 	Func   Func         // if set, it replaces the command
 	Client *http.Client // for Func
+	// FinalEnv is like Env, but wins over the agent's own variables too.
+	FinalEnv []string
 	// Credentials says which variables the agent gets only as placeholders, and which values its log must not show.
 	// With nil, as in production, the agent inherits every variable.
 	Credentials *redact.Environment

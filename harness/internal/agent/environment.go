@@ -25,7 +25,13 @@ func newEnvironment(spec *project.Agent, s Setup) environment {
 	for _, name := range slices.Sorted(maps.Keys(spec.Env)) {
 		env = env.with(name, fill.text(spec.Env[name], nil))
 	}
+	env.changes = slices.Concat(env.changes, s.FinalEnv)
 	return env
+}
+
+// Getenv returns what reads the variables that an agent would get, or would find in the project's .env files.
+func Getenv(spec *project.Agent, s Setup) func(name string) string {
+	return newEnvironment(spec, s).named
 }
 
 func (e environment) with(name, text string) environment {

@@ -21,8 +21,9 @@ func services() []service {
 		{openMockListeners, attachMocks},
 		{openPeerListener, func(*run, *lane.Slot) {}}, // See withPeer.
 		{openTaskListener, attachTasks},
-		// The gateway is last, since its proxy lets through the listeners that the slot has by then.
+		// The gateway has the last listener, since its proxy lets through those that the slot has by then.
 		{openGatewayListener, attachGateway},
+		{openHosts, func(*run, *lane.Slot) {}}, // It leads to the mocks' listeners.
 	}
 }
 

@@ -30,7 +30,7 @@ func openMockListeners(s *Suite, slot *lane.Slot) error {
 }
 
 func attachMocks(r *run, slot *lane.Slot) {
-	caller := mocks.Caller{Agent: slot.Agent.Name, Scopes: scopesOf(slot.Agent)}
+	caller := mocks.Caller{Agent: slot.Agent.Name, Scopes: scopesOf(slot.Agent), AlsoAccepts: isPlaceholderAtOwnHost}
 	if app, isApp := r.collector.(*appCollector); isApp {
 		caller.Identify = app.identify
 	}

@@ -13,6 +13,7 @@ import (
 	"example.com/baton/harness/internal/agent"
 	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/golden"
+	"example.com/baton/harness/internal/intercept"
 	"example.com/baton/harness/internal/lane"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/redact"
@@ -38,6 +39,7 @@ type Suite struct {
 
 	options Options
 	gateway *gateway.Gateway
+	hosts   *intercept.Hosts
 	lanes   *lane.Pool
 	shard   *result.Shard
 	notices []string // the warnings from loading
@@ -90,6 +92,9 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 		options: options,
 	}
 	s.gateway = newGateway(s)
+	if s.hosts, err = findHosts(s); err != nil {
+		return nil, err
+	}
 	s.lanes = lane.NewPool(lane.Config{
 		Setup:   agent.Setup{Dir: p.Dir, Credentials: environment},
 		Funcs:   options.Funcs,
@@ -103,6 +108,7 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 func (s *Suite) Close() {
 	s.lanes.Close()
 	s.gateway.Close()
+	s.hosts.Close()
 }
 
 // Warnings returns what has come to light so far about the descriptions and the servers.

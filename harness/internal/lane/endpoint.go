@@ -17,11 +17,21 @@ type Endpoint struct {
 	// Host is its address, as 127.0.0.1:PORT.
 	Host string
 
-	port    int
-	server  http.Server
-	handler atomic.Pointer[http.Handler]
-	pace    atomic.Pointer[lockstep] // set while two deliveries overlap
-	traffic *traffic
+	port     int
+	server   http.Server
+	handler  atomic.Pointer[http.Handler]
+	pace     atomic.Pointer[lockstep] // set while two deliveries overlap
+	diverted atomic.Pointer[Diversion]
+	traffic  *traffic
+}
+
+// A Diversion takes some of an endpoint's requests, whatever the case, and passes them on to other endpoints.
+type Diversion interface {
+	http.Handler
+	// Serves reports whether a request is one of those.
+	Serves(*http.Request) bool
+	// Close ends the connections that it has taken over.
+	Close()
 }
 
 func listen(port int) (*Endpoint, error) {
@@ -44,9 +54,33 @@ func (e *Endpoint) URL() string { return "http://" + e.Host }
 // Serve sets the handler. With nil, calls are refused until the next case sets one.
 func (e *Endpoint) Serve(handler http.Handler) { e.handler.Store(&handler) }
 
-func (e *Endpoint) close() { _ = e.server.Close() }
+// Divert puts a diversion in front of the handler, for as long as the endpoint lasts.
+func (e *Endpoint) Divert(d Diversion) { e.diverted.Store(&d) }
+
+// diversionFor returns the diversion if it takes a request, or nil.
+func (e *Endpoint) diversionFor(r *http.Request) Diversion {
+	if d := e.diverted.Load(); d != nil && (*d).Serves(r) {
+		return *d
+	}
+	return nil
+}
+
+// CountConnection counts a connection that a handler takes over (+1), and its end (-1). A case waits for such a
+// connection as it does for the endpoint's own.
+func (e *Endpoint) CountConnection(change int64) { e.traffic.count(&e.traffic.open, change) }
+
+func (e *Endpoint) close() {
+	_ = e.server.Close()
+	if d := e.diverted.Load(); d != nil {
+		(*d).Close()
+	}
+}
 
 func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if d := e.diversionFor(r); d != nil {
+		d.ServeHTTP(w, r)
+		return
+	}
 	e.traffic.begin()
 	defer e.traffic.end()
 	if pace := e.pace.Load(); pace != nil {
@@ -69,7 +103,7 @@ func (endpoints inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	defer served.Body.Close()
 	for _, e := range endpoints {
-		if e.Host == r.URL.Host {
+		if e.Host == r.URL.Host || e.diversionFor(r) != nil {
 			served.RequestURI = r.URL.RequestURI()
 			return e.roundTrip(served)
 		}

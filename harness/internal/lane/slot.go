@@ -18,6 +18,8 @@ type Slot struct {
 	Running bool
 	// Withheld lists the credentials that the agent gets only as placeholders.
 	Withheld []string
+	// FinalEnv, if set, is shown the agent's variables once they are complete, and returns changes to them.
+	FinalEnv func(getenv func(name string) string) ([]string, error)
 
 	lane      *Lane
 	env       []string // NAME=value
@@ -42,6 +44,13 @@ func newSlot(l *Lane, a *project.Agent) (*Slot, error) {
 	setup.Func = config.Funcs[a.Name]
 	setup.Client = &http.Client{Transport: inProcess(s.endpoints)}
 	s.Withheld = agent.Withheld(a, setup)
+	if s.FinalEnv != nil {
+		var err error
+		if setup.FinalEnv, err = s.FinalEnv(agent.Getenv(a, setup)); err != nil {
+			s.close()
+			return nil, err
+		}
+	}
 	s.conn = agent.Open(a, setup)
 	return s, nil
 }

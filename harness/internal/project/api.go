@@ -18,6 +18,7 @@ type API struct {
 
 	MCPEnv string `yaml:"mcp_env" doc:"The variable that gives agents the MCP tools' URL. Default: NAME_MCP_URL."`
 
+	Hosts   []value.Name `yaml:"hosts" doc:"Hosts at which the mock answers too. Default: those of its servers."`
 	IDs     []string     `yaml:"ids" doc:"Id fields whose names do not look like ids."`
 	Private []string     `yaml:"private" doc:"Record fields whose values must never cross a handoff."`
 	Reads   []value.Name `yaml:"reads" doc:"Operations that change nothing, although they are POSTs."`

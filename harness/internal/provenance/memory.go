@@ -59,6 +59,9 @@ func (m *Memories) each(agent string, start, end int, visit func(at int, v any))
 			visit(at, e.Value)
 		case e.Kind == trace.Called:
 			visit(at, e.Call.Response)
+			if e.Call.Job != "" { // It may have stood only in a header of the response.
+				visit(at, map[string]any{"id": e.Call.Job})
+			}
 		}
 	}
 }

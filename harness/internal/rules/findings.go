@@ -63,6 +63,21 @@ func (f *findings) add(found finding) {
 	}
 }
 
+// replace puts a finding first, in place of those that it explains. If it is waived, they stay, so that one waiver
+// cannot excuse other rules.
+func (f *findings) replace(explained func(result.Finding) bool, found finding) {
+	earlier, earlierHops := f.list, f.hops
+	f.list, f.hops = nil, nil
+	f.add(found)
+	isWaived := result.FirstBroken(f.list) == nil
+	for i, other := range earlier {
+		if isWaived || !explained(other) {
+			f.list = append(f.list, other)
+			f.hops = append(f.hops, earlierHops[i])
+		}
+	}
+}
+
 // isNew keeps a handoff that has several contracts from giving one finding several times.
 func (f *findings) isNew(found result.Finding) bool {
 	key := fmt.Sprint(found.Rule, found.Message, found.Events)

@@ -76,7 +76,7 @@ func Judge(t *trace.Trace, c Contracts) *Judgement {
 	// An agent that met an error of Baton's, in place of its model's answer, shows nothing about itself.
 	stages := []stage{always}
 	if len(t.Misses) == 0 {
-		stages = []stage{always, normally, ifSound}
+		stages = []stage{always, normally, ifSound, afterAll}
 		j.Verdict = decideVerdicts(e)
 	}
 	found := &findings{evidence: e}
@@ -89,6 +89,9 @@ func Judge(t *trace.Trace, c Contracts) *Judgement {
 		}
 	}
 	j.Findings = found.sorted()
+	if broken := result.FirstBroken(j.Findings); broken != nil && broken.Rule == mockMiss.Name {
+		j.Verdict = "" // What the receiver did after the mock had failed it says nothing about it.
+	}
 	return j
 }
 

@@ -13,7 +13,7 @@ type Rule struct {
 
 // all lists the rules, in the order in which their findings are reported.
 var all = []Rule{
-	modelMiss, outsideCall, crashed, noHandoff, doubleHandoff, badRoute, schema, missingID, notDelivered,
+	modelMiss, mockMiss, outsideCall, crashed, noHandoff, doubleHandoff, badRoute, schema, missingID, notDelivered,
 	inventedID, wrongRecord, didNotAsk, needlessQuestion, repeatedQuestion, lostApproval, lostFact,
 	prematureHandoff, inventedValue, unreportedAction, falseClaim, repeatedAction, overLimit, unapprovedAction,
 	relitigatedDecision, ignoredQuestion, outOfScope, badCall, leak, contextBleed, overSharing, overBudget,
@@ -67,6 +67,8 @@ const (
 	// ifSound is a trace that has broken no rule so far. It suits a check whose finding would only be
 	// the consequence of another, as an unused stub is of a crash.
 	ifSound
+	// afterAll comes after all others, for a check that looks at their findings.
+	afterAll
 )
 
 func (r Rule) apply(current stage, e *evidence, found *findings) {

@@ -1,6 +1,6 @@
 openapi: 3.1.0
 info: {title: Library, version: "2"}
-servers: [{url: "https://library.example.com/api/v2"}]
+servers: [{url: "https://library.test/api/v2"}]
 security: [{key: []}]
 paths:
   /members:
