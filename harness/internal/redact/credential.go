@@ -2,10 +2,8 @@ package redact
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -67,9 +65,7 @@ func isNamedCredential(name, text string) bool {
 
 const shortestDistinctive = 8
 
-var plainWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,12})(?:[-_. ](?:[a-z]{1,10}|[A-Z]{1,10}))*$`)
-})
+var plainWords = value.Pattern(`^(?:[A-Z]?[a-z]{1,11}|[A-Z]{1,12})(?:[-_. ](?:[a-z]{1,10}|[A-Z]{1,10}))*$`)
 
 // IsPlain reports whether a secret is so short or so ordinary, such as "postgres" or "test-token", that a text may
 // hold it by chance.
@@ -86,16 +82,12 @@ type embedded struct {
 
 var (
 	// userInfo matches a URL's user and password. The password may hold an @ or a / that was not escaped.
-	userInfo = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://([^\s/:@]*)(?::([^\s,;]+))?@`) })
-	portPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+[/?]`) })
+	userInfo = value.Pattern(`://([^\s/:@]*)(?::([^\s,;]+))?@`)
+	portPath = value.Pattern(`^\d+[/?]`)
 	// assignment matches a field of a query, a connection string, a command line or a JSON object.
-	assignment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([\w.-]+)(?:=["']?|"\s*:\s*")((?:(?:Bearer|Basic) )?[^\s;&,"'?]+)`)
-	})
+	assignment = value.Pattern(`([\w.-]+)(?:=["']?|"\s*:\s*")((?:(?:Bearer|Basic) )?[^\s;&,"'?]+)`)
 	// webhook matches the URLs of chat services in which the path is the credential.
-	webhook = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,})`)
-	})
+	webhook = value.Pattern(`(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,})`)
 )
 
 // embeddedSecrets finds the secrets in a value whatever its variable is called, in order and without overlap.

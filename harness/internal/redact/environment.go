@@ -114,12 +114,23 @@ func newRedactor(secrets []value.Labelled) *value.Redactor {
 			plain = append(plain, secret)
 		} else {
 			distinctive = append(distinctive, secret.Secret)
+			distinctive = append(distinctive, randomParts(secret.Secret)...)
 		}
 	}
 	slices.SortFunc(plain, func(a, b value.Labelled) int {
 		return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Secret, b.Secret))
 	})
 	return value.NewRedactor(distinctive...).WithLabelled(slices.Compact(plain)...)
+}
+
+var longWord = value.Pattern(`[A-Za-z0-9]{16,}`)
+
+// randomParts returns the long runs of letters and digits in a secret. Programs escape the other characters in many
+// ways, as in \u00e9, \xc3 or \/, but they leave these runs as they are.
+func randomParts(secret string) []string {
+	return slices.DeleteFunc(longWord().FindAllString(secret, -1), func(part string) bool {
+		return value.AllDigits(part) || !strings.ContainsAny(part, "0123456789")
+	})
 }
 
 // Get returns a variable's real value. Baton's own environment wins over a .env file.

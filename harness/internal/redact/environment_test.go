@@ -79,6 +79,11 @@ func TestAPlainSecretIsHiddenOnlyBesideItsName(t *testing.T) {
 		To(Equal(map[string]any{"SHOP_PASSWORD": "[redacted]", "engine": "postgres"}))
 }
 
+func TestASecretIsHiddenHoweverItsOtherCharactersAreEscaped(t *testing.T) {
+	env, _ := read(t, &project.Project{}, "SHOP_KEY="+secret+"/é\n")
+	NewWithT(t).Expect(env.Redactor().Text(secret + `\/\u00e9`)).To(Equal(`[redacted]\/\u00e9`))
+}
+
 func TestDotenvIsReadAsAgentsReadIt(t *testing.T) {
 	g := NewWithT(t)
 	t.Setenv("BOTH_KEY", "from-the-shell-1")
