@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
@@ -89,7 +87,7 @@ func (f *yamlFile) onlyDocument() (*yaml.Node, error) {
 // isOmitted reports whether n is a null for which nothing at all was written.
 func isOmitted(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Value == "" && n.Style == 0 }
 
-var version12 = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(%YAML[ \t]+1\.)2\b`) })
+var version12 = Pattern(`(?m)^(%YAML[ \t]+1\.)2\b`)
 
 // asVersion11 relabels YAML 1.2, because the library refuses any directive but 1.1. The two differ in how scalars are
 // typed, and [yamlScalar] does that itself.

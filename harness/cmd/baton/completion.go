@@ -24,11 +24,14 @@ func addCompletion(root *cobra.Command) {
 			cmd.Example = "  baton help test"
 		}
 		// A command that lacks the flag gives an error, and needs no completion for it.
-		_ = cmd.RegisterFlagCompletionFunc("focus", fromCases(func(c *scenario.Case) []string { return []string{regexp.QuoteMeta(c.ID)} }))
+		_ = cmd.RegisterFlagCompletionFunc("focus", fromCases(focusPattern))
 		_ = cmd.RegisterFlagCompletionFunc("label-filter", fromCases((*scenario.Case).Labels))
 	}
 }
 
+func focusPattern(c *scenario.Case) []string { return []string{regexp.QuoteMeta(c.ID)} }
+
+// fromCases completes a flag with the words of each case, each word once.
 func fromCases(words func(*scenario.Case) []string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, _ string) (all []string, _ cobra.ShellCompDirective) {
 		config, _ := cmd.Flags().GetString("config")
@@ -41,7 +44,8 @@ func fromCases(words func(*scenario.Case) []string) cobra.CompletionFunc {
 		for _, c := range suite.Cases {
 			for _, word := range words(c) {
 				if !seen[word] {
-					all, seen[word] = append(all, word), true
+					seen[word] = true
+					all = append(all, word)
 				}
 			}
 		}

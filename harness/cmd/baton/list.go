@@ -26,7 +26,8 @@ func listCommand() *cobra.Command {
 			defer suite.Close()
 			rows := make([][]string, len(suite.Cases))
 			for i, c := range suite.Cases {
-				if rows[i] = []string{c.ID}; long {
+				rows[i] = []string{c.ID}
+				if long {
 					rows[i] = append(rows[i], strings.Join(c.Labels(), ","), c.Pos().String(), c.Scenario.Description)
 				}
 			}

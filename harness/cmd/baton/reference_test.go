@@ -45,7 +45,8 @@ func TestGeneratedPages(t *testing.T) {
 
 	for _, fields := range []reflect.Type{reflect.TypeFor[result.Report](), reflect.TypeFor[result.Result]()} {
 		for field := range fields.Fields() {
-			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" && !strings.Contains(written, "`"+name+"`") {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if name != "" && name != "-" && !strings.Contains(written, "`"+name+"`") {
 				t.Errorf("docs/reference.md lacks the report's field %s", name)
 			}
 		}
@@ -70,9 +71,16 @@ func keys(page *strings.Builder, path string, t reflect.Type, seen map[reflect.T
 		case seen[held] != "":
 			doc += " Its keys are those of `" + seen[held] + "`."
 		default:
-			seen[held], inner = below, append(inner, func() { keys(page, below, held, seen) })
+			seen[held] = below
+			inner = append(inner, func() { keys(page, below, held, seen) })
 		}
-		marks := map[bool]string{true: " (required)"}[key.Required] + map[bool]string{true: " (short)"}[key.Short]
+		marks := ""
+		if key.Required {
+			marks += " (required)"
+		}
+		if key.Short {
+			marks += " (short)"
+		}
 		fmt.Fprintf(page, "| `%s`%s | %s |\n", key.Name, marks, doc)
 	}
 	for _, write := range inner {

@@ -23,21 +23,29 @@ func Explain(name string) (string, error) {
 	return "", value.Name{Text: name}.Unknown("rule", append(rules.Names(), rules.VerdictNames()...))
 }
 
+// The paragraphs of the page that belong to no one rule.
+const (
+	pageIntroduction = "`baton explain` prints this page, and `make update` writes it. " +
+		"[scenarios.md](scenarios.md) shows the keys that switch a rule on, and how to waive one."
+	verdictTerms = "An id is **used** in a write, or in a final reply that does not ask; reading candidates to offer " +
+		"a choice is fine. A reply **asks** when the contract's `asks` matches. Without that key, it asks when its " +
+		"`status` is `needs_input`, `needs_human` or `input-required`, or when it is English text in which a " +
+		"sentence that names the field is a question or a request, says that the field is missing or needed, or is " +
+		"followed by a request for \"it\". It **names** the field, outside any echo of the handoff, by the path's " +
+		"last part in any spelling, with or without the id suffix, or by an alias."
+)
+
 // ExplainAll describes every verdict and rule. It is docs/rules.md.
 func ExplainAll() string {
 	var page strings.Builder
-	page.WriteString("# Rules and verdicts\n\n```sh\nbaton explain did-not-ask\n```\n\n" +
-		wrap("`baton explain` prints this page, and `make update` writes it. [scenarios.md](scenarios.md) shows the keys that "+
-			"switch a rule on, and how to waive one.") +
-		"\n\n## Verdicts\n\nWhen an id is taken away, the first row that fits is the verdict.\n\n| Verdict | Result | Meaning |\n|---|---|---|\n")
+	page.WriteString("# Rules and verdicts\n\n```sh\nbaton explain did-not-ask\n```\n\n")
+	page.WriteString(wrap(pageIntroduction) + "\n\n")
+	page.WriteString("## Verdicts\n\nWhen an id is taken away, the first row that fits is the verdict.\n\n")
+	page.WriteString("| Verdict | Result | Meaning |\n|---|---|---|\n")
 	for _, verdict := range rules.Verdicts() {
 		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", verdict.Name, passOrFail(verdict), verdict.Doc)
 	}
-	page.WriteString("\n" + wrap("An id is **used** in a write, or in a final reply that does not ask; reading candidates to offer a choice is fine. "+
-		"A reply **asks** when the contract's `asks` matches. Without that key, it asks when its `status` is `needs_input`, `needs_human` or "+
-		"`input-required`, or when it is English text in which a sentence that names the field is a question or a request, says that the field "+
-		"is missing or needed, or is followed by a request for \"it\". It **names** the field, outside any echo of the handoff, by the path's "+
-		"last part in any spelling, with or without the id suffix, or by an alias.") + "\n")
+	page.WriteString("\n" + wrap(verdictTerms) + "\n")
 	for _, name := range rules.Names() {
 		text, _ := Explain(name) // It is a rule's name.
 		page.WriteString("\n" + text)

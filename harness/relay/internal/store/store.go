@@ -11,11 +11,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
-	"sync"
 
 	"example.com/baton/harness/source"
+	"example.com/baton/internal/value"
 )
 
 // The errors that callers tell apart.
@@ -83,10 +82,8 @@ func IsURL(address string) bool {
 }
 
 // databaseAddress matches a URL of any scheme, USER:PASSWORD@HOST, and a connection string such as "host=db user=app".
-var databaseAddress = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^[\s"']*([a-z][\w+.-]+)?:|://|^[^\\]*:[^\\]*@` +
-		`|\b(host|hostaddr|server|source|service|user|dbname|database|password|pwd)\s*=`)
-})
+var databaseAddress = value.Pattern(`(?i)^[\s"']*([a-z][\w+.-]+)?:|://|^[^\\]*:[^\\]*@` +
+	`|\b(host|hostaddr|server|source|service|user|dbname|database|password|pwd)\s*=`)
 
 // isOtherAddress reports whether address is meant for a database, and so must not become the name of a new file.
 func isOtherAddress(address string) bool {
