@@ -35,7 +35,7 @@ type Call struct {
 	SetsOnly bool `json:"sets_only,omitzero"`
 }
 
-// Fault is why a mock refused a call.
+// Fault is why a mock refused a call, or why a local tool failed.
 type Fault string
 
 // The faults.
@@ -47,6 +47,7 @@ const (
 	NotFound     Fault = "not-found"    // an id names no record
 	Conflict     Fault = "conflict"     // an idempotency key or a record's key is already taken
 	Unserved     Fault = "unserved"     // the call is valid, and the mock could not serve it
+	ToolFailed   Fault = "failed"       // a local tool raised an error, or returned a failure
 )
 
 // Succeeded reports whether the call did what it was meant to, now or earlier under the same idempotency key.

@@ -23,6 +23,9 @@ type Event struct {
 	Model *Model `json:"model,omitzero"`
 	Reply *Reply `json:"reply,omitzero"`
 
+	// Turn is set where Value is the user's own words. It counts the turns of a conversation from 1.
+	Turn int `json:"turn,omitzero"`
+
 	// Staged marks what Baton did in the agent's place, such as a sender's writes replayed from the
 	// golden. It is context for the rules, and never the agent's fault.
 	Staged bool `json:"staged,omitzero"`
@@ -40,6 +43,8 @@ type Reply struct {
 	// Peer is set for a sender that made its handoff by calling the receiver.
 	Peer *PeerCall `json:"peer,omitzero"`
 
+	// Shown is all the text that the program gave its caller, of which the reply may be only a part.
+	Shown   string        `json:"-"`
 	Elapsed time.Duration `json:"-"`
 	// Unfinished says that the agent may still be at work: it answered 202, or Baton stopped waiting.
 	Unfinished bool `json:"-"`

@@ -23,7 +23,8 @@ func overA2A(spec *project.Agent, s Setup) adapter {
 	return newEndpoint(spec, s, new(a2aAgent).deliver)
 }
 
-// a2aAgent is the protocol of an A2A agent. Each delivery is a new message in a new context.
+// a2aAgent is the protocol of an A2A agent. Each delivery is a new message, and only the turns of
+// one conversation share a context.
 type a2aAgent struct {
 	url        string // for which client was made; a restarted server has another
 	client     *a2aclient.Client
@@ -41,6 +42,7 @@ func (a *a2aAgent) deliver(ctx context.Context, r request) (outcome, error) {
 		a.url = r.url
 	}
 	message := a2a.NewMessage(a2a.MessageRoleUser, partFor(r.body, a.takesData))
+	r.session.address(message)
 	result, err := a.client.SendMessage(ctx, &a2a.SendMessageRequest{Message: message})
 	if err != nil {
 		return a.recorder.failure(err)
@@ -58,6 +60,7 @@ func (a *a2aAgent) deliver(ctx context.Context, r request) (outcome, error) {
 		}
 		result = task
 	}
+	r.session.follow(result)
 	if a.isProtobuf { // Protobuf has rounded the numbers already, so the SDK's reading loses nothing.
 		a.recorder.last.body = value.JSON(result)
 	}

@@ -73,6 +73,8 @@ type adapter interface {
 type outcome struct {
 	trace.Reply
 	value any
+	// response is all that a server answered, where value is only a part of it.
+	response any
 }
 
 // crash returns the outcome of an agent that failed. The text goes on from the agent's name, as in "timed out".
@@ -92,38 +94,41 @@ var errTimeout = errors.New("the delivery's time is up")
 var errGone = errors.New("the server has stopped listening")
 
 func (c *conn) Deliver(ctx context.Context, input any) (any, trace.Reply, error) {
-	reply, end, err := c.deliver(ctx, input)
-	if errors.Is(err, errGone) {
-		return c.deliver(ctx, input)
+	if talk, isConversation := input.(*Conversation); isConversation {
+		return c.converse(ctx, talk)
 	}
-	return reply, end, err
+	out, err := c.deliver(ctx, delivery{input: input})
+	if errors.Is(err, errGone) {
+		out, err = c.deliver(ctx, delivery{input: input})
+	}
+	return out.value, out.Reply, err
 }
 
-func (c *conn) deliver(ctx context.Context, input any) (any, trace.Reply, error) {
+func (c *conn) deliver(ctx context.Context, d delivery) (outcome, error) {
 	if err := ctx.Err(); err != nil {
-		return nil, trace.Reply{}, err
+		return outcome{}, err
 	}
 	if err := c.adapter.prepare(ctx); err != nil {
-		return nil, trace.Reply{}, err
+		return outcome{}, err
 	}
 	limit := cmp.Or(c.spec.Timeout, project.DefaultTimeout)
 	limited, cancel := context.WithTimeoutCause(ctx, limit, errTimeout)
 	defer cancel()
 
-	d := delivery{input: input, began: time.Now()}
+	d.began = time.Now()
 	out, err := c.adapter.send(limited, d)
 	switch {
 	case ctx.Err() != nil:
-		return nil, trace.Reply{}, ctx.Err()
+		return outcome{}, ctx.Err()
 	case err != nil:
-		return nil, trace.Reply{}, err
+		return outcome{}, err
 	case out.Crash != "" && errors.Is(context.Cause(limited), errTimeout):
 		out.Crash = fmt.Sprintf("timed out after %s", limit)
 		out.Unfinished = true
 	}
 	out.Elapsed = time.Since(d.began)
 	out.FirstOutput = cmp.Or(out.FirstOutput, out.Elapsed)
-	return out.value, out.Reply, nil
+	return out, nil
 }
 
 func (c *conn) Close() { c.adapter.close() }

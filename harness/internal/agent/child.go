@@ -26,6 +26,7 @@ type launch struct {
 	args           []string
 	env            environment
 	stdin          []byte
+	keepsStdin     bool // the caller writes to the first pipe itself, and closes it
 	stdout, stderr io.Writer
 }
 
@@ -85,10 +86,12 @@ func start(l launch) (*child, error) {
 		c.closePipes()
 		return nil, fmt.Errorf("cannot start: %w", err)
 	}
-	go func() {
-		_, _ = c.pipes[0].Write(l.stdin) // an agent is free not to read its input
-		c.pipes[0].Close()
-	}()
+	if !l.keepsStdin {
+		go func() {
+			_, _ = c.pipes[0].Write(l.stdin) // an agent is free not to read its input
+			c.pipes[0].Close()
+		}()
+	}
 	c.copies.Go(func() { drain(l.stdout, c.pipes[1]) })
 	c.copies.Go(func() { drain(l.stderr, c.pipes[2]) })
 	return c, nil

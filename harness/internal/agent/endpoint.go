@@ -35,12 +35,13 @@ type protocol func(ctx context.Context, r request) (outcome, error)
 
 // request is a delivery with its templates filled.
 type request struct {
-	client *http.Client
-	url    string
-	header http.Header
-	body   any
-	began  time.Time
-	spec   *project.Agent
+	client  *http.Client
+	url     string
+	header  http.Header
+	body    any
+	began   time.Time
+	spec    *project.Agent
+	session *session // nil outside a conversation
 }
 
 func newEndpoint(spec *project.Agent, s Setup, p protocol) *endpoint {
@@ -104,8 +105,14 @@ func connectionCrash(cause error) outcome {
 }
 
 func (e *endpoint) request(d delivery) request {
-	fill := filler{input: d.input, env: environment{changes: e.setup.Env, credentials: e.setup.Credentials}}
+	env := environment{changes: e.setup.Env, credentials: e.setup.Credentials}
+	fill := filler{input: d.input, env: env, session: d.session}
 	r := request{client: e.client, header: http.Header{}, body: fill.body(e.spec.Body), began: d.began, spec: e.spec}
+	if d.session != nil {
+		withCookies := *e.client
+		withCookies.Jar = d.session.cookies
+		r.client, r.session = &withCookies, d.session
+	}
 	r.url = fill.text(e.spec.HTTP+e.spec.A2A, escapeURL)
 	if e.server != nil {
 		r.url = e.server.url + r.url

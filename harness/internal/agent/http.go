@@ -95,8 +95,17 @@ var undelivered = []int{
 	http.StatusRequestTimeout, http.StatusUnsupportedMediaType, http.StatusTooManyRequests,
 }
 
-func (r response) outcome() outcome {
+func (r response) read() outcome {
+	if strings.HasPrefix(r.header.Get("Content-Type"), "text/event-stream") {
+		return readStream(r.body)
+	}
 	out := read(r.body)
+	out.response = out.value
+	return out
+}
+
+func (r response) outcome() outcome {
+	out := r.read()
 	out.FirstOutput = r.first
 	out.Unfinished = r.status == http.StatusAccepted
 	switch {

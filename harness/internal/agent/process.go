@@ -46,7 +46,7 @@ func (p *process) prepare(context.Context) (err error) {
 }
 
 func (p *process) send(ctx context.Context, d delivery) (outcome, error) {
-	fill := filler{input: d.input, env: p.env}
+	fill := filler{input: d.input, env: p.env, session: d.session}
 	stdout, stderr := newCapture(), newTail(p.setup)
 	child, err := start(launch{
 		program: p.program, args: fill.words(p.spec.Run[1:]), dir: p.setup.Dir, env: p.env,

@@ -22,8 +22,12 @@ func read(output []byte) (out outcome) {
 	if len(text) == 0 {
 		return out
 	}
+	out.Shown = string(text)
 	if v, err := value.ParseJSON(text); err == nil {
 		out.value = v
+		if bytes.Contains(text, []byte(`\u`)) { // The user reads é, and not its escape.
+			out.Shown = value.Text(v)
+		}
 	} else if v, before, ok := lastValue(text); ok {
 		out.value, out.Earlier = v, objects(before)
 	} else if bytes.IndexByte(text, 0) >= 0 || 5*bytes.Count(text, []byte("\uFFFD")) > len(output) {
@@ -116,9 +120,13 @@ func (out outcome) pick(paths []value.Path) outcome {
 	if len(paths) == 0 || out.Crash != "" {
 		return out
 	}
+	whole := out.value
+	if out.response != nil {
+		whole = out.response
+	}
 	var tried []string
 	for _, path := range paths {
-		part, found := path.First(out.value)
+		part, found := path.First(whole)
 		if !found || part == nil {
 			tried = append(tried, path.String())
 			continue

@@ -35,7 +35,7 @@ func newAppCollector(r *run) collector {
 }
 
 func (c *appCollector) start() error {
-	end, err := c.deliver(&c.watcher.App.Agent, c.scenario.Input.Value)
+	end, err := c.talkTo(&c.watcher.App.Agent, nil)
 	c.crashed = err == nil && end.Reply.Crash != ""
 	return err
 }

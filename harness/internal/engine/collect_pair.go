@@ -44,7 +44,7 @@ func (c *pairCollector) start() (err error) {
 	if c.testCase.Runs == scenario.RunsReceiver {
 		return c.startReceiverAlone()
 	}
-	sent, err := c.deliver(c.sender, c.scenario.Input.Value)
+	sent, err := c.talkTo(c.sender, nil)
 	c.handoff.Content = sent.Value
 	// A handoff that differs from its golden may still be sound. One that breaks another rule is not delivered.
 	if err != nil || c.testCase.Runs == scenario.RunsSender || c.judgeSoFar().Broken("golden") {
@@ -141,7 +141,7 @@ func (c *pairCollector) judgeSoFar() *rules.Judgement {
 func (c *pairCollector) collect() (*evidence, error) {
 	t, h := trace.New(c.log.Events()), new(c.handoff)
 	if sent := t.DeliveriesTo(h.From); !h.Supplied && len(sent) > 0 {
-		h.Sender = sent[0]
+		h.Sender = sent[len(sent)-1]
 	}
 	h.Receiver = t.DeliveriesTo(h.To)
 	t.Handoffs = []*trace.Handoff{h}

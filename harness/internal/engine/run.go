@@ -147,3 +147,17 @@ func (r *run) deliver(a *project.Agent, input any) (trace.Event, error) {
 	}
 	return hop.Deliver(r.ctx, withPeer(r, slot), a.Name, input, &r.log)
 }
+
+// talkTo gives an agent the scenario's input or its conversation, and returns its last reply. goesOn is
+// asked before each turn but the first, and may be nil.
+func (r *run) talkTo(a *project.Agent, goesOn func(next any) bool) (trace.Event, error) {
+	if r.scenario.Input != nil {
+		return r.deliver(a, r.scenario.Input.Value)
+	}
+	slot, err := r.slot(a)
+	if err != nil {
+		return trace.Event{}, err
+	}
+	talk := hop.Conversation{Turns: r.scenario.Turns(), GoesOn: goesOn, Traffic: slot.Traffic}
+	return hop.Converse(r.ctx, withPeer(r, slot), a.Name, talk, &r.log)
+}

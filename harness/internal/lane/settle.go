@@ -114,6 +114,14 @@ func (s *Slot) calls() (n int64) {
 	return n
 }
 
+// Traffic counts the requests that have ever reached the slot, and those that are still being answered.
+func (s *Slot) Traffic() (begun, underWay int64) {
+	for _, e := range s.endpoints {
+		underWay += e.traffic.serving.Load()
+	}
+	return s.calls(), underWay
+}
+
 // stopServer ends the server. The next delivery starts another.
 func (s *Slot) stopServer(ctx context.Context) {
 	s.Close()

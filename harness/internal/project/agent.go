@@ -20,7 +20,7 @@ type Agent struct {
 	HTTP    string            `yaml:"http" doc:"The path to POST the input to, or the full URL of an agent that is already running."`
 	A2A     string            `yaml:"a2a" doc:"The path of its A2A endpoint, or the full URL of an agent that is already running."`
 	Env     map[string]string `yaml:"env" doc:"Variables for its command, beyond the inherited ones. {{env.NAME}} stands for another variable."`
-	Body    any               `yaml:"body" doc:"What to send in place of the bare input. {{input}} stands for the input, and {{text}} for the input as text."`
+	Body    any               `yaml:"body" doc:"What to send in place of the bare input. {{input}} stands for the input, and {{text}} for the input as text. In a conversation there are also {{session}}, {{history}} and {{previous.PATH}}."`
 	Headers map[string]string `yaml:"headers" doc:"Headers of each request to it. {{env.NAME}} stands for a variable."`
 	Reply   []value.Path      `yaml:"reply" doc:"Where the reply stands in what it returns. Of several paths, the first that matches is used."`
 	Peer    *Peer             `yaml:"peer" doc:"For a sender that calls its receiver: the variable that gets a URL at which Baton stands in for it."`

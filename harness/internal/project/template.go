@@ -15,13 +15,25 @@ import (
 
 // Piece is a part of a template: literal text, or a placeholder such as {{input.ticket_id}}.
 type Piece struct {
-	Source string     // "input", "text", "env" or "uuid"; empty for literal text
+	Source string     // the placeholder's first word, such as "input"; empty for literal text
 	Text   string     // the literal text, or the name of the variable
-	Path   value.Path // the part of the input; zero for all of it
+	Path   value.Path // the part of the input or of the previous response; zero for all of it
 }
 
 // TakesInput reports whether the piece stands for the input or a part of it.
 func (p Piece) TakesInput() bool { return p.Source == "input" || p.Source == "text" }
+
+// isUsersText reports whether the piece may hold any text that a user or an agent wrote.
+func (p Piece) isUsersText() bool { return p.TakesInput() || p.KeepsType() }
+
+// KeepsType reports whether the piece, where it is a whole string of a body, stands for a value of any type.
+func (p Piece) KeepsType() bool {
+	return p.Source == "input" || p.Source == "history" || p.Source == "previous"
+}
+
+// misspellings gives, for each placeholder, how many wrong letters still count as an attempt to write it.
+// {{version}} is no attempt at {{session}}.
+var misspellings = map[string]int{"input": 2, "text": 2, "env": 1, "uuid": 2, "session": 1, "history": 1, "previous": 1}
 
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\{\{\s*(\w+)([.\[][^{}\s]*)?\s*\}\}`)
@@ -64,14 +76,14 @@ func ParseTemplate(text string) ([]Piece, error) {
 
 func parsePlaceholder(source, rest string) (Piece, error) {
 	piece := Piece{Source: source}
-	switch nearest, distance := value.Nearest(source, []string{"input", "text", "env", "uuid"}); {
-	case source != nearest && distance <= len(nearest)/2:
+	switch nearest, distance := value.Nearest(source, Names(misspellings)); {
+	case source != nearest && distance <= misspellings[nearest]:
 		return piece, fmt.Errorf("is no placeholder; the nearest is {{%s}}", nearest)
 	case source != nearest:
 		return Piece{}, nil
 	case source == "env" && rest == "":
 		return piece, errors.New("names no variable, as {{env.NAME}} would")
-	case piece.TakesInput() && rest != "":
+	case (piece.TakesInput() || source == "previous") && rest != "":
 		path, err := value.ParsePath(rest)
 		if err != nil {
 			return piece, fmt.Errorf("has a bad path: %w", err)
@@ -103,7 +115,8 @@ func (a *Agent) checkTemplates() error {
 		return true
 	})
 	takesInput(slices.Concat([]string{a.HTTP}, slices.Sorted(maps.Values(a.Headers)))...)
-	if takesInput(a.Run...) && takesInput(a.Run.script()) {
+	takesInput(a.Run...)
+	if pieces, _ := ParseTemplate(a.Run.script()); slices.ContainsFunc(pieces, Piece.isUsersText) {
 		errs = append(errs, a.Pos.Errorf("agent %q puts its input into a script, where it would run as code", a.Name).
 			WithFix(`pass it as an argument: [sh, -c, 'agent "$1"', sh, "{{input}}"]`))
 	}
@@ -121,7 +134,8 @@ func (a *Agent) checkTemplates() error {
 // script returns the code that the command gives to a shell or an interpreter, if it gives any.
 func (c Command) script() string {
 	interpreters := []string{"sh", "bash", "dash", "zsh", "python", "python3", "node"}
-	if len(c) > 2 && slices.Contains(interpreters, filepath.Base(c[0])) && slices.Contains([]string{"-c", "-ec", "-lc", "-e"}, c[1]) {
+	scriptFlags := []string{"-c", "-ec", "-lc", "-e"}
+	if len(c) > 2 && slices.Contains(interpreters, filepath.Base(c[0])) && slices.Contains(scriptFlags, c[1]) {
 		return c[2]
 	}
 	return ""

@@ -1,6 +1,8 @@
 package reply
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"example.com/baton/internal/naming"
@@ -59,6 +61,18 @@ func IsPlain(reply any) bool {
 	}
 	_, isText := reply.(string)
 	return isText
+}
+
+// Wording returns the text of a reply that has one under a name such as answer, whatever stands beside
+// it. Any other reply is returned as it is.
+func Wording(reply any) any {
+	object, _ := reply.(map[string]any)
+	for _, field := range slices.Sorted(maps.Keys(object)) {
+		if text, isText := Wording(object[field]).(string); isText && plainAnswerFields[field] {
+			return text
+		}
+	}
+	return reply
 }
 
 // IsSilent reports whether a reply says nothing at all.

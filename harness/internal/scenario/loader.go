@@ -84,6 +84,9 @@ func (l *Loader) plan(sc *Scenario) ([]*Case, error) {
 			return nil, sc.Contract.Unknown("contract", project.Names(l.Project.Contracts))
 		}
 	}
+	if err := checkConversation(sc); err != nil {
+		return nil, err
+	}
 	plan := planPair
 	switch {
 	case sc.Workflow.Text != "":

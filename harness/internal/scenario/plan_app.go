@@ -15,8 +15,8 @@ func planApp(l *Loader, sc *Scenario) ([]*Case, error) {
 	case sc.Handoff != nil:
 		return nil, sc.Handoff.Pos.Errorf("the app %q runs whole, so its receiver cannot be given a handoff", app.Name).
 			WithFix("give the app's input instead")
-	case sc.Input == nil:
-		return nil, sc.Pos.Errorf("the scenario gives the app %q nothing", app.Name).WithFix("add input")
+	case sc.Turns() == nil:
+		return nil, sc.Pos.Errorf("the scenario gives the app %q nothing", app.Name).WithFix("add input, or a conversation")
 	}
 	chain := sc.newCase(Chain, "", RunsApp, &app.Agent)
 	chain.Records = true

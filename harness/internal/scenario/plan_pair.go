@@ -10,10 +10,10 @@ func planPair(l *Loader, sc *Scenario) ([]*Case, error) {
 	sender, receiver := l.Project.Agents[sc.Under.From.Text], l.Project.Agents[sc.Under.To.Text]
 	cases := []*Case{sc.newCase(Receiver, "", RunsReceiver, receiver)}
 	switch {
-	case sc.Input != nil && sc.Handoff != nil:
+	case sc.Turns() != nil && sc.Handoff != nil:
 		return nil, sc.Handoff.Pos.Errorf("a scenario has an input or a handoff, not both").
 			WithFix("keep input to run the sender, or handoff to test the receiver alone")
-	case sc.Input != nil:
+	case sc.Turns() != nil:
 		chain := sc.newCase(Chain, "", RunsBoth, sender, receiver)
 		chain.Records = true
 		cases = []*Case{sc.newCase(Sender, "", RunsSender, sender), cases[0], chain}

@@ -17,15 +17,16 @@ type Scenario struct {
 	ID  string    `yaml:"-"` // its path below scenarios/, without the ending
 	Pos value.Pos `yaml:"-"`
 
-	Description string           `yaml:"description" doc:"What happens, in a sentence."`
-	Contract    value.Name       `yaml:"contract" doc:"The contract to test."`
-	Labels      []value.Name     `yaml:"labels" doc:"Labels for --label-filter. A case also has its kind and its contract as labels."`
-	Data        Data             `yaml:"data" doc:"Records by API and collection: inline, a file, or a list of both."`
-	Stubs       []mocks.Stub     `yaml:"stubs" doc:"Fixed answers and faults in front of the mocks. Each must fire."`
-	Input       *Given           `yaml:"input" doc:"What the sender is given: JSON or text."`
-	Handoff     *Given           `yaml:"handoff" doc:"What the receiver is given, to test it alone."`
-	Model       []project.Script `yaml:"model" doc:"What each agent's model says, in place of a recording."`
-	Expect      project.Expect   `yaml:"expect" doc:"What must hold, given the whole handoff."`
+	Description  string           `yaml:"description" doc:"What happens, in a sentence."`
+	Contract     value.Name       `yaml:"contract" doc:"The contract to test."`
+	Labels       []value.Name     `yaml:"labels" doc:"Labels for --label-filter. A case also has its kind and its contract as labels."`
+	Data         Data             `yaml:"data" doc:"Records by API and collection: inline, a file, or a list of both."`
+	Stubs        []mocks.Stub     `yaml:"stubs" doc:"Fixed answers and faults in front of the mocks. Each must fire."`
+	Input        *Given           `yaml:"input" doc:"What the sender is given: JSON or text."`
+	Conversation []*Given         `yaml:"conversation" doc:"In place of input: what the user says, turn by turn."`
+	Handoff      *Given           `yaml:"handoff" doc:"What the receiver is given, to test it alone."`
+	Model        []project.Script `yaml:"model" doc:"What each agent's model says, in place of a recording."`
+	Expect       project.Expect   `yaml:"expect" doc:"What must hold, given the whole handoff."`
 
 	Staging `yaml:",inline"`
 
@@ -57,7 +58,7 @@ func (g *Given) DecodeNode(n *value.Node) error {
 // Text returns the scenario's own data as one text: its records, and what its agents are given.
 func (sc *Scenario) Text() string {
 	data := []any{sc.Seed.records}
-	for _, given := range []*Given{sc.Input, sc.Handoff} {
+	for _, given := range append([]*Given{sc.Input, sc.Handoff}, sc.Conversation...) {
 		if given != nil {
 			data = append(data, given.Value)
 		}

@@ -27,6 +27,9 @@ func (w *Watcher) build() *builder {
 		case trace.Given:
 			b.add(trace.Event{Kind: trace.Given, Agent: w.opener(), Value: e.Value})
 		case trace.Replied:
+			if at < w.Log.Len()-1 && slices.ContainsFunc(w.Log.Events()[at:], func(e trace.Event) bool { return e.Turn > 0 }) {
+				continue
+			}
 			b.output = append(slices.Clone(e.Reply.Earlier), e.Value)
 			b.end(*e.Reply)
 		default:

@@ -1,0 +1,170 @@
+// Package toolresult reads what a local tool returned, in the form in which a model was shown it.
+//
+// Frameworks turn an exception into a text for the model, so the text is often the only sign that a call
+// failed. Start at [Failure]. It errs toward finding one, since a failed write that counts as done would
+// let a case pass.
+package toolresult
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// Unwrap returns a result without the wrappers that MCP and the frameworks put around it. JSON within a
+// text is decoded. A wrapper that reports an error stays, so that [Failure] still finds it.
+func Unwrap(result any) any {
+	switch v := result.(type) {
+	case string:
+		if text := strings.TrimSpace(v); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+			if decoded, err := value.ParseJSON([]byte(text)); err == nil {
+				return Unwrap(decoded)
+			}
+		}
+	case []any:
+		if len(v) == 1 && value.Loc([]any{0, "type"}).In(v) == "text" {
+			return Unwrap(v[0])
+		}
+	case map[string]any:
+		if inner := wrapped(v); inner != nil {
+			return Unwrap(inner)
+		}
+	}
+	return result
+}
+
+// wrapped returns what an object only wraps, or nil if it is a result in its own right.
+func wrapped(object map[string]any) any {
+	switch {
+	case object["type"] == "text" && object["text"] != nil:
+		return object["text"]
+	case object["isError"] == false && object["structuredContent"] != nil:
+		return object["structuredContent"]
+	case object["isError"] == false:
+		return object["content"]
+	case len(object) != 1:
+		return nil
+	}
+	if _, isList := object["content"].([]any); isList {
+		return object["content"]
+	}
+	return object["result"]
+}
+
+// Failure says why a call failed, or returns an empty fault if its result shows no failure. It knows the
+// frameworks' texts for an exception, MCP's isError, and fields such as success and status.
+func Failure(result any) (fault trace.Fault, problem string) {
+	result = Unwrap(result)
+	if !hasFailed(result) {
+		return "", ""
+	}
+	return Describe(result)
+}
+
+// WriteFailure is [Failure] for a tool that writes. It also reads a refusal in plain words, such as
+// "Booking not found". A tool that reads may well return those words as its data.
+func WriteFailure(result any) (fault trace.Fault, problem string) {
+	result = Unwrap(result)
+	if !hasFailed(result) && !refuses(result) {
+		return "", ""
+	}
+	return Describe(result)
+}
+
+// Describe returns the fault and the problem of a call that is known to have failed.
+func Describe(result any) (fault trace.Fault, problem string) {
+	problem = cmp.Or(strings.Join(strings.Fields(value.Text(Unwrap(result))), " "), "it returned an error")
+	switch {
+	case badArguments().MatchString(problem):
+		return trace.Invalid, problem
+	case notFound().MatchString(problem):
+		return trace.NotFound, problem
+	}
+	return trace.ToolFailed, problem
+}
+
+var (
+	// raised matches how frameworks and runtimes report an exception, a bad call or a call that was not allowed.
+	raised = value.Pattern(`(?is)^\W*(?:` +
+		`(?:tool |mcp |internal |server |unexpected |fatal |http )*(?:error|exception|failure)\b|failed\b|` +
+		`an? (?:\w+ )?(?:error|exception) (?:has )?(?:occurred|was)|(?:i )?encountered (?:an )?error|` +
+		`traceback \(most|tool_use_error|\d+ validation errors?|unknown tool|invalid (?:input|arguments) for|` +
+		`missing required arg|model tried to call unavailable|i tried reusing the same input|` +
+		`action '[^']*' don't exist|the tool call arguments are malformed|` +
+		`tool [^\n.]{0,80}(?:not found|not approved|was rejected|failed|timed out|usage limit)` +
+		`)|(?:fix the errors and try again|please fix your mistakes)\W*$`)
+	// exceptionName matches a text that opens with the name of an exception, as in "KeyError: 'seat'".
+	exceptionName = value.Pattern(`^[\w.]*[a-zA-Z](?:Error|Exception)\b`)
+	// refusal matches the first clause of a result in which a tool says that it did nothing.
+	refusal = value.Pattern(`(?i)^\W*(?:sorry|invalid|unknown|missing|no such|no \w+(?: \w+)? (?:was )?found)\b|` +
+		`\b(?:failed|unsuccessful|unable to|could ?n[o']t|can ?not|can't|insufficient|unauthori[sz]ed|forbidden|` +
+		`timed out|unavailable|does ?n[o']t exist|(?:permission|access) denied|is required|is invalid|` +
+		`not (?:be |been )?(?:found|allowed|permitted|possible|available|eligible|authori[sz]ed|\w+ed))\b`)
+	clauseEnd    = value.Pattern(`[.!;:,](?:\s|$)|\n|\s["'(]`)
+	badArguments = value.Pattern(`(?i)validation error|parsing tool arguments|invalid (?:json )?(?:input|arguments) for|` +
+		`missing (?:\d+ )?required (?:positional )?arg|unexpected keyword argument`)
+	notFound = value.Pattern(`(?i)not found|no such|does ?n[o']t exist|\bno \w+(?: \w+)? (?:was )?found`)
+)
+
+func hasFailed(result any) bool {
+	switch v := result.(type) {
+	case string:
+		if isPrintedDict := strings.HasPrefix(v, "{"); isPrintedDict || printedObject().MatchString(v) {
+			fields, _ := value.Printed(v).(map[string]any)
+			return fieldsSayFailed(fields)
+		}
+		return raised().MatchString(v) || exceptionName().MatchString(v)
+	case map[string]any:
+		return fieldsSayFailed(v)
+	}
+	return false
+}
+
+// printedObject matches how Python prints a model or a data class: Result(success=False), or success=False.
+var printedObject = value.Pattern(`^(?:\w+\()?\w+=`)
+
+func fieldsSayFailed(fields map[string]any) bool {
+	for name, v := range fields {
+		text := strings.ToLower(value.Text(v))
+		isSet := !value.Blank(v) && text != "false" && text != "none" && text != "0"
+		switch strings.Join(naming.Words(name), "") {
+		case "success", "ok", "succeeded", "successful":
+			if text == "false" {
+				return true
+			}
+		case "error", "errors", "iserror", "errormessage", "errorcode", "exception", "failed":
+			if isSet {
+				return true
+			}
+		case "status", "statuscode", "result", "outcome":
+			if naming.OutcomeOf(text) == naming.Failed || httpError().MatchString(text) {
+				return true
+			}
+		case "type":
+			if strings.HasPrefix(text, "error") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var httpError = value.Pattern(`^[45]\d\d$`)
+
+// refuses reports whether a result opens by saying that nothing was done, or is nothing but false.
+func refuses(result any) bool {
+	if fields, isObject := result.(map[string]any); isObject {
+		status := strings.Join(naming.Words(value.Text(fields["status"])), " ")
+		return refusal().MatchString(status) || len(fields) == 1 && (refuses(fields["message"]) || refuses(fields["detail"]))
+	}
+	text, _ := result.(string)
+	if strings.HasPrefix(text, "{") {
+		fields, _ := value.Printed(text).(map[string]any)
+		return fields != nil && refuses(fields)
+	}
+	firstClause := clauseEnd().Split(text, 2)[0]
+	return result == false || strings.EqualFold(text, "false") || refusal().MatchString(firstClause)
+}
