@@ -106,6 +106,11 @@ func (r *run) finish(err error) *result.Result {
 func (r *run) conclude(e *evidence, out *result.Result) error {
 	judgement := rules.Judge(e.trace, e.contracts)
 	describe(out, e, judgement)
+	if observe := r.testCase.OnSnapshot; observe != nil {
+		for _, folder := range e.goldens {
+			observe(judgement.Snapshot(folder.handoff))
+		}
+	}
 	if err := r.ctx.Err(); err != nil || judgement.Broken() {
 		return err
 	}

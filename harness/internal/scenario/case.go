@@ -54,6 +54,9 @@ type Case struct {
 	Golden *snapshot.Snapshot
 	// NoGolden keeps a sender from being compared with the golden.
 	NoGolden bool
+	// OnSnapshot, if it is set, is given each handoff of the run as its golden would hold it, whether
+	// or not the run broke a rule.
+	OnSnapshot func(*snapshot.Snapshot, snapshot.Comparer)
 }
 
 // Probe is what a case does in order to test the receiver. Only Kind is always set.
