@@ -64,7 +64,7 @@ func speakA2A(w http.ResponseWriter, r *http.Request) {
 }
 
 func follow(input io.Reader, out io.Writer) {
-	known := map[string]any{"uuid": uuid.NewString()}
+	known := map[string]any{"uuid": uuid.NewString(), "pid": os.Getpid()}
 	learn := func(r io.Reader) {
 		var more map[string]any
 		decoder := json.NewDecoder(r)

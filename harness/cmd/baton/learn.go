@@ -12,35 +12,36 @@ import (
 
 func learnCommand() *cobra.Command {
 	var (
-		lesson         author.Lesson
+		options        author.LearnOptions
 		input, handoff string
 		check          bool
 	)
 	cmd := &cobra.Command{
 		Use:   "learn [SENDER RECEIVER]",
 		Short: "Draft a contract and a scenario from what two agents do",
-		Long: `Runs the sender three times, to find what varies, and the receiver once without each field, to find
-what it needs. It adds the contract to baton.yaml unless there is one, and writes a new scenario.`,
+		Long: `Runs both agents three times, to find what varies, and the receiver once without each field, to find
+what it needs. It then tries each probe, and keeps those that the receiver passes.
+It adds the contract to baton.yaml unless there is one, and writes a new scenario.`,
 		Example: `  baton learn --input '{"ticket_id": "tkt_7"}'
   baton learn research billing --handoff incident.json --name lost-customer
   baton learn --check`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, agents []string) error {
 			if check {
-				return showVerdict(cmd)(author.CheckNeeds(cmd.Context(), lesson.Options))
+				return showVerdict(cmd)(author.CheckIDs(cmd.Context(), options.Options))
 			}
-			lesson.Agents = agents
+			options.Agents = agents
 			if handoff == "" {
-				lesson.Input = jsonOrText([]byte(input))
+				options.Input = jsonOrText([]byte(input))
 			} else {
 				data, err := value.ReadFile(handoff, handoff)
 				if err != nil {
 					return err
 				}
-				lesson.Handoff = jsonOrText(data)
-				lesson.Name = cmp.Or(lesson.Name, "incident")
+				options.Handoff = jsonOrText(data)
+				options.Name = cmp.Or(options.Name, "incident")
 			}
-			return show(cmd)(author.Learn(cmd.Context(), lesson))
+			return show(cmd)(author.Learn(cmd.Context(), options))
 		},
 	}
 	flags := cmd.Flags()
@@ -48,11 +49,11 @@ what it needs. It adds the contract to baton.yaml unless there is one, and write
 	flags.StringVar(&handoff, "handoff", "", "start from the logged handoff in `FILE`, and run only the receiver")
 	flags.BoolVar(&check, "check", false,
 		"write nothing, and fail if a contract's ids are not those that its receiver needs")
-	flags.StringArrayVar(&lesson.Data, "data", nil,
+	flags.StringArrayVar(&options.Data, "data", nil,
 		"a `FILE` of records, by API and collection (default: all fixtures, or else records that are made up)")
-	flags.StringVar(&lesson.Name, "name", "", "the scenario's `NAME` (default: the contract's)")
-	flags.BoolVar(&lesson.Live, "live", false, "pass model calls on to the real endpoint")
-	addConfigFlag(cmd, &lesson.Config)
+	flags.StringVar(&options.Name, "name", "", "the scenario's `NAME` (default: the contract's)")
+	flags.BoolVar(&options.Live, "live", false, "pass model calls on to the real endpoint")
+	addConfigFlag(cmd, &options.Config)
 	cmd.MarkFlagsOneRequired("input", "handoff", "check")
 	cmd.MarkFlagsMutuallyExclusive("input", "handoff", "check")
 	return cmd

@@ -110,12 +110,12 @@ func adoptAPI(dir, given string) (name, spec string, err error) {
 		return "", "", err
 	}
 	name = cmp.Or(parts[1], nameFrom(filepath.Base(parts[2])), nameFrom(nth(naming.Words(description.Title), 0)), "api")
-	spec, err = relative(dir, parts[2])
+	spec, err = relativePath(dir, parts[2])
 	return name, spec, err
 }
 
-// relative returns the way from a folder to a file, with forward slashes.
-func relative(dir, file string) (string, error) {
+// relativePath returns the path from a folder to a file, with forward slashes.
+func relativePath(dir, file string) (string, error) {
 	dir, badDir := filepath.Abs(dir)
 	file, badFile := filepath.Abs(file)
 	if way, err := filepath.Rel(dir, file); err == nil { // There is none between Windows drives.

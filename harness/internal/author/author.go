@@ -1,6 +1,6 @@
-// Package author helps people write and review a project: it starts one ([Starter], [Adopt]), drafts
-// contracts from behaviour ([Learn], [CheckNeeds]), finds what is untested ([Cover]), and explains
-// changed goldens ([Diff]).
+// Package author helps people write and review a project. It starts one ([Starter], [Adopt]), drafts
+// contracts and scenarios from what the agents do ([Learn]), checks that contracts still fit their
+// receivers ([CheckIDs]), lists what is untested ([Coverage]), and explains changed goldens ([Diff]).
 //
 // It prints nothing. Results are [Notes], which the caller must show as plain text, since they quote
 // agents and files.
@@ -20,8 +20,17 @@ func (n *Notes) add(label, format string, args ...any) {
 	*n = append(*n, [2]string{label, fmt.Sprintf(format, args...)})
 }
 
+// addList adds a note of the form "a, b: remark", unless there are no items.
+func (n *Notes) addList(label string, items []string, remark string) {
+	if len(items) > 0 {
+		n.add(label, "%s: %s", strings.Join(items, ", "), remark)
+	}
+}
+
+// usage returns a mistake in what the user asked for, which has no place in a file.
 func usage(format string, args ...any) *value.Error { return value.Pos{}.Errorf(format, args...) }
 
+// count returns a number with its noun, as in "2 contracts".
 func count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
@@ -29,8 +38,8 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// some joins the first few names, and counts the rest.
-func some(names []string) string {
+// firstFew joins the first few names, and counts the rest.
+func firstFew(names []string) string {
 	const shown = 3
 	if len(names) <= shown+1 {
 		return strings.Join(names, ", ")

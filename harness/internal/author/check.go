@@ -16,17 +16,8 @@ func Check(config string) (notes Notes, err error) {
 		return nil, err
 	}
 	defer suite.Close()
-	names, unlisted := suite.Goldens.Names()
-	orphans, unowned := suite.Orphans()
-	errs, recorded := []error{unlisted, unowned}, map[string]bool{}
-	for _, name := range names {
-		if owners := golden.Owners(name); owners != nil {
-			errs = append(errs, checkGolden(suite.Goldens, name))
-			for _, id := range owners {
-				recorded[id] = recorded[id] || path.Base(name) == "handoff"
-			}
-		}
-	}
+	recorded, badGoldens := checkGoldens(suite.Goldens)
+	orphans, badOrphans := suite.Orphans()
 	for _, warning := range suite.Warnings() {
 		notes.add("warning", "%s", warning)
 	}
@@ -38,13 +29,33 @@ func Check(config string) (notes Notes, err error) {
 	for _, name := range orphans {
 		notes.add("orphan", "%s has no scenario; `baton prune` removes it", golden.File(name))
 	}
-	if err := errors.Join(errs...); err != nil {
+	if err := errors.Join(badGoldens, badOrphans); err != nil {
 		return notes, err
 	}
 	p := suite.Project
 	notes.add("ok", "%s, %s, %s, %s, %s", count(len(p.APIs), "API"), count(len(p.Agents), "agent"),
 		count(len(p.Contracts), "contract"), count(len(suite.Scenarios), "scenario"), count(len(suite.Cases), "case"))
 	return notes, nil
+}
+
+// checkGoldens reads every golden, and returns the ids of the scenarios that have a recorded handoff.
+func checkGoldens(store *golden.Store) (recorded set, err error) {
+	recorded = set{}
+	names, err := store.Names()
+	errs := []error{err}
+	for _, name := range names {
+		owners := golden.Owners(name)
+		if owners == nil {
+			continue
+		}
+		errs = append(errs, checkGolden(store, name))
+		if path.Base(name) == golden.HandoffFile {
+			for _, id := range owners {
+				recorded[id] = true
+			}
+		}
+	}
+	return recorded, errors.Join(errs...)
 }
 
 func checkGolden(store *golden.Store, name string) error {
@@ -57,7 +68,11 @@ func checkGolden(store *golden.Store, name string) error {
 
 // Prune removes the goldens and recordings that have no scenario.
 func Prune(config string) (notes Notes, err error) {
-	suite, err := open(engine.Options{Config: config})
+	p, err := project.Load(config)
+	if err != nil {
+		return nil, err
+	}
+	suite, err := engine.Open(p, engine.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -76,13 +91,4 @@ func Prune(config string) (notes Notes, err error) {
 		notes.add("ok", "every golden has its scenario")
 	}
 	return notes, nil
-}
-
-// open loads a project without its scenarios.
-func open(options engine.Options) (*engine.Suite, error) {
-	p, err := project.Load(options.Config)
-	if err != nil {
-		return nil, err
-	}
-	return engine.Open(p, options)
 }

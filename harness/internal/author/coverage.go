@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,73 +12,82 @@ import (
 	"example.com/baton/harness/internal/scenario"
 )
 
-// Cover lists the contracts, ids, routes and write operations that no scenario exercises. It reads
-// scenarios and goldens, and runs nothing.
-func Cover(config string) (notes Notes, err error) {
+// Coverage lists the contracts, ids, routes and write operations that no scenario exercises, and the
+// probes that a contract could use and does not. It reads scenarios and goldens, and runs nothing.
+func Coverage(config string) (Notes, error) {
 	suite, err := engine.Load(engine.Options{Config: config, PlanOnly: true})
 	if err != nil {
 		return nil, err
 	}
 	defer suite.Close()
-	seen := map[string]bool{}
+	c := &coverage{suite: suite, contracts: set{}, removals: set{}, routes: set{}, writes: set{}, probes: set{}}
 	for _, sc := range suite.Scenarios {
-		if err := exercised(suite, sc, seen); err != nil {
+		if err := c.addScenario(sc); err != nil {
 			return nil, err
 		}
 	}
-	for _, c := range suite.Cases {
-		if c.Kind == scenario.Without {
-			seen[c.Scenario.Contract.Text+": "+c.Path], seen[c.Path] = true, true
-		}
-	}
-	p := suite.Project
-	var contracts, ids, routes, writes []string
-	for _, name := range project.Names(p.Workflows) {
-		for _, from := range project.Names(p.Workflows[name].Roles) {
-			for _, next := range p.Workflows[name].Roles[from].Next {
-				if to := next.To.Text; to != project.End && to != project.Caller {
-					routes = append(routes, routeName(name, from, to))
-					seen[next.Under.Text] = seen[next.Under.Text] || seen[routeName(name, from, to)]
-				}
-			}
-		}
-	}
-	for _, name := range project.Names(p.Contracts) {
-		contracts = append(contracts, name)
-		for _, id := range p.Contracts[name].IDs {
-			key := name + ": " + id.Path.String()
-			ids, seen[key] = append(ids, key), seen[key] || seen[name] && seen[p.Contracts[name].To.Text+"/"+id.Path.String()]
-		}
-	}
-	for _, name := range project.Names(suite.APIs) {
-		for _, op := range suite.APIs[name].Description().Operations() {
-			if suite.APIs[name].IsWrite(op.ID) {
-				writes = append(writes, name+"."+op.ID)
-			}
-		}
-	}
-	for i, all := range [][]string{contracts, ids, routes, writes} {
-		left := slices.DeleteFunc(slices.Clone(all), func(key string) bool { return seen[key] })
-		text := fmt.Sprintf("%d of %d exercised", len(all)-len(left), len(all))
-		if len(left) > 0 {
-			text += "; not these:\n  " + strings.Join(left, "\n  ")
-		}
-		if len(all) > 0 {
-			notes.add([]string{"contracts", "ids", "routes", "writes"}[i], "%s", text)
-		}
-	}
-	return notes, nil
+	// A route may be all that exercises a contract, so the routes are counted first.
+	routes := c.routeChecklist()
+	return slices.Concat(
+		c.contractChecklist().notes("contracts"), c.idChecklist().notes("ids"), routes.notes("routes"),
+		c.writeChecklist().notes("writes"), c.probeChecklist().notes("probes"),
+	), nil
 }
+
+type set map[string]bool
+
+// coverage gathers what a suite's scenarios exercise.
+type coverage struct {
+	suite     *engine.Suite
+	contracts set
+	removals  set // the ids that a case takes away, as "CONTRACT: PATH"
+	routes    set
+	writes    set
+	probes    set // the probes that would give some scenario a case, as "CONTRACT: PROBE"
+}
+
+func inContract(contract, name string) string { return contract + ": " + name }
 
 func routeName(workflow, from, to string) string { return workflow + ": " + from + " → " + to }
 
-// exercised notes a scenario's contract, its writes and the routes that its goldens took.
-func exercised(suite *engine.Suite, sc *scenario.Scenario, seen map[string]bool) error {
-	seen[sc.Contract.Text] = true
+func (c *coverage) addScenario(sc *scenario.Scenario) error {
+	c.contracts[sc.Contract.Text] = true
 	for _, call := range sc.Expect.Calls {
-		seen[call.Op.Text] = seen[call.Op.Text] || call.Times == nil || *call.Times > 0
+		if call.Times == nil || *call.Times > 0 {
+			c.writes[call.Op.Text] = true
+		}
 	}
-	route, _, err := suite.Goldens.Route(sc.ID)
+	for _, testCase := range sc.Cases {
+		if testCase.Kind == scenario.Without && testCase.Probe.ID != nil {
+			contract := cmp.Or(testCase.Probe.Contract, sc.Under)
+			c.removals[inContract(contract.Name, testCase.Probe.ID.Path.String())] = true
+		}
+	}
+	if err := c.addProbes(sc); err != nil {
+		return err
+	}
+	return c.addGoldens(sc)
+}
+
+func (c *coverage) addProbes(sc *scenario.Scenario) error {
+	if sc.Under == nil {
+		return nil
+	}
+	g, err := goldenOf(c.suite, sc)
+	if err != nil {
+		return err
+	}
+	for _, probe := range scenario.ProbeNames() {
+		if len(probeCases(c.suite, sc, probe, g.Handoff)) > 0 {
+			c.probes[inContract(sc.Under.Name, probe)] = true
+		}
+	}
+	return nil
+}
+
+// addGoldens notes the writes that a scenario's goldens hold, and the routes that they took.
+func (c *coverage) addGoldens(sc *scenario.Scenario) error {
+	route, _, err := c.suite.Goldens.Route(sc.ID)
 	if err != nil {
 		return err
 	}
@@ -85,31 +95,121 @@ func exercised(suite *engine.Suite, sc *scenario.Scenario, seen map[string]bool)
 	for i, role := range route {
 		folders = append(folders, golden.HopFolder(sc.ID, i, role))
 	}
+	workflows := withInnerWorkflows(c.suite.Project.Workflows[sc.Workflow.Text])
 	for _, folder := range folders {
-		g, err := suite.Goldens.Snapshot(folder)
+		g, err := c.suite.Goldens.Snapshot(folder)
 		if err != nil {
 			return err
 		}
 		for _, w := range g.Writes {
-			seen[w.Op] = true
+			c.writes[w.Op] = true
 		}
 		packet, _ := g.Handoff.(map[string]any)
 		for from := range strings.SplitSeq(fmt.Sprint(packet["from_agent"]), ", ") {
-			for _, w := range workflowsIn(suite.Project.Workflows[sc.Workflow.Text]) {
-				seen[routeName(w.Name, from, fmt.Sprint(packet["to_agent"]))] = true
+			for _, w := range workflows {
+				c.routes[routeName(w.Name, from, fmt.Sprint(packet["to_agent"]))] = true
 			}
 		}
 	}
 	return nil
 }
 
-// workflowsIn returns a workflow and those that play its roles.
-func workflowsIn(w *project.Workflow) (all []*project.Workflow) {
+// withInnerWorkflows returns a workflow and those that play its roles.
+func withInnerWorkflows(w *project.Workflow) (all []*project.Workflow) {
 	if w == nil {
 		return nil
 	}
 	for _, role := range w.Roles {
-		all = append(all, workflowsIn(role.Inner)...)
+		all = append(all, withInnerWorkflows(role.Inner)...)
 	}
 	return append(all, w)
+}
+
+// routeChecklist lists the workflows' routes. It also counts the contract of each exercised route as exercised.
+func (c *coverage) routeChecklist() (list checklist) {
+	workflows := c.suite.Project.Workflows
+	for _, name := range project.Names(workflows) {
+		for _, from := range project.Names(workflows[name].Roles) {
+			for _, next := range workflows[name].Roles[from].Next {
+				if next.To.Text == project.End || next.To.Text == project.Caller {
+					continue
+				}
+				route := routeName(name, from, next.To.Text)
+				list.add(route, c.routes[route])
+				if c.routes[route] {
+					c.contracts[next.Under.Text] = true
+				}
+			}
+		}
+	}
+	return list
+}
+
+func (c *coverage) contractChecklist() (list checklist) {
+	for _, name := range project.Names(c.suite.Project.Contracts) {
+		list.add(name, c.contracts[name])
+	}
+	return list
+}
+
+func (c *coverage) idChecklist() (list checklist) {
+	for _, name := range project.Names(c.suite.Project.Contracts) {
+		for _, id := range c.suite.Project.Contracts[name].IDs {
+			key := inContract(name, id.Path.String())
+			list.add(key, c.removals[key])
+		}
+	}
+	return list
+}
+
+func (c *coverage) writeChecklist() (list checklist) {
+	for _, name := range project.Names(c.suite.APIs) {
+		api := c.suite.APIs[name]
+		for _, op := range api.Description().Operations() {
+			if api.IsWrite(op.ID) {
+				list.add(name+"."+op.ID, c.writes[name+"."+op.ID])
+			}
+		}
+	}
+	return list
+}
+
+// probeChecklist has an item for each probe that applies to a contract. A contract's unused probes share a line.
+func (c *coverage) probeChecklist() (list checklist) {
+	list.total = len(c.probes)
+	list.exercised = len(c.probes)
+	for _, name := range project.Names(c.suite.Project.Contracts) {
+		unused := slices.DeleteFunc(unlistedProbes(c.suite.Project.Contracts[name]), func(probe string) bool {
+			return !c.probes[inContract(name, probe)]
+		})
+		if len(unused) > 0 {
+			list.exercised -= len(unused)
+			list.left = append(list.left, inContract(name, strings.Join(unused, ", ")))
+		}
+	}
+	return list
+}
+
+// A checklist counts things of one kind, and names those that no scenario exercises.
+type checklist struct {
+	total, exercised int
+	left             []string
+}
+
+func (l *checklist) add(name string, isExercised bool) {
+	l.total++
+	if isExercised {
+		l.exercised++
+	} else {
+		l.left = append(l.left, name)
+	}
+}
+
+func (l checklist) notes(label string) (notes Notes) {
+	if len(l.left) > 0 {
+		notes.add(label, "%d of %d exercised; not these:\n  %s", l.exercised, l.total, strings.Join(l.left, "\n  "))
+	} else if l.total > 0 {
+		notes.add(label, "%d of %d exercised", l.exercised, l.total)
+	}
+	return notes
 }

@@ -16,125 +16,163 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// A comparison holds a project against an earlier commit.
+// A comparison compares a project's goldens with those of an earlier commit, the base.
 type comparison struct {
-	suite        *engine.Suite
-	base         revision
-	old, touched []string // the base's goldens, and those of them that have changed
-	notes        Notes
-	broken       bool
-	tried        int
+	suite *engine.Suite
+	base  revision
+	// inBase names the base's goldens, and changed those of them that have changed since. Both are sorted.
+	inBase, changed []string
+
+	notes         Notes
+	handoffsTried int
+	incompatible  bool
 }
 
 // Diff says in words how the goldens differ from those of a git ref, and gives today's receivers the
 // handoffs of both. It reports whether the receivers still take all of them.
 func Diff(ctx context.Context, options engine.Options, ref string) (notes Notes, compatible bool, err error) {
-	c := &comparison{}
-	if c.suite, err = engine.Load(options); err != nil {
-		return nil, false, err
-	}
-	defer c.suite.Close()
-	if c.base, err = revisionAt(ctx, c.suite.Project.Dir, ref); err != nil {
-		return nil, false, err
-	}
-	if c.old, err = c.base.all(); err != nil {
-		return nil, false, err
-	}
-	if c.touched, err = c.base.touched(); err != nil {
-		return nil, false, err
-	}
-	now, err := c.suite.Goldens.Names()
+	suite, err := engine.Load(options)
 	if err != nil {
 		return nil, false, err
+	}
+	defer suite.Close()
+	c := &comparison{suite: suite}
+	if c.base, err = revisionAt(ctx, suite.Project.Dir, ref); err != nil {
+		return nil, false, err
+	}
+	if err := c.compareAll(); err != nil {
+		return c.notes, false, err
+	}
+	if c.notes == nil {
+		c.notes.add("same", "no golden has changed since %s", ref)
+	}
+	if !c.incompatible {
+		c.notes.add("ok", "today's receivers take the %s of %s", count(c.handoffsTried, "handoff"), ref)
+	}
+	return c.notes, !c.incompatible, nil
+}
+
+func (c *comparison) compareAll() (err error) {
+	if c.inBase, err = c.base.goldens(); err != nil {
+		return err
+	}
+	if c.changed, err = c.base.changedGoldens(); err != nil {
+		return err
+	}
+	current, err := c.suite.Goldens.Names()
+	if err != nil {
+		return err
 	}
 	scenarios := map[string]*scenario.Scenario{}
 	for _, sc := range c.suite.Scenarios {
 		scenarios[sc.ID] = sc
 	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.old, now)))) {
+	names := slices.Concat(c.inBase, current)
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
 		if err := c.compare(name, scenarios[path.Dir(name)]); err != nil {
-			return c.notes, false, err
+			return err
 		}
 	}
-	if c.notes == nil {
-		c.notes.add("same", "no golden has changed since %s", ref)
-	}
-	if !c.broken {
-		c.notes.add("ok", "today's receivers take the %s of %s", count(c.tried, "handoff"), ref)
-	}
-	return c.notes, !c.broken, nil
+	return nil
 }
 
-func has(sorted []string, name string) bool {
+func isIn(sorted []string, name string) bool {
 	_, found := slices.BinarySearch(sorted, name)
 	return found
 }
 
-// compare tells of one golden. sc is the scenario whose own folder holds it, if any.
+// compare describes the changes to one golden file. sc is the scenario whose own folder holds it, or nil.
 func (c *comparison) compare(name string, sc *scenario.Scenario) error {
 	folder, file := path.Dir(name), path.Base(name)
 	switch {
-	case file == golden.WritesFile, file == golden.ReplyFile: // These are told with their handoff.
-	case !has(c.old, name):
+	case file == golden.WritesFile, file == golden.ReplyFile: // These are described with their handoff.
+	case !isIn(c.inBase, name):
 		c.notes.add("new", "%s", golden.File(name))
 	case !c.suite.Goldens.Has(name):
 		c.notes.add("gone", "%s", golden.File(name))
-	case file == "handoff":
-		return c.compareHandoffs(folder, sc)
-	case !has(c.touched, name):
+	case file == golden.HandoffFile:
+		return c.compareSnapshots(folder, sc)
+	case !isIn(c.changed, name):
 	case file == "route":
-		before, err := c.base.read(name)
-		after, unread := c.suite.Goldens.Read(name)
-		if err = cmp.Or(err, unread); err != nil {
-			return err
-		}
-		c.notes.add("changed", "%s: the route is %s, and was %s", folder, flow(after.Value), flow(before.Value))
+		return c.compareRoutes(name)
 	default:
 		c.notes.add("changed", "%s: what the model was asked, or answered", golden.File(name))
 	}
 	return nil
 }
 
-func (c *comparison) compareHandoffs(folder string, sc *scenario.Scenario) error {
-	after, err := c.suite.Goldens.Snapshot(folder)
+func (c *comparison) compareRoutes(name string) error {
+	before, err := c.base.read(name)
 	if err != nil {
 		return err
 	}
-	before := after
-	isTouched := func(file string) bool { return has(c.touched, folder+"/"+file) }
-	if slices.ContainsFunc([]string{golden.HandoffFile, golden.WritesFile, golden.ReplyFile}, isTouched) {
-		if before, err = golden.ReadSnapshot(folder, c.base.read); err != nil {
-			return err
+	after, err := c.suite.Goldens.Read(name)
+	if err != nil {
+		return err
+	}
+	c.notes.add("changed", "%s: the route is %s, and was %s", path.Dir(name), flow(after.Value), flow(before.Value))
+	return nil
+}
+
+// readSnapshots returns a folder's snapshot in the base and today. If no file has changed, they are the same pointer.
+func (c *comparison) readSnapshots(folder string) (before, after *snapshot.Snapshot, err error) {
+	if after, err = c.suite.Goldens.Snapshot(folder); err != nil {
+		return nil, nil, err
+	}
+	for _, file := range []string{golden.HandoffFile, golden.WritesFile, golden.ReplyFile} {
+		if isIn(c.changed, folder+"/"+file) {
+			before, err = golden.ReadSnapshot(folder, c.base.read)
+			return before, after, err
 		}
+	}
+	return after, after, nil
+}
+
+func (c *comparison) compareSnapshots(folder string, sc *scenario.Scenario) error {
+	before, after, err := c.readSnapshots(folder)
+	if err != nil {
+		return err
 	}
 	var contract *project.Contract
 	sender := value.Text(cmp.Or[any](value.Loc{"from_agent"}.In(after.Handoff), "the sender"))
-	if sc != nil && sc.Contract.Text != "" {
-		contract = c.suite.Project.Contracts[sc.Contract.Text]
+	if sc != nil && sc.Under != nil {
+		contract = sc.Under
 		sender = contract.From.Text
 	}
 	diff := snapshot.Between(c.suite.Project, contract, before, after)
-	fields := diff.Handoff
-	var lines []string
-	for _, d := range fields {
-		lines = append(lines, inWords(sender, d))
-	}
-	for _, d := range diff.InWrites() {
-		lines = append(lines, writeInWords(d))
-	}
-	for _, d := range diff.Reply {
-		lines = append(lines, "in the reply, "+value.Describe(d))
-	}
-	if lines != nil {
-		c.notes.add("changed", "%s\n  %s", folder, strings.Join(lines, "\n  "))
+	if !diff.IsEmpty() {
+		c.notes.add("changed", "%s\n  %s", folder, strings.Join(describeChanges(sender, diff), "\n  "))
 	}
 	if sc == nil || c.suite.PairOf(sc) == nil || after.Missing {
 		return nil
 	}
-	return c.tryBoth(bench{c.base.ctx, c.suite, sc, contract}, before, after, fields)
+	c.handoffsTried++
+	check := compatibilityCheck{
+		runner: runner{ctx: c.base.ctx, suite: c.suite, scenario: sc}, before: before, after: after, diff: diff,
+	}
+	problems, err := check.problems()
+	if err == nil && problems != nil {
+		c.incompatible = true
+		c.notes.add("BREAKS", "%s", strings.Join(problems, "\n  "))
+	}
+	return err
 }
 
-func inWords(sender string, d value.Difference) string {
+func describeChanges(sender string, diff snapshot.Diff) (lines []string) {
+	for _, d := range diff.Handoff {
+		lines = append(lines, describeHandoffChange(sender, d))
+	}
+	for _, d := range diff.InWrites() {
+		lines = append(lines, describeWriteChange(d))
+	}
+	for _, d := range diff.Reply {
+		lines = append(lines, "in the reply, "+value.Describe(d))
+	}
+	return lines
+}
+
+func describeHandoffChange(sender string, d value.Difference) string {
 	switch d.Change {
 	case "added":
 		return fmt.Sprintf("%s now sends %s, as %s", sender, d.Path, value.Short(d.Got))
@@ -144,7 +182,7 @@ func inWords(sender string, d value.Difference) string {
 	return fmt.Sprintf("%s sends %s as %s, no longer as %s", sender, d.Path, value.Short(d.Got), value.Short(d.Want))
 }
 
-func writeInWords(d value.Difference) string {
+func describeWriteChange(d value.Difference) string {
 	switch d.Change {
 	case "added":
 		return fmt.Sprintf("new in the writes: %s, %s", d.Path, value.Short(d.Got))

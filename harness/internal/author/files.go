@@ -19,7 +19,7 @@ func create(dir string, files map[string][]byte) (Notes, error) {
 		}
 	}
 	if taken != nil {
-		return nil, usage("nothing was written, as Baton never overwrites a file: %s", some(taken)).
+		return nil, usage("nothing was written, as Baton never overwrites a file: %s", firstFew(taken)).
 			WithFix("choose another folder or name")
 	}
 	var notes Notes

@@ -20,7 +20,8 @@ type revision struct {
 func (r revision) git(args ...string) ([]byte, error) {
 	var problem strings.Builder
 	cmd := exec.CommandContext(r.ctx, "git", args...)
-	cmd.Dir, cmd.Stderr = r.dir, &problem
+	cmd.Dir = r.dir
+	cmd.Stderr = &problem
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, usage("git %s: %s", args[0], cmp.Or(strings.TrimSpace(problem.String()), err.Error()))
@@ -38,11 +39,12 @@ func revisionAt(ctx context.Context, dir, ref string) (revision, error) {
 	return r, nil
 }
 
-// names lists the goldens whose files a git command prints.
+// names lists, in order, the goldens whose files a git command prints.
 func (r revision) names(args ...string) (names []string, err error) {
 	out, err := r.git(append(args, "--", golden.Folder)...)
 	for file := range strings.SplitSeq(string(out), "\x00") {
-		if name, isGolden := strings.CutSuffix(strings.TrimPrefix(file, golden.Folder+"/"), ".json"); isGolden {
+		name, isGolden := strings.CutSuffix(strings.TrimPrefix(file, golden.Folder+"/"), ".json")
+		if isGolden {
 			names = append(names, name)
 		}
 	}
@@ -50,12 +52,13 @@ func (r revision) names(args ...string) (names []string, err error) {
 	return names, err
 }
 
-func (r revision) all() ([]string, error) {
+// goldens lists all of the commit's goldens.
+func (r revision) goldens() ([]string, error) {
 	return r.names("ls-tree", "-r", "-z", "--name-only", r.commit)
 }
 
-// touched lists the commit's goldens that the working tree has changed or removed.
-func (r revision) touched() ([]string, error) {
+// changedGoldens lists the commit's goldens that the working tree has changed or removed.
+func (r revision) changedGoldens() ([]string, error) {
 	return r.names("diff", "-z", "--name-only", "--relative", "--no-renames", "--diff-filter=a", r.commit)
 }
 

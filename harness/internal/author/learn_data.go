@@ -6,107 +6,113 @@ import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/internal/snapshot"
-	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )
 
-// maxSketches bounds how often the agents run while records are made up for them.
-const maxSketches = 12
+// maxDataRounds bounds how often the agents run while records are made up for them.
+const maxDataRounds = 12
 
-// findData settles the scenario's records, and returns the handoff to learn from.
-func (d *draft) findData() (*snapshot.Snapshot, error) {
-	files := d.lesson.Data
+// dataFiles returns the files of records that the options name, or else the project's fixtures. Their
+// paths are relative to the folder of scenarios.
+func (l *learner) dataFiles() (data []any, err error) {
+	folder := l.project.Abs(scenario.Folder)
+	files := l.options.Data
 	if files == nil {
-		files, _ = filepath.Glob(filepath.Join(d.suite.Project.Abs(scenario.Folder), "fixtures", "*.y*ml")) // The pattern is sound.
+		files, _ = filepath.Glob(filepath.Join(folder, "fixtures", "*.y*ml")) // With an error there is no match.
 	}
 	for _, file := range files {
-		way, err := relative(filepath.Dir(d.suite.Project.Abs(d.file())), file)
+		path, err := relativePath(folder, file)
 		if err != nil {
 			return nil, err
 		}
-		d.data = append(d.data, way)
+		data = append(data, path)
 	}
-	if err := d.plan(); err != nil {
-		return nil, err
-	}
-	if files == nil && len(d.suite.APIs) > 0 {
-		if err := d.sketch(); err != nil {
-			return nil, err
-		}
-	}
-	if d.lesson.Handoff != nil {
-		return &snapshot.Snapshot{Handoff: d.lesson.Handoff}, nil
-	}
-	return d.send()
+	return data, nil
 }
 
-// plan loads the scenario as it stands, through the same reader as a file.
-func (d *draft) plan() error {
-	node, err := value.Parse(d.file(), []byte(d.scenarioText(func(v any) any { return v })))
-	if err != nil {
-		return err
+// makeUpRecords gives a scenario that has no data the records that its agents look for. It calls run
+// again and again, each time with the records that were not found before. run passes its trials to
+// supply, which reports whether they lacked any.
+func (l *learner) makeUpRecords(sc *scenarioDraft, run func(supply func(trial) bool) error) error {
+	if sc.data != nil || len(l.suite.APIs) == 0 {
+		return nil
 	}
-	d.scenario = &scenario.Scenario{ID: scenario.IDOf(d.file()), Pos: node.Pos}
-	if err := value.Decode(node, d.scenario); err != nil {
-		return err
-	}
-	err = d.suite.Plan(d.scenario)
-	return err
-}
-
-// sketch runs the agents again and again, each time with the records that they looked for in vain.
-func (d *draft) sketch() error {
 	var apis []*mocks.API
-	for _, name := range project.Names(d.suite.APIs) {
-		apis = append(apis, d.suite.APIs[name])
+	for _, name := range project.Names(l.suite.APIs) {
+		apis = append(apis, l.suite.APIs[name])
 	}
-	sketch := mocks.NewSketch(apis, []any{d.lesson.Input, d.lesson.Handoff})
-	for range maxSketches {
-		grew, err := d.supply(sketch)
-		if err != nil || !grew {
+	sketch := mocks.NewSketch(apis, append([]any{sc.input, sc.handoff}, sc.conversation...))
+	for range maxDataRounds {
+		lacked := false
+		err := run(func(t trial) bool {
+			lacked = supplyRecords(sketch, t) || lacked
+			return lacked
+		})
+		if err != nil || !lacked {
 			return err
 		}
 		records, err := value.From(sketch.Data)
 		if err != nil {
 			return err
 		}
-		if d.data == nil {
-			d.notes.add("data", "the records are made up from the descriptions; edit them in the scenario, or give your own with --data")
+		if sc.data == nil {
+			l.notes.add("data", "the records are made up from the descriptions; "+
+				"edit them in the scenario, or give your own with --data")
 		}
-		d.data = []any{records}
-		if err := d.plan(); err != nil {
+		sc.data = []any{records}
+		if l.scenario, err = sc.plan(l.suite); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// supply runs the sender, and the receiver once the sender lacks nothing. An id that an agent made up gets no record.
-func (d *draft) supply(sketch *mocks.Sketch) (grew bool, err error) {
-	study := func(r *result.Result) {
-		invented := map[int]bool{}
-		for _, source := range r.Sources {
-			invented[source.Used] = invented[source.Used] || source.From < 0 && source.Origin == ""
-		}
-		for i, e := range r.Events {
-			grew = e.Call != nil && !invented[i] && sketch.Supply(e.Call) || grew
+// supplyRecords adds the records that a trial's calls did not find, and reports whether there were any.
+// An id that an agent invented gets no record, since that would hide the fault.
+func supplyRecords(sketch *mocks.Sketch, t trial) (added bool) {
+	usesInventedID := map[int]bool{} // by event
+	for _, source := range t.Sources {
+		if source.From < 0 && source.Origin == "" {
+			usesInventedID[source.Used] = true
 		}
 	}
-	g := &snapshot.Snapshot{Handoff: d.lesson.Handoff}
-	if g.Handoff == nil {
-		sent, err := d.run(d.suite.SenderTrial(d.scenario))
+	for i, e := range t.Events {
+		if e.Call != nil && !usesInventedID[i] && sketch.Supply(e.Call) {
+			added = true
+		}
+	}
+	return added
+}
+
+// findData settles the scenario's records, and loads the drafts.
+func (l *pairLearner) findData() (err error) {
+	if l.scenarioDraft.data, err = l.dataFiles(); err != nil {
+		return err
+	}
+	if err := l.reload(); err != nil {
+		return err
+	}
+	return l.makeUpRecords(l.scenarioDraft, l.runForRecords)
+}
+
+// runForRecords runs the sender, and then the receiver if the sender lacked no record.
+func (l *pairLearner) runForRecords(supply func(trial) bool) error {
+	golden := &snapshot.Snapshot{Handoff: l.options.Handoff}
+	if golden.Handoff == nil {
+		sent, err := l.run(l.suite.SenderTrial(l.scenario))
 		if err != nil {
-			return false, err
+			return err
 		}
-		g.Handoff, g.Writes = replyOf(sent[0]).Value, d.writes(sent[0])
-		if study(sent[0]); grew || g.Handoff == nil {
-			return grew, nil
+		golden = sent[0].snapshot
+		if supply(sent[0]) || golden.Handoff == nil {
+			return nil
 		}
 	}
-	received, err := d.receive(g, g.Handoff)
-	if err == nil {
-		study(received[0])
+	received, err := l.runReceiver(golden, golden.Handoff)
+	if err != nil {
+		return err
 	}
-	return grew, err
+	supply(received[0])
+	return nil
 }

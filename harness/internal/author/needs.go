@@ -2,152 +2,147 @@ package author
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/result"
-	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
 // maxFields bounds the runs that one handoff costs.
 const maxFields = 300
 
-// A field is one part of a handoff, with what the receiver did without it.
-type field struct {
-	handoff any
-	path    string
-	places  []value.Loc
-	values  []any
-	isID    bool
-
-	needed bool // without it, the receiver did something else
-	sent   bool // it is an id that the receiver passes to an API
-	copies bool // it is an id that an earlier field holds too
+// A need is a field of a handoff, with what its receiver does with it and without it.
+type need struct {
+	field
+	isID     bool
+	isCopy   bool // it is an id that an earlier field holds too
+	isSent   bool // the receiver passes it to an API
+	isNeeded bool // without it, the receiver behaves differently
 }
 
-// required reports whether a contract should list the field under ids.
-func (f field) required() bool { return f.isID && !f.copies && (f.needed || f.sent) }
+// isRequiredID reports whether a contract should list the field under ids.
+func (n need) isRequiredID() bool { return n.isID && !n.isCopy && (n.isNeeded || n.isSent) }
 
-var plainKey = regexp.MustCompile(`^[\pL_][\pL\d_-]*$`)
-
-// pathOf writes a place as a path that stands for it in every item of its lists.
-func pathOf(at value.Loc) string {
-	var dotted, bracketed strings.Builder
-	plain := len(at) > 0
-	for _, step := range at {
-		key, isKey := step.(string)
-		if !isKey {
-			dotted.WriteString("[*]")
-			bracketed.WriteString("[*]")
-			continue
-		}
-		plain = plain && plainKey.MatchString(key)
-		dotted.WriteString("." + key)
-		bracketed.WriteString("[" + string(value.JSON(key)) + "]")
+// findNeeds gives the receiver a golden's handoff without each field in turn. whole is the receiver's
+// run on the whole handoff, with which each of those runs is compared.
+func findNeeds(r runner, golden *snapshot.Snapshot, whole trial) ([]need, error) {
+	if !hasFields(golden.Handoff) {
+		return nil, nil
 	}
-	if plain {
-		return strings.TrimPrefix(dotted.String(), ".")
+	fields := fieldsOf(golden.Handoff)
+	if len(fields) > maxFields {
+		return nil, usage("the handoff has %d fields, and learn tries up to %d", len(fields), maxFields)
 	}
-	return "$" + bracketed.String()
-}
-
-// fieldsOf takes a handoff apart. A list of plain values is one field.
-func (b bench) fieldsOf(handoff any) (fields []field) {
-	index := map[string]int{}
-	value.Walk(handoff, func(at value.Loc, v any) bool {
-		list, _ := v.([]any)
-		if len(at) == 0 || value.TypeOf(v) == "object" && !value.Blank(v) || len(list) > 0 && value.TypeOf(list[0]) == "object" {
-			return true
-		}
-		path := pathOf(at)
-		if _, known := index[path]; !known {
-			index[path], fields = len(fields), append(fields, field{handoff: handoff, path: path})
-		}
-		f := &fields[index[path]]
-		f.places, f.values = append(f.places, slices.Clone(at)), append(f.values, v)
-		f.isID = f.isID || naming.IsIDField(at.Field()) && !value.Blank(v) && value.TypeOf(v) != "boolean"
-		return false
-	})
-	return fields
-}
-
-// needs takes each field of g's handoff away in turn. It also returns the receiver's run on the whole.
-func (b bench) needs(g *snapshot.Snapshot) (fields []field, whole *result.Result, err error) {
-	if fields = b.fieldsOf(g.Handoff); len(fields) > maxFields {
-		return nil, nil, usage("the handoff has %d fields, and learn tries up to %d", len(fields), maxFields)
-	}
-	first, err := b.receive(g, g.Handoff)
-	if err != nil {
-		return nil, nil, err
-	}
-	whole = first[0]
-	senders := slices.DeleteFunc(slices.Clone(g.Writes), func(w snapshot.Write) bool { return w.Agent != b.contract.From.Text })
-	usual := &snapshot.Snapshot{Writes: append(senders, b.writes(whole)...)}
-
-	handoffs, seen := []any{g.Handoff}, map[string]bool{}
-	for i := range fields {
-		f := &fields[i]
-		without, ids, _ := value.Remove(g.Handoff, f.places)
-		f.sent = slices.ContainsFunc(whole.Sources, func(s result.Source) bool {
-			return slices.Contains(ids, s.ID) && whole.Events[s.Used].Call != nil
-		})
-		if f.isID = f.isID || f.sent && len(ids) > 0 && !strings.Contains(ids[0], " ") && value.TypeOf(f.values[0]) != "number"; f.isID {
-			f.copies, seen[fmt.Sprint(ids)] = seen[fmt.Sprint(ids)], true
+	needs := make([]need, len(fields))
+	// The whole handoff is given again first, to show what differs between runs in any case.
+	handoffs := slices.Repeat([]any{golden.Handoff}, sampleRuns-1)
+	seenIDs := map[string]bool{}
+	for i, f := range fields {
+		without, ids, _ := value.Remove(golden.Handoff, f.places)
+		n := need{field: f, isSent: sendsAny(whole, ids)}
+		n.isID = f.isNamedLikeID() || n.isSent && isOneWord(f.values[0], ids[0])
+		if n.isID {
+			n.isCopy = seenIDs[fmt.Sprint(ids)]
+			seenIDs[fmt.Sprint(ids)] = true
 		} else {
-			without = g.Handoff
-			for _, at := range slices.Backward(f.places) {
-				without = value.Set(without, at, value.Drop)
-			}
+			without = withoutField(f)
 		}
+		needs[i] = n
 		handoffs = append(handoffs, without)
 	}
-	results, err := b.receive(usual, handoffs...)
+	trials, err := r.runReceiver(whole.snapshot, handoffs...)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	conduct := conductOf(whole, results[0], len(usual.Writes) > len(senders))
-	for i := range fields {
-		fields[i].needed = conduct(results[i+1]) != conduct(results[0])
+	repeats, removals := trials[:sampleRuns-1], trials[sampleRuns-1:]
+	usual := newBaseline(whole, repeats, r.contract().To.Text)
+	for i := range needs {
+		needs[i].isNeeded = !usual.matches(removals[i])
 	}
-	return fields, whole, nil
+	return needs, nil
 }
 
-// conductOf returns what sums up a receiver's run: the rules that it breaks, its writes and its status.
-// For one that writes nothing, the reply counts too, less what differs between two runs on the whole handoff.
-func conductOf(once, again *result.Result, writes bool) func(*result.Result) string {
-	noise := map[string]bool{}
-	for _, d := range value.Diff(replyOf(once).Value, replyOf(again).Value) {
-		noise[d.Path] = true
-	}
-	return func(r *result.Result) string {
-		var parts []string
-		for _, f := range r.Findings {
-			parts = append(parts, f.Rule)
-		}
-		for _, e := range r.Events {
-			if e.Call != nil && e.Call.Effect {
-				parts = append(parts, e.Call.Op)
-			}
-		}
-		reply := replyOf(r).Value
-		for _, d := range value.Diff(replyOf(once).Value, reply) {
-			if !writes && !noise[d.Path] {
-				parts = append(parts, d.Path)
-			}
-		}
-		slices.Sort(parts)
-		return fmt.Sprint(parts, value.Loc{"status"}.In(reply))
-	}
+// sendsAny reports whether one of the ids went into a call.
+func sendsAny(t trial, ids []string) bool {
+	return slices.ContainsFunc(t.Sources, func(s result.Source) bool {
+		return slices.Contains(ids, s.ID) && t.Events[s.Used].Call != nil
+	})
 }
 
-func pathsOf(fields []field, keep func(field) bool) (paths []string) {
-	for _, f := range fields {
-		if keep(f) {
-			paths = append(paths, f.path)
+func isOneWord(v any, text string) bool { return !value.IsNumber(v) && !strings.Contains(text, " ") }
+
+// withoutField returns the handoff less one field. Unlike the removal of an id, it leaves copies in place.
+func withoutField(f field) any {
+	rest := f.whole
+	for _, at := range slices.Backward(f.places) {
+		rest = value.Set(rest, at, value.Drop)
+	}
+	return rest
+}
+
+// A baseline is how a receiver behaves on the whole handoff.
+type baseline struct {
+	reply any
+	// comparesReply is set for a receiver that writes nothing, since its reply is all of its work.
+	comparesReply bool
+	// noise holds the paths, in the writes and the reply, that differ even on the whole handoff.
+	noise     map[string]bool
+	behaviour string
+}
+
+// newBaseline sums up a run on the whole handoff, given more such runs that were compared with it.
+func newBaseline(whole trial, repeats []trial, receiver string) *baseline {
+	b := &baseline{reply: whole.lastReply(), comparesReply: len(whole.writesBy(receiver)) == 0}
+	b.noise = map[string]bool{}
+	for _, repeat := range repeats {
+		for _, path := range b.changedPaths(repeat) {
+			b.noise[path] = true
 		}
+	}
+	b.behaviour = b.behaviourOf(whole, nil)
+	return b
+}
+
+// matches reports whether the receiver behaved in a trial as it does on the whole handoff.
+func (b *baseline) matches(t trial) bool {
+	changed := slices.DeleteFunc(b.changedPaths(t), func(path string) bool { return b.noise[path] })
+	return b.behaviourOf(t, changed) == b.behaviour
+}
+
+// changedPaths returns the places where a trial's writes, and its reply if that counts, differ from the baseline.
+func (b *baseline) changedPaths(t trial) (paths []string) {
+	var differences []value.Difference
+	for _, f := range t.Findings {
+		if f.Rule == "golden" {
+			differences = append(differences, f.Diff...)
+		}
+	}
+	if b.comparesReply {
+		differences = append(differences, value.Diff(b.reply, t.lastReply())...)
+	}
+	for _, d := range differences {
+		paths = append(paths, d.Path)
 	}
 	return paths
 }
+
+// behaviourOf returns a text that is equal for two trials that broke the same rules, called the same
+// write operations, changed the same paths and replied with the same status.
+func (*baseline) behaviourOf(t trial, changed []string) string {
+	parts := slices.Clone(changed)
+	for _, f := range t.Findings {
+		if f.Rule != "golden" {
+			parts = append(parts, f.Rule)
+		}
+	}
+	for _, w := range t.snapshot.Writes {
+		parts = append(parts, w.Op)
+	}
+	slices.Sort(parts)
+	return fmt.Sprint(parts, statusOf(t))
+}
+
+// statusOf returns the status field of a trial's last reply, or nil.
+func statusOf(t trial) any { return value.Loc{"status"}.In(t.lastReply()) }

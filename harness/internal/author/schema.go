@@ -35,7 +35,8 @@ func Schema(name string) ([]byte, error) {
 	}
 	defined := definitions{}
 	schema := defined.mapping(root)
-	schema["$schema"], schema["definitions"] = "http://json-schema.org/draft-07/schema#", object(defined)
+	schema["$schema"] = "http://json-schema.org/draft-07/schema#"
+	schema["definitions"] = object(defined)
 	return value.Pretty(schema), nil
 }
 
@@ -58,7 +59,7 @@ func WriteSchemas(p *project.Project) (notes Notes, err error) {
 
 func schemaFile(name string) string { return schemaFolder + "/" + name + ".json" }
 
-// schemaLine ties a YAML file to a schema, given the way from its folder to the project's.
+// schemaLine ties a YAML file to a schema, given the path from its folder to the project's.
 func schemaLine(up, name string) string {
 	return "# yaml-language-server: $schema=" + path.Join(up, schemaFile(name)) + "\n"
 }
@@ -80,7 +81,8 @@ func typed(names ...any) object { return object{"type": names} }
 
 func either(schemas ...any) object { return object{"anyOf": schemas} }
 
-// of follows [value.Decode]: null stands for an absent value, one item for a list, and any scalar for a text.
+// of returns the schema of a type. It accepts what [value.Decode] does: null for an absent value, one item
+// for a list, and any scalar for a text.
 func (d definitions) of(t reflect.Type) object {
 	text := typed("string", "number", "boolean", "null")
 	switch t {
@@ -121,7 +123,7 @@ func (d definitions) of(t reflect.Type) object {
 	return text
 }
 
-// structure is a struct's mapping, or the value of its short key alone.
+// structure returns the schema of a struct, which is written as a mapping or as the value of its short key alone.
 func (d definitions) structure(t reflect.Type) object {
 	whole := d.mapping(t)
 	for _, key := range value.KeysOf(t) {
@@ -138,12 +140,15 @@ func (d definitions) mapping(t reflect.Type) object {
 	properties, required := object{}, []any{}
 	for _, key := range value.KeysOf(t) {
 		schema := d.of(key.Type)
-		if properties[key.Name] = schema; key.Doc != "" {
+		properties[key.Name] = schema
+		if key.Doc != "" {
 			schema["description"] = key.Doc
 		}
 		if key.Required {
 			required = append(required, key.Name)
 		}
 	}
-	return object{"type": []any{"object", "null"}, "properties": properties, "required": required, "additionalProperties": false}
+	return object{
+		"type": []any{"object", "null"}, "properties": properties, "required": required, "additionalProperties": false,
+	}
 }

@@ -1,7 +1,7 @@
 package author
 
 import (
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,9 +9,12 @@ import (
 	"example.com/baton/internal/value"
 )
 
+// indentStep is the indent of one level of the YAML that Baton writes.
+const indentStep = "  "
+
 var (
-	plainText = regexp.MustCompile(`^[A-Za-z_/][\w ./@=-]*[\w./]$|^[A-Za-z]$`)
-	keyword   = regexp.MustCompile(`^(?i:true|false|null|yes|no|on|off|y|n)$`)
+	plainText = value.Pattern(`^[A-Za-z_/][\w ./@=-]*[\w./]$|^[A-Za-z]$`)
+	keyword   = value.Pattern(`^(?i:true|false|null|yes|no|on|off|y|n)$`)
 )
 
 // flow returns a value as one line of YAML, with quotes only where some reader needs them.
@@ -19,7 +22,7 @@ func flow(v any) string {
 	var items []string
 	switch v := v.(type) {
 	case string:
-		if plainText.MatchString(v) && !keyword.MatchString(v) {
+		if plainText().MatchString(v) && !keyword().MatchString(v) {
 			return v
 		}
 		return strconv.Quote(strings.ToValidUTF8(v, "\uFFFD")) // Go's escapes are all YAML's too.
@@ -32,7 +35,7 @@ func flow(v any) string {
 			items = append(items, flow(item))
 		}
 	case map[string]any:
-		for _, key := range idFirst(v) {
+		for _, key := range keysInOrder(v) {
 			items = append(items, flow(key)+": "+flow(v[key]))
 		}
 		return "{" + strings.Join(items, ", ") + "}"
@@ -42,38 +45,55 @@ func flow(v any) string {
 	return "[" + strings.Join(items, ", ") + "]"
 }
 
-func idFirst(object map[string]any) []string {
-	var ids, rest []string
-	for _, key := range project.Names(object) {
-		if key == "id" {
-			ids = append(ids, key)
-		} else {
+// leadingKeys say what a mapping is about, so a reader wants them first.
+var leadingKeys = []string{"id", "op", "path", "prompt", "route", "handoff"}
+
+func keysInOrder(mapping map[string]any) []string {
+	var leading, rest []string
+	for _, key := range leadingKeys {
+		if _, found := mapping[key]; found {
+			leading = append(leading, key)
+		}
+	}
+	for _, key := range project.Names(mapping) {
+		if !slices.Contains(leadingKeys, key) {
 			rest = append(rest, key)
 		}
 	}
-	return append(ids, rest...)
+	return append(leading, rest...)
 }
 
-// entry returns "key: value" as YAML at an indent, on one line if that is short enough.
-func entry(indent, key string, v any) string {
-	const width = 110
-	head := indent + flow(key) + ":"
-	line := head + " " + flow(v) + "\n"
-	if len(line) <= width || value.Blank(v) {
+// entry returns "key: value" as YAML, on one line if that is short enough.
+func entry(key string, v any) string {
+	const width = 100
+	if line := flow(key) + ": " + flow(v) + "\n"; len(line) <= width || value.Blank(v) {
 		return line
 	}
+	return blockEntry(key, v)
+}
+
+// blockEntry returns "key: value" as YAML, with a line for each entry of a mapping or item of a list.
+func blockEntry(key string, v any) string {
 	var below strings.Builder
 	switch v := v.(type) {
 	case map[string]any:
-		for _, key := range idFirst(v) {
-			below.WriteString(entry(indent+"  ", key, v[key]))
+		for _, key := range keysInOrder(v) {
+			below.WriteString(entry(key, v[key]))
 		}
 	case []any:
 		for _, item := range v {
-			below.WriteString(indent + "  - " + flow(item) + "\n")
+			below.WriteString("- " + flow(item) + "\n")
 		}
 	default:
-		return line
+		return flow(key) + ": " + flow(v) + "\n"
 	}
-	return head + "\n" + below.String()
+	return flow(key) + ":\n" + indented(below.String(), indentStep)
+}
+
+func indented(text, indent string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(indent + line)
+	}
+	return out.String()
 }

@@ -1,0 +1,187 @@
+package author
+
+import (
+	"crypto/rand"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/internal/value"
+)
+
+// An addition is some YAML entries for one mapping of the project's file.
+type addition struct {
+	under []string // the keys that lead to the mapping
+	lines string   // the entries, with no indent and with a newline at the end
+	about string   // what they are, as in "the contract refund"
+	// onlySuggested leaves the edit to the user. Baton changes nothing that a person has written.
+	onlySuggested bool
+}
+
+// mergeInto returns the content of a project's file with the addition's entries.
+func (a addition) mergeInto(content any) (any, error) {
+	if a.lines == "" {
+		return content, nil
+	}
+	node, err := value.Parse("the draft of "+a.about, []byte(a.lines))
+	if err != nil {
+		return nil, err
+	}
+	added := node.Value
+	for _, key := range slices.Backward(a.under) {
+		added = map[string]any{key: added}
+	}
+	return merge(content, added), nil
+}
+
+// merge joins two mappings key by key, and two lists end to end. One item may stand for a list.
+func merge(old, added any) any {
+	if old == nil {
+		return added
+	}
+	switch added := added.(type) {
+	case map[string]any:
+		oldEntries, _ := old.(map[string]any)
+		merged := map[string]any{}
+		maps.Copy(merged, oldEntries)
+		for key, v := range added {
+			merged[key] = merge(merged[key], v)
+		}
+		return merged
+	case []any:
+		oldItems, isList := old.([]any)
+		if !isList {
+			oldItems = []any{old}
+		}
+		return slices.Concat(oldItems, added)
+	}
+	return added
+}
+
+// loadWith returns the project as it would be with some additions, and leaves its file as it is.
+func loadWith(p *project.Project, additions ...addition) (*project.Project, error) {
+	node, err := value.Read(p.Abs(p.Pos.File), p.Pos.File)
+	if err != nil {
+		return nil, err
+	}
+	content := node.Value
+	for _, a := range additions {
+		if content, err = a.mergeInto(content); err != nil {
+			return nil, err
+		}
+	}
+	// The copy stands beside the file, since the paths in it are relative.
+	draft := p.Abs(p.Pos.File) + ".draft-" + rand.Text()
+	if err := createFile(draft, value.JSON(content), 0o600); err != nil {
+		return nil, err
+	}
+	defer os.Remove(draft)
+	return project.Load(draft)
+}
+
+// writeAdditions inserts the additions into the project's file, and leaves every other byte as it is.
+// Where the file is not laid out for an addition, it shows the lines to add instead.
+func writeAdditions(p *project.Project, additions ...addition) (notes Notes, err error) {
+	file := p.Abs(p.Pos.File)
+	old, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	text := string(old)
+	for _, a := range additions {
+		if a.lines == "" {
+			continue
+		}
+		if edited := a.insertInto(text); !a.onlySuggested && a.isOnlyChange(text, edited) {
+			text = edited
+			notes.add("added", "%s to %s", a.about, p.Pos.File)
+			continue
+		}
+		lines := strings.TrimRight(indented(a.lines, indentStep), "\n")
+		notes.add("add", "this under %s in %s:\n%s", strings.Join(a.under, "."), p.Pos.File, lines)
+	}
+	if text == string(old) {
+		return notes, nil
+	}
+	if err := rewriteFile(file, old, []byte(text)); err != nil {
+		return nil, err
+	}
+	return notes, nil
+}
+
+// isOnlyChange reports whether the edited text means what the old one does, with the addition's entries.
+func (a addition) isOnlyChange(old, edited string) bool {
+	before, badBefore := value.Parse("", []byte(old))
+	after, badAfter := value.Parse("", []byte(edited))
+	if badBefore != nil || badAfter != nil {
+		return false
+	}
+	wanted, err := a.mergeInto(before.Value)
+	return err == nil && value.Equal(wanted, after.Value)
+}
+
+// insertInto puts the addition at the end of its mapping, and adds the keys that lead there if they are
+// missing. It knows only YAML's block style, so the result must be checked with isOnlyChange.
+func (a addition) insertInto(text string) string {
+	newline := "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	if !strings.HasSuffix(text, "\n") {
+		text += newline
+	}
+	lines := slices.Collect(strings.Lines(text))
+	start, end, indent := 0, len(lines), ""
+	missing := a.under
+	for len(missing) > 0 {
+		opener := blockOpener(indent, missing[0])
+		offset := slices.IndexFunc(lines[start:end], opener.MatchString)
+		if offset < 0 {
+			break
+		}
+		at := start + offset
+		lines[at] = opener.ReplaceAllString(lines[at], "$1$2")
+		start = at + 1
+		end, indent = blockBelow(lines, at)
+		missing = missing[1:]
+	}
+	added := a.lines
+	for _, key := range slices.Backward(missing) {
+		added = flow(key) + ":\n" + indented(added, indentStep)
+	}
+	added = strings.ReplaceAll(indented(added, indent), "\n", newline)
+	return strings.Join(slices.Insert(lines, end, added), "")
+}
+
+// blockOpener matches a line on which a key opens a block or holds nothing. Its groups are the key, and
+// the comment with the end of the line.
+func blockOpener(indent, key string) *regexp.Regexp {
+	const nothing = `(?:[ \t]+(?:\{[ \t]*\}|null|~))?`
+	return regexp.MustCompile(`^(\x{FEFF}?` + regexp.QuoteMeta(indent+flow(key)) + `:)` + nothing + `([ \t]*(?:#.*)?\r?\n)$`)
+}
+
+// blockBelow returns the line after the last entry of the block that a line opens, and the indent of
+// that block's entries.
+func blockBelow(lines []string, opener int) (end int, indent string) {
+	outer := indentOf(lines[opener])
+	end, indent = opener+1, outer+indentStep
+	for i := opener + 1; i < len(lines); i++ {
+		content := strings.TrimSpace(lines[i])
+		if content == "" || content[0] == '#' {
+			continue
+		}
+		if len(indentOf(lines[i])) <= len(outer) {
+			break
+		}
+		if end == opener+1 {
+			indent = indentOf(lines[i])
+		}
+		end = i + 1
+	}
+	return end, indent
+}
+
+func indentOf(line string) string { return strings.TrimSuffix(line, strings.TrimLeft(line, " ")) }

@@ -1,0 +1,101 @@
+package author
+
+import (
+	"context"
+	"slices"
+
+	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/snapshot"
+)
+
+// CheckIDs takes each field of each scenario's handoff away, and reports whether every contract's ids
+// are still those that its receiver needs.
+func CheckIDs(ctx context.Context, options engine.Options) (notes Notes, holds bool, err error) {
+	suite, err := engine.Load(options)
+	if err != nil {
+		return nil, false, err
+	}
+	defer suite.Close()
+	idsByContract := map[string][]need{}
+	for _, sc := range suite.Scenarios {
+		if suite.PairOf(sc) == nil || sc.Expect.Asks.Text != "" {
+			continue
+		}
+		ids, err := idsOfPair(runner{ctx: ctx, suite: suite, scenario: sc})
+		if err != nil {
+			return nil, false, err
+		}
+		idsByContract[sc.Under.Name] = append(idsByContract[sc.Under.Name], ids...)
+	}
+	if len(idsByContract) == 0 {
+		return nil, false, usage("no scenario gives a receiver a whole handoff, so nothing was checked").
+			WithFix("learn needs a receiver that runs alone, outside a watched app or a workflow")
+	}
+	for _, name := range project.Names(idsByContract) {
+		notes = append(notes, compareIDs(suite.Project.Contracts[name], idsByContract[name])...)
+	}
+	if notes != nil {
+		return notes, false, nil
+	}
+	notes.add("ok", "%s: the ids are those that the receivers need", count(len(idsByContract), "contract"))
+	return notes, true, nil
+}
+
+// idsOfPair returns the ids in a scenario's handoff, with what the receiver does without each.
+func idsOfPair(r runner) ([]need, error) {
+	golden, err := goldenOf(r.suite, r.scenario)
+	if err != nil {
+		return nil, err
+	}
+	if golden.Missing {
+		return nil, r.scenario.Pos.Errorf("the scenario has no golden").WithFix("record it with `baton test --update`")
+	}
+	trials, err := r.runReceiver(golden, golden.Handoff)
+	if err != nil {
+		return nil, err
+	}
+	whole := trials[0]
+	failures := whole.failures()
+	if r.scenario.Handoff != nil {
+		failures = whole.failures("golden") // Such a scenario has no golden.
+	}
+	if len(failures) > 0 {
+		return nil, r.scenario.Pos.Errorf("its receiver fails on the whole handoff: %s", failures[0].Message).
+			WithFix("get `baton test` to pass first")
+	}
+	needs, err := findNeeds(r, golden, whole)
+	isOther := func(n need) bool { return !n.isID || n.isCoveredBy(r.contract().Volatile...) }
+	return slices.DeleteFunc(needs, isOther), err
+}
+
+// goldenOf returns a scenario's golden. For a scenario that gives the handoff itself, it holds only that.
+func goldenOf(suite *engine.Suite, sc *scenario.Scenario) (*snapshot.Snapshot, error) {
+	if sc.Handoff != nil {
+		return &snapshot.Snapshot{Handoff: sc.Handoff.Value}, nil
+	}
+	return suite.Goldens.Snapshot(sc.ID)
+}
+
+// compareIDs returns a note for each id that the receiver needs and the contract lacks, and for each
+// that the contract lists and the receiver has no use for.
+func compareIDs(c *project.Contract, ids []need) (notes Notes) {
+	missing := map[string]bool{}
+	for _, n := range ids {
+		if n.isNeeded && !n.isCopy && !n.isDeclaredBy(c.IDs...) {
+			missing[n.path] = true
+		}
+	}
+	for _, path := range project.Names(missing) {
+		notes.add("missing", "%s: %s needs %s, which is not among the ids of %s", c.Pos, c.To, path, c.Name)
+	}
+	for _, id := range c.IDs {
+		held := slices.DeleteFunc(slices.Clone(ids), func(n need) bool { return !n.isDeclaredBy(id) })
+		isUsed := slices.ContainsFunc(held, func(n need) bool { return n.isNeeded || n.isSent })
+		if len(held) > 0 && !id.Recoverable && !isUsed {
+			notes.add("unused", "%s: %s does not need %s", id.Path.Pos, c.To, id.Path)
+		}
+	}
+	return notes
+}

@@ -1,0 +1,248 @@
+package author
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/internal/value"
+)
+
+// A pairLearner drafts the contract of two agents that can each run alone, and one scenario.
+type pairLearner struct {
+	*learner
+	contractDraft *contractDraft
+	scenarioDraft *scenarioDraft
+}
+
+func learnPair(base *learner) error {
+	l, err := newPairLearner(base)
+	if err != nil {
+		return err
+	}
+	if err := l.findData(); err != nil {
+		return err
+	}
+	golden, err := l.sample()
+	if err != nil {
+		return err
+	}
+	trials, err := l.runReceiver(golden, golden.Handoff)
+	if err != nil {
+		return err
+	}
+	whole := trials[0]
+	needs, err := findNeeds(l.runner, golden, whole)
+	if err != nil {
+		return err
+	}
+	if err := l.draftExpect(whole); err != nil {
+		return err
+	}
+	l.draftIDs(needs)
+	// A receiver that fails on the plain handoff would fail every probe for the same reason.
+	if len(whole.failures("golden")) == 0 {
+		if err := l.reload(); err != nil {
+			return err
+		}
+		if err := l.addProbes(l.contractDraft, whole.snapshot); err != nil {
+			return err
+		}
+	}
+	if err := l.write([]*scenarioDraft{l.scenarioDraft}, l.contractDraft.addition()); err != nil {
+		return err
+	}
+	l.notes.add("next", "review the draft, then: %s %s", recordCommand(whole), value.ShellWord(l.scenarioDraft.id()))
+	return nil
+}
+
+// recordCommand returns the command that records the goldens of a scenario with this trial.
+func recordCommand(t trial) string {
+	if t.Models != "" {
+		return "baton test --record --update"
+	}
+	return "baton test --update"
+}
+
+func newPairLearner(base *learner) (*pairLearner, error) {
+	options := base.options
+	from, to, err := choosePair(base.project, options)
+	if err != nil {
+		return nil, err
+	}
+	contract, err := draftContract(base.project, from+"-to-"+to, from, to)
+	if err != nil {
+		return nil, err
+	}
+	sc := &scenarioDraft{
+		name: cmp.Or(options.Name, contract.name), description: "A draft. Say what happens here.",
+		contract: contract.name, input: options.Input, handoff: options.Handoff,
+	}
+	return &pairLearner{learner: base, contractDraft: contract, scenarioDraft: sc}, nil
+}
+
+// choosePair returns the agents that the options name. Of a project's only two, the sender is listed first.
+func choosePair(p *project.Project, options LearnOptions) (from, to string, err error) {
+	names := options.Agents
+	if len(names) == 0 && len(p.Agents) == 2 {
+		names = project.Names(p.Agents)
+		slices.SortFunc(names, func(a, b string) int {
+			first, second := p.Agents[a].Pos, p.Agents[b].Pos
+			return cmp.Or(first.Line-second.Line, first.Column-second.Column)
+		})
+	}
+	if len(names) != 2 {
+		return "", "", usage("name the sender and the receiver").
+			WithFix("choose two of %s", strings.Join(project.Names(p.Agents), ", "))
+	}
+	for i, name := range names {
+		agent, err := p.Agent(value.Name{Text: name})
+		if err != nil {
+			return "", "", err
+		}
+		mustRun := i == 1 || options.Handoff == nil
+		if mustRun && !agent.Reachable() {
+			return "", "", agent.Pos.Errorf("%s cannot run alone", name).
+				WithFix("learn needs agents with a command or a URL of their own")
+		}
+	}
+	return names[0], names[1], nil
+}
+
+// reload makes later runs follow the drafts as they stand now.
+func (l *pairLearner) reload() error { return l.load(l.scenarioDraft, l.contractDraft.addition()) }
+
+// sample runs the agents several times, and adds what varies to the contract. It returns the first run
+// as a golden.
+func (l *pairLearner) sample() (*snapshot.Snapshot, error) {
+	golden := &snapshot.Snapshot{Handoff: l.options.Handoff}
+	var trials []trial
+	var err error
+	if golden.Handoff == nil {
+		if trials, err = l.sampleChain(); err != nil {
+			return nil, err
+		}
+		golden = trials[0].snapshot
+	}
+	if len(trials) == 0 || !wasDelivered(trials[0]) {
+		if trials, err = l.runReceiver(golden, slices.Repeat([]any{golden.Handoff}, sampleRuns)...); err != nil {
+			return nil, err
+		}
+	}
+	unstable, err := l.exemptVarying(trials)
+	l.warnOfUnstable(unstable)
+	return golden, err
+}
+
+// sampleChain runs the sender and the receiver several times. A handoff that breaks a rule is not
+// delivered, which may be only because its minted ids are not declared yet. So it then declares what
+// varies, and tries once more.
+func (l *pairLearner) sampleChain() ([]trial, error) {
+	trials, err := l.runChain(sampleRuns)
+	if err != nil {
+		return nil, err
+	}
+	if err := trials[0].checkFinished(); err != nil || wasDelivered(trials[0]) {
+		return trials, err
+	}
+	if _, err := l.exemptVarying(trials); err != nil {
+		return nil, err
+	}
+	if trials, err = l.runChain(sampleRuns); err != nil {
+		return nil, err
+	}
+	if !wasDelivered(trials[0]) {
+		l.warnOfFailures(trials[0])
+	}
+	return trials, nil
+}
+
+func wasDelivered(t trial) bool { return len(t.Handoffs) > 0 && len(t.Handoffs[0].Received) > 0 }
+
+// exemptVarying adds to the contract what varies between the trials, and returns what it cannot excuse.
+func (l *pairLearner) exemptVarying(trials []trial) (unstable []string, err error) {
+	exemptions, unstable := findVarying(trials, l.scenario.Text())
+	if len(exemptions) == 0 {
+		return unstable, nil
+	}
+	l.contractDraft.exemptions = append(l.contractDraft.exemptions, exemptions...)
+	return unstable, l.reload()
+}
+
+// draftExpect drafts what the scenario expects, from the receiver's run on the whole handoff. If the
+// receiver makes an id up on a logged handoff, the scenario expects the question that it should have asked.
+func (l *pairLearner) draftExpect(whole trial) error {
+	expect := map[string]any{}
+	l.scenarioDraft.expect = expect
+	receiver := l.contractDraft.to
+	if l.options.Handoff == nil {
+		if err := whole.checkFinished(); err != nil {
+			return err
+		}
+	} else if name := inventedField(whole); name != "" {
+		expect["asks"] = name
+		l.notes.add("incident", "%s makes up a %s on this handoff; the scenario fails until it asks", receiver, name)
+		return nil
+	}
+	l.warnOfFailures(whole)
+	if calls := expectedCalls(whole.writesBy(receiver)); calls != nil {
+		expect["calls"] = calls
+	}
+	if status := statusOf(whole); status != nil && !whole.breaks("expectation") {
+		expect["reply"] = map[string]any{"status": status}
+	}
+	return nil
+}
+
+// inventedField returns the name of the first field of a call that holds an invented id, or "".
+func inventedField(t trial) (name string) {
+	for _, f := range t.Findings {
+		if f.Rule != "invented-id" || len(f.Events) == 0 || t.Events[f.Events[0]].Call == nil {
+			continue
+		}
+		call := t.Events[f.Events[0]].Call
+		value.Scalars([]any{call.Path, call.Query, call.Body}, func(at value.Loc, text string) {
+			if name == "" && text == f.Value {
+				name = at.Field()
+			}
+		})
+	}
+	return name
+}
+
+// draftIDs lists the required ids in the contract, and says what each field of the handoff is for.
+func (l *pairLearner) draftIDs(needs []need) {
+	var required, recoverable, needed, unused, undeclared []string
+	contract := l.contractDraft
+	for _, n := range needs {
+		switch {
+		case !n.isNeeded && !n.isRequiredID():
+			unused = append(unused, n.path)
+		case n.isCoveredBy(l.contract().Volatile...):
+		case !n.isID:
+			needed = append(needed, n.path)
+		case n.isRequiredID():
+			var id any = n.path
+			if n.isNeeded {
+				required = append(required, n.path)
+			} else {
+				recoverable = append(recoverable, n.path)
+				id = map[string]any{"path": n.path, "recoverable": true}
+			}
+			if !n.isDeclaredBy(l.contract().IDs...) {
+				undeclared = append(undeclared, n.path)
+				contract.ids = append(contract.ids, id)
+			}
+		}
+	}
+	l.notes.addList("required", required, contract.to+" needs these ids")
+	l.notes.addList("required", recoverable, contract.to+" uses these ids, and finds them itself if they are missing")
+	l.notes.addList("needed", needed, contract.to+" acts differently without these")
+	l.notes = append(l.notes, contract.describeExemptions()...)
+	l.notes.addList("unused", unused, "sent, but never used by "+contract.to)
+	if contract.exists {
+		l.notes.addList("missing", undeclared, "needed, but not declared under the ids of "+contract.name)
+	}
+}
