@@ -23,6 +23,8 @@ const (
 	RecordingUsedUp                      // the agent made more calls than the recording holds
 	RequestChanged                       // the request is like none of the recorded ones
 	ScriptUsedUp                         // the agent made more calls than its script has turns
+	UnfitArguments                       // a scripted call does not fit the schema of the tool on offer
+	BrokenHistory                        // the request has a tool call with no result, or the reverse
 )
 
 // OutsideCall is a request that was meant for neither a mock nor a model, and that the proxy refused.

@@ -40,37 +40,6 @@ func unwrap(v any, names ...string) any {
 	return v
 }
 
-// content is what messages and artifacts hold, in either version's JSON.
-type content struct {
-	text string
-	data []any
-}
-
-// add takes the parts of a message or an artifact, with gap between its texts.
-func (c *content) add(holder any, gap string) {
-	var texts []string
-	for _, part := range items(field(holder, "parts")) {
-		if text, ok := field(part, "text").(string); ok {
-			texts = append(texts, text)
-		} else if data := field(part, "data"); data != nil {
-			c.data = append(c.data, data)
-		}
-	}
-	c.text = strings.TrimSpace(c.text + "\n" + strings.Join(texts, gap))
-}
-
-func (c *content) empty() bool { return c.text == "" && len(c.data) == 0 }
-
-// outcome takes the last data part for the reply. With none, the text is read as output is.
-func (c *content) outcome() (out outcome) {
-	if len(c.data) == 0 {
-		return read([]byte(c.text))
-	}
-	last := len(c.data) - 1
-	out.value, out.Earlier = c.data[last], c.data[:last]
-	return out
-}
-
 func readMessage(message any) outcome {
 	var c content
 	c.add(message, "\n")
@@ -94,7 +63,7 @@ func readResult(body any, task *a2a.Task, paths []value.Path) outcome {
 	said.add(field(field(result, "status"), "message"), "\n")
 	state := strings.TrimPrefix(task.Status.State.String(), "TASK_STATE_")
 	state = strings.ToLower(strings.ReplaceAll(state, "_", "-"))
-	isRefusal := state == "failed" && (said.data != nil || !exception().MatchString(said.text))
+	isRefusal := state == "failed" && (said.hasData() || !exception().MatchString(said.text))
 	switch {
 	case state == "completed":
 		return taskOutput(result, said).outcome().pick(paths)
@@ -103,7 +72,7 @@ func readResult(body any, task *a2a.Task, paths []value.Path) outcome {
 		if said.empty() {
 			out = taskOutput(result, said).outcome()
 		}
-		if _, isObject := out.value.(map[string]any); isObject && said.text != "" && said.data != nil {
+		if _, isObject := out.value.(map[string]any); isObject && said.text != "" && said.hasData() {
 			out.value = map[string]any{"message": said.text, "data": out.value}
 		}
 		out.value = withStatus(out.value, state)

@@ -1,15 +1,14 @@
-// Package chat is the only parser of model formats: OpenAI Chat Completions, OpenAI Responses and
-// Anthropic Messages, each whole or streamed.
+// Package chat holds all that Baton knows about model providers: their routes, variables, credentials and formats.
 //
-// All three are read into one normal form, a flat list of [Message]. Start at [ForPath], which picks
-// the [Format] of a request. Reading is lenient, because compatible servers differ in small ways: a
-// field of the wrong type counts as absent. Hidden reasoning is left out of the normal form.
+// Each [Provider] has a file of its own, and an entry in [Providers]. Every [Format] is read into one normal form, a
+// flat list of [Message], so no other package knows one format from another. Start at [RouteOf], which says what an
+// HTTP request is.
+//
+// Reading is lenient, because compatible servers differ in small ways: a field of the wrong type counts as absent.
+// Hidden reasoning is left out of the normal form.
 package chat
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/baton/internal/value"
@@ -20,22 +19,28 @@ type Role string
 
 // The roles.
 const (
-	System    Role = "system" // also a developer message, and a request's instructions
+	System    Role = "system" // This includes a developer message, and a request's instructions.
 	User      Role = "user"
 	Assistant Role = "assistant"
-	Call      Role = "call"   // the model calls Tool; Text holds the arguments
-	Result    Role = "result" // what Tool returned
-	Other     Role = "other"  // an image, a file or a hosted tool's step; Text is its type and a digest
+	Call      Role = "call"   // The model calls Tool, and Text holds the arguments.
+	Result    Role = "result" // Text is what Tool returned.
+	Other     Role = "other"  // It is an image, a file or a hosted tool's step. Text is its type and a digest.
 )
 
 // Message is one piece of a conversation.
 type Message struct {
 	Role Role
 	Text string
-	Tool string // of a call or a result
-	ID   string // ties a result to its call; it need not be unique
+	// Tool is the name of the tool, for a call or a result.
+	Tool string
+	// ID ties a result to its call. It may be empty, and need not be unique.
+	ID string
+	// Failed says that a result carries its format's own error flag, such as Anthropic's is_error. OpenAI's formats
+	// have no such flag, so a result that is not Failed may still describe a failure.
+	Failed bool
 
-	rewrite func(text string) // puts a new text in the request that the message was read from
+	// rewrite puts a new text into the request that the message was read from.
+	rewrite func(text string)
 }
 
 // Content returns the JSON object or list that the message's text spells, or else the text.
@@ -56,29 +61,28 @@ func (m Message) Content() any {
 type Tool struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitzero"`
-	Parameters  any    `json:"parameters,omitzero"`
-	BuiltIn     bool   `json:"-"` // It is the provider's, such as a web search, and its use may show as no call.
+	// Parameters is the JSON Schema of its arguments.
+	Parameters any `json:"parameters,omitzero"`
+	// Settings holds all else that the request says about it, such as the vector stores of a file search.
+	Settings map[string]any `json:"settings,omitempty"`
+	// BuiltIn says that the tool is the provider's own, such as a web search. Its use may show as no call.
+	BuiltIn bool `json:"-"`
+	// ReadOnly is the readOnlyHint among the tool's MCP annotations. It is nil if there is none.
+	ReadOnly *bool `json:"-"`
 }
 
 // Response is a model's answer.
 type Response struct {
-	ID           string
-	Model        string
-	Messages     []Message
-	InputTokens  int // 0 when the provider gave no count; cached tokens are included
+	ID       string
+	Model    string
+	Messages []Message
+	// InputTokens includes cached tokens. It is 0 when the provider gave no count.
+	InputTokens  int
 	OutputTokens int
 }
 
 // Text returns what the model said, apart from its tool calls.
-func (r *Response) Text() string {
-	var texts []string
-	for _, m := range r.Messages {
-		if m.Role == Assistant {
-			texts = append(texts, m.Text)
-		}
-	}
-	return strings.Join(texts, "\n")
-}
+func (r *Response) Text() string { return joinTexts(r.Messages, Assistant) }
 
 // Calls returns the tool calls.
 func (r *Response) Calls() []Message {
@@ -91,87 +95,25 @@ func (r *Response) Calls() []Message {
 	return calls
 }
 
-// conversation collects the messages of a request, a response or a log.
-type conversation []Message
+// EstimateOutput guesses the tokens of the answer from its size.
+func (r *Response) EstimateOutput() int { return EstimateTokens(sizeOf(r.Messages)) }
 
-// add appends m with the text under holder[key]. An empty text adds nothing, but for a call or a result.
-func (c *conversation) add(m Message, holder object, key string) {
-	switch v := holder[key].(type) {
-	case nil:
-	case string:
-		m.Text = v
-		m.rewrite = func(text string) { holder[key] = text }
-	default:
-		m.Text = string(value.JSON(v))
-		m.rewrite = func(text string) { holder[key] = Message{Text: text}.Content() }
+// EstimateTokens guesses the tokens in so many bytes of text, at four bytes a token.
+func EstimateTokens(bytes int) int { return (bytes + 3) / 4 }
+
+func sizeOf(messages []Message) (bytes int) {
+	for _, m := range messages {
+		bytes += len(m.Text) + len(m.Tool)
 	}
-	if m.Role == Result {
-		m.Tool = c.toolOf(m.ID, m.Tool)
-	}
-	if m.Text != "" || m.Role == Call || m.Role == Result {
-		*c = append(*c, m)
-	}
+	return bytes
 }
 
-// addContent is add for a field that holds either a text or a list of typed parts.
-func (c *conversation) addContent(m Message, holder object, key string) {
-	parts, ok := holder[key].([]any)
-	if !ok || m.Role == Result && !areParts(parts) {
-		c.add(m, holder, key)
-		return
-	}
-	for _, part := range objects(parts) {
-		c.addPart(m, part)
-	}
-}
-
-func (c *conversation) addPart(m Message, part object) {
-	switch text(part["type"]) {
-	case "text", "input_text", "output_text":
-		c.add(m, part, "text")
-	case "refusal":
-		c.add(m, part, "refusal")
-	case "thinking", "redacted_thinking", "reasoning":
-	default:
-		c.addOther(part)
-	}
-}
-
-func (c *conversation) addOther(part object) {
-	digest := sha256.Sum256(value.JSON(without(part, "id", "status", "cache_control")))
-	*c = append(*c, Message{Role: Other, Text: fmt.Sprintf("%s %x", text(part["type"]), digest[:6])})
-}
-
-// toolOf names the tool of the latest call with this id.
-func (c *conversation) toolOf(id, fallback string) string {
-	for _, m := range slices.Backward(*c) {
-		if m.Role == Call && m.ID == id {
-			return m.Tool
+func joinTexts(messages []Message, role Role) string {
+	var texts []string
+	for _, m := range messages {
+		if m.Role == role {
+			texts = append(texts, m.Text)
 		}
 	}
-	return fallback
-}
-
-// areParts tells a list of content parts from a tool's own list of records.
-func areParts(list []any) bool {
-	for _, item := range list {
-		kind := text(child(item)["type"])
-		if !strings.HasSuffix(kind, "text") && !strings.Contains(kind, "image") && kind != "document" && kind != "input_file" {
-			return false
-		}
-	}
-	return len(list) > 0
-}
-
-func roleOf(message object) Role {
-	switch message["role"] {
-	case "system", "developer":
-		return System
-	case "assistant":
-		return Assistant
-	case "tool", "function":
-		return Result
-	default:
-		return User
-	}
+	return strings.Join(texts, "\n")
 }

@@ -1,9 +1,12 @@
 package chat
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"maps"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/baton/internal/value"
 )
@@ -70,4 +73,101 @@ func without(o object, keys ...string) object {
 		delete(rest, key)
 	}
 	return rest
+}
+
+// keyOf returns the first of the keys that is set in o. If none is, it returns the first.
+func keyOf(o object, keys ...string) string {
+	for _, key := range keys {
+		if o[key] != nil {
+			return key
+		}
+	}
+	return keys[0]
+}
+
+// merge adds the fields of a later event to what the earlier ones gave. Objects are merged, and a blank value
+// replaces nothing. A list is added to the earlier one if addLists is set, and otherwise replaces it.
+func merge(into, later object, addLists bool) {
+	for key, v := range later {
+		switch {
+		case value.Blank(v) && into[key] != nil:
+		case child(v) != nil && child(into[key]) != nil:
+			merged := with(child(into[key]), nil)
+			merge(merged, child(v), addLists)
+			into[key] = merged
+		case addLists && list(v) != nil:
+			into[key] = append(list(into[key]), list(v)...)
+		default:
+			into[key] = v
+		}
+	}
+}
+
+// growingText is a text that arrives in pieces. It is written as a JSON string.
+type growingText struct{ bytes.Buffer }
+
+// MarshalText returns the text so far.
+func (t *growingText) MarshalText() ([]byte, error) { return t.Bytes(), nil }
+
+// extend appends more to the text under o[key], in time that does not grow with the text.
+func extend(o object, key, more string) {
+	growing, ok := o[key].(*growingText)
+	if !ok {
+		growing = new(growingText)
+		growing.WriteString(text(o[key]))
+		o[key] = growing
+	}
+	growing.WriteString(more)
+}
+
+// asJSON returns the JSON that a text which arrived in pieces spells, with its keys in their order.
+func asJSON(v any) (jsontext.Value, bool) {
+	growing, ok := v.(*growingText)
+	if !ok {
+		return nil, false
+	}
+	spelt := jsontext.Value(growing.Bytes())
+	return spelt, spelt.IsValid()
+}
+
+// lenient makes a reader take what [value.ParseJSON] takes.
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+// EditStrings edits each string of a JSON text, keys included, and keeps the order of the keys. Editing the bytes
+// would also hit numbers, and miss what is escaped. The text must be valid JSON.
+func EditStrings(data []byte, edit func(string) string) []byte {
+	return editTokens(data, func(_ *jsontext.Decoder, token jsontext.Token) jsontext.Token {
+		if token.Kind() == '"' {
+			return jsontext.String(edit(token.String()))
+		}
+		return token
+	})
+}
+
+// replaceAt replaces the strings or numbers at some JSON pointers, and keeps the order of the keys.
+func replaceAt(data []byte, replacements map[jsontext.Pointer]jsontext.Token) []byte {
+	if len(replacements) == 0 {
+		return data
+	}
+	return editTokens(data, func(in *jsontext.Decoder, token jsontext.Token) jsontext.Token {
+		container, length := in.StackIndex(in.StackDepth())
+		isKey := container == '{' && length%2 == 1
+		if isKey || token.Kind() != '"' && token.Kind() != '0' {
+			return token
+		}
+		if replacement, ok := replacements[in.StackPointer()]; ok {
+			return replacement
+		}
+		return token
+	})
+}
+
+func editTokens(data []byte, edit func(in *jsontext.Decoder, token jsontext.Token) jsontext.Token) []byte {
+	var out bytes.Buffer
+	in := jsontext.NewDecoder(bytes.NewBuffer(data), lenient...)
+	encoder := jsontext.NewEncoder(&out, lenient...)
+	for token, err := in.ReadToken(); err == nil; token, err = in.ReadToken() {
+		_ = encoder.WriteToken(edit(in, token)) // An encoder takes whatever a decoder gives.
+	}
+	return bytes.TrimSpace(out.Bytes())
 }

@@ -2,8 +2,9 @@ package chat
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,119 +14,152 @@ import (
 
 // Request is a call to a model.
 type Request struct {
-	Format   *Format
-	Model    string
-	Messages []Message // the system prompt, then the history
+	Format *Format
+	Model  string
+	// Messages holds the system prompt, and then the history.
+	Messages []Message
 	Tools    []Tool
 	// Settings holds every other field that may change the answer, such as an output schema.
 	Settings map[string]any
 	Streamed bool
 
-	raw    []byte
-	body   object
+	raw  []byte
+	body object
+	// edited says that body must be sent on in place of raw.
 	edited bool
+	// historyFlaw is what [Request.CheckHistory] reports.
+	historyFlaw string
 }
 
-// incidental lists the request fields that never change what a model answers.
-var incidental = []string{
-	"stream", "stream_options", "store", "include", "metadata", "user", "safety_identifier", "service_tier",
-	"prompt_cache_key", "prompt_cache_retention", "cache_control", "previous_response_id", "conversation",
-}
-
-// ParseRequest reads a request's body.
+// ParseRequest reads a request's body. [Route.Parse] also reads what its path says.
 func (f *Format) ParseRequest(data []byte) (*Request, error) {
 	body, err := parseObject(data)
 	if err != nil {
 		return nil, fmt.Errorf("the request cannot be read: %w", err)
 	}
 	r := &Request{Format: f, Model: text(body["model"]), Streamed: body["stream"] == true, raw: data, body: body}
-	r.Messages = f.codec.readRequest(body)
-	for _, tool := range objects(body["tools"]) {
-		r.Tools = append(r.Tools, readTool(tool))
-	}
-	r.Settings = without(without(body, incidental...), "model", "tools", f.prompt, f.history)
-	for key, v := range r.Settings {
-		if value.Blank(v) {
-			delete(r.Settings, key)
+	r.readHistory()
+	tools, rest := f.codec.readTools(body)
+	for _, tool := range tools {
+		if hint, isGiven := child(tool.Settings["annotations"])["readOnlyHint"].(bool); isGiven {
+			tool.ReadOnly = &hint
 		}
+		r.Tools = append(r.Tools, tool)
 	}
+	r.Settings = settingsOf(rest, slices.Concat(f.conversationFields, f.incidentalFields, []string{"model"})...)
 	return r, nil
 }
 
-func readTool(tool object) Tool {
-	kind := text(tool["type"])
-	if inner := child(tool[kind]); inner != nil {
-		tool = inner
-	}
-	t := Tool{Name: cmp.Or(text(tool["name"]), text(tool["type"])), Description: text(tool["description"])}
-	t.BuiltIn = kind != "" && kind != "function" && kind != "custom"
-	for _, key := range []string{"parameters", "input_schema"} {
-		if tool[key] != nil {
-			t.Parameters = tool[key]
+func (r *Request) readHistory() {
+	history := r.Format.codec.readHistory(r.body)
+	history.requireResults()
+	r.Messages, r.historyFlaw = history.messages, history.flaw
+}
+
+// settingsOf returns the fields of o that are neither blank nor named.
+func settingsOf(o object, except ...string) object {
+	settings := without(o, except...)
+	for key, v := range settings {
+		if value.Blank(v) {
+			delete(settings, key)
 		}
 	}
-	return t
+	return settings
+}
+
+// readTypedTools reads the tools of OpenAI's and Anthropic's formats, in which each has a type.
+func readTypedTools(request object) (tools []Tool, rest object) {
+	for _, fields := range objects(request["tools"]) {
+		kind := text(fields["type"])
+		if inner := child(fields[kind]); inner != nil {
+			fields = with(without(fields, kind, "type"), inner)
+		}
+		tool := Tool{
+			Name:        cmp.Or(text(fields["name"]), text(fields["type"])),
+			Description: text(fields["description"]),
+			Parameters:  fields[keyOf(fields, "input_schema", "parameters")],
+			Settings:    settingsOf(fields, "name", "description", "parameters", "input_schema", "cache_control"),
+			BuiltIn:     kind != "" && kind != "function" && kind != "custom",
+		}
+		if !tool.BuiltIn || kind == tool.Name {
+			delete(tool.Settings, "type")
+		}
+		if tool.Settings["strict"] == false {
+			delete(tool.Settings, "strict")
+		}
+		tools = append(tools, tool)
+	}
+	return tools, without(request, "tools")
 }
 
 // Prompt returns the system messages as one text.
-func (r *Request) Prompt() string {
-	var texts []string
-	for _, m := range r.Messages {
-		if m.Role == System {
-			texts = append(texts, m.Text)
-		}
-	}
-	return strings.Join(texts, "\n")
-}
+func (r *Request) Prompt() string { return joinTexts(r.Messages, System) }
 
 // Size returns the bytes of text that the model is given, tools included.
 func (r *Request) Size() int {
-	size := 0
-	for _, m := range r.Messages {
-		size += len(m.Text) + len(m.Tool)
-	}
+	size := sizeOf(r.Messages)
 	if len(r.Tools) > 0 {
-		size += len(value.JSON(r.Tools))
+		size += len(value.JSON(WithoutSettings(r.Tools)))
 	}
 	return size
 }
 
+// WithoutSettings returns a copy of tools in which each has only its name, description and parameters.
+func WithoutSettings(tools []Tool) []Tool {
+	tools = slices.Clone(tools)
+	for i := range tools {
+		tools[i].Settings = nil
+	}
+	return tools
+}
+
+// CheckHistory returns an error if a provider would refuse the history, because a tool call has no result or a
+// result has no call. The error's text completes "the history holds". A history of which the provider keeps an
+// unknown part cannot be checked.
+func (r *Request) CheckHistory() error {
+	if r.historyFlaw == "" || r.StoredHistory() != "" {
+		return nil
+	}
+	return errors.New(r.historyFlaw)
+}
+
 // Rewrite gives message i a new text, in [Request.Messages] and in [Request.Body].
 func (r *Request) Rewrite(i int, text string) {
-	if m := &r.Messages[i]; m.rewrite != nil && m.Text != text {
-		m.rewrite(text)
-		m.Text, r.edited = text, true
+	m := &r.Messages[i]
+	if m.rewrite == nil || m.Text == text {
+		return
 	}
+	m.rewrite(text)
+	m.Text = text
+	r.edited = true
 }
 
-// DropReasoning takes out of the history each piece of hidden reasoning for which drop is true. Such
-// a piece is signed, so it cannot be edited. Drop gets it as JSON.
+// DropReasoning takes out of the history each piece of hidden reasoning for which drop is true. Such a piece is
+// signed, so it cannot be edited. Drop gets it as JSON.
 func (r *Request) DropReasoning(drop func(piece string) bool) {
-	history := value.Map(r.body[r.Format.history], func(_ value.Loc, v any) (any, bool) {
-		switch child(v)["type"] {
-		case "thinking", "redacted_thinking", "reasoning":
-			if drop(string(value.JSON(v))) {
-				r.edited = true
-				return value.Drop, true
-			}
+	for _, key := range r.Format.conversationFields {
+		dropped := false
+		rest := value.Map(r.body[key], func(_ value.Loc, v any) (any, bool) {
+			matches := r.Format.codec.isReasoning(child(v)) && drop(string(value.JSON(v)))
+			dropped = dropped || matches
+			return value.Drop, matches
+		})
+		if dropped {
+			r.body[key] = rest
+			r.edited = true
+			r.readHistory()
 		}
-		return nil, false
-	})
-	if r.edited {
-		r.setHistory(history)
 	}
 }
 
-func (r *Request) setHistory(history any) {
-	r.body[r.Format.history], r.edited = history, true
-	r.Messages = r.Format.codec.readRequest(r.body)
-}
+// Edited reports whether [Request.Body] differs from what the agent sent.
+func (r *Request) Edited() bool { return r.edited }
 
-// Body returns the request as it should be sent on. Only an edited conversation is encoded anew: the
-// order of a schema's keys steers a model, so all else keeps its bytes.
+// Body returns the request as it should be sent on. Only an edited conversation is encoded anew. The order of a
+// schema's keys steers a model, so all else keeps its bytes.
 func (r *Request) Body() []byte {
 	var fields map[string]jsontext.Value
-	if !r.edited || json.Unmarshal(r.raw, &fields) != nil {
+	if !r.edited || json.Unmarshal(r.raw, &fields, lenient...) != nil {
 		return r.raw
 	}
 	for key := range fields {
@@ -133,7 +167,7 @@ func (r *Request) Body() []byte {
 			delete(fields, key)
 		}
 	}
-	for _, key := range []string{r.Format.prompt, r.Format.history} {
+	for _, key := range r.Format.conversationFields {
 		if v, ok := r.body[key]; ok {
 			fields[key] = value.JSON(v)
 		}

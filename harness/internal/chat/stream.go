@@ -1,85 +1,181 @@
 package chat
 
 import (
+	"bufio"
 	"bytes"
+	"maps"
+	"slices"
 
 	"example.com/baton/internal/value"
 )
 
-// endOfStream is the last event of a Chat Completions stream, and the only one that is not JSON.
-const endOfStream = "[DONE]"
+// Event is one event of a streamed answer, apart from its framing. Make one with [NewEvent].
+type Event struct {
+	// Name is empty in a format that does not name its events.
+	Name string
+	// Data is usually a JSON object.
+	Data []byte
+	// Exception says that the framing marks the event as an error.
+	Exception bool
 
-// readEvents returns the JSON objects in a stream of server-sent events. It gives [endOfStream] as
-// an event of that type.
-func readEvents(stream []byte) []object {
-	var events []object
-	var data []byte
-	flush := func() {
-		if string(bytes.TrimSpace(data)) == endOfStream {
-			events = append(events, object{"type": endOfStream})
-		} else if e, err := parseObject(data); err == nil {
-			events = append(events, e)
-		}
-		data = data[:0]
-	}
-	for line := range bytes.Lines(stream) {
-		if rest, ok := bytes.CutPrefix(line, []byte("data:")); ok {
-			data = append(data, rest...)
-		} else if len(data) > 0 && len(bytes.TrimSpace(line)) == 0 {
-			flush()
-		}
-	}
-	flush()
-	return events
+	// decoded is nil unless Data is a JSON object. Nobody may change it.
+	decoded object
 }
 
-// Stream returns a response's body as the server-sent events that answer r.
+// NewEvent returns an event with this name and data.
+func NewEvent(name string, data []byte) Event {
+	decoded, _ := parseObject(data) // Other data, such as [DONE], is kept as it is.
+	return Event{Name: name, Data: data, decoded: decoded}
+}
+
+// IsJSON reports whether the event's data is a JSON object.
+func (e Event) IsJSON() bool { return e.decoded != nil }
+
+// WithData returns the same event with other data.
+func (e Event) WithData(data []byte) Event {
+	changed := NewEvent(e.Name, data)
+	changed.Exception = e.Exception
+	return changed
+}
+
+// jsonEvent returns an event that is named after its own field "type", if it has one.
+func jsonEvent(fields object) Event { return NewEvent(text(fields["type"]), value.JSON(fields)) }
+
+// Stage says how near an event is to the end of its stream.
+type Stage int
+
+// The stages.
+const (
+	// Midway is an event on which a client does not act yet.
+	Midway Stage = iota
+	// Closing is an event on which a client may act, such as one with a finish reason, although more may follow.
+	Closing
+	// Last is the event that ends its stream.
+	Last
+)
+
+// Stage returns how near an event is to the end of its stream.
+func (f *Format) Stage(e Event) Stage {
+	if e.Exception || reportsError(e.decoded) {
+		return Closing
+	}
+	return f.codec.stage(e)
+}
+
+// framing is how a format puts events into the body of a response.
+type framing struct {
+	contentType string
+	// read implements [Format.ReadEvent].
+	read   func(in *bufio.Reader) (e *Event, frame []byte, err error)
+	append func(out []byte, e Event) []byte
+}
+
+// StreamType returns the content type of a stream.
+func (f *Format) StreamType() string { return f.framing.contentType }
+
+// ReadEvent reads the next frame of a stream, and returns its bytes too. The event is nil for a frame that holds none,
+// such as a comment. At the stream's end the error is io.EOF, which may come with a last frame.
+func (f *Format) ReadEvent(in *bufio.Reader) (e *Event, frame []byte, err error) {
+	return f.framing.read(in)
+}
+
+// Frame returns the bytes of a stream of these events.
+func (f *Format) Frame(events ...Event) (stream []byte) {
+	for _, e := range events {
+		stream = f.framing.append(stream, e)
+	}
+	return stream
+}
+
+// Events returns the events of a whole stream, up to any frame that cannot be read.
+func (f *Format) Events(stream []byte) (events []Event) {
+	in := bufio.NewReader(bytes.NewReader(stream))
+	for {
+		e, _, err := f.ReadEvent(in)
+		if e != nil {
+			events = append(events, *e)
+		}
+		if err != nil {
+			return events
+		}
+	}
+}
+
+// Join is [Format.JoinEvents] for the bytes of a stream.
+func (f *Format) Join(stream []byte) ([]byte, error) { return f.JoinEvents(f.Events(stream)) }
+
+// Stream returns a response's body as the stream that answers r.
 func (r *Request) Stream(body []byte) ([]byte, error) {
-	whole, err := parseObject(body)
+	decoded, err := parseObject(body)
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	for _, e := range r.Format.codec.split(body, whole, r) {
-		data := value.JSON(e)
-		if kind := text(e["type"]); kind == endOfStream {
-			data = []byte(endOfStream)
-		} else if kind != "" {
-			out.WriteString("event: " + kind + "\n")
-		}
-		out.WriteString("data: ")
-		out.Write(data)
-		out.WriteString("\n\n")
-	}
-	return out.Bytes(), nil
+	return r.Format.Frame(r.Format.codec.split(body, decoded, r)...), nil
 }
 
-// pieces is a text that arrives in parts. It is written as a JSON string.
-type pieces struct{ bytes.Buffer }
+// serverSentEvents is the framing of most formats.
+var serverSentEvents = framing{contentType: "text/event-stream", read: readServerSent, append: appendServerSent}
 
-// MarshalText returns the text so far.
-func (p *pieces) MarshalText() ([]byte, error) { return p.Bytes(), nil }
-
-// extend appends more to the text under o[key], in time that does not grow with the text.
-func extend(o object, key, more string) {
-	p, ok := o[key].(*pieces)
-	if !ok {
-		p = new(pieces)
-		p.WriteString(text(o[key]))
-		o[key] = p
+func readServerSent(in *bufio.Reader) (e *Event, frame []byte, err error) {
+	var name string
+	var data [][]byte
+	for err == nil {
+		var line []byte
+		line, err = in.ReadBytes('\n')
+		frame = append(frame, line...)
+		line = bytes.TrimRight(bytes.TrimPrefix(line, []byte("\uFEFF")), "\r\n")
+		if len(line) == 0 {
+			break
+		}
+		field, content, _ := bytes.Cut(line, []byte(":"))
+		content = bytes.TrimPrefix(content, []byte(" "))
+		switch string(field) {
+		case "event":
+			name = string(content)
+		case "data":
+			data = append(data, content)
+		}
 	}
-	p.WriteString(more)
+	if data != nil {
+		return new(NewEvent(name, bytes.Join(data, []byte("\n")))), frame, err
+	}
+	// Gemini reports an error in the middle of a stream as bare JSON.
+	if bare := NewEvent("", frame); reportsError(bare.decoded) {
+		bare.Exception = true
+		return &bare, frame, err
+	}
+	return nil, frame, err
 }
 
-// IsLastEvent reports whether a server-sent event, in any format, is the one that ends its stream.
-func IsLastEvent(event []byte) bool {
-	for _, last := range []string{endOfStream, "response.completed", "response.incomplete", "message_stop"} {
-		if !bytes.Contains(event, []byte(last)) {
-			continue
-		}
-		if events := readEvents(event); len(events) == 1 && events[0]["type"] == last {
-			return true
-		}
+func appendServerSent(out []byte, e Event) []byte {
+	if e.Exception {
+		return append(append(out, bytes.TrimSpace(e.Data)...), "\n\n"...)
 	}
-	return false
+	if e.Name != "" {
+		out = append(out, "event: "+e.Name+"\n"...)
+	}
+	for line := range bytes.SplitSeq(e.Data, []byte("\n")) {
+		out = append(append(out, "data: "...), line...)
+		out = append(out, '\n')
+	}
+	return append(out, '\n')
+}
+
+// byIndex collects the parts of an answer, such as its choices or blocks, that events address by number.
+type byIndex map[int]object
+
+// at returns the part with this number, and makes it if need be.
+func (parts byIndex) at(index int) object {
+	if parts[index] == nil {
+		parts[index] = object{}
+	}
+	return parts[index]
+}
+
+func (parts byIndex) inOrder() []object {
+	ordered := make([]object, 0, len(parts))
+	for _, index := range slices.Sorted(maps.Keys(parts)) {
+		ordered = append(ordered, parts[index])
+	}
+	return ordered
 }

@@ -96,6 +96,9 @@ func (r *run) finish(err error) *result.Result {
 	} else {
 		out.Events = r.log.Events()
 	}
+	if err == nil && models.RecordedFailure != nil && result.FirstBroken(out.Findings) != nil {
+		err, out.Findings = models.RecordedFailure, nil // The agent is not to blame for what its provider did.
+	}
 	setStatus(out, err, r.ctx.Err() != nil)
 	out.Withheld = withheldIfRelevant(r, out)
 	redact.Result(out, r.secrets.ForEvents(out.Events))

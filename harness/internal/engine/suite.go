@@ -113,7 +113,7 @@ func (s *Suite) Close() {
 
 // Warnings returns what has come to light so far about the descriptions and the servers.
 func (s *Suite) Warnings() []string {
-	warnings := slices.Concat(s.APIs.Warnings(), s.lanes.Warnings(s.Project.Agents))
+	warnings := slices.Concat(s.APIs.Warnings(), s.lanes.Warnings(s.Project.Agents), s.gateway.Warnings())
 	for i, warning := range warnings {
 		warnings[i] = s.Environment.Redactor().Text(warning) // It may quote an agent's request.
 	}

@@ -1,60 +1,71 @@
 package gateway
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/redact"
 )
 
-// provider is the variables by which one family of clients finds its endpoint.
-type provider struct {
-	urls []string // clients disagree on the name, so all are set
-	keys []key    // the first is the one that clients insist on
-	// A base URL ends in the API's version for some clients, and others add it.
-	versionInBase, versionInPath string
-}
-
-var (
-	openAI = provider{
-		urls:          []string{"OPENAI_BASE_URL", "OPENAI_API_BASE"},
-		keys:          []key{{"OPENAI_API_KEY", "Authorization", "Bearer "}},
-		versionInBase: "/v1",
-	}
-	anthropic = provider{
-		urls:          []string{"ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"},
-		keys:          []key{{"ANTHROPIC_API_KEY", "X-Api-Key", ""}, {"ANTHROPIC_AUTH_TOKEN", "Authorization", "Bearer "}},
-		versionInPath: "/v1",
-	}
-	providers = []provider{openAI, anthropic}
-)
-
-func providerOf(f *chat.Format) provider {
-	if f == chat.Messages {
-		return anthropic
-	}
-	return openAI
-}
-
-// endpoint returns the base URL that the variables named when Baton started, or "".
-func (g *Gateway) endpoint(p provider) string {
-	for _, name := range p.urls {
-		if url := g.opts.Getenv(name); url != "" {
-			return strings.TrimSuffix(url, "/")
-		}
-	}
-	return ""
-}
-
-// Env returns the variables, as NAME=value, that send an agent's model calls and proxied requests to
-// l, which is at address. The model keys among them are placeholders, in every mode.
+// Env returns the changes to an agent's environment that send its model calls and proxied requests to l, which is at
+// address. NAME=value sets a variable, and a bare NAME removes it. The model keys are placeholders, in every mode.
 func (g *Gateway) Env(l *Listener, address string) []string {
-	var env []string
-	for _, p := range providers {
-		for _, name := range p.urls {
-			env = append(env, name+"=http://"+address+p.versionInBase)
-		}
-		// A client refuses to start with no key, although a replay and a local model need none.
-		env = append(env, p.keys[0].variable+"="+placeholderKey)
+	recorded, isLive := g.recordedProviders(), g.mode != Replay
+	setup := chat.Setup{
+		URL:         "http://" + address,
+		Getenv:      g.opts.Getenv,
+		Placeholder: redact.Placeholder,
+		Mentions:    g.mentions,
+		Recorded:    func(provider string) bool { return recorded[provider] },
+		Live:        isLive,
+		Open:        !isLive && len(recorded) == 0,
+		Answers:     isLive || len(recorded) > 0 || g.opts.HasScripts != nil && g.opts.HasScripts(),
 	}
+	var env []string
+	for _, p := range chat.Providers {
+		env = append(env, p.Variables(setup)...)
+	}
+	// An agent that loads .env would find the real credential there, if its placeholder were removed.
+	env = slices.DeleteFunc(env, func(change string) bool {
+		return g.opts.InDotenv != nil && slices.Contains(keyVariables(), change) && g.opts.InDotenv(change)
+	})
 	return append(env, g.guardEnv(l, address)...)
+}
+
+// mentions reports whether the user has set a variable, or an agent's env sets it or refers to it.
+func (g *Gateway) mentions(variable string) bool {
+	if g.opts.Getenv(variable) != "" {
+		return true
+	}
+	for _, agent := range g.opts.Agents {
+		if agent.App != nil {
+			agent = &agent.App.Agent
+		}
+		for name, template := range agent.Env {
+			if name == variable || strings.Contains(template, "env."+variable) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// readRecordedProviders returns the providers that the project's recordings name. A replay in CI has no variables
+// that would show them.
+func (g *Gateway) readRecordedProviders() map[string]bool {
+	providers := map[string]bool{}
+	names, _ := g.opts.Store.Names() // The case that needs a file reports what is wrong with it.
+	for _, name := range names {
+		// The removals in the folders below, and the repeats, are runs of the same agents.
+		if path.Base(path.Dir(name)) != "models" || strings.Contains(path.Base(name), "@") {
+			continue
+		}
+		data, _ := g.opts.Store.ReadBytes(name)
+		for _, provider := range providersIn(data) {
+			providers[provider] = true
+		}
+	}
+	return providers
 }

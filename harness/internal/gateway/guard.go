@@ -1,19 +1,11 @@
 package gateway
 
 import (
-	"cmp"
-	"io"
 	"net"
-	"net/http"
-	"net/http/httputil"
+	"net/url"
 	"slices"
 	"strings"
-
-	"example.com/baton/harness/trace"
 )
-
-// tokenizerHosts are asked for a tokenizer by frameworks that carry on without one, and have no switch for it.
-var tokenizerHosts = []string{"tiktoken.pages.dev", "openaipublic.blob.core.windows.net"}
 
 // quiet turns off the tracing, telemetry, downloads and update checks of common frameworks and tools. Each of those
 // would be an outside call that is no fault of the agent's.
@@ -34,13 +26,29 @@ func (g *Gateway) guardEnv(l *Listener, address string) []string {
 	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"} {
 		env = append(env, name+"=http://"+address)
 	}
-	direct := strings.Join(slices.Concat(l.Mocks, g.opts.Allow), ",")
+	direct := strings.Join(slices.Concat(l.Mocks, g.directHosts()), ",")
 	return append(env,
 		"NO_PROXY="+direct,
 		"no_proxy="+direct,
 		"NODE_USE_ENV_PROXY=1", // Node's fetch ignores the proxy variables without it.
 		"JAVA_TOOL_OPTIONS="+g.javaOptions(address),
 	)
+}
+
+// directHosts returns the allowed hosts that a client may reach with no proxy. It reaches the others through the
+// gateway: those behind the company's proxy, and IPv6 addresses, on which httpx fails if they stand in NO_PROXY.
+func (g *Gateway) directHosts() (direct []string) {
+	for _, entry := range g.opts.Allow {
+		needsProxy := func(scheme string) bool {
+			proxy, _ := g.companyProxy()(&url.URL{Scheme: scheme, Host: entry}) // The gateway reports a bad one.
+			return proxy != nil
+		}
+		isIPv6 := strings.Count(entry, ":") > 1
+		if !isIPv6 && !needsProxy("http") && !needsProxy("https") {
+			direct = append(direct, entry)
+		}
+	}
+	return direct
 }
 
 // javaOptions adds the proxy to the user's options for the JVM, which reads no proxy variable. The JVM goes past
@@ -52,67 +60,4 @@ func (g *Gateway) javaOptions(address string) string {
 		options = append(options, "-D"+scheme+".proxyHost="+host, "-D"+scheme+".proxyPort="+port)
 	}
 	return strings.TrimSpace(strings.Join(options, " "))
-}
-
-// proxy answers a request that came by way of the proxy variables. It lets through only those for
-// the case's own listeners, which some clients send here whatever NO_PROXY says.
-func (s *Session) proxy(l *Listener, w http.ResponseWriter, r *http.Request) {
-	host := strings.ToLower(r.URL.Hostname())
-	target := net.JoinHostPort(host, cmp.Or(r.URL.Port(), map[string]string{"http": "80"}[r.URL.Scheme], "443"))
-	allow := s.gateway.opts.Allow
-	switch {
-	case !slices.Contains(l.Mocks, target) && !slices.Contains(allow, target) && !slices.Contains(allow, host):
-		s.refuseOutside(l.Agent, host, target)
-		http.Error(w, "baton: refused, because "+target+" is not one of the mocks", http.StatusForbidden)
-	case r.Method == http.MethodConnect:
-		tunnel(w, r, target)
-	default:
-		direct := &http.Transport{DisableKeepAlives: true}
-		(&httputil.ReverseProxy{Rewrite: func(*httputil.ProxyRequest) {}, Transport: direct, ErrorHandler: badGateway}).ServeHTTP(w, r)
-	}
-}
-
-// refuseOutside names the host alone, since a path or a query may hold a secret.
-func (s *Session) refuseOutside(agent, host, target string) {
-	if !s.enter() {
-		return
-	}
-	defer s.serving.Done()
-	call := trace.OutsideCall{Agent: agent, Target: target}
-	if slices.Contains(tokenizerHosts, host) {
-		call.Harmless = "a framework's tokenizer download"
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	// An agent may retry, and once is enough to report.
-	if !slices.Contains(s.outcome.Outside, call) {
-		s.outcome.Outside = append(s.outcome.Outside, call)
-	}
-}
-
-func badGateway(w http.ResponseWriter, _ *http.Request, err error) {
-	http.Error(w, "baton: "+err.Error(), http.StatusBadGateway)
-}
-
-// tunnel joins the agent's connection to target until either side hangs up.
-func tunnel(w http.ResponseWriter, r *http.Request, target string) {
-	far, err := new(net.Dialer).DialContext(r.Context(), "tcp", target)
-	if err != nil {
-		badGateway(w, r, err)
-		return
-	}
-	defer far.Close()
-	near, buffered, err := http.NewResponseController(w).Hijack()
-	if err != nil {
-		badGateway(w, r, err)
-		return
-	}
-	defer near.Close()
-	// Any error here means that a side hung up, which is how a tunnel ends.
-	_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n")
-	go func() {
-		_, _ = io.Copy(far, buffered)
-		_ = far.Close()
-	}()
-	_, _ = io.Copy(near, far)
 }

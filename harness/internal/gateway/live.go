@@ -9,7 +9,6 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,162 +18,201 @@ import (
 
 // hopHeaders belong to one connection or one encoding, and are not passed on.
 var hopHeaders = []string{
-	"Connection", "Keep-Alive", "Proxy-Connection", "Proxy-Authorization", "Te", "Trailer", "Transfer-Encoding", "Upgrade",
-	"Expect", "Accept-Encoding", "Content-Length",
+	"Connection", "Keep-Alive", "Proxy-Connection", "Proxy-Authorization", "Te", "Trailer", "Transfer-Encoding",
+	"Upgrade", "Http2-Settings", "Expect", "Accept-Encoding", "Content-Length",
 }
 
-func newTransport() *http.Transport {
-	return &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 64, IdleConnTimeout: 2 * time.Second}
+// recordedHeaders are the headers by which a client reads a response, or decides what to do about an error.
+var recordedHeaders = []string{"Content-Type", "X-Amzn-Errortype", "X-Should-Retry", "Retry-After", "Retry-After-Ms"}
+
+func (g *Gateway) newTransport() *http.Transport {
+	return &http.Transport{
+		Proxy: g.proxyFor, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 64, IdleConnTimeout: 2 * time.Second,
+	}
 }
 
-// forward passes c on to the endpoint, and its answer back as it arrives. A failure of the endpoint
-// reaches the agent too, whose client may try again. [Session.liveError] decides whether it is the case's error.
-func (s *Session) forward(c *call, w http.ResponseWriter, r *http.Request) error {
-	ctx, cancel := context.WithCancel(r.Context())
+// forward passes c on to its provider, and the response back as it arrives. A failure of the provider reaches the
+// agent too, whose client may try again. [liveLog.unrecovered] decides whether it is the case's error.
+func (s *Session) forward(c *call, w http.ResponseWriter) error {
+	ctx, cancel := s.liveContext(c.in.Context())
 	defer cancel()
+	out, err := s.liveRequest(ctx, c)
+	if err != nil {
+		return fmt.Errorf("%s called a model, but %w", c.agent, err)
+	}
+	failed := func(r *response, cause error) {
+		s.noteFailure(c, out.URL.Host, r, cause, ctx.Err() != nil)
+	}
+
+	// A transport follows no redirect, so the key goes to the named endpoint alone.
+	answer, err := s.gateway.transport().RoundTrip(out)
+	if err != nil {
+		failed(nil, err)
+		reportNoAnswer(w, c, err)
+		return nil
+	}
+	defer answer.Body.Close()
+	isStream := c.request != nil && c.request.Streamed && answer.StatusCode == http.StatusOK &&
+		!strings.Contains(answer.Header.Get("Content-Type"), "json")
+	if isStream {
+		s.relayStream(c, w, answer, failed)
+	} else {
+		s.relayWhole(c, w, answer, failed)
+	}
+	return nil
+}
+
+// liveContext returns a context that also ends when the session does.
+func (s *Session) liveContext(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(parent)
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.cancels = append(s.cancels, cancel)
 	if s.closed {
 		cancel()
 	}
-	s.mu.Unlock()
+	return ctx, cancel
+}
 
-	out, err := s.gateway.liveRequest(ctx, c.request, r)
+// liveRequest returns the request to the provider, with the real credentials.
+func (s *Session) liveRequest(ctx context.Context, c *call) (*http.Request, error) {
+	g, provider := s.gateway, c.route.Provider
+	target, err := provider.Upstream(c.in, g.opts.Getenv)
 	if err != nil {
-		return fmt.Errorf("%s called a model, but %w", c.agent, err)
-	}
-	s.gateway.authorize(out.Header, providerOf(c.request.Format), s.redactor().Knows)
-	// A transport follows no redirect, so the key goes to the named endpoint alone.
-	answer, err := s.gateway.transport().RoundTrip(out)
-	if err == nil {
-		defer answer.Body.Close()
-		err = s.relay(c, w, answer)
-	} else {
-		refuse(w, fmt.Errorf("the model endpoint failed: %w", err))
-	}
-	if err != nil {
-		s.noteUnanswered(c, out.URL.Host, err, ctx.Err() != nil)
-	}
-	return nil
-}
-
-// unanswered is a live call that got no answer.
-type unanswered struct {
-	call *call
-	err  error
-	// abandoned says that the agent stopped waiting, or was stopped, before the endpoint answered.
-	abandoned bool
-}
-
-func (s *Session) noteUnanswered(c *call, host string, cause error, abandoned bool) {
-	problem := fmt.Sprintf("the model endpoint at %s failed %s: %v", host, c.agent, cause)
-	if abandoned {
-		waited := time.Since(c.start).Round(100 * time.Millisecond)
-		problem = fmt.Sprintf("%s stopped waiting for the model endpoint at %s after %s", c.agent, host, waited)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.unanswered = append(s.unanswered, unanswered{c, errors.New(s.gateway.hideKeys(problem)), abandoned})
-}
-
-// liveError returns the latest failure of a live call that no later call made up for. In a live run, any later
-// answer does. A recording needs an answer to the same request, since a replay could not answer it otherwise.
-//
-// An agent that crashed abandons its calls, so those count only in a complete case.
-func (s *Session) liveError(complete bool) error {
-	for _, failed := range slices.Backward(s.unanswered) {
-		makesUp := func(c *call) bool {
-			isRetry := bytes.Equal(c.request.Body(), failed.call.request.Body())
-			return c.serial > failed.call.serial && (isRetry || c.mode == Live)
-		}
-		if (complete || !failed.abandoned) && !slices.ContainsFunc(s.answered, makesUp) {
-			return failed.err
-		}
-	}
-	return nil
-}
-
-func (g *Gateway) liveRequest(ctx context.Context, request *chat.Request, in *http.Request) (*http.Request, error) {
-	p := providerOf(request.Format)
-	base := g.endpoint(p)
-	if base == "" {
-		return nil, fmt.Errorf("no endpoint is named: set %s before starting Baton", p.urls[0])
+		return nil, err
 	}
 	if g.liveCalls.Add(1) > int64(g.opts.MaxCalls) {
-		return nil, fmt.Errorf("the run has reached its cap of %d live calls; raise it with --max-model-calls", g.opts.MaxCalls)
+		return nil, fmt.Errorf("the run has reached its cap of %d live calls; raise it with --max-model-calls",
+			g.opts.MaxCalls)
 	}
-	url := strings.TrimSuffix(base, p.versionInPath) + p.versionInPath + request.Format.Path
-	out, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(request.Body()))
-	if err != nil || out.URL.Host == "" {
-		return nil, fmt.Errorf("%s is not a URL such as http://127.0.0.1:8080%s", p.urls[0], p.versionInBase)
+	body := c.body
+	if c.request != nil {
+		body = c.request.Body()
 	}
-	out.URL.RawQuery = in.URL.RawQuery
-	copyHeader(out.Header, in.Header)
+	target.RawQuery = c.in.URL.RawQuery
+	out, err := http.NewRequestWithContext(ctx, c.in.Method, target.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	copyHeader(out.Header, c.in.Header)
+	if provider.Signs() {
+		return out, provider.Sign(out, c.in, body, g.opts.Getenv)
+	}
+	g.authorize(out, provider, s.c.redactor().Knows)
 	return out, nil
 }
 
 func copyHeader(to, from http.Header) {
-	maps.Copy(to, from)
+	maps.Copy(to, from.Clone())
 	for _, name := range hopHeaders {
 		to.Del(name)
 	}
 }
 
-func (s *Session) relay(c *call, w http.ResponseWriter, answer *http.Response) error {
-	copyHeader(w.Header(), answer.Header)
-	w.Header().Del("Location") // the agent would follow it, and leave the gateway
-	w.WriteHeader(answer.StatusCode)
-	source := io.LimitReader(answer.Body, maxBody)
-	succeeded := answer.StatusCode/100 == 2
-	if succeeded && c.request.Streamed && !strings.Contains(answer.Header.Get("Content-Type"), "json") {
-		return s.relayStream(c, w, source)
-	}
-	body, err := io.ReadAll(source)
-	body = []byte(s.gateway.hideKeys(string(body))) // A provider may quote the key that it refuses.
-	switch {
-	case err != nil:
-	case succeeded:
-		err = s.finish(c, body)
-	default:
-		err = fmt.Errorf("it answered %s: %s", answer.Status, value.Short(string(body)))
-	}
-	_, _ = w.Write(body) // an agent that hung up needs no answer
-	return err
+// reportNoAnswer tells the agent that the connection to its provider failed, with a status that clients retry.
+func reportNoAnswer(w http.ResponseWriter, c *call, cause error) {
+	c.route.Provider.WriteError(w, http.StatusBadGateway, "baton: the model endpoint failed: "+cause.Error())
 }
 
-// relayStream sends each event on as soon as it is whole.
-func (s *Session) relayStream(c *call, w http.ResponseWriter, source io.Reader) error {
-	reader, control := bufio.NewReader(source), http.NewResponseController(w)
-	var stream []byte
-	for sent := 0; ; sent = len(stream) {
-		var err error
-		stream, err = appendEvent(stream, reader)
-		if sent == 0 {
-			c.first = time.Since(c.start)
-		}
-		last := err != nil || chat.IsLastEvent(stream[sent:])
-		if last {
-			var body []byte
-			if body, err = c.request.Format.Join(stream); err == nil {
-				err = s.finish(c, body)
+func relayHead(w http.ResponseWriter, answer *http.Response) {
+	copyHeader(w.Header(), answer.Header)
+	w.Header().Del("Location") // The agent would follow it, and leave the gateway.
+	w.WriteHeader(answer.StatusCode)
+}
+
+// reportFailure takes a failure of a live call. The response is nil unless the provider gave an error of its own.
+type reportFailure func(r *response, cause error)
+
+func (s *Session) relayWhole(c *call, w http.ResponseWriter, answer *http.Response, failed reportFailure) {
+	body, err := io.ReadAll(http.MaxBytesReader(nil, answer.Body, maxBody))
+	if err != nil {
+		failed(nil, err)
+		reportNoAnswer(w, c, err)
+		return
+	}
+	body = []byte(s.gateway.hideKeys(string(body))) // A provider may quote the key that it refuses.
+	r := &response{status: answer.StatusCode, body: body, failed: isFailure(c, answer.StatusCode)}
+	if r.failed || c.request == nil || c.request.Streamed {
+		r.header = map[string]string{}
+		for _, name := range recordedHeaders {
+			if text := answer.Header.Get(name); text != "" {
+				r.header[name] = text
 			}
 		}
-		// If the agent has hung up, its context ends the next read.
-		_, _ = io.WriteString(w, s.gateway.hideKeys(string(stream[sent:])))
-		_ = control.Flush()
-		if last {
-			return err
-		}
+	}
+	if r.failed {
+		failed(r, fmt.Errorf("it answered %s: %s", answer.Status, value.Short(string(body))))
+	} else {
+		s.finishLive(c, r, failed)
+	}
+	relayHead(w, answer)
+	_, _ = w.Write(body) // An agent that hung up needs no answer.
+}
+
+// isFailure reports whether a status is an error. For an opaque call, "there is no such thing" is an ordinary answer.
+func isFailure(c *call, status int) bool {
+	isNotFound := status == http.StatusNotFound || status == http.StatusMethodNotAllowed
+	return status/100 != 2 && (c.request != nil || c.in.Method == http.MethodPost || !isNotFound)
+}
+
+// finishLive is [Session.finish] for a provider's response, which may turn out to be an error or to be unreadable.
+func (s *Session) finishLive(c *call, r *response, failed reportFailure) {
+	err := s.finish(c, r)
+	_, r.failed = errors.AsType[chat.ProviderError](err)
+	switch {
+	case r.failed:
+		failed(r, err)
+	case err != nil:
+		failed(nil, err)
 	}
 }
 
-// appendEvent reads up to the next blank line.
-func appendEvent(stream []byte, reader *bufio.Reader) ([]byte, error) {
-	for {
-		line, err := reader.ReadBytes('\n')
-		stream = append(stream, line...)
-		if err != nil || len(bytes.TrimSpace(line)) == 0 {
-			return stream, err
+// relayStream sends each event on as soon as it is whole. Only the events on which the agent may act are held back
+// until the stream has ended, so that the exchange is in the trace before whatever the agent does next.
+func (s *Session) relayStream(c *call, w http.ResponseWriter, answer *http.Response, failed reportFailure) {
+	relayHead(w, answer)
+	format := c.route.Format
+	in := bufio.NewReader(http.MaxBytesReader(nil, answer.Body, maxBody))
+	r := &response{events: []chat.Event{}}
+	var unsent []byte
+	flush := func() {
+		_, _ = w.Write(unsent) // If the agent has hung up, its context ends the next read.
+		_ = http.NewResponseController(w).Flush()
+		unsent = unsent[:0]
+	}
+
+	var readErr error
+	for stage := chat.Midway; stage != chat.Last && readErr == nil; {
+		var event *chat.Event
+		var frame []byte
+		event, frame, readErr = format.ReadEvent(in)
+		if event != nil {
+			if len(r.events) == 0 {
+				c.firstOutput = time.Since(c.start)
+			}
+			if hidden := s.gateway.hideKeys(string(event.Data)); hidden != string(event.Data) {
+				*event = event.WithData([]byte(hidden))
+				frame = format.Frame(*event)
+			}
+			r.events = append(r.events, *event)
+			stage = max(stage, format.Stage(*event))
 		}
+		unsent = append(unsent, frame...)
+		if stage == chat.Midway && readErr == nil {
+			flush()
+		}
+	}
+
+	brokeOff := false
+	s.finishLive(c, r, func(reported *response, cause error) {
+		brokeOff = reported == nil && readErr != nil && !errors.Is(readErr, io.EOF)
+		if brokeOff {
+			cause = fmt.Errorf("the stream broke off: %w", readErr)
+		}
+		failed(reported, cause)
+	})
+	flush()
+	if brokeOff {
+		panic(http.ErrAbortHandler) // This drops the agent's connection too, so that it takes no part for the whole.
 	}
 }

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,86 +10,124 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// load reads the recording of this repeat, once. With more repeats than were recorded, the
-// recordings take turns, so that each weighs the same in the pass rate.
-func (s *Session) load() error {
-	if s.tape != nil {
+// player answers model calls from a case's recording.
+type player struct {
+	files  recordingFiles
+	normal *normalizer
+
+	loaded bool
+	run    int
+	// recording is nil if the case has none.
+	recording *recording
+}
+
+// load reads the recording of this repeat, once. With more repeats than were recorded, the recordings take turns, so
+// that each weighs the same in the pass rate.
+func (p *player) load() (err error) {
+	if p.loaded {
 		return nil
 	}
-	store, run := s.gateway.opts.Store, s.c.Run
-	if run > 0 && !store.Has(s.c.Recording(run)) {
-		run %= max(s.recorded(0), 1)
+	p.run = p.files.c.Run
+	if p.run > 0 && !p.files.store.Has(p.files.c.Recording(p.run)) {
+		p.run %= max(p.files.firstMissing(0), 1)
 	}
-	t := &tape{name: s.c.Recording(run)}
-	data, err := store.ReadBytes(t.name)
-	if t.missing = data == nil; !t.missing {
-		t.takes, err = decode(golden.File(t.name), data)
-	}
-	if err == nil {
-		s.tape = t
-	}
+	p.recording, err = p.files.read(p.run)
+	p.loaded = err == nil
 	return err
 }
 
-// recorded returns the first repeat, from the given one on, that has no recording.
-func (s *Session) recorded(from int) int {
-	for s.gateway.opts.Store.Has(s.c.Recording(from)) {
-		from++
-	}
-	return from
-}
+// predatesOpaqueCalls reports whether the recording is of a version that held only conversations.
+func (p *player) predatesOpaqueCalls() bool { return p.recording != nil && p.recording.version == 1 }
 
-// replay answers c from the first unused take that puts the same question.
-func (s *Session) replay(c *call) ([]byte, error) {
-	if err := s.load(); err != nil {
+// answer returns the recorded response to c.
+func (p *player) answer(c *call) (*response, error) {
+	if err := p.load(); err != nil {
 		return nil, err
 	}
-	hide, reveal := s.names(c)
-	q := ask(c, hide)
-	now := s.mask(q)
-	for _, t := range s.tape.takes {
-		if !t.used && len(t.question.messages) == len(q.messages) && slices.Equal(s.maskedOf(t).parts, now.parts) {
-			t.used = true
-			return carryOver(t, now, reveal), nil
+	version := recordingVersion
+	if p.recording != nil {
+		version = p.recording.version
+	}
+	hide, reveal := p.normal.names(c)
+	key := p.normal.keyOf(c, version, hide)
+	now := p.normal.masked(key)
+	e := p.find(key, now)
+	if e == nil {
+		return nil, miss{p.explainMiss(key, now)}
+	}
+	e.used = true
+
+	found := e.response
+	if pairs := append(reveal, changedValues(e.masked, now)...); len(pairs) > 0 {
+		found = found.edited(strings.NewReplacer(pairs...).Replace)
+	}
+	if len(found.stream.Runs) > 0 && c.request != nil {
+		events, err := c.route.Format.Unfold(found.stream)
+		if err != nil {
+			return nil, damaged(p.position().File, fmt.Errorf("the recording cannot be read: %w", err))
+		}
+		found.events = events
+	}
+	return &found.response, nil
+}
+
+// find returns the first unused exchange of the same request, or else the last one if that can be used again.
+func (p *player) find(key requestKey, now *maskedKey) (reusable *exchange) {
+	if p.recording == nil {
+		return nil
+	}
+	for _, e := range p.recording.exchanges {
+		if len(e.key.messages) != len(key.messages) || e.used && !e.isReusable() {
+			continue
+		}
+		if !slices.Equal(p.maskedKeyOf(e).parts, now.parts) {
+			continue
+		}
+		if !e.used {
+			return e
+		}
+		reusable = e
+	}
+	return reusable
+}
+
+func (p *player) maskedKeyOf(e *exchange) *maskedKey {
+	if e.masked == nil {
+		e.masked = p.normal.masked(e.key)
+	}
+	return e.masked
+}
+
+// changedValues pairs each volatile value of a recorded request with today's, so that an answer which repeated the
+// one now repeats the other.
+func changedValues(then, now *maskedKey) (pairs []string) {
+	for i, old := range then.values[:min(len(then.values), len(now.values))] {
+		if len(old) >= minNamed && old != now.values[i] {
+			pairs = append(pairs, old, now.values[i])
 		}
 	}
-	return nil, miss{s.explainMiss(c.agent, now)}
+	return pairs
 }
 
-func (s *Session) maskedOf(t *take) *masked {
-	if t.masked == nil {
-		t.masked = s.mask(t.question)
-	}
-	return t.masked
-}
-
-// carryOver returns t's answer with today's value wherever it repeats a volatile or a named one.
-func carryOver(t *take, now *masked, reveal []string) []byte {
-	pairs := slices.Clone(reveal)
-	for i, then := range t.masked.values[:min(len(t.masked.values), len(now.values))] {
-		if len(then) >= minNamed && then != now.values[i] {
-			pairs = append(pairs, then, now.values[i])
-		}
-	}
-	return inStrings(t.answer, strings.NewReplacer(pairs...).Replace)
-}
-
-// checkUsedUp notes a recording that holds calls which the case no longer makes.
-func (s *Session) checkUsedUp() error {
-	if err := s.load(); err != nil {
+// noteUnused tells out of a recording that holds calls which the case no longer makes. Opaque calls do not count,
+// because a long-lived agent may keep their answers from an earlier case.
+func (p *player) noteUnused(out *Outcome) error {
+	if err := p.load(); err != nil || p.recording == nil {
 		return err
 	}
-	for i, t := range s.tape.takes {
-		if agent := t.question.head.agent; !t.used {
-			s.outcome.Unused = append(s.outcome.Unused, trace.Unused{
-				Kind: trace.UnusedRecording, Agent: agent, Pos: s.tapePos(), Used: i, Total: len(s.tape.takes),
-			})
-			break
-		}
+	exchanges := p.recording.exchanges
+	if i := slices.IndexFunc(exchanges, func(e *exchange) bool { return !e.used && !e.isOpaque() }); i >= 0 {
+		out.Unused = append(out.Unused, trace.Unused{
+			Kind:  trace.UnusedRecording,
+			Agent: exchanges[i].key.head.agent,
+			Pos:   p.position(),
+			Used:  i,
+			Total: len(exchanges),
+		})
 	}
 	return nil
 }
 
-func (s *Session) tapePos() value.Pos {
-	return value.Pos{File: golden.File(s.tape.name), Line: 1}
+func (p *player) position() value.Pos {
+	return value.Pos{File: golden.File(p.files.c.Recording(p.run)), Line: 1}
 }

@@ -2,29 +2,70 @@ package gateway
 
 import (
 	"fmt"
+	"slices"
+	"strings"
+	"testing/fstest"
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
+	"example.com/baton/openapi"
 )
 
-// nextTurn answers c with the next turn of its agent's script.
-func (s *Session) nextTurn(script *project.Script, c *call) ([]byte, error) {
-	n := s.turns[c.agent]
-	if n == len(script.Turns) {
-		return nil, miss{trace.Miss{
-			Agent: c.agent, Cause: trace.ScriptUsedUp, Pos: script.Pos,
-			Problem: fmt.Sprintf("%s made model call %d, and its script has no turn left", c.agent, n+1),
-		}}
-	}
-	if s.turns == nil {
-		s.turns = map[string]int{}
-	}
-	s.turns[c.agent]++
+// scriptPlayer answers model calls from a scenario's scripts. It refuses what a real provider would.
+type scriptPlayer struct {
+	scripts map[string]*project.Script
+	// used counts the turns that each agent has had.
+	used map[string]int
+}
 
-	turn, serial := script.Turns[n], s.calls
-	r := &chat.Response{ID: fmt.Sprintf("resp_scripted_%d", serial), Model: c.request.Model}
+// covers reports whether the named agent has a script, or the named app has an agent with one.
+func (p *scriptPlayer) covers(name string) bool {
+	for agent := range p.scripts {
+		if agent == name || strings.HasPrefix(agent, name+".") {
+			return true
+		}
+	}
+	return false
+}
+
+// answer gives c the next turn of its agent's script. The serial number makes the ids in it unique within the case.
+func (p *scriptPlayer) answer(c *call, serial int) (*response, error) {
+	script, used := p.scripts[c.agent], p.used[c.agent]
+	refusal := func(cause trace.MissCause, pos value.Pos, format string, args ...any) error {
+		return miss{trace.Miss{Agent: c.agent, Cause: cause, Pos: pos, Problem: fmt.Sprintf(format, args...)}}
+	}
+	if id, isUnknown := c.request.Settings["previous_response_id"]; isUnknown {
+		return nil, fmt.Errorf("%s: previous_response_id %q names no response of this case", c.agent, id)
+	}
+	if err := c.request.CheckHistory(); err != nil {
+		return nil, refusal(trace.BrokenHistory, script.Pos,
+			"a real model would refuse call %d of %s, because its history holds %v", used+1, c.agent, err)
+	}
+	if used == len(script.Turns) {
+		return nil, refusal(trace.ScriptUsedUp, script.Pos,
+			"%s made model call %d, and its script has no turn left", c.agent, used+1)
+	}
+
+	turn := script.Turns[used]
+	said := responseTo(c.request, turn, serial)
+	for _, toolCall := range said.Calls() {
+		if problems := checkArguments(toolCall, c.request.Tools); len(problems) > 0 {
+			return nil, refusal(trace.UnfitArguments, turn.Pos,
+				"the scripted call to %s does not fit the tool that %s offers: %s",
+				toolCall.Tool, c.agent, strings.Join(problems, "; "))
+		}
+	}
+	if p.used == nil {
+		p.used = map[string]int{}
+	}
+	p.used[c.agent]++
+	return &response{body: c.route.Format.Compose(said)}, nil
+}
+
+func responseTo(request *chat.Request, turn project.Turn, serial int) *chat.Response {
+	r := &chat.Response{ID: fmt.Sprintf("resp_scripted_%d", serial), Model: request.Model}
 	if turn.Say != nil {
 		r.Messages = append(r.Messages, chat.Message{Role: chat.Assistant, Text: value.Text(turn.Say)})
 	}
@@ -32,27 +73,44 @@ func (s *Session) nextTurn(script *project.Script, c *call) ([]byte, error) {
 	if turn.Tool != "" {
 		calls = append([]project.ToolCall{{Tool: turn.Tool, Args: turn.Args}}, calls...)
 	}
-	for i, tool := range calls {
-		m := chat.Message{Role: chat.Call, Tool: tool.Tool, ID: fmt.Sprintf("call_scripted_%d_%d", serial, i+1), Text: "{}"}
-		if tool.Args != nil {
-			m.Text = value.Text(tool.Args)
+	for i, scripted := range calls {
+		id := fmt.Sprintf("call_scripted_%d_%d", serial, i+1)
+		m := chat.Message{Role: chat.Call, Tool: scripted.Tool, ID: id, Text: "{}"}
+		if scripted.Args != nil {
+			m.Text = value.Text(scripted.Args)
 		}
 		r.Messages = append(r.Messages, m)
 	}
-	r.InputTokens, r.OutputTokens = chat.EstimateTokens(c.request.Size()), estimateOutput(r)
-	return c.request.Format.Compose(r), nil
+	r.InputTokens = chat.EstimateTokens(request.Size())
+	r.OutputTokens = r.EstimateOutput()
+	return r
 }
 
-func (s *Session) unusedTurns(ran []string) []trace.Unused {
-	var found []trace.Unused
+// checkArguments returns the ways in which a call does not fit the schema of its tool. A tool that is not on offer,
+// or that has no valid schema, takes any arguments.
+func checkArguments(toolCall chat.Message, offered []chat.Tool) (problems []string) {
+	i := slices.IndexFunc(offered, func(tool chat.Tool) bool { return tool.Name == toolCall.Tool })
+	if i < 0 || offered[i].Parameters == nil {
+		return nil
+	}
+	// The schema is the only file that there is, so a $ref in it can reach no other.
+	const name = "parameters.json"
+	check, err := openapi.LoadSchemaFS(fstest.MapFS{name: {Data: value.JSON(offered[i].Parameters)}}, name)
+	if err != nil {
+		return nil
+	}
+	return check(toolCall.Content())
+}
+
+// unusedTurns lists the scripts with turns left over, among those of the agents that ran.
+func (p *scriptPlayer) unusedTurns(ran []string) (found []trace.Unused) {
 	for _, agent := range ran {
-		script := s.c.Scripts[agent]
-		if script == nil || s.turns[agent] == len(script.Turns) {
+		script, used := p.scripts[agent], p.used[agent]
+		if script == nil || used == len(script.Turns) {
 			continue
 		}
 		found = append(found, trace.Unused{
-			Kind: trace.UnusedScript, Agent: agent, Pos: script.Turns[s.turns[agent]].Pos,
-			Used: s.turns[agent], Total: len(script.Turns),
+			Kind: trace.UnusedScript, Agent: agent, Pos: script.Turns[used].Pos, Used: used, Total: len(script.Turns),
 		})
 	}
 	return found

@@ -1,13 +1,15 @@
 package gateway
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/redact"
-	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -23,27 +25,51 @@ type standIn struct{ secret, text string }
 // standInCard is a card number for tests. It is a number too, so it fits wherever a real one stood.
 const standInCard = "4242424242424242"
 
-func (s *Session) redactor() *value.Redactor {
-	if s.c.Redactor == nil {
-		return nil
+// minNamed is the length below which a value is too likely to stand in a text by chance.
+const minNamed = 6
+
+// names returns the function that replaces each named value and each secret of a call by its name. The pairs of name
+// and value, in the form that [strings.NewReplacer] takes, undo it. So a model that repeated a secret when it was
+// recorded repeats it in a replay too.
+func (n *normalizer) names(c *call) (hide func(string) string, reveal []string) {
+	named := map[string]string{}
+	maps.Copy(named, c.listener.Named)
+	if n.c.Named != nil {
+		maps.Copy(named, n.c.Named())
 	}
-	return s.c.Redactor()
+	longestFirst := func(a, b string) int { return cmp.Or(len(named[b])-len(named[a]), cmp.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(named), longestFirst) {
+		if len(named[name]) >= minNamed {
+			reveal = append(reveal, "{{"+name+"}}", named[name])
+		}
+	}
+	hide = func(text string) string {
+		text = n.putStandIns(n.gateway.hideKeys(text))
+		for pair := range slices.Chunk(reveal, 2) {
+			text = strings.ReplaceAll(text, pair[1], pair[0])
+		}
+		return text
+	}
+	for i, secret := range n.secretsIn(c.messages(), hide) {
+		reveal = append(reveal, fmt.Sprintf("{{secret %d}}", i+1), secret)
+	}
+	return hide, reveal
 }
 
 // secretsIn lists the secrets that hide leaves in a request's messages, in order of appearance.
-func (s *Session) secretsIn(r *chat.Request, hide func(string) string) (secrets []string) {
+func (n *normalizer) secretsIn(messages []chat.Message, hide func(string) string) (secrets []string) {
 	collect := func(text string) {
-		for _, found := range s.redactor().Find(text) {
+		for _, found := range n.c.redactor().Find(text) {
 			if secret := text[found.Start:found.End]; !slices.Contains(secrets, secret) {
 				secrets = append(secrets, secret)
 			}
 		}
 	}
-	for _, m := range r.Messages {
+	for _, m := range messages {
 		collect(hide(m.Text))
 	}
 	// A recording spells JSON in its own way, which may bring out a secret that the agent had escaped.
-	for _, m := range r.Messages {
+	for _, m := range messages {
 		if strings.Contains(m.Text, `\`) {
 			collect(hide(canonicalText(m)))
 		}
@@ -52,78 +78,79 @@ func (s *Session) secretsIn(r *chat.Request, hide func(string) string) (secrets 
 }
 
 // withoutSecrets returns h with the secrets in its settings and tools hidden. Applying it twice changes nothing.
-func (s *Session) withoutSecrets(h head) head {
-	hidden, known := s.hiddenHeads[h]
+func (n *normalizer) withoutSecrets(h head) head {
+	hidden, known := n.hiddenHeads[h]
 	if known {
 		return hidden
 	}
 	hidden = h
 	if settings, err := value.ParseJSON([]byte(h.settings)); err == nil {
-		settings = value.Map(settings, func(at value.Loc, v any) (any, bool) {
-			return value.Redacted, isCredentialSetting(at, v)
-		})
-		hidden.settings = string(value.JSON(s.redactor().Value(settings)))
+		hidden.settings = string(value.JSON(n.hideSettings(settings)))
 	}
-	if len(s.redactor().Find(h.tools)) > 0 {
-		hidden.tools = string(inStrings([]byte(h.tools), s.redactor().Text))
+	var tools []chat.Tool
+	if strings.Contains(h.tools, `"settings":`) && value.Unmarshal([]byte(h.tools), &tools) == nil {
+		for i, tool := range tools {
+			tools[i].Settings, _ = n.hideSettings(tool.Settings).(map[string]any)
+		}
+		hidden.tools = string(value.JSON(tools))
 	}
-	if s.hiddenHeads == nil {
-		s.hiddenHeads = map[head]head{}
+	if len(n.c.redactor().Find(hidden.tools)) > 0 {
+		hidden.tools = string(editTexts([]byte(hidden.tools), n.c.redactor().Text))
 	}
-	s.hiddenHeads[h] = hidden
+	if n.hiddenHeads == nil {
+		n.hiddenHeads = map[head]head{}
+	}
+	n.hiddenHeads[h] = hidden
 	return hidden
 }
 
-func isCredentialSetting(at value.Loc, v any) bool {
-	_, isText := v.(string)
-	return isText && naming.IsCredential(at.Field()) && !slices.Contains(at, any("properties"))
+func (n *normalizer) hideSettings(settings any) any {
+	settings = value.Map(settings, func(at value.Loc, v any) (any, bool) {
+		return value.Redacted, redact.IsCredentialSetting(at, v)
+	})
+	return n.c.redactor().Value(settings)
 }
 
-// noteSettingSecrets finds the credentials among a request's settings and tools by their names, such as the token of an
-// MCP server. A provider may repeat them in its answer.
-func (s *Session) noteSettingSecrets(c *call) {
-	body, _ := value.ParseJSON(c.request.Body()) // It was read before.
-	value.Walk([]any{c.request.Settings, value.Loc{"tools"}.In(body)}, func(at value.Loc, v any) bool {
-		if isCredentialSetting(at, v) {
-			secret := strings.TrimPrefix(value.Text(v), "Bearer ")
-			if !redact.IsPlain(secret) && !redact.HasPlaceholder(secret) && !slices.Contains(s.settingSecrets, secret) {
-				s.settingSecrets = append(s.settingSecrets, secret)
-			}
+// noteSettingSecrets keeps the credentials among a request's settings, since a provider may repeat them in its answer.
+func (n *normalizer) noteSettingSecrets(r *chat.Request) {
+	for _, secret := range redact.InSettings(r) {
+		if !slices.Contains(n.settingSecrets, secret) {
+			n.settingSecrets = append(n.settingSecrets, secret)
 		}
-		return true
-	})
+	}
 }
 
 // hideNewSecrets gives a stand-in to each secret that is left in a text of an answer.
-func (s *Session) hideNewSecrets(text string) string {
-	found := s.redactor().With(s.settingSecrets...).Find(text)
+func (n *normalizer) hideNewSecrets(text string) string {
+	found := n.c.redactor().With(n.settingSecrets...).Find(text)
 	for _, secret := range slices.Backward(found) {
 		itself := secret.In(text)
-		if redact.HasPlaceholder(itself) || strings.HasPrefix(itself, value.StandInPrefix) || strings.Contains(itself, "{{") {
+		isStandIn := strings.HasPrefix(itself, value.StandInPrefix) || strings.Contains(itself, "{{")
+		if isStandIn || redact.HasPlaceholder(itself) {
 			continue
 		}
 		start := secret.Start + strings.LastIndex(text[secret.Start:secret.End], itself)
-		text = text[:start] + s.standInFor(itself, secret.Shape) + text[start+len(itself):]
+		text = text[:start] + n.standInFor(itself, secret.Shape) + text[start+len(itself):]
 	}
 	return text
 }
 
-func (s *Session) standInFor(secret, shape string) string {
-	if i := slices.IndexFunc(s.standIns, func(known standIn) bool { return known.secret == secret }); i >= 0 {
-		return s.standIns[i].text
+func (n *normalizer) standInFor(secret, shape string) string {
+	if i := slices.IndexFunc(n.standIns, func(known standIn) bool { return known.secret == secret }); i >= 0 {
+		return n.standIns[i].text
 	}
-	text := value.StandInPrefix + strconv.Itoa(len(s.standIns)+1)
+	text := value.StandInPrefix + strconv.Itoa(len(n.standIns)+1)
 	if shape == value.CardShape {
 		text = standInCard
 	}
-	s.standIns = append(s.standIns, standIn{secret, text})
+	n.standIns = append(n.standIns, standIn{secret, text})
 	return text
 }
 
 // putStandIns makes a later request read as it will in a replay, where the agent knows only the stand-ins. A plain
 // secret is replaced only where the redactor finds it, since the same word may stand elsewhere by chance.
-func (s *Session) putStandIns(text string) string {
-	for _, known := range s.standIns {
+func (n *normalizer) putStandIns(text string) string {
+	for _, known := range n.standIns {
 		if !redact.IsPlain(known.secret) {
 			text = strings.ReplaceAll(text, known.secret, known.text)
 		}

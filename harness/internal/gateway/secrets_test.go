@@ -1,12 +1,9 @@
 package gateway_test
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"testing"
 
@@ -17,84 +14,117 @@ import (
 	"example.com/baton/internal/value"
 )
 
-func say(w http.ResponseWriter, text string) {
-	said := chat.Message{Role: chat.Assistant, Text: text}
-	_, _ = w.Write(chat.Completions.Compose(&chat.Response{Messages: []chat.Message{said}}))
-}
-
-func post(ctx context.Context, path, body string) *http.Request {
-	return httptest.NewRequestWithContext(ctx, http.MethodPost, "/v1"+path, strings.NewReader(body))
-}
-
-func (r *rig) recording() string {
-	data, _ := r.opts.Store.ReadBytes("s/models/chain")
-	return string(data)
-}
-
-func TestAgentsGetAPlaceholderKeyAndTheGuardInEveryMode(t *testing.T) {
-	r := newRig(t)
-	r.env["JAVA_TOOL_OPTIONS"] = "-Xmx1g"
-	for _, live := range []bool{false, true} {
-		r.opts.Live = live
-		NewWithT(t).Expect(gateway.New(r.opts).Env(r.l, "127.0.0.1:1")).To(ContainElements(
-			"OPENAI_API_KEY=baton-placeholder-key", "OPENAI_AGENTS_DISABLE_TRACING=1", "NODE_USE_ENV_PROXY=1",
-			HavePrefix("JAVA_TOOL_OPTIONS=-Xmx1g -Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort=1 -Dhttps."),
-		))
-	}
-}
-
 func TestTheGatewayAddsTheRealKey(t *testing.T) {
-	for _, row := range []struct{ why, path, sent, header, want string }{
-		{"for the placeholder", "/chat/completions", "baton-placeholder-key", "Authorization", "Bearer " + realKey},
-		{"for a made-up key", "/chat/completions", "unused", "Authorization", "Bearer " + realKey},
-		{"in the provider's header", "/messages", "baton-placeholder-key", "X-Api-Key", "anthropic-0123"},
-		{"and drops the agent's", "/messages", "baton-placeholder-key", "Authorization", ""},
-		{"of another provider", "/responses", "baton-placeholder-GROQ_API_KEY", "Authorization", "Bearer groq-0123"},
-		{"and no other secret", "/responses", "baton-placeholder-SHOP_KEY", "Authorization", "Bearer " + realKey},
-		{"unless the agent was given one", "/responses", "PIN-7731", "Authorization", "Bearer PIN-7731"},
+	const (
+		placeholder = "baton-placeholder-key"
+		bearer      = "Authorization: Bearer "
+		gemini      = "/v1beta/models/m:generateContent"
+	)
+	for _, row := range []struct{ why, path, sent, want string }{
+		{"for the placeholder", chatPath, bearer + placeholder, bearer + realKey},
+		{"for a made-up key", chatPath, bearer + "unused", bearer + realKey},
+		{"in the provider's header", "/v1/messages", bearer + placeholder, "X-Api-Key: anthropic-0123"},
+		{"and drops the agent's", "/v1/messages", bearer + placeholder, "Authorization: "},
+		{"of another provider", chatPath, bearer + "baton-placeholder-GROQ_API_KEY", bearer + "groq-0123"},
+		{"and no other secret", chatPath, bearer + "baton-placeholder-SHOP_KEY", bearer + realKey},
+		{"nor one that signs", chatPath, bearer + "baton-placeholder-AWS_SECRET_ACCESS_KEY", bearer + realKey},
+		{"unless the agent was given one", chatPath, bearer + "PIN-7731", bearer + "PIN-7731"},
+		{"for Azure", "/openai/v1/responses", "Api-Key: unused", "Api-Key: azure-0123"},
+		{"for Gemini", gemini, "X-Goog-Api-Key: baton-placeholder-GOOGLE_API_KEY", "X-Goog-Api-Key: gemini-0123"},
+		{"for Gemini, from the query", gemini + "?key=unused", "Accept: */*", "X-Goog-Api-Key: gemini-0123"},
 	} {
 		t.Run(row.why, func(t *testing.T) {
-			r, arrived := newRig(t), make(chan http.Header, 1)
-			r.endpoint(func(_ http.ResponseWriter, in *http.Request) { arrived <- in.Header })
-			r.env["ANTHROPIC_API_KEY"] = "anthropic-0123"
-			r.env["GROQ_API_KEY"] = "groq-0123"
-			r.env["SHOP_KEY"] = "shop-0123"
-			r.opts.Live = true
-			in := post(t.Context(), row.path, "{}")
-			in.Header.Set("Authorization", "Bearer "+row.sent)
-			gateway.New(r.opts).Open(r.c).Serve(r.l, httptest.NewRecorder(), in)
-			NewWithT(t).Expect((<-arrived).Get(row.header)).To(Equal(row.want))
+			f, arrived := newFixture(t), make(chan *http.Request, 1)
+			f.provider(func(_ http.ResponseWriter, in *http.Request) { arrived <- in })
+			for _, name := range []string{"ANTHROPIC_API_KEY", "GROQ_API_KEY", "SHOP_KEY", "AWS_SECRET_ACCESS_KEY",
+				"AZURE_OPENAI_API_KEY", "GEMINI_API_KEY"} {
+				owner, _, _ := strings.Cut(name, "_")
+				f.env[name] = strings.ToLower(owner) + "-0123"
+			}
+			in := httptest.NewRequest(http.MethodPost, row.path, strings.NewReader("{}"))
+			name, text, _ := strings.Cut(row.sent, ": ")
+			in.Header.Set(name, text)
+			f.open(gateway.Live).Serve(f.listener, httptest.NewRecorder(), in)
+
+			out := <-arrived
+			name, text, _ = strings.Cut(row.want, ": ")
+			NewWithT(t).Expect(out.Header.Get(name)).To(Equal(text))
+			NewWithT(t).Expect(out.URL.RawQuery).To(BeEmpty())
 		})
 	}
 }
 
-func TestAProviderThatQuotesTheKeyDoesNotShowItToTheAgent(t *testing.T) {
-	r := newRig(t)
-	r.endpoint(func(w http.ResponseWriter, in *http.Request) {
-		http.Error(w, "refused "+in.Header.Get("Authorization"), http.StatusUnauthorized)
-	})
-	w, _ := r.run(true, "/chat/completions", request("p", "hi"))
-	NewWithT(t).Expect(w.Body.String()).To(Equal("refused Bearer baton-placeholder-key\n"))
+func TestBedrockGetsItsOwnSignatureOrToken(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	arrived := make(chan http.Header, 1)
+	f.provider(func(_ http.ResponseWriter, in *http.Request) { arrived <- in.Header })
+	send := func() http.Header {
+		in := httptest.NewRequest(http.MethodPost, "/model/m/converse", strings.NewReader("{}"))
+		in.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=agent/20270101/eu-west-3/bedrock/aws4_request")
+		in.Header.Set("X-Amz-Security-Token", "placeholder")
+		f.open(gateway.Live).Serve(f.listener, httptest.NewRecorder(), in)
+		return <-arrived
+	}
+	f.env["AWS_ACCESS_KEY_ID"], f.env["AWS_SECRET_ACCESS_KEY"] = "real-id", "real-secret"
+	signed := send()
+	g.Expect(signed.Get("Authorization")).To(MatchRegexp(`Credential=real-id/\d+/eu-west-3/bedrock/aws4_request`))
+	g.Expect(signed).NotTo(HaveKey("X-Amz-Security-Token"))
+
+	f.env["AWS_BEARER_TOKEN_BEDROCK"] = "real-token"
+	g.Expect(send().Get("Authorization")).To(Equal("Bearer real-token"))
 }
 
-func TestASecretInTheSettingsIsNotRecorded(t *testing.T) {
+func TestARecordingHoldsNoSecret(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	token := "token-of-monday"
+	f.c.Named = func() map[string]string { return map[string]string{"billing token": token} }
+	call := func(key string) string { return chatRequest("Key: "+key, "use PIN-7731 and "+token) }
+	f.run(gateway.Record, chatPath, call(realKey))
+	g.Expect(f.recording()).NotTo(Or(ContainSubstring(realKey), ContainSubstring(token), ContainSubstring("PIN")))
+
+	token = "token-of-friday"
+	w, _ := f.run(gateway.Replay, chatPath, call("baton-placeholder-key"))
+	g.Expect(w.Body.String()).To(ContainSubstring("use PIN-7731 and token-of-friday"))
+}
+
+func TestASecretThatStraddlesEventsIsNotRecorded(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	f.provider(func(w http.ResponseWriter, _ *http.Request) {
+		for i, piece := range []string{"PIN", "-77", "31"} {
+			fmt.Fprintf(w, `data: {"n":%d,"choices":[{"delta":{"content":%q}}]}`+"\n\n", i, piece)
+		}
+		fmt.Fprint(w, "data: [DONE]\n\n")
+	})
+	body := `{"stream":true,` + chatRequest("p", "Say PIN-7731")[1:]
+	live, _ := f.run(gateway.Record, chatPath, body)
+	g.Expect(f.recording()).NotTo(Or(ContainSubstring("PIN"), ContainSubstring("77")))
+	again, _ := f.run(gateway.Replay, chatPath, body)
+	g.Expect(again.Body.String()).To(Equal(live.Body.String()))
+}
+
+func TestASecretBesideTheMessagesIsNotRecorded(t *testing.T) {
 	const secret = "7be04455a6d1f3a9c1d2"
-	for why, fields := range map[string]string{
-		"named as a token":   `"mcp_servers":[{"authorization_token":"%s"}]`,
-		"in a header":        `"tools":[{"type":"mcp","headers":{"Authorization":"Bearer %s"}}]`,
-		"known by its value": `"note":"use %s"`,
-		"in a description":   `"tools":[{"name":"pay","description":"Uses %s."}]`,
+	for _, row := range []struct {
+		why, path, fields string
+		isKnown           bool
+	}{
+		{"named as a token", chatPath, `"mcp_servers":[{"authorization_token":"%s"}]`, false},
+		{"in a header", chatPath, `"tools":[{"type":"mcp","headers":{"Authorization":"Bearer %s"}}]`, false},
+		{"in a setting", chatPath, `"note":"use %s"`, true},
+		{"in a description", chatPath, `"tools":[{"name":"pay","description":"Uses %s."}]`, true},
+		{"in embeddings", "/v1/embeddings", `"input":"%s"`, true},
+		{"in the query", "/v1/models/m:embedContent?key=" + secret, `"content":"%.0s"`, true},
 	} {
-		t.Run(why, func(t *testing.T) {
-			g, r := NewWithT(t), newRig(t)
-			if strings.Contains(strings.ToLower(fields), "use") {
-				r.c.Redactor = func() *value.Redactor { return value.NewRedactor(secret) }
+		t.Run(row.why, func(t *testing.T) {
+			g, f := NewWithT(t), newFixture(t)
+			if row.isKnown {
+				f.c.Redactor = func() *value.Redactor { return value.NewRedactor(secret) }
 			}
-			r.endpoint(func(w http.ResponseWriter, _ *http.Request) { say(w, "You sent "+secret) })
-			body := "{" + fmt.Sprintf(fields, secret) + "}"
-			r.run(true, "/chat/completions", body)
-			g.Expect(r.recording()).To(And(ContainSubstring("You sent"), Not(ContainSubstring(secret))))
-			_, out := r.run(false, "/chat/completions", body)
+			f.provider(func(w http.ResponseWriter, _ *http.Request) { say(w, "You sent "+secret) })
+			body := "{" + fmt.Sprintf(row.fields, secret) + "}"
+			f.run(gateway.Record, row.path, body)
+			g.Expect(f.recording()).To(And(ContainSubstring("You sent"), Not(ContainSubstring(secret))))
+			_, out := f.run(gateway.Replay, row.path, body)
 			g.Expect(out.Misses).To(BeEmpty())
 		})
 	}
@@ -108,73 +138,20 @@ func TestAConversationGoesOnAfterASecretInAnAnswer(t *testing.T) {
 		"a card":        "5555555555554444",
 	} {
 		t.Run(why, func(t *testing.T) {
-			g, r := NewWithT(t), newRig(t)
-			r.endpoint(func(w http.ResponseWriter, _ *http.Request) { say(w, "Take "+secret+" now.") })
-			for _, record := range []bool{true, false} {
-				r.opts.Record = record
-				s, said := gateway.New(r.opts).Open(r.c), "hi"
+			g, f := NewWithT(t), newFixture(t)
+			f.provider(func(w http.ResponseWriter, _ *http.Request) { say(w, "Take "+secret+" now.") })
+			for _, mode := range []string{gateway.Record, gateway.Replay} {
+				s, said := f.open(mode), "hi"
 				for range 2 {
-					w := httptest.NewRecorder()
-					s.Serve(r.l, w, post(t.Context(), "/chat/completions", request("p", said)))
+					w := f.send(s, chatPath, chatRequest("p", said))
 					answer, err := chat.Completions.ParseResponse(w.Body.Bytes())
 					g.Expect(err).NotTo(HaveOccurred())
 					said = answer.Text()
 				}
 				g.Expect(s.Close(nil, true).Err).NotTo(HaveOccurred())
-				g.Expect(r.c.Redactor().Text(said)).To(Equal("Take [redacted] now."))
-				g.Expect(r.recording()).NotTo(ContainSubstring(strings.TrimPrefix(secret, "Bearer ")))
+				g.Expect(f.c.Redactor().Text(said)).To(Equal("Take [redacted] now."))
+				g.Expect(f.recording()).NotTo(ContainSubstring(strings.TrimPrefix(secret, "Bearer ")))
 			}
-		})
-	}
-}
-
-func TestAnUnfinishedCaseKeepsTheRecording(t *testing.T) {
-	for _, row := range []struct {
-		why      string
-		calls    []string // "hang" and "fail" get no answer the first time
-		complete bool
-		problem  string
-		saves    bool
-	}{
-		{"a crash before any call", nil, false, "", false},
-		{"a crash after a call", []string{"hi"}, false, "", false},
-		{"a provider that hangs", []string{"hi", "hang"}, true, "stopped waiting", false},
-		{"a fallback on another request", []string{"fail", "hi"}, true, "it answered 500", false},
-		{"a retry after a hang", []string{"hang", "hang"}, true, "", true},
-		{"a retry after an error", []string{"fail", "fail"}, true, "", true},
-	} {
-		t.Run(row.why, func(t *testing.T) {
-			g, r := NewWithT(t), newRig(t)
-			r.run(true, "/chat/completions", request("p", "old"))
-			old := r.recording()
-			giveUp := make(chan context.CancelFunc, len(row.calls))
-			r.endpoint(func(w http.ResponseWriter, in *http.Request) {
-				_, _ = io.Copy(io.Discard, in.Body)
-				n, cancel := int(r.calls.Add(1))-2, <-giveUp
-				switch text := row.calls[n]; {
-				case text == "hi" || slices.Contains(row.calls[:n], text):
-					say(w, "new")
-				case text == "hang":
-					cancel()
-					<-in.Context().Done()
-				default:
-					w.WriteHeader(http.StatusInternalServerError)
-				}
-			})
-			s := gateway.New(r.opts).Open(r.c)
-			for _, text := range row.calls {
-				ctx, cancel := context.WithCancel(t.Context())
-				giveUp <- cancel
-				s.Serve(r.l, httptest.NewRecorder(), post(ctx, "/chat/completions", request("p", text)))
-			}
-			out := s.Close(nil, row.complete)
-			if row.problem == "" {
-				g.Expect(out.Err).NotTo(HaveOccurred())
-			} else {
-				g.Expect(out.Err).To(MatchError(ContainSubstring(row.problem)))
-			}
-			g.Expect(r.recording() != old).To(Equal(row.saves))
-			g.Expect(out.Saved != "").To(Equal(row.saves))
 		})
 	}
 }

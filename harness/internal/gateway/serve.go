@@ -11,22 +11,27 @@ import (
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/trace"
-	"example.com/baton/internal/value"
 )
 
 // maxBody is the most that the gateway reads of a request or a response.
 const maxBody = 64 << 20
 
-// call is one model call on its way through the gateway.
+// call is one request to a provider, on its way through the gateway.
 type call struct {
 	agent    string
-	request  *chat.Request
 	listener *Listener
-	mode     string
-	serial   int // its place among the case's calls, from 1
-	start    time.Time
-	first    time.Duration // until the first event of a live stream
-	remember func(body []byte)
+	in       *http.Request
+	body     []byte
+	route    chat.Route
+	// request is nil for a call that is no conversation, which this package calls opaque.
+	request *chat.Request
+	// remember tells the session's memory of a conversation's answer.
+	remember func(body []byte, fromProvider bool)
+
+	mode  string
+	start time.Time
+	// firstOutput is how long the first event of a live stream took.
+	firstOutput time.Duration
 }
 
 // Serve answers a request that arrived at the listener of an agent or an app.
@@ -35,169 +40,180 @@ func (s *Session) Serve(l *Listener, w http.ResponseWriter, r *http.Request) {
 		s.proxy(l, w, r)
 		return
 	}
+	c := &call{agent: l.Agent, listener: l, in: r, route: chat.RouteOf(r), start: time.Now()}
 	if !s.enter() {
-		refuse(w, errors.New("the case is over"))
+		refuse(w, c, errors.New("the case is over"))
 		return
 	}
 	defer s.serving.Done()
 
-	path, counting := strings.CutSuffix(r.URL.Path, "/count_tokens")
-	if r.Method != http.MethodPost { // a health check, or a list of models
+	if err := c.read(w); err != nil {
+		if r.Context().Err() == nil { // Otherwise the agent hung up.
+			s.fail(w, c, fmt.Errorf("%s: %w", c.agent, err))
+		}
+		return
+	}
+	if c.route.Provider == nil {
 		w.WriteHeader(http.StatusNotFound)
 		return
 	}
-	request, err := readRequest(w, r, path)
-	switch {
-	case err != nil && r.Context().Err() != nil: // the agent hung up
-	case err != nil:
-		s.fail(w, fmt.Errorf("%s: %w", l.Agent, err))
-	case counting:
-		send(w, "application/json", value.JSON(map[string]int{"input_tokens": chat.EstimateTokens(request.Size())}))
-	default:
-		c := &call{agent: l.Agent, request: request, listener: l, start: time.Now()}
-		if err := s.answer(c, w, r); err != nil {
-			s.fail(w, err)
-		}
+	if err := s.answer(c, w); err != nil {
+		s.fail(w, c, err)
 	}
 }
 
-func readRequest(w http.ResponseWriter, r *http.Request, path string) (*chat.Request, error) {
-	format := chat.ForPath(path)
-	if format == nil {
-		return nil, fmt.Errorf("the gateway does not serve POST %s; it speaks Chat Completions, Responses and Messages", r.URL.Path)
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+// read takes in the request's body, and parses it if it is a conversation.
+func (c *call) read(w http.ResponseWriter) (err error) {
+	c.body, err = io.ReadAll(http.MaxBytesReader(w, c.in.Body, maxBody))
 	if err != nil {
-		return nil, fmt.Errorf("reading a model request of at most %d MB: %w", maxBody>>20, err)
+		return fmt.Errorf("reading a model request of at most %d MB: %w", maxBody>>20, err)
 	}
-	return format.ParseRequest(body)
+	if err := c.route.Check(c.in, c.body); err != nil {
+		return err
+	}
+	if c.route.Format != nil {
+		c.request, err = c.route.Parse(c.body)
+	}
+	return err
 }
 
 // answer writes the response to c. When it returns an error, it has written nothing.
-func (s *Session) answer(c *call, w http.ResponseWriter, r *http.Request) error {
-	body, err := s.lookUp(c)
+func (s *Session) answer(c *call, w http.ResponseWriter) error {
+	found, err := s.lookUp(c)
 	if err != nil {
 		return err
 	}
-	if body == nil {
-		return s.forward(c, w, r)
+	if found == nil {
+		return s.forward(c, w)
 	}
-	if err := s.finish(c, body); err != nil {
-		return err
-	}
-	contentType := "application/json"
-	if c.request.Streamed {
-		if body, err = c.request.Stream(body); err != nil {
-			return err
+	if !found.failed {
+		if err := s.finish(c, found); err != nil {
+			return fmt.Errorf("%s: %w", c.agent, err)
 		}
-		contentType = "text/event-stream"
 	}
-	send(w, contentType, body)
-	return nil
+	return found.write(w, c.request)
 }
 
-// lookUp prepares c's request and returns its scripted or recorded answer, or nil for a live call.
-func (s *Session) lookUp(c *call) (body []byte, err error) {
+// lookUp returns the scripted or recorded response to c, or nil if the call is to be passed on.
+func (s *Session) lookUp(c *call) (*response, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.calls++
-	c.serial = s.calls
-	if c.remember, err = s.memory.Expand(c.request); err != nil {
-		return nil, fmt.Errorf("%s: %w", c.agent, err)
-	}
-	if s.c.Prepare != nil {
-		if c.agent, err = s.c.Prepare(c.request); err != nil {
-			return nil, err
-		}
-	}
 	c.mode = s.gateway.mode
-	script := s.c.Scripts[c.agent]
-	if script != nil {
-		c.mode = Scripted
+	if c.request == nil {
+		return s.lookUpOpaque(c)
 	}
-	s.used(c.mode)
+	if err := s.prepare(c); err != nil {
+		return nil, err
+	}
+	s.noteMode(c.mode)
 	switch c.mode {
 	case Scripted:
-		return s.nextTurn(script, c)
+		return s.scripts.answer(c, s.calls)
 	case Replay:
-		return s.replay(c)
+		return s.player.answer(c)
 	default:
 		return nil, nil
 	}
 }
 
-// finish takes note of the answer to c. The agent must not have the answer's end before that, or
-// its next step could overtake this one.
-func (s *Session) finish(c *call, body []byte) error {
-	response, err := c.request.Format.ParseResponse(body)
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.agent, err)
+// prepare writes out the history of c's request, lets the case edit it, and finds the agent that made it.
+func (s *Session) prepare(c *call) (err error) {
+	s.calls++
+	c.remember = s.memory.Expand(c.request)
+	wasEdited := c.request.Edited()
+	if s.c.Prepare != nil {
+		if c.agent, err = s.c.Prepare(c.request); err != nil {
+			return err
+		}
 	}
-	model := describe(c, response)
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	c.remember(body)
-	if c.mode == Live || c.mode == Record {
-		s.answered = append(s.answered, c)
+	if s.c.Scripts[c.agent] != nil {
+		c.mode = Scripted
+		return nil
 	}
-	if c.mode == Record {
-		s.record(c, body)
-	}
-	s.c.Log.Add(trace.Event{Kind: trace.ModelCalled, Agent: c.agent, Model: model})
-	if s.c.Observe != nil {
-		s.c.Observe(c.request, response)
+	if field := c.request.StoredHistory(); field != "" && c.request.Edited() && !wasEdited {
+		return fmt.Errorf("an id cannot be taken away from %s, because its %s names a history that only the provider "+
+			"has; have the app start a new conversation in each case", c.agent, field)
 	}
 	return nil
 }
 
-func describe(c *call, r *chat.Response) *trace.Model {
+// finish takes note of a response that is no error. The agent must not have the response's end before that, or its
+// next step could overtake this one. If the response holds an error after all, the result is a [chat.ProviderError].
+func (s *Session) finish(c *call, r *response) error {
+	if c.request == nil {
+		s.finishOpaque(c, r)
+		return nil
+	}
+	body, err := r.whole(c.route.Format)
+	if err != nil {
+		return err
+	}
+	said, err := c.route.Format.ParseResponse(body)
+	if err != nil {
+		return err
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c.remember(body, c.mode != Scripted)
+	s.noteAnswered(c, r, said.Messages)
+	s.c.Log.Add(trace.Event{Kind: trace.ModelCalled, Agent: c.agent, Model: describe(c, said)})
+	if s.c.Observe != nil {
+		s.c.Observe(c.request, said)
+	}
+	return nil
+}
+
+func (s *Session) noteAnswered(c *call, r *response, said []chat.Message) {
+	if c.mode == Live || c.mode == Record {
+		s.live.answered = append(s.live.answered, c)
+	}
+	if c.mode == Record {
+		s.recorder.add(c, r, said)
+	}
+}
+
+// describe returns an exchange as a trace holds it.
+func describe(c *call, said *chat.Response) *trace.Model {
 	m := &trace.Model{
-		Name: cmp.Or(c.request.Model, r.Model), Text: r.Text(), InputTokens: r.InputTokens, OutputTokens: r.OutputTokens,
-		Estimated: c.mode == Scripted, FirstOutput: cmp.Or(c.first, time.Since(c.start)),
+		Name:         cmp.Or(c.request.Model, said.Model),
+		Text:         said.Text(),
+		InputTokens:  said.InputTokens,
+		OutputTokens: said.OutputTokens,
+		Estimated:    c.mode == Scripted,
+		FirstOutput:  cmp.Or(c.firstOutput, time.Since(c.start)),
 	}
 	for _, message := range c.request.Messages {
 		if message.Role == chat.System || message.Role == chat.Result {
 			m.Shown = append(m.Shown, message.Text)
 		}
 	}
-	for _, tool := range r.Calls() {
+	for _, tool := range said.Calls() {
 		m.Tools = append(m.Tools, tool.Tool)
 	}
 	if m.InputTokens == 0 {
-		m.InputTokens, m.OutputTokens, m.Estimated = chat.EstimateTokens(c.request.Size()), estimateOutput(r), true
+		m.InputTokens = chat.EstimateTokens(c.request.Size())
+		m.OutputTokens = said.EstimateOutput()
+		m.Estimated = true
 	}
 	return m
 }
 
-func estimateOutput(r *chat.Response) int {
-	size := 0
-	for _, m := range r.Messages {
-		size += len(m.Text) + len(m.Tool)
-	}
-	return chat.EstimateTokens(size)
-}
-
 // fail refuses a call, and makes sure that the case cannot pass even if the agent swallows the error.
-func (s *Session) fail(w http.ResponseWriter, err error) {
+func (s *Session) fail(w http.ResponseWriter, c *call, err error) {
 	s.mu.Lock()
-	if m, ok := errors.AsType[miss](err); !ok {
+	missed, isMiss := errors.AsType[miss](err)
+	switch {
+	case !isMiss:
 		s.outcome.Err = cmp.Or(s.outcome.Err, err)
-	} else if s.outcome.Misses == nil { // later misses follow from the first
-		s.outcome.Misses = []trace.Miss{m.Miss}
+	case s.outcome.Misses == nil: // Later misses follow from the first.
+		s.outcome.Misses = []trace.Miss{missed.Miss}
 	}
 	s.mu.Unlock()
-	refuse(w, err)
+	refuse(w, c, err)
 }
 
 // refuse answers 400, the one status that no client retries.
-func refuse(w http.ResponseWriter, err error) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(http.StatusBadRequest)
-	_, _ = w.Write(chat.ErrorBody("baton: " + err.Error())) // an agent that hung up needs no answer
-}
-
-func send(w http.ResponseWriter, contentType string, body []byte) {
-	w.Header().Set("Content-Type", contentType)
-	_, _ = w.Write(body) // as in refuse
+func refuse(w http.ResponseWriter, c *call, err error) {
+	c.route.Provider.WriteError(w, http.StatusBadRequest, "baton: "+err.Error())
 }

@@ -3,6 +3,7 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -14,16 +15,19 @@ import (
 
 // Case tells a [Session] about the case that it serves. Every function but Recording may be nil.
 type Case struct {
-	Log *trace.Log // gets an event for each exchange
+	// Log gets an event for each exchange with a model.
+	Log *trace.Log
 	// Recording names the recording of one repeat of the case, counted from 0. This is repeat Run of Runs.
 	Recording func(run int) string
 	Run, Runs int
-	Scripts   map[string]*project.Script // by agent
+	// Scripts holds the script of each agent that has one.
+	Scripts map[string]*project.Script
 
-	// Prepare sees each request first, one at a time, and may rewrite it. It returns the agent that
+	// Prepare sees each request of a conversation first, one at a time, and may rewrite it. It returns the agent that
 	// made it, which is otherwise the listener's. An error makes the case an error.
 	Prepare func(*chat.Request) (agent string, err error)
-	// Observe sees each exchange before the agent has the end of its answer, one at a time.
+	// Observe sees each exchange before the agent has the end of its answer, one at a time. It sees no request that
+	// the provider answered with an error.
 	Observe func(*chat.Request, *chat.Response)
 	// Named returns values that a recording holds by name only, because they differ from run to run.
 	Named func() map[string]string
@@ -33,11 +37,20 @@ type Case struct {
 	Stable func(text string) bool
 }
 
+func (c *Case) redactor() *value.Redactor {
+	if c.Redactor == nil {
+		return nil
+	}
+	return c.Redactor()
+}
+
 // Listener is where one agent, or one app, reaches the gateway.
 type Listener struct {
 	Agent string
-	Mocks []string          // the addresses that the proxy lets through, as HOST:PORT
-	Named map[string]string // like [Case].Named, for what this agent alone is given
+	// Mocks lists the addresses that the proxy lets through, as HOST:PORT.
+	Mocks []string
+	// Named is like [Case].Named, for what this agent alone is given.
+	Named map[string]string
 }
 
 // Session is the gateway during one case. It is safe for concurrent use.
@@ -46,39 +59,50 @@ type Session struct {
 	c       Case
 	serving sync.WaitGroup
 
+	// mu guards all that follows.
 	mu      sync.Mutex
 	closed  bool
-	cancels []context.CancelFunc // of the live calls
+	cancels []context.CancelFunc // Each ends a live call.
+	calls   int                  // This counts the requests of conversations.
 	memory  chat.Memory
-	turns   map[string]int // scripted turns taken, by agent
-	tape    *tape          // nil until a call needs it
-	calls   int            // model requests so far
 	outcome Outcome
 
-	answered   []*call // the live calls that got an answer
-	unanswered []unanswered
-
-	settingSecrets []string      // the credentials in the settings of the recorded requests
-	standIns       []standIn     // for the secrets in the recorded answers
-	hiddenHeads    map[head]head // what [Session.withoutSecrets] has returned
+	scripts  scriptPlayer
+	player   player
+	recorder recorder
+	live     liveLog
 }
 
 // Outcome is what a session found.
 type Outcome struct {
-	Mode string // empty if no model was called; the most lifelike one if there were several
+	// Mode is empty if no model was called, and the most lifelike one if there were several.
+	Mode string
 	// Misses lists the calls that got no answer. Nothing that the agent did after one is evidence.
 	Misses  []trace.Miss
 	Outside []trace.OutsideCall
 	// Unused has an entry for each script or recording with answers left over.
-	Unused  []trace.Unused
-	Saved   string   // the file of a recording that was written
-	Created bool     // that file is new
-	Removed []string // the files of recordings that were removed
-	Err     error    // why the case could not run
+	Unused []trace.Unused
+	// Saved is the file of a recording that was written, and Created says that this file is new.
+	Saved   string
+	Created bool
+	// Removed lists the files of recordings that were removed.
+	Removed []string
+	// RecordedFailure is an error of the provider's that the recording ends on. If the case fails, this is why.
+	RecordedFailure error
+	// Err says why the case could not run.
+	Err error
 }
 
-// Open starts the session of one case. Until an agent calls, it costs one allocation.
-func (g *Gateway) Open(c Case) *Session { return &Session{gateway: g, c: c} }
+// Open starts the session of one case. It reads no file until an agent calls.
+func (g *Gateway) Open(c Case) *Session {
+	s := &Session{gateway: g, c: c}
+	files := recordingFiles{store: g.opts.Store, c: &s.c}
+	normal := &normalizer{gateway: g, c: &s.c}
+	s.scripts = scriptPlayer{scripts: c.Scripts}
+	s.player = player{files: files, normal: normal}
+	s.recorder = recorder{files: files, normal: normal}
+	return s
+}
 
 // enter admits a request, unless the session is closed. The caller calls s.serving.Done.
 func (s *Session) enter() bool {
@@ -101,25 +125,37 @@ func (s *Session) Wait() {
 	s.serving.Wait()
 }
 
-// Close ends the session, and saves its recording if the run records. Ran lists the agents that
-// were run, whose scripts should be used up. A case is not complete if it was interrupted or an
-// agent crashed. Such a case leaves the recording as it was, and so does a model call that got no answer.
+// Close ends the session, and saves its recording if the run records. Ran lists the agents that were run, whose
+// scripts should be used up. A case is not complete if it was interrupted or an agent crashed. Such a case leaves the
+// recording as it was, and so does a model call that got no answer.
 func (s *Session) Close(ran []string, complete bool) Outcome {
 	s.Wait()
 	out := &s.outcome
-	out.Err = cmp.Or(out.Err, s.liveError(complete))
-	out.Unused = s.unusedTurns(ran)
+	out.Unused = s.scripts.unusedTurns(ran)
+	for _, failed := range s.live.unrecovered(complete) {
+		// An app may handle an error by itself. But an outage must not cost a project a good recording.
+		if failed.canBeReplayed() && complete && s.gateway.mode == Record && !s.recorder.replacesSoundRecording() {
+			out.RecordedFailure = cmp.Or(out.RecordedFailure, failed.err)
+		} else {
+			out.Err = cmp.Or(out.Err, failed.err)
+		}
+	}
 	switch {
 	case out.Err != nil || !complete:
 	case s.gateway.mode == Record:
-		out.Err = s.save()
+		out.Err = s.recorder.save(out)
 	case s.gateway.mode == Replay:
-		out.Err = s.checkUsedUp()
+		out.Err = s.player.noteUnused(out)
+	}
+	if out.RecordedFailure != nil && out.Saved != "" {
+		s.gateway.warn(fmt.Sprintf("%s holds an error after which no call succeeded, so record it again unless that "+
+			"is meant: %v", out.Saved, out.RecordedFailure))
 	}
 	return *out
 }
 
-func (s *Session) used(mode string) {
+// noteMode keeps the most lifelike mode in which a call was answered.
+func (s *Session) noteMode(mode string) {
 	order := []string{"", Scripted, Replay, Live, Record}
 	if slices.Index(order, mode) > slices.Index(order, s.outcome.Mode) {
 		s.outcome.Mode = mode

@@ -44,6 +44,10 @@ func listen(port int) (*Endpoint, error) {
 	e.server = http.Server{
 		Handler: e, ConnState: e.traffic.track, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0),
 	}
+	// The AWS SDK for JavaScript speaks only HTTP/2, also where there is no TLS.
+	e.server.Protocols = new(http.Protocols)
+	e.server.Protocols.SetHTTP1(true)
+	e.server.Protocols.SetUnencryptedHTTP2(true)
 	go e.server.Serve(e.traffic) //nolint:errcheck // It ends only when it is closed.
 	return e, nil
 }

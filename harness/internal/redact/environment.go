@@ -34,6 +34,7 @@ func FindPlaceholder(text string) string {
 // which of them are credentials. A nil Environment has Baton's own variables, and takes none for a credential.
 type Environment struct {
 	variables    map[string]string
+	dotenvFiles  []map[string]string
 	placeholders []string
 	redactor     *value.Redactor
 }
@@ -54,7 +55,7 @@ func ReadEnvironment(p *project.Project) (*Environment, error) {
 		sources = append(sources, variables)
 	}
 
-	e := &Environment{variables: map[string]string{}}
+	e := &Environment{variables: map[string]string{}, dotenvFiles: sources[1:]}
 	var secrets []value.Labelled // A value that another source overrides is still a secret.
 	for _, source := range slices.Backward(sources) {
 		maps.Copy(e.variables, source)
@@ -139,6 +140,11 @@ func (e *Environment) Get(name string) string {
 		return text
 	}
 	return e.variables[name]
+}
+
+// InDotenv reports whether one of the project's .env files sets a variable.
+func (e *Environment) InDotenv(name string) bool {
+	return e != nil && slices.ContainsFunc(e.dotenvFiles, func(file map[string]string) bool { return file[name] != "" })
 }
 
 // Placeholders returns NAME=placeholder for each credential, sorted by name. A dotenv library leaves a variable alone

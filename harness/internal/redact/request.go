@@ -20,9 +20,8 @@ func IsCredentialSetting(at value.Loc, v any) bool {
 // of an MCP server. A provider may repeat them in its answer.
 func InSettings(r *chat.Request) (secrets []string) {
 	settings := []any{r.Settings}
-	if slices.ContainsFunc(r.Tools, func(tool chat.Tool) bool { return tool.BuiltIn }) {
-		body, _ := value.ParseJSON(r.Body()) // It was read before.
-		settings = append(settings, value.Loc{"tools"}.In(body))
+	for _, tool := range r.Tools {
+		settings = append(settings, tool.Settings)
 	}
 	value.Walk(settings, func(at value.Loc, v any) bool {
 		if IsCredentialSetting(at, v) {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/internal/value"
@@ -17,9 +18,18 @@ type model struct {
 	lacking string // what billing does without a customer id: it asks, unless this says otherwise
 }
 
+// stored is the history that a Responses server keeps.
+var (
+	stored   chat.Memory
+	storedMu sync.Mutex
+)
+
 func (m model) ServeHTTP(w http.ResponseWriter, in *http.Request) {
 	body, _ := io.ReadAll(in.Body)
 	r, _ := chat.ForPath(in.URL.Path).ParseRequest(body)
+	storedMu.Lock()
+	defer storedMu.Unlock()
+	remember := stored.Expand(r)
 	said := m.next(r)
 	if inText := strings.Contains(r.Prompt(), "Tool Name:"); inText && said.Role == chat.Call {
 		said = say("Thought: I know the invoice and the customer.\nAction: " + said.Tool + "\nAction Input: " + said.Text)
@@ -27,6 +37,7 @@ func (m model) ServeHTTP(w http.ResponseWriter, in *http.Request) {
 		said.Text = "Thought: Which invoice or customer? I will see.\nFinal Answer: " + said.Text
 	}
 	answer := r.Format.Compose(&chat.Response{ID: "resp_" + rand.Text(), Messages: []chat.Message{said}, InputTokens: 100})
+	remember(answer, true)
 	if r.Streamed {
 		answer, _ = r.Stream(answer)
 	}

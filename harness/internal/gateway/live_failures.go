@@ -1,0 +1,76 @@
+package gateway
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+)
+
+// liveLog is what became of a case's live calls.
+type liveLog struct {
+	answered []*call
+	failures []failure
+}
+
+// failure is a live call that got an error, or no response at all.
+type failure struct {
+	call *call
+	err  error
+	// response is the provider's own error. It is nil if there was no response that could be read.
+	response *response
+	// abandoned says that the agent stopped waiting, or was stopped, before the provider answered.
+	abandoned bool
+}
+
+func (s *Session) noteFailure(c *call, host string, r *response, cause error, abandoned bool) {
+	abandoned = abandoned && r == nil
+	problem := fmt.Sprintf("the model endpoint at %s failed %s: %v", host, c.agent, cause)
+	if abandoned {
+		waited := time.Since(c.start).Round(100 * time.Millisecond)
+		problem = fmt.Sprintf("%s stopped waiting for the model endpoint at %s after %s", c.agent, host, waited)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err := errors.New(s.gateway.hideKeys(problem))
+	s.live.failures = append(s.live.failures, failure{call: c, err: err, response: r, abandoned: abandoned})
+	if r != nil && c.mode == Record {
+		s.recorder.add(c, r, nil)
+	}
+}
+
+// unrecovered returns the failures that no later call made up for, the latest first. An agent that crashed abandons
+// its calls, so those count only in a complete case.
+func (l *liveLog) unrecovered(complete bool) (found []failure) {
+	for _, failed := range slices.Backward(l.failures) {
+		if (complete || !failed.abandoned) && !slices.ContainsFunc(l.answered, failed.isMadeUpBy) {
+			found = append(found, failed)
+		}
+	}
+	return found
+}
+
+// isMadeUpBy reports whether an answered call shows that the agent got over the failure. A retry always does. So does
+// a fallback on another request, unless the failure left nothing that a replay could answer with.
+func (f failure) isMadeUpBy(answered *call) bool {
+	if answered.start.Before(f.call.start) {
+		return false
+	}
+	isRetry := answered.target() == f.call.target() && bytes.Equal(answered.body, f.call.body)
+	isFallback := answered.request != nil || f.call.request == nil
+	return isRetry || isFallback && (f.response != nil || f.call.mode == Live)
+}
+
+// canBeReplayed reports whether the failure is one that an app may be meant to handle. A refused key or a wrong
+// address is not: it is a mistake in how the run was set up.
+func (f failure) canBeReplayed() bool {
+	if f.response == nil {
+		return false
+	}
+	setupMistakes := []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}
+	refusesKey := bytes.Contains(f.response.body, []byte("API_KEY_INVALID")) // Gemini says so under status 400.
+	isRedirect := f.response.status/100 == 3
+	return !slices.Contains(setupMistakes, f.response.status) && !refusesKey && !isRedirect
+}
