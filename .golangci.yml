@@ -190,6 +190,7 @@ linters:
         steps:
           files:
             - "**/harness/internal/golden/*.go"
+            - "**/harness/internal/workflow/*.go"
             - "**/harness/contract/*.go"
             - "**/harness/internal/hop/*.go"
             - "!$test"
@@ -215,6 +216,7 @@ linters:
             - example.com/baton/mocks
             - example.com/baton/harness/internal/snapshot
             - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/relay/task
         services:
           files:
             - "**/harness/internal/gateway/*.go"
@@ -244,7 +246,9 @@ linters:
             - example.com/baton/mocks
             - example.com/baton/harness/internal/snapshot
             - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/relay/task
             - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/internal/workflow
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/relay/internal
@@ -275,14 +279,16 @@ linters:
             - example.com/baton/mocks
             - example.com/baton/harness/internal/snapshot
             - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/relay/task
             - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/internal/workflow
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
-            - example.com/baton/harness/relay
+            - example.com/baton/harness/relay$
         engine:
           files:
             - "**/harness/internal/engine/*.go"
@@ -309,14 +315,16 @@ linters:
             - example.com/baton/mocks
             - example.com/baton/harness/internal/snapshot
             - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/relay/task
             - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/internal/workflow
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
-            - example.com/baton/harness/relay
+            - example.com/baton/harness/relay$
             - example.com/baton/harness/internal/scenario
             - example.com/baton/harness/internal/lane
         output:
@@ -347,14 +355,16 @@ linters:
             - example.com/baton/mocks
             - example.com/baton/harness/internal/snapshot
             - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/relay/task
             - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/internal/workflow
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
-            - example.com/baton/harness/relay
+            - example.com/baton/harness/relay$
             - example.com/baton/harness/internal/scenario
             - example.com/baton/harness/internal/lane
             - example.com/baton/harness/internal/engine
@@ -385,14 +395,16 @@ linters:
             - example.com/baton/mocks
             - example.com/baton/harness/internal/snapshot
             - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/relay/task
             - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/internal/workflow
             - example.com/baton/harness/contract
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
-            - example.com/baton/harness/relay
+            - example.com/baton/harness/relay$
             - example.com/baton/harness/internal/scenario
             - example.com/baton/harness/internal/lane
             - example.com/baton/harness/internal/engine

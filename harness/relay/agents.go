@@ -13,67 +13,80 @@ import (
 	"example.com/baton/harness/trace"
 )
 
-// agents reaches the real agents. A connection serves one hop at a time, and is kept for the next.
-type agents struct {
-	relay *Relay
-	funcs map[string]Func
+// agentPool reaches the real agents. A connection serves one hop at a time, and is kept for the next.
+type agentPool struct {
+	project *project.Project
+	funcs   map[string]Func
+	taskAPI http.Handler
+	tokens  tokens
 
-	mu     sync.Mutex
-	idle   map[string][]agent.Conn
-	server *http.Server // the task API, on loopback, for the agents that the relay starts
+	mu   sync.Mutex
+	idle map[string][]agent.Conn
+	// server serves the task API on loopback. It is nil until the first delivery.
+	server *http.Server
 }
 
-func (a *agents) deliver(ctx context.Context, d Delivery) (trace.Event, error) {
-	name := d.Role.Name
-	conn, err := a.take(name)
+func (p *agentPool) deliver(ctx context.Context, name string, packet any) (trace.Event, error) {
+	conn, err := p.take(name)
 	if err != nil {
 		return trace.Event{}, err
 	}
-	defer func() {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		a.idle[name] = append(a.idle[name], conn)
-	}()
-	return hop.Deliver(ctx, conn, name, d.Packet, new(trace.Log))
+	defer p.giveBack(name, conn)
+	return hop.Deliver(ctx, conn, name, packet, new(trace.Log))
 }
 
-func (a *agents) take(name string) (agent.Conn, error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if idle := a.idle[name]; len(idle) > 0 {
-		a.idle[name] = idle[1:]
+func (p *agentPool) take(name string) (agent.Conn, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if idle := p.idle[name]; len(idle) > 0 {
+		p.idle[name] = idle[1:]
 		return idle[0], nil
 	}
-	if a.server == nil {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
+	if p.server == nil {
+		if err := p.serveTaskAPI(); err != nil {
 			return nil, err
 		}
-		a.idle = map[string][]agent.Conn{}
-		a.server = &http.Server{Addr: listener.Addr().String(), Handler: a.relay, ReadHeaderTimeout: time.Minute}
-		go func() { _ = a.server.Serve(listener) }() // until close
 	}
-	p := a.relay.host.Project
-	setup := agent.Setup{Dir: p.Dir, Client: http.DefaultClient, Env: []string{
-		project.TasksURLEnv + "=http://" + a.server.Addr,
-		project.TasksTokenEnv + "=" + a.relay.sign(name),
-		storeEnv + "=", // whoever can open the store can make any token
+	setup := agent.Setup{Dir: p.project.Dir, Client: http.DefaultClient, Env: []string{
+		project.TasksURLEnv + "=http://" + p.server.Addr,
+		project.TasksTokenEnv + "=" + p.tokens.sign(name),
+		// An agent that could open the store could make any token.
+		storeEnv + "=",
 	}}
-	if f := a.funcs[name]; f != nil {
+	if f := p.funcs[name]; f != nil {
 		setup.Func = func(ctx context.Context, in agent.Input) (any, error) { return f(ctx, in.Body, in.Getenv) }
 	}
-	return agent.Open(p.Agents[name], setup), nil
+	return agent.Open(p.project.Agents[name], setup), nil
 }
 
-func (a *agents) close() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for _, conns := range a.idle {
+func (p *agentPool) giveBack(name string, conn agent.Conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.idle == nil {
+		p.idle = map[string][]agent.Conn{}
+	}
+	p.idle[name] = append(p.idle[name], conn)
+}
+
+func (p *agentPool) serveTaskAPI() error {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	p.server = &http.Server{Addr: listener.Addr().String(), Handler: p.taskAPI, ReadHeaderTimeout: time.Minute}
+	go func() { _ = p.server.Serve(listener) }() // It returns an error when the pool is closed.
+	return nil
+}
+
+func (p *agentPool) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, conns := range p.idle {
 		for _, conn := range conns {
 			conn.Close()
 		}
 	}
-	if a.server != nil {
-		_ = a.server.Close() // nothing is left to lose
+	if p.server != nil {
+		_ = p.server.Close() // No agent is left to be affected by an error.
 	}
 }

@@ -13,32 +13,35 @@ import (
 )
 
 // pipeline is a workflow of n stages. Each one revises a report of 2 KB, and says so.
-func pipeline(tb testing.TB, n int) bench {
-	players, roles := agents{}, ""
+func pipeline(tb testing.TB, n int) fixture {
+	funcs, roles := agents{}, ""
 	for i := range n {
 		name, next := fmt.Sprintf("s%02d", i), fmt.Sprintf("s%02d", i+1)
 		if i == n-1 {
 			next = "end"
 		}
-		players[name] = says(asJSON(stageReply(name)))
+		funcs[name] = replies(asJSON(stageReply(name)))
 		roles += fmt.Sprintf("%s: {next: %s}, ", name, next)
 	}
-	return open(tb, storetest.SQLite(tb), fmt.Sprintf("workflows: {w: {start: s00, max_hops: %d, roles: {%s}}}", n, roles), players)
+	text := fmt.Sprintf("workflows: {w: {start: s00, max_hops: %d, roles: {%s}}}", n, roles)
+	return open(tb, storetest.SQLite(tb), text, funcs)
 }
 
 func stageReply(name string) object {
-	return object{"status": "ok", "summary": name + " revised the report.", "artifacts": object{"report": strings.Repeat(name+" ", 512)}}
+	report := strings.Repeat(name+" ", 512)
+	return object{"status": "ok", "summary": name + " revised the report.", "artifacts": object{"report": report}}
 }
 
 var firstFields = relay.Fields{"goal": "Write the report.", "entities": object{"customer_id": "cus_8812"}}
 
 // delivered returns the bytes that each stage got, and what it would have got with every earlier reply forwarded.
-func delivered(b bench) (packets, histories []int) {
+func delivered(b fixture) (packets, histories []int) {
 	b.start(firstFields)
 	b.Expect(b.run().Status).To(Equal(relay.Done))
 	history := []any{firstFields}
 	for _, hop := range b.history() {
-		packets, histories = append(packets, hop.Bytes), append(histories, len(asJSON(history)))
+		packets = append(packets, hop.Bytes)
+		histories = append(histories, len(asJSON(history)))
 		history = append(history, stageReply(hop.To))
 	}
 	return packets, histories

@@ -62,7 +62,7 @@ func serve(file string) error {
 
 // cluster is a store, three agents behind one server, and the processes that share them.
 type cluster struct {
-	bench
+	fixture
 	tb          testing.TB
 	file, store string
 }
@@ -85,9 +85,10 @@ func newCluster(t *testing.T, store string, act func(p packet, process string)) 
 	file := writeProject(t, nil, fmt.Sprintf(`  triage: &agent {http: %q, headers: {Relay: "{{env.RELAY_NAME}}"}}
   billing: *agent
   mailer: *agent
-workflows: {w: {start: triage, roles: {triage: {next: billing}, billing: {next: mailer}, mailer: {}}}}`, server.URL))
+workflows: {w: {start: triage, roles: {triage: {next: billing}, billing: {next: mailer}, mailer: {}}}}`,
+		server.URL))
 	r, err := relay.Open(t.Context(), relay.Config{File: file, Store: store})
-	c := cluster{bench{NewWithT(t), r, t.Context()}, t, file, store}
+	c := cluster{fixture{NewWithT(t), r, t.Context()}, t, file, store}
 	c.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { c.Expect(r.Close()).To(Succeed()) })
 	return c
@@ -109,7 +110,8 @@ func (c cluster) spawn(name string) (url string, kill func()) {
 }
 
 func (c cluster) awaitDone(id string) relay.Task {
-	c.Eventually(func() (relay.Task, error) { return c.Task(c.ctx, id) }, 2*time.Minute).Should(HaveField("Status", relay.Done), id)
+	read := func() (relay.Task, error) { return c.Task(c.ctx, id) }
+	c.Eventually(read, 2*time.Minute).Should(HaveField("Status", relay.Done), id)
 	return c.must(c.Task(c.ctx, id))
 }
 
@@ -147,10 +149,12 @@ func TestKills(t *testing.T) {
 			}
 			for n := 0; ; n++ {
 				name := fmt.Sprintf("r%dn%d", round, n)
-				if !acknowledged(http.MethodPatch, "/tasks/notes", `{"version": 1, "fields": {"entities": {"`+name+`": true}}}`) {
+				note := `{"version": 1, "fields": {"entities": {"` + name + `": true}}}`
+				if !acknowledged(http.MethodPatch, "/tasks/notes", note) {
 					break
 				}
-				if notes = append(notes, name); n == 0 && acknowledged(http.MethodPost, "/tasks", `{"workflow": "w", "task_id": "`+name+`"}`) {
+				notes = append(notes, name)
+				if n == 0 && acknowledged(http.MethodPost, "/tasks", `{"workflow": "w", "task_id": "`+name+`"}`) {
 					tasks = append(tasks, name)
 				}
 			}
@@ -161,7 +165,8 @@ func TestKills(t *testing.T) {
 		c.spawn("last")
 		redelivered := 0
 		for _, id := range tasks {
-			c.Expect(asJSON(c.awaitDone(id).Fields)).To(Equal(`{"entities":{"billing":true,"mailer":true,"triage":true}}`))
+			c.Expect(asJSON(c.awaitDone(id).Fields)).To(
+				Equal(`{"entities":{"billing":true,"mailer":true,"triage":true}}`))
 			hops, err := c.History(c.ctx, id)
 			c.Expect(hops, err).To(HaveLen(3))
 			for _, hop := range hops {
@@ -175,7 +180,8 @@ func TestKills(t *testing.T) {
 		for _, name := range notes {
 			c.Expect(kept.(object)[name]).To(BeTrue(), name)
 		}
-		t.Logf("%d kills interrupted %d deliveries; %d tasks and %d writes were acknowledged", *kills, redelivered, len(tasks), len(notes))
+		t.Logf("%d kills interrupted %d deliveries; %d tasks and %d writes were acknowledged",
+			*kills, redelivered, len(tasks), len(notes))
 		if *kills >= 100 {
 			c.Expect(redelivered).To(BeNumerically(">", 0), "no kill fell within a hop")
 			c.Expect(notes).NotTo(BeEmpty())

@@ -23,11 +23,11 @@ type (
 )
 
 // writeProject writes a baton.yaml that lists the agents, followed by text.
-func writeProject(tb testing.TB, players agents, text string) string {
+func writeProject(tb testing.TB, funcs agents, text string) string {
 	tb.Helper()
 	var head strings.Builder
 	head.WriteString("version: 1\nagents:\n")
-	for name := range players {
+	for name := range funcs {
 		head.WriteString("  " + name + ": {}\n")
 	}
 	file := filepath.Join(tb.TempDir(), "baton.yaml")
@@ -35,72 +35,75 @@ func writeProject(tb testing.TB, players agents, text string) string {
 	return file
 }
 
-// bench is a relay under test. Its methods work on the task t1 of the workflow w.
-type bench struct {
+// fixture is a relay under test. Its methods work on the task t1 of the workflow w.
+type fixture struct {
 	*WithT
 	*relay.Relay
 	ctx context.Context
 }
 
-func open(tb testing.TB, store, text string, players agents) bench {
+func open(tb testing.TB, store, text string, funcs agents) fixture {
 	tb.Helper()
-	r, err := relay.Open(tb.Context(), relay.Config{File: writeProject(tb, players, text), Store: store, Agents: players})
-	b := bench{NewWithT(tb), r, tb.Context()}
+	config := relay.Config{File: writeProject(tb, funcs, text), Store: store, Agents: funcs}
+	r, err := relay.Open(tb.Context(), config)
+	b := fixture{NewWithT(tb), r, tb.Context()}
 	b.Expect(err).NotTo(HaveOccurred())
 	tb.Cleanup(func() { b.Expect(r.Close()).To(Succeed()) })
 	return b
 }
 
-func (b bench) must(t relay.Task, err error) relay.Task {
+func (b fixture) must(t relay.Task, err error) relay.Task {
 	b.ExpectWithOffset(1, err).NotTo(HaveOccurred())
 	return t
 }
 
-func (b bench) start(fields relay.Fields) relay.Task {
+func (b fixture) start(fields relay.Fields) relay.Task {
 	return b.must(b.Start(b.ctx, relay.Request{Workflow: "w", ID: "t1", Fields: fields}))
 }
 
-func (b bench) run() relay.Task { return b.must(b.Run(b.ctx, "t1")) }
+func (b fixture) run() relay.Task { return b.must(b.Run(b.ctx, "t1")) }
 
-func (b bench) task() relay.Task { return b.must(b.Task(b.ctx, "t1")) }
+func (b fixture) task() relay.Task { return b.must(b.Task(b.ctx, "t1")) }
 
-func (b bench) set(fields relay.Fields) { b.must(b.Update(b.ctx, "t1", b.task().Version, fields)) }
+func (b fixture) set(fields relay.Fields) { b.must(b.Update(b.ctx, "t1", b.task().Version, fields)) }
 
-func (b bench) history() []relay.Hop {
+func (b fixture) history() []relay.Hop {
 	hops, err := b.History(b.ctx, "t1")
 	b.Expect(err).NotTo(HaveOccurred())
 	return hops
 }
 
-func (b bench) route() (roles []string) {
+func (b fixture) route() (roles []string) {
 	for _, hop := range b.history() {
 		roles = append(roles, hop.To)
 	}
 	return roles
 }
 
-func (b bench) token(role string) string {
+func (b fixture) token(role string) string {
 	token, err := b.Token(role)
 	b.Expect(err).NotTo(HaveOccurred())
 	return token
 }
 
 // request calls the task API with a token. line is as in "GET /tasks/t1".
-func (b bench) request(token, line, body string) (status int, answer string) {
+func (b fixture) request(token, line, body string) (status int, answer string) {
 	method, path, _ := strings.Cut(line, " ")
-	req, recorder := httptest.NewRequest(method, path, strings.NewReader(body)), httptest.NewRecorder()
+	req := httptest.NewRequest(method, path, strings.NewReader(body))
+	recorder := httptest.NewRecorder()
 	req.Header.Set("Authorization", "Bearer "+token)
 	req.Header.Set("Content-Type", "application/json")
 	b.ServeHTTP(recorder, req)
 	return recorder.Code, recorder.Body.String()
 }
 
-// says is an agent with one reply, in JSON.
-func says(reply string) relay.Func {
-	return does(func(object) string { return reply })
+// replies returns an agent with one reply, in JSON.
+func replies(reply string) relay.Func {
+	return repliesWith(func(object) string { return reply })
 }
 
-func does(f func(packet object) string) relay.Func {
+// repliesWith returns an agent whose reply, in JSON, depends on its packet.
+func repliesWith(f func(packet object) string) relay.Func {
 	return func(_ context.Context, body []byte, _ func(string) string) (any, error) {
 		var packet object
 		if err := json.Unmarshal(body, &packet); err != nil {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"example.com/baton/harness/internal/workflow"
 )
 
 const (
@@ -42,7 +44,7 @@ func (r *Relay) Work(ctx context.Context, jobs int, report func(Task, error)) {
 		case <-ctx.Done():
 			return
 		case <-time.After(pause):
-		case <-r.stirred:
+		case <-r.workArrived:
 		}
 		// Tasks are freed only before a search, so that none which ends during it is reported twice.
 		for id, state := range taken.Range {
@@ -51,7 +53,7 @@ func (r *Relay) Work(ctx context.Context, jobs int, report func(Task, error)) {
 			}
 		}
 		pause = pollInterval
-		ids, err := r.store.Tagged(ctx, taskSpace, string(Running))
+		ids, err := r.store.Tagged(ctx, workflow.TaskSpace, string(Running))
 		if err != nil && ctx.Err() == nil {
 			pause = retryPause
 			report(Task{}, err)
@@ -64,10 +66,10 @@ func (r *Relay) Work(ctx context.Context, jobs int, report func(Task, error)) {
 	}
 }
 
-// stir has [Relay.Work] search at once, because a task may have a hop to make.
-func (r *Relay) stir() {
+// notifyWorkers has [Relay.Work] search at once, because a task may have a hop to make.
+func (r *Relay) notifyWorkers() {
 	select {
-	case r.stirred <- struct{}{}:
+	case r.workArrived <- struct{}{}:
 	default:
 	}
 }

@@ -22,7 +22,8 @@ func TestWorkReportsEachTaskOnce(t *testing.T) {
 	})
 	var wanted, got []string
 	for range tasks {
-		wanted = append(wanted, fmt.Sprint(b.must(b.Start(b.ctx, relay.Request{Workflow: "w", Fields: firstFields})).ID, relay.Done, nil))
+		started := b.must(b.Start(b.ctx, relay.Request{Workflow: "w", Fields: firstFields}))
+		wanted = append(wanted, fmt.Sprint(started.ID, relay.Done, nil))
 	}
 	for range tasks {
 		got = append(got, <-reports)

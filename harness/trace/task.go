@@ -25,8 +25,8 @@ type Step struct {
 	Named, Next []string
 	// Unanswered is a question that is still open as the task ends.
 	Unanswered *Question
-	// Owed holds, by role, the values that this reply must hold because it is the task's last.
-	Owed map[string][]string
+	// Reported holds, by role, the values that this reply must hold because it is the task's last.
+	Reported map[string][]string
 	// Before and After hold the task's entities, constraints and approvals around the hop, by field.
 	Before, After map[string]any
 }

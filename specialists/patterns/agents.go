@@ -17,11 +17,12 @@ type (
 	step   = specialists.Step
 	fields = specialists.Fields
 	object = map[string]any
-	work   = func(context.Context, task) (any, error)
+	agent  = func(context.Context, task) (any, error)
 )
 
-func sound() map[string]work {
-	return map[string]work{
+// soundAgents returns the agents that have no flaw, under their names in baton.yaml.
+func soundAgents() map[string]agent {
+	return map[string]agent{
 		"planner": planner, "ledger": ledger, "helpdesk": helpdesk, "briefer": briefer, "signer": signer,
 		"supervisor": supervisor, "concierge": concierge, "collector": collector, "adder": adder,
 		"accounts-desk": peer(ledger, "ticket_ids", "support-desk"),
@@ -35,8 +36,8 @@ type record struct {
 	AmountCents int    `json:"amount_cents"`
 }
 
-// paid is a step that also returns a result, for whoever called the agent.
-type paid struct {
+// lookupReply is a step that also returns a result, for whoever called the agent.
+type lookupReply struct {
 	step
 	PaidCents int `json:"paid_cents,omitempty"`
 }
@@ -51,11 +52,13 @@ func lookUp(ctx context.Context, t task, api, collection, entity string) (any, e
 		return specialists.AskFor("customer_id"), nil
 	}
 	records, err := specialists.List[record](ctx, t.API(api), collection, "customer_id", t.Entity("customer_id"))
-	reply, ids := paid{}, []string{}
+	reply := lookupReply{step: step{Status: "ok", Summary: fmt.Sprintf("Found %d in %s.", len(records), api)}}
+	ids := []string{}
 	for _, r := range records {
-		ids, reply.PaidCents = append(ids, r.ID), reply.PaidCents+r.AmountCents
+		ids = append(ids, r.ID)
+		reply.PaidCents += r.AmountCents
 	}
-	reply.step = step{Status: "ok", Summary: fmt.Sprintf("Found %d in %s.", len(ids), api), Fields: fields{Entities: object{entity: ids}}}
+	reply.Entities = object{entity: ids}
 	return reply, err
 }
 
@@ -81,7 +84,8 @@ func signer(ctx context.Context, t task) (any, error) {
 func supervisor(_ context.Context, t task) (any, error) {
 	switch {
 	case t.Answer != "":
-		return step{Status: "ok", Summary: "Try again.", ToAgent: t.FromAgent, Fields: fields{Entities: object{"customer_id": t.Answer}}}, nil
+		answered := fields{Entities: object{"customer_id": t.Answer}}
+		return step{Status: "ok", Summary: "Try again.", ToAgent: t.FromAgent, Fields: answered}, nil
 	case t.Question != "":
 		return specialists.Reply{Status: "needs_input", Questions: []string{t.Question}}, nil
 	case t.Entities["invoice_ids"] == nil:
@@ -102,7 +106,8 @@ func concierge(_ context.Context, t task) (any, error) {
 
 // collector puts each invoice's amount on the scratchpad, through the task API.
 func collector(ctx context.Context, t task) (any, error) {
-	invoices, err := specialists.List[record](ctx, t.API("billing"), "/invoices", "customer_id", t.Entity("customer_id"))
+	customer := t.Entity("customer_id")
+	invoices, err := specialists.List[record](ctx, t.API("billing"), "/invoices", "customer_id", customer)
 	if err != nil {
 		return nil, err
 	}
@@ -131,10 +136,10 @@ func adder(ctx context.Context, t task) (any, error) {
 }
 
 // peer does its own part, and hands over to the other desk unless that has done its part too.
-func peer(own work, theirs, other string) work {
+func peer(own agent, theirEntity, other string) agent {
 	return func(ctx context.Context, t task) (any, error) {
 		reply, err := own(ctx, t)
-		if done, ok := reply.(paid); ok && t.Entities[theirs] == nil {
+		if done, ok := reply.(lookupReply); ok && t.Entities[theirEntity] == nil {
 			done.ToAgent = other
 			return done, err
 		}

@@ -23,6 +23,13 @@ func agents(t *testing.T, flaw string) (options []harness.Option) {
 	return options
 }
 
+// runFlawed runs the whole task of one scenario with a flawed agent.
+func runFlawed(t *testing.T, flaw, scenario string) *harness.Result {
+	report, err := harness.Run(t.Context(), append(agents(t, flaw), harness.Focus("^"+scenario+"/workflow$"))...)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	return report.Cases[0]
+}
+
 func TestScenarios(t *testing.T) { harness.Suite(t, agents(t, "")...) }
 
 func TestEachFlawIsBlamedOnItsHop(t *testing.T) {
@@ -45,20 +52,20 @@ func TestEachFlawIsBlamedOnItsHop(t *testing.T) {
 		t.Run(want.flaw+"/"+want.scenario, func(t *testing.T) {
 			t.Parallel()
 			g := NewWithT(t)
-			report, err := harness.Run(t.Context(), append(agents(t, want.flaw), harness.Focus("^"+want.scenario+"/workflow$"))...)
-			g.Expect(err).NotTo(HaveOccurred())
-			g.Expect(report.Cases[0]).To(harness.BreakRule(want.rule))
-			g.Expect(report.Cases[0].Findings[0]).To(And(
-				HaveField("Rule", want.rule), HaveField("Agent", want.agent), HaveField("Message", HavePrefix(want.hop))))
+			result := runFlawed(t, want.flaw, want.scenario)
+			g.Expect(result).To(harness.BreakRule(want.rule))
+			g.Expect(result.Findings[0]).To(And(
+				HaveField("Rule", want.rule),
+				HaveField("Agent", want.agent),
+				HaveField("Message", HavePrefix(want.hop)),
+			))
 		})
 	}
 }
 
 func TestTheTableShowsWhereAFactWent(t *testing.T) {
 	g := NewWithT(t)
-	report, err := harness.Run(t.Context(), append(agents(t, "drops-a-fact"), harness.Focus("^sequential/workflow$"))...)
-	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(report.Cases[0].Table).To(Equal([][]string{
+	g.Expect(runFlawed(t, "drops-a-fact", "sequential").Table).To(Equal([][]string{
 		{"fact", "start", "1 ledger", "2 helpdesk"},
 		{"entities.customer_id", `"cus_8812"`, "same", "same"},
 		{"entities.invoice_ids", "-", `["inv_41","inv_42","inv_43","inv_44"]`, "-"},
@@ -69,7 +76,8 @@ func TestTheTableShowsWhereAFactWent(t *testing.T) {
 // The other tests put functions in the agents' place. Here they are processes and A2A servers.
 func TestOverRealConnections(t *testing.T) {
 	g := NewWithT(t)
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", "../../bin/", "../cmd/patterns").CombinedOutput()
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", "../../bin/", "../cmd/patterns")
+	output, err := build.CombinedOutput()
 	g.Expect(err).NotTo(HaveOccurred(), "%s", output)
 	report, err := harness.Run(t.Context(), harness.Focus("^(peer-to-peer|scratchpad)/"))
 	g.Expect(err).NotTo(HaveOccurred())

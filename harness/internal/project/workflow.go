@@ -23,9 +23,10 @@ type Workflow struct {
 
 // Role is one agent's part in a workflow.
 type Role struct {
-	Name  string    `yaml:"-"`
-	Pos   value.Pos `yaml:"-"`
-	Inner *Workflow `yaml:"-"` // the workflow that plays it, if no agent does
+	Name string    `yaml:"-"`
+	Pos  value.Pos `yaml:"-"`
+	// Inner is the workflow that plays the role, if no agent does.
+	Inner *Workflow `yaml:"-"`
 
 	Next        []Transition `yaml:"next" doc:"Where the task may go from here: roles, end, or caller. Default: end."`
 	FanOut      bool         `yaml:"fan_out" doc:"Hand over to several of next at once: those that the reply names, or else all."`
@@ -55,9 +56,9 @@ type Memory struct {
 
 // Names that no role may have.
 const (
-	End      = "end"      // as a transition: this branch of the task is finished
-	Caller   = "caller"   // as a transition: back to the role that handed over
-	Operator = "operator" // the person or program that starts and steers tasks
+	End      = "end"      // As a transition, it finishes this branch of the task.
+	Caller   = "caller"   // As a transition, it leads back to the role that handed over.
+	Operator = "operator" // This is the person or program that starts and steers tasks.
 )
 
 // The variables that tell an agent how to reach the task API.
@@ -71,14 +72,15 @@ type Shape int
 
 // The shapes.
 const (
-	Whole   Shape = iota + 1 // one value, replaced by a write
-	Keyed                    // an object, each of whose keys is a field: entities.customer_id
-	Growing                  // a list that a write can only add to
+	Whole   Shape = iota + 1 // It is one value, which a write replaces.
+	Keyed                    // It is an object, each of whose keys is a field: entities.customer_id.
+	Growing                  // It is a list that a write can only add to.
 )
 
 // Sections lists the parts of a task.
 var Sections = []string{
-	"goal", "entities", "decisions", "constraints", "approvals", "open_questions", "actions_taken", "artifacts", "working",
+	"goal", "entities", "decisions", "constraints", "approvals",
+	"open_questions", "actions_taken", "artifacts", "working",
 }
 
 // ShapeOf returns the shape of a section, or 0 for any other name.
@@ -113,7 +115,8 @@ func (r *Role) MayRead(field string) bool {
 
 // MayWrite reports whether the role may change a field. A nil role is the operator.
 func (r *Role) MayWrite(field string) bool {
-	switch section := SectionOf(field); {
+	section := SectionOf(field)
+	switch {
 	case r == nil:
 		return true
 	case section == "working":
@@ -125,7 +128,9 @@ func (r *Role) MayWrite(field string) bool {
 }
 
 func covers(granted []value.Name, field string) bool {
-	return slices.ContainsFunc(granted, func(g value.Name) bool { return g.Text == field || g.Text == SectionOf(field) })
+	return slices.ContainsFunc(granted, func(grant value.Name) bool {
+		return grant.Text == field || grant.Text == SectionOf(field)
+	})
 }
 
 // Transition returns the role's way to a role, [End] or [Caller], or nil if it has none.

@@ -35,21 +35,23 @@ func (p *Project) checkWorkflows() error {
 	var errs []error
 	for _, name := range Names(p.Workflows) {
 		w := p.Workflows[name]
-		w.Name, w.MaxHops = name, cmp.Or(w.MaxHops, defaultMaxHops)
+		w.Name = name
+		w.MaxHops = cmp.Or(w.MaxHops, defaultMaxHops)
 		errs = append(errs, p.checkWorkflow(w))
 	}
 	for _, name := range Names(p.Workflows) {
-		if w := p.Workflows[name]; w.holds(w, map[*Workflow]bool{}) {
+		if w := p.Workflows[name]; w.contains(w, map[*Workflow]bool{}) {
 			errs = append(errs, w.Pos.Errorf("the workflow %q is a role inside itself, so it could never end", name))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-func (w *Workflow) holds(inner *Workflow, visited map[*Workflow]bool) bool {
+// contains reports whether a workflow plays a role in this one, at any depth.
+func (w *Workflow) contains(inner *Workflow, visited map[*Workflow]bool) bool {
 	visited[w] = true
 	for _, role := range w.Roles {
-		if role.Inner == inner || role.Inner != nil && !visited[role.Inner] && role.Inner.holds(inner, visited) {
+		if role.Inner == inner || role.Inner != nil && !visited[role.Inner] && role.Inner.contains(inner, visited) {
 			return true
 		}
 	}
@@ -63,8 +65,10 @@ func (p *Project) checkWorkflow(w *Workflow) error {
 	}
 	for _, name := range Names(w.Roles) {
 		role := cmp.Or(w.Roles[name], &Role{})
-		w.Roles[name], role.Name, role.Pos = role, name, cmp.Or(role.Pos, w.Pos)
-		errs = append(errs, p.cast(role), role.checkGrants())
+		role.Name = name
+		role.Pos = cmp.Or(role.Pos, w.Pos)
+		w.Roles[name] = role
+		errs = append(errs, p.findPlayer(role), role.checkGrants())
 		if len(role.Next) == 0 {
 			role.Next = []Transition{{To: value.Name{Text: End, Pos: role.Pos}}}
 		}
@@ -81,16 +85,18 @@ func (p *Project) checkWorkflow(w *Workflow) error {
 	return w.checkReach()
 }
 
-// cast finds who plays a role. An agent goes before a workflow of the same name.
-func (p *Project) cast(role *Role) error {
+// findPlayer finds who plays a role. An agent goes before a workflow of the same name.
+func (p *Project) findPlayer(role *Role) error {
 	if slices.Contains([]string{End, Caller, Operator}, role.Name) {
 		return role.Pos.Errorf("%q has a meaning of its own in a workflow", role.Name).WithFix("rename the role")
 	}
 	if p.Agents[role.Name] != nil {
 		return nil
 	}
-	if role.Inner = p.Workflows[role.Name]; role.Inner == nil {
-		return value.Name{Text: role.Name, Pos: role.Pos}.Unknown("agent or workflow", append(Names(p.Agents), Names(p.Workflows)...))
+	role.Inner = p.Workflows[role.Name]
+	if role.Inner == nil {
+		known := append(Names(p.Agents), Names(p.Workflows)...)
+		return value.Name{Text: role.Name, Pos: role.Pos}.Unknown("agent or workflow", known)
 	}
 	return nil
 }
@@ -102,11 +108,13 @@ func (p *Project) checkTransition(w *Workflow, from *Role, t *Transition) error 
 	if t.Under.Text == "" {
 		return nil
 	}
-	if t.Contract = p.Contracts[t.Under.Text]; t.Contract == nil {
+	t.Contract = p.Contracts[t.Under.Text]
+	if t.Contract == nil {
 		return t.Under.Unknown("contract", Names(p.Contracts))
 	}
 	if c := t.Contract; c.From.Text != from.Name || c.To.Text != t.To.Text {
-		return t.Under.Pos.Errorf("the contract %q is from %s to %s, not from %s to %s", t.Under, c.From, c.To, from.Name, t.To)
+		return t.Under.Pos.Errorf("the contract %q is from %s to %s, not from %s to %s",
+			t.Under, c.From, c.To, from.Name, t.To)
 	}
 	return nil
 }
@@ -116,7 +124,8 @@ func (r *Role) checkGrants() error {
 	for _, field := range slices.Concat(r.Reads, r.Writes) {
 		errs = append(errs, CheckField(field))
 		if SectionOf(field.Text) == "working" {
-			errs = append(errs, field.Pos.Errorf("working memory is granted as a tier").WithFix("write memory: {working: write}"))
+			errs = append(errs, field.Pos.Errorf("working memory is granted as a tier").
+				WithFix("write memory: {working: write}"))
 		}
 	}
 	for _, field := range r.Writes {
@@ -124,21 +133,22 @@ func (r *Role) checkGrants() error {
 			errs = append(errs, field.Pos.Errorf("only the operator grants approvals"))
 		}
 	}
-	tier := func(grant value.Name, known ...string) {
+	checkTier := func(grant value.Name, known ...string) {
 		if grant.Text != "" && !slices.Contains(known, grant.Text) {
 			errs = append(errs, grant.Unknown("grant", known))
 		}
 	}
-	tier(r.Memory.Working, "read", "write")
-	tier(r.Memory.LongTerm, "read", "write")
-	tier(r.Memory.Episodic, "read")
+	checkTier(r.Memory.Working, "read", "write")
+	checkTier(r.Memory.LongTerm, "read", "write")
+	checkTier(r.Memory.Episodic, "read")
 	return errors.Join(errs...)
 }
 
 // CheckField returns an error unless field names a section of a task, or one key of a section.
 func CheckField(field value.Name) error {
 	section := SectionOf(field.Text)
-	switch shape := ShapeOf(section); {
+	shape := ShapeOf(section)
+	switch {
 	case shape == 0:
 		return value.Name{Text: section, Pos: field.Pos}.Unknown("task field", Sections)
 	case shape != Keyed && section != field.Text:
@@ -151,7 +161,8 @@ func CheckField(field value.Name) error {
 func (w *Workflow) checkReach() error {
 	for _, name := range Names(w.Roles) {
 		if name != w.Start.Text && !w.Leads(w.Start.Text, name) {
-			return w.Roles[name].Pos.Errorf("no route leads from %s to %s", w.Start, name).WithFix("list it under another role's next")
+			return w.Roles[name].Pos.Errorf("no route leads from %s to %s", w.Start, name).
+				WithFix("list it under another role's next")
 		}
 	}
 	return nil

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/relay"
+	"example.com/baton/harness/relay/task"
 )
 
 // History shows a task's handoffs, one a line, and then the rules that they broke.
-func History(task relay.Task, hops []relay.Hop) string {
+func History(t task.Task, hops []task.Hop) string {
 	var faults strings.Builder
 	rows := [][]string{{"hop", "started", "from", "to", "status", "bytes", "seconds", "wrote"}}
 	for _, hop := range hops {
@@ -30,6 +30,6 @@ func History(task relay.Task, hops []relay.Hop) string {
 			fmt.Fprintln(&faults, safe(line))
 		}
 	}
-	heading := fmt.Sprintf("task %s of %s is %s%s", task.ID, task.Workflow, task.Status, aside(task.Reason))
+	heading := fmt.Sprintf("task %s of %s is %s%s", t.ID, t.Workflow, t.Status, aside(t.Reason))
 	return safe(heading) + "\n" + columns(rows) + faults.String()
 }

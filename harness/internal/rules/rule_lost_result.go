@@ -15,12 +15,12 @@ var lostResult = Rule{
 }
 
 func checkReportedValues(h *handoff, f *findings) {
-	for _, role := range project.Names(h.Step.Owed) {
-		for _, owed := range h.Step.Owed[role] {
-			if h.last() != nil && !value.Contains(h.last().Reply, owed) {
+	for _, role := range project.Names(h.Step.Reported) {
+		for _, reported := range h.Step.Reported[role] {
+			if h.last() != nil && !value.Contains(h.last().Reply, reported) {
 				f.add(finding{
-					agent: h.To, pos: h.workflow().Roles[role].Pos, value: owed,
-					message: fmt.Sprintf("%s returned %s, and %s's final reply leaves it out", role, owed, h.To),
+					agent: h.To, pos: h.workflow().Roles[role].Pos, value: reported,
+					message: fmt.Sprintf("%s returned %s, and %s's final reply leaves it out", role, reported, h.To),
 				})
 			}
 		}

@@ -120,7 +120,7 @@ func TestAHopOfATask(t *testing.T) {
 		hop("a field that has changed", "lost-update", refused("entities.x", "a")),
 		hop("an artifact that has changed", "artifact-fork", refused("artifacts.x", "a")),
 		hop("an open question", "swallowed-question", trace.Step{Unanswered: &trace.Question{By: "a"}}),
-		hop("a result left out", "lost-result", trace.Step{Owed: map[string][]string{"a": {"re_9"}}}),
+		hop("a result left out", "lost-result", trace.Step{Reported: map[string][]string{"a": {"re_9"}}}),
 		hop("a dropped fact", "lost-fact",
 			trace.Step{Before: map[string]any{"entities.x": "1"}, After: map[string]any{}}),
 	)

@@ -27,6 +27,9 @@ type Intervention struct {
 	Do     value.Name     `yaml:"do" doc:"With after: crash, to have the process die before it records the hop."`
 }
 
+// Crashes reports whether the event has the process die.
+func (e Intervention) Crashes() bool { return e.Do.Text == "crash" }
+
 // planWorkflow plans the whole task, and a removal case for each id of each contract on its way.
 func planWorkflow(l *Loader, sc *Scenario) ([]*Case, error) {
 	w, err := l.Project.Workflow(sc.Workflow)

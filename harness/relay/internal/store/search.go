@@ -3,8 +3,10 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
-	"unicode"
+
+	"example.com/baton/harness/internal/workflow"
 )
 
 // Words beyond these counts are left out. PostgreSQL refuses a search vector of over a megabyte.
@@ -32,14 +34,8 @@ func index(ctx context.Context, tx *sql.Tx, r Record) error {
 	return err
 }
 
-// words splits text the same way for both databases, whose own parsers differ over punctuation.
+// words returns the first words of a text, without those that are too long to be words.
 func words(text string, limit int) []string {
-	var found []string
-	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for word := range strings.FieldsFuncSeq(text, isGap) {
-		if len(found) < limit && len(word) <= maxWordBytes {
-			found = append(found, word)
-		}
-	}
-	return found
+	found := slices.DeleteFunc(workflow.Words(text), func(word string) bool { return len(word) > maxWordBytes })
+	return found[:min(len(found), limit)]
 }

@@ -13,16 +13,14 @@ import (
 	"os"
 	"strings"
 
+	"example.com/baton/harness/internal/workflow"
+	"example.com/baton/harness/relay/task"
 	"example.com/baton/harness/source"
 	"example.com/baton/internal/value"
 )
 
-// The errors that callers tell apart.
-var (
-	ErrNotFound = errors.New("not found")
-	ErrStale    = errors.New("the record changed after it was read")
-	ErrLocked   = errors.New("the lock is held elsewhere")
-)
+// ErrLocked says that a lock is held elsewhere.
+var ErrLocked = errors.New("the lock is held elsewhere")
 
 // Store is one database. It is safe for many goroutines and many processes.
 type Store struct {
@@ -42,15 +40,7 @@ type dialect interface {
 }
 
 // Record is one stored value.
-type Record struct {
-	Space, Key string
-	// Version counts the writes so far. In a record to be written it is the version that the writer
-	// saw, or 0 for a new record.
-	Version int
-	Body    []byte
-	Tag     string // what [Store.Tagged] finds it by
-	Text    string // if not empty, replaces what [Store.Search] finds it by; it is not read back
-}
+type Record = workflow.Record
 
 // Open opens a postgres:// URL, or else the path of a SQLite file, which it creates if need be.
 // It brings an older schema up to date and refuses a newer one.
@@ -102,14 +92,14 @@ func (s *Store) Lock(ctx context.Context, name string, work func(context.Context
 	return s.lock(ctx, name, false, work)
 }
 
-// Get returns one record, or [ErrNotFound].
+// Get returns one record, or [task.ErrNotFound].
 func (s *Store) Get(ctx context.Context, space, key string) (Record, error) {
 	found, err := s.query(ctx, selectRecords+`WHERE space = $1 AND key = $2`, space, key)
 	if err != nil {
 		return Record{}, err
 	}
 	if len(found) == 0 {
-		return Record{}, ErrNotFound
+		return Record{}, task.ErrNotFound
 	}
 	return found[0], nil
 }
@@ -130,7 +120,7 @@ func (s *Store) Tagged(ctx context.Context, space, tag string) (keys []string, e
 }
 
 // Put writes all the records durably, or none. If one of them is no longer at its Version, the
-// error is [ErrStale].
+// error is [workflow.ErrStale].
 func (s *Store) Put(ctx context.Context, records ...Record) error {
 	return s.transact(ctx, func(tx *sql.Tx) error {
 		for _, r := range records {
@@ -157,7 +147,7 @@ func put(ctx context.Context, tx *sql.Tx, r Record) error {
 	case err != nil:
 		return err
 	case written == 0:
-		return ErrStale
+		return workflow.ErrStale
 	case r.Text != "":
 		return index(ctx, tx, r)
 	}

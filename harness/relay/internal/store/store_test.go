@@ -10,7 +10,9 @@ import (
 	"sync"
 	"testing"
 
+	"example.com/baton/harness/internal/workflow"
 	"example.com/baton/harness/relay/internal/storetest"
+	"example.com/baton/harness/relay/task"
 )
 
 func open(t *testing.T, address string) *Store {
@@ -46,11 +48,11 @@ func TestAStaleRecordSpoilsTheWholeWrite(t *testing.T) {
 		must(t, s.Put(ctx, Record{Space: "s", Key: "a", Body: []byte("first"), Tag: "open"}))
 		for _, version := range []int{0, 2} {
 			err := s.Put(ctx, Record{Space: "s", Key: "b"}, Record{Space: "s", Key: "a", Version: version})
-			if !errors.Is(err, ErrStale) {
+			if !errors.Is(err, workflow.ErrStale) {
 				t.Errorf("a write on version %d gave %v", version, err)
 			}
 		}
-		if _, err := s.Get(ctx, "s", "b"); !errors.Is(err, ErrNotFound) {
+		if _, err := s.Get(ctx, "s", "b"); !errors.Is(err, task.ErrNotFound) {
 			t.Errorf("half a write took effect: %v", err)
 		}
 		must(t, s.Put(ctx, Record{Space: "s", Key: "c"}, Record{Space: "other", Key: "d", Tag: "open"}))
@@ -81,7 +83,7 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 					err := s.Put(t.Context(), next)
 					if err == nil {
 						added++
-					} else if !errors.Is(err, ErrStale) {
+					} else if !errors.Is(err, workflow.ErrStale) {
 						t.Error(err)
 						return
 					}

@@ -18,14 +18,17 @@ const pair = "workflows: {w: {start: a, roles: {a: {next: b}, b: {}}}}"
 
 func TestAHopDeliversOnlyWhatTheRoleMayRead(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, store string) {
-		b := open(t, store, "workflows: {w: {start: a, roles: {a: {next: b}, b: {reads: [entities.order_id, artifacts]}}}}", agents{
-			"a": says(`{"summary": "Ship it.", "reasoning": "long", "entities": {"order_id": 12345678901234567890, "note": "x"}, "artifacts": {"label": "big"}}`),
-			"b": says(ok),
+		const text = "workflows: {w: {start: a, roles: {a: {next: b}, b: {reads: [entities.order_id, artifacts]}}}}"
+		b := open(t, store, text, agents{
+			"a": replies(`{"summary": "Ship it.", "reasoning": "long", "artifacts": {"label": "big"},
+				"entities": {"order_id": 12345678901234567890, "note": "x"}}`),
+			"b": replies(ok),
 		})
 		b.start(relay.Fields{"goal": "Ship."})
 		b.Expect(b.run().Status).To(Equal(relay.Done))
-		b.Expect(asJSON(b.history()[1].Packet)).To(Equal(`{"artifact_refs":["label@1"],"entities":{"order_id":12345678901234567890},` +
-			`"from_agent":"a","handoff_id":"t1.2","schema_version":1,"summary":"Ship it.","task_id":"t1","to_agent":"b"}`))
+		b.Expect(asJSON(b.history()[1].Packet)).To(Equal(`{"artifact_refs":["label@1"],` +
+			`"entities":{"order_id":12345678901234567890},"from_agent":"a","handoff_id":"t1.2","schema_version":1,` +
+			`"summary":"Ship it.","task_id":"t1","to_agent":"b"}`))
 		b.Expect(b.Artifact(b.ctx, "t1", "label@1")).To(Equal("big"))
 
 		b.start(nil)
@@ -38,26 +41,34 @@ func TestABadHopIsRecordedAndNotMerged(t *testing.T) {
 contracts: {c: {from: a, to: b, preset: task, ids: [entities.order_id]}}
 workflows: {w: {start: a, max_hops: 4, roles: {a: {next: [{to: b, contract: c}, a]}, b: {}}}}`
 	const sound = `{"summary": "Go.", "to_agent": "b", "entities": {"order_id": "o_1"}}`
+	crashes := func(context.Context, []byte, func(string) string) (any, error) { return nil, errors.New("down") }
 	count := 0
+	neverEnds := repliesWith(func(object) string {
+		count++
+		return fmt.Sprintf(`{"to_agent": "a", "summary": "Try %d."}`, count)
+	})
 	for _, row := range []struct {
 		rule string
 		hops int
 		a, b relay.Func
 	}{
-		{"missing-id", 2, says(`{"summary": "Go.", "to_agent": "b"}`), nil},
-		{"schema", 2, says(sound), says(`{"status": "fine", "entities": {"bad": 1}}`)},
-		{"schema", 1, says(`{"to_agent": "b", "entities": ["bad"]}`), nil},
-		{"crashed", 2, says(sound), func(context.Context, []byte, func(string) string) (any, error) { return nil, errors.New("down") }},
-		{"no-handoff", 1, says(``), nil},
-		{"bad-route", 1, says(`{"to_agent": "end", "entities": {"bad": 1}}`), nil},
-		{"bad-route", 1, says(`{"entities": {"bad": 1}}`), nil},
-		{"outside-role", 2, says(sound), says(`{"status": "ok", "approvals": {"bad": true}}`)},
-		{"circular-delegation", 3, says(`{"to_agent": "a"}`), nil},
-		{"too-many-hops", 5, does(func(object) string { count++; return fmt.Sprintf(`{"to_agent": "a", "summary": "Try %d."}`, count) }), nil},
+		{"missing-id", 2, replies(`{"summary": "Go.", "to_agent": "b"}`), nil},
+		{"schema", 2, replies(sound), replies(`{"status": "fine", "entities": {"bad": 1}}`)},
+		{"schema", 1, replies(`{"to_agent": "b", "entities": ["bad"]}`), nil},
+		{"crashed", 2, replies(sound), crashes},
+		{"no-handoff", 1, replies(``), nil},
+		{"bad-route", 1, replies(`{"to_agent": "end", "entities": {"bad": 1}}`), nil},
+		{"bad-route", 1, replies(`{"entities": {"bad": 1}}`), nil},
+		{"outside-role", 2, replies(sound), replies(`{"status": "ok", "approvals": {"bad": true}}`)},
+		{"circular-delegation", 3, replies(`{"to_agent": "a"}`), nil},
+		{"too-many-hops", 5, neverEnds, nil},
 	} {
 		t.Run(row.rule, func(t *testing.T) {
 			if row.b == nil {
-				row.b = does(func(object) string { t.Error("b was run"); return ok })
+				row.b = repliesWith(func(object) string {
+					t.Error("b was run")
+					return ok
+				})
 			}
 			b := open(t, storetest.SQLite(t), text, agents{"a": row.a, "b": row.b})
 			b.start(nil)
@@ -72,21 +83,25 @@ workflows: {w: {start: a, max_hops: 4, roles: {a: {next: [{to: b, contract: c}, 
 
 func TestAContractMayBudgetTheHops(t *testing.T) {
 	for hops, status := range map[int]relay.Status{1: relay.Failed, 2: relay.Done} {
-		b := open(t, storetest.SQLite(t), fmt.Sprintf("contracts: {c: {from: a, to: b, budgets: {hops: %d}}}\n", hops)+
-			"workflows: {w: {start: a, roles: {a: {next: {to: b, contract: c}}, b: {}}}}", agents{"a": says(ok), "b": says(ok)})
+		text := fmt.Sprintf("contracts: {c: {from: a, to: b, budgets: {hops: %d}}}\n", hops) +
+			"workflows: {w: {start: a, roles: {a: {next: {to: b, contract: c}}, b: {}}}}"
+		b := open(t, storetest.SQLite(t), text, agents{"a": replies(ok), "b": replies(ok)})
 		b.start(nil)
 		b.Expect(b.run().Status).To(Equal(status))
 	}
 }
 
 func TestAFailedHopIsTriedAgainUnderItsID(t *testing.T) {
-	replies := []string{`{"status": "failed", "summary": "The bank is shut.", "entities": {"x": 1}}`, ok}
-	b := open(t, storetest.SQLite(t), pair, agents{"a": says(ok), "b": does(func(object) (reply string) {
-		reply, replies = replies[0], replies[1:]
+	remaining := []string{`{"status": "failed", "summary": "The bank is shut.", "entities": {"x": 1}}`, ok}
+	b := open(t, storetest.SQLite(t), pair, agents{"a": replies(ok), "b": repliesWith(func(object) string {
+		reply := remaining[0]
+		remaining = remaining[1:]
 		return reply
 	})})
 	b.start(nil)
-	b.Expect(b.run()).To(And(HaveField("Reason", ContainSubstring("The bank is shut.")), HaveField("Fields", BeEmpty())))
+	failed := b.run()
+	b.Expect(failed.Reason).To(ContainSubstring("The bank is shut."))
+	b.Expect(failed.Fields).To(BeEmpty())
 	b.must(b.Resume(b.ctx, "t1", ""))
 	b.Expect(b.run().Status).To(Equal(relay.Done))
 	b.Expect(b.history()[1:]).To(HaveExactElements(HaveField("HandoffID", "t1.2"), HaveField("HandoffID", "t1.2")))
@@ -95,13 +110,15 @@ func TestAFailedHopIsTriedAgainUnderItsID(t *testing.T) {
 func TestSecretsStayOutOfTheTask(t *testing.T) {
 	t.Setenv("CRM_TOKEN", "hunter2hunter2")
 	b := open(t, storetest.SQLite(t), "apis: {crm: {spec: none.yaml, private: [phone]}}\n"+pair, agents{
-		"a": says(`{"summary": "Call 555-0143 with hunter2hunter2 about order 4111111111111111, card 4242424242424242.",
+		"a": replies(`{
+			"summary": "Call 555-0143 with hunter2hunter2 about order 4111111111111111, card 4242424242424242.",
 			"entities": {"phone": "555-0143", "order_id": "4111111111111111"}}`),
-		"b": says(ok),
+		"b": replies(ok),
 	})
 	b.start(nil)
 	b.Expect(b.run().Status).To(Equal(relay.Done))
-	b.Expect(b.history()[1].Packet["summary"]).To(Equal("Call [redacted] with [redacted] about order 4111111111111111, card [redacted]."))
+	b.Expect(b.history()[1].Packet["summary"]).To(
+		Equal("Call [redacted] with [redacted] about order 4111111111111111, card [redacted]."))
 	b.Expect(asJSON([]any{b.task(), b.history()})).NotTo(MatchRegexp("555-0143|hunter2|42424242"))
 }
 
@@ -110,11 +127,15 @@ func TestBranchesRunSideBySideAndJoin(t *testing.T) {
 		var both sync.WaitGroup
 		both.Add(2)
 		meet := func(reply string) relay.Func {
-			return does(func(object) string { both.Done(); both.Wait(); return reply })
+			return repliesWith(func(object) string {
+				both.Done()
+				both.Wait()
+				return reply
+			})
 		}
 		b := open(t, store, `workflows: {w: {start: a, roles: {
 			a: {next: [b, c], fan_out: true}, b: {next: e}, c: {next: d}, d: {next: e}, e: {join: true}}}}`, agents{
-			"a": says(ok), "d": says(ok), "e": says(ok),
+			"a": replies(ok), "d": replies(ok), "e": replies(ok),
 			"b": meet(`{"entities": {"b": 1, "same": 1}, "decisions": ["b"]}`),
 			"c": meet(`{"entities": {"c": 1, "same": 1}, "decisions": ["c"]}`),
 		})
@@ -130,8 +151,8 @@ func TestAChangedConstraintRerunsOnlyItsReadersAndWhatFollows(t *testing.T) {
 			a: {next: [b, c], fan_out: true, reads: [goal]},
 			b: {next: d, reads: [constraints.budget]}, c: {next: d, reads: [constraints.date]},
 			d: {join: true, reads: [entities], approval: pay}}}}`, agents{
-			"a": says(ok), "c": says(ok), "d": says(ok),
-			"b": does(func(p object) string { return asJSON(object{"entities": p["constraints"]}) }),
+			"a": replies(ok), "c": replies(ok), "d": replies(ok),
+			"b": repliesWith(func(p object) string { return asJSON(object{"entities": p["constraints"]}) }),
 		})
 		b.start(relay.Fields{"constraints": object{"budget": 100, "date": "May"}, "approvals": object{"pay": true}})
 		b.run()
@@ -154,8 +175,8 @@ func TestAChangedConstraintReachesAnInnerWorkflow(t *testing.T) {
 	b := open(t, storetest.SQLite(t), `workflows:
   w: {start: inner, roles: {inner: {}}}
   inner: {start: a, roles: {a: {next: b, reads: [goal]}, b: {}}}`, agents{
-		"a": says(`{"entities": {"a": 1}}`),
-		"b": does(func(p object) string {
+		"a": replies(`{"entities": {"a": 1}}`),
+		"b": repliesWith(func(p object) string {
 			return asJSON(object{"entities": object{"spent": p["constraints"].(object)["budget"]}})
 		}),
 	})
@@ -167,10 +188,16 @@ func TestAChangedConstraintReachesAnInnerWorkflow(t *testing.T) {
 
 func TestPauseResumeAndCancel(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, store string) {
-		var b bench
+		var b fixture
 		b = open(t, store, pair, agents{
-			"a": does(func(object) string { b.must(b.Pause(b.ctx, "t1")); return `{"working": null, "entities": {"a": 1}}` }),
-			"b": does(func(object) string { b.must(b.Cancel(b.ctx, "t1")); return `{"entities": {"b": 1}}` }),
+			"a": repliesWith(func(object) string {
+				b.must(b.Pause(b.ctx, "t1"))
+				return `{"working": null, "entities": {"a": 1}}`
+			}),
+			"b": repliesWith(func(object) string {
+				b.must(b.Cancel(b.ctx, "t1"))
+				return `{"entities": {"b": 1}}`
+			}),
 		})
 		b.start(relay.Fields{"working": object{"note": 1}})
 		b.Expect(b.run()).To(And(HaveField("Status", relay.Paused), HaveField("Hops", 1)))
@@ -186,8 +213,13 @@ func TestAnInterruptedHop(t *testing.T) {
 	for once, status := range map[bool]relay.Status{false: relay.Done, true: relay.Failed} {
 		ctx, interrupt := context.WithCancel(t.Context())
 		var runs atomic.Int32
-		b := open(t, storetest.SQLite(t), fmt.Sprintf("workflows: {w: {start: a, roles: {a: {once: %t}}}}", once), agents{
-			"a": does(func(object) string { runs.Add(1); interrupt(); return ok }),
+		text := fmt.Sprintf("workflows: {w: {start: a, roles: {a: {once: %t}}}}", once)
+		b := open(t, storetest.SQLite(t), text, agents{
+			"a": repliesWith(func(object) string {
+				runs.Add(1)
+				interrupt()
+				return ok
+			}),
 		})
 		b.start(nil)
 		b.Expect(b.Run(ctx, "t1")).Error().To(MatchError(context.Canceled))
@@ -203,14 +235,15 @@ func TestAnInterruptedHop(t *testing.T) {
 
 func TestConcurrentWritesToOneFieldConflict(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, store string) {
-		b := open(t, store, pair, agents{"a": says(ok), "b": says(ok)})
+		b := open(t, store, pair, agents{"a": replies(ok), "b": replies(ok)})
 		version := b.start(nil).Version
 		var writers sync.WaitGroup
 		var won atomic.Int32
 		for i := range 8 {
 			writers.Go(func() {
 				b.must(b.Update(b.ctx, "t1", version, relay.Fields{"entities": object{fmt.Sprint("own", i): i}}))
-				if _, err := b.Update(b.ctx, "t1", version, relay.Fields{"goal": fmt.Sprint(i)}); !errors.Is(err, relay.ErrConflict) {
+				_, err := b.Update(b.ctx, "t1", version, relay.Fields{"goal": fmt.Sprint(i)})
+				if !errors.Is(err, relay.ErrConflict) {
 					won.Add(1)
 				}
 			})

@@ -1,28 +1,38 @@
-package relay
+package workflow
 
 import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
 // judge applies the rules that need no sight of the agents' calls to one hop.
-func (r *Relay) judge(h trace.Handoff, contracts []*project.Contract) []Finding {
-	t := &trace.Trace{Handoffs: []*trace.Handoff{&h}, Deliveries: h.Receiver, CallsUnseen: true}
-	return rules.Judge(t, rules.Contracts{
-		Project: r.host.Project, Pos: r.host.Project.Workflows[h.Step.Workflow].Roles[h.To].Pos,
+func (t *Tasks) judge(h trace.Handoff, contracts []*project.Contract) []result.Finding {
+	evidence := &trace.Trace{Handoffs: []*trace.Handoff{&h}, Deliveries: h.Receiver, CallsUnseen: true}
+	return rules.Judge(evidence, rules.Contracts{
+		Project: t.Project, Pos: t.Project.Workflows[h.Step.Workflow].Roles[h.To].Pos,
 		Handoffs: map[*trace.Handoff]rules.Terms{&h: {Contracts: contracts}},
-		Secrets:  redact.Secrets{Project: r.host.Project},
+		Secrets:  redact.Secrets{Project: t.Project},
 	}).Findings
+}
+
+// judgeReply judges what an agent made of an attempt's packet. The packet itself was judged before it was delivered.
+func (t *Tasks) judgeReply(a *Attempt, delivery *trace.Delivery) []result.Finding {
+	h := a.Handoff
+	h.Supplied = true
+	h.Receiver = []*trace.Delivery{delivery}
+	return t.judge(h, a.Contracts)
 }
 
 // outcomeOf says how a reply leaves the work, and gives its words if it asks or fails.
 func outcomeOf(d *trace.Delivery, contracts []*project.Contract) (outcome naming.Outcome, words string) {
-	switch declared := reply.OutcomeOf(d.Reply); {
+	declared := reply.OutcomeOf(d.Reply)
+	switch {
 	case d.End.Crash != "":
 		return naming.Failed, d.End.Crash
 	case declared == naming.Failed:

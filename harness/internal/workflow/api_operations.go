@@ -1,0 +1,136 @@
+package workflow
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/relay/task"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// patch is the body of updateTask.
+type patch struct {
+	Version int         `json:"version"`
+	Fields  task.Fields `json:"fields"`
+}
+
+// answerOperator answers the operator, who may also do all that any role may.
+func (c call) answerOperator() (any, error) {
+	id := c.param("task_id")
+	switch c.op {
+	case "startTask":
+		var req task.Request
+		if err := c.decode(&req); err != nil {
+			return nil, err
+		}
+		return c.tasks.Start(c.ctx, req)
+	case "updateTask":
+		var p patch
+		if err := c.decode(&p); err != nil {
+			return nil, err
+		}
+		return c.tasks.Update(c.ctx, id, p.Version, p.Fields)
+	case "getHistory":
+		return c.tasks.History(c.ctx, id)
+	case "pauseTask":
+		return c.tasks.Pause(c.ctx, id)
+	case "resumeTask":
+		answer, _ := value.Loc{"answer"}.In(c.Body).(string)
+		return c.tasks.Resume(c.ctx, id, answer)
+	case "cancelTask":
+		return c.tasks.Cancel(c.ctx, id)
+	}
+	return c.answerRole()
+}
+
+func (c call) answerRole() (any, error) {
+	switch c.op {
+	case "getTask":
+		return c.state.view(c.role), nil
+	case "updateTask":
+		return c.updateAsRole()
+	case "getField":
+		return c.getField()
+	case "getArtifact":
+		return c.getArtifact()
+	case "recall":
+		return c.recall()
+	case "remember":
+		return c.remember()
+	case "searchEpisodes":
+		return c.searchEpisodes()
+	}
+	return nil, outsideRole("call", c.op)
+}
+
+func outsideRole(act, what string) error { return refusedError{{Act: act, Field: what}} }
+
+func (c call) updateAsRole() (any, error) {
+	var p patch
+	if err := c.decode(&p); err != nil {
+		return nil, err
+	}
+	fields, err := c.tasks.parseFields(p.Fields, c.state.Values)
+	if err != nil {
+		return nil, err
+	}
+	s, err := c.tasks.update(c.ctx, c.state.Task.ID, func(s *state) error {
+		if s.Task.Status == task.Done || s.Task.Status == task.Cancelled {
+			return s.endedError()
+		}
+		if st := s.runningStep(c.role); st != nil {
+			// A write that succeeds makes up for an earlier conflict over the same field.
+			st.Refused = slices.DeleteFunc(st.Refused, func(earlier trace.Refusal) bool {
+				_, isWrittenAgain := fields[earlier.Field]
+				return isWrittenAgain && earlier.After != ""
+			})
+		}
+		_, err := s.write(write{role: c.role, base: p.Version, fields: fields})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.view(c.role), nil
+}
+
+func (c call) getField() (any, error) {
+	field := c.param("field")
+	if err := project.CheckField(value.Name{Text: field}); err != nil {
+		return nil, fmt.Errorf("%w request: %w", task.ErrInvalid, err)
+	}
+	if !c.role.MayRead(field) {
+		return nil, outsideRole("read", field)
+	}
+	v, found := c.state.Values[field]
+	if !found {
+		v, found = c.state.Values.nest()[field]
+	}
+	if !found {
+		return nil, fmt.Errorf("%s: %w", field, task.ErrNotFound)
+	}
+	return versioned{c.state.Task.Version, v}, nil
+}
+
+func (c call) getArtifact() (any, error) {
+	ref := c.param("ref")
+	key, _, hasRevision := strings.Cut(ref, "@")
+	field := "artifacts." + key
+	if !c.role.MayRead(field) {
+		return nil, outsideRole("read", field)
+	}
+	version := c.state.Task.Version
+	latest, _ := c.state.Values[field].(string)
+	switch {
+	case !hasRevision && latest != "":
+		ref = latest
+	case ref != latest:
+		// A write that is based on an older revision must conflict, so the answer names a version before the latest.
+		version = max(c.state.LastWrites[field].Version-1, 1)
+	}
+	content, err := c.tasks.Artifact(c.ctx, c.state.Task.ID, ref)
+	return versioned{version, content}, err
+}

@@ -1,0 +1,109 @@
+package workflow
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/relay/task"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// An Attempt is one hop while it is under way. What its caller does before [Tasks.Finish] depends on its Kind.
+type Attempt struct {
+	TaskID string
+	Role   *project.Role
+	// Contracts are those of the transitions that led here.
+	Contracts []*project.Contract
+	Packet    map[string]any
+	// Handoff is what the rules judge. It holds the packet in full, even for a role that gets it by reference.
+	Handoff trace.Handoff
+
+	step   step         // This is a copy of the step as it began.
+	base   int          // This is the version of the task that the packet shows.
+	given  fieldMap     // These are the fields in the packet.
+	digest string       // It is the same for two hops between which nothing has changed.
+	record task.Hop     // This is as much of the audit record as is known so far.
+	reply  *trace.Event // It is nil until the agent has answered.
+
+	innerID      string   // This names the task of a role that a workflow plays.
+	innerStarted bool     // It is set once that task exists.
+	parent       *Attempt // This is the attempt whose inner task this one belongs to, or nil.
+}
+
+// Kind says what an [Attempt] needs from its caller.
+type Kind int
+
+// The kinds of [Attempt].
+const (
+	// Rejected needs nothing, since its packet breaks a rule and must not be delivered.
+	Rejected Kind = iota
+	// ToAgent needs its packet delivered, and then a call of [Attempt.SetReply].
+	ToAgent
+	// ToWorkflow needs the rounds of [Tasks.BeginInner] made, until there are no more.
+	ToWorkflow
+)
+
+// Kind says what the attempt needs from its caller.
+func (a *Attempt) Kind() Kind {
+	switch {
+	case result.FirstBroken(a.record.Findings) != nil:
+		return Rejected
+	case a.Role.Inner != nil:
+		return ToWorkflow
+	}
+	return ToAgent
+}
+
+// SetReply gives the attempt its agent's reply, which may tell of a crash.
+func (a *Attempt) SetReply(reply trace.Event) {
+	a.reply = &reply
+	a.record.Seconds = time.Since(a.record.Started).Seconds()
+}
+
+// newAttempt prepares the delivery of a step. count is its place among the hops since a person last stepped in.
+func (s *state) newAttempt(st *step, count int) *Attempt {
+	role := s.workflow.Roles[st.Role]
+	a := &Attempt{
+		TaskID:    s.Task.ID,
+		Role:      role,
+		Contracts: s.contractsInto(st),
+		step:      *st,
+		base:      s.Task.Version,
+		given:     s.Values.readBy(role),
+		digest:    digest([]any{st.Role, st.From, st.Message, s.Values}),
+	}
+	if role.Inner != nil {
+		a.innerID = s.innerID(role)
+	}
+	content := s.handoffContent(st, role, a.given)
+	a.Packet = content
+	if role.ByReference {
+		a.Packet = withoutSections(content)
+	}
+	a.Handoff = trace.Handoff{From: sender(st), To: role.Name, Content: content, Step: &trace.Step{
+		Workflow: s.workflow.Name, Senders: slices.Clone(st.From), Count: count, Repeats: s.HopsByDigest[a.digest],
+	}}
+	a.record = task.Hop{
+		TaskID: s.Task.ID, HandoffID: st.ID, From: strings.Join(st.From, ", "), To: role.Name,
+		Started: time.Now().UTC(), Deliveries: st.Deliveries, Packet: a.Packet, Bytes: len(value.JSON(a.Packet)),
+	}
+	return a
+}
+
+// contractsInto returns the contracts of the transitions from a step's senders to its role.
+func (s *state) contractsInto(st *step) (contracts []*project.Contract) {
+	for _, name := range st.From {
+		from := s.workflow.Roles[name]
+		if from == nil {
+			continue
+		}
+		if transition := from.Transition(st.Role); transition != nil && transition.Contract != nil {
+			contracts = append(contracts, transition.Contract)
+		}
+	}
+	return contracts
+}
