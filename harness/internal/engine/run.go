@@ -53,6 +53,7 @@ var collectors = map[scenario.Runs]func(*run) collector{
 	scenario.RunsBoth:     newPairCollector,
 	scenario.RunsApp:      newAppCollector,
 	scenario.RunsWorkflow: newWorkflowCollector,
+	scenario.RunsSolo:     newSoloCollector,
 }
 
 // runOnce runs a case, and passes its result to done. Where a server may still make a call for the

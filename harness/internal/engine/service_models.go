@@ -80,17 +80,21 @@ func openModels(r *run) *gateway.Session {
 	if app, isApp := r.collector.(*appCollector); isApp {
 		c.Prepare, c.Observe = app.watcher.Request, app.watcher.Response
 	}
-	r.models = r.suite.gateway.Open(watchForSecrets(r, c))
+	r.models = r.suite.gateway.Open(observeModelCalls(r, c))
 	return r.models
 }
 
-// watchForSecrets has the credentials in the settings of each model request noted, so that no report shows them.
-func watchForSecrets(r *run, c gateway.Case) gateway.Case {
+// observeModelCalls has the credentials in the settings of each model request noted, so that no report shows
+// them. It also passes each exchange to the case, if that asks for them.
+func observeModelCalls(r *run, c gateway.Case) gateway.Case {
 	observe := c.Observe
 	c.Observe = func(request *chat.Request, response *chat.Response) {
 		r.inSettings = append(r.inSettings, redact.InSettings(request)...)
 		if observe != nil {
 			observe(request, response)
+		}
+		if r.testCase.OnModelCall != nil {
+			r.testCase.OnModelCall(request, response)
 		}
 	}
 	return c

@@ -32,10 +32,10 @@ func isIDSeparator(r rune) bool { return strings.ContainsRune(" \t\n\"'`/?&=,.:;
 
 func haveSameForm(token, id string) bool {
 	if prefix := naming.Prefix(id); prefix != "" {
-		return strings.HasPrefix(token, prefix) && naming.Prefix(token) == prefix && looksLikeID(token)
+		return strings.HasPrefix(token, prefix) && naming.Prefix(token) == prefix && LooksLikeID(token)
 	}
 	sameDigits := value.AllDigits(token) == value.AllDigits(id)
-	return len(token) == len(id) && sameDigits && naming.Prefix(token) == "" && looksLikeID(token)
+	return len(token) == len(id) && sameDigits && naming.Prefix(token) == "" && LooksLikeID(token)
 }
 
 func holdsID(v any, id string) bool {

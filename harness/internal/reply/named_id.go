@@ -187,7 +187,7 @@ const (
 
 // isID reports whether the token at i looks like an id, even with nothing to announce it.
 func (l tokenList) isID(i int) bool {
-	if i < 0 || i >= len(l) || !looksLikeID(l[i].text) || l.isQuantity(i) {
+	if i < 0 || i >= len(l) || !LooksLikeID(l[i].text) || l.isQuantity(i) {
 		return false
 	}
 	word := l.at(i)
@@ -214,7 +214,7 @@ func (l tokenList) isGivenID(i, minDigits int) bool {
 		return len(text) >= minDigits
 	}
 	isHandle := strings.Contains(text, "_") && !naming.IsIDField(text) && !placeholderWords.HasAny(naming.Words(text))
-	return looksLikeID(text) || isHandle || minDigits == 1 && hasDigit(text) && !notAnID().MatchString(text)
+	return LooksLikeID(text) || isHandle || minDigits == 1 && hasDigit(text) && !notAnID().MatchString(text)
 }
 
 var (
@@ -244,8 +244,8 @@ func (l tokenList) isQuantity(i int) bool {
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
-// looksLikeID reports whether a token has the form of an id, whatever stands around it.
-func looksLikeID(token string) bool {
+// LooksLikeID reports whether a token has the form of an id, whatever stands around it.
+func LooksLikeID(token string) bool {
 	switch {
 	case len(token) < minBareDigits:
 		return false

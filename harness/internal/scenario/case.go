@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/trace"
@@ -35,6 +36,7 @@ const (
 	RunsBoth                     // the sender and then the receiver, on one state of the mocks
 	RunsApp                      // a program that holds both
 	RunsWorkflow                 // a whole task
+	RunsSolo                     // one program, under no contract
 )
 
 // Case is one planned run of a scenario.
@@ -57,6 +59,8 @@ type Case struct {
 	// OnSnapshot, if it is set, is given each handoff of the run as its golden would hold it, whether
 	// or not the run broke a rule.
 	OnSnapshot func(*snapshot.Snapshot, snapshot.Comparer)
+	// OnModelCall, if it is set, is given each model request that was answered, one at a time.
+	OnModelCall func(*chat.Request, *chat.Response)
 }
 
 // Probe is what a case does in order to test the receiver. Only Kind is always set.
