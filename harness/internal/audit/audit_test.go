@@ -54,6 +54,11 @@ func TestEachFormatIsJudged(t *testing.T) {
 		"LangChain's dumpd": `{"messages":[{"lc":1,"id":["langchain","HumanMessage"],"kwargs":{"content":"ord_17"}},
 			{"lc":1,"id":["langchain","AIMessage"],"kwargs":{"content":"",
 			"additional_kwargs":{"tool_calls":[{"id":"1","function":{"name":"f","arguments":TEXT}}]}}}]}`,
+		"Gemini": `{"request":{"contents":[
+			{"role":"user","parts":[{"functionResponse":{"name":"find","response":{"id":"ord_17"}}}]}]},
+			"response":{"candidates":[{"content":{"parts":[{"functionCall":{"name":"f","args":ARGS}}]}}]}}`,
+		"Bedrock": `{"messages":[{"role":"user","content":[{"text":"Cancel ord_17."}]}],
+			"output":{"message":{"content":[{"toolUse":{"toolUseId":"1","name":"f","input":ARGS}}]}}}`,
 		"the AI SDK": `{"messages":[
 			{"role":"tool","content":[{"type":"tool-result","toolCallId":"0","output":{"value":{"id":"ord_17"}}}]},
 			{"role":"assistant","content":[{"type":"tool-call","toolCallId":"1","toolName":"f","input":ARGS}]}]}`,
@@ -80,6 +85,8 @@ func TestWhatIsNotReadIsOneError(t *testing.T) {
 		{"a user's call", strings.Replace(plain, "assistant", "user", 1), shape},
 		{"two formats", assistant(`"tool_calls":[{"name":"f","args":ARGS}],
 			"content":[{"type":"tool_use","name":"f","input":{}}]`), shape},
+		{"Gemini's arguments under another key",
+			`{"contents":[{"role":"model","parts":[{"functionCall":{"name":"f","params":ARGS}}]}]}`, shape},
 		{"another format", `{"conversations":[{"from":"gpt"}]}`, "the format ShareGPT"},
 		{"no format", `{"text":"hello"}`, `its keys are ["text"]`},
 		{"no JSON", `id,text`, "not JSON"},

@@ -14,6 +14,7 @@ import (
 // any format and anywhere in the record, and wants as many calls in the conversation. It also decodes arguments that
 // were encoded twice.
 func checkCalls(logged object, conversation []chat.Message, formatName string) *unread {
+	search := callSearch{read: map[string]bool{}}
 	read := 0
 	for i, m := range conversation {
 		switch m.Role {
@@ -28,13 +29,13 @@ func checkCalls(logged object, conversation []chat.Message, formatName string) *
 				}
 			}
 			conversation[i].Text = arguments
+			search.read[m.Tool+value.Text(conversation[i].Content())] = true
 		case chat.Assistant:
 			if mark := callMark(m.Text); mark != "" {
 				return &unread{cause: "a tool call stands in the assistant's text, as " + mark, fix: formatFix}
 			}
 		}
 	}
-	search := callSearch{}
 	search.visit(logged)
 	if search.count > read || search.misplacedArguments {
 		return &unread{
@@ -92,6 +93,8 @@ func isCallType(kind string) bool {
 
 // callSearch counts the tool calls in a record.
 type callSearch struct {
+	// read holds each call that was read, as its tool followed by its arguments.
+	read  map[string]bool
 	count int
 	last  any
 	// misplacedArguments says that a call has data under another key than the one for its arguments.
@@ -146,7 +149,8 @@ func (s *callSearch) add(call any) {
 	}
 	for _, o := range []object{fields, holder} {
 		for key, field := range o {
-			s.misplacedArguments = s.misplacedArguments || key != "function" && key != "custom" && holdsData(field)
+			isArguments := key == "function" || key == "custom" || s.read[text(holder["name"])+value.Text(field)]
+			s.misplacedArguments = s.misplacedArguments || !isArguments && holdsData(field)
 		}
 	}
 	s.misplacedArguments = s.misplacedArguments || text(holder["name"]) == ""

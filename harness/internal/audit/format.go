@@ -24,11 +24,9 @@ type format struct {
 	adapt func(request, response object)
 }
 
-// formats lists the formats. The first that recognises a record reads it.
+// formats lists the formats whose logs need adapting, or cannot be read. The first that recognises a record reads it.
 var formats = []format{
 	{name: "OpenTelemetry spans", recognises: hasKey("resourceSpans")},
-	{name: "Gemini", recognises: hasKey("contents")},
-	{name: "Bedrock Converse", recognises: hasBlock(func(block object) bool { return block["toolUse"] != nil })},
 	{name: "ShareGPT", recognises: hasKey("conversations")},
 	langChain,
 	aiSDK,
@@ -58,12 +56,11 @@ func readRecord(r record) (parsed any, conversation []chat.Message, problem *unr
 
 func readConversation(logged object) ([]chat.Message, *unread) {
 	request, response := requestAndResponse(logged)
-	i := slices.IndexFunc(formats, func(f format) bool { return f.recognises(request, response) })
-	if i < 0 {
+	f, isKnown := formatOf(request, response)
+	if !isKnown {
 		keys := "its keys are " + value.Short(slices.Sorted(maps.Keys(logged)))
 		return nil, &unread{cause: "this is no conversation in a known format", detail: keys, fix: formatFix}
 	}
-	f := formats[i]
 	if f.wire == nil {
 		return nil, &unread{cause: "this is in the format " + f.name + ", which audit does not read", fix: formatFix}
 	}
@@ -83,6 +80,18 @@ func readConversation(logged object) ([]chat.Message, *unread) {
 		return nil, &unread{cause: "this conversation has no messages", fix: formatFix}
 	}
 	return conversation, nil
+}
+
+// formatOf returns the format of a record. Package chat knows those whose logs can be read as they are.
+func formatOf(request, response object) (_ format, isKnown bool) {
+	if wire := chat.ForLog(request, response); wire != nil {
+		return format{name: wire.Name, wire: wire}, true
+	}
+	i := slices.IndexFunc(formats, func(f format) bool { return f.recognises(request, response) })
+	if i < 0 {
+		return format{}, false
+	}
+	return formats[i], true
 }
 
 // requestAndResponse finds the two bodies in a record. Each may stand under its own key, and there under "body", or

@@ -154,19 +154,20 @@ var Converse = &Format{
 }
 
 // isConverseLog knows the format by its blocks, which have no type.
-func isConverseLog(request, response object) bool {
+func isConverseLog(request, response object) (found bool) {
 	answer := child(child(response["output"])["message"])
 	for _, message := range append(objects(request["messages"]), answer) {
+		if message["tool_calls"] != nil {
+			return false
+		}
 		for _, block := range objects(message["content"]) {
 			if block["type"] != nil {
 				return false
 			}
-			if block[keyOf(block, "text", "toolUse", "toolResult")] != nil && message["tool_calls"] == nil {
-				return true
-			}
+			found = found || block[keyOf(block, "text", "toolUse", "toolResult")] != nil
 		}
 	}
-	return false
+	return found
 }
 
 type converse struct{}
