@@ -29,6 +29,8 @@ type Event struct {
 	// Staged marks what Baton did in the agent's place, such as a sender's writes replayed from the
 	// golden. It is context for the rules, and never the agent's fault.
 	Staged bool `json:"staged,omitzero"`
+	// Earlier marks a staged call that Baton did not make: it stands in the history that a model was given.
+	Earlier bool `json:"earlier,omitzero"`
 }
 
 // Reply tells how a delivery ended. The event's Value is the reply itself: a JSON value, a string

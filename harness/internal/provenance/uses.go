@@ -78,7 +78,11 @@ func (a *Analysis) FirstUses() (first []Use) {
 
 // locate finds the source of an id's first use.
 func (a *Analysis) locate(u Use, volatile map[string]bool) result.Source {
-	found := result.Source{ID: u.ID, Used: u.Used, From: a.Memories.Source(u.Agent, u.ID, u.Used)}
+	chosenAt := u.Used
+	if c := a.trace.Events[u.Used].Call; c != nil {
+		chosenAt -= c.Together
+	}
+	found := result.Source{ID: u.ID, Used: u.Used, From: a.Memories.Source(u.Agent, u.ID, chosenAt)}
 	if found.From < 0 {
 		found.From = a.heldByProgram(u)
 	}

@@ -36,7 +36,7 @@ func isSupported(e *evidence, d *trace.Delivery, claim reply.Claim) bool {
 	for at, event := range e.trace.Events[:d.RepliedAt] {
 		switch {
 		case event.Agent != d.Agent && event.Agent != provenance.Anyone || d.Forgets && at < d.GivenAt:
-		case event.Kind == trace.Given && claim.ShownBy(event.Value):
+		case event.Kind == trace.Given && claim.ShownBy(withoutPrompts(event.Value)):
 			return true
 		// A record does not say what it is, but the name of the operation that returned it does.
 		case event.Call != nil && claim.ShownBy(map[string]any{event.Call.Op: event.Call.Response}):
@@ -44,6 +44,15 @@ func isSupported(e *evidence, d *trace.Delivery, claim reply.Claim) bool {
 		}
 	}
 	return false
+}
+
+// withoutPrompts takes the system prompts out of a transcript. A prompt may spell out the words in which to report
+// an action, and those show nothing.
+func withoutPrompts(given any) any {
+	return value.Map(given, func(_ value.Loc, v any) (any, bool) {
+		message, _ := v.(map[string]any)
+		return nil, message["role"] == "system"
+	})
 }
 
 // actionsTaken returns the writes that took effect, under each of their names, and the handoffs.
@@ -60,7 +69,9 @@ func actionsTaken(e *evidence) (taken []reply.Write) {
 		}
 	}
 	for _, h := range e.handoffs {
-		taken = append(taken, reply.Write{Name: "transfer_to_" + h.To})
+		if h.From != "" { // Being given the work by a user is no transfer.
+			taken = append(taken, reply.Write{Name: "transfer_to_" + h.To})
+		}
 	}
 	return taken
 }

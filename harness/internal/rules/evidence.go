@@ -70,6 +70,17 @@ func when(holds bool, evidence need) need {
 	return 0
 }
 
+// applies reports whether a rule is to look at a handoff, or at the whole trace if h is nil.
+func (e *evidence) applies(rule string, h *handoff) bool {
+	switch {
+	case e.Applies == nil:
+		return true
+	case h == nil || h.has&contract == 0:
+		return e.Applies(rule, nil)
+	}
+	return e.Applies(rule, h.contract)
+}
+
 // replyOf returns what a delivery's reply means, under the contract of the handoff that it answers.
 func (e *evidence) replyOf(d *trace.Delivery) *reply.Reply {
 	if e.replies[d] == nil {

@@ -28,6 +28,9 @@ type Contracts struct {
 	Task TaskTerms
 	// Waive excuses rules in the whole trace. A contract's own waivers apply to its handoff.
 	Waive []project.Waiver
+	// Applies, if set, chooses the rules. It gets the contract under which a handoff is looked at, or nil if there
+	// is none or the rule looks at the whole trace.
+	Applies func(rule string, under *project.Contract) bool
 
 	// Records is the data that the mocks started with.
 	Records *provenance.Records

@@ -76,12 +76,12 @@ func (r Rule) apply(current stage, e *evidence, found *findings) {
 	for _, c := range r.checks {
 		switch {
 		case c.when != current:
-		case c.onTrace != nil && c.needs&^e.has == 0:
+		case c.onTrace != nil && c.needs&^e.has == 0 && e.applies(r.Name, nil):
 			found.handoff = nil
 			c.onTrace(e, found)
 		case c.onHandoff != nil:
 			for _, h := range e.handoffs {
-				if c.needs&^h.has == 0 && c.unless&h.has == 0 {
+				if c.needs&^h.has == 0 && c.unless&h.has == 0 && e.applies(r.Name, h) {
 					found.handoff = h
 					c.onHandoff(h, found)
 				}
