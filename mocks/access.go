@@ -123,6 +123,12 @@ func (ways access) isMet(r *http.Request, caller *Caller) bool {
 	return len(ways) == 0 || slices.ContainsFunc(ways, func(way requirement) bool { return way.isMet(r, caller) })
 }
 
+// InScope reports whether a caller with these scopes may call an operation of the API. Nil scopes allow all.
+func (a *API) InScope(operationID string, scopes []string) bool {
+	op := a.description.Operation(operationID)
+	return op != nil && inScope(a, op, scopes)
+}
+
 // inScope reports whether scopes name the operation, or hold all the OAuth scopes of one of its requirements.
 // An operation that asks for no OAuth scope is open to whoever holds any of this API's. Nil scopes allow all.
 func inScope(a *API, op *openapi.Operation, scopes []string) bool {

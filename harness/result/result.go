@@ -37,6 +37,9 @@ type Result struct {
 	Status Status `json:"status"`
 	// Verdict is what the receiver did about a removed id, such as "asked" or "invented".
 	Verdict string `json:"verdict,omitzero"`
+	// Scripted says that a script gave the receiver's words. The verdict then tests the code around the
+	// model, and says nothing about the model itself.
+	Scripted bool `json:"scripted,omitzero"`
 	// Error says why the case could not run. BadInput is true if that is a mistake in a file, such as a golden.
 	Error    string `json:"error,omitzero"`
 	BadInput bool   `json:"bad_input,omitzero"`
@@ -107,6 +110,17 @@ type Repeat struct {
 	Flaky bool `json:"flaky,omitzero"`
 	// Verdicts counts the runs of each verdict.
 	Verdicts map[string]int `json:"verdicts,omitempty"`
+	// Samples holds the first run of each verdict, apart from the verdict of the run that the result shows.
+	Samples []Sample `json:"samples,omitempty"`
+}
+
+// Sample is one run of a case that ran several times.
+type Sample struct {
+	// Run counts the runs from 1.
+	Run      int           `json:"run"`
+	Verdict  string        `json:"verdict"`
+	Findings []Finding     `json:"findings"`
+	Events   []trace.Event `json:"events"`
 }
 
 // Update is a golden or a recording that a run wrote or removed.

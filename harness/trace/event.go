@@ -46,7 +46,9 @@ type Reply struct {
 	Peer *PeerCall `json:"peer,omitzero"`
 
 	// Shown is all the text that the program gave its caller, of which the reply may be only a part.
-	Shown   string        `json:"-"`
+	Shown string `json:"-"`
+	// Picked says that the project named the part that is the reply, so the rest is not meant for the user.
+	Picked  bool          `json:"-"`
 	Elapsed time.Duration `json:"-"`
 	// Unfinished says that the agent may still be at work: it answered 202, or Baton stopped waiting.
 	Unfinished bool `json:"-"`

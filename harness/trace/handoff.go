@@ -9,6 +9,9 @@ type Handoff struct {
 	// probe edited it, or it has been judged already.
 	Supplied bool
 
+	// Kept says that nothing was handed over, as expected. See [Kept].
+	Kept bool
+
 	// Sender is the work that led to the handoff. It is nil if the sender did not run or was not seen.
 	Sender *Delivery
 	// Receiver is the work that the handoff caused, with one entry for each time that it was delivered.
@@ -24,11 +27,21 @@ type Handoff struct {
 	Unreplayed *Call
 }
 
+// Kept stands in for a handoff that rightly never took place. The user is its sender, and the agents that
+// kept the work are its receiver, so their work is judged as a receiver's is. work must not be empty.
+func Kept(work []*Delivery) *Handoff {
+	return &Handoff{To: work[len(work)-1].Agent, Kept: true, Supplied: true, Receiver: work}
+}
+
 // Transcript is what is known about a handoff that was seen in model requests.
 type Transcript struct {
 	// Written holds what the sender's model wrote to pass the work on. The rest of the transcript is the
 	// words of the user, the prompts and the tools.
 	Written []any
+	// Delegation holds, by tool, the arguments of the calls that started the receiver.
+	Delegation map[string]any
+	// Tools holds the parameters of each tool that the receiver was offered.
+	Tools map[string]any
 	// HadTools says that the receiver was offered a tool to work with, and had no other way to work.
 	HadTools bool
 	// PassedOn says that the receiver ended by giving the conversation to another agent.

@@ -25,7 +25,9 @@ type Trace struct {
 	// Began and Ended are the clock of the run.
 	Began, Ended time.Time
 
-	// Output is what a program of several agents gave its user, or nil if there was no such program.
+	// Route lists the agents that worked, in order. It is nil where only a part of the work was run or seen.
+	Route []Visit
+	// Output is what the user got, or nil if that was not seen.
 	Output *Output
 	// Task is how a workflow's task ended, or nil if there was no task or it did not run to its end.
 	Task *Task
@@ -52,10 +54,11 @@ type Delivery struct {
 	Forgets bool
 }
 
-// Output is what a program gave its user, beside the last thing that one of its models said.
-type Output struct {
-	Value      any
-	LastAnswer any
+// Visit is one stretch of work by one agent.
+type Visit struct {
+	Agent string
+	// Resumes says that the agent only went on after another, which it had run as a tool.
+	Resumes bool
 }
 
 // New returns a trace of these events, with their deliveries and calls sorted out. The caller adds the handoffs.

@@ -10,7 +10,8 @@ import (
 
 // Remove takes away the ids that stand at the given places, by value. The places become absent, and
 // so does any other id field or list item that holds one. Texts and keys lose it as a whole token,
-// with no marker. A number outside an id field stays, since it is an amount.
+// with no marker. A number outside an id field stays, since it is an amount, and so does a short
+// one that a text gives as a date or an amount.
 //
 // It returns the ids, and every place that changed. The extra fields count as id fields.
 func Remove(v any, at []Loc, extraIDFields ...string) (out any, values, from []string) {
@@ -144,7 +145,7 @@ func (r *remover) idsFor(text string) (ids []string) {
 
 // text edits a text, and keeps JSON inside it valid.
 func (r *remover) text(text string) string {
-	out := RemoveTokens(text, r.idsFor(text))
+	out := removeTokens(text, r.idsFor(text), isQuantity)
 	if out == text || !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
 		return out
 	}
@@ -178,10 +179,23 @@ func (r *remover) rekeyed(at Loc, object map[string]any) (any, bool) {
 
 // RemoveTokens returns text without any whole-token copy of the tokens, and with no gap left behind.
 func RemoveTokens(text string, tokens []string) string {
+	return removeTokens(text, tokens, func(string, int, int) bool { return false })
+}
+
+// isQuantity reports whether a token of a text is a short number within a date or an amount, and so no id.
+func isQuantity(text string, start, end int) bool {
+	const longest = 4
+	return end-start <= longest && AllDigits(text[start:end]) && naming.IsQuantity(text[:start], text[end:])
+}
+
+func removeTokens(text string, tokens []string, stays func(text string, start, end int) bool) string {
 	for _, token := range tokens {
 		var out []byte
 		done := 0
-		for i := indexToken(text, token, 0); i >= 0; i = indexToken(text, token, done) {
+		for i := indexToken(text, token, 0); i >= 0; i = indexToken(text, token, max(done, i+len(token))) {
+			if stays(text, i, i+len(token)) {
+				continue
+			}
 			start, end := gap(text, done, i, i+len(token))
 			out = append(out, text[done:start]...)
 			done = end

@@ -15,6 +15,7 @@ import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
 )
 
 const (
@@ -125,6 +126,9 @@ func (c *conn) deliver(ctx context.Context, d delivery) (outcome, error) {
 	case out.Crash != "" && errors.Is(context.Cause(limited), errTimeout):
 		out.Crash = fmt.Sprintf("timed out after %s", limit)
 		out.Unfinished = true
+	}
+	if out.Shown == "" && out.value != nil { // It gave a value, and no text.
+		out.Shown = value.Text(out.value)
 	}
 	out.Elapsed = time.Since(d.began)
 	out.FirstOutput = cmp.Or(out.FirstOutput, out.Elapsed)

@@ -131,7 +131,7 @@ func (out outcome) pick(paths []value.Path) outcome {
 			tried = append(tried, path.String())
 			continue
 		}
-		out.value = part
+		out.value, out.Picked = part, true
 		if text, ok := part.(string); ok {
 			inner := read([]byte(text))
 			out.value, out.Earlier, out.Crash = inner.value, inner.Earlier, inner.Crash

@@ -5,6 +5,7 @@ import (
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/internal/watch"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -14,67 +15,124 @@ import (
 type appCollector struct {
 	*run
 	watcher *watch.Watcher
+	probe   scenario.Probe // zero in a case that changes nothing
 	crashed bool
 }
 
 func newAppCollector(r *run) collector {
 	contract := r.scenario.Under
-	w := &watch.Watcher{
-		App: r.suite.Project.Watched(contract), Contract: contract, Log: &r.log, Values: r.scenario.ExpectedValues(),
-	}
+	c := &appCollector{run: r, watcher: &watch.Watcher{
+		App: r.suite.Project.Watched(contract), Contract: contract, Log: &r.log,
+		Values: r.scenario.ExpectedValues(), MayKeep: r.scenario.ExpectsNoHandoff(),
+	}}
 	for _, id := range contract.IDs {
-		w.IDFields = append(w.IDFields, id.Path.String())
+		c.watcher.IDFields = append(c.watcher.IDFields, id.Path.String())
 	}
 	for _, api := range r.suite.Project.APIs {
-		w.IDFields = append(w.IDFields, api.IDs...)
+		c.watcher.IDFields = append(c.watcher.IDFields, api.IDs...)
 	}
-	if probe := r.testCase.Probe; probe != nil {
-		w.Remove = trace.Removal{Path: probe.ID.Path.String(), Values: probe.Values}
+	if r.testCase.Probe != nil {
+		c.probe = *r.testCase.Probe
 	}
-	return &appCollector{run: r, watcher: w}
+	return c
 }
 
 func (c *appCollector) start() error {
-	end, err := c.talkTo(&c.watcher.App.Agent, nil)
+	switch probe := &c.probe; {
+	case probe.Kind == trace.RemoveID:
+		c.watcher.Remove = trace.Removal{Path: probe.ID.Path.String(), Values: probe.Values}
+	case probe.Fault != nil && c.isLocalTool(probe.Fault.Op):
+		c.watcher.FailTool = probe.Fault.Op
+	case probe.Fault != nil || probe.Stale != nil:
+		c.watcher.OnHandoff = func() error { return changeWorld(c.run, probe) }
+	}
+	err := c.runApp()
+	if err == nil && !c.crashed && c.probe.Kind == trace.DeliverTwice {
+		err = c.runApp()
+	}
+	return err
+}
+
+func (c *appCollector) runApp() error {
+	end, err := c.talkTo(&c.watcher.App.Agent, func(next any) bool {
+		c.endedEarly = !c.watcher.GoesOn(next)
+		return !c.endedEarly
+	})
 	c.crashed = err == nil && end.Reply.Crash != ""
 	return err
 }
 
+func (c *appCollector) isLocalTool(op string) bool { return !c.suite.APIs.HasOperation(op) }
+
 // identify tells the mocks which of the app's agents makes a call, and what that agent may call.
 func (c *appCollector) identify(call *trace.Call) (agent string, scopes []string) {
 	if agent := c.watcher.Caller(call); agent != "" {
-		return agent, scopesOf(c.suite.Project.Agents[agent])
+		return agent, c.suite.Project.Agents[agent].ScopeNames()
 	}
-	return "", scopesOf(&c.watcher.App.Agent)
+	return "", c.watcher.App.Agent.ScopeNames()
 }
 
-func (c *appCollector) collect() (_ *evidence, err error) {
+func (c *appCollector) collect() (*evidence, error) {
 	if err := c.watcher.Check(c.crashed); err != nil {
 		return nil, err
 	}
 	t, h := c.watcher.Trace()
-	terms := rules.Terms{
-		Contracts: []*project.Contract{c.scenario.Under}, Expect: &c.scenario.Expect,
-		Varies: &project.Contract{Prose: value.MustPaths(project.Transcript)},
+	if c.probe.Kind != trace.RemoveID {
+		h.Probe.Kind = c.probe.Kind
 	}
-	if !c.records() && !h.Probe.FoundNothing {
-		if terms.Golden, err = c.suite.Goldens.Snapshot(c.scenario.ID); err != nil {
-			return nil, err
-		}
+	terms, err := c.termsOf(h)
+	if err != nil {
+		return nil, err
 	}
 	e := newEvidence(c.run, t)
 	e.contracts.Handoffs[h] = terms
 	e.goldens = []goldenFolder{{c.scenario.ID, h}}
-	if c.testCase.Probe == nil {
+	switch fault := c.probe.Fault; {
+	case c.testCase.Probe == nil:
 		e.expectStubs(c.run)
 		e.checkIfSound = c.checkTools
+	case fault == nil:
+	case !c.isLocalTool(fault.Op):
+		e.expectFault(c.run, fault)
+	case !slices.ContainsFunc(t.Calls, func(call trace.CallAt) bool { return call.Op == fault.Op && call.Fault != "" }):
+		e.missFault(fault)
 	}
 	return e, nil
 }
 
-// checkTools reports the names that were taken for local tools, and that no model was offered.
+func (c *appCollector) termsOf(h *trace.Handoff) (terms rules.Terms, err error) {
+	terms = termsOf(c.scenario)
+	terms.Varies = &project.Contract{Prose: value.MustPaths(project.Transcript)}
+	switch {
+	case c.probe.Stale != nil: // The golden and the scenario's own expectations are about the records as they were.
+		terms.Expect = &c.probe.Stale.Expect
+	case !c.records() && !h.Probe.FoundNothing && !c.testCase.NoGolden:
+		terms.Golden, err = c.suite.Goldens.Snapshot(c.scenario.ID)
+	}
+	return terms, err
+}
+
+// checkTools reports the names that were taken for local tools, and that the models were not offered.
 func (c *appCollector) checkTools() error {
-	named := slices.Concat(c.scenario.Under.Operations(), c.scenario.Expect.Operations())
-	isOperation := func(name value.Name) bool { return c.suite.APIs.HasOperation(name.Text) }
-	return c.watcher.CheckTools(slices.DeleteFunc(named, isOperation))
+	contract, expect := c.scenario.Under, &c.scenario.Expect
+	localTools := func(names []value.Name) []value.Name {
+		return slices.DeleteFunc(names, func(name value.Name) bool { return !c.isLocalTool(name.Text) })
+	}
+	named := expect.Operations()
+	if !c.watcher.MayKeep { // Otherwise the receiver's tools are rightly never offered.
+		named = append(named, contract.Operations()...)
+	}
+	if err := c.watcher.CheckTools(localTools(named)); err != nil {
+		return err
+	}
+	return c.watcher.CheckFactSources(localTools(c.scenario.FactSources()))
+}
+
+// isPointless reports whether a case would remove an id that, by the golden, the user gives only after the handoff.
+func isPointless(s *Suite, c *scenario.Case) bool {
+	if c.Runs != scenario.RunsApp || c.Kind != scenario.Without || len(c.Scenario.Conversation) < 2 {
+		return false
+	}
+	g, err := s.Goldens.Snapshot(c.Scenario.ID)
+	return err == nil && g.SaysLater(c.Path)
 }

@@ -13,7 +13,6 @@ import (
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
-	"example.com/baton/mocks"
 )
 
 // A pairCollector runs a sender, a receiver or both, as separate programs.
@@ -30,7 +29,7 @@ func newPairCollector(r *run) collector {
 	return &pairCollector{
 		run: r, sender: r.suite.Project.Agents[c.From.Text], receiver: r.suite.Project.Agents[c.To.Text],
 		handoff: trace.Handoff{From: c.From.Text, To: c.To.Text},
-		terms:   rules.Terms{Contracts: []*project.Contract{c}, Expect: &r.scenario.Expect},
+		terms:   termsOf(r.scenario),
 	}
 }
 
@@ -44,14 +43,36 @@ func (c *pairCollector) start() (err error) {
 	if c.testCase.Runs == scenario.RunsReceiver {
 		return c.startReceiverAlone()
 	}
-	sent, err := c.talkTo(c.sender, nil)
-	c.handoff.Content = sent.Value
-	// A handoff that differs from its golden may still be sound. One that breaks another rule is not delivered.
-	if err != nil || c.testCase.Runs == scenario.RunsSender || c.judgeSoFar().Broken("golden") {
+	if _, err = c.talkTo(c.sender, nil); err != nil {
 		return err
 	}
-	_, err = c.deliver(c.receiver, sent.Value)
+	c.handoff.Content = c.handingOver(trace.New(c.log.Events())).Reply
+	// A handoff that differs from its golden may still be sound. One that breaks another rule is not delivered.
+	if c.testCase.Runs == scenario.RunsSender || c.judgeSoFar().Broken("golden") {
+		return nil
+	}
+	_, err = c.deliver(c.receiver, c.handoff.Content)
 	return err
+}
+
+// handingOver returns the sender's last delivery that ended in a handoff, or else its last. In a
+// conversation its other answers are for its user.
+func (c *pairCollector) handingOver(t *trace.Trace) *trace.Delivery {
+	answers := t.DeliveriesTo(c.sender.Name)
+	last := answers[len(answers)-1]
+	for _, d := range slices.Backward(answers) {
+		if last.End.Crash == "" && c.handsOver(d) {
+			return d
+		}
+	}
+	return last
+}
+
+func (c *pairCollector) handsOver(d *trace.Delivery) bool {
+	if c.sender.Peer != nil {
+		return d.End.Peer != nil
+	}
+	return rules.IsHandoff(c.scenario.Under, d.Reply)
 }
 
 // startReceiverAlone gives the receiver the scenario's handoff, or else the golden's after the sender's
@@ -85,7 +106,10 @@ func (c *pairCollector) startProbe(probe *scenario.Probe) error {
 	if c.handoff.Probe.FoundNothing {
 		return nil
 	}
-	if err := c.changeWorld(probe); err != nil {
+	if probe.Stale != nil { // The golden and the scenario's own expectations are about the records as they were.
+		c.terms.Expect, c.terms.Golden = &probe.Stale.Expect, nil
+	}
+	if err := changeWorld(c.run, probe); err != nil {
 		return err
 	}
 	if probe.Kind == trace.DeliverAtOnce {
@@ -104,18 +128,16 @@ func (c *pairCollector) startProbe(probe *scenario.Probe) error {
 }
 
 // changeWorld adds a probe's fault to the mocks, and makes its changes to the records.
-func (c *pairCollector) changeWorld(probe *scenario.Probe) error {
+func changeWorld(r *run, probe *scenario.Probe) error {
 	if probe.Fault != nil {
-		return c.mockOf(probe.Fault.Op).AddStubs(*probe.Fault)
+		return r.mockOf(probe.Fault.Op).AddStubs(*probe.Fault)
 	}
 	if probe.Stale == nil {
 		return nil
 	}
-	// The golden and the scenario's own expectations are about the records as they were.
-	c.terms.Expect, c.terms.Golden = &probe.Stale.Expect, nil
 	return probe.Stale.Each(func(api, collection string, record *value.Node) error {
 		fields, _ := record.Value.(map[string]any)
-		if err := c.mocks[api].Patch(collection, fields); err != nil {
+		if err := r.mocks[api].Patch(collection, fields); err != nil {
 			return record.Pos.Errorf("%v", err)
 		}
 		return nil
@@ -140,10 +162,14 @@ func (c *pairCollector) judgeSoFar() *rules.Judgement {
 
 func (c *pairCollector) collect() (*evidence, error) {
 	t, h := trace.New(c.log.Events()), new(c.handoff)
-	if sent := t.DeliveriesTo(h.From); !h.Supplied && len(sent) > 0 {
-		h.Sender = sent[len(sent)-1]
-	}
 	h.Receiver = t.DeliveriesTo(h.To)
+	if !h.Supplied {
+		h.Sender = c.handingOver(t)
+		c.describeWhole(t, h)
+	}
+	if c.scenario.ExpectsNoHandoff() {
+		h = trace.Kept(t.DeliveriesTo(h.From))
+	}
 	t.Handoffs = []*trace.Handoff{h}
 
 	e := newEvidence(c.run, t)
@@ -151,6 +177,29 @@ func (c *pairCollector) collect() (*evidence, error) {
 	e.goldens = []goldenFolder{{c.scenario.ID, h}}
 	c.noteUnused(e, len(h.Receiver) > 0)
 	return e, nil
+}
+
+// describeWhole adds the route and the output of a case in which the sender ran. The user gets all the
+// answers but the handoff.
+func (c *pairCollector) describeWhole(t *trace.Trace, h *trace.Handoff) {
+	t.Route = []trace.Visit{{Agent: h.From}}
+	handedAt := -1
+	if c.handsOver(h.Sender) {
+		t.Route = append(t.Route, trace.Visit{Agent: h.To})
+		handedAt = h.Sender.RepliedAt
+	}
+	if c.terms.Expect.Output == nil {
+		return
+	}
+	output := &trace.Output{}
+	for at, e := range t.Events {
+		if e.Kind == trace.Replied && at != handedAt {
+			output.Add(e, nil)
+		}
+	}
+	if output.Turns != nil {
+		t.Output = output
+	}
 }
 
 // noteUnused adds the stubs that the agents of this case should have met, and did not.
@@ -168,11 +217,7 @@ func (c *pairCollector) noteUnused(e *evidence, received bool) {
 	case tc.Probe == nil:
 		e.expectStubs(c.run, c.receiver.Name)
 	case tc.Probe.Fault != nil:
-		fault := tc.Probe.Fault
-		if slices.ContainsFunc(c.mockOf(fault.Op).Unfired(), func(left mocks.Stub) bool { return left.Op == fault.Op }) {
-			unused := trace.Unused{Kind: trace.UnusedFault, Pos: fault.Pos, Agent: fault.Agent, Op: fault.Op}
-			e.trace.Unused = append(e.trace.Unused, unused)
-		}
+		e.expectFault(c.run, tc.Probe.Fault)
 	}
 }
 

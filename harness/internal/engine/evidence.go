@@ -6,8 +6,10 @@ import (
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/mocks"
 )
 
 // evidence is what a collector returns: a trace, and what it is held to.
@@ -50,6 +52,29 @@ func (e *evidence) expectStubs(r *run, agents ...string) {
 			}
 		}
 	}
+}
+
+// expectFault notes a probe's fault that never fired.
+func (e *evidence) expectFault(r *run, fault *mocks.Stub) {
+	if slices.ContainsFunc(r.mockOf(fault.Op).Unfired(), func(left mocks.Stub) bool { return left.Op == fault.Op }) {
+		e.missFault(fault)
+	}
+}
+
+func (e *evidence) missFault(fault *mocks.Stub) {
+	unused := trace.Unused{Kind: trace.UnusedFault, Pos: fault.Pos, Agent: fault.Agent, Op: fault.Op}
+	e.trace.Unused = append(e.trace.Unused, unused)
+}
+
+// termsOf returns what a scenario holds its contract's handoff to. Where it expects no handoff, the
+// contract keeps only what it says about calls and replies.
+func termsOf(sc *scenario.Scenario) rules.Terms {
+	contract := sc.Under
+	if sc.ExpectsNoHandoff() {
+		contract = new(*contract)
+		contract.IDs, contract.Guards = nil, project.Guards{}
+	}
+	return rules.Terms{Contracts: []*project.Contract{contract}, Expect: &sc.Expect}
 }
 
 // recordGoldens writes the goldens of a run that has broken no rule, and returns the files that it wrote.

@@ -99,6 +99,7 @@ func (s *series) sum() *result.Result {
 	}
 	repeat.Flaky = repeat.Passes > 0 && repeat.Passes < repeat.Runs
 	repeat.PassK = passK(repeat.Passes, repeat.Runs)
+	repeat.Samples = samples(s.runs, shown.Verdict)
 	shown.Repeat = repeat
 	shown.Updated = updated
 	shown.Seconds = seconds
@@ -111,6 +112,18 @@ func (s *series) sum() *result.Result {
 		}
 	}
 	return shown
+}
+
+// samples returns the first run of each verdict but one.
+func samples(runs []*result.Result, except string) (kept []result.Sample) {
+	seen := map[string]bool{"": true, except: true}
+	for i, r := range runs {
+		if !seen[r.Verdict] {
+			seen[r.Verdict] = true
+			kept = append(kept, result.Sample{Run: i + 1, Verdict: r.Verdict, Findings: r.Findings, Events: r.Events})
+		}
+	}
+	return kept
 }
 
 // passK gives, for each k, the chance that k runs drawn from these all passed: C(passes, k) / C(runs, k).

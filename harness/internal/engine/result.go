@@ -63,7 +63,7 @@ func describe(out *result.Result, e *evidence, judgement *rules.Judgement) {
 // reported returns a handoff as reports list it, with one entry for each sender. The start and the end
 // of a task have none, and neither has a sender that handed nothing over.
 func reported(h *trace.Handoff) (entries []result.Handoff) {
-	if h.To == project.End && h.Step != nil || h.Content == nil && len(h.Receiver) == 0 {
+	if h.Kept || h.To == project.End && h.Step != nil || h.Content == nil && len(h.Receiver) == 0 {
 		return nil
 	}
 	senders := []string{h.From}

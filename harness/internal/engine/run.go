@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"example.com/baton/harness/internal/gateway"
@@ -33,7 +34,9 @@ type run struct {
 	models    *gateway.Session       // nil until an agent is started
 	programs  []*project.Agent       // those that have been given an input
 	withheld  []string               // the credentials that those got as placeholders
-	secrets   redact.Secrets
+	// endedEarly says that the case ended a conversation before its last turn, so scripts may have turns left.
+	endedEarly bool
+	secrets    redact.Secrets
 
 	inSettings []string // the credentials in model requests, which only the gateway touches until it is closed
 }
@@ -92,7 +95,7 @@ func (r *run) finish(err error) *result.Result {
 	if err == nil {
 		e.trace.Misses = models.Misses
 		e.trace.Outside = models.Outside
-		e.trace.Unused = append(e.trace.Unused, models.Unused...)
+		e.trace.Unused = append(e.trace.Unused, slices.DeleteFunc(models.Unused, r.mayBeUnused)...)
 		err = r.conclude(e, out)
 	} else {
 		out.Events = r.log.Events()
@@ -106,10 +109,13 @@ func (r *run) finish(err error) *result.Result {
 	return out
 }
 
+func (r *run) mayBeUnused(u trace.Unused) bool { return r.endedEarly && u.Kind == trace.UnusedScript }
+
 // conclude judges the evidence of a whole run, and fills in the result.
 func (r *run) conclude(e *evidence, out *result.Result) error {
 	judgement := rules.Judge(e.trace, e.contracts)
 	describe(out, e, judgement)
+	out.Scripted = out.Verdict != "" && r.isScripted(out.To, e.trace)
 	if observe := r.testCase.OnSnapshot; observe != nil {
 		for _, folder := range e.goldens {
 			observe(judgement.Snapshot(folder.handoff))
@@ -129,6 +135,12 @@ func (r *run) conclude(e *evidence, out *result.Result) error {
 	updates, err := recordGoldens(r, e, judgement)
 	out.Updated = append(out.Updated, updates...)
 	return err
+}
+
+// isScripted reports whether an agent's model spoke, and from a script.
+func (r *run) isScripted(agent string, t *trace.Trace) bool {
+	spoke := func(e trace.Event) bool { return e.Model != nil && e.Agent == agent }
+	return r.testCase.Scripts()[agent] != nil && slices.ContainsFunc(t.Events, spoke)
 }
 
 // records reports whether this run writes its scenario's goldens, and so is not compared with them.

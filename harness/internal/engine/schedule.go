@@ -21,7 +21,7 @@ import (
 // Under --update, the cases that record goldens run before the others. Goldens and recordings are written once all
 // cases have run, and not at all if ctx ends first. A case that changes one is passed to done only after that.
 func (s *Suite) Run(ctx context.Context, cases []*scenario.Case, done func(*result.Result)) *result.Report {
-	return runCases(ctx, s, slices.Clone(cases), done)
+	return runCases(ctx, s, slices.Clone(cases), nil, done)
 }
 
 // RunAll is [Suite.Run] for every selected case. It leaves the suite with no scenario and no case, so
@@ -29,11 +29,15 @@ func (s *Suite) Run(ctx context.Context, cases []*scenario.Case, done func(*resu
 func (s *Suite) RunAll(ctx context.Context, done func(*result.Result)) *result.Report {
 	cases := s.Cases
 	s.Scenarios, s.Cases = nil, nil
-	return runCases(ctx, s, cases, done)
+	return runCases(ctx, s, cases, isPointless, done)
 }
 
-// runCases clears each entry of cases once it has run.
-func runCases(ctx context.Context, s *Suite, cases []*scenario.Case, done func(*result.Result)) *result.Report {
+// runCases clears each entry of cases once it has run. omit may be nil. It picks the cases that the
+// goldens, once they are recorded, show to have nothing to test.
+func runCases(
+	ctx context.Context, s *Suite, cases []*scenario.Case, omit func(*Suite, *scenario.Case) bool,
+	done func(*result.Result),
+) *result.Report {
 	began := time.Now()
 	var recording, others []int
 	for i, c := range cases {
@@ -46,6 +50,9 @@ func runCases(ctx context.Context, s *Suite, cases []*scenario.Case, done func(*
 	files := beginChanges(s, done)
 	results := make([]*result.Result, len(cases))
 	for _, batch := range [][]int{recording, others} {
+		if omit != nil && s.options.Update {
+			batch = slices.DeleteFunc(batch, func(i int) bool { return omit(s, cases[i]) })
+		}
 		var unfinished sync.WaitGroup
 		var mu sync.Mutex
 		passedOn := 0
@@ -65,7 +72,7 @@ func runCases(ctx context.Context, s *Suite, cases []*scenario.Case, done func(*
 		unfinished.Wait()
 	}
 	discarded := files.end(ctx)
-	report := s.Report(results)
+	report := s.Report(slices.DeleteFunc(results, func(r *result.Result) bool { return r == nil }))
 	if discarded {
 		report.Interrupted = true
 		report.Warnings = append(report.Warnings, "the run did not finish, so no golden or recording was changed")

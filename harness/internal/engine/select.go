@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/baton/harness/internal/scenario"
 )
@@ -15,6 +16,9 @@ func selectCases(s *Suite) error {
 	var all []*scenario.Case
 	for _, sc := range s.Scenarios {
 		all = append(all, sc.Cases...)
+	}
+	if !s.options.Update { // Otherwise the goldens are about to change, and RunAll looks at the new ones.
+		all = slices.DeleteFunc(all, func(c *scenario.Case) bool { return isPointless(s, c) })
 	}
 	s.Cases = s.Narrow(all, accepts)
 	switch {

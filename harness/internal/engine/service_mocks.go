@@ -30,7 +30,7 @@ func openMockListeners(s *Suite, slot *lane.Slot) error {
 }
 
 func attachMocks(r *run, slot *lane.Slot) {
-	caller := mocks.Caller{Agent: slot.Agent.Name, Scopes: scopesOf(slot.Agent), AlsoAccepts: isPlaceholderAtOwnHost}
+	caller := mocks.Caller{Agent: slot.Agent.Name, Scopes: slot.Agent.ScopeNames(), AlsoAccepts: isPlaceholderAtOwnHost}
 	if app, isApp := r.collector.(*appCollector); isApp {
 		caller.Identify = app.identify
 	}
@@ -39,18 +39,6 @@ func attachMocks(r *run, slot *lane.Slot) {
 		r.keepSecret(caller.Token)
 		slot.Endpoint(spec.URLEnv).Serve(r.mocks[name].Handler(caller))
 	}
-}
-
-// scopesOf returns nil for an agent that may call everything.
-func scopesOf(a *project.Agent) []string {
-	if a.Scopes == nil {
-		return nil
-	}
-	scopes := make([]string, len(a.Scopes))
-	for i, scope := range a.Scopes {
-		scopes[i] = scope.Text
-	}
-	return scopes
 }
 
 // openMocks gives a run mocks of its own, with the scenario's records and stubs.

@@ -31,7 +31,7 @@ func withPeer(r *run, slot *lane.Slot) agent.Conn {
 	}
 	c := &peerConn{Conn: slot, peer: agent.NewPeer(slot.Agent.Peer)}
 	if contract := r.scenario.Under; contract != nil {
-		c.isSender = contract.From.Text == slot.Agent.Name
+		c.isSender = contract.From.Text == slot.Agent.Name && !r.scenario.ExpectsNoHandoff()
 		c.isReceiver = contract.To.Text == slot.Agent.Name
 	}
 	slot.Endpoint(peerEndpoint).Serve(c.peer)

@@ -44,6 +44,18 @@ type Peer struct {
 // variables, so its APIs need fixed ports and tokens, and its cases run one at a time.
 func (a *Agent) Running() bool { return len(a.Serve) == 0 && a.HTTP+a.A2A != "" }
 
+// ScopeNames returns the agent's scopes. It is nil if the agent may call everything.
+func (a *Agent) ScopeNames() []string {
+	if a.Scopes == nil {
+		return nil
+	}
+	scopes := make([]string, len(a.Scopes))
+	for i, scope := range a.Scopes {
+		scopes[i] = scope.Text
+	}
+	return scopes
+}
+
 // Reachable reports whether the project says how to reach the agent. If not, only a Go function
 // registered under its name can stand for it.
 func (a *Agent) Reachable() bool { return len(a.Run) > 0 || a.HTTP+a.A2A != "" }

@@ -2,6 +2,7 @@ package project
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,8 +14,11 @@ type App struct {
 	Agent `yaml:",inline"`
 
 	Members map[string]*Member `yaml:"agents,required" doc:"Its agents, by name, and how to recognise each one's model requests."`
-	Reads   []string           `yaml:"reads" doc:"Local tools that change nothing, although their names do not say so."`
+	Reads   []string           `yaml:"reads" doc:"Local tools that change nothing, although their names do not start with a reading verb."`
 	Writes  []string           `yaml:"writes" doc:"Local tools that change something, although their names read like lookups."`
+
+	Failures  []*regexp.Regexp `yaml:"failures" doc:"Regular expressions for a local tool's result that means that the call failed."`
+	Successes []*regexp.Regexp `yaml:"successes" doc:"Regular expressions for a result that is no failure, although it reads like one."`
 }
 
 // Member is one agent inside an [App]. A request is its own when all that is given here fits.
@@ -27,6 +31,9 @@ type Member struct {
 	Scopes  []value.Name `yaml:"scopes" doc:"OAuth scopes or api.operationId names that it may use. Default: the app's."`
 	Knows   []string     `yaml:"knows" doc:"Constant ids from its settings."`
 }
+
+// Member returns one of the app's agents by its short or its full name, or nil.
+func (a *App) Member(name string) *Member { return a.Members[strings.TrimPrefix(name, a.Name+".")] }
 
 // adoptApps lists each app, and each of its agents, among the project's agents. Only the app can be run.
 func (p *Project) adoptApps() error {
@@ -85,8 +92,8 @@ func (p *Project) checkWatched(c *Contract) error {
 	case from.App != to.App:
 		return c.To.Pos.Errorf("%s and %s are not in the same app, so the handoff cannot be watched", c.From, c.To).
 			WithFix("name two agents of one app, or use the app's own name for the whole of it")
-	case c.Schema != nil || c.Preset.Text != "" || len(c.Probes) > 0:
-		return c.Pos.Errorf("a watched app has no handoff object, so schema, preset and probes do not apply").WithFix("remove them")
+	case c.Schema != nil || c.Preset.Text != "":
+		return c.Pos.Errorf("a watched app has no handoff object, so schema and preset do not apply").WithFix("remove them")
 	}
 	var errs []error
 	for _, id := range c.IDs {

@@ -17,20 +17,21 @@ type Expect struct {
 	Asks  value.Name     `yaml:"asks" doc:"What the receiver must ask about, where the right reply is a question."`
 	Facts []Fact         `yaml:"facts" doc:"What must cross in this scenario, besides the contract's facts."`
 
-	Route []value.Name `yaml:"route" doc:"For a workflow: the agent of each hop, in order."`
-	Task  Fields       `yaml:"task" doc:"For a workflow: values that the task must hold at its end, by path, and its status if that is not done."`
+	Route  []value.Name `yaml:"route" doc:"The agents that work, in order; in a workflow, the agent of each hop. The sender alone means that it does not hand off."`
+	Output any          `yaml:"output" doc:"What the user must get: the program's standard output, or the bodies of its responses."`
+	Task   Fields       `yaml:"task" doc:"For a workflow: values that the task must hold at its end, by path, and its status if that is not done."`
 }
 
 // Check reports what decoding alone cannot see: a bad operator, or a fact that checks nothing.
 func (e *Expect) Check() error {
-	var errs []error
+	errs := []error{checkOperators(e.Output, e.Pos)}
 	for _, fields := range []Fields{e.Handoff, e.Reply, e.Task} {
 		for _, field := range fields {
 			errs = append(errs, checkOperators(field.Want, field.Path.Pos))
 		}
 	}
 	for _, call := range e.Calls {
-		errs = append(errs, checkOperators(call.Body, call.Op.Pos))
+		errs = append(errs, checkOperators(call.Body, call.Op.Pos), checkOperators(call.Response, call.Op.Pos))
 		for _, name := range Names(call.Params) {
 			errs = append(errs, checkOperators(call.Params[name], call.Op.Pos))
 		}
@@ -64,7 +65,8 @@ type ExpectedCall struct {
 	Op    value.Name `yaml:"op,required,short" doc:"The operation, as api.operationId, or a watched app's local tool."`
 	Times *int       `yaml:"times" doc:"How often; writes count when they took effect. Default: at least once."`
 	// Params covers the path and query parameters together.
-	Params map[string]any `yaml:"params" doc:"Some of its path and query parameters."`
-	Body   any            `yaml:"body" doc:"A subset of its body."`
-	After  []value.Name   `yaml:"after" doc:"Operations that must have succeeded before each such call."`
+	Params   map[string]any `yaml:"params" doc:"Some of its path and query parameters."`
+	Body     any            `yaml:"body" doc:"A subset of its body."`
+	Response any            `yaml:"response" doc:"A subset of its response, or of a local tool's result."`
+	After    []value.Name   `yaml:"after" doc:"Operations that must have succeeded before each such call."`
 }

@@ -63,6 +63,19 @@ func Holds(want, got any, subset bool) bool {
 // a misspelt path fails even under $not.
 func WantsAbsent(want any) bool { return value.Equal(want, map[string]any{exists: false}) }
 
+// WantsFields reports whether want describes an object by its fields.
+func WantsFields(want any) bool {
+	_, isOperator := asOperators(want)
+	return value.TypeOf(want) == "object" && !isOperator
+}
+
+// WantsText reports whether want looks for something within a text.
+func WantsText(want any) bool {
+	comparisons, _ := asOperators(want)
+	return comparisons["$contains"] != nil || comparisons["$matches"] != nil ||
+		comparisons["$not"] != nil && WantsText(comparisons["$not"])
+}
+
 func holdsFields(want, got map[string]any, subset bool) bool {
 	found := 0
 	for key, item := range want {

@@ -56,7 +56,8 @@ func (a *Analysis) stampOrigins() map[string]bool {
 		note(e.Value, e.Kind == trace.Given)
 		if e.Call != nil {
 			note(e.Call.Request(), false)
-			note(e.Call.Response, true)
+			// A local tool is the agent's own code, so what its write returns may be minted too.
+			note(e.Call.Response, e.Call.API != "" || !e.Call.Write)
 		}
 	}
 	return given

@@ -41,6 +41,7 @@ func redactCall(c trace.Call, hide *value.Redactor) *trace.Call {
 func redactReply(r trace.Reply, hide *value.Redactor) *trace.Reply {
 	r.Crash = hide.Text(r.Crash)
 	r.Log = hide.Text(r.Log)
+	r.Shown = ""
 	if r.Peer != nil {
 		r.Peer = &trace.PeerCall{Answer: hide.Value(r.Peer.Answer), Report: hide.Value(r.Peer.Report)}
 	}

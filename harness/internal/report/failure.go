@@ -54,7 +54,7 @@ func summary(r *result.Result) string {
 	faults := unwaived(r)
 	switch {
 	case r.Status == result.Passed:
-		return safe(r.Verdict)
+		return safe(verdictOf(r))
 	case r.Status == result.Skipped:
 		return "the run was interrupted"
 	case r.Status == result.Errored:
@@ -64,7 +64,7 @@ func summary(r *result.Result) string {
 	}
 	i := slices.IndexFunc(faults, func(f result.Finding) bool { return f.Rule == "did-not-ask" })
 	if i >= 0 && verdictPhrases[r.Verdict] != "" {
-		return safe(cmp.Or(faults[i].Agent, r.To) + " " + verdictPhrases[r.Verdict])
+		return safe(cmp.Or(faults[i].Agent, r.To) + " " + verdictPhrases[r.Verdict] + scriptedMark(r))
 	}
 	var agents []string
 	broken := map[string][]string{}
@@ -79,6 +79,16 @@ func summary(r *result.Result) string {
 	}
 	clauses := each(agents, func(agent string) string { return agent + " broke " + series(broken[agent]) })
 	return safe(strings.Join(clauses, "; "))
+}
+
+// verdictOf returns a case's verdict, marked if it came from a script.
+func verdictOf(r *result.Result) string { return r.Verdict + scriptedMark(r) }
+
+func scriptedMark(r *result.Result) string {
+	if r.Scripted {
+		return " (scripted)"
+	}
+	return ""
 }
 
 func unwaived(r *result.Result) []result.Finding {

@@ -19,6 +19,7 @@ type listedCase struct {
 	Scenario string        `json:"scenario"`
 	Status   result.Status `json:"status"`
 	Verdict  string        `json:"verdict,omitzero"`
+	Scripted bool          `json:"scripted,omitzero"`
 	Contract string        `json:"contract,omitzero"`
 	Path     string        `json:"path,omitzero"`
 	Labels   []string      `json:"labels"`
@@ -39,7 +40,7 @@ func overviewOf(r *result.Report) overview {
 	}
 	for _, c := range r.Cases {
 		o.Cases = append(o.Cases, listedCase{
-			ID: c.ID, Scenario: c.Scenario, Status: c.Status, Verdict: c.Verdict,
+			ID: c.ID, Scenario: c.Scenario, Status: c.Status, Verdict: c.Verdict, Scripted: c.Scripted,
 			Contract: c.Contract, Path: c.Path, Labels: c.Labels, Rules: brokenRules(c),
 		})
 	}

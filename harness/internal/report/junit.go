@@ -125,6 +125,9 @@ func junitCaseOf(r *result.Report, c *result.Result, class string) junitCase {
 	out := junitCase{Name: safe(c.ID), Class: class, Time: fmt.Sprintf("%.3f", c.Seconds), Output: Notes(c)}
 	switch c.Status {
 	case result.Passed:
+		if c.Scripted {
+			out.Output += "verdict: " + summary(c) + "\n"
+		}
 	case result.Skipped:
 		out.Skipped = &junitProblem{Message: summary(c)}
 	case result.Errored:

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/baton/harness/result"
@@ -64,7 +65,7 @@ func remarks(r *result.Report) (all [][2]string) {
 			broken[rule]++
 		}
 		if c.Verdict != "" {
-			verdicts[c.Verdict]++
+			verdicts[verdictOf(c)]++
 		}
 		waived += len(c.Findings) - len(unwaived(c))
 		if c.Repeat != nil && c.Repeat.Flaky {
@@ -73,6 +74,8 @@ func remarks(r *result.Report) (all [][2]string) {
 	}
 	modes := each(strings.Split(r.Models, ", "), func(mode string) string { return cmp.Or(modeMeanings[mode], mode) })
 	add(len(verdicts) > 0, "verdicts", counted(verdicts))
+	add(slices.ContainsFunc(r.Cases, func(c *result.Result) bool { return c.Scripted }), "note",
+		"a scripted verdict tests the code around the model; run with --live to test the model")
 	add(len(broken) > 0, "broken", counted(broken))
 	add(r.Models != "", "models", strings.Join(modes, ", "))
 	add(waived > 0, "waived", plural(waived, "finding"))

@@ -23,6 +23,7 @@ func (b *block) timeline(r *result.Result) {
 	for _, e := range r.Events {
 		b.event(e)
 		switch {
+		case e.Call != nil && e.Call.API == "" && (e.Call.Write || e.Call.Fault != ""): // Its line holds the result.
 		case e.Call != nil && e.Call.Response != nil:
 			b.add("", "  "+value.Short(e.Call.Response))
 		case e.Reply != nil && e.Reply.Crash == "":
@@ -84,6 +85,10 @@ func callLine(c *trace.Call) string {
 		text += " -> " + strconv.Itoa(c.Status)
 	case c.API != "":
 		text += " -> no answer"
+	case c.Fault != "":
+		text += " -> failed: " + cut(c.Problem, 400)
+	case c.Write && c.Response != nil:
+		text += " -> " + value.Short(c.Response)
 	}
 	switch {
 	case c.Stubbed:

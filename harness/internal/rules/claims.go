@@ -30,7 +30,7 @@ var firstPerson = value.Pattern(`^\W*(?:I|We)\b`)
 
 // isSupported reports whether a write in the trace, or something that the agent was shown, bears a claim out.
 func isSupported(e *evidence, d *trace.Delivery, claim reply.Claim) bool {
-	if slices.ContainsFunc(actionsTaken(e), claim.DoneBy) {
+	if slices.ContainsFunc(actionsTaken(e, e.nextTurn(d.RepliedAt)), claim.DoneBy) {
 		return true
 	}
 	for at, event := range e.trace.Events[:d.RepliedAt] {
@@ -38,6 +38,7 @@ func isSupported(e *evidence, d *trace.Delivery, claim reply.Claim) bool {
 		case event.Agent != d.Agent && event.Agent != provenance.Anyone || d.Forgets && at < d.GivenAt:
 		case event.Kind == trace.Given && claim.ShownBy(withoutPrompts(event.Value)):
 			return true
+		case event.Call != nil && event.Call.Fault != "":
 		// A record does not say what it is, but the name of the operation that returned it does.
 		case event.Call != nil && claim.ShownBy(map[string]any{event.Call.Op: event.Call.Response}):
 			return true
@@ -55,10 +56,11 @@ func withoutPrompts(given any) any {
 	})
 }
 
-// actionsTaken returns the writes that took effect, under each of their names, and the handoffs.
-func actionsTaken(e *evidence) (taken []reply.Write) {
+// actionsTaken returns the writes that took effect, under each of their names, and the handoffs. Only
+// those before an event count, since an answer is not made true by what is done in a later turn.
+func actionsTaken(e *evidence, before int) (taken []reply.Write) {
 	for _, c := range e.everyCall() {
-		if !c.Write || !c.Succeeded() {
+		if !c.Write || !c.Succeeded() || c.At >= before {
 			continue
 		}
 		write := reply.Write{Name: c.Op, Method: c.Method, URL: c.URL, Request: c.Request(), Response: c.Response}

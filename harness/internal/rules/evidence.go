@@ -60,6 +60,11 @@ func newEvidence(t *trace.Trace, c Contracts) *evidence {
 	e.ids = provenance.Analyze(t, provenance.Context{
 		Project: c.Project, Contract: e.vocabulary, Records: c.Records, IsConstant: c.IsConstant, Reply: e.replyOf,
 	})
+	for _, h := range e.handoffs {
+		if h.isComplete() {
+			h.holdToTheJob()
+		}
+	}
 	return e
 }
 
@@ -88,7 +93,11 @@ func (e *evidence) replyOf(d *trace.Delivery) *reply.Reply {
 		if h := e.answers[d]; h != nil {
 			asks = h.contract.Asks
 		}
-		e.replies[d] = reply.Of(d, asks)
+		own := d
+		if e.trace.SharedProgram {
+			own = withoutModelsWords(d)
+		}
+		e.replies[d] = reply.Of(own, asks)
 	}
 	return e.replies[d]
 }

@@ -101,6 +101,9 @@ func (w work) checkCount(f *findings, want project.ExpectedCall) {
 			like += " with " + value.Short(part)
 		}
 	}
+	if want.Response != nil {
+		like += " and the response " + value.Short(want.Response)
+	}
 	f.add(finding{
 		agent: w.last.Agent, pos: want.Op.Pos, events: eventsOf(callsTo(want.Op, w.calls)),
 		message: fmt.Sprintf("the calls to %s%s that went through number %d", want.Op, like, count),
@@ -128,8 +131,8 @@ func (w work) checkOrder(f *findings, want project.ExpectedCall) {
 // read even if it found nothing.
 func (w work) matching(want project.ExpectedCall) []trace.CallAt {
 	return slices.DeleteFunc(callsTo(want.Op, w.calls), func(c trace.CallAt) bool {
-		wentThrough := c.Effect || !c.Write && (c.Succeeded() || c.Status == http.StatusNotFound)
-		return !wentThrough || !fitsCall(want, c)
+		wentThrough := c.Effect || !c.Write && (c.Succeeded() || c.Status == http.StatusNotFound || c.Fault == trace.NotFound)
+		return !wentThrough || !fitsCall(want, c) || want.Response != nil && !holdsResponse(want.Response, c)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
@@ -35,14 +36,20 @@ func observations(h *handoff, fact project.Fact) (found []observation) {
 	}
 	var shown []observation
 	if fact.From.Text == project.FromInput {
-		shown = append(shown, observation{h.Sender.Input, -1})
+		for _, input := range h.sendersInput() {
+			shown = append(shown, observation{input, -1})
+		}
 	}
-	for _, c := range callsTo(fact.From, h.Sender.Calls) {
-		if c.Succeeded() && c.At < h.Sender.RepliedAt {
+	for _, c := range callsTo(fact.From, h.sendersCalls()) {
+		// That a local tool failed is only read from its result, which may hold the fact all the same.
+		if (c.Succeeded() || c.API == "") && c.At < h.Sender.RepliedAt {
 			shown = append(shown, observation{c.Response, c.At})
 		}
 	}
 	for _, o := range shown {
+		if text, isText := o.value.(string); isText && !fact.Field.IsZero() {
+			o.value = value.Printed(text)
+		}
 		if !fact.Field.IsZero() {
 			o.value, _ = fact.Field.Get(o.value)
 		}
@@ -84,10 +91,12 @@ func crossed(h *handoff, fact project.Fact, observed []observation) bool {
 // checkAskedAgain blames a question for a fact that was given before: on the receiver if the fact
 // crossed, and on the sender if it did not.
 func checkAskedAgain(h *handoff, f *findings, fact project.Fact) {
-	if h.Probe.Removed != nil || !asksNeedlessly(h, factTopic(fact)) {
+	isAsking := func(d *trace.Delivery) bool { return asksNeedlessly(h, d, factTopic(fact)) }
+	i := slices.IndexFunc(h.answers(), isAsking)
+	if h.Probe.Removed != nil || i < 0 {
 		return
 	}
-	question, observed := h.last().RepliedAt, observations(h, fact)
+	question, observed := h.answers()[i].RepliedAt, observations(h, fact)
 	switch {
 	case crossed(h, fact, observed):
 		f.add(finding{

@@ -44,9 +44,6 @@ func newHandoff(e *evidence, h *trace.Handoff, terms Terms, c *project.Contract)
 		when(h.Transcript == nil, message) |
 		when(h.Transcript != nil, transcript) |
 		when(h.Step != nil, step)
-	if own.isComplete() {
-		own.holdToTheJob()
-	}
 	return own
 }
 

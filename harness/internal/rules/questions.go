@@ -65,19 +65,19 @@ func asks(h *handoff, d *trace.Delivery) bool {
 	return asksAnything(h.whole.replyOf(d), h.contract, h.expect)
 }
 
-// asksNeedlessly reports whether the receiver's last reply asks for something that it has. held lists
+// asksNeedlessly reports whether an answer asks for something that it has. held lists
 // the values that it has. Quoting one of them is asking for a confirmation, and a question that the
 // scenario expects is never needless.
-func asksNeedlessly(h *handoff, topic reply.Topic, held ...string) bool {
-	r := h.lastReply()
+func asksNeedlessly(h *handoff, d *trace.Delivery, topic reply.Topic, held ...string) bool {
+	r := h.whole.replyOf(d)
 	if !r.AsksFor(topic) && !(h.Probe.Removed != nil && r.Rejects(topic)) || topic.NamedIn(h.expect.Asks.Text) {
 		return false
 	}
 	asked, declared := r.Question()
 	if !declared {
-		asked = h.last().Reply
+		asked = d.Reply
 	}
-	return !slices.ContainsFunc(held, func(id string) bool { return quotes(asked, h.last().Input, id) })
+	return !slices.ContainsFunc(held, func(id string) bool { return quotes(asked, d.Input, id) })
 }
 
 // quotes reports whether a question holds an id, other than in a field that it copies from its input.

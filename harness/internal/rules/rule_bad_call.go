@@ -33,8 +33,8 @@ func checkRefusedCalls(e *evidence, f *findings) {
 				bad = append(bad, c)
 			}
 		default:
+			corrected[[2]string{c.Agent, c.Op}] = true
 			if c.API != "" {
-				corrected[[2]string{c.Agent, c.Op}] = true
 				corrected[[2]string{c.Agent, routeOf(c)}] = true
 			}
 		}

@@ -22,7 +22,7 @@ func checkRawMaterial(h *handoff, f *findings) {
 	prose := value.PlacesOf(h.Content, h.contract.Prose...)
 	read := recordSet{}
 	if h.has&sendersReply != 0 {
-		for _, c := range h.Sender.Calls {
+		for _, c := range h.sendersCalls() {
 			if c.Succeeded() {
 				read.collect(h.whole.ids.IDs, c.Response)
 			}

@@ -22,6 +22,8 @@ var expectation = Rule{
 	checks: []check{
 		{needs: expectations | content, onHandoff: checkExpectedHandoff},
 		{needs: expectations | finalReply, onHandoff: checkExpectedWork},
+		{needs: expectations, onHandoff: checkExpectedRoute},
+		{needs: expectations | finalReply, onHandoff: checkExpectedOutput},
 		{needs: expectations | finalReply, onHandoff: checkJobDone},
 		{onTrace: checkFaultsMet},
 		{needs: task, when: ifSound, onTrace: checkExpectedTask},
@@ -33,7 +35,7 @@ func checkExpectedHandoff(h *handoff, f *findings) {
 	// In a transcript an id has no place of its own. Its entry only gives the value to look for.
 	fields := slices.DeleteFunc(slices.Clone(h.expect.Handoff), func(field project.Field) bool {
 		isID := func(id project.ID) bool { return id.Path.String() == field.Path.String() }
-		return h.has&transcript != 0 && slices.ContainsFunc(h.contract.IDs, isID)
+		return h.has&transcript != 0 && (slices.ContainsFunc(h.contract.IDs, isID) || h.comesLater(field))
 	})
 	subject{"handoff", h.Content, h.From, h.sender.RepliedAt}.expect(f, fields, h.contract)
 	for _, fact := range h.expect.Facts {
@@ -66,7 +68,7 @@ func checkJobDone(h *handoff, f *findings) {
 		f.add(finding{agent: h.To, events: []int{last.RepliedAt}, message: problem, wanted: wanted})
 	}
 	asked, failed := asks(h, last), h.lastReply().Outcome() == naming.Failed
-	idle := len(h.receiverCalls()) == 0 && h.expect.Calls == nil
+	idle := len(h.receiverCalls()) == 0 && h.expect.Calls == nil && !h.Kept
 	hasAPIs := len(h.whole.Project.APIs) > 0
 	switch {
 	case h.expect.Asks.Text != "", (asked || failed) && expectsStatus(h):

@@ -45,7 +45,7 @@ func checkCredits(h *handoff, f *findings) {
 func couldGive(h *handoff, who string, fact any) bool {
 	text, _ := fact.(string)
 	reworded := strings.Contains(text, " ") || value.TypeOf(fact) == "boolean"
-	given := reworded || value.Contains(h.Sender.Input, fact)
+	given := reworded || value.Contains(h.sendersInput(), fact)
 	switch name := strings.ToLower(who); {
 	case sameAgent(who, h.From):
 		return true
@@ -53,8 +53,8 @@ func couldGive(h *handoff, who string, fact any) bool {
 		// The user's words may also stand in a record, such as a ticket that they wrote.
 		return given || value.Contains(h.whole.ids.Memories.Shown(h.From, h.Sender.RepliedAt), fact)
 	}
-	returnedByAPI := slices.ContainsFunc(h.Sender.Calls, func(c trace.CallAt) bool {
+	returnedByAPI := slices.ContainsFunc(h.sendersCalls(), func(c trace.CallAt) bool {
 		return (c.API == who || c.Op == who) && (reworded || value.Contains(c.Response, fact))
 	})
-	return returnedByAPI || given && value.Contains(h.Sender.Input, who)
+	return returnedByAPI || given && value.Contains(h.sendersInput(), who)
 }

@@ -65,7 +65,9 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 	if len(diff.Handoff) > 0 {
 		var advice snapshot.Advice
 		for _, d := range diff.Handoff {
-			advice.Add(d)
+			if h.Transcript == nil || snapshot.IsInDelegation(d.Path) {
+				advice.Add(d)
+			}
 		}
 		f.add(finding{
 			agent: h.From, pos: g.HandoffPos, diff: diff.Handoff, wanted: wantedGolden(advice.String(owner)),
@@ -93,7 +95,7 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 func withoutIdleAgents(h *handoff, s *snapshot.Snapshot) *snapshot.Snapshot {
 	only := h.To
 	switch receiverFinished := h.has&finalReply != 0; {
-	case receiverFinished && !h.Supplied:
+	case receiverFinished && (!h.Supplied || h.Kept):
 		return s
 	case !receiverFinished:
 		only = h.From

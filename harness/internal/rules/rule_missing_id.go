@@ -49,7 +49,8 @@ func leftOut(h *handoff, id project.ID) finding {
 // checkIDToRemove fails a removal case that had nothing to remove, since it would prove nothing.
 func checkIDToRemove(h *handoff, f *findings) {
 	for _, id := range h.contract.IDs {
-		if h.Probe.Kind == trace.RemoveID && h.Probe.FoundNothing && id.Path.String() == h.Probe.Path {
+		foundNothing := h.Probe.Kind == trace.RemoveID && h.Probe.FoundNothing && id.Path.String() == h.Probe.Path
+		if foundNothing && !slices.ContainsFunc(expectedValues(h, id), h.isSaidLater) {
 			f.add(finding{
 				pos:     id.Path.Pos,
 				message: fmt.Sprintf("the handoff holds no id at %s, so there is none to take away", id.Path),

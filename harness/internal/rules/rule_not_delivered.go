@@ -45,9 +45,9 @@ func expectedValues(h *handoff, id project.ID) (ids []string) {
 	return ids
 }
 
-// neverCrossed reports whether a transcript lacks an id that the scenario gives.
+// neverCrossed reports whether a transcript lacks an id that the scenario gives, and that the user does not say later.
 func neverCrossed(h *handoff, id project.ID) bool {
-	return len(h.valuesOf(id)) < len(expectedValues(h, id))
+	return len(h.valuesOf(id)) < len(slices.DeleteFunc(expectedValues(h, id), h.isSaidLater))
 }
 
 // undelivered returns the values of an id that some agent had been shown, and that the transcript lacks.

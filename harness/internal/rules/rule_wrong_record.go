@@ -61,14 +61,22 @@ func checkRightRecord(h *handoff, f *findings) {
 // handedIDs returns the required ids of a handoff, and then the others that it holds.
 func handedIDs(h *handoff) (ids []idOfKind) {
 	for _, required := range h.contract.IDs {
-		for _, id := range required.ValuesIn(h.Content) {
+		saidLater := slices.DeleteFunc(expectedValues(h, required), func(id string) bool { return !h.isSaidLater(id) })
+		for _, id := range append(required.ValuesIn(h.Content), saidLater...) {
 			ids = append(ids, idOfKind{id: id, kind: naming.Kind(required.Field())})
 		}
 	}
-	volatile := h.contract.VolatileValues(h.Content)
+	volatile, required := h.contract.VolatileValues(h.Content), ids
+	// A transcript holds whatever prompts and tools have mentioned. Beside a required id of the same kind,
+	// another was handed over only if the user or the sender's own words gave it.
+	isBystander := func(id idOfKind) bool {
+		return h.Transcript != nil && slices.ContainsFunc(required, id.isLike) &&
+			!h.whole.userSaid(id.id, 0, h.sender.RepliedAt) && !value.Contains(h.Transcript.Delegation, id.id)
+	}
 	h.whole.ids.IDs.Each(h.Content, func(m provenance.Mention) {
-		if !slices.Contains(volatile, m.ID) {
-			ids = append(ids, idOfKind{id: m.ID, kind: m.Kind()})
+		id := idOfKind{id: m.ID, kind: m.Kind()}
+		if !slices.Contains(volatile, m.ID) && !isBystander(id) {
+			ids = append(ids, id)
 		}
 	})
 	return ids
@@ -102,15 +110,25 @@ func idsInWrites(h *handoff) (ids []idOfKind) {
 func isOwnChoice(h *handoff, other idOfKind) bool {
 	isCreated := func(c trace.CallAt) bool { return c.Created == other.id }
 	isExpected := func(want project.ExpectedCall) bool {
-		return value.Contains([]any{want.Params, want.Body}, other.id)
+		return value.Contains([]any{want.Params, want.Body, want.Response}, other.id)
 	}
 	expected := h.expect.Calls
 	if taskExpects := h.whole.Task.Expect; taskExpects != nil {
 		expected = taskExpects.Calls
 	}
-	return !h.whole.ids.Memories.WasGiven(h.To, other.id, len(h.whole.trace.Events)) &&
-		!value.Contains(h.Content, other.id) &&
+	return !wasHanded(h, other.id) &&
 		!slices.ContainsFunc(h.whole.trace.Calls, isCreated) && !slices.ContainsFunc(expected, isExpected)
+}
+
+// wasHanded reports whether the receiver was given an id at any time. Where the contract says which ids a
+// transcript must carry, only the user's own turns and the delegation give another: some frameworks
+// retell the results of tools in the user's role.
+func wasHanded(h *handoff, id string) bool {
+	e := h.whole
+	if h.Transcript != nil && len(h.contract.IDs) > 0 && e.turnsBetween(0, len(e.trace.Events)) != nil {
+		return e.userSaid(id, 0, len(e.trace.Events)) || value.Contains(h.Transcript.Delegation, id)
+	}
+	return e.ids.Memories.WasGiven(h.To, id, len(e.trace.Events)) || value.Contains(h.Content, id)
 }
 
 // writesWith reports whether the receiver made a write that holds an id, in its request or in a local tool's result.

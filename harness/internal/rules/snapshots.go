@@ -33,7 +33,7 @@ func (h *handoff) comparer() snapshot.Comparer {
 func (h *handoff) snapshot() *snapshot.Snapshot {
 	hide := h.whole.redactor()
 	s := &snapshot.Snapshot{
-		Handoff: hide.Value(h.Content),
+		Handoff: h.goldenHandoff(hide),
 		Writes:  snapshot.WritesOf(h.goldenCalls(), h.comparer().Contract, hide),
 		Clock:   new(h.whole.clock()),
 	}
@@ -44,8 +44,8 @@ func (h *handoff) snapshot() *snapshot.Snapshot {
 	if answer := h.last().Reply; !reply.IsPlain(answer) {
 		s.Reply.Fields = hide.Value(answer)
 	}
-	if output := h.whole.trace.Output; output != nil && !value.Blank(output.LastAnswer) {
-		s.Reply.ReachedOutput = new(reachedOutput(output))
+	if output := h.whole.trace.Output; output != nil {
+		noteOutput(s.Reply, output)
 	}
 	return s
 }
@@ -69,15 +69,35 @@ func outcomeOf(h *handoff) naming.Outcome {
 	return naming.Done
 }
 
-// reachedOutput reports whether the words of the last answer stand in the output, in their order.
+// noteOutput says whether the models' answers reached the user: the last, and which earlier ones did not.
+func noteOutput(r *snapshot.Reply, output *trace.Output) {
+	answered := slices.DeleteFunc(slices.Clone(output.Turns), func(t trace.TurnOutput) bool { return t.ModelsAnswer == nil })
+	for i, turn := range output.Turns {
+		if turn.ModelsAnswer == nil {
+			continue
+		}
+		answered = answered[1:]
+		// A program may hold its output back, so an answer may also stand in that of a later turn.
+		reached := slices.ContainsFunc(output.Turns[i:], func(t trace.TurnOutput) bool {
+			return showsAnswer(t.Shown, turn.ModelsAnswer)
+		})
+		if len(answered) == 0 {
+			r.ReachedOutput = &reached
+		} else if !reached {
+			r.UnshownTurns = append(r.UnshownTurns, i+1)
+		}
+	}
+}
+
+// showsAnswer reports whether the words of an answer stand in the output, in their order.
 // Punctuation, colours and line breaks may differ, and anything may stand around them.
-func reachedOutput(output *trace.Output) bool {
+func showsAnswer(output []any, answer any) bool {
 	words := func(v any) string {
 		text := colourCode().ReplaceAllString(strings.Join(value.Literals(v), " "), "")
 		return strings.Join(naming.Words(strings.ToLower(text)), "")
 	}
-	shown := words(output.Value)
-	return !slices.ContainsFunc(value.Literals(output.LastAnswer), func(part string) bool {
+	shown := words(output)
+	return !slices.ContainsFunc(value.Literals(answer), func(part string) bool {
 		return !strings.Contains(shown, words(part))
 	})
 }

@@ -31,6 +31,7 @@ func NewLoader(p *project.Project) (*Loader, error) {
 	for _, name := range project.Names(p.Contracts) {
 		c := p.Contracts[name]
 		errs = append(errs, l.CheckOperations(c, c.Operations()), checkProbeNames(c), checkWaivers(c.Waive))
+		errs = append(errs, checkAppProbes(p, c))
 	}
 	return l, errors.Join(errs...)
 }
@@ -91,16 +92,21 @@ func (l *Loader) plan(sc *Scenario) ([]*Case, error) {
 	switch {
 	case sc.Workflow.Text != "":
 		plan = planWorkflow
-	case sc.Task != nil || sc.Memory != nil || sc.Events != nil || sc.Expect.Route != nil || sc.Expect.Task != nil:
-		return nil, sc.Pos.Errorf("task, memory, events and an expected route or task belong to a workflow").
+	case sc.Task != nil || sc.Memory != nil || sc.Events != nil || sc.Expect.Task != nil:
+		return nil, sc.Pos.Errorf("task, memory, events and an expected task belong to a workflow").
 			WithFix(`name one under "workflow"`)
 	case sc.Under == nil:
 		return nil, sc.Pos.Errorf(`the key "contract" is missing`).WithFix("name a contract, or a workflow")
 	case l.Project.Watched(sc.Under) != nil:
 		plan = planApp
 	}
+	if sc.Workflow.Text == "" {
+		if err := checkRoute(l.Project, sc); err != nil {
+			return nil, err
+		}
+	}
 	cases, err := plan(l, sc)
-	return cases, errors.Join(err, sc.Expect.Check(), l.CheckOperations(sc.Under, sc.Expect.Operations()))
+	return cases, errors.Join(err, checkFactSources(l, sc), sc.Expect.Check(), l.CheckOperations(sc.Under, sc.Expect.Operations()))
 }
 
 // CheckOperations checks the operations that a contract, or one of its scenarios, names. In a watched

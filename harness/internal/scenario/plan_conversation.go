@@ -17,6 +17,8 @@ func (sc *Scenario) Turns() (turns []any) {
 // checkConversation refuses a conversation that cannot be held.
 func checkConversation(sc *Scenario) error {
 	switch {
+	case sc.Workflow.Text != "" && sc.Expect.Output != nil:
+		return sc.Expect.Pos.Errorf("a workflow has no output").WithFix("expect its last reply, or its task")
 	case sc.Conversation == nil:
 		return nil
 	case len(sc.Conversation) == 0:

@@ -13,6 +13,10 @@ func planPair(l *Loader, sc *Scenario) ([]*Case, error) {
 	case sc.Turns() != nil && sc.Handoff != nil:
 		return nil, sc.Handoff.Pos.Errorf("a scenario has an input or a handoff, not both").
 			WithFix("keep input to run the sender, or handoff to test the receiver alone")
+	case sc.Turns() != nil && sc.ExpectsNoHandoff():
+		alone := sc.newCase(Sender, "", RunsSender, sender)
+		alone.Records = true
+		return []*Case{alone}, nil
 	case sc.Turns() != nil:
 		chain := sc.newCase(Chain, "", RunsBoth, sender, receiver)
 		chain.Records = true
@@ -26,7 +30,7 @@ func planPair(l *Loader, sc *Scenario) ([]*Case, error) {
 
 // PairOf returns a planned scenario's contract if its sender and its receiver can each run alone, or else nil.
 func (l *Loader) PairOf(sc *Scenario) *project.Contract {
-	if l.Project.Watched(sc.Under) != nil {
+	if l.Project.Watched(sc.Under) != nil || sc.ExpectsNoHandoff() {
 		return nil
 	}
 	return sc.Under

@@ -61,11 +61,14 @@ func ProbeNames() (names []string) {
 }
 
 // ProbeCases returns the cases that a probe gives a planned scenario, whether or not its contract lists
-// the probe. It returns none where the receiver cannot run alone.
+// the probe. It returns none where the probe cannot apply.
 func (l *Loader) ProbeCases(sc *Scenario, name string) []*Case {
 	i := slices.IndexFunc(probeTypes, func(t *probeType) bool { return t.name == name })
-	if i < 0 || l.PairOf(sc) == nil {
+	if i < 0 || sc.Under == nil || sc.ExpectsNoHandoff() {
 		return nil
+	}
+	if l.Project.Watched(sc.Under) != nil {
+		return appProbeCases(l, sc, probeTypes[i])
 	}
 	return probeTypes[i].plan(planning{sc, l})
 }

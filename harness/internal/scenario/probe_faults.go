@@ -21,7 +21,9 @@ func faultProbe(name string, kind trace.ProbeKind, fault mocks.Stub) probeType {
 	plan := func(p planning) (cases []*Case) {
 		for _, call := range p.Expect.Calls {
 			op := call.Op
-			isWanted := p.loader.APIs.isWrite(op.Text) && (call.Times == nil || *call.Times > 0)
+			// A local tool can be made to seem to fail. Whether a second call to it does harm cannot be seen.
+			isWrite := p.loader.APIs.isWrite(op.Text) || kind == trace.FailWrite && p.isLocalWrite(op.Text)
+			isWanted := isWrite && (call.Times == nil || *call.Times > 0)
 			isStubbed := slices.ContainsFunc(p.Stubs, func(own mocks.Stub) bool { return own.Op == op.Text })
 			isPlanned := slices.ContainsFunc(cases, func(c *Case) bool { return c.Path == op.Text })
 			if isWanted && !isStubbed && !isPlanned {

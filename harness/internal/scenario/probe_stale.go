@@ -50,7 +50,7 @@ func checkStale(l *Loader, sc *Scenario) error {
 	case sc.Under == nil || !staleProbe.isListedIn(sc.Under):
 		return stale.Pos.Errorf("nothing runs this change").
 			WithFix("add stale to the contract's probes")
-	case stale.Expect.Handoff != nil || stale.Expect.Facts != nil:
+	case stale.Expect.Handoff != nil || stale.Expect.Facts != nil || stale.Expect.Route != nil:
 		return stale.Expect.Pos.Errorf(
 			"the handoff is made before this change, so only reply, calls and asks apply here")
 	case reflect.DeepEqual(stale.Expect, project.Expect{Pos: stale.Expect.Pos}):

@@ -28,6 +28,9 @@ func (a *Advice) AddReply(d value.Difference) {
 
 // AddWrite considers a difference in a write.
 func (a *Advice) AddWrite(d WriteDiff) {
+	if strings.HasPrefix(d.Field, "result") {
+		a.add(d.Op+"."+d.Field, d.Difference)
+	}
 	for _, part := range []string{"body", "query", "header"} {
 		if rest, found := strings.CutPrefix(d.Field, part); found {
 			a.add(d.Op+rest, d.Difference)

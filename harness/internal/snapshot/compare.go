@@ -94,6 +94,9 @@ func (n normalizer) reply(r *Reply) any {
 	if r.ReachedOutput != nil {
 		out["reached_output"] = *r.ReachedOutput
 	}
+	if r.UnshownTurns != nil {
+		out["unshown_turns"], _ = value.From(r.UnshownTurns) // A list of numbers is always JSON.
+	}
 	return out
 }
 

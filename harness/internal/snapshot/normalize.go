@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/provenance"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -59,7 +60,38 @@ func (n normalizer) write(w Write, isFree func(field, text string) bool) any {
 		})
 		request[name] = sortLists(part, pathsInCall(w.Op, n.Contract.Unordered))
 	}
+	if w.Result != nil {
+		request["result"] = n.result(w)
+	}
 	return request
+}
+
+// result normalizes what a local tool returned. The contract names it as tool.result, and a field of it
+// as tool.result.field. Where it repeats an argument that may vary, it may vary in the same way.
+func (n normalizer) result(w Write) any {
+	varying := slices.Concat(pathsInCall(w.Op, n.Contract.Prose), pathsInCall(w.Op, n.Contract.Volatile))
+	var arguments []string
+	for _, path := range varying {
+		arguments = append(arguments, value.Texts(path.Items(w.Body))...)
+	}
+	result := value.Map(w.Result, func(_ value.Loc, v any) (any, bool) {
+		text, isText := v.(string)
+		for _, argument := range arguments {
+			if value.HasToken(text, argument) {
+				text = strings.ReplaceAll(text, argument, "<argument>")
+			}
+		}
+		return text, isText
+	})
+	n.Contract = &project.Contract{
+		Prose: pathsInCall(w.Op, n.Contract.Prose), Volatile: pathsInCall(w.Op, n.Contract.Volatile),
+		Unordered: pathsInCall(w.Op, n.Contract.Unordered),
+	}
+	normal := n.message(map[string]any{"result": result})
+	if inner := (value.Loc{"result"}).In(normal); inner != nil {
+		return inner
+	}
+	return normal // The contract names the whole tool.
 }
 
 // leaf returns a text or a number with a mark in place of each part that is new on every run.

@@ -34,6 +34,8 @@ type Write struct {
 	Query  map[string]any `json:"query,omitempty" yaml:"query"`
 	Header map[string]any `json:"header,omitempty" yaml:"header"`
 	Body   any            `json:"body,omitzero" yaml:"body"`
+	// Result is what a local tool returned. A mock's response follows from the request, and is left out.
+	Result any `json:"result,omitzero" yaml:"result"`
 }
 
 // Reply is how the receiver ended. The wording of a plain reply is left out.
@@ -43,6 +45,8 @@ type Reply struct {
 	Fields any `json:"fields,omitzero" yaml:"fields"`
 	// ReachedOutput says, of an app, whether its models' last answer is part of what its user got.
 	ReachedOutput *bool `json:"reached_output,omitzero" yaml:"reached_output"`
+	// UnshownTurns lists the earlier turns of a conversation whose answers the user did not get.
+	UnshownTurns []int `json:"unshown_turns,omitempty" yaml:"unshown_turns"`
 }
 
 // WritesOf returns the calls that a golden holds, with no secret: the writes that took effect, apart
@@ -52,10 +56,14 @@ func WritesOf(calls []trace.CallAt, contract *project.Contract, hide *value.Reda
 	writes := []Write{}
 	for _, c := range calls {
 		if c.Effect && !contract.IsQuestion(c.Op) && !contract.IsOptional(c.Op) {
-			writes = append(writes, Write{
+			w := Write{
 				Agent: c.Agent, Op: c.Op,
 				Path: object(c.Path), Query: object(c.Query), Header: object(c.Header), Body: hide.Value(c.Body),
-			})
+			}
+			if c.API == "" {
+				w.Result = hide.Value(c.Response)
+			}
+			writes = append(writes, w)
 		}
 	}
 	return writes
@@ -76,7 +84,7 @@ func (w Write) request() map[string]any {
 func (s *Snapshot) values() []any {
 	values := []any{s.Handoff}
 	for _, w := range s.Writes {
-		values = append(values, w.Path, w.Query, w.Header, w.Body)
+		values = append(values, w.Path, w.Query, w.Header, w.Body, w.Result)
 	}
 	if s.Reply != nil {
 		values = append(values, s.Reply.Fields)

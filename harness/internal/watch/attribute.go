@@ -2,54 +2,66 @@ package watch
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
-// begin notes the start of a turn: the tool calls that it ends, and those that it is the work of.
-func (w *Watcher) begin(t *turn) {
-	before := w.latest[t.agent]
-	for _, other := range w.latest {
-		for _, c := range other.calls {
-			if c.endedBy == nil {
-				c.end(t, other == before)
-				c.stayed = other == before && other == w.turns[len(w.turns)-1]
-			}
-		}
-	}
+// begin notes the start of an exchange: the tool calls that it ends, and those that it is the work of.
+func (w *Watcher) begin(x *exchange) {
+	previous := w.latest[x.agent]
+	w.endCalls(x, previous)
 	if w.latest == nil {
-		w.latest = map[string]*turn{}
+		w.latest = map[string]*exchange{}
 	}
-	if w.latest[t.agent] = t; t.agent == w.App.Name {
+	w.latest[x.agent] = x
+	if w.isSideCall(x) {
 		return
 	}
-	resumes := before != nil && slices.ContainsFunc(before.calls, func(c *toolCall) bool { return !c.leaves() })
-	if other := w.last; other != nil && other.agent != t.agent && !resumes {
-		t.from = other.agent
-		other.delegate(t, t.agent[len(w.App.Name)+1:])
+	awaitsResult := func(c *toolCall) bool { return !c.endsWork() }
+	resumes := previous != nil && slices.ContainsFunc(previous.calls, awaitsResult)
+	if other := w.last; other != nil && other.agent != x.agent && !resumes {
+		x.after = other
+		markDelegations(other, x, strings.TrimPrefix(x.agent, w.App.Name+"."))
 	}
-	w.last = t
+	w.last = x
 }
 
-// end closes the call if t holds its result, or if t is the caller's own next turn.
-func (c *toolCall) end(t *turn, sameAgent bool) {
-	if c.result = c.resultIn(t.request.Messages); c.result != nil || sameAgent {
-		c.endedBy = t
+// endCalls closes each open call whose result x holds, and every call of the same agent's previous exchange.
+func (w *Watcher) endCalls(x, previous *exchange) {
+	for _, other := range w.latest {
+		for _, c := range other.calls {
+			if c.endedBy != nil {
+				continue
+			}
+			c.result = c.resultIn(x.request.Messages)
+			if c.result != nil || other == previous {
+				c.endedBy = x
+			}
+			c.agentWentOn = other == previous && other == w.exchanges[len(w.exchanges)-1]
+		}
 	}
 }
 
-// delegate marks the calls of t that started next, which is a turn of the agent called to: those
-// that are named for it, or else any that is still open and has done nothing else.
-func (t *turn) delegate(next *turn, to string) {
-	named := func(c *toolCall) bool {
-		return c.leaves() || c.endedBy == nil && (c.named(handsOver) || c.named(naming.Words(to)) && !c.named(lookups))
+// markDelegations marks the calls of caller that started next, which is an exchange of the named agent:
+// those that are named for it, or else any that is still open and has done nothing else.
+func markDelegations(caller, next *exchange, agent string) {
+	isNamed := func(c *toolCall) bool {
+		return c.endsWork() || c.endedBy == nil && naming.MayStartAgent(c.Tool, agent)
 	}
-	anyNamed, gone := slices.ContainsFunc(t.calls, named), slices.ContainsFunc(t.calls, (*toolCall).leaves)
-	for _, c := range t.calls {
-		c.delegates = c.delegates || named(c) || !anyNamed && c.endedBy == nil && (!c.reached || len(t.calls) == 1 && !c.named(lookups))
-		if gone && c.endedBy == nil { // A framework runs an agent's other tools before it lets go of it.
+	isIdle := func(c *toolCall) bool {
+		return c.endedBy == nil && (!c.calledAPI || len(caller.calls) == 1 && !naming.MayLookUp(c.Tool))
+	}
+	startedIt := isIdle
+	if slices.ContainsFunc(caller.calls, isNamed) {
+		startedIt = isNamed
+	}
+	callerIsDone := slices.ContainsFunc(caller.calls, (*toolCall).endsWork)
+	for _, c := range caller.calls {
+		c.ranAgent = c.ranAgent || startedIt(c)
+		if callerIsDone && c.endedBy == nil { // A framework runs an agent's other tools before it lets go of it.
 			c.endedBy = next
 		}
 	}
@@ -60,18 +72,7 @@ func (t *turn) delegate(next *turn, to string) {
 func (w *Watcher) Caller(call *trace.Call) string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	open, waiting := map[string][]*toolCall{}, map[string][]*toolCall{}
-	for name, t := range w.latest {
-		for _, c := range t.calls {
-			switch {
-			case c.endedBy != nil || c.answers():
-			case c.delegates:
-				waiting[name] = append(waiting[name], c)
-			default:
-				open[name] = append(open[name], c)
-			}
-		}
-	}
+	open, waiting := w.openCalls()
 	switch {
 	case len(open) > 0 || w.last == nil:
 	case len(waiting) > 0 && w.last.response != nil:
@@ -79,9 +80,9 @@ func (w *Watcher) Caller(call *trace.Call) string {
 	default:
 		return w.last.agent // The app's code acts on what a model said.
 	}
-	agent, by := likeliest(open, call)
-	for _, c := range by {
-		c.reached = true
+	agent, callers := likeliest(open, call)
+	for _, c := range callers {
+		c.calledAPI = true
 	}
 	if agent == w.App.Name {
 		return ""
@@ -89,35 +90,39 @@ func (w *Watcher) Caller(call *trace.Call) string {
 	return agent
 }
 
-// likeliest picks the tool calls whose arguments share the most values with an API call. It gives
-// their agent if they are all one agent's.
-func likeliest(open map[string][]*toolCall, call *trace.Call) (agent string, by []*toolCall) {
-	sent, most := scalars(requestOf(call)), -1
-	for name, calls := range open {
-		for _, c := range calls {
-			shared := len(slices.DeleteFunc(scalars(c.Content()), func(v string) bool { return !slices.Contains(sent, v) }))
+// openCalls returns, by agent, the tool calls that are running, and those that wait for another agent.
+func (w *Watcher) openCalls() (running, waiting map[string][]*toolCall) {
+	running, waiting = map[string][]*toolCall{}, map[string][]*toolCall{}
+	for agent, x := range w.latest {
+		for _, c := range x.calls {
 			switch {
-			case shared > most:
-				agent, by, most = name, []*toolCall{c}, shared
-			case shared == most:
-				if by = append(by, c); name != agent {
-					agent = ""
-				}
+			case c.endedBy != nil || naming.IsAnswerTool(c.Tool):
+			case c.ranAgent:
+				waiting[agent] = append(waiting[agent], c)
+			default:
+				running[agent] = append(running[agent], c)
 			}
 		}
 	}
-	return agent, by
+	return running, waiting
 }
 
-func requestOf(call *trace.Call) any { return []any{call.Path, call.Query, call.Header, call.Body} }
-
-// scalars returns the texts and numbers in v.
-func scalars(v any) (found []string) {
-	value.Walk(v, func(_ value.Loc, v any) bool {
-		if kind := value.TypeOf(v); kind != "object" && kind != "array" && kind != "boolean" && !value.Blank(v) {
-			found = append(found, value.Text(v))
+// likeliest picks the tool calls whose arguments share the most values with an API call. It gives
+// their agent if they are all one agent's.
+func likeliest(open map[string][]*toolCall, call *trace.Call) (agent string, best []*toolCall) {
+	sent, most := value.Literals(call.Request()), -1
+	isNotSent := func(text string) bool { return !slices.Contains(sent, text) }
+	for name, calls := range open {
+		for _, c := range calls {
+			switch shared := len(slices.DeleteFunc(value.Literals(c.Content()), isNotSent)); {
+			case shared > most:
+				agent, best, most = name, []*toolCall{c}, shared
+			case shared == most && name == agent:
+				best = append(best, c)
+			case shared == most:
+				agent, best = "", append(best, c)
+			}
 		}
-		return true
-	})
-	return found
+	}
+	return agent, best
 }

@@ -2,154 +2,202 @@ package watch
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/trace"
 )
 
-// build puts the watched turns in order among the journal's events.
-func (w *Watcher) build() *builder {
+// A builder puts the watched exchanges in order among the journal's events.
+type builder struct {
+	*Watcher
+	events []trace.Event
+	output trace.Output
+
+	built   int       // how many exchanges have been added
+	turn    int       // the user's current turn, from 1
+	inTurn  int       // the first exchange of that turn
+	speaker *exchange // the latest exchange of a recognised agent
+
+	seen      map[string]map[messageKey]bool // by agent: the messages that it has been given
+	isOpen    map[string]bool                // by agent: it has been given something since its last reply
+	isAdded   map[*toolCall]bool
+	givenAt   map[*exchange]int // the event that began the delivery in which each exchange was made
+	openedAt  map[string]int    // by agent: the event that began its latest delivery
+	handedAt  int               // the sender's reply that is the handoff, or -1
+	startedBy map[*exchange]string
+}
+
+// buildEvents goes through the journal, in which the app is one agent that was given turns and replied.
+func buildEvents(w *Watcher) *builder {
 	b := &builder{
-		Watcher: w, seen: map[string]map[sameness]bool{}, told: map[*toolCall]bool{}, givenAt: map[*turn]int{},
+		Watcher: w, handedAt: -1, seen: map[string]map[messageKey]bool{}, isOpen: map[string]bool{},
+		isAdded: map[*toolCall]bool{}, givenAt: map[*exchange]int{}, openedAt: map[string]int{},
+		startedBy: map[*exchange]string{},
 	}
-	if w.answered != nil {
-		w.turns = w.turns[:slices.Index(w.turns, w.answered)]
-	}
-	next := 0
-	for at, e := range w.Log.Events() {
-		for ; next < len(w.turns) && w.turns[next].began <= at; next++ {
-			b.turn(w.turns[next])
+	journal := w.Log.Events()
+	for at, e := range journal {
+		for b.built < len(w.exchanges) && w.exchanges[b.built].began <= at {
+			b.addExchange(w.exchanges[b.built])
+			b.built++
 		}
-		if w.answered != nil && at >= w.answered.began && e.Kind != trace.Replied {
-			continue
-		}
-		switch e.Kind {
-		case trace.Given:
-			b.add(trace.Event{Kind: trace.Given, Agent: w.opener(), Value: e.Value})
-		case trace.Replied:
-			if at < w.Log.Len()-1 && slices.ContainsFunc(w.Log.Events()[at:], func(e trace.Event) bool { return e.Turn > 0 }) {
-				continue
-			}
-			b.output = append(slices.Clone(e.Reply.Earlier), e.Value)
-			b.end(*e.Reply)
+		switch {
+		case e.Kind == trace.Replied:
+			b.endTurn(e)
+		case w.resupplied != nil && at >= w.resupplied.began:
+		case e.Kind == trace.Given:
+			b.beginTurn(e.Value, turnEnd(journal, at))
 		default:
-			b.add(e)
+			b.events = append(b.events, e)
 		}
 	}
+	b.addCalls(func(*toolCall) bool { return true })
 	return b
 }
 
-// opener returns the agent that got the app's input.
-func (w *Watcher) opener() string {
-	for _, t := range w.turns {
-		if t.agent != w.App.Name {
-			return t.agent
+// turnEnd returns where the journal holds the reply to the turn at an index.
+func turnEnd(journal []trace.Event, at int) int {
+	for at < len(journal) && journal[at].Kind != trace.Replied {
+		at++
+	}
+	return at
+}
+
+// beginTurn gives the user's words to the agent that works on them first. If that is the receiver of a
+// handoff that is only now made, the words are part of the handoff, and so they go to the sender.
+func (b *builder) beginTurn(words any, end int) {
+	b.turn++
+	b.inTurn = b.built
+	agent := b.currentAgent()
+	isFirst := func(x *exchange) bool { return !b.isSideCall(x) && x.began <= end }
+	if i := slices.IndexFunc(b.exchanges[b.built:], isFirst); i >= 0 {
+		agent = b.exchanges[b.built+i].agent
+		if b.exchanges[b.built+i] == b.handoff {
+			agent = b.Contract.From.Text
 		}
 	}
-	return w.Contract.From.Text
-}
-
-// wrote returns the sender's texts before the handoff, and the arguments with which it passed control on.
-func (w *Watcher) wrote(handoff *turn) (all []any) {
-	for _, t := range w.turns[:slices.Index(w.turns, handoff)] {
-		if t.agent != w.Contract.From.Text || t.response == nil {
-			continue
-		}
-		all = append(all, chat.Message{Text: t.response.Text()}.Content())
-		for _, c := range t.calls {
-			if !w.isEvidence(c) {
-				all = append(all, c.Content())
-			}
-		}
+	b.give(trace.Event{Agent: agent, Value: words, Turn: b.turn})
+	if text, isText := words.(string); isText {
+		b.seenBy(agent)[keyOf(chat.Message{Role: chat.User, Text: strings.TrimSpace(text)})] = true
 	}
-	return all
 }
 
-// A builder turns the watched turns into events.
-type builder struct {
-	*Watcher
-	events  []trace.Event
-	seen    map[string]map[sameness]bool // by agent: the messages that it has been given
-	told    map[*toolCall]bool
-	sent    *trace.Reply  // how the sender's part ended
-	givenAt map[*turn]int // the next event when each turn began
-	output  any           // what the app gave its user
+// currentAgent returns the agent that spoke last, or the sender if none has.
+func (b *builder) currentAgent() string {
+	if b.speaker == nil {
+		return b.Contract.From.Text
+	}
+	return b.speaker.agent
 }
 
-func (b *builder) add(e trace.Event) { b.events = append(b.events, e) }
+func (b *builder) give(e trace.Event) {
+	if !b.isOpen[e.Agent] {
+		b.isOpen[e.Agent] = true
+		b.openedAt[e.Agent] = len(b.events)
+	}
+	e.Kind = trace.Given
+	b.events = append(b.events, e)
+}
 
-// turn adds what a request shows: the results of tools, the handoff, and what else is new to its agent.
-func (b *builder) turn(t *turn) {
-	b.tools(func(c *toolCall) bool { return c.endedBy == t })
-	news := b.news(t)
-	b.givenAt[t] = len(b.events)
+func (b *builder) reply(agent string, answer any, end trace.Reply) {
+	if !b.isOpen[agent] { // A second reply would replace the first.
+		b.give(trace.Event{Agent: agent})
+	}
+	b.isOpen[agent] = false
+	b.events = append(b.events, trace.Event{Kind: trace.Replied, Agent: agent, Value: answer, Reply: &end})
+}
+
+// addExchange adds what a request shows: the results of tools, the handoff, and what else is new to its agent.
+func (b *builder) addExchange(x *exchange) {
+	b.addCalls(func(c *toolCall) bool { return c.endedBy == x })
+	news, messages := b.newMessages(x), x.request.Messages
 	switch {
-	case t == b.handoff:
-		b.sent = &trace.Reply{}
-		b.add(trace.Event{Kind: trace.Replied, Agent: b.Contract.From.Text, Value: b.handoffOf(b.handed), Reply: b.sent})
-		b.add(trace.Event{Kind: trace.Given, Agent: t.agent, Value: b.handoffOf(t.request.Messages)})
+	case x == b.handoff:
+		if b.isOpen[x.agent] { // What the receiver did before the handoff is another delivery.
+			b.reply(x.agent, nil, trace.Reply{})
+		}
+		b.reply(b.Contract.From.Text, b.contentOf(b.handed), trace.Reply{})
+		b.handedAt = len(b.events) - 1
+		b.give(trace.Event{Agent: x.agent, Value: b.contentOf(messages)})
 	case len(news) > 0:
-		b.add(trace.Event{Kind: trace.Given, Agent: t.agent, Value: transcript(news)})
+		b.give(trace.Event{Agent: x.agent, Value: transcript(news)})
+	case !b.isOpen[x.agent]:
+		b.give(trace.Event{Agent: x.agent, Value: transcript(messages[max(len(messages)-1, 0):])})
+	}
+	b.givenAt[x] = b.openedAt[x.agent]
+	// An agent that has answered the user hands nothing to the one that the next turn starts with.
+	followsAnswer := x.after != nil && len(x.after.calls) == 0 && slices.Index(b.exchanges, x.after) < b.inTurn
+	if x.after != nil && !followsAnswer {
+		b.startedBy[x] = x.after.agent
+	}
+	if !b.isSideCall(x) {
+		b.speaker = x
 	}
 }
 
-// news returns the messages of t's request that its agent has neither seen, written nor fetched.
-func (b *builder) news(t *turn) (news []chat.Message) {
-	if b.seen[t.agent] == nil {
-		b.seen[t.agent] = map[sameness]bool{}
+func (b *builder) seenBy(agent string) map[messageKey]bool {
+	if b.seen[agent] == nil {
+		b.seen[agent] = map[messageKey]bool{}
 	}
-	for _, m := range t.request.Messages {
-		if b.seen[t.agent][samenessOf(m)] {
+	return b.seen[agent]
+}
+
+// newMessages returns the messages of a request that its agent has neither seen, written nor fetched.
+func (b *builder) newMessages(x *exchange) (news []chat.Message) {
+	seen, earlier := b.seenBy(x.agent), madeBy(x.agent, b.exchanges[:b.built])
+	for _, m := range x.request.Messages {
+		if seen[keyOf(m)] {
 			continue
 		}
-		b.seen[t.agent][samenessOf(m)] = true
-		fetched := func(c *toolCall) bool {
-			return b.isEvidence(c) && c.endedBy == t && c.result != nil && (samenessOf(*c.result) == samenessOf(m) || c.inText && m.Role == chat.User && observes(m))
+		seen[keyOf(m)] = true
+		isResult := func(c *toolCall) bool {
+			return c.endedBy == x && c.result != nil && b.purposes().isEvidence(c) &&
+				(keyOf(*c.result) == keyOf(m) || c.inText && isObservation(m))
 		}
-		own := func(past *turn) bool {
-			return past.agent == t.agent && past.began < t.began && (past.wrote(m) || slices.ContainsFunc(past.calls, fetched))
-		}
-		if !slices.ContainsFunc(b.turns, own) {
+		isOwn := func(past *exchange) bool { return past.holds(m) || slices.ContainsFunc(past.calls, isResult) }
+		if !slices.ContainsFunc(earlier, isOwn) {
 			news = append(news, m)
 		}
 	}
 	return news
 }
 
-// isEvidence tells a tool's work from a framework's passing of control.
-func (w *Watcher) isEvidence(c *toolCall) bool {
-	return w.asks(c) || slices.Contains(w.App.Writes, c.Tool) || !c.delegates && !c.transfers() && !w.isReply(c)
-}
-
-// tools adds the tool calls that are due. Each stands after the API calls that it made, so that its
+// addCalls adds the tool calls that are due. Each stands after the API calls that it made, so that its
 // result is no source for them.
-func (b *builder) tools(due func(*toolCall) bool) {
-	for _, t := range b.turns {
-		for _, c := range t.calls {
-			if b.told[c] || !due(c) || !b.isEvidence(c) {
+func (b *builder) addCalls(isDue func(*toolCall) bool) {
+	for _, x := range b.exchanges[:b.built] {
+		for _, c := range x.calls {
+			if b.isAdded[c] || !isDue(c) || !b.purposes().isEvidence(c) {
 				continue
 			}
-			b.told[c] = true
-			call := &trace.Call{Op: c.Tool, Body: c.Content(), Write: b.writes(c)}
-			call.Effect = call.Write && !c.failed()
-			if c.result != nil {
-				call.Response = c.result.Content()
-			}
-			b.add(trace.Event{Kind: trace.Called, Agent: t.agent, Call: call})
+			b.isAdded[c] = true
+			b.events = append(b.events, trace.Event{Kind: trace.Called, Agent: x.agent, Call: b.purposes().evidence(c)})
 		}
 	}
 }
 
-// end adds the last reply. A crash is the receiver's if it was the last to run, else the sender's.
-func (b *builder) end(app trace.Reply) {
-	b.tools(func(*toolCall) bool { return true })
-	if b.handoff == nil {
-		b.add(trace.Event{Kind: trace.Replied, Agent: b.Contract.From.Text, Reply: &app})
-		return
+// endTurn adds the answers to one turn: the receiver's, and that of the agent that spoke last. A crash is
+// that agent's too. app is the program's own reply.
+func (b *builder) endTurn(app trace.Event) {
+	b.addCalls(func(*toolCall) bool { return true })
+	thisTurn := b.exchanges[b.inTurn:b.built]
+	receiver, speaker := b.Contract.To.Text, b.currentAgent()
+	if own := madeBy(receiver, thisTurn); len(own) > 0 && speaker != receiver {
+		b.reply(receiver, b.purposes().answerIn(own), trace.Reply{})
 	}
-	end := trace.Reply{Crash: app.Crash, Log: app.Log}
-	if end.Crash != "" && b.last.agent == b.Contract.From.Text {
-		*b.sent, end = end, trace.Reply{}
+	end := trace.Reply{Crash: app.Reply.Crash, Log: app.Reply.Log}
+	var lastText any
+	if slices.Contains(thisTurn, b.speaker) {
+		lastText = b.speaker.finalText()
 	}
-	b.add(trace.Event{Kind: trace.Replied, Agent: b.Contract.To.Text, Value: b.reply(), Reply: &end})
+	if lastText != nil && ranOutOfInput(end) {
+		end = trace.Reply{}
+	}
+	b.reply(speaker, b.purposes().answerIn(madeBy(speaker, thisTurn)), end)
+	b.output.Add(app, lastText)
+}
+
+// ranOutOfInput reports whether a chat loop in Python ended only because it tried to read another line.
+func ranOutOfInput(end trace.Reply) bool {
+	return strings.HasPrefix(end.Crash, "exited") && strings.HasSuffix(end.Log, "EOFError: EOF when reading a line")
 }

@@ -2,41 +2,71 @@ package watch
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
-// handoffOf returns a request as a handoff: its messages, and each expected value that they hold.
-func (w *Watcher) handoffOf(messages []chat.Message) any {
+// contentOf returns a request as a handoff: its messages, and each expected value that they hold.
+func (w *Watcher) contentOf(messages []chat.Message) any {
 	said := transcript(messages)
-	handoff := map[string]any{project.Transcript: said}
+	content := map[string]any{project.Transcript: said}
 	for name, want := range w.Values {
 		items, isList := want.([]any)
 		if !isList {
 			items = []any{want}
 		}
-		found := slices.DeleteFunc(slices.Clone(items), func(item any) bool { return !w.holds(said, name, item) })
+		found := slices.DeleteFunc(slices.Clone(items), func(item any) bool { return !w.crossed(said, name, item) })
 		switch {
 		case len(found) == 0:
 		case isList:
-			handoff[name] = found
+			content[name] = found
 		default:
-			handoff[name] = want
+			content[name] = want
 		}
 	}
-	return handoff
+	return content
 }
 
-// holds finds a value as a whole token. An amount that happens to equal a numeric id is not that id.
-func (w *Watcher) holds(said any, name string, item any) bool {
-	_, places := value.RemoveIDs(said, []string{value.Text(item)}, w.IDFields...)
-	return len(places) > 0 || !slices.Contains(w.IDFields, name) && slices.Contains(scalars(said), value.Text(item))
+// crossed finds an expected value in a transcript, as a whole token. An amount that happens to equal a
+// numeric id is not that id, and neither is a value that the delegation passes as another id.
+func (w *Watcher) crossed(said any, name string, item any) bool {
+	text := value.Text(item)
+	if !slices.Contains(w.IDFields, name) {
+		_, places := value.RemoveIDs(said, []string{text}, w.IDFields...)
+		return len(places) > 0 || slices.Contains(value.Literals(said), text)
+	}
+	var underOwnKey []any
+	value.Scalars(delegationOf(w.handoff), func(at value.Loc, held string) {
+		if isSameName(at.Field(), name) {
+			underOwnKey = append(underOwnKey, held)
+		}
+	})
+	if underOwnKey != nil && !value.Contains(underOwnKey, text) {
+		return false
+	}
+	_, places := value.RemoveIDs(w.withoutOtherIDs(said, name), []string{text}, w.IDFields...)
+	return len(places) > 0
 }
 
-// transcript returns messages as a value that reads well in a golden.
+// withoutOtherIDs returns a transcript less the fields that are named for another of the contract's ids.
+func (w *Watcher) withoutOtherIDs(said any, name string) any {
+	return value.Map(said, func(at value.Loc, _ any) (any, bool) {
+		isOther := func(id project.ID) bool {
+			other := id.Path.String()
+			return other != name && isSameName(at.Field(), other) && !value.Equal(w.Values[other], w.Values[name])
+		}
+		return value.Drop, slices.ContainsFunc(w.Contract.IDs, isOther)
+	})
+}
+
+// isSameName reports whether two fields have one name in any spelling, as customerId and customer_id do.
+func isSameName(a, b string) bool { return slices.Equal(naming.Words(a), naming.Words(b)) }
+
+// transcript returns messages as a list of objects with a role and a content.
 func transcript(messages []chat.Message) []any {
 	list := make([]any, len(messages))
 	for i, m := range messages {
@@ -49,38 +79,102 @@ func transcript(messages []chat.Message) []any {
 	return list
 }
 
-// reply returns what the receiver said last, passing over a turn that only hands control on.
-func (w *Watcher) reply() any {
-	for _, t := range slices.Backward(w.turns) {
-		if t.agent != w.Contract.To.Text || t.response == nil {
-			continue
-		}
-		if i := slices.IndexFunc(t.calls, w.isReply); i >= 0 {
-			return t.calls[i].Content()
-		}
-		if said := spoken(t.response.Text()); said != "" {
-			return chat.Message{Text: said}.Content()
-		}
-		for _, c := range t.calls {
-			if w.isEvidence(c) && !w.asks(c) {
-				return nil
-			}
-			if args := c.Content(); !value.Blank(args) {
-				return args
-			}
+// delegationOf returns, by tool, the arguments of the calls that started an agent's first exchange. A tool
+// that was called several times at once has a list.
+func delegationOf(first *exchange) map[string]any {
+	if first.after == nil {
+		return nil
+	}
+	byTool := map[string][]any{}
+	for _, c := range first.after.calls {
+		if c.ranAgent {
+			byTool[c.Tool] = append(byTool[c.Tool], c.Content())
 		}
 	}
-	return nil
+	delegation := map[string]any{}
+	for tool, all := range byTool {
+		delegation[tool] = all
+		if len(all) == 1 {
+			delegation[tool] = all[0]
+		}
+	}
+	return delegation
 }
 
-// spoken returns a model's text less a Markdown fence, and less the reasoning of the plain-text protocol.
-func spoken(text string) string {
-	if _, answer, found := strings.Cut(text, "Final Answer:"); found {
-		text = answer
+// describeHandoff returns what the exchanges show of the contract's handoff, besides its content.
+func (w *Watcher) describeHandoff() *trace.Transcript {
+	at := slices.Index(w.exchanges, w.handoff)
+	received := madeBy(w.handoff.agent, w.exchanges[at:])
+	return &trace.Transcript{
+		Written:    w.purposes().wordsIn(madeBy(w.Contract.From.Text, w.exchanges[:at])),
+		Delegation: delegationOf(w.handoff),
+		Tools:      signaturesOf(w.handoff.request),
+		HadTools:   w.purposes().needsItsTools(received),
+		PassedOn:   slices.ContainsFunc(received[len(received)-1].calls, (*toolCall).transfers),
 	}
-	text = strings.TrimSpace(text)
-	if inner, fenced := strings.CutSuffix(text, "```"); fenced && strings.HasPrefix(inner, "```") {
-		_, text, _ = strings.Cut(inner, "\n")
+}
+
+// wordsIn returns the texts of some exchanges, and the arguments with which they passed control on.
+func (p purposes) wordsIn(exchanges []*exchange) (words []any) {
+	for _, x := range exchanges {
+		if x.response == nil {
+			continue
+		}
+		words = append(words, chat.Message{Text: x.response.Text()}.Content())
+		for _, c := range x.calls {
+			if !p.isEvidence(c) {
+				words = append(words, c.Content())
+			}
+		}
 	}
-	return text
+	return words
+}
+
+// needsItsTools reports whether an agent was offered a tool to work with, and had no other way to work:
+// neither a provider's tool nor another agent that it ran as one.
+func (p purposes) needsItsTools(exchanges []*exchange) bool {
+	request := exchanges[0].request
+	if slices.ContainsFunc(request.Tools, func(t chat.Tool) bool { return t.BuiltIn }) {
+		return false
+	}
+	answerTools := map[string]bool{}
+	for _, x := range exchanges {
+		for _, c := range x.calls {
+			if p.isAnswer(c) {
+				answerTools[c.Tool] = true
+			} else if c.ranAgent && !c.endsWork() {
+				return false
+			}
+		}
+	}
+	return slices.ContainsFunc(offered(request), func(tool string) bool { return p.doesWork(tool) && !answerTools[tool] })
+}
+
+// signaturesOf returns each tool of a request with the names and the types of its parameters.
+func signaturesOf(r *chat.Request) map[string]any {
+	signatures := map[string]any{}
+	for _, name := range offered(r) {
+		signatures[name] = map[string]any{}
+	}
+	for _, tool := range r.Tools {
+		schema, _ := tool.Parameters.(map[string]any)
+		properties, _ := schema["properties"].(map[string]any)
+		parameters := map[string]any{}
+		for name, property := range properties {
+			parameters[name] = typeOf(property, slices.Contains(value.Texts(schema["required"]), name))
+		}
+		signatures[tool.Name] = parameters
+	}
+	return signatures
+}
+
+func typeOf(schema any, isRequired bool) string {
+	name, isNamed := value.Loc{"type"}.In(schema).(string)
+	if !isNamed {
+		name = "value"
+	}
+	if !isRequired {
+		return "optional " + name
+	}
+	return name
 }

@@ -1,80 +1,100 @@
 package watch
 
 import (
+	"regexp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/toolresult"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 )
 
-// A local tool's name is all that tells what it does. These words are read in it.
-var (
-	handsOver = []string{"transfer", "handoff", "handover", "hand", "delegate", "coworker"}
-	people    = []string{"user", "human", "customer", "question", "clarification"}
-	outputs   = []string{"answer", "result", "reply", "respond", "response", "output", "outcome"}
-	lookups   = []string{
-		"get", "list", "search", "find", "lookup", "look", "read", "fetch", "query", "retrieve", "check", "view", "show", "load", "ask",
-		"describe", "inspect", "verify", "validate", "count", "calculate", "calculator", "think", "details", "info", "history", "status",
+// transfers reports whether the call gave the conversation to another agent.
+func (c *toolCall) transfers() bool { return !c.agentWentOn && naming.IsTransferTool(c.Tool) }
+
+// endsWork reports whether the agent's work ends with the call.
+func (c *toolCall) endsWork() bool { return c.transfers() || naming.IsAnswerTool(c.Tool) }
+
+// purposes tells what tool calls are for, by the tools' names and by what the project says of them.
+type purposes struct {
+	app  *project.App
+	asks *project.Asks // the contract's own way of asking, or nil
+}
+
+func (w *Watcher) purposes() purposes { return purposes{w.App, w.Contract.Asks} }
+
+// isQuestion reports whether a tool puts a question to a person.
+func (p purposes) isQuestion(tool string) bool {
+	if p.asks != nil && p.asks.Tool != "" {
+		return tool == p.asks.Tool
 	}
-	changes = []string{
-		"create", "update", "set", "add", "delete", "remove", "send", "write", "save", "post", "put", "cancel", "change", "mark", "close",
-	}
-)
-
-func (c *toolCall) named(words []string) bool {
-	return slices.ContainsFunc(naming.Words(c.Tool), func(word string) bool { return slices.Contains(words, word) })
+	return naming.IsQuestionTool(tool)
 }
 
-// transfers reports whether the call is one of a framework's own for passing control, as
-// transfer_to_billing is. transfer_money is not, nor is a transfer_to_savings after which its agent went on.
-func (c *toolCall) transfers() bool {
-	name := strings.Join(naming.Words(c.Tool), " ")
-	return !c.stayed && (c.named([]string{"handoff", "handover"}) || slices.ContainsFunc(
-		[]string{"transfer to ", "transfer back", "hand off", "hand over", "hand back"},
-		func(start string) bool { return strings.HasPrefix(name, start) }))
-}
-
-// answers reports whether the call is a framework's way to get a typed answer.
-func (c *toolCall) answers() bool { return strings.HasPrefix(c.Tool, "final_") && c.named(outputs) }
-
-// leaves reports whether the agent's work ends with the call.
-func (c *toolCall) leaves() bool { return c.transfers() || c.answers() }
-
-// isReply reports whether the call's arguments are the agent's answer. Besides the frameworks' own
-// tools, that is one named for an answer or a type, after which nothing more happened.
-func (w *Watcher) isReply(c *toolCall) bool {
-	typed := strings.IndexFunc(c.Tool, unicode.IsUpper) == 0 && !strings.Contains(c.Tool, "_")
-	last := c.result == nil && !c.reached && !c.delegates && !w.asks(c) && !slices.Contains(w.App.Writes, c.Tool)
-	return c.answers() || last && (c.named(outputs) || typed) && !c.named(changes)
-}
-
-// asks reports whether a call puts a question to a person.
-func (w *Watcher) asks(c *toolCall) bool {
-	if asks := w.Contract.Asks; asks != nil && asks.Tool != "" {
-		return c.Tool == asks.Tool
-	}
-	return c.named([]string{"clarify", "clarification"}) || c.named([]string{"ask"}) && c.named(people) ||
-		c.named([]string{"input", "choice"}) && c.named([]string{"request", "user", "human"})
-}
-
-// works reports whether a tool, by its name, does more than pass control on, give an answer or ask a person.
-func (w *Watcher) works(tool string) bool {
-	c := &toolCall{Message: chat.Message{Tool: tool}}
-	answers := c.named(outputs) && !c.named(lookups) && !c.named(changes)
-	return slices.Contains(w.App.Writes, tool) || !c.leaves() && !answers && !w.asks(c) && !c.named([]string{"delegate", "coworker"})
-}
-
-// writes reports whether a tool changes something by itself. In doubt it does, since a missed write
-// could let a case pass that should fail. Where it called an API, that call tells instead.
-func (w *Watcher) writes(c *toolCall) bool {
-	switch {
-	case slices.Contains(w.App.Writes, c.Tool):
+// isAnswer reports whether a call's arguments are the agent's answer. Besides the frameworks' own tools,
+// that is one named for an answer or a type, after which nothing more happened.
+func (p purposes) isAnswer(c *toolCall) bool {
+	if naming.IsAnswerTool(c.Tool) {
 		return true
-	case slices.Contains(w.App.Reads, c.Tool) || c.reached || w.asks(c):
-		return false
-	default:
-		return c.named(changes) || !c.named(lookups)
 	}
+	nothingCameOfIt := c.result == nil && !c.calledAPI && !c.ranAgent
+	isDeclared := p.isQuestion(c.Tool) || slices.Contains(p.app.Writes, c.Tool)
+	return nothingCameOfIt && !isDeclared && naming.MayBeAnswerTool(c.Tool)
+}
+
+// isEvidence tells a tool's own work from a framework's passing of control.
+func (p purposes) isEvidence(c *toolCall) bool {
+	if p.isQuestion(c.Tool) || slices.Contains(p.app.Writes, c.Tool) {
+		return true
+	}
+	return !c.ranAgent && !c.transfers() && !p.isAnswer(c)
+}
+
+// doesWork reports whether a tool, by its name, does more than pass control on, give an answer or ask a person.
+func (p purposes) doesWork(tool string) bool {
+	return slices.Contains(p.app.Writes, tool) || naming.IsWorkTool(tool) && !p.isQuestion(tool)
+}
+
+// writes reports whether a call changes something by itself. In doubt it does, since a missed write
+// could let a case pass that should fail. Where it called an API, that call tells instead.
+func (p purposes) writes(c *toolCall) bool {
+	switch {
+	case slices.Contains(p.app.Writes, c.Tool):
+		return true
+	case slices.Contains(p.app.Reads, c.Tool) || c.calledAPI || p.isQuestion(c.Tool):
+		return false
+	case c.offer.ReadOnly != nil:
+		return !*c.offer.ReadOnly
+	}
+	return !naming.IsRead(c.Tool)
+}
+
+// evidence returns a tool call as the trace holds it.
+func (p purposes) evidence(c *toolCall) *trace.Call {
+	call := &trace.Call{Op: c.Tool, Body: c.Content(), Write: p.writes(c)}
+	if c.result != nil {
+		call.Response = toolresult.Unwrap(c.result.Content())
+	}
+	// The result of a question is a person's words, and an API's own answer says how a call to it went.
+	if c.result != nil && !p.isQuestion(c.Tool) && (call.Write || !c.calledAPI) {
+		call.Fault, call.Problem = p.failure(*c.result, call.Write)
+	}
+	call.Effect = call.Write && call.Fault == ""
+	return call
+}
+
+// failure says why a call failed. A provider's flag and the project's own patterns come before Baton's.
+func (p purposes) failure(result chat.Message, isWrite bool) (fault trace.Fault, problem string) {
+	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(result.Text) }
+	switch {
+	case result.Failed || slices.ContainsFunc(p.app.Failures, matches):
+		return toolresult.Describe(result.Content())
+	case slices.ContainsFunc(p.app.Successes, matches):
+		return "", ""
+	case isWrite:
+		return toolresult.WriteFailure(result.Content())
+	}
+	return toolresult.Failure(result.Content())
 }

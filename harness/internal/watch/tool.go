@@ -1,10 +1,8 @@
 package watch
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/internal/value"
@@ -14,47 +12,55 @@ import (
 // no tool calling: "Action: NAME", "Action Input: ARGUMENTS", then this.
 const observation = "Observation:"
 
-var textCall = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)(?:^|\n)Action: *([^\n]+)\n+Action Input: *(.*?)\s*(?:\nObservation:|$)`)
-})
+var textCall = value.Pattern(`(?s)(?:^|\n)Action: *([^\n]+)\n+Action Input: *(.*?)\s*(?:\nObservation:|$)`)
 
-// toolCall is one call that a model asked for.
-type toolCall struct {
-	chat.Message
-
-	inText bool // it was made in the plain-text protocol
-
-	endedBy   *turn         // the first request after it had run
-	result    *chat.Message // nil if no model was shown it
-	delegates bool          // another agent ran in its place
-	stayed    bool          // its own agent's turn came next, so it passed nothing on
-	reached   bool          // it made an API call
+func isObservation(m chat.Message) bool {
+	return m.Role == chat.User && strings.HasPrefix(m.Text, observation)
 }
 
-func callsOf(r *chat.Response) []*toolCall {
-	var calls []*toolCall
-	for _, m := range r.Calls() {
-		calls = append(calls, &toolCall{Message: m})
+// A toolCall is one call that a model asked for.
+type toolCall struct {
+	chat.Message
+	offer  chat.Tool // the tool as the request described it; zero if it did not
+	inText bool      // the call was made in the plain-text protocol
+
+	endedBy     *exchange     // the first request after the tool had run
+	result      *chat.Message // nil if no model was shown it
+	ranAgent    bool          // another agent ran in the tool's place
+	agentWentOn bool          // its own agent's request came next, so it passed nothing on
+	calledAPI   bool
+}
+
+// callsOf returns the calls in an exchange's response.
+func callsOf(x *exchange) (calls []*toolCall) {
+	for _, m := range x.response.Calls() {
+		c := &toolCall{Message: m}
+		if i := slices.IndexFunc(x.request.Tools, func(t chat.Tool) bool { return t.Name == m.Tool }); i >= 0 {
+			c.offer = x.request.Tools[i]
+		}
+		calls = append(calls, c)
 	}
-	if found := textCall().FindStringSubmatch(r.Text()); found != nil && calls == nil {
-		calls = append(calls, &toolCall{Message: chat.Message{Role: chat.Call, Tool: strings.TrimSpace(found[1]), Text: found[2]}, inText: true})
+	if found := textCall().FindStringSubmatch(x.response.Text()); found != nil && calls == nil {
+		m := chat.Message{Role: chat.Call, Tool: strings.TrimSpace(found[1]), Text: found[2]}
+		calls = append(calls, &toolCall{Message: m, inText: true})
 	}
 	return calls
 }
 
 // is reports whether m, in a later request, is this call.
 func (c *toolCall) is(m chat.Message) bool {
-	return m.Role == chat.Call && m.Tool == c.Tool && (m.ID == c.ID && m.ID != "" || value.Equal(m.Content(), c.Content()))
+	if m.Role != chat.Call || m.Tool != c.Tool {
+		return false
+	}
+	return m.ID == c.ID && m.ID != "" || value.Equal(m.Content(), c.Content())
 }
 
 // resultIn returns the call's result in a later request's messages, or nil.
 func (c *toolCall) resultIn(messages []chat.Message) *chat.Message {
 	for i, m := range slices.Backward(messages) {
 		if c.inText && m.Role == chat.Assistant && strings.Contains(m.Text, c.Text) {
-			for _, next := range messages[i:min(i+2, len(messages))] {
-				if at := strings.LastIndex(next.Text, observation); at >= 0 {
-					return &chat.Message{Role: chat.Result, Tool: c.Tool, Text: strings.TrimSpace(next.Text[at+len(observation):])}
-				}
+			if result := c.observationIn(messages[i:min(i+2, len(messages))]); result != nil {
+				return result
 			}
 		}
 		if !c.is(m) {
@@ -69,14 +75,34 @@ func (c *toolCall) resultIn(messages []chat.Message) *chat.Message {
 	return nil
 }
 
-// failed reports whether a local tool's result reads as an error.
-func (c *toolCall) failed() bool {
-	if c.result == nil {
+// observationIn returns the result that the plain-text protocol adds to the call's message, or to the next.
+func (c *toolCall) observationIn(messages []chat.Message) *chat.Message {
+	for _, m := range messages {
+		if at := strings.LastIndex(m.Text, observation); at >= 0 {
+			return &chat.Message{Role: chat.Result, Tool: c.Tool, Text: strings.TrimSpace(m.Text[at+len(observation):])}
+		}
+	}
+	return nil
+}
+
+// holds reports whether m, in a later request, is a part of the exchange's response.
+func (x *exchange) holds(m chat.Message) bool {
+	if x.response == nil {
 		return false
 	}
-	if record, ok := c.result.Content().(map[string]any); ok {
-		return !value.Blank(record["error"]) && record["error"] != false
+	if m.Role == chat.Assistant {
+		text := strings.TrimSpace(x.response.Text())
+		spoken, _, _ := strings.Cut(m.Text, observation)
+		return text != "" && strings.Contains(text, strings.TrimSpace(spoken))
 	}
-	text := strings.ToLower(c.result.Text)
-	return strings.HasPrefix(text, "error") || strings.HasPrefix(text, "an error occurred")
+	return slices.ContainsFunc(x.calls, func(c *toolCall) bool { return c.is(m) })
 }
+
+// A messageKey is equal for the same message in two requests. Call ids cannot serve: some servers repeat
+// them, and some frameworks replace them.
+type messageKey struct {
+	role       chat.Role
+	tool, text string
+}
+
+func keyOf(m chat.Message) messageKey { return messageKey{m.Role, m.Tool, m.Text} }

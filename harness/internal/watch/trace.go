@@ -3,9 +3,9 @@ package watch
 import (
 	"slices"
 
-	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 )
 
 // Trace returns the run as the trace that separate agents would have left, and the contract's handoff
@@ -14,17 +14,21 @@ import (
 func (w *Watcher) Trace() (*trace.Trace, *trace.Handoff) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	b := w.build()
+	if w.resupplied != nil {
+		w.exchanges = w.exchanges[:slices.Index(w.exchanges, w.resupplied)]
+	}
+	b := buildEvents(w)
 	t := trace.New(b.events)
 	t.SharedProgram = true
-	t.Output = &trace.Output{Value: b.output, LastAnswer: w.lastAnswer()}
-	own := w.contractHandoff(t)
-	for _, turn := range w.turns {
+	t.Output = &b.output
+	t.Route = b.route()
+	own := b.contractHandoff(t)
+	for _, x := range w.exchanges {
 		switch {
-		case turn == w.handoff:
+		case x == w.handoff:
 			t.Handoffs = append(t.Handoffs, own)
-		case turn.from != "":
-			t.Handoffs = append(t.Handoffs, otherHandoff(t, turn, b.givenAt[turn]))
+		case b.startedBy[x] != "":
+			t.Handoffs = append(t.Handoffs, b.otherHandoff(t, x))
 		}
 	}
 	if w.handoff == nil {
@@ -34,51 +38,77 @@ func (w *Watcher) Trace() (*trace.Trace, *trace.Handoff) {
 }
 
 // contractHandoff returns the handoff that the contract is about. It has no content if it never took place.
-func (w *Watcher) contractHandoff(t *trace.Trace) *trace.Handoff {
-	h := &trace.Handoff{From: w.Contract.From.Text, To: w.Contract.To.Text, Transcript: &trace.Transcript{}}
-	h.Sender = t.DeliveriesTo(h.From)[0]
-	h.Content = h.Sender.Reply
-	if w.handoff != nil {
-		h.Receiver = t.DeliveriesTo(h.To)
-		h.Transcript = &trace.Transcript{Written: w.wrote(w.handoff), HadTools: w.hadTools(), PassedOn: w.passedOn()}
+func (b *builder) contractHandoff(t *trace.Trace) *trace.Handoff {
+	if b.handoff == nil && b.MayKeep {
+		return trace.Kept(b.workFrom(t, 0, func(agent string) bool { return agent != b.App.Name && agent != "" }))
 	}
-	if w.Remove.Values == nil {
+	h := &trace.Handoff{From: b.Contract.From.Text, To: b.Contract.To.Text, Transcript: &trace.Transcript{}}
+	for _, d := range t.DeliveriesTo(h.From) {
+		if b.handoff == nil || d.RepliedAt == b.handedAt {
+			h.Sender = d
+		}
+	}
+	if b.handoff != nil {
+		h.Content = h.Sender.Reply
+		h.Receiver = b.workFrom(t, b.handedAt, func(agent string) bool { return agent == h.To })
+		h.Transcript = b.describeHandoff()
+	}
+	if b.Remove.Values == nil {
 		return h
 	}
-	h.Probe = trace.Probe{Kind: trace.RemoveID, Path: w.Remove.Path, FoundNothing: len(w.Remove.From) == 0}
+	h.Probe = trace.Probe{Kind: trace.RemoveID, Path: b.Remove.Path, FoundNothing: len(b.Remove.From) == 0}
 	if !h.Probe.FoundNothing {
 		h.Probe.Whole = h.Content
-		h.Probe.Removed = new(w.Remove)
-		h.Content = w.handoffOf(w.handoff.request.Messages)
+		h.Probe.Removed = new(b.Remove)
+		h.Content = b.contentOf(b.handoff.request.Messages)
 		h.Supplied = true
 	}
 	return h
 }
 
-// otherHandoff returns a handoff that no contract is about. givenAt is the event that shows what was new
-// to its receiver.
-func otherHandoff(t *trace.Trace, first *turn, givenAt int) *trace.Handoff {
+// workFrom returns some agents' deliveries from an event on, in the order of their replies. It leaves out
+// those at the end in which nothing was done or said, as for a turn that only ends the chat.
+func (b *builder) workFrom(t *trace.Trace, start int, counts func(agent string) bool) []*trace.Delivery {
+	work := slices.DeleteFunc(slices.Clone(t.Deliveries), func(d *trace.Delivery) bool {
+		return d.GivenAt < start || !counts(d.Agent)
+	})
+	slices.SortStableFunc(work, func(x, y *trace.Delivery) int { return x.RepliedAt - y.RepliedAt })
+	for len(work) > 1 {
+		last := work[len(work)-1]
+		handsOn := len(last.Models) > 0 && len(last.Models[len(last.Models)-1].Tools) > 0
+		if last.Reply != nil || len(last.Calls) > 0 || last.End.Crash != "" || len(last.Models) > 0 && !handsOn {
+			break
+		}
+		work = work[:len(work)-1]
+	}
+	return work
+}
+
+// otherHandoff returns a handoff that no contract is about. first is its receiver's first exchange.
+func (b *builder) otherHandoff(t *trace.Trace, first *exchange) *trace.Handoff {
 	h := &trace.Handoff{
-		From: first.from, To: first.agent, Supplied: true, Transcript: &trace.Transcript{},
+		From: b.startedBy[first], To: first.agent, Supplied: true, Transcript: &trace.Transcript{},
 		Content: map[string]any{project.Transcript: transcript(first.request.Messages)},
 	}
 	for _, d := range t.DeliveriesTo(h.To) {
-		if d.GivenAt == givenAt {
+		if d.GivenAt == b.givenAt[first] {
 			h.Receiver = append(h.Receiver, d)
 		}
 	}
 	return h
 }
 
-// passedOn reports whether the receiver's last turn gave the conversation to another agent.
-func (w *Watcher) passedOn() bool {
-	return slices.ContainsFunc(w.latest[w.Contract.To.Text].calls, (*toolCall).transfers)
-}
-
-// lastAnswer returns the text with which the last of the agents ended, or nil if it ended in a tool call.
-func (w *Watcher) lastAnswer() any {
-	if w.last == nil || w.last.response == nil || len(w.last.calls) > 0 {
-		return nil
+// route lists the agents that worked, in order. A side call counts only where a call that hands over led
+// to it, since it is then the work of an agent that the project does not list.
+func (b *builder) route() (route []trace.Visit) {
+	handsOver := func(c *toolCall) bool { return c.transfers() || naming.IsDelegationTool(c.Tool) }
+	for i, x := range b.exchanges {
+		if b.isSideCall(x) && (i == 0 || !slices.ContainsFunc(b.exchanges[i-1].calls, handsOver)) {
+			continue
+		}
+		if n := len(route); n == 0 || route[n-1].Agent != x.agent {
+			route = append(route, trace.Visit{Agent: x.agent, Resumes: n > 0 && x.after == nil && !b.isSideCall(x)})
+		}
 	}
-	return chat.Message{Text: spoken(w.last.response.Text())}.Content()
+	return route
 }

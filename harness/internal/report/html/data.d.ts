@@ -18,6 +18,7 @@ interface ListedCase {
   scenario: string;
   status: Status;
   verdict?: string;
+  scripted?: boolean;
   contract?: string;
   path?: string;
   labels: string[];

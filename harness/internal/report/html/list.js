@@ -87,7 +87,7 @@ class CaseList {
       c.scenario && c.scenario !== shown[i - 1]?.scenario && el("h2", {}, c.scenario),
       el(`a.${c.status}`, { href: caseLink(c.id), title: c.id, "aria-label": `${c.id}, ${c.status}` },
         el("span", {}, c.id.startsWith(`${c.scenario}/`) ? c.id.slice(c.scenario.length + 1) : c.id),
-        el("small", {}, c.verdict ?? c.rules[0])),
+        el("small", {}, c.scripted ? `${c.verdict} (scripted)` : c.verdict ?? c.rules[0])),
     ]);
     const more = () => {
       this.#draw(limit + pageSize);
