@@ -3,6 +3,7 @@ package scenario
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/value"

@@ -39,7 +39,20 @@ func (t Transcript) Golden(hide *value.Redactor) any {
 		parts[saidLaterKey], _ = value.From(t.SaidLater) // A list of texts is always JSON.
 	}
 	// Secrets are hidden first, since one that is split over two lines would not be found.
-	return value.Set(hide.Value(parts), value.Loc{project.Transcript}, inLines(hide.Value(t.Messages)))
+	messages := inLines(bySpeaker(hide.Value(t.Messages)))
+	return value.Set(hide.Value(parts), value.Loc{project.Transcript}, messages)
+}
+
+// bySpeaker puts each message's content under a heading, such as "user" or "result get_order".
+func bySpeaker(messages any) []any {
+	list, _ := messages.([]any)
+	headed := make([]any, len(list))
+	for i, item := range list {
+		message, _ := item.(map[string]any)
+		heading := strings.Join(value.Texts([]any{message["role"], message["tool"]}), " ")
+		headed[i] = map[string]any{heading: message["content"]}
+	}
+	return headed
 }
 
 // IsInDelegation reports whether a place in the golden of a transcript is an argument that a model wrote.
