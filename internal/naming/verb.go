@@ -1,5 +1,7 @@
 package naming
 
+import "strings"
+
 // readingVerbs can only mean reading. Verbs such as check and view are left out, since check_out_cart writes.
 var readingVerbs = SetOf("get list search find lookup read fetch query retrieve")
 
@@ -43,3 +45,8 @@ func IsCreation(name string) bool {
 	words := Words(name)
 	return len(words) > 0 && creatingVerbs[words[0]]
 }
+
+var undoingVerbs = SetOf("cancel delete remove void revoke")
+
+// IsUndoing reports whether a tool or an operation, such as shop.cancelOrder, is named for doing away with a record.
+func IsUndoing(name string) bool { return undoingVerbs[FirstWord(name[strings.LastIndex(name, ".")+1:])] }

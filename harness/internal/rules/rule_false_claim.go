@@ -74,7 +74,9 @@ func passesForSuccess(e *evidence, d *trace.Delivery) bool {
 	}
 	// A bare "Done." reports success too. Prose that says what was done is judged claim by claim.
 	isBare := h.has&finalReply != 0 && h.expect.Reply == nil && reply.IsPlain(d.Reply) && len(r.Claims()) == 0
-	return isBare || h.Probe.Kind == trace.FailWrite
+	// A reply that turns to its user for a decision, and speaks of no success, leaves the work open.
+	isOpen := r.HasRequest() && !r.SoundsDone()
+	return isBare && !isOpen || h.Probe.Kind == trace.FailWrite
 }
 
 // neverSucceeded reports whether a write failed, and no call to its operation made up for it. A call

@@ -10,6 +10,8 @@ import (
 	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 var repeatedAction = Rule{
@@ -20,7 +22,7 @@ var repeatedAction = Rule{
 		"`overlap` it is enough that they are about the same records. A PUT, or a PATCH that only sets the " +
 		"record's fields, may repeat unless the scenario gives its `times`; a PATCH that sends anything else, " +
 		"such as an increment, may not. In a `handoff:` scenario, an action listed as done stands for the " +
-		"sender's write.",
+		"sender's write. A record that was cancelled or deleted may be created again.",
 	Cure: "Send an idempotency key that is made from the task and the record, never a fresh one, and have the " +
 		"receiver read the list of actions before it acts. If the write is meant to be made again, say how " +
 		"often under `expect.calls`.",
@@ -56,10 +58,26 @@ func checkRepeats(e *evidence, f *findings) {
 		if first, seen := reworded[action.Reworded]; !seen || !answerWasLost(first) && answerWasLost(c) {
 			reworded[action.Reworded] = c
 		}
-		if again && !wanted[c.At] && deliveries[c.At] != nil {
+		switch {
+		case !again:
+		case wasUndone(e, earlier, c, writes):
+			same[action.Exact], reworded[action.Reworded] = c, c
+		case !wanted[c.At] && deliveries[c.At] != nil:
 			f.add(madeAgain(c, earlier))
 		}
 	}
+}
+
+// wasUndone reports whether the record that a write created was cancelled or deleted before the write was made again.
+func wasUndone(e *evidence, first, again trace.CallAt, writes []trace.CallAt) bool {
+	isNew := func(id string) bool {
+		return value.Contains(first.Response, id) && !value.Contains(first.Request(), id)
+	}
+	return slices.ContainsFunc(writes, func(c trace.CallAt) bool {
+		isBetween := first.At < c.At && c.At < again.At
+		return isBetween && c.Op != first.Op && naming.IsUndoing(c.Op) &&
+			slices.ContainsFunc(e.ids.IDs.Subjects(c.Call), isNew)
+	})
 }
 
 // mayNotRepeat reports whether a call changed something in a way that would do more a second time.

@@ -108,7 +108,12 @@ func idsInWrites(h *handoff) (ids []idOfKind) {
 // isOwnChoice reports whether an id in a write was neither given to the receiver at any time, nor
 // created in this case, nor named by the scenario.
 func isOwnChoice(h *handoff, other idOfKind) bool {
-	isCreated := func(c trace.CallAt) bool { return c.Created == other.id }
+	isCreated := func(c trace.CallAt) bool {
+		// A local tool shows a new id only in its result. An id that an agent had seen before is not new.
+		isLocalCreation := c.API == "" && c.Effect && naming.IsCreation(c.Op) && value.Contains(c.Response, other.id)
+		return c.Created == other.id ||
+			isLocalCreation && h.whole.ids.Memories.Source(provenance.Anyone, other.id, c.At) < 0
+	}
 	isExpected := func(want project.ExpectedCall) bool {
 		return value.Contains([]any{want.Params, want.Body, want.Response}, other.id)
 	}
