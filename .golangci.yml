@@ -222,6 +222,7 @@ linters:
             - "**/harness/internal/gateway/*.go"
             - "**/harness/internal/intercept/*.go"
             - "**/harness/internal/watch/*.go"
+            - "**/harness/internal/session/*.go"
             - "**/harness/relay/*.go"
             - "!$test"
           list-mode: lax
@@ -256,6 +257,7 @@ linters:
           files:
             - "**/harness/internal/scenario/*.go"
             - "**/harness/internal/lane/*.go"
+            - "**/harness/internal/spans/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
@@ -288,6 +290,7 @@ linters:
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
+            - example.com/baton/harness/internal/session
             - example.com/baton/harness/relay$
         engine:
           files:
@@ -324,9 +327,11 @@ linters:
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
+            - example.com/baton/harness/internal/session
             - example.com/baton/harness/relay$
             - example.com/baton/harness/internal/scenario
             - example.com/baton/harness/internal/lane
+            - example.com/baton/harness/internal/spans
         output:
           files:
             - "**/harness/internal/author/*.go"
@@ -364,9 +369,11 @@ linters:
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
+            - example.com/baton/harness/internal/session
             - example.com/baton/harness/relay$
             - example.com/baton/harness/internal/scenario
             - example.com/baton/harness/internal/lane
+            - example.com/baton/harness/internal/spans
             - example.com/baton/harness/internal/engine
         front-ends:
           files:
@@ -404,9 +411,11 @@ linters:
             - example.com/baton/harness/internal/gateway
             - example.com/baton/harness/internal/intercept
             - example.com/baton/harness/internal/watch
+            - example.com/baton/harness/internal/session
             - example.com/baton/harness/relay$
             - example.com/baton/harness/internal/scenario
             - example.com/baton/harness/internal/lane
+            - example.com/baton/harness/internal/spans
             - example.com/baton/harness/internal/engine
             - example.com/baton/harness/internal/author
             - example.com/baton/harness/internal/audit

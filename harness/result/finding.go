@@ -8,6 +8,8 @@ type Finding struct {
 	Rule string `json:"rule"`
 	// Agent is who is to blame. It is empty if no agent is, as for a missing golden.
 	Agent string `json:"agent,omitzero"`
+	// Boundary is set by an audit. It names the handoff whose receiver or sender is to blame, as "triage → refunds".
+	Boundary string `json:"boundary,omitzero"`
 	// Value is the id or other value at fault.
 	Value   string `json:"value,omitzero"`
 	Message string `json:"message"`

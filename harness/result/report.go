@@ -23,7 +23,23 @@ type Report struct {
 	Seconds     float64   `json:"seconds"`
 	Warnings    []string  `json:"warnings,omitempty"`
 	Cases       []*Result `json:"cases"`
+	// Groups is set by an audit. It sums up the failures, with the most frequent first.
+	Groups []Group `json:"groups,omitempty"`
 }
+
+// Group is the audited cases that break one rule at one boundary.
+type Group struct {
+	Boundary string `json:"boundary"`
+	Rule     string `json:"rule"`
+	// Failed is how many cases break the rule there, and Of is how many judged cases have that boundary.
+	Failed int `json:"failed"`
+	Of     int `json:"of"`
+	// Examples holds the ids of the first few.
+	Examples []string `json:"examples"`
+}
+
+// Boundary names the handoffs from one agent to another.
+func Boundary(from, to string) string { return from + " → " + to }
 
 // Shard is one machine's part of a run.
 type Shard struct {

@@ -53,6 +53,8 @@ type Result struct {
 	Events []trace.Event `json:"events,omitempty"`
 	// Handoffs lists who handed work to whom, in order.
 	Handoffs []Handoff `json:"handoffs"`
+	// Boundaries is set by an audit. It names each boundary of the case once, the user's among them.
+	Boundaries []string `json:"boundaries,omitempty"`
 	// Sources says where each id that an agent used came from.
 	Sources []Source `json:"sources,omitempty"`
 	// Models says how model calls were answered, if any was made: scripted, replay, live or record.

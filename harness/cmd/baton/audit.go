@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -11,104 +12,165 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/audit"
+	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/internal/spans"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
 func auditCommand() *cobra.Command {
+	var (
+		run    auditRun
+		config string
+	)
 	cmd := &cobra.Command{
 		Use:   "audit FILE...",
-		Short: "Find invented ids in logs of real conversations",
-		Long: "Reads logged conversations, as JSON Lines or one JSON array, plain or gzipped; - is standard input.\n" +
-			"Every id in a tool call's arguments must stand in an earlier system, user or tool message.",
-		Example: "  baton audit monday.jsonl tuesday.jsonl.gz --json-report audit.json",
-		Args:    cobra.MinimumNArgs(1),
+		Short: "Find and judge the handoffs in traces and logs from production",
+		Long: "Reads OpenTelemetry spans in OTLP JSON, or logged conversations, plain or gzipped; - is standard input.\n" +
+			"Each trace or conversation is one case. It needs no project; inside one, its contracts apply too.",
+		Example: `  baton audit spans.json --html-report audit.html
+  baton audit monday.jsonl tuesday.jsonl.gz --json-report audit.json`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, names []string) error {
+			if err := run.prepare(config); err != nil {
+				return err
+			}
+			logs, closeAll, err := openLogs(names)
+			defer closeAll()
+			if err != nil {
+				return err
+			}
+			console := run.files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr())
+			run.terminal = report.NewTerminal(console, report.Options{})
+			return run.judge(cmd.Context(), logs)
+		},
 	}
-	jsonReport := cmd.Flags().String("json-report", "", "write the JSON report to `FILE`")
-	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		if err := report.PrepareStream(*jsonReport); err != nil {
-			return err
-		}
-		env, err := redact.ReadEnvironment(nil)
-		if err != nil {
-			return err
-		}
-		console := cmd.OutOrStdout()
-		if *jsonReport == "-" {
-			console = cmd.ErrOrStderr()
-		}
-		run := auditRun{env: env, terminal: report.NewTerminal(console, report.Options{})}
-		defer run.close()
-		if err := run.open(names); err != nil {
-			return err
-		}
-		return run.judge(cmd.Context(), *jsonReport)
-	}
+	addFlags(cmd, run.files.Flags)
+	cmd.Flags().BoolVar(&run.showsAll, "all", false, "show every failure, and not only the first three of each kind")
+	cmd.Flags().StringSliceVar(&run.options.Tools.Reads, "reads", nil,
+		"a `TOOL` that changes nothing, although its name does not say so")
+	addConfigFlag(cmd, &config)
 	return cmd
+}
+
+// openLogs opens every file before any is judged, so that a misspelt name is reported at once.
+func openLogs(names []string) (logs []audit.File, closeAll func(), err error) {
+	var opened []io.Closer
+	closeAll = func() {
+		for _, file := range opened {
+			file.Close()
+		}
+	}
+	for _, name := range names {
+		file := os.Stdin
+		if name != "-" {
+			if file, err = os.Open(name); err != nil {
+				return nil, closeAll, value.Pos{}.Errorf("%v", err)
+			}
+			opened = append(opened, file)
+		}
+		logs = append(logs, audit.File{Name: name, Reader: file})
+	}
+	return logs, closeAll, nil
 }
 
 // auditRun is one run of the audit command.
 type auditRun struct {
-	env      *redact.Environment
+	options  audit.Options
+	files    report.Files
+	showsAll bool
 	terminal *report.Terminal
-	names    []string
-	logs     []*os.File
+
+	groups    report.Grouper
+	byStatus  map[result.Status]*result.Result // one case of each, which is enough to decide the exit code
+	causes    map[string]int                   // how many traces each kept from being judged
+	problems  map[spans.Problem]bool           // those that have been shown
+	contracts map[string]bool                  // those that covered some handoff
+	calls     int
+	hasTraces bool
 }
 
-// open opens every log before any is judged, so that a misspelt name is reported at once.
-func (a *auditRun) open(names []string) error {
-	a.names = names
-	for _, name := range names {
-		if name == "-" {
-			a.logs = append(a.logs, os.Stdin)
-			continue
-		}
-		log, err := os.Open(name)
-		if err != nil {
-			return value.Pos{}.Errorf("%v", err)
-		}
-		a.logs = append(a.logs, log)
+func (a *auditRun) prepare(config string) (err error) {
+	a.byStatus, a.causes, a.contracts = map[result.Status]*result.Result{}, map[string]int{}, map[string]bool{}
+	a.problems = map[spans.Problem]bool{}
+	if a.files.WantsHTML() {
+		a.options.ShownPasses = 100
 	}
-	return nil
-}
-
-func (a *auditRun) close() {
-	for _, log := range a.logs {
-		log.Close()
+	if err := a.files.Prepare(); err != nil {
+		return err
 	}
+	if a.options.Project, err = project.LoadIfAny(config); err != nil {
+		return err
+	}
+	a.options.Environment, err = redact.ReadEnvironment(a.options.Project)
+	return err
 }
 
-// judge streams the cases to the terminal and the JSON report. It keeps one case of each status, which is enough to
-// decide the exit code.
-func (a *auditRun) judge(ctx context.Context, jsonReport string) error {
-	began, calls := time.Now(), 0
+// judge streams the cases to the terminal and the reports.
+func (a *auditRun) judge(ctx context.Context, logs []audit.File) error {
+	began := time.Now()
 	outcome := &result.Report{Version: result.ReportVersion}
-	byStatus := map[result.Status]*result.Result{}
-	err := report.Stream(jsonReport, outcome, func(yield func(*result.Result) bool) {
-		for i, log := range a.logs {
-			for c := range audit.Log(ctx, a.names[i], log, a.env) {
-				calls += c.Calls
-				byStatus[c.Status] = c.Result
-				a.terminal.Case(c.Result)
-				if !yield(c.Result) {
-					return
-				}
+	err := a.files.Stream(outcome, func(yield func(*result.Result, bool) bool) {
+		for c := range audit.Run(ctx, logs, a.options) {
+			if !yield(c.Result, a.add(c)) {
+				return
 			}
 		}
-		outcome.Seconds = time.Since(began).Seconds()
-		outcome.Interrupted = ctx.Err() != nil
+		outcome.Seconds, outcome.Interrupted = time.Since(began).Seconds(), ctx.Err() != nil
+		outcome.Groups, outcome.Warnings = a.groups.Groups(), a.warnings()
 	})
 	switch {
 	case err != nil:
 		return err
 	case outcome.Interrupted:
 		return ctx.Err()
-	case calls == 0 && byStatus[result.Errored] == nil:
-		return value.Pos{}.Errorf("the logs hold no tool call, so nothing was checked")
+	case a.calls == 0 && !a.hasTraces && a.byStatus[result.Errored] == nil:
+		return value.Pos{}.Errorf("the files hold no tool call and no span of a model call, so nothing was checked")
 	}
-	outcome.Cases = slices.Collect(maps.Values(byStatus))
-	a.terminal.Sum(outcome, fmt.Sprintf("%d tool calls", calls))
+	outcome.Cases = slices.Collect(maps.Values(a.byStatus))
+	a.terminal.Sum(outcome, fmt.Sprintf("%d tool calls", a.calls))
+	if a.byStatus[result.Errored] != nil {
+		return value.Pos{}.Errorf("not all of the input could be judged")
+	}
 	return exitFor(outcome)
+}
+
+// add counts a case, and shows it if it is among the first of its kind. It reports whether it is a group's example.
+func (a *auditRun) add(c audit.Case) (isExample bool) {
+	a.calls += c.Calls
+	a.hasTraces = a.hasTraces || c.Kind == audit.KindTrace
+	a.byStatus[c.Status] = c.Result
+	for _, name := range c.Contracts {
+		a.contracts[name] = true
+	}
+	isNewProblem := c.Status == result.Errored && !a.problems[c.Problem]
+	if c.Problem.Cause != "" {
+		a.causes[c.Problem.Cause]++
+		a.problems[c.Problem] = true
+	}
+	isExample = a.groups.Add(c.Result)
+	if a.showsAll || isExample || isNewProblem {
+		a.terminal.Case(c.Result)
+	} else {
+		a.terminal.Count(c.Result)
+	}
+	return isExample
+}
+
+// warnings says what a reader might take for checked, and was not.
+func (a *auditRun) warnings() (all []string) {
+	for _, cause := range project.Names(a.causes) {
+		all = append(all, fmt.Sprintf("%d not judged: %s", a.causes[cause], cause))
+	}
+	if p := a.options.Project; p != nil && a.hasTraces {
+		for _, name := range project.Names(p.Contracts) {
+			if c := p.Contracts[name]; !a.contracts[name] {
+				all = append(all, fmt.Sprintf("no handoff goes from %s to %s, so the contract %s was not applied",
+					c.From, c.To, name))
+			}
+		}
+	}
+	return all
 }

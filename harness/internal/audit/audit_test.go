@@ -15,7 +15,7 @@ import (
 )
 
 func judge(t testing.TB, log string) (cases []*result.Result) {
-	for c := range audit.Log(t.Context(), "log", strings.NewReader(log), nil) {
+	for c := range audit.Run(t.Context(), []audit.File{{Name: "log", Reader: strings.NewReader(log)}}, audit.Options{}) {
 		cases = append(cases, c.Result)
 	}
 	return cases

@@ -26,7 +26,6 @@ type format struct {
 
 // formats lists the formats whose logs need adapting, or cannot be read. The first that recognises a record reads it.
 var formats = []format{
-	{name: "OpenTelemetry spans", recognises: hasKey("resourceSpans")},
 	{name: "ShareGPT", recognises: hasKey("conversations")},
 	langChain,
 	aiSDK,

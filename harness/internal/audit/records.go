@@ -46,6 +46,8 @@ func records(name string, file io.Reader) iter.Seq[record] {
 		switch {
 		case err != nil:
 			yield(record{pos: value.Pos{File: name, Line: 1}, err: err})
+		case isLargeExport(text):
+			yieldSpans(name, text, yield)
 		case spansLines(text):
 			yieldValues(name, text, yield)
 		default:
@@ -139,10 +141,7 @@ func yieldValues(name string, text io.Reader, yield func(record) bool) {
 		line := source.lineAt(decoder.InputOffset() - int64(len(data)))
 		source.lineAt(decoder.InputOffset()) // The limit on the next value counts from here.
 		r := record{pos: value.Pos{File: name, Line: line}, item: item, data: bytes.Clone(data), err: err}
-		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			r.pos.Line, r.err = source.lineAt(syntax.ByteOffset), fmt.Errorf("invalid JSON: %w", syntax.Err)
-		}
-		if !yield(r) || err != nil {
+		if !yield(source.locate(r)) || err != nil {
 			return
 		}
 	}
@@ -182,6 +181,14 @@ func (c *lineCounter) Read(p []byte) (int, error) {
 	}
 	c.read += int64(n)
 	return n, err
+}
+
+// locate points a record at the line of its mistake, if its JSON has one.
+func (c *lineCounter) locate(r record) record {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](r.err); ok {
+		r.pos.Line, r.err = c.lineAt(syntax.ByteOffset), fmt.Errorf("invalid JSON: %w", syntax.Err)
+	}
+	return r
 }
 
 // lineAt returns the line of an offset. Offsets must come in order.

@@ -38,6 +38,14 @@ func Load(path string) (*Project, error) {
 	return p, nil
 }
 
+// LoadIfAny is [Load], but returns nil if path is empty and there is no project's file to be found.
+func LoadIfAny(path string) (*Project, error) {
+	if _, err := locate(path); err != nil && path == "" {
+		return nil, nil //nolint:nilerr,nilnil // Having no project is no mistake here.
+	}
+	return Load(path)
+}
+
 func locate(path string) (string, error) {
 	if path != "" {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {

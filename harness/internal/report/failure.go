@@ -57,6 +57,8 @@ func summary(r *result.Result) string {
 		return safe(verdictOf(r))
 	case r.Status == result.Skipped:
 		return "the run was interrupted"
+	case r.Status == result.Errored && isAudited(r):
+		return "not judged"
 	case r.Status == result.Errored:
 		return "could not run"
 	case len(faults) == 0:

@@ -19,6 +19,33 @@ const (
 // writeAnnotations writes GitHub Actions workflow commands: one error for each line that a case
 // fails at, however many cases do, and the run's warnings.
 func writeAnnotations(w io.Writer, r *result.Report) error {
+	if r.Groups != nil {
+		annotateGroups(w, r)
+	} else {
+		annotatePlaces(w, r)
+	}
+	annotate(w, "warning", r.Warnings, func(warning string) (properties, message string) {
+		return property("title", "Baton"), safe(warning)
+	})
+	return nil
+}
+
+// annotateGroups writes one error for each group of an audit, with its first example.
+func annotateGroups(w io.Writer, r *result.Report) {
+	examples := map[string]*result.Result{}
+	for _, c := range firstExamples(r) {
+		examples[c.ID] = c
+	}
+	annotate(w, "error", r.Groups, func(g result.Group) (properties, message string) {
+		message = safe("Examples: " + series(g.Examples))
+		if first := examples[g.Examples[0]]; first != nil {
+			message += "\n" + Failure(first, r.Command)
+		}
+		return property("title", cut("Baton: "+groupTitle(g), 200)), message
+	})
+}
+
+func annotatePlaces(w io.Writer, r *result.Report) {
 	var places []value.Pos
 	failing := map[value.Pos][]*result.Result{}
 	for _, c := range r.Cases {
@@ -43,10 +70,6 @@ func writeAnnotations(w io.Writer, r *result.Report) error {
 		}
 		return properties, message
 	})
-	annotate(w, "warning", r.Warnings, func(warning string) (properties, message string) {
-		return property("title", "Baton"), safe(warning)
-	})
-	return nil
 }
 
 // placesOf returns the lines that a case fails at.

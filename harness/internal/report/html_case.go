@@ -117,7 +117,7 @@ func stepOf(e trace.Event) step {
 	default:
 		s.reply(e)
 	}
-	s.tag(e.Staged, "staged by Baton")
+	s.tag(e.Staged, stagingNote(e))
 	return s
 }
 

@@ -12,6 +12,7 @@ type overview struct {
 	ChunkSize  int           `json:"chunkSize"`
 	Boundaries []*boundary   `json:"boundaries"`
 	Waivers    []*waiverView `json:"waivers"`
+	Groups     []groupView   `json:"groups"`
 }
 
 type listedCase struct {
@@ -26,6 +27,11 @@ type listedCase struct {
 	Rules    []string      `json:"rules"` // broken and not waived
 }
 
+type groupView struct {
+	result.Group
+	Rate string `json:"rate"`
+}
+
 type waiverView struct {
 	Rule   string `json:"rule"`
 	Reason string `json:"reason"`
@@ -37,6 +43,7 @@ func overviewOf(r *result.Report) overview {
 	o := overview{
 		Headline: tallyOf(r.Cases).String(), Green: allPassed(r), Seconds: r.Seconds, Remarks: remarks(r),
 		ChunkSize: chunkSize, Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases),
+		Groups: each(r.Groups, func(g result.Group) groupView { return groupView{g, rate(g)} }),
 	}
 	for _, c := range r.Cases {
 		o.Cases = append(o.Cases, listedCase{

@@ -14,27 +14,6 @@ import (
 
 func writeJSON(w io.Writer, r *result.Report) error { return streamJSON(w, r, slices.Values(r.Cases)) }
 
-// Stream writes a JSON report of cases that are never in memory together. The rest of r is read after
-// the last case. With no file, it still runs through the cases, and writes nothing.
-func Stream(file string, r *result.Report, cases iter.Seq[*result.Result]) error {
-	if file == "" {
-		for range cases {
-		}
-		return nil
-	}
-	streamed := jsonFormat
-	streamed.write = func(w io.Writer, r *result.Report) error { return streamJSON(w, r, cases) }
-	return save(streamed, file, r)
-}
-
-// PrepareStream is [Files.Prepare] for the file of a later call to [Stream].
-func PrepareStream(file string) error {
-	if file == "" {
-		return nil
-	}
-	return (&Files{byFlag: map[string]string{jsonFormat.flag: file}}).Prepare()
-}
-
 // streamJSON puts each case on a line of its own, so that it holds one case's text at a time.
 func streamJSON(w io.Writer, r *result.Report, cases iter.Seq[*result.Result]) error {
 	fmt.Fprintf(w, `{"version":%d,"cases":[`, r.Version)

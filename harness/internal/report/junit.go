@@ -89,6 +89,10 @@ func writeJUnit(w io.Writer, r *result.Report) error {
 			suite.Properties = &junitProperties{each(remarks(r), func(remark [2]string) junitProperty {
 				return junitProperty{remark[0], safe(remark[1])}
 			})}
+			for _, g := range r.Groups {
+				text := groupTitle(g) + ", such as " + series(g.Examples)
+				suite.Properties.List = append(suite.Properties.List, junitProperty{"group", safe(text)})
+			}
 		}
 		return suite
 	}}

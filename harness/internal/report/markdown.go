@@ -13,6 +13,7 @@ const (
 	markdownFailures = 36_000
 	markdownNotes    = 16_000
 	markdownCase     = 8_000
+	markdownGroups   = 5_000 // only an audit has groups, and it has no costs
 	markdownExtras   = 2_000 // for the remarks and for the costs; the two fences around each may be as long again
 )
 
@@ -27,8 +28,9 @@ func writeMarkdown(w io.Writer, r *result.Report) error {
 	var about block
 	about.remarks(r)
 	fmt.Fprint(w, fenced(about.indented(""), markdownExtras))
+	fmt.Fprint(w, fenced(groupTable(r.Groups), markdownGroups))
 
-	section(w, "Failures", r.Cases, markdownFailures, func(c *result.Result) string {
+	section(w, "Failures", firstExamples(r), markdownFailures, func(c *result.Result) string {
 		if c.Status != result.Failed && c.Status != result.Errored {
 			return ""
 		}

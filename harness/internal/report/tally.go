@@ -76,7 +76,7 @@ func remarks(r *result.Report) (all [][2]string) {
 	add(len(verdicts) > 0, "verdicts", counted(verdicts))
 	add(slices.ContainsFunc(r.Cases, func(c *result.Result) bool { return c.Scripted }), "note",
 		"a scripted verdict tests the code around the model; run with --live to test the model")
-	add(len(broken) > 0, "broken", counted(broken))
+	add(len(broken) > 0 && r.Groups == nil, "broken", counted(broken))
 	add(r.Models != "", "models", strings.Join(modes, ", "))
 	add(waived > 0, "waived", plural(waived, "finding"))
 	add(flaky > 0, "flaky", plural(flaky, "case"))

@@ -56,8 +56,7 @@ func NewTerminal(w io.Writer, options Options) *Terminal {
 
 // Case shows one finished case. One that passed says nothing, unless it has [Notes].
 func (t *Terminal) Case(r *result.Result) {
-	t.done++
-	t.tally[r.Status]++
+	t.Count(r)
 	passed := r.Status == result.Passed
 	body := t.body(r)
 	if r.Status != result.Skipped && (body != "" || !passed || t.options.Verbose) {
@@ -115,8 +114,24 @@ func (t *Terminal) Finish(r *result.Report) {
 	t.conclude(r, tallyOf(r.Cases).String())
 }
 
-// Sum ends a run of which r holds only some cases: at least one of each status that occurred.
-func (t *Terminal) Sum(r *result.Report, work string) { t.conclude(r, t.tally.String()+", "+work) }
+// Count counts a case without showing it.
+func (t *Terminal) Count(r *result.Result) {
+	t.done++
+	t.tally[r.Status]++
+}
+
+// Sum ends an audit, of which r holds only some cases: at least one of each status that occurred.
+func (t *Terminal) Sum(r *result.Report, work string) {
+	if r.Groups != nil {
+		t.print(groupTable(r.Groups) + "\n")
+	}
+	var b block
+	for _, warning := range r.Warnings {
+		b.add("warning", warning)
+	}
+	t.print(b.indented(""))
+	t.conclude(r, strings.Replace(t.tally.String(), "could not run", "not judged", 1)+", "+work)
+}
 
 func (t *Terminal) conclude(r *result.Report, counts string) {
 	word := t.paint(red, "FAILED")

@@ -53,12 +53,20 @@ func (b *block) event(e trace.Event) {
 		label, text = "replied", b.value(e.Value)
 	}
 	if e.Staged {
-		text += " (staged by Baton)"
+		text += " (" + stagingNote(e) + ")"
 	}
 	b.add(label, text)
 	if e.Reply != nil && e.Reply.Crash != "" {
 		b.log(e.Reply.Log)
 	}
+}
+
+// stagingNote says why a staged event is not judged.
+func stagingNote(e trace.Event) string {
+	if e.Earlier {
+		return "from the history"
+	}
+	return "staged by Baton"
 }
 
 // log adds the last lines of an agent's log, behind a bar so that they cannot pass for Baton's own.

@@ -2,7 +2,6 @@ package watch
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/internal/value"
@@ -44,14 +43,7 @@ func (x *exchange) finalText() any {
 // text returns what the model said, less a Markdown fence and less the reasoning of the plain-text
 // protocol. JSON is decoded, and silence is nil.
 func (x *exchange) text() any {
-	text := x.response.Text()
-	if _, answer, found := strings.Cut(text, "Final Answer:"); found {
-		text = answer
-	}
-	text = strings.TrimSpace(text)
-	if inner, isFenced := strings.CutSuffix(text, "```"); isFenced && strings.HasPrefix(inner, "```") {
-		_, text, _ = strings.Cut(inner, "\n")
-	}
+	text := chat.Spoken(x.response.Text())
 	if text == "" {
 		return nil
 	}

@@ -120,9 +120,9 @@ func (b *builder) addExchange(x *exchange) {
 		b.handedAt = len(b.events) - 1
 		b.give(trace.Event{Agent: x.agent, Value: b.contentOf(messages)})
 	case len(news) > 0:
-		b.give(trace.Event{Agent: x.agent, Value: transcript(news)})
+		b.give(trace.Event{Agent: x.agent, Value: chat.Transcript(news)})
 	case !b.isOpen[x.agent]:
-		b.give(trace.Event{Agent: x.agent, Value: transcript(messages[max(len(messages)-1, 0):])})
+		b.give(trace.Event{Agent: x.agent, Value: chat.Transcript(messages[max(len(messages)-1, 0):])})
 	}
 	b.givenAt[x] = b.openedAt[x.agent]
 	// An agent that has answered the user hands nothing to the one that the next turn starts with.

@@ -12,7 +12,7 @@ import (
 
 // contentOf returns a request as a handoff: its messages, and each expected value that they hold.
 func (w *Watcher) contentOf(messages []chat.Message) any {
-	said := transcript(messages)
+	said := chat.Transcript(messages)
 	content := map[string]any{project.Transcript: said}
 	for name, want := range w.Values {
 		items, isList := want.([]any)
@@ -65,19 +65,6 @@ func (w *Watcher) withoutOtherIDs(said any, name string) any {
 
 // isSameName reports whether two fields have one name in any spelling, as customerId and customer_id do.
 func isSameName(a, b string) bool { return slices.Equal(naming.Words(a), naming.Words(b)) }
-
-// transcript returns messages as a list of objects with a role and a content.
-func transcript(messages []chat.Message) []any {
-	list := make([]any, len(messages))
-	for i, m := range messages {
-		item := map[string]any{"role": string(m.Role), "content": m.Content()}
-		if m.Tool != "" {
-			item["tool"] = m.Tool
-		}
-		list[i] = item
-	}
-	return list
-}
 
 // delegationOf returns, by tool, the arguments of the calls that started an agent's first exchange. A tool
 // that was called several times at once has a list.

@@ -8,14 +8,8 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// observation opens a tool's result in the plain-text protocol that frameworks use for a model with
-// no tool calling: "Action: NAME", "Action Input: ARGUMENTS", then this.
-const observation = "Observation:"
-
-var textCall = value.Pattern(`(?s)(?:^|\n)Action: *([^\n]+)\n+Action Input: *(.*?)\s*(?:\nObservation:|$)`)
-
 func isObservation(m chat.Message) bool {
-	return m.Role == chat.User && strings.HasPrefix(m.Text, observation)
+	return m.Role == chat.User && strings.HasPrefix(m.Text, chat.Observation)
 }
 
 // A toolCall is one call that a model asked for.
@@ -40,8 +34,7 @@ func callsOf(x *exchange) (calls []*toolCall) {
 		}
 		calls = append(calls, c)
 	}
-	if found := textCall().FindStringSubmatch(x.response.Text()); found != nil && calls == nil {
-		m := chat.Message{Role: chat.Call, Tool: strings.TrimSpace(found[1]), Text: found[2]}
+	if m, found := chat.CallInText(x.response.Text()); found && calls == nil {
 		calls = append(calls, &toolCall{Message: m, inText: true})
 	}
 	return calls
@@ -78,8 +71,9 @@ func (c *toolCall) resultIn(messages []chat.Message) *chat.Message {
 // observationIn returns the result that the plain-text protocol adds to the call's message, or to the next.
 func (c *toolCall) observationIn(messages []chat.Message) *chat.Message {
 	for _, m := range messages {
-		if at := strings.LastIndex(m.Text, observation); at >= 0 {
-			return &chat.Message{Role: chat.Result, Tool: c.Tool, Text: strings.TrimSpace(m.Text[at+len(observation):])}
+		if result, found := chat.ResultInText(m.Text); found {
+			result.Tool = c.Tool
+			return &result
 		}
 	}
 	return nil
@@ -92,7 +86,7 @@ func (x *exchange) holds(m chat.Message) bool {
 	}
 	if m.Role == chat.Assistant {
 		text := strings.TrimSpace(x.response.Text())
-		spoken, _, _ := strings.Cut(m.Text, observation)
+		spoken, _, _ := strings.Cut(m.Text, chat.Observation)
 		return text != "" && strings.Contains(text, strings.TrimSpace(spoken))
 	}
 	return slices.ContainsFunc(x.calls, func(c *toolCall) bool { return c.is(m) })

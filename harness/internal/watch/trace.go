@@ -3,6 +3,7 @@ package watch
 import (
 	"slices"
 
+	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -88,7 +89,7 @@ func (b *builder) workFrom(t *trace.Trace, start int, counts func(agent string) 
 func (b *builder) otherHandoff(t *trace.Trace, first *exchange) *trace.Handoff {
 	h := &trace.Handoff{
 		From: b.startedBy[first], To: first.agent, Supplied: true, Transcript: &trace.Transcript{},
-		Content: map[string]any{project.Transcript: transcript(first.request.Messages)},
+		Content: map[string]any{project.Transcript: chat.Transcript(first.request.Messages)},
 	}
 	for _, d := range t.DeliveriesTo(h.To) {
 		if d.GivenAt == b.givenAt[first] {

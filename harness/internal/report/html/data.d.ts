@@ -11,6 +11,7 @@ interface Overview {
   chunkSize: number;
   boundaries: Boundary[];
   waivers: { rule: string; reason: string; count: number; first: string }[];
+  groups: { boundary: string; rule: string; rate: string; examples: string[] }[];
 }
 
 interface ListedCase {

@@ -18,6 +18,7 @@ function overviewPage(run, narrow) {
     remarks.length > 0 &&
       el("div.card.warning", {}, remarks.map(([label, text]) => el("p", {}, el("b", {}, label), " ", text))),
     verdictGrid(run.cases, narrow),
+    groups(run.groups),
     brokenRules(run.cases, narrow),
     waivers(run.waivers),
     costs(run.boundaries),
@@ -73,6 +74,14 @@ function brokenRules(cases, narrow) {
     return [code(rule), countButton(rule, found, narrow), el("a", { href: caseLink(found[0].id) }, found[0].id)];
   });
   return rows.length > 0 && section("Broken rules", "", table("rules", ["Rule", "Cases", "First in"], rows));
+}
+
+/** @param {Overview["groups"]} all */
+function groups(all) {
+  const rows = all.map((g) =>
+    [g.boundary, code(g.rule), g.rate, g.examples.map((id) => el("div", {}, el("a", { href: caseLink(id) }, id)))]);
+  return rows.length > 0 && section("Failures by boundary", "Of the judged cases that have that boundary.",
+    table("rules", ["Boundary", "Rule", "Failed", "Examples"], rows));
 }
 
 /** @param {Overview["waivers"]} all */

@@ -1,0 +1,157 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"strings"
+
+	"example.com/baton/harness/internal/session"
+	"example.com/baton/harness/internal/spans"
+	"example.com/baton/internal/parallel"
+	"example.com/baton/internal/value"
+)
+
+// An item is what will become one case.
+type item struct {
+	number int // its place among all items, from 0
+
+	// Exactly one of these is set.
+	conversation *record
+	trace        *spans.Trace
+	unread       *unread
+}
+
+// A batch is a record, with its spans if it holds any.
+type batch struct {
+	record
+	isExport bool
+	spans    []*spans.Span
+	unread   *unread
+}
+
+// items yields each conversation as it is read, and each trace once it is closed.
+func items(ctx context.Context, files []File) iter.Seq[item] {
+	return func(yield func(item) bool) {
+		count := 0
+		emit := func(all ...item) bool {
+			for _, next := range all {
+				next.number = count
+				count++
+				if !yield(next) {
+					return false
+				}
+			}
+			return true
+		}
+		open := spans.NewAssembler(spans.DefaultLimits)
+		for b := range parallel.Map(ctx, allRecords(files), decode) {
+			ready := []item{{conversation: &b.record}}
+			if b.unread != nil {
+				ready = []item{{unread: b.unread}}
+			} else if b.isExport {
+				ready = itemsOf(open.Add(b.spans, b.pos, len(b.data)))
+			}
+			if !emit(ready...) {
+				return
+			}
+		}
+		emit(itemsOf(open.Close())...)
+	}
+}
+
+func itemsOf(traces []*spans.Trace) []item {
+	all := make([]item, len(traces))
+	for i, t := range traces {
+		all[i].trace = t
+	}
+	return all
+}
+
+func allRecords(files []File) iter.Seq[record] {
+	return func(yield func(record) bool) {
+		for _, file := range files {
+			for r := range records(file.Name, file) {
+				if !yield(r) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func decode(r record) batch {
+	b := batch{record: r, isExport: r.err == nil && isExport(r.data)}
+	if !b.isExport {
+		return b
+	}
+	var err error
+	if b.spans, err = spans.Decode(r.data); err != nil {
+		b.unread = &unread{
+			pos: r.pos, cause: "these spans are not OTLP JSON", detail: err.Error(),
+			fix: "write them as the Collector's file exporter does, with ids in hexadecimal",
+		}
+	}
+	return b
+}
+
+// Subject is one trace or one conversation.
+type Subject struct {
+	ID, Kind string
+	Pos      value.Pos
+	// Either Session is set, or Problem says why there is none.
+	Session *session.Session
+	Problem *spans.Problem
+}
+
+func (i item) read() (Subject, *unread) {
+	switch {
+	case i.unread != nil:
+		return Subject{}, i.unread
+	case i.trace != nil:
+		s := Subject{ID: i.trace.ID, Kind: KindTrace, Pos: i.trace.Pos}
+		if i.trace.Late {
+			s.ID += " at " + s.Pos.String() // The trace has a case already.
+		}
+		s.Session, s.Problem = i.trace.Session()
+		return s, nil
+	}
+	parsed, messages, problem := readRecord(*i.conversation)
+	s := Subject{ID: i.conversation.name(), Kind: KindLog, Pos: i.conversation.pos}
+	if id := (value.Loc{"id"}).In(parsed); !value.Blank(id) {
+		s.ID = value.Text(id)
+	}
+	s.Session = session.FromConversation(messages)
+	return s, problem
+}
+
+// Find returns the trace or the conversation that has this id, or whose trace id alone starts with it.
+func Find(ctx context.Context, files []File, id string) (Subject, error) {
+	var found []Subject
+	var firstUnread *unread
+	for next := range items(ctx, files) {
+		if next.trace != nil && !strings.HasPrefix(next.trace.ID, strings.ToLower(id)) {
+			continue
+		}
+		switch s, problem := next.read(); {
+		case problem != nil:
+			firstUnread = cmp.Or(firstUnread, problem)
+		case next.trace != nil || s.ID == id:
+			found = append(found, s)
+		}
+	}
+	at := value.Pos{File: files[0].Name}
+	switch {
+	case ctx.Err() != nil:
+		return Subject{}, ctx.Err()
+	case len(found) == 0 && firstUnread != nil:
+		return Subject{}, firstUnread.error()
+	case len(found) == 0:
+		return Subject{}, at.Errorf("no trace has the id %q", id).WithFix("take the id from `baton audit`")
+	case len(found) > 1:
+		return Subject{}, at.Errorf("%q fits both %s and %s", id, found[0].ID, found[1].ID)
+	case found[0].Problem != nil:
+		return Subject{}, notJudged(found[0].Pos, found[0].Problem)
+	}
+	return found[0], nil
+}

@@ -1,0 +1,120 @@
+package audit
+
+import (
+	"slices"
+
+	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/session"
+	"example.com/baton/harness/internal/spans"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// judge applies the rules to one subject. A case that passes keeps its events only if withEvents is set.
+func (o Options) judge(s Subject, withEvents bool) Case {
+	secrets := redact.Secrets{Project: o.Project, Environment: o.Environment}
+	out := Case{Result: &result.Result{ID: withoutCredentials(s.ID, secrets), Kind: s.Kind, Pos: s.Pos}}
+	e, problem := o.collect(s)
+	if problem != nil {
+		out.Problem = spans.Problem{Cause: o.Environment.Redactor().Text(problem.Cause), Fix: problem.Fix}
+		out.Status, out.BadInput, out.Error = result.Errored, true, notJudged(s.Pos, &out.Problem).Error()
+		return out
+	}
+	e.Contracts.Pos, e.Contracts.Secrets = s.Pos, secrets
+	judgement := rules.Judge(e.Trace, e.Contracts)
+
+	out.Status, out.Calls = result.Passed, len(e.Trace.Calls)
+	if judgement.Broken() {
+		out.Status = result.Failed
+	}
+	for _, f := range judgement.Findings {
+		f.Boundary = boundaryOf(f, e.Passes)
+		f.Wanted = wanted(f, e.Trace)
+		out.Findings = append(out.Findings, f)
+	}
+	withEvents = withEvents || out.Findings != nil
+	for _, pass := range e.Passes {
+		out.addPass(pass, withEvents)
+	}
+	if withEvents {
+		out.Events, out.Sources = e.Trace.Events, judgement.Sources()
+		redact.Result(out.Result, secrets.ForEvents(out.Events))
+	}
+	return out
+}
+
+func (o Options) collect(s Subject) (*session.Evidence, *spans.Problem) {
+	if s.Problem != nil {
+		return nil, s.Problem
+	}
+	e, err := s.Session.Collect(o.Project, o.Tools)
+	if err != nil {
+		return nil, &spans.Problem{Cause: err.Error(), Fix: spans.WholeExport}
+	}
+	return e, nil
+}
+
+func notJudged(at value.Pos, problem *spans.Problem) *value.Error {
+	return &value.Error{Pos: at, Cause: "not judged: " + problem.Cause, Fix: problem.Fix}
+}
+
+func (c *Case) addPass(pass *session.Pass, withEvents bool) {
+	if boundary := result.Boundary(pass.From, pass.To); !slices.Contains(c.Boundaries, boundary) {
+		c.Boundaries = append(c.Boundaries, boundary)
+	}
+	c.Contracts = append(c.Contracts, pass.Contracts...)
+	if pass.Sent < 0 {
+		return // The user is no agent.
+	}
+	handoff := result.Handoff{From: pass.From, To: pass.To, Sent: -1}
+	if withEvents {
+		handoff.Sent = pass.Sent
+	}
+	if withEvents && pass.Given >= 0 {
+		handoff.Received = []int{pass.Given}
+	}
+	c.Handoffs = append(c.Handoffs, handoff)
+}
+
+// boundaryOf names the handoff that a finding is about, or else the one that gave the blamed agent its work.
+func boundaryOf(f result.Finding, passes []*session.Pass) string {
+	at := -1
+	if len(f.Events) > 0 {
+		at = f.Events[len(f.Events)-1]
+	}
+	found := passes[0]
+	for _, pass := range passes {
+		// A sender's last words are its answer too, and then a fault in them is not the handoff's.
+		isAboutAnswer := slices.Contains(session.Rules, f.Rule) && f.Rule != "not-delivered"
+		switch {
+		case pass.Given < 0:
+		case pass.Sent == at && at >= 0 && !isAboutAnswer:
+			return result.Boundary(pass.From, pass.To)
+		case pass.To == f.Agent && (pass.Given <= at || at < 0):
+			found = pass
+		}
+	}
+	return result.Boundary(found.From, found.To)
+}
+
+// wanted replaces a finding's advice where that speaks of a scenario, which an audit does not have.
+func wanted(f result.Finding, t *trace.Trace) string {
+	switch f.Rule {
+	case "repeated-action":
+		tool := t.Events[f.Events[len(f.Events)-1]].Call.Op
+		return "each write once; if " + tool + " changes nothing, add --reads " + value.ShellWord(tool)
+	case "wrong-record":
+		return "a write with the id that was handed over"
+	}
+	return f.Wanted
+}
+
+// withoutCredentials hides the credentials in a case's id. It spares digits that pass for a card number.
+func withoutCredentials(id string, secrets redact.Secrets) string {
+	if value.AllDigits(id) {
+		return id
+	}
+	return secrets.Environment.Redactor().Text(id)
+}

@@ -1,0 +1,59 @@
+package chat
+
+import (
+	"strings"
+
+	"example.com/baton/internal/value"
+)
+
+// Observation opens a tool's result in the plain-text protocol that frameworks use for a model with no tool calling:
+// "Action: NAME", "Action Input: ARGUMENTS", then this.
+const Observation = "Observation:"
+
+var textCall = value.Pattern(`(?s)(?:^|\n)Action: *([^\n]+)\n+Action Input: *(.*?)\s*(?:\nObservation:|$)`)
+
+// CallInText returns the call that a model's text makes in the plain-text protocol.
+func CallInText(text string) (call Message, found bool) {
+	if !strings.Contains(text, "Action Input:") {
+		return Message{}, false
+	}
+	parts := textCall().FindStringSubmatch(text)
+	if parts == nil {
+		return Message{}, false
+	}
+	return Message{Role: Call, Tool: strings.TrimSpace(parts[1]), Text: parts[2]}, true
+}
+
+// ResultInText returns the last result that a text holds in the plain-text protocol.
+func ResultInText(text string) (result Message, found bool) {
+	at := strings.LastIndex(text, Observation)
+	if at < 0 {
+		return Message{}, false
+	}
+	return Message{Role: Result, Text: strings.TrimSpace(text[at+len(Observation):])}, true
+}
+
+// Spoken returns a model's text less a Markdown fence, and less the reasoning of the plain-text protocol.
+func Spoken(text string) string {
+	if _, answer, found := strings.Cut(text, "Final Answer:"); found {
+		text = answer
+	}
+	text = strings.TrimSpace(text)
+	if inner, isFenced := strings.CutSuffix(text, "```"); isFenced && strings.HasPrefix(inner, "```") {
+		_, text, _ = strings.Cut(inner, "\n")
+	}
+	return text
+}
+
+// Transcript returns messages as a list of objects with a role and a content.
+func Transcript(messages []Message) []any {
+	list := make([]any, len(messages))
+	for i, m := range messages {
+		item := map[string]any{"role": string(m.Role), "content": m.Content()}
+		if m.Tool != "" {
+			item["tool"] = m.Tool
+		}
+		list[i] = item
+	}
+	return list
+}
