@@ -39,7 +39,7 @@ func TestEachFlawIsCaughtAndBlamed(t *testing.T) {
 	}
 }
 
-// docs/agents.md gives these figures.
+// docs/models.md gives these figures.
 func TestARecordedModelReplaysToItsVerdicts(t *testing.T) {
 	g := NewWithT(t)
 	all, err := llm.Agents("")

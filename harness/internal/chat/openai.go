@@ -24,7 +24,7 @@ var openAI = &Provider{
 		if f := routeOpenAI(r).Format; f != nil && r.Method == http.MethodPost {
 			return endpoint, f.Path
 		}
-		return endpoint, strings.TrimPrefix(r.URL.EscapedPath(), "/v1")
+		return endpoint, "/" + strings.TrimPrefix(cleanPath(r)[1:], "v1/")
 	},
 }
 

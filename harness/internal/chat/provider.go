@@ -39,7 +39,7 @@ type Provider struct {
 	// variables implements [Provider.Variables].
 	variables func(s Setup) []string
 	// upstream returns the base URL of a live request and the escaped path below it. It gets the endpoint that the
-	// user named, which may be empty.
+	// user named, which may be empty. The path must start with a slash, or an agent could change the host with it.
 	upstream func(endpoint string, r *http.Request, getenv Getenv) (base, path string)
 	// sign implements [Provider.Sign]. It is nil where a key in a header is enough.
 	sign func(out, in *http.Request, body []byte, getenv Getenv) error

@@ -38,6 +38,7 @@ func TestARequestGoesToItsProvider(t *testing.T) {
 		{"POST /v1/chat/completions", "openai-chat", "m", "openai.test/api/v1/chat/completions"},
 		{"POST /v1/responses", "openai-responses", "m", "openai.test/api/v1/responses"},
 		{"POST /v1/embeddings", "", "", "openai.test/api/v1/embeddings"},
+		{"POST /v1.other.test/x", "", "", "openai.test/api/v1/v1.other.test/x"},
 		{"GET /v1/responses", "", "", "openai.test/api/v1/responses"},
 		{"POST /messages", "anthropic-messages", "m", "anthropic.test/v1/messages"},
 		{"GET /v1/models Anthropic-Version:1", "", "", "anthropic.test/v1/models"},

@@ -10,7 +10,6 @@ import (
 	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/lane"
 	"example.com/baton/harness/internal/redact"
-	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -22,10 +21,7 @@ func newGateway(s *Suite) *gateway.Gateway {
 	return gateway.New(gateway.Options{
 		Gateway: s.Project.Gateway, Store: s.Goldens, Getenv: s.Environment.Get,
 		Live: s.options.Live, Record: s.options.Record, MaxCalls: s.options.MaxModelCalls,
-		InDotenv: s.Environment.InDotenv, Agents: s.Project.Agents,
-		HasScripts: sync.OnceValue(func() bool {
-			return slices.ContainsFunc(s.Scenarios, func(sc *scenario.Scenario) bool { return len(sc.Model) > 0 })
-		}),
+		InDotenv: s.Environment.InDotenv, Agents: s.Project.Agents, HasScripts: func() bool { return s.hasScripts },
 	})
 }
 

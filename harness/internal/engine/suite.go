@@ -43,6 +43,8 @@ type Suite struct {
 	lanes   *lane.Pool
 	shard   *result.Shard
 	notices []string // the warnings from loading
+	// hasScripts says that a scenario gives a model's turns.
+	hasScripts bool
 }
 
 // Load reads and checks the project and its scenarios, and plans the cases. It starts nothing.
@@ -63,6 +65,7 @@ func Load(options Options) (*Suite, error) {
 	if s.Scenarios, err = s.ReadAll(options.Paths, digest); err != nil {
 		return nil, err
 	}
+	s.hasScripts = slices.ContainsFunc(s.Scenarios, func(sc *scenario.Scenario) bool { return len(sc.Model) > 0 })
 	if err := selectCases(s); err != nil {
 		return nil, err
 	}

@@ -196,6 +196,8 @@ func (s *Session) relayStream(c *call, w http.ResponseWriter, answer *http.Respo
 			}
 			r.events = append(r.events, *event)
 			stage = max(stage, format.Stage(*event))
+		} else {
+			frame = []byte(s.gateway.hideKeys(string(frame)))
 		}
 		unsent = append(unsent, frame...)
 		if stage == chat.Midway && readErr == nil {

@@ -1,5 +1,5 @@
 # A receiver on a real model that is too small to call tools. golden/ holds ten recorded runs of each case,
-# by HuggingFaceTB/SmolLM2-135M-Instruct. docs/agents.md gives the figures.
+# by HuggingFaceTB/SmolLM2-135M-Instruct. docs/models.md gives the figures.
 version: 1
 agents:
   research: {}
