@@ -12,17 +12,20 @@ import (
 
 func learnCommand() *cobra.Command {
 	var (
-		options        author.LearnOptions
-		input, handoff string
-		check          bool
+		options author.LearnOptions
+		inputs  []string
+		handoff string
+		check   bool
 	)
 	cmd := &cobra.Command{
-		Use:   "learn [SENDER RECEIVER]",
-		Short: "Draft a contract and a scenario from what two agents do",
-		Long: `Runs both agents three times, to find what varies, and the receiver once without each field, to find
-what it needs. It then tries each probe, and keeps those that the receiver passes.
-It adds the contract to baton.yaml unless there is one, and writes a new scenario.`,
-		Example: `  baton learn --input '{"ticket_id": "tkt_7"}'
+		Use:   "learn [APP | SENDER RECEIVER]",
+		Short: "Draft contracts and scenarios from what an app, or two agents, do",
+		Long: `Runs an app to find its agents, its handoffs and the ids that cross them. Of two separate agents, it runs
+the receiver once without each field, to find what it needs. It compares three runs to find what varies,
+tries each probe, and keeps those that the receiver passes. It adds each contract to baton.yaml unless
+there is one, and writes a new scenario for it.`,
+		Example: `  baton learn --live --input 'I want to change the seat on booking LL0EZ6' --input '14C, please'
+  baton learn --input '{"ticket_id": "tkt_7"}'
   baton learn research billing --handoff incident.json --name lost-customer
   baton learn --check`,
 		Args: cobra.MaximumNArgs(2),
@@ -31,9 +34,10 @@ It adds the contract to baton.yaml unless there is one, and writes a new scenari
 				return showVerdict(cmd)(author.CheckIDs(cmd.Context(), options.Options))
 			}
 			options.Agents = agents
-			if handoff == "" {
-				options.Input = jsonOrText([]byte(input))
-			} else {
+			for _, input := range inputs {
+				options.Inputs = append(options.Inputs, jsonOrText([]byte(input)))
+			}
+			if handoff != "" {
 				data, err := value.ReadFile(handoff, handoff)
 				if err != nil {
 					return err
@@ -45,7 +49,8 @@ It adds the contract to baton.yaml unless there is one, and writes a new scenari
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&input, "input", "", "what the sender is given, as JSON or `TEXT`")
+	flags.StringArrayVar(&inputs, "input", nil,
+		"what the app or the sender is given, as JSON or `TEXT`; repeat it for each turn of a conversation")
 	flags.StringVar(&handoff, "handoff", "", "start from the logged handoff in `FILE`, and run only the receiver")
 	flags.BoolVar(&check, "check", false,
 		"write nothing, and fail if a contract's ids are not those that its receiver needs")

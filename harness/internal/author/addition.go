@@ -15,15 +15,17 @@ import (
 // An addition is some YAML entries for one mapping of the project's file.
 type addition struct {
 	under []string // the keys that lead to the mapping
-	lines string   // the entries, with no indent and with a newline at the end
+	lines string   // the entries or a comment, with no indent and with a newline at the end
 	about string   // what they are, as in "the contract refund"
 	// onlySuggested leaves the edit to the user. Baton changes nothing that a person has written.
 	onlySuggested bool
 }
 
+func (a addition) isComment() bool { return strings.HasPrefix(a.lines, "#") }
+
 // mergeInto returns the content of a project's file with the addition's entries.
 func (a addition) mergeInto(content any) (any, error) {
-	if a.lines == "" {
+	if a.lines == "" || a.isComment() {
 		return content, nil
 	}
 	node, err := value.Parse("the draft of "+a.about, []byte(a.lines))
@@ -95,13 +97,19 @@ func writeAdditions(p *project.Project, additions ...addition) (notes Notes, err
 		if a.lines == "" {
 			continue
 		}
-		if edited := a.insertInto(text); !a.onlySuggested && a.isOnlyChange(text, edited) {
+		edited := a.insertInto(text)
+		fits := !a.onlySuggested && a.isOnlyChange(text, edited)
+		if fits {
 			text = edited
-			notes.add("added", "%s to %s", a.about, p.Pos.File)
-			continue
 		}
-		lines := strings.TrimRight(indented(a.lines, indentStep), "\n")
-		notes.add("add", "this under %s in %s:\n%s", strings.Join(a.under, "."), p.Pos.File, lines)
+		switch {
+		case a.isComment():
+		case fits:
+			notes.add("added", "%s to %s", a.about, p.Pos.File)
+		default:
+			lines := strings.TrimRight(indented(a.lines, indentStep), "\n")
+			notes.add("add", "this under %s in %s:\n%s", strings.Join(a.under, "."), p.Pos.File, lines)
+		}
 	}
 	if text == string(old) {
 		return notes, nil
@@ -160,7 +168,8 @@ func (a addition) insertInto(text string) string {
 // the comment with the end of the line.
 func blockOpener(indent, key string) *regexp.Regexp {
 	const nothing = `(?:[ \t]+(?:\{[ \t]*\}|null|~))?`
-	return regexp.MustCompile(`^(\x{FEFF}?` + regexp.QuoteMeta(indent+flow(key)) + `:)` + nothing + `([ \t]*(?:#.*)?\r?\n)$`)
+	const lineEnd = `([ \t]*(?:#.*)?\r?\n)$`
+	return regexp.MustCompile(`^(\x{FEFF}?` + regexp.QuoteMeta(indent+flow(key)) + `:)` + nothing + lineEnd)
 }
 
 // blockBelow returns the line after the last entry of the block that a line opens, and the indent of

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,86 +15,181 @@ import (
 	"example.com/baton/openapi"
 )
 
-// Existing is what a team already has.
+// Existing is what a team already has: an app or several agents, and the APIs that they call.
 type Existing struct {
-	APIs   []string // each FILE or NAME=FILE
+	App    string   // COMMAND or NAME=COMMAND
 	Agents []string // each COMMAND or NAME=COMMAND; the sender comes first
+	// HTTP is set for an app that is a server. It is the path to POST to, and Body is what to send there.
+	HTTP string
+	Body any
+
+	APIs []string // each FILE or NAME=FILE
 	// URLEnvs and TokenEnvs name the variables that the agents read, in the order of APIs.
 	URLEnvs, TokenEnvs []string
 }
 
-// Adopt writes the project's file for existing agents and descriptions into dir. [Learn] adds the rest.
+// Adopt writes the project's file for an existing app or existing agents into dir. [Learn] adds the rest.
 func Adopt(dir string, have Existing) (Notes, error) {
-	switch {
-	case len(have.Agents) < 2:
-		return nil, usage("a handoff needs two agents").
-			WithFix("give the sender, then the receiver: --agent 'python3 research.py' --agent 'python3 billing.py'")
-	case max(len(have.URLEnvs), len(have.TokenEnvs)) > len(have.APIs):
-		return nil, usage("each --url-env and --token-env needs its --api")
+	if err := have.check(); err != nil {
+		return nil, err
 	}
-	var text strings.Builder
-	var about Notes
-	text.WriteString("version: 1\n")
-	if len(have.APIs) > 0 {
-		text.WriteString("apis:\n")
-	}
-	taken := map[string]bool{}
-	for i, given := range have.APIs {
-		name, spec, err := adoptAPI(dir, given)
-		if err = errors.Join(err, claim(taken, "api", name)); err != nil {
-			return nil, err
-		}
-		url := cmp.Or(nth(have.URLEnvs, i), project.VariablePrefix(name)+"_URL")
-		token := cmp.Or(nth(have.TokenEnvs, i), project.VariablePrefix(name)+"_TOKEN")
-		fmt.Fprintf(&text, "  %s: {spec: %s, url_env: %s, token_env: %s}\n", flow(name), flow(spec), flow(url), flow(token))
-		about.add("mock", "%s: agents must take its URL from %s, and any token from %s", name, url, token)
-	}
-	text.WriteString("agents:\n")
-	for _, given := range have.Agents {
-		name, command, err := adoptAgent(given)
-		if err = errors.Join(err, claim(taken, "agent", name)); err != nil {
-			return nil, err
-		}
-		fmt.Fprintf(&text, "  %s: {run: %s}\n", flow(name), flow(command))
-	}
-	notes, err := create(dir, projectFiles(dir, text.String()))
+	apis, apiNotes, err := adoptAPIs(dir, have)
 	if err != nil {
 		return nil, err
 	}
-	learn := "baton learn"
-	if len(have.Agents) > 2 {
-		learn += " SENDER RECEIVER"
+	adopt, next := adoptAgents, "baton learn --input 'what the sender is given, as JSON or text'"
+	if have.App != "" {
+		adopt, next = adoptApp, "baton learn --live --input 'what the user says' --input 'what the user says next'"
+	} else if len(have.Agents) > 2 {
+		next = "baton learn SENDER RECEIVER --input 'what the sender is given, as JSON or text'"
 	}
-	about.add("next", "%s --input 'what the sender is given, as JSON or text'", inFolder(dir, learn))
-	return append(notes, about...), nil
+	programs, err := adopt(have)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := create(dir, projectFiles(dir, "version: 1\n"+apis+programs))
+	if err != nil {
+		return nil, err
+	}
+	notes = append(notes, apiNotes...)
+	notes.add("next", "%s", inFolder(dir, next))
+	return notes, nil
 }
 
-func nth(texts []string, i int) string {
+func (have Existing) check() error {
+	switch {
+	case have.App == "" && (have.HTTP != "" || have.Body != nil):
+		return usage("--http and --body need --app")
+	case have.App == "" && len(have.Agents) < 2:
+		return usage("a handoff needs two agents").WithFix("give the sender, then the receiver: " +
+			"--agent 'python3 research.py' --agent 'python3 billing.py'; or give one program that holds both with --app")
+	case have.HTTP != "" && have.HTTP[0] != '/':
+		return usage("--http takes a path, since Baton chooses the host and the port").WithFix("write --http /chat")
+	case max(len(have.URLEnvs), len(have.TokenEnvs)) > len(have.APIs):
+		return usage("each --url-env and --token-env needs its --api")
+	}
+	return nil
+}
+
+// adoptAPIs returns the project's key apis, and notes on how agents reach the mocks.
+func adoptAPIs(dir string, have Existing) (text string, notes Notes, err error) {
+	var names []string
+	for i, given := range have.APIs {
+		name, file := splitName(given)
+		description, err := openapi.Load(file)
+		if err != nil {
+			return "", nil, err
+		}
+		name = cmp.Or(name, nameFrom(filepath.Base(file)), nameFrom(naming.FirstWord(description.Title)), "api")
+		spec, err := relativePath(dir, file)
+		if err = errors.Join(err, checkUnused("api", name, names)); err != nil {
+			return "", nil, err
+		}
+		names = append(names, name)
+		url := cmp.Or(itemAt(have.URLEnvs, i), project.VariablePrefix(name)+"_URL")
+		token := cmp.Or(itemAt(have.TokenEnvs, i), project.VariablePrefix(name)+"_TOKEN")
+		text += fmt.Sprintf("  %s: {spec: %s, url_env: %s, token_env: %s}\n",
+			flow(name), flow(spec), flow(url), flow(token))
+		notes.add("mock", "%s: agents must take its URL from %s, and any token from %s", name, url, token)
+	}
+	if text != "" {
+		text = "apis:\n" + text
+	}
+	return text, notes, nil
+}
+
+// adoptAgents returns the project's key agents.
+func adoptAgents(have Existing) (string, error) {
+	text := "agents:\n"
+	var names []string
+	for _, given := range have.Agents {
+		name, command, err := namedCommand("agent", given)
+		if err != nil {
+			return "", err
+		}
+		if name == "" {
+			return "", usage("--agent: %q suggests no name", given).
+				WithFix("write --agent NAME=%s", value.ShellWord(given))
+		}
+		if err := checkUnused("agent", name, names); err != nil {
+			return "", err
+		}
+		names = append(names, name)
+		text += fmt.Sprintf("  %s: {run: %s}\n", flow(name), flow(command))
+	}
+	return text, nil
+}
+
+// adoptApp returns the project's key apps.
+func adoptApp(have Existing) (string, error) {
+	name, command, err := namedCommand("app", have.App)
+	if err != nil {
+		return "", err
+	}
+	keys := entry("run", command)
+	if have.HTTP != "" {
+		keys = entry("serve", command) + entry("http", have.HTTP)
+	}
+	if have.Body != nil {
+		keys += entry("body", have.Body)
+	}
+	keys += "timeout: 2m\n" // One turn may take many calls to a real model.
+	return "apps:\n" + indented(flow(cmp.Or(name, "app"))+":\n"+indented(keys, indentStep), indentStep), nil
+}
+
+// itemAt returns texts[i], or "" if the list is too short.
+func itemAt(texts []string, i int) string {
 	if i < len(texts) {
 		return texts[i]
 	}
 	return ""
 }
 
-func claim(taken map[string]bool, flag, name string) error {
-	if name != "" && taken[flag+" "+name] {
+func checkUnused(flag, name string, taken []string) error {
+	if slices.Contains(taken, name) {
 		return usage("--%s: two are called %q", flag, name).WithFix("name them, as in --%s NAME=…", flag)
 	}
-	taken[flag+" "+name] = true
 	return nil
 }
 
 // A name starts in lower case, so that a command which starts with VARIABLE=text is not taken for one.
-var namedArgument = regexp.MustCompile(`(?s)^(?:([a-z][\w-]*)=)?(.*)$`)
+var namedArgument = value.Pattern(`(?s)^(?:([a-z][\w-]*)=)?(.*)$`)
 
-// generic names of files and folders say nothing about what they hold.
-var generic = strings.Fields("openapi swagger api apis spec specs schema doc docs main index app agent agents run src cmd bin dist build")
+// splitName splits an argument of the form [NAME=]REST.
+func splitName(given string) (name, rest string) {
+	parts := namedArgument().FindStringSubmatch(given)
+	return parts[1], parts[2]
+}
+
+// namedCommand checks a flag's argument of the form [NAME=]COMMAND. Without a name it takes one from the
+// last word of the command that suggests any, and returns "" if none does.
+func namedCommand(flag, given string) (name, command string, err error) {
+	name, command = splitName(given)
+	var words project.Command
+	pos := value.Pos{File: "--" + flag + " " + value.ShellWord(given)}
+	if err := words.DecodeNode(&value.Node{Pos: pos, Value: command}); err != nil {
+		return "", "", err
+	}
+	for i, word := range slices.Backward(words) {
+		isInterpreter := i == 0 && len(words) > 1 && (path.Dir(word) == "." || interpreter().MatchString(word))
+		if !isInterpreter && !strings.HasPrefix(word, "-") && !strings.Contains(word, "{{") {
+			name = cmp.Or(name, nameFrom(word))
+		}
+	}
+	return name, command, nil
+}
+
+var interpreter = value.Pattern(`(?:^|[/\\])(?:python[\d.]*|node|tsx|bun|deno|uv)(?:\.exe)?$`)
+
+// genericNames are those of files and folders that say nothing about what they hold.
+var genericNames = strings.Fields(`openapi swagger api apis spec specs schema doc docs main index app agent agents
+	run src cmd bin dist build`)
 
 // nameFrom returns the last part of a file's path that says something, less any ending.
 func nameFrom(file string) string {
 	for _, part := range slices.Backward(strings.Split(filepath.ToSlash(file), "/")) {
 		stem, _, _ := strings.Cut(part, ".")
-		words := slices.DeleteFunc(naming.Words(stem), func(word string) bool { return slices.Contains(generic, word) })
+		words := slices.DeleteFunc(naming.Words(stem), func(w string) bool { return slices.Contains(genericNames, w) })
 		if len(words) > 0 {
 			return strings.Join(words, "_")
 		}
@@ -103,41 +197,12 @@ func nameFrom(file string) string {
 	return ""
 }
 
-func adoptAPI(dir, given string) (name, spec string, err error) {
-	parts := namedArgument.FindStringSubmatch(given)
-	description, err := openapi.Load(parts[2])
-	if err != nil {
-		return "", "", err
-	}
-	name = cmp.Or(parts[1], nameFrom(filepath.Base(parts[2])), nameFrom(nth(naming.Words(description.Title), 0)), "api")
-	spec, err = relativePath(dir, parts[2])
-	return name, spec, err
-}
-
 // relativePath returns the path from a folder to a file, with forward slashes.
 func relativePath(dir, file string) (string, error) {
 	dir, badDir := filepath.Abs(dir)
 	file, badFile := filepath.Abs(file)
-	if way, err := filepath.Rel(dir, file); err == nil { // There is none between Windows drives.
-		file = way
+	if relative, err := filepath.Rel(dir, file); err == nil { // There is none between Windows drives.
+		file = relative
 	}
 	return filepath.ToSlash(file), errors.Join(badDir, badFile)
-}
-
-func adoptAgent(given string) (name, command string, err error) {
-	parts := namedArgument.FindStringSubmatch(given)
-	var words project.Command
-	if err := words.DecodeNode(&value.Node{Pos: value.Pos{File: "--agent " + value.ShellWord(given)}, Value: parts[2]}); err != nil {
-		return "", "", err
-	}
-	name = parts[1]
-	for _, word := range slices.Backward(words) {
-		if !strings.HasPrefix(word, "-") && !strings.Contains(word, "{{") && (len(words) == 1 || word != words[0] || path.Dir(word) != ".") {
-			name = cmp.Or(name, nameFrom(word))
-		}
-	}
-	if name == "" {
-		return "", "", usage("--agent: %q suggests no name", given).WithFix("write --agent NAME=%s", value.ShellWord(given))
-	}
-	return name, parts[2], nil
 }

@@ -12,9 +12,38 @@ type contractDraft struct {
 	name, from, to string
 	exists         bool
 
-	ids        []any // each a path, or a mapping with a path and more keys
+	ids        []idDraft
 	exemptions []exemption
 	probes     []string
+}
+
+// An idDraft is one entry of a contract's ids.
+type idDraft struct {
+	path, alias string
+	recoverable bool
+}
+
+// value returns the entry as it is written: its path alone, if that is all.
+func (id idDraft) value() any {
+	keys := map[string]any{"path": id.path}
+	if id.alias != "" {
+		keys["aliases"] = []any{id.alias}
+	}
+	if id.recoverable {
+		keys["recoverable"] = true
+	}
+	if len(keys) == 1 {
+		return id.path
+	}
+	return keys
+}
+
+func (d *contractDraft) markRecoverable(path string) {
+	for i := range d.ids {
+		if d.ids[i].path == path {
+			d.ids[i].recoverable = true
+		}
+	}
 }
 
 // draftContract starts from the project's contract between two agents. If there is none, it starts a new
@@ -35,8 +64,12 @@ func draftContract(p *project.Project, name, from, to string) (*contractDraft, e
 // addition returns the lines that the project's file needs for the draft.
 func (d *contractDraft) addition() addition {
 	var lines strings.Builder
-	if len(d.ids) > 0 {
-		lines.WriteString(entry("ids", d.ids))
+	var ids []any
+	for _, id := range d.ids {
+		ids = append(ids, id.value())
+	}
+	if ids != nil {
+		lines.WriteString(entry("ids", ids))
 	}
 	for _, key := range []string{proseKey, volatileKey, unorderedKey} {
 		if paths := pathsUnder(key, d.exemptions); paths != nil {

@@ -3,6 +3,7 @@ package author
 import (
 	"os"
 	"path"
+	"strings"
 
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
@@ -16,12 +17,28 @@ type scenarioDraft struct {
 	name        string
 	description string
 	contract    string
-	data        []any // each a file's path or a set of records
+	// solo, in place of a contract, names a program to run alone. Such a draft is never written.
+	solo string
+	data []any // each a file's path or a set of records
 	// One of input, conversation and handoff is set.
 	input        any
 	conversation []any
 	handoff      any
 	expect       map[string]any
+}
+
+// setTurns gives the draft its input, or a conversation if there are several turns. With readsLines, one
+// line of text is a conversation too, since a chat loop would take the end of a plain input for a failure.
+func (d *scenarioDraft) setTurns(turns []any, readsLines bool) {
+	if len(turns) == 0 {
+		return
+	}
+	text, isText := turns[0].(string)
+	if len(turns) > 1 || readsLines && isText && !strings.Contains(text, "\n") {
+		d.conversation = turns
+	} else {
+		d.input = turns[0]
+	}
 }
 
 // file returns the scenario's path in the project.
@@ -61,14 +78,27 @@ func (d *scenarioDraft) plan(suite *engine.Suite) (*scenario.Scenario, error) {
 	if err := value.Decode(node, sc); err != nil {
 		return nil, err
 	}
+	if d.solo != "" {
+		return sc, suite.PlanSolo(sc, suite.Project.Agents[d.solo])
+	}
 	return sc, suite.Plan(sc)
+}
+
+// secretsOf returns what must not be written into a project's files.
+func secretsOf(p *project.Project) (redact.Secrets, error) {
+	environment, err := redact.ReadEnvironment(p)
+	secrets := redact.Secrets{Project: p, Environment: environment}
+	for _, api := range p.APIs {
+		secrets.Tokens = append(secrets.Tokens, environment.Get(api.TokenEnv))
+	}
+	return secrets, err
 }
 
 // writeScenarios creates the drafts' files, with no secret in them. If any of the files exists, it writes none.
 func writeScenarios(p *project.Project, drafts ...*scenarioDraft) (notes Notes, err error) {
-	secrets := redact.Secrets{Project: p}
-	for _, api := range p.APIs {
-		secrets.Tokens = append(secrets.Tokens, os.Getenv(api.TokenEnv))
+	secrets, err := secretsOf(p)
+	if err != nil {
+		return nil, err
 	}
 	header := ""
 	if _, err := os.Stat(p.Abs(schemaFile("scenario"))); err == nil {

@@ -8,12 +8,13 @@ import (
 	"example.com/baton/harness/internal/snapshot"
 )
 
-// LearnOptions says what to learn from. One of Input and Handoff is set.
+// LearnOptions says what to learn from. One of Inputs and Handoff is set.
 type LearnOptions struct {
 	engine.Options
-	// Agents names the sender and the receiver. It may be empty if the project has only those two.
-	Agents  []string
-	Input   any
+	// Agents names the sender and the receiver, or one app. It may be empty if the project has only those.
+	Agents []string
+	// Inputs holds the one input, or the turns of a conversation.
+	Inputs  []any
 	Handoff any
 	// Data lists files of records. The default is the project's fixtures, or else records that are made up.
 	Data []string
@@ -21,16 +22,24 @@ type LearnOptions struct {
 	Name string
 }
 
-// Learn runs the agents, and writes their contract and a scenario. It changes no contract that exists,
-// and shows the lines that such a contract lacks instead.
+// Learn runs two agents or an app, and writes a contract and a scenario for each handoff. It changes no
+// contract that exists, and shows the lines that such a contract lacks instead.
 func Learn(ctx context.Context, options LearnOptions) (Notes, error) {
 	p, err := project.Load(options.Config)
 	if err != nil {
 		return nil, err
 	}
+	app, err := appToLearn(p, options.Agents)
+	if err != nil {
+		return nil, err
+	}
 	l := &learner{runner: runner{ctx: ctx}, options: options, project: p}
 	defer l.close()
-	err = learnPair(l)
+	if app != nil {
+		err = learnApp(l, app)
+	} else {
+		err = learnPair(l)
+	}
 	return l.notes, err
 }
 

@@ -78,8 +78,9 @@ func newPairLearner(base *learner) (*pairLearner, error) {
 	}
 	sc := &scenarioDraft{
 		name: cmp.Or(options.Name, contract.name), description: "A draft. Say what happens here.",
-		contract: contract.name, input: options.Input, handoff: options.Handoff,
+		contract: contract.name, handoff: options.Handoff,
 	}
+	sc.setTurns(options.Inputs, false)
 	return &pairLearner{learner: base, contractDraft: contract, scenarioDraft: sc}, nil
 }
 
@@ -105,7 +106,7 @@ func choosePair(p *project.Project, options LearnOptions) (from, to string, err 
 		mustRun := i == 1 || options.Handoff == nil
 		if mustRun && !agent.Reachable() {
 			return "", "", agent.Pos.Errorf("%s cannot run alone", name).
-				WithFix("learn needs agents with a command or a URL of their own")
+				WithFix("name two agents that have a command or a URL of their own, or name one app")
 		}
 	}
 	return names[0], names[1], nil
@@ -224,16 +225,14 @@ func (l *pairLearner) draftIDs(needs []need) {
 		case !n.isID:
 			needed = append(needed, n.path)
 		case n.isRequiredID():
-			var id any = n.path
 			if n.isNeeded {
 				required = append(required, n.path)
 			} else {
 				recoverable = append(recoverable, n.path)
-				id = map[string]any{"path": n.path, "recoverable": true}
 			}
 			if !n.isDeclaredBy(l.contract().IDs...) {
 				undeclared = append(undeclared, n.path)
-				contract.ids = append(contract.ids, id)
+				contract.ids = append(contract.ids, idDraft{path: n.path, recoverable: !n.isNeeded})
 			}
 		}
 	}

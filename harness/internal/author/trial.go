@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/author/discover"
+	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/scenario"
@@ -29,6 +31,8 @@ type trial struct {
 	// snapshot is the run as a golden would hold it, and comparer compares it with another.
 	snapshot *snapshot.Snapshot
 	comparer snapshot.Comparer
+	// exchanges holds its model calls. Unlike the rest, they may show secrets.
+	exchanges []discover.Exchange
 }
 
 func (r runner) contract() *project.Contract { return r.scenario.Under }
@@ -42,6 +46,9 @@ func (r runner) try(cases ...*scenario.Case) []trial {
 		observed[i].OnSnapshot = func(s *snapshot.Snapshot, comparer snapshot.Comparer) {
 			trials[i].snapshot = s
 			trials[i].comparer = comparer
+		}
+		observed[i].OnModelCall = func(request *chat.Request, response *chat.Response) {
+			trials[i].exchanges = append(trials[i].exchanges, discover.Exchange{Request: request, Response: response})
 		}
 	}
 	for i, outcome := range r.suite.Run(r.ctx, observed, nil).Cases {
@@ -69,7 +76,7 @@ func (r runner) run(cases ...*scenario.Case) ([]trial, error) {
 	return trials, r.ctx.Err()
 }
 
-// runChain runs the sender and then the receiver several times, and compares them with no golden.
+// runChain runs the scenario from its input to its end several times, and compares it with no golden.
 func (r runner) runChain(times int) ([]trial, error) {
 	isChain := func(c *scenario.Case) bool { return c.Kind == scenario.Chain }
 	chain := *r.scenario.Cases[slices.IndexFunc(r.scenario.Cases, isChain)]

@@ -84,7 +84,8 @@ func call(method, path string, body []byte, into any) error {
 }
 
 func main() {
-	agent := map[string]func(*json.Decoder) (any, error){"research": research, "billing": billing}[os.Args[len(os.Args)-1]]
+	agents := map[string]func(*json.Decoder) (any, error){"research": research, "billing": billing}
+	agent := agents[os.Args[len(os.Args)-1]]
 	if agent == nil {
 		log.Fatal("usage: agents research|billing")
 	}

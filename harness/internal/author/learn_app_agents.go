@@ -1,0 +1,172 @@
+package author
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/baton/harness/internal/author/discover"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// exploringRuns is how often an app runs under no contract. Two runs show which parts of its prompts change.
+const exploringRuns = 2
+
+// An exploration is what an app showed when it ran under no contract.
+type exploration struct {
+	runs   []discover.Run
+	agents []discover.Agent
+}
+
+// explore runs the app, and drafts its agents and the masks that its recordings will need.
+func (l *appLearner) explore() (err error) {
+	l.base = scenarioDraft{name: l.app.Name, solo: l.app.Name}
+	l.base.setTurns(l.options.Inputs, l.app.Run != nil)
+	if l.base.data, err = l.dataFiles(); err != nil {
+		return err
+	}
+	if err := l.load(&l.base); err != nil {
+		return err
+	}
+	err = l.makeUpRecords(&l.base, func(supply func(trial) bool) error {
+		trials, err := l.runChain(1)
+		if err == nil {
+			supply(trials[0])
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	trials, err := l.runChain(exploringRuns)
+	if err != nil {
+		return err
+	}
+	for _, t := range trials {
+		if err := l.checkExplored(t); err != nil {
+			return err
+		}
+		l.runs = append(l.runs, t.asRun(l.scenario.Turns()))
+	}
+	l.base.solo = ""
+	return l.draftAgents()
+}
+
+// checkExplored returns an error if the app crashed, or if none of its model calls reached the gateway.
+func (l *appLearner) checkExplored(t trial) error {
+	for _, e := range t.Events {
+		if e.Reply != nil && e.Reply.Crash != "" {
+			return l.app.Pos.Errorf("%s", strings.TrimSpace("the app "+e.Reply.Crash+"\n"+t.errorOutput())).
+				WithFix("check its command, and that it takes what the user says as one line for each --input")
+		}
+	}
+	if len(t.exchanges) == 0 {
+		return l.app.Pos.Errorf("no model request from the app %q reached Baton", l.app.Name).
+			WithFix("have it take its endpoint from a variable such as OPENAI_BASE_URL, and not from its code")
+	}
+	return nil
+}
+
+// asRun returns a trial of an app as package discover reads it.
+func (t trial) asRun(turns []any) discover.Run {
+	run := discover.Run{Exchanges: t.exchanges}
+	for _, turn := range turns {
+		run.Turns = append(run.Turns, value.Text(turn))
+	}
+	for _, e := range t.Events {
+		if e.Kind == trace.Replied {
+			run.Output = append(run.Output, value.Texts([]any{e.Value, e.Reply.Earlier})...)
+		}
+	}
+	return run
+}
+
+// draftAgents finds the agents in the runs, and drafts the entries of those that the project lacks.
+func (l *appLearner) draftAgents() error {
+	secrets, err := secretsOf(l.project)
+	if err != nil {
+		return err
+	}
+	hide := secrets.Redactor()
+	agents, sideCalls, err := discover.Agents(l.runs, l.app.Members, hide)
+	if err != nil {
+		return err
+	}
+	l.agents = agents
+	var names, added []string
+	var lines strings.Builder
+	for _, agent := range agents {
+		names = append(names, agent.Name)
+		if !agent.IsDeclared {
+			added = append(added, agent.Name)
+			lines.WriteString(entry(agent.Name, recogniserOf(agent)))
+		}
+	}
+	l.notes.add("agents", "%s", strings.Join(names, ", "))
+	for _, prompt := range sideCalls {
+		l.notes.add("side", "taken for no agent, since it has no tools and passes nothing on: %s", value.Short(prompt))
+	}
+	l.additions = []addition{{
+		under: []string{"apps", l.app.Name, "agents"}, lines: lines.String(),
+		about: "the agents " + strings.Join(added, ", "),
+	}}
+	masks := discover.Masks(l.runs, time.Now(), l.project.Gateway.Masks)
+	masks = slices.DeleteFunc(masks, func(mask string) bool { return hide.Text(mask) != mask })
+	if len(masks) > 0 {
+		l.notes.addList("masks", masks, "these parts of its requests change, and a replay will overlook them")
+		l.additions = append(l.additions, addition{
+			under: []string{"gateway"}, lines: entry("masks", masks), about: count(len(masks), "mask"),
+		})
+	}
+	return nil
+}
+
+func recogniserOf(agent discover.Agent) map[string]any {
+	keys := map[string]any{}
+	if agent.Prompt != "" {
+		keys["prompt"] = agent.Prompt
+	}
+	if agent.HasTool != "" {
+		keys["has_tool"] = agent.HasTool
+	}
+	return keys
+}
+
+// noteWrites lists, in a comment, the local tools that Baton takes for writes. Nothing shows whether such a
+// tool changes anything, so a person has to look. t is a run of the app under a contract.
+func (l *appLearner) noteWrites(t trial) {
+	isWrite := map[string]bool{}
+	for _, agent := range l.agents {
+		for _, tool := range agent.Tools {
+			isWrite[tool] = naming.IsWorkTool(tool) && !naming.IsRead(tool) && !naming.IsQuestionTool(tool)
+		}
+	}
+	// For a tool that was called, the trace knows better than the name.
+	for _, e := range t.exchanges {
+		for _, call := range e.Response.Calls() {
+			isWrite[call.Tool] = false
+		}
+	}
+	for _, e := range t.Events {
+		if e.Call != nil && e.Call.API == "" && e.Call.Write {
+			isWrite[e.Call.Op] = true
+		}
+	}
+	tools := slices.DeleteFunc(project.Names(isWrite), func(tool string) bool {
+		return !isWrite[tool] || slices.Contains(l.app.Reads, tool) || slices.Contains(l.app.Writes, tool)
+	})
+	if len(tools) == 0 {
+		return
+	}
+	l.notes.addList("writes", tools, `taken for writes; list any that changes nothing under the app's "reads"`)
+	if l.additions[0].lines != "" {
+		const comment = "# Taken for writes: %s.\n# If one of these changes nothing, list it here, as in reads: [NAME].\n"
+		l.additions = slices.Insert(l.additions, 1, addition{
+			under: []string{"apps", l.app.Name}, lines: fmt.Sprintf(comment, strings.Trim(flow(tools), "[]")),
+		})
+	}
+}

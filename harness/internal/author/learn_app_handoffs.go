@@ -1,0 +1,166 @@
+package author
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/author/discover"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// An appHandoff is one handoff inside an app, with its drafts.
+type appHandoff struct {
+	ids      []discover.ID
+	contract *contractDraft
+	scenario *scenarioDraft
+}
+
+// findHandoffs runs the app with its agents declared, and starts the drafts for each handoff that the
+// trace shows. A return to an agent that worked before counts only if that agent uses an id from it.
+func (l *appLearner) findHandoffs() (handoffs []*appHandoff, err error) {
+	survey, err := l.survey()
+	if err != nil {
+		return nil, err
+	}
+	l.noteWrites(survey)
+	var pairs [][2]string
+	hasWorked := map[string]bool{}
+	for _, seen := range survey.Handoffs {
+		pair := [2]string{seen.From, seen.To}
+		hasWorked[seen.From] = true
+		if slices.Contains(pairs, pair) {
+			continue
+		}
+		pairs = append(pairs, pair)
+		ids := l.stableIDs(idsInHandoff(l.suite.Project, l.scenario.Turns(), survey, seen))
+		if hasWorked[seen.To] && !slices.ContainsFunc(ids, func(id discover.ID) bool { return id.Crossed }) {
+			continue
+		}
+		h, err := l.draftHandoff(seen.From, seen.To, ids)
+		if err != nil {
+			return nil, err
+		}
+		handoffs = append(handoffs, h)
+	}
+	if len(handoffs) == 0 {
+		return nil, l.errNoHandoff()
+	}
+	return handoffs, nil
+}
+
+// survey runs the app once under a contract between its first two agents. Any contract would do, since
+// the trace lists every handoff.
+func (l *appLearner) survey() (trial, error) {
+	if len(l.agents) < 2 {
+		return trial{}, l.errNoHandoff()
+	}
+	const name = "baton-learn"
+	contract := &contractDraft{name: name, from: l.fullName(l.agents[0].Name), to: l.fullName(l.agents[1].Name)}
+	sc := l.base
+	sc.contract = name
+	if err := l.loadHandoff(&appHandoff{contract: contract, scenario: &sc}); err != nil {
+		return trial{}, err
+	}
+	trials, err := l.runChain(1)
+	if err != nil {
+		return trial{}, err
+	}
+	return trials[0], nil
+}
+
+func (l *appLearner) errNoHandoff() error {
+	return usage("the app %q made no handoff on this input, so there is no contract to write", l.app.Name).
+		WithFix("give an input on which one agent passes the work to another, with one --input for each turn")
+}
+
+func (l *appLearner) fullName(agent string) string { return l.app.Name + "." + agent }
+
+// idsInHandoff returns the ids that the receiver of one of a trial's handoffs uses from then on.
+func idsInHandoff(p *project.Project, turns []any, t trial, h result.Handoff) []discover.ID {
+	app := p.Agents[h.To].App
+	member := func(name string) *project.Member { return app.Members[strings.TrimPrefix(name, app.Name+".")] }
+	start := 0
+	if len(h.Received) > 0 {
+		start = h.Received[0]
+	}
+	var calls []*trace.Call
+	for _, e := range t.Events[start:] {
+		if e.Call != nil && e.Agent == h.To {
+			calls = append(calls, e.Call)
+		}
+	}
+	return discover.IDs(discover.Handoff{Run: t.asRun(turns), From: member(h.From), To: member(h.To), Calls: calls})
+}
+
+// stableIDs leaves out each id that had another value in an earlier run. A scenario gives an app's ids
+// by value, so it could not name such an id.
+func (l *appLearner) stableIDs(ids []discover.ID) []discover.ID {
+	return slices.DeleteFunc(ids, func(id discover.ID) bool {
+		for _, v := range id.Values {
+			if slices.ContainsFunc(l.runs, func(run discover.Run) bool { return !run.Shows(value.Text(v)) }) {
+				l.notes.add("volatile", "%s: new on each run, and so not required", id.Name)
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// draftHandoff starts the contract and the scenario of one handoff.
+func (l *appLearner) draftHandoff(from, to string, ids []discover.ID) (*appHandoff, error) {
+	prefix := l.app.Name + "."
+	sender, receiver := strings.TrimPrefix(from, prefix), strings.TrimPrefix(to, prefix)
+	name := sender + "-to-" + receiver
+	if len(l.project.Apps) > 1 {
+		name = l.app.Name + "-" + name
+	}
+	contract, err := draftContract(l.project, name, from, to)
+	if err != nil {
+		return nil, err
+	}
+	sc := l.base
+	sc.contract = contract.name
+	sc.description = "A draft, in which " + sender + " hands over to " + receiver + "."
+	sc.expect = map[string]any{}
+	values := map[string]any{}
+	for _, id := range ids {
+		values[id.Name] = id.Values
+		if len(id.Values) == 1 {
+			values[id.Name] = id.Values[0]
+		}
+		if !contract.exists || !listsID(l.project.Contracts[contract.name], id.Name) {
+			contract.ids = append(contract.ids, idDraft{path: id.Name, alias: id.Alias})
+		}
+	}
+	if len(values) > 0 {
+		sc.expect["handoff"] = values
+	}
+	return &appHandoff{ids: ids, contract: contract, scenario: &sc}, nil
+}
+
+func listsID(c *project.Contract, name string) bool {
+	return slices.ContainsFunc(c.IDs, func(id project.ID) bool { return id.Path.String() == name })
+}
+
+// describeIDs returns the end of a sentence about a handoff, which says what its ids are.
+func describeIDs(ids []discover.ID) string {
+	var crossed, later []string
+	for _, id := range ids {
+		if id.Crossed {
+			crossed = append(crossed, id.Name)
+		} else {
+			later = append(later, id.Name)
+		}
+	}
+	text := ", with " + strings.Join(crossed, ", ")
+	if crossed == nil {
+		text = ", with no id that the receiver uses"
+	}
+	if later != nil {
+		text += "; the user gives " + strings.Join(later, ", ") + " afterwards"
+	}
+	return text
+}
