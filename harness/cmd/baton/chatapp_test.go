@@ -1,0 +1,126 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"log"
+	"net/http"
+	"os"
+	"time"
+)
+
+// A chatAgent is one agent of chatapp.
+type chatAgent struct {
+	Prompt string
+	Tools  []chatTool
+}
+
+// A chatTool returns Result, gives the conversation to the agent Transfer, or runs the agent Delegate.
+type chatTool struct {
+	Name                       string
+	Parameters                 []string
+	Result, Transfer, Delegate string
+}
+
+type chatMessage = map[string]any
+
+// chatapp is a chat loop over the agents in a JSON file. It starts with the agent "start", and shows each
+// turn to the agent "guard" first if there is one. In a prompt or a result, $name is an argument, $date is
+// today's date and $random is new on each run.
+func chatapp() {
+	var agents map[string]chatAgent
+	data, _ := os.ReadFile(os.Args[1])
+	if err := json.Unmarshal(data, &agents); err != nil {
+		log.Fatal(err)
+	}
+	session := &chatSession{agents: agents, current: "start"}
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		if _, isGuarded := agents["guard"]; isGuarded {
+			(&chatSession{agents: agents, current: "guard"}).turn(lines.Text())
+		}
+		fmt.Println(session.turn(lines.Text()))
+	}
+}
+
+type chatSession struct {
+	agents  map[string]chatAgent
+	current string
+	history []chatMessage
+}
+
+func (s *chatSession) turn(text string) string {
+	s.history = append(s.history, chatMessage{"role": "user", "content": text})
+	for {
+		message := s.askModel()
+		s.history = append(s.history, message)
+		calls, _ := message["tool_calls"].([]any)
+		if calls == nil {
+			return message["content"].(string)
+		}
+		call := calls[0].(chatMessage)
+		result := s.use(call["function"].(chatMessage))
+		s.history = append(s.history, chatMessage{"role": "tool", "tool_call_id": call["id"], "content": result})
+	}
+}
+
+func (s *chatSession) use(function chatMessage) string {
+	var arguments map[string]any
+	_ = json.Unmarshal([]byte(function["arguments"].(string)), &arguments)
+	for _, tool := range s.agents[s.current].Tools {
+		switch {
+		case tool.Name != function["name"]:
+		case tool.Transfer != "":
+			s.current = tool.Transfer
+			return "Transferred."
+		case tool.Delegate != "":
+			return (&chatSession{agents: s.agents, current: tool.Delegate}).turn(function["arguments"].(string))
+		default:
+			return expand(tool.Result, arguments)
+		}
+	}
+	return "Error: no such tool"
+}
+
+var randomCode = rand.Text()[:8] + "7"
+
+func expand(text string, arguments map[string]any) string {
+	return os.Expand(text, func(name string) string {
+		switch name {
+		case "date":
+			return time.Now().AddDate(0, 0, len(os.Getenv("DAYS_LATER"))).Format("Monday, January 2, 2006")
+		case "random":
+			return randomCode
+		}
+		return fmt.Sprint(arguments[name])
+	})
+}
+
+func (s *chatSession) askModel() chatMessage {
+	agent := s.agents[s.current]
+	var tools []any
+	for _, tool := range agent.Tools {
+		properties := map[string]any{}
+		for _, name := range tool.Parameters {
+			properties[name] = map[string]any{}
+		}
+		schema := map[string]any{"type": "object", "properties": properties, "required": tool.Parameters}
+		function := map[string]any{"name": tool.Name, "parameters": schema}
+		tools = append(tools, map[string]any{"type": "function", "function": function})
+	}
+	messages := append([]chatMessage{{"role": "system", "content": expand(agent.Prompt, nil)}}, s.history...)
+	body, _ := json.Marshal(map[string]any{"model": "m", "messages": messages, "tools": tools})
+	response, err := http.Post(os.Getenv("OPENAI_BASE_URL")+"/chat/completions", "application/json", bytes.NewReader(body))
+	if err != nil {
+		log.Fatal(err)
+	}
+	var answer struct{ Choices []struct{ Message chatMessage } }
+	_ = json.NewDecoder(response.Body).Decode(&answer)
+	response.Body.Close()
+	if len(answer.Choices) == 0 {
+		log.Fatal("the model answered ", response.Status)
+	}
+	return answer.Choices[0].Message
+}
