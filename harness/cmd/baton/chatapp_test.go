@@ -116,7 +116,9 @@ func (s *chatSession) askModel() chatMessage {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var answer struct{ Choices []struct{ Message chatMessage } }
+	var answer struct {
+		Choices []struct{ Message chatMessage }
+	}
 	_ = json.NewDecoder(response.Body).Decode(&answer)
 	response.Body.Close()
 	if len(answer.Choices) == 0 {

@@ -18,7 +18,14 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"baton": main, "bot": bot}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"baton": main, "bot": bot, "chatapp": chatapp})
+}
+
+var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
+	"exits": exits, "base": base, "released": released, "replace": replace, "port": port,
+	"await": await, "request": request, "ended": ended, "model": model,
+}
 
 func TestScripts(t *testing.T) {
 	cache, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE").Output()
@@ -28,10 +35,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "base": base, "released": released, "replace": replace, "port": port,
-			"await": await, "request": request, "ended": ended,
-		},
+		Cmds:                scriptCommands,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0") // Else each program lingers for a second under -race.
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))

@@ -8,10 +8,11 @@ import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/result"
 )
 
-// CheckIDs takes each field of each scenario's handoff away, and reports whether every contract's ids
-// are still those that its receiver needs.
+// CheckIDs reports whether every contract's ids are still those that its receiver needs. It takes each
+// field of each scenario's handoff away or, in an app, looks at the ids that the receiver uses.
 func CheckIDs(ctx context.Context, options engine.Options) (notes Notes, holds bool, err error) {
 	suite, err := engine.Load(options)
 	if err != nil {
@@ -20,10 +21,14 @@ func CheckIDs(ctx context.Context, options engine.Options) (notes Notes, holds b
 	defer suite.Close()
 	idsByContract := map[string][]need{}
 	for _, sc := range suite.Scenarios {
-		if suite.PairOf(sc) == nil || sc.Expect.Asks.Text != "" {
+		if sc.Under == nil || sc.Expect.Asks.Text != "" || sc.ExpectsNoHandoff() {
 			continue
 		}
-		ids, err := idsOfPair(runner{ctx: ctx, suite: suite, scenario: sc})
+		idsOf := idsOfPair
+		if suite.Project.Watched(sc.Under) != nil {
+			idsOf = idsOfApp
+		}
+		ids, err := idsOf(runner{ctx: ctx, suite: suite, scenario: sc})
 		if err != nil {
 			return nil, false, err
 		}
@@ -31,7 +36,7 @@ func CheckIDs(ctx context.Context, options engine.Options) (notes Notes, holds b
 	}
 	if len(idsByContract) == 0 {
 		return nil, false, usage("no scenario gives a receiver a whole handoff, so nothing was checked").
-			WithFix("learn needs a receiver that runs alone, outside a watched app or a workflow")
+			WithFix("add a scenario under a contract; those of a workflow are left out")
 	}
 	for _, name := range project.Names(idsByContract) {
 		notes = append(notes, compareIDs(suite.Project.Contracts[name], idsByContract[name])...)
@@ -62,12 +67,16 @@ func idsOfPair(r runner) ([]need, error) {
 		failures = whole.failures("golden") // Such a scenario has no golden.
 	}
 	if len(failures) > 0 {
-		return nil, r.scenario.Pos.Errorf("its receiver fails on the whole handoff: %s", failures[0].Message).
-			WithFix("get `baton test` to pass first")
+		return nil, errMustPass(r.scenario, failures[0])
 	}
 	needs, err := findNeeds(r, golden, whole)
 	isOther := func(n need) bool { return !n.isID || n.isCoveredBy(r.contract().Volatile...) }
 	return slices.DeleteFunc(needs, isOther), err
+}
+
+func errMustPass(sc *scenario.Scenario, failure result.Finding) error {
+	return sc.Pos.Errorf("the scenario fails on the whole handoff: %s", failure.Message).
+		WithFix("get `baton test` to pass first")
 }
 
 // goldenOf returns a scenario's golden. For a scenario that gives the handoff itself, it holds only that.

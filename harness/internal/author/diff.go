@@ -24,7 +24,8 @@ type comparison struct {
 	inBase, changed []string
 
 	notes         Notes
-	handoffsTried int
+	handoffsTried int // between separate agents
+	appHandoffs   int
 	incompatible  bool
 }
 
@@ -46,8 +47,11 @@ func Diff(ctx context.Context, options engine.Options, ref string) (notes Notes,
 	if c.notes == nil {
 		c.notes.add("same", "no golden has changed since %s", ref)
 	}
-	if !c.incompatible {
+	if !c.incompatible && (c.handoffsTried > 0 || c.appHandoffs == 0) {
 		c.notes.add("ok", "today's receivers take the %s of %s", count(c.handoffsTried, "handoff"), ref)
+	}
+	if !c.incompatible && c.appHandoffs > 0 {
+		c.notes.add("ok", "%s inside apps lost no id since %s", count(c.appHandoffs, "handoff"), ref)
 	}
 	return c.notes, !c.incompatible, nil
 }
@@ -140,11 +144,13 @@ func (c *comparison) compareSnapshots(folder string, sc *scenario.Scenario) erro
 		contract = sc.Under
 		sender = contract.From.Text
 	}
-	diff := snapshot.Between(c.suite.Project, contract, before, after)
-	if !diff.IsEmpty() {
-		c.notes.add("changed", "%s\n  %s", folder, strings.Join(describeChanges(sender, diff), "\n  "))
+	if c.suite.Project.Watched(contract) != nil {
+		c.compareInApp(sc, before, after)
+		return nil
 	}
-	if sc == nil || c.suite.PairOf(sc) == nil || after.Missing {
+	diff := snapshot.Between(c.suite.Project, contract, before, after)
+	c.noteChanges(folder, diff, func(d value.Difference) string { return describeHandoffChange(sender, d) })
+	if contract == nil || after.Missing {
 		return nil
 	}
 	c.handoffsTried++
@@ -152,16 +158,35 @@ func (c *comparison) compareSnapshots(folder string, sc *scenario.Scenario) erro
 		runner: runner{ctx: c.base.ctx, suite: c.suite, scenario: sc}, before: before, after: after, diff: diff,
 	}
 	problems, err := check.problems()
-	if err == nil && problems != nil {
-		c.incompatible = true
-		c.notes.add("BREAKS", "%s", strings.Join(problems, "\n  "))
+	if err == nil {
+		c.noteBreak(problems)
 	}
 	return err
 }
 
-func describeChanges(sender string, diff snapshot.Diff) (lines []string) {
+func (c *comparison) compareInApp(sc *scenario.Scenario, before, after *snapshot.Snapshot) {
+	// The messages are in the golden to be read. Their wording is never compared.
+	contract := project.Merge(sc.Under, &project.Contract{Prose: value.MustPaths(project.Transcript)})
+	diff := snapshot.Between(c.suite.Project, contract, before, after)
+	c.noteChanges(sc.ID, diff, func(d value.Difference) string { return describeAppChange(sc.Under, d) })
+	c.appHandoffs++
+	for _, line := range lostIDs(sc.Under, before, after) {
+		c.noteBreak([]string{sc.ID + ": " + line})
+	}
+}
+
+func (c *comparison) noteBreak(lines []string) {
+	if len(lines) > 0 {
+		c.incompatible = true
+		c.notes.add("BREAKS", "%s", strings.Join(lines, "\n  "))
+	}
+}
+
+// noteChanges says how a folder's snapshot has changed, if it has. describe words a change to the handoff.
+func (c *comparison) noteChanges(folder string, diff snapshot.Diff, describe func(value.Difference) string) {
+	var lines []string
 	for _, d := range diff.Handoff {
-		lines = append(lines, describeHandoffChange(sender, d))
+		lines = append(lines, describe(d))
 	}
 	for _, d := range diff.InWrites() {
 		lines = append(lines, describeWriteChange(d))
@@ -169,7 +194,9 @@ func describeChanges(sender string, diff snapshot.Diff) (lines []string) {
 	for _, d := range diff.Reply {
 		lines = append(lines, "in the reply, "+value.Describe(d))
 	}
-	return lines
+	if lines != nil {
+		c.notes.add("changed", "%s\n  %s", folder, strings.Join(lines, "\n  "))
+	}
 }
 
 func describeHandoffChange(sender string, d value.Difference) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/internal/value"
@@ -166,7 +167,8 @@ func (l *appLearner) routeOf(t trial) (route []any) {
 func (l *appLearner) tryRemovals(h *appHandoff, whole trial) error {
 	var cases []*scenario.Case
 	for _, c := range l.scenario.Cases {
-		if c.Kind == scenario.Without {
+		crosses := slices.ContainsFunc(h.ids, func(id discover.ID) bool { return id.Name == c.Path && id.Crossed })
+		if c.Kind == scenario.Without && crosses {
 			c.Golden = whole.snapshot
 			cases = append(cases, c)
 		}

@@ -81,18 +81,31 @@ func (l *appLearner) fullName(agent string) string { return l.app.Name + "." + a
 // idsInHandoff returns the ids that the receiver of one of a trial's handoffs uses from then on.
 func idsInHandoff(p *project.Project, turns []any, t trial, h result.Handoff) []discover.ID {
 	app := p.Agents[h.To].App
-	member := func(name string) *project.Member { return app.Members[strings.TrimPrefix(name, app.Name+".")] }
+	return discover.IDs(discover.Handoff{
+		Run: t.asRun(turns), From: app.Member(h.From), To: app.Member(h.To), Calls: receiverCalls(t, h),
+	})
+}
+
+// receiverCalls returns the calls that the receiver of a handoff makes from then on.
+func receiverCalls(t trial, h result.Handoff) (calls []*trace.Call) {
 	start := 0
 	if len(h.Received) > 0 {
 		start = h.Received[0]
 	}
-	var calls []*trace.Call
 	for _, e := range t.Events[start:] {
 		if e.Call != nil && e.Agent == h.To {
 			calls = append(calls, e.Call)
 		}
 	}
-	return discover.IDs(discover.Handoff{Run: t.asRun(turns), From: member(h.From), To: member(h.To), Calls: calls})
+	return calls
+}
+
+// valueOf returns an id's value as a scenario gives it: one value, or a list of several.
+func valueOf(id discover.ID) any {
+	if len(id.Values) == 1 {
+		return id.Values[0]
+	}
+	return id.Values
 }
 
 // stableIDs leaves out each id that had another value in an earlier run. A scenario gives an app's ids
@@ -127,10 +140,7 @@ func (l *appLearner) draftHandoff(from, to string, ids []discover.ID) (*appHando
 	sc.expect = map[string]any{}
 	values := map[string]any{}
 	for _, id := range ids {
-		values[id.Name] = id.Values
-		if len(id.Values) == 1 {
-			values[id.Name] = id.Values[0]
-		}
+		values[id.Name] = valueOf(id)
 		if !contract.exists || !listsID(l.project.Contracts[contract.name], id.Name) {
 			contract.ids = append(contract.ids, idDraft{path: id.Name, alias: id.Alias})
 		}

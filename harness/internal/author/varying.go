@@ -93,7 +93,7 @@ func contractWith(exemptions []exemption) *project.Contract {
 type sample struct {
 	name string
 	runs [][]any
-	// isHandoffID says that the field is an id in the handoff, and that the contract does not yet call it volatile.
+	// isHandoffID says that the field is an id in the handoff, which the contract does not excuse yet.
 	isHandoffID bool
 }
 
@@ -109,9 +109,10 @@ func samplesOf(trials []trial) map[string]*sample {
 			samples[path].runs[run] = append(samples[path].runs[run], f.values...)
 			return samples[path]
 		}
+		declared := slices.Concat(t.comparer.Contract.Prose, t.comparer.Contract.Volatile)
 		for _, f := range fieldsOf(t.snapshot.Handoff) {
 			isID := f.isNamedLikeID() || naming.IsUUID(value.Text(f.values[0]))
-			add(f.path, f).isHandoffID = isID && !f.isCoveredBy(t.comparer.Contract.Volatile...)
+			add(f.path, f).isHandoffID = isID && !f.isCoveredBy(declared...)
 		}
 		if reply := t.snapshot.Reply; reply != nil && reply.Fields != nil {
 			for _, f := range fieldsOf(reply.Fields) {
@@ -128,7 +129,11 @@ func samplesOf(trials []trial) map[string]*sample {
 }
 
 func fieldsOfWrite(w snapshot.Write) (fields []field) {
-	for _, part := range []any{w.Path, w.Query, w.Header, w.Body} {
+	parts := []any{w.Path, w.Query, w.Header, w.Body}
+	if w.Result != nil {
+		parts = append(parts, map[string]any{"result": w.Result})
+	}
+	for _, part := range parts {
 		if !value.Blank(part) {
 			fields = append(fields, fieldsOf(part)...)
 		}

@@ -46,12 +46,14 @@ func Masks(runs []Run, now time.Time, known []*regexp.Regexp) (masks []string) {
 	return masks
 }
 
-// ownTexts returns, each once, the texts of a run's requests that no model wrote.
+// ownTexts returns, each once, the texts of a run's requests that no model wrote. JSON is written as
+// the gateway writes it before it applies a mask.
 func ownTexts(r Run) (texts []string) {
 	for _, e := range r.Exchanges {
 		for _, m := range e.Request.Messages {
-			if m.Role != chat.Assistant && m.Role != chat.Call && !slices.Contains(texts, m.Text) {
-				texts = append(texts, m.Text)
+			text := value.Text(m.Content())
+			if m.Role != chat.Assistant && m.Role != chat.Call && !slices.Contains(texts, text) {
+				texts = append(texts, text)
 			}
 		}
 	}
@@ -169,10 +171,13 @@ func masksForValue(text string, at []int, runs []Run) []string {
 	if lead := wordsBefore(text, at[0]); lead != "" {
 		candidates = append(candidates, lead+`[\w-]+`)
 	}
+	again := strings.Join(ownTexts(runs[1]), "\n")
 	return slices.DeleteFunc(candidates, func(candidate string) bool {
 		pattern := regexp.MustCompile(candidate)
 		return slices.ContainsFunc(ownTexts(runs[0]), func(own string) bool {
-			return slices.ContainsFunc(pattern.FindAllString(own, -1), runs[1].Shows)
+			return slices.ContainsFunc(pattern.FindAllString(own, -1), func(match string) bool {
+				return strings.Contains(again, match)
+			})
 		})
 	})
 }

@@ -1,0 +1,58 @@
+package author
+
+import (
+	"slices"
+
+	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/result"
+	"example.com/baton/internal/value"
+)
+
+// idsOfApp returns the ids that a scenario of an app names or that its receiver uses, with whether the
+// receiver needs each. The model's answers come from the scenario's script or its recordings.
+func idsOfApp(r runner) ([]need, error) {
+	trials, err := r.runChain(1)
+	if err != nil {
+		return nil, err
+	}
+	whole, contract := trials[0], r.contract()
+	if failures := whole.failures(); len(failures) > 0 {
+		return nil, errMustPass(r.scenario, failures[0])
+	}
+	at := slices.IndexFunc(whole.Handoffs, func(h result.Handoff) bool { return h.To == contract.To.Text })
+	if at < 0 {
+		return nil, nil
+	}
+	handoff := whole.Handoffs[at]
+	handoff.From = contract.From.Text
+
+	values := r.scenario.ExpectedValues()
+	isTaken := set{}
+	for _, id := range idsInHandoff(r.suite.Project, r.scenario.Turns(), whole, handoff) {
+		if id.Crossed && values[id.Name] == nil {
+			values[id.Name] = valueOf(id)
+		}
+		isTaken[id.Name] = id.Crossed
+	}
+	var sent []any
+	for _, call := range receiverCalls(whole, handoff) {
+		sent = append(sent, call.Request())
+	}
+	var needs []need
+	for _, f := range fieldsOf(values) {
+		_, places := value.RemoveIDs(sent, itemsOf(f.values), f.path)
+		n := need{field: f, isID: true, isSent: len(places) > 0, isNeeded: isTaken[f.path]}
+		if !n.isSent {
+			n.isNeeded = asksWithout(r, f.path)
+		}
+		needs = append(needs, n)
+	}
+	return needs, r.ctx.Err()
+}
+
+// asksWithout reports whether the scenario has a removal case for an id, in which the receiver asks for it.
+func asksWithout(r runner, id string) bool {
+	return slices.ContainsFunc(r.scenario.Cases, func(c *scenario.Case) bool {
+		return c.Kind == scenario.Without && c.Path == id && r.try(c)[0].Verdict == "asked"
+	})
+}
