@@ -1,6 +1,7 @@
 package discover_test
 
 import (
+	"flag"
 	"fmt"
 	"regexp"
 	"strings"
@@ -46,6 +47,10 @@ func runOf(turn string, steps ...step) discover.Run {
 		}
 	}
 	return run
+}
+
+func init() {
+	_ = flag.Set("rapid.seed", "1") // The command line still overrides this.
 }
 
 const preamble = "You are part of a system of several agents. Never mention a transfer to the user. Be brief and kind. "
