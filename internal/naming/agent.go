@@ -8,7 +8,7 @@ import (
 var (
 	// namelessWords say nothing about which agent is meant.
 	namelessWords = SetOf(`transfer handoff handover hand off over back to delegate work coworker ask call run consult
-		invoke use tool agent assistant ai bot the a an helpful friendly polite professional expert`)
+		invoke use tool agent assistant ai bot the a an helpful friendly polite professional expert part member one`)
 	// roleEnders end the noun phrase after "You are".
 	roleEnders  = SetOf("for of who that which in at on with and to from named called responsible")
 	dateWords   = SetOf(DateWords)

@@ -143,11 +143,38 @@ func (l *appLearner) expectWhatAllDid(h *appHandoff, trials []trial) {
 			return !slices.ContainsFunc(again, func(other any) bool { return value.Equal(call, other) })
 		})
 	}
+	for _, call := range calls {
+		expectIDInResult(call.(map[string]any), h, trials)
+	}
 	if route != nil {
 		h.scenario.expect["route"] = route
 	}
 	if len(calls) > 0 {
 		h.scenario.expect["calls"] = calls
+	}
+}
+
+// expectIDInResult makes an entry of expect.calls want the id that every text from its tool has named. The
+// record is then checked even if the contract excuses the text's wording.
+func expectIDInResult(call map[string]any, h *appHandoff, trials []trial) {
+	var results []any
+	for _, t := range trials {
+		for _, w := range t.writesBy(h.contract.to) {
+			if w.Op == call["op"] {
+				results = append(results, w.Result)
+			}
+		}
+	}
+	for _, id := range h.ids {
+		wanted := value.Text(id.Values[0])
+		lacksID := func(result any) bool {
+			text, _ := result.(string)
+			return !value.HasToken(text, wanted)
+		}
+		if !slices.ContainsFunc(results, lacksID) {
+			call["response"] = map[string]any{"$contains": wanted}
+			return
+		}
 	}
 }
 

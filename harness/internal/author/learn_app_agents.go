@@ -117,7 +117,7 @@ func (l *appLearner) draftAgents() error {
 	masks := discover.Masks(l.runs, time.Now(), l.project.Gateway.Masks)
 	masks = slices.DeleteFunc(masks, func(mask string) bool { return hide.Text(mask) != mask })
 	if len(masks) > 0 {
-		l.notes.addList("masks", masks, "these parts of its requests change, and a replay will overlook them")
+		l.notes.add("masks", "%s: these parts of its requests change, so a replay overlooks them", flow(masks))
 		l.additions = append(l.additions, addition{
 			under: []string{"gateway"}, lines: entry("masks", masks), about: count(len(masks), "mask"),
 		})

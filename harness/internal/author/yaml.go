@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/value"
@@ -13,7 +14,7 @@ import (
 const indentStep = "  "
 
 var (
-	plainText = value.Pattern(`^[A-Za-z_/][\w ./@=-]*[\w./]$|^[A-Za-z]$`)
+	plainText = value.Pattern(`^[A-Za-z_/$][\w ./@=-]*[\w./]$|^[A-Za-z]$`)
 	keyword   = value.Pattern(`^(?i:true|false|null|yes|no|on|off|y|n)$`)
 )
 
@@ -24,6 +25,10 @@ func flow(v any) string {
 	case string:
 		if plainText().MatchString(v) && !keyword().MatchString(v) {
 			return v
+		}
+		isPrintable := utf8.ValidString(v) && !strings.ContainsFunc(v, func(r rune) bool { return !strconv.IsPrint(r) })
+		if strings.Contains(v, `\`) && isPrintable { // A regular expression reads better with no escapes.
+			return "'" + strings.ReplaceAll(v, "'", "''") + "'"
 		}
 		return strconv.Quote(strings.ToValidUTF8(v, "\uFFFD")) // Go's escapes are all YAML's too.
 	case []string:
@@ -46,7 +51,7 @@ func flow(v any) string {
 }
 
 // leadingKeys say what a mapping is about, so a reader wants them first.
-var leadingKeys = []string{"id", "op", "path", "prompt", "route", "handoff"}
+var leadingKeys = []string{"id", "op", "times", "path", "prompt", "route", "handoff"}
 
 func keysInOrder(mapping map[string]any) []string {
 	var leading, rest []string

@@ -106,6 +106,8 @@ func (c *appCollector) termsOf(h *trace.Handoff) (terms rules.Terms, err error) 
 	switch {
 	case c.probe.Stale != nil: // The golden and the scenario's own expectations are about the records as they were.
 		terms.Expect = &c.probe.Stale.Expect
+	case c.testCase.Golden != nil:
+		terms.Golden = c.testCase.Golden
 	case !c.records() && !h.Probe.FoundNothing && !c.testCase.NoGolden:
 		terms.Golden, err = c.suite.Goldens.Snapshot(c.scenario.ID)
 	}

@@ -13,7 +13,7 @@ import (
 type App struct {
 	Agent `yaml:",inline"`
 
-	Members map[string]*Member `yaml:"agents,required" doc:"Its agents, by name, and how to recognise each one's model requests."`
+	Members map[string]*Member `yaml:"agents" doc:"Its agents, by name, and how to recognise each one's model requests. baton learn finds them."`
 	Reads   []string           `yaml:"reads" doc:"Local tools that change nothing, although their names do not start with a reading verb."`
 	Writes  []string           `yaml:"writes" doc:"Local tools that change something, although their names read like lookups."`
 
@@ -41,7 +41,7 @@ func (p *Project) adoptApps() error {
 	for _, name := range Names(p.Apps) {
 		app := p.Apps[name]
 		errs = append(errs, p.adopt(name, &app.Agent))
-		if len(app.Members) < 2 {
+		if len(app.Members) == 1 {
 			errs = append(errs, app.Pos.Errorf("the app %q has fewer than two agents, so there is no handoff to watch", name).
 				WithFix(`list them under "agents", or move the app itself to the project's "agents"`))
 		}

@@ -38,7 +38,7 @@ func describeStray(x *exchange) string {
 		return ""
 	}
 	return fmt.Sprintf("; one that matches no agent has the prompt %s and the tools %s",
-		value.Short(promptOf(x.request)), value.Short(offered(x.request)))
+		value.Short(PromptOf(x.request)), value.Short(Offered(x.request)))
 }
 
 // CheckTools reports names that were taken for local tools, and that no model was offered.

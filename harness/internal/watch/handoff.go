@@ -134,13 +134,13 @@ func (p purposes) needsItsTools(exchanges []*exchange) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(offered(request), func(tool string) bool { return p.doesWork(tool) && !answerTools[tool] })
+	return slices.ContainsFunc(Offered(request), func(tool string) bool { return p.doesWork(tool) && !answerTools[tool] })
 }
 
 // signaturesOf returns each tool of a request with the names and the types of its parameters.
 func signaturesOf(r *chat.Request) map[string]any {
 	signatures := map[string]any{}
-	for _, name := range offered(r) {
+	for _, name := range Offered(r) {
 		signatures[name] = map[string]any{}
 	}
 	for _, tool := range r.Tools {

@@ -11,11 +11,11 @@ import (
 
 // recognise returns the agent that makes a request, or the app's own name if the request fits none.
 func recognise(app *project.App, r *chat.Request) (string, error) {
-	prompt, tools := promptOf(r), offered(r)
+	prompt, tools := PromptOf(r), Offered(r)
 	var found *project.Member
 	for _, name := range project.Names(app.Members) {
 		m := app.Members[name]
-		if !strings.Contains(prompt, oneLine(m.Prompt)) || m.HasTool != "" && !includes(tools, m.HasTool) {
+		if !fits(m, prompt, tools) {
 			continue
 		}
 		if found != nil {
@@ -31,8 +31,15 @@ func recognise(app *project.App, r *chat.Request) (string, error) {
 	return found.Name, nil
 }
 
-// promptOf returns the system prompt, or the first message of a framework that sends none.
-func promptOf(r *chat.Request) string {
+// Recognizes reports whether a request fits all that the project says about an agent.
+func Recognizes(m *project.Member, r *chat.Request) bool { return fits(m, PromptOf(r), Offered(r)) }
+
+func fits(m *project.Member, prompt string, tools []string) bool {
+	return strings.Contains(prompt, oneLine(m.Prompt)) && (m.HasTool == "" || includes(tools, m.HasTool))
+}
+
+// PromptOf returns the system prompt, or the first message of a framework that sends none.
+func PromptOf(r *chat.Request) string {
 	if prompt := r.Prompt(); prompt != "" || len(r.Messages) == 0 {
 		return oneLine(prompt)
 	}
@@ -41,13 +48,13 @@ func promptOf(r *chat.Request) string {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// offered returns the names of a request's tools, also those that its prompt lists for a model that calls
+// Offered returns the names of a request's tools, also those that its prompt lists for a model that calls
 // tools in plain text.
-func offered(r *chat.Request) (names []string) {
+func Offered(r *chat.Request) (names []string) {
 	for _, tool := range r.Tools {
 		names = append(names, tool.Name)
 	}
-	for _, listed := range strings.Split(promptOf(r), "Tool Name: ")[1:] {
+	for _, listed := range strings.Split(PromptOf(r), "Tool Name: ")[1:] {
 		name, _, _ := strings.Cut(listed, " Tool Arguments:")
 		names = append(names, strings.TrimSpace(name))
 	}
@@ -63,7 +70,7 @@ func includes(tools []string, name string) bool {
 func toolsOf(exchanges []*exchange) []string {
 	names := []string{}
 	for _, x := range exchanges {
-		for _, name := range offered(x.request) {
+		for _, name := range Offered(x.request) {
 			if !slices.Contains(names, name) {
 				names = append(names, name)
 			}
