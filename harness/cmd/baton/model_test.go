@@ -39,7 +39,7 @@ type standIn struct {
 var parameters = map[string]struct{ pattern, madeUp string }{
 	"subscription_id":     {`sub_\d+`, "sub_1234"},
 	"customer_id":         {`cus_\d+`, "cus_1234"},
-	"invoice_id":          {`inv_\d+`, "inv_1234"},
+	"invoice_id":          {`inv_43`, "inv_1234"}, // The other invoice is no duplicate.
 	"amount_cents":        {`\b4900\b`, "100"},
 	"confirmation_number": {`\b[A-Z]{2}\d[A-Z]{2}\d\b`, "AB1CD2"},
 	"new_seat":            {`\b\d\d[A-F]\b`, "11A"},

@@ -65,7 +65,7 @@ func (m model) next(r *chat.Request) chat.Message {
 	}
 	answer := func(text string) chat.Message {
 		for _, typed := range []string{"final_result", "Outcome"} {
-			if Offered(typed) {
+			if offered(typed) {
 				return call(typed, object{"text": text})
 			}
 		}
@@ -78,7 +78,7 @@ func (m model) next(r *chat.Request) chat.Message {
 		}
 		task := "Refund " + invoice + " for " + customer + "."
 		for tool, args := range map[string]object{"transfer_to_billing": {}, "specialist": {"input": task}, "delegate_work_to_coworker": {"task": task}} {
-			if Offered(tool) && !called(tool) {
+			if offered(tool) && !called(tool) {
 				return call(tool, args)
 			}
 		}
@@ -104,7 +104,7 @@ func (m model) next(r *chat.Request) chat.Message {
 	case m.lacking == "shrugs":
 		return answer("Thank you.")
 	}
-	if Offered("ask_user") {
+	if offered("ask_user") {
 		return call("ask_user", object{"question": missing})
 	}
 	return answer(missing)

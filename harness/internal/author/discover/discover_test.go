@@ -29,8 +29,11 @@ func runOf(turn string, steps ...step) discover.Run {
 	history := []chat.Message{{Role: chat.User, Text: turn}}
 	for _, s := range steps {
 		request := &chat.Request{Messages: history}
+		if strings.HasPrefix(s.prompt, "Judge") {
+			request.Messages = history[:1]
+		}
 		if s.prompt != "" {
-			request.Messages = append([]chat.Message{{Role: chat.System, Text: s.prompt}}, history...)
+			request.Messages = append([]chat.Message{{Role: chat.System, Text: s.prompt}}, request.Messages...)
 		}
 		for name := range strings.FieldsSeq(s.tools) {
 			request.Tools = append(request.Tools, chat.Tool{Name: name})
@@ -83,6 +86,11 @@ func TestAgents(t *testing.T) {
 			{"You are the desk. Keep everyone safe.", "transfer_to_bank", "!transfer_to_bank"},
 			{"You move money.", "wire", "Wired as asked."},
 			{"Judge the answer.", "", `{"is_fine": true, "reason": "Nothing is wrong."}`},
+		}, "desk=You are the desk; bank=You move money"},
+		"a guardrail that answers after the transfer": {[]step{
+			{"You are the desk.", "transfer_to_bank", "!transfer_to_bank"},
+			{"Judge whether this is on topic.", "", `{"is_on_topic": true}`},
+			{"You move money.", "wire", "Wired as asked."},
 		}, "desk=You are the desk; bank=You move money"},
 		"a router with no tools": {[]step{
 			{"Judge who should answer: billing or shipping.", "", `{"next": "billing"}`},

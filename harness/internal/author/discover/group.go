@@ -56,16 +56,20 @@ func declaredAgent(declared map[string]*project.Member, r *chat.Request) string 
 	return ""
 }
 
-// previous returns the exchange before this one in its run, if there is one.
+// previous returns the last exchange before this one that was offered tools, if there is one. That passes
+// over a guardrail, which may run at any moment.
 func (c *call) previous() (Exchange, bool) {
-	if c.index == 0 {
-		return Exchange{}, false
+	for _, e := range slices.Backward(c.run.Exchanges[:c.index]) {
+		if len(e.tools()) > 0 {
+			return e, true
+		}
 	}
-	return c.run.Exchanges[c.index-1], true
+	return Exchange{}, false
 }
 
 func (c *call) comesRightAfter(other *call) bool {
-	return c.run == other.run && c.index == other.index+1
+	previous, _ := c.previous()
+	return previous == other.Exchange
 }
 
 // hasSameAgentAs reports whether one agent made this call and an earlier one. An agent's prompt may hold
@@ -114,22 +118,20 @@ func (g *group) isAgent(all []*call) bool {
 		hasTool := slices.ContainsFunc(c.tools(), func(tool string) bool {
 			return !naming.IsAnswerTool(tool) && (len(c.tools()) > 1 || !naming.MayBeAnswerTool(tool))
 		})
-		if hasTool || c.answerIsPassedOn(all) || c.choosesNextAgent(all) {
+		if hasTool || c.wasHandedTo() || c.answerIsPassedOn(all) || c.choosesNextAgent(all) {
 			return true
 		}
 	}
-	// A guardrail that runs beside an agent may follow a transfer by chance, but hardly every time.
-	isUnprompted := func(c *call) bool { return c.isFirstOfGroup() && !c.followsTransfer() }
-	return !slices.ContainsFunc(g.calls, isUnprompted)
+	return false
 }
 
-func (c *call) isFirstOfGroup() bool {
-	return !slices.ContainsFunc(c.group.calls, func(other *call) bool { return other.run == c.run && other.index < c.index })
-}
-
-func (c *call) followsTransfer() bool {
+// wasHandedTo reports whether the request follows a call that passes control, and holds that call. Order
+// alone shows nothing, since a guardrail may run beside the agent that makes the call.
+func (c *call) wasHandedTo() bool {
 	previous, found := c.previous()
-	return found && slices.ContainsFunc(previous.Response.Calls(), func(m chat.Message) bool { return passesControl(m.Tool) })
+	return found && slices.ContainsFunc(previous.Response.Calls(), func(m chat.Message) bool {
+		return passesControl(m.Tool) && c.answersCall(m)
+	})
 }
 
 // answer returns what the model said: its text, or the arguments of the tool that takes a typed answer.
