@@ -67,6 +67,8 @@ type Result struct {
 	Updated []Update `json:"updated,omitempty"`
 	// Withheld names the credentials that an agent got only as placeholders, if that may be why it failed.
 	Withheld []string `json:"withheld,omitempty"`
+	// Starts says of each Python program whether it started warm, and if not, why. It is not saved.
+	Starts []string `json:"-"`
 	// Table shows a workflow's facts hop by hop. Its first row is the heading.
 	Table [][]string `json:"table,omitempty"`
 

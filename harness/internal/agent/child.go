@@ -30,13 +30,32 @@ type launch struct {
 	stdout, stderr io.Writer
 }
 
-// child is a started process, with all that it starts in turn.
+// child is a started process, with its standard streams.
 type child struct {
-	exited chan struct{} // closed when the process itself has ended
-	cmd    *exec.Cmd
-	tree   tree
+	spawned
 	pipes  []*os.File // this process's ends
 	copies sync.WaitGroup
+}
+
+// spawned is a process, with all that it starts in turn.
+type spawned struct {
+	*ending
+	pid  int
+	tree tree
+	kill func() // kills whatever is left of the tree, and returns when the process has ended
+}
+
+// An ending says when and how a process ended.
+type ending struct {
+	exited chan struct{} // closed when the process itself has ended
+	how    string
+}
+
+func newEnding() *ending { return &ending{exited: make(chan struct{})} }
+
+func (e *ending) set(how string) {
+	e.how = how
+	close(e.exited)
 }
 
 // findProgram resolves a command's first word: a path is relative to dir, and a name is on PATH.
@@ -56,35 +75,21 @@ func findProgram(word, dir string, env environment) (string, error) {
 }
 
 // start starts a process. The caller must call stop.
-//
-// The pipes are made here, since with those of package exec, Wait would also wait for every
-// process that inherited one.
 func start(l launch) (*child, error) {
-	c := &child{exited: make(chan struct{}), cmd: exec.Command(l.program, l.args...)}
-	c.cmd.Dir = l.dir
-	c.cmd.Env = l.env.applyTo(c.cmd.Environ())
+	return startWith(l, func(streams [3]*os.File) (spawned, error) { return execute(l, streams) })
+}
 
-	var theirs [3]*os.File
-	for i := range theirs {
-		far, near, err := os.Pipe()
-		if err != nil {
-			c.closePipes()
-			return nil, err
-		}
-		if i > 0 { // The child reads from the first pipe, and writes to the other two.
-			far, near = near, far
-		}
-		defer far.Close()
-		theirs[i] = far
-		c.pipes = append(c.pipes, near)
+// startWith has begin start a process on new standard streams, and connects those as l says.
+func startWith(l launch, begin func(streams [3]*os.File) (spawned, error)) (*child, error) {
+	theirs, ours, err := openStreams()
+	if err != nil {
+		return nil, err
 	}
-	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = theirs[0], theirs[1], theirs[2]
-
-	started := make(chan error)
-	go c.run(started)
-	if err := <-started; err != nil {
+	defer closeAll(theirs[:])
+	c := &child{pipes: ours}
+	if c.spawned, err = begin(theirs); err != nil {
 		c.closePipes()
-		return nil, fmt.Errorf("cannot start: %w", err)
+		return nil, err
 	}
 	if !l.keepsStdin {
 		go func() {
@@ -97,19 +102,71 @@ func start(l launch) (*child, error) {
 	return c, nil
 }
 
-// run starts the process and waits for it. It keeps its thread, since Linux ends the process
-// when the thread that started it ends.
-func (c *child) run(started chan<- error) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	var err error
-	forking.RLock()
-	c.tree, err = startTree(c.cmd)
-	forking.RUnlock()
-	started <- err
-	if err == nil {
-		_ = c.cmd.Wait() // The method failure reads how it ended.
-		close(c.exited)
+// openStreams returns both ends of the pipes for a process's standard input, output and error.
+//
+// The pipes are made here, since with those of package exec, Wait would also wait for every
+// process that inherited one.
+func openStreams() (theirs [3]*os.File, ours []*os.File, err error) {
+	for i := range theirs {
+		far, near, err := os.Pipe()
+		if err != nil {
+			closeAll(theirs[:i])
+			closeAll(ours)
+			return theirs, nil, err
+		}
+		if i > 0 { // The child reads from the first pipe, and writes to the other two.
+			far, near = near, far
+		}
+		theirs[i] = far
+		ours = append(ours, near)
+	}
+	return theirs, ours, nil
+}
+
+// execute starts the program of l on these standard streams.
+func execute(l launch, streams [3]*os.File) (spawned, error) {
+	cmd := exec.Command(l.program, l.args...)
+	cmd.Dir = l.dir
+	cmd.Env = l.env.applyTo(cmd.Environ())
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = streams[0], streams[1], streams[2]
+
+	r := spawned{ending: newEnding()}
+	started := make(chan error)
+	go func() {
+		// The goroutine keeps its thread, since Linux ends the process when the thread that started it ends.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		var err error
+		forking.RLock()
+		r.tree, err = startTree(cmd)
+		forking.RUnlock()
+		started <- err
+		if err == nil {
+			_ = cmd.Wait() // The state says how it ended.
+			r.set(describeExit(cmd.ProcessState.ExitCode(), cmd.ProcessState.String()))
+		}
+	}()
+	if err := <-started; err != nil {
+		return spawned{}, fmt.Errorf("cannot start: %w", err)
+	}
+	r.pid = cmd.Process.Pid
+	r.kill = func() {
+		r.tree.kill()
+		_ = cmd.Process.Kill() // in case it left its own group
+		<-r.exited
+	}
+	return r, nil
+}
+
+// describeExit tells how a process ended, or is empty for status 0. With a negative status, the cause tells it.
+func describeExit(status int, cause string) string {
+	switch {
+	case status == 0:
+		return ""
+	case status > 0:
+		return fmt.Sprintf("exited with status %d", status)
+	default:
+		return "was ended by " + cause
 	}
 }
 
@@ -120,18 +177,18 @@ func drain(to io.Writer, pipe *os.File) {
 
 // stop kills whatever is left of the tree, and returns when all output has been copied.
 func (c *child) stop() {
-	c.tree.kill()
-	_ = c.cmd.Process.Kill() // in case it left its own group
-	<-c.exited
+	c.kill()
 	giveUp := time.AfterFunc(pipeGrace, c.closePipes)
 	c.copies.Wait()
 	giveUp.Stop()
 	c.closePipes()
 }
 
-func (c *child) closePipes() {
-	for _, pipe := range c.pipes {
-		pipe.Close()
+func (c *child) closePipes() { closeAll(c.pipes) }
+
+func closeAll(files []*os.File) {
+	for _, file := range files {
+		file.Close()
 	}
 }
 
@@ -145,13 +202,4 @@ func (c *child) alive() bool {
 }
 
 // failure tells how the process ended, or is empty if it exited with status 0.
-func (c *child) failure() string {
-	switch state := c.cmd.ProcessState; {
-	case state.ExitCode() == 0:
-		return ""
-	case state.ExitCode() > 0:
-		return fmt.Sprintf("exited with status %d", state.ExitCode())
-	default:
-		return fmt.Sprintf("was ended by %s", state)
-	}
-}
+func (c *child) failure() string { return c.how }

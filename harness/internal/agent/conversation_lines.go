@@ -36,13 +36,13 @@ type chatProcess struct {
 
 // converseByLines runs a command once for a whole conversation, and returns its last answer.
 func converseByLines(ctx context.Context, p *process, talk *Conversation) (outcome, error) {
-	if err := p.prepare(ctx); err != nil {
+	if err := p.open(); err != nil {
 		return outcome{}, err
 	}
-	// Python holds back what it prints to a pipe, and the answers could then not be told apart.
-	fill := filler{env: p.env.with("PYTHONUNBUFFERED", "1"), session: newSession()}
+	p.lineWarmer.prepare(ctx)
+	fill := filler{env: p.lineEnv(), session: newSession()}
 	stdout, stderr := &liveOutput{capture: newCapture()}, newTail(p.setup)
-	child, err := start(launch{
+	child, err := p.lineWarmer.start(launch{
 		program: p.program, args: fill.words(p.spec.Run[1:]), dir: p.setup.Dir, env: fill.env,
 		keepsStdin: true, stdout: stdout, stderr: stderr,
 	})
@@ -144,7 +144,7 @@ func (c *chatProcess) awaitQuiet(ctx context.Context, needed func(activity) time
 			return timedOut
 		case <-time.After(pollInterval(began)):
 		}
-		state := stateOf(c.cmd.Process.Pid, c.stdin, c.pipes[1])
+		state := stateOf(c.pid, c.stdin, c.pipes[1])
 		callsNow, underWay := c.traffic()
 		sizeNow := c.stdout.size()
 		isCalling := callsNow != calls || underWay > 0

@@ -19,6 +19,9 @@ type process struct {
 	program   string
 	replyFile string // in a folder of its own; empty until the first delivery
 	env       environment
+
+	// An interpreter's environment is fixed, so a conversation by lines has interpreters of its own.
+	warmer, lineWarmer *warmer
 }
 
 func asProcess(spec *project.Agent, s Setup) adapter {
@@ -28,7 +31,16 @@ func asProcess(spec *project.Agent, s Setup) adapter {
 	return &process{spec: spec, setup: s}
 }
 
-func (p *process) prepare(context.Context) (err error) {
+func (p *process) prepare(ctx context.Context) error {
+	if err := p.open(); err != nil {
+		return err
+	}
+	p.warmer.prepare(ctx)
+	return nil
+}
+
+// open does what all deliveries share: it finds the program, and settles its environment.
+func (p *process) open() (err error) {
 	if p.replyFile != "" {
 		return nil
 	}
@@ -42,13 +54,19 @@ func (p *process) prepare(context.Context) (err error) {
 	}
 	p.replyFile = filepath.Join(dir, "reply")
 	p.env = p.env.with("BATON_REPLY", p.replyFile)
+	p.warmer = newWarmer(p, p.env)
+	p.lineWarmer = newWarmer(p, p.lineEnv())
 	return nil
 }
+
+// lineEnv returns the environment for a conversation by lines. Without it, Python holds back what it prints to a
+// pipe, and the answers could not be told apart.
+func (p *process) lineEnv() environment { return p.env.with("PYTHONUNBUFFERED", "1") }
 
 func (p *process) send(ctx context.Context, d delivery) (outcome, error) {
 	fill := filler{input: d.input, env: p.env, session: d.session}
 	stdout, stderr := newCapture(), newTail(p.setup)
-	child, err := start(launch{
+	child, err := p.warmer.start(launch{
 		program: p.program, args: fill.words(p.spec.Run[1:]), dir: p.setup.Dir, env: p.env,
 		stdin: encode(fill.body(p.spec.Body)), stdout: stdout, stderr: stderr,
 	})
@@ -100,6 +118,8 @@ func (p *process) takeReplyFile() (out outcome, written bool) {
 
 func (p *process) close() {
 	if p.replyFile != "" {
+		p.warmer.close()
+		p.lineWarmer.close()
 		os.RemoveAll(filepath.Dir(p.replyFile))
 		p.replyFile = ""
 	}

@@ -17,12 +17,19 @@ func groupAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }
 
+// fork returns the tree of a process that t's leader has forked into a new session. Killing it leaves t alive.
+func (t tree) fork(pid int) tree {
+	sharedReaper().replace(0, pid)
+	return tree{leader: pid, mark: t.mark, parent: t.leader}
+}
+
 // escaped returns the living processes that inherited the tree's mark.
 func (t tree) escaped() (pids []int) {
 	own, _ := unix.Getsid(0)
 	for _, pid := range startedSince(t.leader) {
 		// Asking for the session is cheap, and rules out the dead, the kernel's and Baton's own threads.
-		if session, err := unix.Getsid(pid); err != nil || session == 0 || session == own {
+		session, err := unix.Getsid(pid)
+		if err != nil || session == 0 || session == own || session == t.parent {
 			continue
 		}
 		if bytes.Contains(readEnviron(pid), []byte(t.mark)) {

@@ -12,6 +12,7 @@ import (
 type tree struct {
 	leader int
 	mark   string // an entry that only this tree has in its environment
+	parent int    // the session of the warm interpreter that forked the leader and shares its mark, or 0
 }
 
 func startTree(cmd *exec.Cmd) (tree, error) {

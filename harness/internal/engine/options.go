@@ -23,6 +23,7 @@ type Options struct {
 	Update      bool
 	Repeat      int
 	MinPassRate float64
+	Cold        bool
 
 	Live          bool
 	Record        bool
@@ -51,6 +52,7 @@ func (o *Options) RunFlags(flags *flag.FlagSet, prefix string) {
 	flags.IntVar(&o.Repeat, prefix+"repeat", o.Repeat, "run each case `N` times, and report its pass rate")
 	flags.Float64Var(&o.MinPassRate, prefix+"min-pass-rate", o.MinPassRate,
 		"with repeats, the `SHARE` of runs that must pass (default 1)")
+	flags.BoolVar(&o.Cold, prefix+"cold", o.Cold, "start a new Python interpreter for every case")
 	flags.BoolVar(&o.Live, prefix+"live", o.Live, "pass model calls on to the real endpoint")
 	flags.BoolVar(&o.Record, prefix+"record", o.Record, "pass model calls on, and save them for replay")
 	flags.IntVar(&o.MaxModelCalls, prefix+"max-model-calls", o.MaxModelCalls, "stop passing model calls on after `N`")
@@ -65,6 +67,9 @@ func (o *Options) Rerun(program, prefix string) string {
 	}
 	if o.Live || o.Record {
 		command += " " + prefix + "live"
+	}
+	if o.Cold {
+		command += " " + prefix + "cold"
 	}
 	if o.Repeat > 1 {
 		command += " " + prefix + "repeat " + strconv.Itoa(o.Repeat)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/baton/harness/internal/agent"
 	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/hop"
 	"example.com/baton/harness/internal/lane"
@@ -37,6 +38,7 @@ type run struct {
 	// endedEarly says that the case ended a conversation before its last turn, so scripts may have turns left.
 	endedEarly bool
 	secrets    redact.Secrets
+	starts     agent.Case
 
 	inSettings []string // the credentials in model requests, which only the gateway touches until it is closed
 }
@@ -68,6 +70,11 @@ func runOnce(ctx context.Context, s *Suite, c *scenario.Case, repeat int, done f
 	}
 	r := &run{ctx: ctx, suite: s, testCase: c, scenario: c.Scenario, repeat: repeat, secrets: c.Scenario.Seed.Secrets}
 	r.secrets.Environment = s.Environment
+	r.starts.ID = c.ID
+	if s.options.Cold {
+		r.starts.Cold = "--cold is set"
+	}
+	r.ctx = agent.InCase(ctx, &r.starts)
 	r.collector = collectors[c.Runs](r)
 	r.lane = s.lanes.Take(c.Agents)
 	r.began = time.Now()
@@ -87,6 +94,7 @@ func runOnce(ctx context.Context, s *Suite, c *scenario.Case, repeat int, done f
 // finish judges the run, and records its goldens if it is to. err is why it could not run, or nil.
 func (r *run) finish(err error) *result.Result {
 	out := newResult(r.suite, r.testCase)
+	out.Starts = r.starts.Starts()
 	models := closeModels(r, out, err)
 	var e *evidence
 	if err = errors.Join(err, models.Err); err == nil {

@@ -19,6 +19,7 @@ type Answer struct {
 // DeliverAtOnce gives the agent the same input twice, at the same time. The calls of the two deliveries
 // are made in step, so that a race between them happens on every run and not by luck.
 func (s *Slot) DeliverAtOnce(ctx context.Context, input any) (answers [2]Answer, err error) {
+	ctx = agent.InCase(ctx, nil) // Both start cold, or the warm one would not wait for the other.
 	s.replaceIfLate(ctx)
 	second, err := agent.Second(ctx, s.conn)
 	if err != nil {

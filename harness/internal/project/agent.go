@@ -30,6 +30,8 @@ type Agent struct {
 	Linger  time.Duration     `yaml:"linger" doc:"For a server that goes on working after its reply: how long it must make no call before its case ends."`
 	Scopes  []value.Name      `yaml:"scopes" doc:"OAuth scopes or api.operationId names that it may use. Default: all."`
 	Knows   []string          `yaml:"knows" doc:"Constant ids from its prompt or its settings."`
+
+	ColdStart bool `yaml:"cold_start" doc:"Start a new Python interpreter for every case, in place of forking one that has imported the libraries."`
 }
 
 // Peer describes the stand-in for the agent that a sender calls.

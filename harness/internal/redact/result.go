@@ -28,6 +28,7 @@ func Result(r *result.Result, hide *value.Redactor) {
 	for i := range r.Sources {
 		r.Sources[i].ID = hide.Text(r.Sources[i].ID)
 	}
+	redactTexts(r.Starts, hide)
 	for _, row := range r.Table {
 		redactTexts(row, hide)
 	}

@@ -86,6 +86,7 @@ func (t *Terminal) body(r *result.Result) string {
 	}
 	if t.options.Verbose {
 		b.timeline(r)
+		b.add("python", strings.Join(r.Starts, "\n"))
 		b.add("cost", columns(costTable([]*result.Result{r})))
 	}
 	b.notes(r)

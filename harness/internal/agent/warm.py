@@ -1,0 +1,517 @@
+"""Imports a program's libraries once, and then forks a process that runs the program for each order.
+
+Baton runs this as `python -c SOURCE FILE ARGS...` or `python -c SOURCE -m MODULE ARGS...`, with a socket as standard
+input. An order is "start" and the arguments, joined by NUL, with the three standard streams attached. The answers are
+"ready NOTE" once, then "started PID" and "ended WAIT_STATUS" for each order. "cold REASON" ends it at any point.
+
+This process never runs the project's code and never sees a case's input, so a fork has nothing to remember.
+"""
+
+import sys
+
+SEARCHES_OWN_FOLDER = sys.path[:1] == [""]  # It does not under -I and -P.
+if SEARCHES_OWN_FOLDER:
+    del sys.path[0]  # A file of the project must not stand in for a module below.
+
+import ast
+import atexit
+import builtins
+import contextlib
+import functools
+import gc
+import importlib.machinery
+import importlib.util
+import io
+import os
+import random
+import runpy
+import signal
+import socket
+import threading
+import traceback
+import types
+import warnings
+from collections.abc import Iterator, Sequence
+from importlib.machinery import ModuleSpec
+from typing import Any, NoReturn, Optional
+
+BATON = socket.socket(fileno=os.dup(0))
+STANDARD_LIBRARY = os.path.realpath(os.path.dirname(os.__file__)) + os.sep
+
+
+def decline(reason: str) -> NoReturn:
+    """Has Baton start the program cold. It exits, since a library could catch an exception."""
+    BATON.send(os.fsencode("cold " + reason))
+    os._exit(0)
+
+
+def importing() -> str:
+    """Names the module whose import is under way."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    return str(next(frame for frame in frames if frame.f_code.co_name == "<module>").f_globals["__name__"])
+
+
+@functools.cache
+def is_library(folder: str) -> bool:
+    """Tells an installed package from the project's own code, of which an editable install is part."""
+    real = os.path.realpath(folder) + os.sep
+    return real.startswith(STANDARD_LIBRARY) or "/site-packages/" in real or "/dist-packages/" in real
+
+
+def is_library_module(spec: ModuleSpec) -> bool:
+    if spec.submodule_search_locations is not None:
+        return all(map(is_library, spec.submodule_search_locations))
+    return not spec.has_location or is_library(os.path.dirname(spec.origin or ""))
+
+
+def fingerprint(path: str) -> Optional[tuple[int, int, int]]:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
+class Guard:
+    """Declines if the imports do something that each process must do for itself, or that forks would share."""
+
+    FORBIDDEN = {
+        "socket.connect": "uses the network",
+        "socket.sendto": "uses the network",
+        "subprocess.Popen": "starts a program",
+        "os.system": "starts a program",
+        "os.posix_spawn": "starts a program",
+    }
+
+    def __init__(self) -> None:
+        self.watching = True
+        self.read: dict[str, object] = {}  # The fingerprint of each file when it was read.
+        self.written: set[str] = set()
+        self.descriptors = set(os.listdir("/proc/self/fd"))
+        sys.addaudithook(self.audit)
+
+    def audit(self, event: str, args: tuple[Any, ...]) -> None:
+        if not self.watching:
+            return
+        if event in self.FORBIDDEN:
+            decline(f"{importing()} {self.FORBIDDEN[event]} when it is imported")
+        elif event == "open" and not isinstance(args[0], int):
+            self.note(args[0], writes=bool(args[2] & (os.O_WRONLY | os.O_RDWR)))
+        elif event in ("tempfile.mkdtemp", "sqlite3.connect"):
+            self.note(args[0], writes=True)
+        elif event in ("os.remove", "shutil.rmtree"):
+            name = os.path.basename(os.fsdecode(args[0]))
+            if name not in map(os.path.basename, self.written) and not name.endswith(".pyc"):
+                decline(f"{importing()} removes {name} when it is imported")
+
+    def note(self, file: str, writes: bool) -> None:
+        path = os.path.abspath(os.fsdecode(file))
+        if "/__pycache__/" in path or path.startswith(("/proc/", "/sys/", os.devnull)):
+            return
+        if writes:
+            self.written.add(path)
+        elif path not in self.read:
+            self.read[path] = fingerprint(path)
+
+    def check_imports(self) -> None:
+        """Stops watching, and checks what the imports did."""
+        self.watching = False
+        for path in filter(os.path.exists, self.written):
+            decline(f"a library writes {path} when it is imported")
+
+    def check_process(self) -> None:
+        """Checks that the process holds nothing that a fork would lose or share."""
+        for name, module in list(sys.modules.items()):
+            is_module = issubclass(type(module), types.ModuleType)  # A lazy one would load on any ordinary access.
+            spec = object.__getattribute__(module, "__dict__").get("__spec__") if is_module else None
+            if spec and spec.has_location and not is_library_module(spec):
+                decline(f"{name} is no installed library, and is imported before the program runs")
+        if sys.gettrace() or sys.getprofile():
+            decline("a debugger or a coverage tool traces the interpreter")
+        if signal.getsignal(signal.SIGCHLD) != signal.SIG_DFL or any(signal.getitimer(signal.ITIMER_REAL)):
+            decline("a library sets a timer or handles SIGCHLD when it is imported")
+        if set(os.listdir("/proc/self/fd")) != self.descriptors:
+            decline("a library keeps a file or a socket open")
+        with open("/proc/self/maps") as maps:
+            if " rw-s " in maps.read():
+                decline("a library holds shared memory")
+        if threading.active_count() > 1 or count_threads_after_fork() > 1:
+            decline("a library has started a thread")
+
+    def check_files(self) -> None:
+        for path, before in self.read.items():
+            if fingerprint(path) != before:
+                decline(f"{path} has changed since the imports read it")
+
+
+class Randomness:
+    """Keeps cases from sharing a random value, such as a session's id, that a library made when it was imported."""
+
+    # What these draw on import only labels things inside the process.
+    HARMLESS = ("opentelemetry.", "langsmith._internal._constants", "rich.style")
+
+    def __init__(self) -> None:
+        self.generators: list[random.Random] = []  # Those that the system seeded.
+        self.watching = False
+
+    @contextlib.contextmanager
+    def watch(self) -> Iterator[None]:
+        urandom, getrandbits, seed = os.urandom, random.getrandbits, random.Random.seed
+
+        def watched_urandom(size: int, /) -> bytes:
+            is_uuid = sys._getframe(1).f_globals.get("__name__") == "uuid"
+            if self.watching and is_uuid and not importing().startswith(self.HARMLESS):
+                decline(f"{importing()} makes a UUID when it is imported")
+            return urandom(size)
+
+        def watched_getrandbits(k: int, /) -> int:
+            is_harmless = self.watching and importing().startswith(self.HARMLESS)
+            return random.SystemRandom().getrandbits(k) if is_harmless else getrandbits(k)
+
+        def watched_seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            if a is None:
+                self.generators.append(generator)
+            seed(generator, a, version)
+
+        def install(*functions: Any) -> None:
+            os.urandom, random.getrandbits, random.Random.seed = functions  # type: ignore[method-assign]
+
+        state = random.getstate()
+        install(watched_urandom, watched_getrandbits, watched_seed)
+        self.watching = True
+        yield
+        self.watching = False  # A library may have kept one of the functions above.
+        install(urandom, getrandbits, seed)
+        if random.getstate() != state:
+            decline("a library draws or seeds random numbers when it is imported")
+
+    def seed_again(self) -> None:
+        """Gives a fork random numbers of its own. Python does so only for its global generator."""
+        for generator in self.generators:
+            generator.seed()
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed()
+
+
+def fork() -> int:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Python warns of threads, which Guard looks for.
+        return os.fork()
+
+
+def count_threads_after_fork() -> int:
+    """Leaves out the pools that end at a fork and start again on demand, such as that of NumPy's OpenBLAS."""
+    if len(os.listdir("/proc/self/task")) > 1:
+        pid = fork()
+        if pid == 0:
+            os._exit(0)
+        os.waitpid(pid, 0)
+    return len(os.listdir("/proc/self/task"))
+
+
+class OwnCode(Exception):
+    """The place at which the project's code first does something, and so may change what a later import does."""
+
+
+class Importer:
+    """Reads the project's modules in the order in which they would run, and runs only their imports of libraries."""
+
+    def __init__(self, program_package: str) -> None:
+        self.program_package = program_package  # It is the project's own, wherever it is installed.
+        self.own: dict[str, ModuleSpec] = {}
+
+    def read_file(self, path: str, package: str, is_main: bool) -> None:
+        with open(path, "rb") as file, warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Each case prints the file's warnings itself.
+            statements = ast.parse(file.read()).body
+        names: dict[str, Any] = {"__name__": "__main__" if is_main else "imported"}
+        self.read_statements(statements, path, package, names)
+
+    def read_statements(self, statements: list[ast.stmt], path: str, package: str, names: dict[str, Any]) -> None:
+        for statement in statements:
+            if isinstance(statement, ast.Import):
+                for alias in statement.names:
+                    if not self.read_module(alias.name):
+                        execute(ast.copy_location(ast.Import([alias]), statement), path, names)
+            elif isinstance(statement, ast.ImportFrom):
+                name = importlib.util.resolve_name("." * statement.level + (statement.module or ""), package)
+                if self.read_module(name):
+                    for alias in statement.names:
+                        self.read_module(f"{name}.{alias.name}")
+                else:
+                    execute(statement, path, names)
+            elif isinstance(statement, ast.If) and ast.unparse(statement.test) == "__name__ == '__main__'":
+                is_main = names["__name__"] == "__main__"
+                self.read_statements(statement.body if is_main else statement.orelse, path, package, names)
+            elif isinstance(statement, ast.If) and ast.unparse(statement.test).endswith("TYPE_CHECKING"):
+                self.read_statements(statement.orelse, path, package, names)
+            elif loads_dotenv(statement, names):
+                execute(statement, path, names)
+            elif not does_nothing(statement):
+                raise OwnCode(f"{os.path.relpath(path)}:{statement.lineno}")
+
+    def read_module(self, name: str, is_main: bool = False) -> bool:
+        """Reads a module of the project after its packages. For any other module, it returns False."""
+        if name in self.own:
+            return True
+        package = name.rpartition(".")[0]
+        if package and not self.read_module(package):
+            return False
+        if name in self.own:  # Its package has imported it.
+            return True
+        if package:
+            spec = find_submodule(name, self.own[package].submodule_search_locations or [])
+        else:
+            spec = importlib.util.find_spec(name)
+        if spec is None or not package and name != self.program_package and is_library_module(spec):
+            return False
+        self.own[name] = spec
+        if spec.origin:
+            is_package = spec.submodule_search_locations is not None
+            self.read_file(spec.origin, spec.parent or "", is_main and not is_package)
+        return True
+
+
+def find_submodule(name: str, folders: Sequence[str]) -> Optional[ModuleSpec]:
+    """Finds a module without importing its package."""
+    found = importlib.machinery.PathFinder.find_spec(name.rpartition(".")[2], folders)
+    if found is None:
+        return None
+    spec = ModuleSpec(name, None, origin=found.origin)
+    if found.submodule_search_locations is not None:
+        spec.submodule_search_locations = [os.path.join(folder, found.name) for folder in folders]
+    return spec
+
+
+def execute(statement: ast.stmt, path: str, names: dict[str, Any]) -> None:
+    exec(compile(ast.Module([statement], []), path, "exec"), names)
+
+
+def loads_dotenv(statement: ast.stmt, names: dict[str, Any]) -> bool:
+    """Finds a bare load_dotenv(). It sets only what is unset, so it keeps the placeholders, and may run twice."""
+    is_imported = "dotenv" in names or getattr(names.get("load_dotenv"), "__module__", "") == "dotenv.main"
+    return is_imported and ast.unparse(statement) in ("load_dotenv()", "dotenv.load_dotenv()")
+
+
+def does_nothing(statement: ast.stmt) -> bool:
+    """Finds docstrings, constants, loggers and plain functions, which no library can notice."""
+    if isinstance(statement, (ast.FunctionDef, ast.AsyncFunctionDef)):
+        return not statement.decorator_list and not any(isinstance(n, ast.Call) for n in ast.walk(statement.args))
+    if not isinstance(statement, (ast.Expr, ast.Assign, ast.AnnAssign)):
+        return False
+    if statement.value and ast.unparse(statement.value) == "logging.getLogger(__name__)":
+        return True
+    effects = (ast.Call, ast.Attribute, ast.Subscript)
+    return not any(isinstance(node, effects) for node in ast.walk(statement))
+
+
+def rehearse() -> None:
+    """Has the model SDKs answer made-up requests in memory, since they build most of themselves on first use."""
+    call = {"id": "a", "call_id": "a", "name": "a", "arguments": "{}", "input": {}}
+    text = {"type": "output_text", "text": "a", "annotations": []}
+    message = {"type": "message", "id": "a", "role": "assistant", "status": "completed", "content": [text]}
+    tool_calls = [{"id": "a", "type": "function", "function": call}]
+    answer = {  # It has the fields of all three formats.
+        "id": "a",
+        "output": [{"type": "function_call", **call}, message],
+        "choices": [{"index": 0, "message": {"role": "assistant", "content": "a", "tool_calls": tool_calls}}],
+        "content": [{"type": "text", "text": "a"}, {"type": "tool_use", **call}],
+        "usage": {"input_tokens": 1, "input_tokens_details": {}, "output_tokens_details": {}},
+    }
+    said = [{"role": "user", "content": "a"}]
+    history = [*said, {"type": "function_call", **call}, {"type": "function_call_output", "output": "a"}, message]
+    tool = {"type": "function", "name": "a", "parameters": {}, "function": {"name": "a"}}
+    for name, client_class in ("openai", "OpenAI"), ("anthropic", "Anthropic"):
+        sdk = sys.modules.get(name)
+        if sdk is None:
+            continue
+        with contextlib.suppress(Exception):  # Another version of the SDK only starts more slowly.
+            http = sys.modules[sdk.DefaultHttpxClient.__mro__[1].__module__.partition(".")[0]]
+            in_memory = http.MockTransport(lambda _, http=http: http.Response(200, json=answer))
+            with getattr(sdk, client_class)(api_key="a", http_client=http.Client(transport=in_memory)) as client:
+                if name == "anthropic":
+                    client.messages.create(model="a", max_tokens=1, messages=said, tools=[tool])
+                else:
+                    client.chat.completions.create(model="a", messages=said, tools=[tool])
+                    client.responses.create(model="a", input=history, tools=[tool], include=[]).model_dump()
+            importlib.import_module(http.__name__.replace("httpx", "httpcore"))
+            importlib.import_module("anyio._backends._asyncio")
+
+
+def defer_root_certificates() -> None:
+    """Has a TLS context read a sound bundle of roots only once it is used.
+
+    httpx makes a context for each client and each proxy, at 15 ms a time, and the gateway and the mocks need none.
+    """
+    ssl = sys.modules.get("ssl")
+    if not ssl or not {"httpx", "httpx2"} & sys.modules.keys():
+        return
+    bundles = [os.getenv("SSL_CERT_FILE"), ssl.get_default_verify_paths().openssl_cafile]
+    if importlib.util.find_spec("certifi"):
+        bundles.append(importlib.import_module("certifi").where())
+    load, lock, sound = ssl.SSLContext.load_verify_locations, threading.Lock(), set()
+    for stamp, bundle in {fingerprint(path): path for path in bundles if path}.items():
+        with contextlib.suppress(OSError):
+            load(ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), bundle)
+            sound.add(stamp)
+
+    def load_later(self: Any, cafile: Any = None, capath: Any = None, cadata: Any = None) -> None:
+        if isinstance(cafile, str) and os.path.isabs(cafile) and cadata is None and fingerprint(cafile) in sound:
+            vars(self).setdefault("deferred_roots", []).append((cafile, capath))
+        else:
+            load(self, cafile, capath, cadata)
+
+    def after_loading(method: Any) -> Any:
+        def call(self: Any, *args: Any, **options: Any) -> Any:
+            with lock:
+                for roots in vars(self).pop("deferred_roots", []):
+                    load(self, *roots)
+            return method(self, *args, **options)
+
+        return call
+
+    ssl.SSLContext.load_verify_locations = load_later
+    for name in "_wrap_socket", "_wrap_bio", "get_ca_certs", "cert_store_stats":
+        setattr(ssl.SSLContext, name, after_loading(getattr(ssl.SSLContext, name)))
+
+
+def import_libraries(module: str, path: str) -> str:
+    """Imports the libraries that the program begins with, and returns the place at which it stopped, if any."""
+    importer = Importer(module.partition(".")[0])
+    try:
+        if not module:
+            importer.read_file(path, "", is_main=True)
+        elif importer.read_module(module, is_main=True):
+            importer.read_module(module + ".__main__", is_main=True)
+    except OwnCode as place:
+        return str(place)
+    except BaseException as error:  # The cold start reports it, in the program's own words.
+        decline(f"its imports raise {type(error).__name__}")
+    return ""
+
+
+def warm_up(module: str, path: str, randomness: Randomness) -> Guard:
+    """Brings the interpreter to the state from which every case starts, and tells Baton."""
+    for name in {name.partition(".")[0] for name in sys.modules} - {"__main__", *sys.builtin_module_names}:
+        if SEARCHES_OWN_FOLDER and shadows(name):
+            decline(f"the project has its own module {name}")
+    unread, feed = os.pipe()
+    os.write(feed, b"?")
+    os.close(feed)
+    os.dup2(unread, 0)
+    os.close(unread)
+
+    guard = Guard()
+    gc.disable()  # Imports make little garbage, and looking for it takes a third of their time.
+    with randomness.watch():
+        place = import_libraries(module, path)
+    guard.check_imports()
+    rehearse()
+    defer_root_certificates()
+    guard.check_process()
+    if os.read(0, 1) != b"?":
+        decline("a library reads standard input when it is imported")
+    sys.stdout.flush()
+    sys.stderr.flush()
+    gc.freeze()  # A collection in a fork would copy every page that holds one of these objects.
+    gc.enable()
+    BATON.send(os.fsencode("ready " + place))
+    return guard
+
+
+def shadows(name: str) -> bool:
+    return any(os.path.exists(os.path.join(sys.path[0], file)) for file in (name + ".py", name + "/__init__.py"))
+
+
+def serve(guard: Guard) -> list[str]:
+    """Forks for each order. It returns only in a fork, with the arguments of the program."""
+    while True:
+        order, streams, _, _ = socket.recv_fds(BATON, 1 << 17, 3)
+        if not order:
+            os._exit(0)
+        guard.check_files()
+        pid = fork()
+        if pid == 0:
+            os.setsid()
+            for number, stream in enumerate(streams):
+                os.dup2(stream, number)
+                os.close(stream)
+            BATON.send(b"started %d" % os.getpid())
+            BATON.close()
+            return [os.fsdecode(word) for word in order.split(b"\0")[1:]]
+        for stream in streams:
+            os.close(stream)
+        BATON.send(b"ended %d" % os.waitpid(pid, 0)[1])
+
+
+def run(module: str, path: str) -> int:
+    """Runs the program as the interpreter would, and returns its exit status, or minus a signal's number."""
+    try:
+        if module:
+            runpy._run_module_as_main(module)  # type: ignore[attr-defined]
+        else:
+            with open(path, "rb") as file:
+                code = compile(file.read(), path, "exec")
+            exec(code, vars(sys.modules["__main__"]))
+    except SystemExit as request:
+        if request.code is None or isinstance(request.code, int):
+            return (request.code or 0) & 0xFF
+        print(request.code, file=sys.stderr)
+        return 1
+    except BaseException as error:
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next  # The first frame is this one.
+        sys.excepthook(type(error), error, error.__traceback__)
+        return -signal.SIGINT if isinstance(error, KeyboardInterrupt) else 1
+    return 0
+
+
+def finish(status: int) -> NoReturn:
+    """Ends as the interpreter would, except that it does not take the libraries apart, which is slow."""
+    try:
+        threading._shutdown()  # type: ignore[attr-defined]
+        atexit._run_exitfuncs()
+        made = gc.get_objects()  # These are the case's own, since the others are frozen.
+        kinds = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
+        left = [item for item in made if type(item) in kinds]
+        files = [item for item in left if issubclass(type(item), io.IOBase)]
+        for item in left:
+            if not issubclass(type(item), io.IOBase):
+                with contextlib.suppress(Exception):
+                    item.__del__()
+        for file in [*reversed(files), sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__]:
+            with contextlib.suppress(Exception):
+                file.flush()
+        for file in reversed(files):  # A wrapper, such as a GzipFile, is newer than the file beneath it.
+            with contextlib.suppress(Exception):
+                file.close()
+        if "ctypes" in sys.modules:
+            sys.modules["ctypes"].CDLL(None).fflush(None)
+        if status < 0:
+            signal.signal(-status, signal.SIG_DFL)
+            os.kill(os.getpid(), -status)
+    finally:
+        os._exit(status)
+
+
+def main() -> NoReturn:
+    module = sys.argv.pop(2) if sys.argv[1] == "-m" else ""
+    del sys.argv[0]
+    path = os.path.join(os.getcwd(), sys.argv[0])
+    program = types.ModuleType("__main__")
+    vars(program).update(__builtins__=builtins, __annotations__={})
+    if not module:
+        loader = importlib.machinery.SourceFileLoader("__main__", path)
+        vars(program).update(__file__=path, __cached__=None, __loader__=loader)
+    if SEARCHES_OWN_FOLDER:
+        sys.path.insert(0, os.getcwd() if module else os.path.dirname(os.path.realpath(path)))
+    this_module = sys.modules["__main__"]  # noqa: F841 (It must outlive its entry.)
+    sys.modules["__main__"] = program
+
+    randomness = Randomness()
+    guard = warm_up(module, path, randomness)
+    sys.argv[1:] = serve(guard)
+    randomness.seed_again()
+    finish(run(module, path))
+
+
+main()
