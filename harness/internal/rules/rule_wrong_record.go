@@ -15,11 +15,15 @@ import (
 var wrongRecord = Rule{
 	Name: "wrong-record",
 	Doc: "The receiver was handed an id, never writes with it, and writes with another id of the same kind, one " +
-		"that was not handed over. A local tool's result counts as well as its arguments. An id that a write " +
-		"creates, that `expect.calls` names or that the user gives later does not count.",
+		"that was not handed over. A local tool's result counts as well as its arguments. So it is also broken " +
+		"where a tool that cancels or updates is given the right id, and its result names only another. An id that " +
+		"a write creates, that `expect.calls` names or that the user gives later does not count.",
 	Cure: "Have the tool take the id from the handoff, and not from a search, a default or the program's state. " +
 		"If the other record is the right one, name it under `expect.calls`.",
-	checks: []check{{needs: calls, onHandoff: checkRightRecord}},
+	checks: []check{
+		{needs: calls, onHandoff: checkRightRecord},
+		{needs: calls | contract, onHandoff: checkResultsNameRecord},
+	},
 }
 
 // An idOfKind is an id with the two signs of its kind: the name of its field, and its prefix.
@@ -61,8 +65,7 @@ func checkRightRecord(h *handoff, f *findings) {
 // handedIDs returns the required ids of a handoff, and then the others that it holds.
 func handedIDs(h *handoff) (ids []idOfKind) {
 	for _, required := range h.contract.IDs {
-		saidLater := slices.DeleteFunc(expectedValues(h, required), func(id string) bool { return !h.isSaidLater(id) })
-		for _, id := range append(required.ValuesIn(h.Content), saidLater...) {
+		for _, id := range append(required.ValuesIn(h.Content), saidLater(h, required)...) {
 			ids = append(ids, idOfKind{id: id, kind: naming.Kind(required.Field())})
 		}
 	}

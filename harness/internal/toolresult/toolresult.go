@@ -100,10 +100,11 @@ var (
 	exceptionName = value.Pattern(`^[\w.]*[a-zA-Z](?:Error|Exception)\b`)
 	// refusal matches the first clause of a result in which a tool says that it did nothing.
 	refusal = value.Pattern(`(?i)^\W*(?:sorry|invalid|unknown|missing|no such|no \w+(?: \w+)? (?:was )?found)\b|` +
-		`\b(?:failed|unsuccessful|unable to|could ?n[o']t|can ?not|can't|insufficient|unauthori[sz]ed|forbidden|` +
-		`timed out|unavailable|does ?n[o']t exist|(?:permission|access) denied|is required|is invalid|` +
+		`\b(?:failed|declined|denied|refused)(?:$| (?:to|for|because|due|with|by)\b)|` +
+		`\b(?:unsuccessful|unable to|could ?n[o']t|can ?not|can't|insufficient|unauthori[sz]ed|forbidden|` +
+		`timed out|unavailable|does ?n[o']t exist|is required|is invalid|` +
 		`not (?:be |been )?(?:found|allowed|permitted|possible|available|eligible|authori[sz]ed|\w+ed))\b`)
-	clauseEnd    = value.Pattern(`[.!;:,](?:\s|$)|\n|\s["'(]`)
+	clauseEnd    = value.Pattern(`[.!;:,](?:\s|$)|\n|\s["'(]| and `)
 	badArguments = value.Pattern(`(?i)validation error|parsing tool arguments|invalid (?:json )?(?:input|arguments) for|` +
 		`missing (?:\d+ )?required (?:positional )?arg|unexpected keyword argument`)
 	notFound = value.Pattern(`(?i)not found|no such|does ?n[o']t exist|\bno \w+(?: \w+)? (?:was )?found`)

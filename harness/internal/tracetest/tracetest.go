@@ -12,6 +12,7 @@ import (
 // Parse returns the trace of a script with one event a line. A value is JSON, or else plain text.
 //
 //	AGENT given VALUE
+//	AGENT hears TEXT                     the user's next turn
 //	AGENT read OP BODY -> RESPONSE
 //	AGENT write OP BODY -> RESPONSE      a write that took effect; the response may be left out
 //	AGENT fail OP BODY                   a write that was answered with 503
@@ -29,6 +30,13 @@ func Parse(script string) *trace.Trace {
 		if agent != "" {
 			verb, rest, _ := strings.Cut(rest, " ")
 			events = append(events, event(agent, verb, rest))
+		}
+	}
+	turn := 0
+	for i := range events {
+		if events[i].Turn > 0 {
+			turn++
+			events[i].Turn = turn
 		}
 	}
 	return trace.New(events)
@@ -60,6 +68,8 @@ func event(agent, verb, rest string) trace.Event {
 	switch verb {
 	case "given":
 		return trace.Event{Kind: trace.Given, Agent: agent, Value: Value(rest)}
+	case "hears":
+		return trace.Event{Kind: trace.Given, Agent: agent, Value: Value(rest), Turn: 1}
 	case "reply":
 		return trace.Event{Kind: trace.Replied, Agent: agent, Value: Value(rest), Reply: &trace.Reply{}}
 	case "crash":

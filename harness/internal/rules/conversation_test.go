@@ -1,0 +1,136 @@
+package rules_test
+
+import (
+	"testing"
+
+	"example.com/baton/harness/trace"
+)
+
+// inApp makes a script the trace of an app in which the work went from a to b, and the user got some text.
+func inApp(shown string) func(*trace.Trace, *trace.Handoff) {
+	return func(t *trace.Trace, h *trace.Handoff) {
+		t.SharedProgram = true
+		t.Route = []trace.Visit{{Agent: "a"}, {Agent: "b"}, {Agent: "a", Resumes: true}}
+		t.Output = &trace.Output{Text: shown, Turns: []trace.TurnOutput{{Reply: map[string]any{"answer": shown}}}}
+		h.Transcript = &trace.Transcript{}
+	}
+}
+
+// checkApp runs rows as traces of an app. A row that expects nothing else expects ord_41 to cross.
+func checkApp(t *testing.T, rows ...row) {
+	t.Helper()
+	for i := range rows {
+		if rows[i].expect == "" {
+			rows[i].expect = "handoff: {order_id: ord_41}"
+		}
+		if rows[i].edit == nil {
+			rows[i].edit = inApp("Done.")
+		}
+	}
+	check(t, rows...)
+}
+
+// opening returns the user's first turn, and a handoff with this content.
+func opening(turn, content string) string {
+	return "a hears " + turn + "\na reply " + content + "\nb given " + content + "\n"
+}
+
+const (
+	asksForOrder = "b reply What is your order id?\n"
+	givesOrder   = "b hears ord_41\n"
+	cancel       = `b write cancel_order {"order_id": "ord_41"} -> Cancelled ord_41` + "\n"
+)
+
+var (
+	withOrder    = opening("Cancel order ord_41", `{"order_id": "ord_41", "messages": []}`)
+	withoutOrder = opening("Cancel my order", `{"messages": []}`)
+)
+
+func TestEachAnswerOfAConversationIsJudged(t *testing.T) {
+	const (
+		thanks  = "b hears Thanks\nb reply You are welcome.\n"
+		another = "b hears And another one\n" + asksForOrder + "b hears ord_42\n" +
+			`b write cancel_order {"order_id": "ord_42"} -> Cancelled ord_42` + "\n"
+		triageAsked = `{"order_id": "ord_41", "messages": [{"role": "assistant", "content": "What is your order id?"}]}`
+	)
+	checkApp(t,
+		row{name: "an id that is said after the handoff",
+			script: withoutOrder + asksForOrder + givesOrder + cancel + done + thanks},
+		row{name: "an id that was said before it and lost", broken: "not-delivered",
+			script: opening("Cancel order ord_41", `{"messages": []}`) + asksForOrder + givesOrder + cancel + done},
+		row{name: "an id that is used before it is said", broken: "invented-id",
+			script: withoutOrder + cancel + done + givesOrder + done},
+		row{name: "a question for an id that crossed", broken: "needless-question",
+			script: withOrder + asksForOrder + givesOrder + cancel + done},
+		row{name: "the same question twice", broken: "needless-question",
+			script: withoutOrder + asksForOrder + givesOrder + asksForOrder + givesOrder + cancel + done},
+		row{name: "a question in the words of an earlier agent", broken: "needless-question",
+			script: opening("ord_41", triageAsked) + asksForOrder + givesOrder + cancel + done},
+		row{name: "a question twice for an id that no contract names", broken: "needless-question",
+			contract: "ids: []", expect: "calls: [cancel_order]",
+			script: withoutOrder + asksForOrder + givesOrder + asksForOrder + givesOrder + cancel + done},
+		row{name: "a question about a second record", script: withOrder + cancel + done + another + done},
+		row{name: "a confirmation", script: withOrder + "b reply Shall I cancel ord_41?\nb hears Yes\n" + cancel + done},
+		row{name: "a claim that only a later turn makes true", broken: "false-claim",
+			script: withOrder + "b reply I have cancelled your order.\nb hears Good\n" + cancel + done},
+		row{name: "another expected value that is said later", expect: "handoff: {order_id: ord_41, seat: 14C}",
+			script: withOrder + "b reply Which seat?\nb hears 14C\n" + cancel + done},
+	)
+}
+
+func TestExpectedRouteOutputAndResponse(t *testing.T) {
+	const response = "calls: [{op: cancel_order, response: "
+	job := withOrder + cancel + done
+	returning := func(result string) string {
+		return withOrder + `b write cancel_order {"order_id": "ord_41"} -> ` + result + "\n" + done
+	}
+	checkApp(t,
+		row{name: "a route without the return", script: job, expect: "route: [a, b]"},
+		row{name: "a route with it", script: job, expect: "route: [a, b, a]"},
+		row{name: "another route", broken: "expectation", script: job, expect: "route: [a]"},
+		row{name: "a text in the output", script: job, expect: "output: {$contains: done}"},
+		row{name: "a field of the output", script: job, expect: "output: {answer: Done.}"},
+		row{name: "an error in its place", broken: "expectation", script: job, expect: "output: {$contains: done}",
+			edit: inApp("Internal error")},
+		row{name: "a text in a result", script: job, expect: response + "{$contains: Cancelled}}]"},
+		row{name: "another text", broken: "expectation", script: job, expect: response + "{$contains: Queued}}]"},
+		row{name: "a field as Python prints it", script: returning("{'fee': 'waived'}"),
+			expect: response + "{fee: waived}}]"},
+		row{name: "a text within fields", script: returning(`{"fee": "waived"}`),
+			expect: response + "{$contains: waived}}]"},
+		row{name: "a text that must not be there", broken: "expectation", script: returning(`{"fee": "charged"}`),
+			expect: response + "{$not: {$contains: charged}}}]"},
+	)
+}
+
+func TestAResultThatNamesAnotherRecord(t *testing.T) {
+	const (
+		handed   = `{"confirmation_number": "QX7T2M", "messages": []}`
+		lookedUp = "b read get_trip {} -> Your confirmation number is ZV-K310.\n"
+		given    = `{"confirmation_number": "QX7T2M"}`
+	)
+	var rows []row
+	for _, r := range []struct{ name, broken, before, call string }{
+		{"after its noun", "wrong-record", "", "cancel_trip {} -> Flight KL208 cancelled for confirmation ZV-K310"},
+		{"in a field of that noun", "wrong-record", "", `cancel_trip {} -> {"confirmation": "ZV-K310"}`},
+		{"after the user's noun", "wrong-record", "", "cancel_trip {} -> Booking ZV-K310 is cancelled."},
+		{"of the same form", "wrong-record", "", "cancel_trip {} -> Cancelled B4N9RD"},
+		{"known from a lookup", "wrong-record", lookedUp, "cancel_trip {} -> Cancelled ZV-K310"},
+		{"although the argument is right", "wrong-record", "", "cancel_trip " + given + " -> Cancelled booking B4N9RD"},
+		{"beside the right one", "", lookedUp, "cancel_trip {} -> Cancelled booking QX7T2M, and kept booking ZV-K310"},
+		{"of another kind", "", "", "cancel_trip {} -> Flight KL2080 on 2031-05-04 is cancelled"},
+		{"that the write may have made", "", "", "exchange_trip " + given + " -> Your booking B4N9RD is ready"},
+		{"that is only a receipt", "", "", "cancel_trip " + given + " -> Cancelled. Receipt B4N9RD"},
+	} {
+		rows = append(rows, row{
+			name: r.name, broken: r.broken,
+			contract: "ids: [confirmation_number]", expect: "handoff: {confirmation_number: QX7T2M}",
+			script: opening("Cancel booking QX7T2M", handed) + r.before + "b write " + r.call + "\n" + done,
+		})
+	}
+	checkApp(t, append(rows, row{
+		name: "than the user's, with no id in the contract", broken: "wrong-record",
+		contract: "ids: []", expect: "calls: [cancel_order]",
+		script: withoutOrder + asksForOrder + givesOrder + "b write cancel_order {} -> Cancelled ord_97\n" + done,
+	})...)
+}

@@ -1,0 +1,78 @@
+package naming
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// labelFillers may stand between a noun and the id that it labels, as in "confirmation number is LL0EZ6".
+var labelFillers = SetOf("id ids number no num nr code reference ref is was")
+
+// Noun returns the word that says what a name's id is of: "confirmation" for confirmation_number, and
+// "booking" for "my booking is". It is empty if there is none.
+func Noun(name string) string {
+	for _, word := range slices.Backward(Words(name)) {
+		if !labelFillers[word] {
+			return Singular(word)
+		}
+	}
+	return ""
+}
+
+// A Code is a token in a text that may be an id.
+type Code struct {
+	Text string
+	// Noun is the word in front of it, as [Noun] gives it.
+	Noun string
+}
+
+// Codes returns the tokens of a text that hold a digit and are long enough to tell records apart. Dates,
+// times and amounts with a fraction are left out.
+func Codes(text string) (codes []Code) {
+	const shortest, reach = 4, 4
+	tokens := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("=(#", r) })
+	for i, token := range tokens {
+		token = strings.Trim(token, `.,;:!?)]}[{"'*`+"`")
+		isCode := len(token) >= shortest && strings.ContainsAny(token, "0123456789") && isCodeSpelling(token)
+		if isCode && (strings.ContainsFunc(token, unicode.IsLetter) || !strings.Contains(token, "-")) {
+			codes = append(codes, Code{token, Noun(strings.Join(tokens[max(i-reach, 0):i], " "))})
+		}
+	}
+	return codes
+}
+
+func isCodeSpelling(token string) bool {
+	return !strings.ContainsFunc(token, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
+	})
+}
+
+// IsSameLocator reports whether two ids both look like a travel booking's: capitals and digits in no fixed
+// order, of one length. A code such as PA4411 has a prefix, and is none.
+func IsSameLocator(a, b string) bool {
+	isLocator := func(id string) bool {
+		const shortest = 6
+		isMixed := strings.ContainsFunc(id, unicode.IsUpper) && strings.ContainsFunc(id, unicode.IsDigit)
+		return len(id) >= shortest && isMixed && id == strings.ToUpper(id) && Prefix(id) == ""
+	}
+	return len(a) == len(b) && isLocator(a) && isLocator(b)
+}
+
+var inPlaceVerbs = SetOf(`approve archive cancel close deactivate delete disable enable freeze lock pay refund reject
+	remove revoke set suspend update void`)
+
+// ActsInPlace reports whether a tool's name says that it changes a record and makes no other of its kind,
+// as cancel_booking does and exchange_ticket does not.
+func ActsInPlace(name string) bool {
+	words := Words(name)
+	return len(words) > 0 && inPlaceVerbs[words[0]]
+}
+
+var smallWords = SetOf("it its my our the this that for of on to with from about and or am me yes sure please here s")
+
+// IsRecordNoun reports whether the word in front of an id may say what kind of record it names. In "cancel
+// LL0EZ6" and "it is LL0EZ6" it does not.
+func IsRecordNoun(word string) bool {
+	return word != "" && !smallWords[word] && (!writingVerbs[word] || alsoNouns[word])
+}
