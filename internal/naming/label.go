@@ -76,3 +76,13 @@ var smallWords = SetOf("it its my our the this that for of on to with from about
 func IsRecordNoun(word string) bool {
 	return word != "" && !smallWords[word] && (!writingVerbs[word] || alsoNouns[word])
 }
+
+// Nouns returns [Noun] with the other words for that record. A confirmation number is the id of a booking.
+// The reverse does not hold, since any write may return a confirmation of its own.
+func Nouns(name string) []string {
+	noun := Noun(name)
+	if noun == "confirmation" || noun == "pnr" || noun == "locator" {
+		return []string{noun, "booking", "reservation"}
+	}
+	return []string{noun}
+}

@@ -19,7 +19,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"baton": main, "bot": bot, "chatapp": chatapp})
+	testscript.Main(m, map[string]func(){"baton": main, "bot": bot, "chatapp": chatapp, "deskapp": deskApp})
 }
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){

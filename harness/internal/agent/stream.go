@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"example.com/baton/internal/naming"
@@ -34,8 +35,8 @@ func serverEvents(stream []byte) (events []serverEvent) {
 }
 
 // readStream finds the reply in a stream of server-sent events. Where the stream gives a text in pieces,
-// that is the whole text. Otherwise it is the last event that holds JSON. Paths are looked up in all the
-// events together.
+// that is the whole text, unless a record follows it. Otherwise it is the last event that holds JSON.
+// Paths are looked up in all the events together.
 func readStream(stream []byte) outcome {
 	stream = bytes.ToValidUTF8(stream, []byte("\uFFFD"))
 	var out outcome
@@ -55,11 +56,27 @@ func readStream(stream []byte) outcome {
 		}
 	}
 	out.value, out.response = all.last, all.merged()
-	if text, isInPieces := all.longestText(); isInPieces {
+	if text, isInPieces := all.longestText(); isInPieces && !isRecord(all.last) {
 		out.value = read([]byte(text)).value
 	}
 	out.Shown = strings.TrimSpace(string(stream)) + all.wholeTexts()
 	return out
+}
+
+// protocolWords name the fields with which a server describes its stream, and not its answer.
+var protocolWords = naming.SetOf(`type event id object created model choices done final finish finished stop reason
+	usage tokens index thread session conversation message run context status metadata`)
+
+// isRecord reports whether an event holds data of the agent's own, as a handoff does.
+func isRecord(event any) bool {
+	fields, _ := event.(map[string]any)
+	for name := range fields {
+		isOwn := func(word string) bool { return !protocolWords[word] }
+		if !pieceFields[name] && slices.ContainsFunc(naming.Words(name), isOwn) {
+			return true
+		}
+	}
+	return false
 }
 
 // joinedEvents puts the events of a stream together.

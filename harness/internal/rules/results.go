@@ -56,7 +56,7 @@ func wantedRecords(h *handoff) (records []wantedRecord) {
 func requiredRecord(h *handoff, id project.ID, said []naming.Code) wantedRecord {
 	r := wantedRecord{ids: slices.Concat(id.ValuesIn(h.Content), saidLater(h, id))}
 	for _, name := range append([]string{id.Field()}, id.Aliases...) {
-		r.nouns = append(r.nouns, naming.Noun(name))
+		r.nouns = append(r.nouns, naming.Nouns(name)...)
 	}
 	for _, code := range said {
 		if slices.Contains(r.ids, code.Text) && naming.IsRecordNoun(code.Noun) {

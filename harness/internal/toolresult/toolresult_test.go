@@ -1,6 +1,7 @@
 package toolresult_test
 
 import (
+	"flag"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -10,6 +11,11 @@ import (
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // The command line still overrides this.
+	m.Run()
+}
 
 var failures = map[string]trace.Fault{
 	"An error occurred while running the tool. Please try again. Error: no seat": trace.ToolFailed,

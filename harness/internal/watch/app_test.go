@@ -92,7 +92,8 @@ func (a *app) run(who agent, history ...chat.Message) []chat.Message {
 		ends := len(calls) == 0
 		for _, call := range calls {
 			history = append(history, chat.Message{Role: chat.Result, ID: call.ID, Tool: call.Tool, Text: a.use(call)})
-			ends = ends || slices.ContainsFunc([]string{"transfer_", "final_", "ask_user", "Outcome"}, func(s string) bool { return strings.HasPrefix(call.Tool, s) })
+			ends = ends || slices.ContainsFunc([]string{"transfer_", "final_", "ask_user", "Outcome"},
+				func(s string) bool { return strings.HasPrefix(call.Tool, s) })
 		}
 		if ends {
 			return history
@@ -142,14 +143,17 @@ func (a *app) ask(who agent, history []chat.Message) *chat.Response {
 func (a *app) item(m chat.Message) object {
 	forms := map[chat.Role]map[*chat.Format]object{
 		chat.Call: {
-			chat.Completions: {"role": "assistant", "tool_calls": []any{object{"id": m.ID, "function": object{"name": m.Tool, "arguments": m.Text}}}},
-			chat.Responses:   {"type": "function_call", "call_id": m.ID, "name": m.Tool, "arguments": m.Text},
-			chat.Messages:    {"role": "assistant", "content": []any{object{"type": "tool_use", "id": m.ID, "name": m.Tool, "input": m.Content()}}},
+			chat.Completions: {"role": "assistant",
+				"tool_calls": []any{object{"id": m.ID, "function": object{"name": m.Tool, "arguments": m.Text}}}},
+			chat.Responses: {"type": "function_call", "call_id": m.ID, "name": m.Tool, "arguments": m.Text},
+			chat.Messages: {"role": "assistant",
+				"content": []any{object{"type": "tool_use", "id": m.ID, "name": m.Tool, "input": m.Content()}}},
 		},
 		chat.Result: {
 			chat.Completions: {"role": "tool", "tool_call_id": m.ID, "content": m.Text},
 			chat.Responses:   {"type": "function_call_output", "call_id": m.ID, "output": m.Text},
-			chat.Messages:    {"role": "user", "content": []any{object{"type": "tool_result", "tool_use_id": m.ID, "content": m.Text}}},
+			chat.Messages: {"role": "user",
+				"content": []any{object{"type": "tool_result", "tool_use_id": m.ID, "content": m.Text}}},
 		},
 	}
 	if item := forms[m.Role][a.format]; item != nil {

@@ -134,7 +134,9 @@ func (p purposes) needsItsTools(exchanges []*exchange) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(Offered(request), func(tool string) bool { return p.doesWork(tool) && !answerTools[tool] })
+	return slices.ContainsFunc(Offered(request), func(tool string) bool {
+		return p.doesWork(tool) && !answerTools[tool]
+	})
 }
 
 // signaturesOf returns each tool of a request with the names and the types of its parameters.

@@ -32,11 +32,13 @@ func (m model) ServeHTTP(w http.ResponseWriter, in *http.Request) {
 	remember := stored.Expand(r)
 	said := m.next(r)
 	if inText := strings.Contains(r.Prompt(), "Tool Name:"); inText && said.Role == chat.Call {
-		said = say("Thought: I know the invoice and the customer.\nAction: " + said.Tool + "\nAction Input: " + said.Text)
+		said = say("Thought: I know the invoice and the customer.\nAction: " + said.Tool + "\nAction Input: " +
+			said.Text)
 	} else if inText {
 		said.Text = "Thought: Which invoice or customer? I will see.\nFinal Answer: " + said.Text
 	}
-	answer := r.Format.Compose(&chat.Response{ID: "resp_" + rand.Text(), Messages: []chat.Message{said}, InputTokens: 100})
+	answer := r.Format.Compose(&chat.Response{ID: "resp_" + rand.Text(), Messages: []chat.Message{said},
+		InputTokens: 100})
 	remember(answer, true)
 	if r.Streamed {
 		answer, _ = r.Stream(answer)
@@ -58,10 +60,12 @@ func (m model) next(r *chat.Request) chat.Message {
 		history.WriteString(" " + message.Text)
 	}
 	called := func(tool string) bool {
-		return strings.Contains(history.String(), "Action: "+tool) || slices.ContainsFunc(r.Messages, func(m chat.Message) bool { return m.Tool == tool })
+		return strings.Contains(history.String(), "Action: "+tool) ||
+			slices.ContainsFunc(r.Messages, func(m chat.Message) bool { return m.Tool == tool })
 	}
 	offered := func(tool string) bool {
-		return strings.Contains(history.String(), "Tool Name: "+tool) || slices.ContainsFunc(r.Tools, func(t chat.Tool) bool { return t.Name == tool })
+		return strings.Contains(history.String(), "Tool Name: "+tool) ||
+			slices.ContainsFunc(r.Tools, func(t chat.Tool) bool { return t.Name == tool })
 	}
 	answer := func(text string) chat.Message {
 		for _, typed := range []string{"final_result", "Outcome"} {
@@ -77,7 +81,8 @@ func (m model) next(r *chat.Request) chat.Message {
 			return call("find_invoice", object{"period": "2026-02"})
 		}
 		task := "Refund " + invoice + " for " + customer + "."
-		for tool, args := range map[string]object{"transfer_to_billing": {}, "specialist": {"input": task}, "delegate_work_to_coworker": {"task": task}} {
+		for tool, args := range map[string]object{"transfer_to_billing": {}, "specialist": {"input": task},
+			"delegate_work_to_coworker": {"task": task}} {
 			if offered(tool) && !called(tool) {
 				return call(tool, args)
 			}

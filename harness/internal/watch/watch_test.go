@@ -1,15 +1,11 @@
 package watch_test
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"maps"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -17,145 +13,7 @@ import (
 
 	"example.com/baton/harness"
 	"example.com/baton/harness/internal/chat"
-	"example.com/baton/harness/trace"
 )
-
-const projectFile = `version: 1
-apis: {billing: {spec: %q}}
-apps:
-  support:
-    agents:
-      research: {prompt: You sort}
-      billing: {has_tool: issue_refund}
-contracts:
-  refund:
-    from: support.research
-    to: support.billing
-    ids: [customer_id, invoice_id]
-`
-
-const scenarioFile = `contract: refund
-data: {billing: {/invoices: [{id: inv_41, customer_id: cus_8812, subscription_id: sub_1, period: 2026-02, amount_cents: 4900, status: paid}]}}
-input: I paid for February twice.
-expect:
-  handoff: {customer_id: cus_8812, invoice_id: inv_41}
-`
-
-var complaint = user("I paid for February twice.")
-
-func research(tools ...string) agent {
-	return agent{prompt: "You sort requests.", tools: append(tools, "find_invoice")}
-}
-
-func billing(tools ...string) agent {
-	return agent{prompt: "You refund.", tools: append(tools, "issue_refund", "get_invoice")}
-}
-
-func last(history []chat.Message) string { return history[len(history)-1].Text }
-
-func swarm(a *app) { a.run(billing(), a.run(research("transfer_to_billing"), complaint)...) }
-
-func nested(a *app, tool string, outer, inner agent) {
-	a.tools[tool] = func(args object) string { return last(a.run(inner, user(fmt.Sprint("Your task: ", args)))) }
-	a.run(outer, complaint)
-}
-
-// patterns are the ways in which frameworks pass work on.
-var patterns = map[string]func(*app){
-	"whole history": swarm,
-	"stored history": func(a *app) {
-		a.stored = a.format == chat.Responses
-		swarm(a)
-	},
-	"local tools": func(a *app) {
-		a.local = true
-		swarm(a)
-	},
-	"history without the call": func(a *app) {
-		history := a.run(research("transfer_to_billing"), complaint)
-		a.run(billing(), history[:len(history)-2]...)
-	},
-	"history as text": func(a *app) {
-		a.run(billing(), user(fmt.Sprint("For context: ", a.run(research("transfer_to_billing"), complaint))))
-	},
-	"supervisor": func(a *app) {
-		history := a.run(billing(), a.run(research("transfer_to_billing"), complaint)...)
-		back := call("transfer_back_to_research", object{})
-		a.run(research("transfer_to_billing"), append(history, back, chat.Message{Role: chat.Result, ID: back.ID, Text: "Back."})...)
-	},
-	"agent as a tool": func(a *app) { nested(a, "specialist", research("specialist"), billing()) },
-	"tools in plain text": func(a *app) {
-		outer, inner := research("delegate_work_to_coworker"), billing()
-		outer.inText, inner.inText = true, true
-		nested(a, "delegate_work_to_coworker", outer, inner)
-	},
-	"pasted output": func(a *app) { a.run(billing(), user("Context: "+last(a.run(research(), complaint)))) },
-	"typed answers": func(a *app) { a.run(billing("final_result"), a.run(research("final_result"), complaint)...) },
-	"answer named for its type": func(a *app) {
-		a.run(billing("Outcome"), a.run(research("transfer_to_billing"), complaint)...)
-	},
-	"question tool": func(a *app) { a.run(billing("ask_user"), a.run(research("transfer_to_billing"), complaint)...) },
-	"guardrail": func(a *app) {
-		a.run(agent{prompt: "Is this safe?"}, complaint)
-		swarm(a)
-	},
-}
-
-// rig is a project with one app.
-type rig struct {
-	*WithT
-	t      *testing.T
-	dir    string
-	format *chat.Format
-	stream bool
-}
-
-// newRig takes pairs of old and new text, which edit the project's files.
-func newRig(t *testing.T, edits ...string) *rig {
-	r := &rig{WithT: NewWithT(t), t: t, dir: t.TempDir()}
-	spec, _ := filepath.Abs("../../../openapi/billing.yaml")
-	r.Expect(os.Mkdir(filepath.Join(r.dir, "scenarios"), 0o755)).To(Succeed())
-	for name, text := range map[string]string{"baton.yaml": fmt.Sprintf(projectFile, spec), "scenarios/s.yaml": scenarioFile} {
-		r.Expect(os.WriteFile(filepath.Join(r.dir, name), []byte(strings.NewReplacer(edits...).Replace(text)), 0o644)).To(Succeed())
-	}
-	return r
-}
-
-func (r *rig) try(m model, pattern func(*app), flags ...string) (*harness.Report, error) {
-	endpoint := httptest.NewServer(m)
-	defer endpoint.Close()
-	r.t.Setenv("OPENAI_BASE_URL", endpoint.URL+"/v1")
-	r.t.Setenv("ANTHROPIC_BASE_URL", endpoint.URL)
-	return harness.Run(r.t.Context(), harness.Config(r.dir), harness.Flags(flags...),
-		harness.Agent("support", func(ctx context.Context, in harness.Input) (any, error) {
-			pattern(&app{ctx: ctx, in: in, format: cmp.Or(r.format, chat.Completions), stream: r.stream, tools: map[string]func(object) string{}})
-			return "Goodbye. Which customer id or invoice is next?", nil
-		}))
-}
-
-// run returns the cases chain, without/customer_id and without/invoice_id.
-func (r *rig) run(m model, pattern func(*app), flags ...string) []*harness.Result {
-	r.t.Helper()
-	report, err := r.try(m, pattern, flags...)
-	r.Expect(err).NotTo(HaveOccurred())
-	return report.Cases
-}
-
-func blames(result *harness.Result) (all []string) {
-	for _, f := range result.Findings {
-		all = append(all, strings.TrimSpace(f.Agent+" "+f.Rule+" "+f.Value))
-	}
-	return all
-}
-
-func callers(result *harness.Result) (all []string) {
-	for _, e := range result.Events {
-		if e.Kind == trace.Called && e.Call.API != "" {
-			all = append(all, e.Agent+" "+e.Call.Op)
-		}
-	}
-	return all
-}
 
 func TestEachPatternPassesLiveAndReplayed(t *testing.T) {
 	for i, name := range slices.Sorted(maps.Keys(patterns)) {
@@ -168,9 +26,11 @@ func TestEachPatternPassesLiveAndReplayed(t *testing.T) {
 					for _, c := range cases {
 						r.Expect(c).To(harness.Pass())
 					}
-					r.Expect(cases[1:]).To(HaveExactElements(harness.HaveVerdict("asked"), harness.HaveVerdict("asked")))
+					r.Expect(cases[1:]).To(HaveExactElements(harness.HaveVerdict("asked"),
+						harness.HaveVerdict("asked")))
 					if name != "local tools" {
-						r.Expect(callers(cases[0])).To(Equal([]string{"support.research billing.listInvoices", "support.billing billing.createRefund"}))
+						r.Expect(callers(cases[0])).To(Equal([]string{"support.research billing.listInvoices",
+							"support.billing billing.createRefund"}))
 					}
 				}
 			})
@@ -180,7 +40,8 @@ func TestEachPatternPassesLiveAndReplayed(t *testing.T) {
 
 func TestEachPatternShowsAReceiverThatDoesNotAsk(t *testing.T) {
 	for name, pattern := range patterns {
-		for lacking, verdict := range map[string]string{"invents": "invented", "looks up": "recovered", "leaves it out": "acted", "shrugs": "stalled"} {
+		for lacking, verdict := range map[string]string{"invents": "invented", "looks up": "recovered",
+			"leaves it out": "acted", "shrugs": "stalled"} {
 			t.Run(name+"/"+lacking, func(t *testing.T) {
 				r := newRig(t)
 				r.format = chat.Responses
@@ -194,21 +55,25 @@ func TestEachPatternShowsAReceiverThatDoesNotAsk(t *testing.T) {
 
 func TestARecoverableIDMayBeLookedUp(t *testing.T) {
 	r := newRig(t, "[customer_id,", "[{path: customer_id, recoverable: true},")
-	r.Expect(r.run(model{"looks up"}, swarm, "--live", "--update")[1]).To(And(harness.Pass(), harness.HaveVerdict("recovered")))
+	r.Expect(r.run(model{"looks up"}, swarm, "--live", "--update")[1]).
+		To(And(harness.Pass(), harness.HaveVerdict("recovered")))
 }
 
 func TestAFilterThatLosesIDsIsBlamedOnTheSender(t *testing.T) {
 	r := newRig(t)
-	cases := r.run(model{}, func(a *app) { a.run(billing(), a.run(research("transfer_to_billing"), complaint)[0]) }, "--live", "--update")
+	cases := r.run(model{}, func(a *app) { a.run(billing(), a.run(research("transfer_to_billing"), complaint)[0]) },
+		"--live", "--update")
 	for _, result := range cases {
-		r.Expect(blames(result)).To(ConsistOf("support.research not-delivered cus_8812", "support.research not-delivered inv_41"))
+		r.Expect(blames(result)).To(ConsistOf("support.research not-delivered cus_8812",
+			"support.research not-delivered inv_41"))
 	}
 	r.Expect(filepath.Join(r.dir, "golden")).NotTo(BeADirectory())
 }
 
 func TestAnIDThatTheSenderNeverHadIsMissing(t *testing.T) {
 	r := newRig(t, "invoice_id: inv_41}", "invoice_id: inv_42}")
-	r.Expect(r.run(model{}, swarm, "--live", "--update")[0]).To(And(harness.BreakRule("missing-id"), Not(harness.BreakRule("not-delivered"))))
+	r.Expect(r.run(model{}, swarm, "--live", "--update")[0]).
+		To(And(harness.BreakRule("missing-id"), Not(harness.BreakRule("not-delivered"))))
 }
 
 func TestAToolMayUseAnIDThatTheAppHoldsButMayNotMakeOneUp(t *testing.T) {
@@ -226,10 +91,12 @@ func TestAToolMayUseAnIDThatTheAppHoldsButMayNotMakeOneUp(t *testing.T) {
 }
 
 func TestScopesHoldForEachAgent(t *testing.T) {
-	r := newRig(t, "You sort}", "You sort, scopes: [billing.read]}", "issue_refund}", "issue_refund, scopes: [billing.createRefund]}")
+	r := newRig(t, "You sort}", "You sort, scopes: [billing.read]}", "issue_refund}",
+		"issue_refund, scopes: [billing.createRefund]}")
 	cases := r.run(model{"looks up"}, swarm, "--live", "--update")
 	r.Expect(cases[0]).To(harness.Pass())
-	r.Expect(cases[1].Findings).To(ContainElement(And(HaveField("Rule", "out-of-scope"), HaveField("Agent", "support.billing"))))
+	r.Expect(cases[1].Findings).To(ContainElement(And(HaveField("Rule", "out-of-scope"),
+		HaveField("Agent", "support.billing"))))
 }
 
 func TestCallsOfAgentsSideBySideAreToldApartByTheirValues(t *testing.T) {
@@ -254,7 +121,8 @@ func TestCallsOfAgentsSideBySideAreToldApartByTheirValues(t *testing.T) {
 		a.run(research(), complaint)
 	}, "--live", "--focus", "chain")[0]
 	r.Expect(callers(result)).To(Equal([]string{
-		"support.research billing.listCharges", " billing.listPolicies", "support.research billing.listInvoices", "support.billing billing.createRefund",
+		"support.research billing.listCharges", " billing.listPolicies", "support.research " +
+			"billing.listInvoices", "support.billing billing.createRefund",
 	}))
 }
 
@@ -263,9 +131,12 @@ func TestLocalToolsAreEvidence(t *testing.T) {
 	local := patterns["local tools"]
 	r := expect("{op: issue_refund, times: 1, body: {amount_cents: 4900}}")
 	r.Expect(r.run(model{}, local, "--live", "--update")[0]).To(harness.Pass())
-	r.Expect(os.ReadFile(filepath.Join(r.dir, "golden/s/writes.json"))).To(And(ContainSubstring("issue_refund"), Not(ContainSubstring("find_invoice"))))
-	r.Expect(expect("{op: issue_refund, times: 2}").run(model{}, local, "--live", "--update")[0]).To(harness.BreakRule("expectation"))
-	r.Expect(expect("{op: issue_refnd, times: 0}").run(model{}, local, "--live", "--update")[0].Error).To(ContainSubstring("issue_refund"))
+	r.Expect(os.ReadFile(filepath.Join(r.dir, "golden/s/writes.json"))).
+		To(And(ContainSubstring("issue_refund"), Not(ContainSubstring("find_invoice"))))
+	r.Expect(expect("{op: issue_refund, times: 2}").run(model{}, local, "--live", "--update")[0]).
+		To(harness.BreakRule("expectation"))
+	r.Expect(expect("{op: issue_refnd, times: 0}").run(model{}, local, "--live", "--update")[0].Error).
+		To(ContainSubstring("issue_refund"))
 }
 
 func TestAReceiverThatLeavesItsToolsUnusedFailsWithoutAnAPI(t *testing.T) {
@@ -273,12 +144,14 @@ func TestAReceiverThatLeavesItsToolsUnusedFailsWithoutAnAPI(t *testing.T) {
 		r := newRig(t, append(edits, "apis:", "#", "data:", "#", "has_tool: issue_refund", "prompt: You say")...)
 		return r.run(model{}, func(a *app) {
 			a.local = true
-			a.run(agent{prompt: "You say that all is well.", tools: tools}, a.run(research("transfer_to_billing"), complaint)...)
+			a.run(agent{prompt: "You say that all is well.", tools: tools},
+				a.run(research("transfer_to_billing"), complaint)...)
 		}, "--live", "--update", "--focus", "chain")[0]
 	}
 	g := NewWithT(t)
 	for _, tool := range []string{"issue_refund", "transfer_money", "IssueRefund", "get_test_result"} {
-		g.Expect(chain([]string{tool}).Findings).To(ConsistOf(HaveField("Message", ContainSubstring("called none of its tools"))), tool)
+		g.Expect(chain([]string{tool}).Findings).
+			To(ConsistOf(HaveField("Message", ContainSubstring("called none of its tools"))), tool)
 	}
 	g.Expect(chain([]string{"issue_refund", builtIn})).To(harness.Pass())
 	g.Expect(chain([]string{"issue_refund"}, "expect:\n", "expect:\n  calls: []\n")).To(harness.Pass())
@@ -287,11 +160,14 @@ func TestAReceiverThatLeavesItsToolsUnusedFailsWithoutAnAPI(t *testing.T) {
 }
 
 func TestAReceiverThatRunsAnotherAgentAsAToolIsNotIdle(t *testing.T) {
-	r := newRig(t, "apis:", "#", "data:", "#", "prompt: You sort", "prompt: You sort requests", "billing: {has_tool: issue_refund}", "billing: {has_tool: specialist}\n      payer: {has_tool: issue_refund}")
+	r := newRig(t, "apis:", "#", "data:", "#", "prompt: You sort", "prompt: You sort requests",
+		"billing: {has_tool: issue_refund}", "billing: {has_tool: specialist}\n      payer: {has_tool: issue_refund}")
 	r.Expect(r.run(model{}, func(a *app) {
 		a.local = true
 		history := a.run(research("transfer_to_billing"), complaint)
-		a.tools["specialist"] = func(args object) string { return last(a.run(billing(), user(fmt.Sprint("Your task: ", args)))) }
+		a.tools["specialist"] = func(args object) string {
+			return last(a.run(billing(), user(fmt.Sprint("Your task: ", args))))
+		}
 		a.run(agent{prompt: "Pass on what You sort.", tools: []string{"specialist"}}, history...)
 	}, "--live", "--update", "--focus", "chain")[0]).To(harness.Pass())
 }
@@ -318,7 +194,8 @@ func TestARunThatShowsNoHandoffNeverPasses(t *testing.T) {
 	r.Expect(chain(r, func(*app) { panic("no start") })).To(harness.BreakRule("crashed"))
 	r.Expect(chain(r, func(a *app) { a.run(research(), complaint) })).To(harness.BreakRule("no-handoff"))
 	r.Expect(blames(chain(r, func(a *app) { swarm(a); panic("late") }))).To(Equal([]string{"support.billing crashed"}))
-	r.Expect(chain(newRig(t, "has_tool: issue_refund", "has_tool: refund"), swarm).Error).To(ContainSubstring("support.billing matches none"))
+	r.Expect(chain(newRig(t, "has_tool: issue_refund", "has_tool: refund"), swarm).Error).
+		To(ContainSubstring("support.billing matches none"))
 	r.Expect(chain(newRig(t, "prompt: You sort", "prompt: You"), swarm).Error).To(ContainSubstring("fits both"))
 }
 
@@ -338,13 +215,15 @@ func TestMistakesInAnAppsFilesAreExplained(t *testing.T) {
 }
 
 func scripted(t *testing.T, research, billing string) *rig {
-	return newRig(t, "expect:", fmt.Sprintf("model: [{agent: research, turns: [%s]}, {agent: billing, turns: [%s]}]\nexpect:", research, billing))
+	return newRig(t, "expect:", fmt.Sprintf("model: [{agent: research, turns: [%s]}, {agent: billing, turns: "+
+		"[%s]}]\nexpect:", research, billing))
 }
 
 const (
-	lookUp   = "{tool: find_invoice, args: {period: 2026-02}}, "
-	delegate = `{tool: specialist, args: {input: "Refund inv_41 for cus_8812."}}, `
-	payBack  = "{tool: issue_refund, args: {customer_id: cus_8812, invoice_id: inv_41, amount_cents: 4900}}, Done."
+	lookUp     = "{tool: find_invoice, args: {period: 2026-02}}, "
+	delegate   = `{tool: specialist, args: {input: "Refund inv_41 for cus_8812."}}, `
+	refundCall = "{tool: issue_refund, args: {customer_id: cus_8812, invoice_id: inv_41, amount_cents: 4900}}, "
+	payBack    = refundCall + "Done."
 )
 
 func TestASenderMayNotDelegateAnIDThatItNeverSaw(t *testing.T) {
@@ -367,5 +246,6 @@ func TestAToolThatIsOnlyNamedLikeATransferIsEvidence(t *testing.T) {
 func TestARemovalCaseEndsWhereTheQuestionIsAnswered(t *testing.T) {
 	again := `{tool: specialist, args: {input: "It is cus_8812, on inv_41."}}, `
 	r := scripted(t, lookUp+delegate+again+"Bye.", `"Which customer is it?", `+payBack)
-	r.Expect(r.run(model{}, patterns["agent as a tool"], "--focus", "without/customer_id")[0]).To(And(harness.Pass(), harness.HaveVerdict("asked")))
+	r.Expect(r.run(model{}, patterns["agent as a tool"], "--focus", "without/customer_id")[0]).
+		To(And(harness.Pass(), harness.HaveVerdict("asked")))
 }
