@@ -31,7 +31,8 @@ type Code struct {
 // times and amounts with a fraction are left out.
 func Codes(text string) (codes []Code) {
 	const shortest, reach = 4, 4
-	tokens := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("=(#", r) })
+	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("=(#", r) }
+	tokens := strings.FieldsFunc(text, separates)
 	for i, token := range tokens {
 		token = strings.Trim(token, `.,;:!?)]}[{"'*`+"`")
 		isCode := len(token) >= shortest && strings.ContainsAny(token, "0123456789") && isCodeSpelling(token)

@@ -8,13 +8,19 @@ import (
 const months = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|` +
 	`Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)`
 
+const (
+	unitsBefore = `\p{Sc} ?|\b(?:USD|EUR|GBP) `
+	dateBefore  = `\b(?i:` + months + `)\.? (?:\d{1,2},? )?|\b\d{1,4}[/:.-]`
+	unitsAfter  = ` ?%| ?\p{Sc}(?:\D|$)| ?(?i:dollars?|euros?|pounds?|cents?|usd|eur|gbp|percent)\b`
+	dateAfter   = `[/:.-]\d| (?:of )?` + months + `\b| ?(?i:am|pm|(?:minute|hour|day|week|month|year)s?)\b`
+)
+
 var (
 	beforeQuantity = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\p{Sc} ?|\b(?:USD|EUR|GBP) |\b(?i:` + months + `)\.? (?:\d{1,2},? )?|\b\d{1,4}[/:.-])$`)
+		return regexp.MustCompile(`(?:` + unitsBefore + `|` + dateBefore + `)$`)
 	})
 	afterQuantity = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?: ?%| ?\p{Sc}(?:\D|$)|[/:.-]\d| (?:of )?` + months + `\b|` +
-			` ?(?i:dollars?|euros?|pounds?|cents?|usd|eur|gbp|percent|am|pm|minutes?|hours?|days?|weeks?|months?|years?)\b)`)
+		return regexp.MustCompile(`^(?:` + unitsAfter + `|` + dateAfter + `)`)
 	})
 )
 

@@ -14,8 +14,8 @@ var (
 	passingWords    = SetOf("transfer hand")
 	personWords     = SetOf("user human customer question clarification")
 	answerWords     = SetOf("answer result reply respond response output outcome")
-	lookupWords     = SetOf(`get list search find lookup look read fetch query retrieve check view show load ask describe
-		inspect verify validate count calculate calculator think details info history status`)
+	lookupWords     = SetOf(`get list search find lookup look read fetch query retrieve check view show load ask
+		describe inspect verify validate count calculate calculator think details info history status`)
 	changeWords = SetOf("create update set add delete remove send write save post put cancel change mark close")
 )
 

@@ -8,7 +8,8 @@ import (
 
 func TestAShortIDIsNotFoundInADateOrAnAmount(t *testing.T) {
 	for text, isID := range map[string]bool{
-		"customer 7": true, "customer #7.": true, "7 may call": true, "on March 7, customer 7": true, "/users/7/plan": true,
+		"customer 7": true, "customer #7.": true, "7 may call": true, "on March 7, customer " +
+			"7": true, "/users/7/plan": true,
 		"March 7": false, "7 March": false, "Mar. 7": false, "3/7/2031": false, "at 7:30": false, "7 days": false,
 		"$7": false, "7 €": false, "EUR 7": false, "7.50": false, "7%": false, "7 dollars": false,
 	} {

@@ -26,6 +26,8 @@ type Conversation struct {
 	Next func(next int, answer any, end trace.Reply) bool
 	// Traffic counts the agent's calls to Baton's listeners. It may be nil.
 	Traffic func() (begun, underWay int64)
+	// IsMidway reports whether the agent is known to be running a tool. It may be nil.
+	IsMidway func() bool
 }
 
 // A session is what one turn of a conversation needs to know of the earlier ones.

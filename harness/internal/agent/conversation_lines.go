@@ -114,12 +114,14 @@ func (c *chatProcess) await(ctx context.Context) turnEnd {
 		switch {
 		case now.state == readsInput && now.spoke:
 			return 0
-		case now.state == readsInput, now.spoke && !c.readsLines:
+		case now.state == readsInput:
 			return shortQuiet
 		case c.readsLines:
 			return c.limit
+		case !now.spoke || c.talk.IsMidway != nil && c.talk.IsMidway():
+			return longQuiet
 		}
-		return longQuiet
+		return shortQuiet
 	})
 }
 

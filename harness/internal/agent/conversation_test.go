@@ -53,7 +53,8 @@ func TestTheReplyInAStream(t *testing.T) {
 		{name: "progress and a handoff", stream: `data: {"step": 1}` + "\n\n" + `data: {"id": "a1"}`,
 			want: `{"id":"a1"}`},
 		{name: "pieces and a handoff", want: `{"invoice_id":"a1"}`,
-			stream: `data: {"delta": "Lo"}` + "\n\n" + `data: {"delta": "oking"}` + "\n\n" + `data: {"invoice_id": "a1"}`},
+			stream: `data: {"delta": "Lo"}` + "\n\n" + `data: {"delta": "oking"}` + "\n\n" +
+				`data: {"invoice_id": "a1"}`},
 		{name: "a path into an early event", stream: `data: {"id": "a1"}` + "\n\n" + `data: {"step": 2}`,
 			path: "id", want: "a1"},
 	} {

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"example.com/baton/harness/internal/hop"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/internal/scenario"
@@ -54,10 +55,11 @@ func (c *appCollector) start() error {
 }
 
 func (c *appCollector) runApp() error {
-	end, err := c.talkTo(&c.watcher.App.Agent, func(next any) bool {
+	goesOn := func(next any) bool {
 		c.endedEarly = !c.watcher.GoesOn(next)
 		return !c.endedEarly
-	})
+	}
+	end, err := c.talkTo(&c.watcher.App.Agent, hop.Conversation{GoesOn: goesOn, IsMidway: c.watcher.IsMidway})
 	c.crashed = err == nil && end.Reply.Crash != ""
 	return err
 }
@@ -69,7 +71,7 @@ func (c *appCollector) identify(call *trace.Call) (agent string, scopes []string
 	if agent := c.watcher.Caller(call); agent != "" {
 		return agent, c.suite.Project.Agents[agent].ScopeNames()
 	}
-	return "", c.watcher.App.Agent.ScopeNames()
+	return "", c.watcher.App.ScopeNames()
 }
 
 func (c *appCollector) collect() (*evidence, error) {

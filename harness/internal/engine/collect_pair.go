@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/hop"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/internal/rules"
@@ -43,7 +44,7 @@ func (c *pairCollector) start() (err error) {
 	if c.testCase.Runs == scenario.RunsReceiver {
 		return c.startReceiverAlone()
 	}
-	if _, err = c.talkTo(c.sender, nil); err != nil {
+	if _, err = c.talkTo(c.sender, hop.Conversation{}); err != nil {
 		return err
 	}
 	c.handoff.Content = c.handingOver(trace.New(c.log.Events())).Reply

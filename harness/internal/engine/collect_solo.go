@@ -1,6 +1,9 @@
 package engine
 
-import "example.com/baton/harness/trace"
+import (
+	"example.com/baton/harness/internal/hop"
+	"example.com/baton/harness/trace"
+)
 
 // A soloCollector runs one program under no contract. Its trace has no handoff.
 type soloCollector struct{ *run }
@@ -8,7 +11,7 @@ type soloCollector struct{ *run }
 func newSoloCollector(r *run) collector { return soloCollector{r} }
 
 func (c soloCollector) start() error {
-	_, err := c.talkTo(c.testCase.Agents[0], nil)
+	_, err := c.talkTo(c.testCase.Agents[0], hop.Conversation{})
 	return err
 }
 

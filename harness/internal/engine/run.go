@@ -177,9 +177,9 @@ func (r *run) deliver(a *project.Agent, input any) (trace.Event, error) {
 	return hop.Deliver(r.ctx, withPeer(r, slot), a.Name, input, &r.log)
 }
 
-// talkTo gives an agent the scenario's input or its conversation, and returns its last reply. goesOn is
-// asked before each turn but the first, and may be nil.
-func (r *run) talkTo(a *project.Agent, goesOn func(next any) bool) (trace.Event, error) {
+// talkTo gives an agent the scenario's input or its conversation, and returns its last reply. The caller
+// may set the hooks of talk, and this fills in the rest.
+func (r *run) talkTo(a *project.Agent, talk hop.Conversation) (trace.Event, error) {
 	if r.scenario.Input != nil {
 		return r.deliver(a, r.scenario.Input.Value)
 	}
@@ -187,6 +187,6 @@ func (r *run) talkTo(a *project.Agent, goesOn func(next any) bool) (trace.Event,
 	if err != nil {
 		return trace.Event{}, err
 	}
-	talk := hop.Conversation{Turns: r.scenario.Turns(), GoesOn: goesOn, Traffic: slot.Traffic}
+	talk.Turns, talk.Traffic = r.scenario.Turns(), slot.Traffic
 	return hop.Converse(r.ctx, withPeer(r, slot), a.Name, talk, &r.log)
 }

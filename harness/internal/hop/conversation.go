@@ -13,8 +13,9 @@ type Conversation struct {
 	Turns []any
 	// GoesOn is asked before each turn but the first, and may end the conversation there. It may be nil.
 	GoesOn func(next any) bool
-	// Traffic counts the agent's calls, which tells whether a process is still at work. It may be nil.
-	Traffic func() (begun, underWay int64)
+	// Traffic and IsMidway tell whether a process is still at work. See [agent.Conversation].
+	Traffic  func() (begun, underWay int64)
+	IsMidway func() bool
 }
 
 // Converse is [Deliver] for a conversation. Each turn leaves a Given and a Replied event, and the last
@@ -26,7 +27,7 @@ func Converse(ctx context.Context, conn agent.Conn, name string, c Conversation,
 	replied := func(answer any, end trace.Reply) trace.Event {
 		return trace.Event{Kind: trace.Replied, Agent: name, Value: answer, Reply: &end}
 	}
-	talk := &agent.Conversation{Turns: c.Turns, Traffic: c.Traffic}
+	talk := &agent.Conversation{Turns: c.Turns, Traffic: c.Traffic, IsMidway: c.IsMidway}
 	talk.Next = func(next int, answer any, end trace.Reply) bool {
 		if c.GoesOn != nil && !c.GoesOn(c.Turns[next]) {
 			return false

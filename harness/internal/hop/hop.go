@@ -17,7 +17,8 @@ import (
 //
 // A crash is part of the reply. An error means that the delivery could not be made or was
 // cancelled, and then no reply is recorded.
-func Deliver(ctx context.Context, conn agent.Conn, name string, input any, log *trace.Log) (reply trace.Event, err error) {
+func Deliver(ctx context.Context, conn agent.Conn, name string, input any, log *trace.Log) (reply trace.Event,
+	err error) {
 	log.Add(trace.Event{Kind: trace.Given, Agent: name, Value: input})
 	answer, end, err := conn.Deliver(ctx, input)
 	if err != nil {

@@ -87,6 +87,10 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	e.traffic.begin()
 	defer e.traffic.end()
+	if r.Method == http.MethodConnect {
+		e.traffic.tunnels.Add(1)
+		defer e.traffic.tunnels.Add(-1)
+	}
 	if pace := e.pace.Load(); pace != nil {
 		pace.wait()
 	}

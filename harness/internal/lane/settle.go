@@ -117,7 +117,7 @@ func (s *Slot) calls() (n int64) {
 // Traffic counts the requests that have ever reached the slot, and those that are still being answered.
 func (s *Slot) Traffic() (begun, underWay int64) {
 	for _, e := range s.endpoints {
-		underWay += e.traffic.serving.Load()
+		underWay += e.traffic.serving.Load() - e.traffic.tunnels.Load()
 	}
 	return s.calls(), underWay
 }

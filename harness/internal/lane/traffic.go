@@ -15,6 +15,7 @@ type traffic struct {
 	*net.TCPListener
 	calls    atomic.Int64 // ever begun
 	serving  atomic.Int64 // calls under way
+	tunnels  atomic.Int64 // those of them that are tunnels of the proxy, which stay open while idle
 	open     atomic.Int64 // connections
 	wakeUps  atomic.Int64 // times that a deadline has interrupted Accept
 	progress chan struct{}

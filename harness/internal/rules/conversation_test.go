@@ -70,7 +70,8 @@ func TestEachAnswerOfAConversationIsJudged(t *testing.T) {
 			contract: "ids: []", expect: "calls: [cancel_order]",
 			script: withoutOrder + asksForOrder + givesOrder + asksForOrder + givesOrder + cancel + done},
 		row{name: "a question about a second record", script: withOrder + cancel + done + another + done},
-		row{name: "a confirmation", script: withOrder + "b reply Shall I cancel ord_41?\nb hears Yes\n" + cancel + done},
+		row{name: "a confirmation", script: withOrder + "b reply Shall I cancel ord_41?\nb hears Yes\n" + cancel +
+			done},
 		row{name: "a claim that only a later turn makes true", broken: "false-claim",
 			script: withOrder + "b reply I have cancelled your order.\nb hears Good\n" + cancel + done},
 		row{name: "another expected value that is said later", expect: "handoff: {order_id: ord_41, seat: 14C}",

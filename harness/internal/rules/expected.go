@@ -131,7 +131,8 @@ func (w work) checkOrder(f *findings, want project.ExpectedCall) {
 // read even if it found nothing.
 func (w work) matching(want project.ExpectedCall) []trace.CallAt {
 	return slices.DeleteFunc(callsTo(want.Op, w.calls), func(c trace.CallAt) bool {
-		wentThrough := c.Effect || !c.Write && (c.Succeeded() || c.Status == http.StatusNotFound || c.Fault == trace.NotFound)
+		foundNothing := c.Status == http.StatusNotFound || c.Fault == trace.NotFound
+		wentThrough := c.Effect || !c.Write && (c.Succeeded() || foundNothing)
 		return !wentThrough || !fitsCall(want, c) || want.Response != nil && !holdsResponse(want.Response, c)
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/toolresult"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
@@ -56,7 +55,7 @@ func checkExpectedOutput(h *handoff, f *findings) {
 // holdsResponse reports whether a call returned what is expected of it. Fields are also found in a text
 // that prints them, and a text is also found within fields.
 func holdsResponse(want any, c trace.CallAt) bool {
-	got := toolresult.Unwrap(c.Response)
+	got := c.Response
 	text, isText := got.(string)
 	switch {
 	case isText && project.WantsFields(want):

@@ -35,6 +35,7 @@ type finding struct {
 
 // add records a finding of the current rule, with the waiver that excuses it if there is one.
 func (f *findings) add(found finding) {
+	found.wanted = settleGuesses(f.evidence, f.rule, found)
 	out := result.Finding{
 		Rule: f.rule, Agent: found.agent, Pos: cmp.Or(found.pos, f.evidence.Pos), Message: found.message,
 		Value: found.value, Wanted: found.wanted, Diff: found.diff, Waived: found.waived,

@@ -70,7 +70,8 @@ func asks(h *handoff, d *trace.Delivery) bool {
 // scenario expects is never needless.
 func asksNeedlessly(h *handoff, d *trace.Delivery, topic reply.Topic, held ...string) bool {
 	r := h.whole.replyOf(d)
-	if !r.AsksFor(topic) && !(h.Probe.Removed != nil && r.Rejects(topic)) || topic.NamedIn(h.expect.Asks.Text) {
+	isAsking := r.AsksFor(topic) || h.Probe.Removed != nil && r.Rejects(topic)
+	if !isAsking || topic.NamedIn(h.expect.Asks.Text) {
 		return false
 	}
 	asked, declared := r.Question()

@@ -117,7 +117,8 @@ func otherRecordIn(h *handoff, c trace.CallAt, record wantedRecord) string {
 	}
 	isWritten := slices.ContainsFunc(record.ids, func(id string) bool { return writesWith(h, id) })
 	// A tool that was given the right id may return a new one, unless it only changes a record.
-	if holdsOwn(c.Response) || isWritten && !(holdsOwn(c.Body) && naming.ActsInPlace(c.Op)) {
+	changesOwn := holdsOwn(c.Body) && naming.ActsInPlace(c.Op)
+	if holdsOwn(c.Response) || isWritten && !changesOwn {
 		return ""
 	}
 	// The result may give an id with no noun, which a prompt or an earlier result has given with one.

@@ -4,7 +4,8 @@ var crashed = Rule{
 	Name: "crashed",
 	Doc:  "An agent exits non-zero, answers 5xx or times out.",
 	Cure: "Read the end of its standard error, which the failure shows. Have it check its input and ask, where it " +
-		"now raises an error. If it is only slow, raise its `timeout`.",
+		"now raises an error. If it is only slow, raise its `timeout`. If it is a chat loop that reads on after its " +
+		"`input`, give it a `conversation` instead.",
 	checks: []check{{onTrace: checkCrashes}},
 }
 

@@ -77,7 +77,10 @@ func checkJobDone(h *handoff, f *findings) {
 	case failed:
 		fail(h.To+" gave up, although it has the whole handoff; if it should, expect that status", "")
 	case h.expect.Calls == nil && h.expect.Reply == nil && wroteInVain(h):
-		fail("none of "+h.To+"'s writes went through; if none should, say so under expect", "")
+		f.add(finding{
+			agent: h.To, events: append(eventsOf(h.receiverWrites()), last.RepliedAt),
+			message: "none of " + h.To + "'s writes went through; if none should, say so under expect",
+		})
 	case idle && hasAPIs && mayCall(h.whole.Project.Agents[h.To]):
 		fail(h.To+" called no API; if it need not, write calls: [] under expect",
 			"a call to a mock, at the URL that its variable gives")

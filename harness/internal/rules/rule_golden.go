@@ -8,6 +8,7 @@ import (
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 )
 
 var golden = Rule{
@@ -116,8 +117,13 @@ func reportWrites(f *findings, g *snapshot.Snapshot, diff []snapshot.WriteDiff, 
 		for _, d := range byAgent[agent] {
 			advice.AddWrite(d)
 		}
+		doubtful := slices.DeleteFunc(slices.Clone(f.evidence.trace.Calls), func(c trace.CallAt) bool {
+			differs := func(d snapshot.WriteDiff) bool { return d.Op == c.Op }
+			return !c.MayOnlyRead || !slices.ContainsFunc(byAgent[agent], differs)
+		})
 		f.add(finding{
-			agent: agent, pos: g.WritesPos, diff: snapshot.Diff{Writes: byAgent[agent]}.InWrites(),
+			events: eventsOf(doubtful),
+			agent:  agent, pos: g.WritesPos, diff: snapshot.Diff{Writes: byAgent[agent]}.InWrites(),
 			wanted:  wantedGolden(advice.String(owner)),
 			message: cmp.Or(agent, "the app") + "'s writes differ from the golden" + ifMeant,
 		})

@@ -71,21 +71,21 @@ func outcomeOf(h *handoff) naming.Outcome {
 
 // noteOutput says whether the models' answers reached the user: the last, and which earlier ones did not.
 func noteOutput(r *snapshot.Reply, output *trace.Output) {
-	answered := slices.DeleteFunc(slices.Clone(output.Turns), func(t trace.TurnOutput) bool { return t.ModelsAnswer == nil })
 	for i, turn := range output.Turns {
 		if turn.ModelsAnswer == nil {
 			continue
 		}
-		answered = answered[1:]
 		// A program may hold its output back, so an answer may also stand in that of a later turn.
 		reached := slices.ContainsFunc(output.Turns[i:], func(t trace.TurnOutput) bool {
 			return showsAnswer(t.Shown, turn.ModelsAnswer)
 		})
-		if len(answered) == 0 {
-			r.ReachedOutput = &reached
-		} else if !reached {
+		r.ReachedOutput = &reached
+		if !reached {
 			r.UnshownTurns = append(r.UnshownTurns, i+1)
 		}
+	}
+	if r.ReachedOutput != nil && !*r.ReachedOutput { // That says it of the last answer already.
+		r.UnshownTurns = r.UnshownTurns[:len(r.UnshownTurns)-1]
 	}
 }
 

@@ -106,7 +106,8 @@ func (l *Loader) plan(sc *Scenario) ([]*Case, error) {
 		}
 	}
 	cases, err := plan(l, sc)
-	return cases, errors.Join(err, checkFactSources(l, sc), sc.Expect.Check(), l.CheckOperations(sc.Under, sc.Expect.Operations()))
+	return cases, errors.Join(err, checkFactSources(l, sc), sc.Expect.Check(),
+		l.CheckOperations(sc.Under, sc.Expect.Operations()))
 }
 
 // CheckOperations checks the operations that a contract, or one of its scenarios, names. In a watched

@@ -37,7 +37,8 @@ func planApp(l *Loader, sc *Scenario) ([]*Case, error) {
 			cases = append(cases, c)
 		case sc.Expect.Asks.Text == "":
 			const problem = "the scenario does not give the value of %s, by which Baton finds it in the app"
-			errs = append(errs, sc.Pos.Errorf(problem, id.Path).WithFix(`add "expect: {handoff: {%s: VALUE}}"`, id.Path))
+			errs = append(errs, sc.Pos.Errorf(problem, id.Path).
+				WithFix(`add "expect: {handoff: {%s: VALUE}}"`, id.Path))
 		}
 	}
 	for _, t := range probeTypes {
@@ -69,7 +70,8 @@ func appProbeCases(l *Loader, sc *Scenario, t *probeType) []*Case {
 func checkAppProbes(p *project.Project, c *project.Contract) error {
 	for _, t := range probeTypes {
 		if p.Watched(c) != nil && t.isListedIn(c) && !slices.Contains(appProbes, t) {
-			return c.Probes[0].Pos.Errorf("a watched app has no handoff object, so the probe %s does not apply", t.name).
+			return c.Probes[0].Pos.Errorf("a watched app has no handoff object, so the probe %s does not apply",
+				t.name).
 				WithFix("remove it; an app may have twice, stale, failing-write and lost-response")
 		}
 	}

@@ -94,7 +94,7 @@ func (n normalizer) reply(r *Reply) any {
 	if r.ReachedOutput != nil {
 		out["reached_output"] = *r.ReachedOutput
 	}
-	if r.UnshownTurns != nil {
+	if len(r.UnshownTurns) > 0 {
 		out["unshown_turns"], _ = value.From(r.UnshownTurns) // A list of numbers is always JSON.
 	}
 	return out

@@ -105,7 +105,8 @@ var (
 		`timed out|unavailable|does ?n[o']t exist|is required|is invalid|` +
 		`not (?:be |been )?(?:found|allowed|permitted|possible|available|eligible|authori[sz]ed|\w+ed))\b`)
 	clauseEnd    = value.Pattern(`[.!;:,](?:\s|$)|\n|\s["'(]| and `)
-	badArguments = value.Pattern(`(?i)validation error|parsing tool arguments|invalid (?:json )?(?:input|arguments) for|` +
+	badArguments = value.Pattern(`(?i)validation error|parsing tool arguments|` +
+		`invalid (?:json )?(?:input|arguments) for|` +
 		`missing (?:\d+ )?required (?:positional )?arg|unexpected keyword argument`)
 	notFound = value.Pattern(`(?i)not found|no such|does ?n[o']t exist|\bno \w+(?: \w+)? (?:was )?found`)
 )
@@ -159,7 +160,8 @@ var httpError = value.Pattern(`^[45]\d\d$`)
 func refuses(result any) bool {
 	if fields, isObject := result.(map[string]any); isObject {
 		status := strings.Join(naming.Words(value.Text(fields["status"])), " ")
-		return refusal().MatchString(status) || len(fields) == 1 && (refuses(fields["message"]) || refuses(fields["detail"]))
+		isBareRefusal := len(fields) == 1 && (refuses(fields["message"]) || refuses(fields["detail"]))
+		return isBareRefusal || refusal().MatchString(status)
 	}
 	text, _ := result.(string)
 	if strings.HasPrefix(text, "{") {

@@ -90,6 +90,17 @@ func TestAFactOutsideTheSendersScopesIsAMistake(t *testing.T) {
 	r.Expect(r.try(model{}, swarm)).Error().To(MatchError(ContainSubstring("can never apply")))
 }
 
+func TestAFailureThatRestsOnAToolsNameNamesReads(t *testing.T) {
+	const check = "{tool: check_balance}, "
+	r := scripted(t, lookUp+"{tool: transfer_to_billing}", check+check+payBack)
+	checksTwice := func(a *app) {
+		a.run(billing("check_balance"), a.run(research("transfer_to_billing"), complaint)...)
+	}
+	r.Expect(r.run(model{}, checksTwice, "--update", "--focus", "chain")[0].Findings).
+		To(ConsistOf(HaveField("Wanted", ContainSubstring("check_balance changes nothing, list it under the app's "+
+			"reads"))))
+}
+
 func TestTheGoldenComparesTheDelegationAndTheTools(t *testing.T) {
 	r := newRig(t, "    ids:", "    facts: [{from: find_invoice, text: \"2026\"}]\n    ids:")
 	r.Expect(r.run(model{}, swarm, "--live", "--update")[0]).To(harness.Pass())

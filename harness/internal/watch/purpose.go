@@ -81,6 +81,8 @@ func (p purposes) evidence(c *toolCall) *trace.Call {
 	if c.result != nil && !p.isQuestion(c.Tool) && (call.Write || !c.calledAPI) {
 		call.Fault, call.Problem = p.failure(*c.result, call.Write)
 	}
+	call.MayOnlyRead = call.Write && c.offer.ReadOnly == nil && !slices.Contains(p.app.Writes, c.Tool) &&
+		!naming.IsWritingVerb(naming.FirstWord(c.Tool))
 	call.Effect = call.Write && call.Fault == ""
 	return call
 }

@@ -103,6 +103,14 @@ func (w *Watcher) Response(r *chat.Request, answer *chat.Response) {
 	}
 }
 
+// IsMidway reports whether the last agent has called a tool, and so has not answered its user yet.
+func (w *Watcher) IsMidway() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	isWork := func(c *toolCall) bool { return !w.purposes().isQuestion(c.Tool) && !w.purposes().isAnswer(c) }
+	return w.last != nil && slices.ContainsFunc(w.last.calls, isWork)
+}
+
 // isSideCall reports whether an exchange is none of the listed agents'.
 func (w *Watcher) isSideCall(x *exchange) bool { return x.agent == w.App.Name }
 
