@@ -83,6 +83,7 @@ linters:
           files:
             - "**/harness/internal/project/*.go"
             - "**/harness/internal/chat/*.go"
+            - "**/harness/internal/toolresult/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
@@ -115,6 +116,7 @@ linters:
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/toolresult
         parts:
           files:
             - "**/harness/internal/provenance/*.go"
@@ -135,6 +137,7 @@ linters:
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/toolresult
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/redact
             - example.com/baton/mocks/internal
@@ -156,6 +159,7 @@ linters:
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/toolresult
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/redact
             - example.com/baton/mocks/internal
@@ -180,6 +184,7 @@ linters:
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/toolresult
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/redact
             - example.com/baton/mocks/internal
@@ -208,6 +213,7 @@ linters:
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/toolresult
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/redact
             - example.com/baton/mocks/internal
@@ -239,6 +245,7 @@ linters:
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/toolresult
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/redact
             - example.com/baton/mocks/internal
@@ -273,6 +280,7 @@ linters:
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/toolresult
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/redact
             - example.com/baton/mocks/internal
@@ -310,6 +318,7 @@ linters:
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/toolresult
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/redact
             - example.com/baton/mocks/internal
@@ -352,6 +361,7 @@ linters:
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/toolresult
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/redact
             - example.com/baton/mocks/internal
@@ -394,6 +404,7 @@ linters:
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/toolresult
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/redact
             - example.com/baton/mocks/internal

@@ -17,14 +17,13 @@ import (
 //
 // A crash is part of the reply. An error means that the delivery could not be made or was
 // cancelled, and then no reply is recorded.
-func Deliver(ctx context.Context, conn agent.Conn, name string, input any, log *trace.Log) (reply trace.Event,
-	err error) {
+func Deliver(ctx context.Context, conn agent.Conn, name string, input any, log *trace.Log) (trace.Event, error) {
 	log.Add(trace.Event{Kind: trace.Given, Agent: name, Value: input})
 	answer, end, err := conn.Deliver(ctx, input)
 	if err != nil {
 		return trace.Event{}, fmt.Errorf("agent %s: %w", name, err)
 	}
-	reply = trace.Event{Kind: trace.Replied, Agent: name, Value: answer, Reply: &end}
+	reply := trace.Event{Kind: trace.Replied, Agent: name, Value: answer, Reply: &end}
 	log.Add(reply)
 	return reply, nil
 }

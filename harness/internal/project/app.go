@@ -42,22 +42,28 @@ func (p *Project) adoptApps() error {
 		app := p.Apps[name]
 		errs = append(errs, p.adopt(name, &app.Agent))
 		if len(app.Members) == 1 {
-			errs = append(errs, app.Pos.Errorf("the app %q has fewer than two agents, so there is no handoff to watch", name).
+			const problem = "the app %q has fewer than two agents, so there is no handoff to watch"
+			errs = append(errs, app.Pos.Errorf(problem, name).
 				WithFix(`list them under "agents", or move the app itself to the project's "agents"`))
 		}
 		for _, short := range Names(app.Members) {
 			m := app.Members[short]
 			m.Name = name + "." + short
-			if strings.TrimSpace(m.Prompt+m.HasTool) == "" {
-				errs = append(errs, m.Pos.Errorf("there is no way to recognise %s", m.Name).WithFix(`add "prompt" or "has_tool"`))
-			}
-			if m.Scopes == nil {
-				m.Scopes = app.Scopes
-			}
-			errs = append(errs, p.adopt(m.Name, &Agent{Pos: m.Pos, App: app, Scopes: m.Scopes, Knows: slices.Concat(app.Knows, m.Knows)}))
+			errs = append(errs, p.adoptMember(app, m))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (p *Project) adoptMember(app *App, m *Member) error {
+	if m.Scopes == nil {
+		m.Scopes = app.Scopes
+	}
+	err := p.adopt(m.Name, &Agent{Pos: m.Pos, App: app, Scopes: m.Scopes, Knows: slices.Concat(app.Knows, m.Knows)})
+	if strings.TrimSpace(m.Prompt+m.HasTool) == "" {
+		return m.Pos.Errorf("there is no way to recognise %s", m.Name).WithFix(`add "prompt" or "has_tool"`)
+	}
+	return err
 }
 
 func (p *Project) adopt(name string, a *Agent) error {
@@ -93,12 +99,14 @@ func (p *Project) checkWatched(c *Contract) error {
 		return c.To.Pos.Errorf("%s and %s are not in the same app, so the handoff cannot be watched", c.From, c.To).
 			WithFix("name two agents of one app, or use the app's own name for the whole of it")
 	case c.Schema != nil || c.Preset.Text != "":
-		return c.Pos.Errorf("a watched app has no handoff object, so schema and preset do not apply").WithFix("remove them")
+		return c.Pos.Errorf("a watched app has no handoff object, so schema and preset do not apply").
+			WithFix("remove them")
 	}
 	var errs []error
 	for _, id := range c.IDs {
 		if name := id.Path.String(); name != id.Path.Last() || name == Transcript {
-			errs = append(errs, id.Path.Pos.Errorf("in a watched app an id is found by its value, so %s must be a plain name", name).
+			const problem = "in a watched app an id is found by its value, so %s must be a plain name"
+			errs = append(errs, id.Path.Pos.Errorf(problem, name).
 				WithFix("write a name such as customer_id, and give its value under the scenario's expect.handoff"))
 		}
 	}

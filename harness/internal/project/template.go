@@ -121,8 +121,8 @@ func (a *Agent) checkTemplates() error {
 			WithFix(`pass it as an argument: [sh, -c, 'agent "$1"', sh, "{{input}}"]`))
 	}
 	if takesInput(slices.Concat(a.Serve, slices.Sorted(maps.Values(a.Env)))...) {
-		errs = append(errs, a.Pos.Errorf(`agent %q has the input in "serve" or "env", which are set before there is `+
-			`one`, a.Name).
+		const problem = `agent %q has the input in "serve" or "env", which are set before there is one`
+		errs = append(errs, a.Pos.Errorf(problem, a.Name).
 			WithFix(`put it in "run" or "body"`))
 	}
 	if !takesInput(body...) && a.Body != nil {

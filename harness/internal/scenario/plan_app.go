@@ -70,8 +70,8 @@ func appProbeCases(l *Loader, sc *Scenario, t *probeType) []*Case {
 func checkAppProbes(p *project.Project, c *project.Contract) error {
 	for _, t := range probeTypes {
 		if p.Watched(c) != nil && t.isListedIn(c) && !slices.Contains(appProbes, t) {
-			return c.Probes[0].Pos.Errorf("a watched app has no handoff object, so the probe %s does not apply",
-				t.name).
+			const problem = "a watched app has no handoff object, so the probe %s does not apply"
+			return c.Probes[0].Pos.Errorf(problem, t.name).
 				WithFix("remove it; an app may have twice, stale, failing-write and lost-response")
 		}
 	}
