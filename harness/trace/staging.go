@@ -24,6 +24,7 @@ const (
 	RequestChanged                       // the request is like none of the recorded ones
 	ScriptUsedUp                         // the agent made more calls than its script has turns
 	UnfitArguments                       // a scripted call does not fit the schema of the tool on offer
+	ToolNotOffered                       // a scripted call names none of the tools on offer
 	BrokenHistory                        // the request has a tool call with no result, or the reverse
 )
 

@@ -55,8 +55,10 @@ func (e ProviderError) Error() string { return "it reported an error: " + value.
 
 // reportsError reports whether a body or an event is an error in place of an answer.
 func reportsError(o object) bool {
-	return !value.Blank(o["error"]) || o["type"] == "error" || o["type"] == "response.failed" || o["status"] == "failed"
+	return hasError(o) || o["type"] == "error" || o["type"] == "response.failed" || o["status"] == "failed"
 }
+
+func hasError(o object) bool { return !value.Blank(o["error"]) && o["error"] != false }
 
 // ParseResponse reads a response's body. If that holds an error, so does the result, as a [ProviderError].
 func (f *Format) ParseResponse(body []byte) (*Response, error) {

@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-
-	"example.com/baton/internal/value"
 )
 
 // gemini is Google's Gemini API, and the same models on Vertex AI.
@@ -161,7 +159,7 @@ func addFunctionResponse(c *conversation, response object) {
 	}
 	result := c.resultOf(id, text(response["name"]))
 	fields := child(response["response"])
-	result.Failed = !value.Blank(fields["error"]) && fields["error"] != false
+	result.Failed = hasError(fields)
 	// A result must be an object, so clients wrap any other value.
 	wrapper := keyOf(fields, "result", "output")
 	if len(fields) == 1 && fields[wrapper] != nil && child(fields[wrapper]) == nil {

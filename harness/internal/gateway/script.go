@@ -51,6 +51,10 @@ func (p *scriptPlayer) answer(c *call, serial int) (*response, error) {
 	turn := script.Turns[used]
 	said := responseTo(c.request, turn, serial)
 	for _, toolCall := range said.Calls() {
+		if offered := offeredInstead(toolCall.Tool, c.request.Tools); offered != nil {
+			return nil, refusal(trace.ToolNotOffered, turn.Pos, "the script calls %s, but %s offers its model only %s",
+				toolCall.Tool, c.agent, strings.Join(offered, ", "))
+		}
 		if problems := checkArguments(toolCall, c.request.Tools); len(problems) > 0 {
 			return nil, refusal(trace.UnfitArguments, turn.Pos,
 				"the scripted call to %s does not fit the tool that %s offers: %s",
@@ -86,8 +90,20 @@ func responseTo(request *chat.Request, turn project.Turn, serial int) *chat.Resp
 	return r
 }
 
-// checkArguments returns the ways in which a call does not fit the schema of its tool. A tool that is not on offer,
-// or that has no valid schema, takes any arguments.
+// offeredInstead returns the names of a request's tools if the named one is not among them. It returns nil where the
+// request may offer more than it lists: with a tool of the provider's, such as a search for tools, or with no list.
+func offeredInstead(name string, tools []chat.Tool) (names []string) {
+	for _, tool := range tools {
+		if tool.Name == name || tool.BuiltIn {
+			return nil
+		}
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
+// checkArguments returns the ways in which a call does not fit the schema of its tool. A tool with no valid schema
+// takes any arguments.
 func checkArguments(toolCall chat.Message, offered []chat.Tool) (problems []string) {
 	i := slices.IndexFunc(offered, func(tool chat.Tool) bool { return tool.Name == toolCall.Tool })
 	if i < 0 || offered[i].Parameters == nil {

@@ -62,6 +62,15 @@ func TestAScriptedCallMustFitItsTool(t *testing.T) {
 	}
 }
 
+func TestAScriptedCallNeedsAToolOnOffer(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	f.script(project.Turn{Tool: "pay"})
+	_, out := f.run(gateway.Replay, "/v1/responses", `{"tools":[{"type":"function","name":"find"}]}`)
+	g.Expect(out.Misses).To(ConsistOf(HaveField("Cause", trace.ToolNotOffered)))
+	_, out = f.run(gateway.Replay, "/v1/responses", `{"tools":[{"type":"tool_search"}]}`)
+	g.Expect(out.Misses).To(BeEmpty())
+}
+
 func TestAScriptRefusesABrokenHistory(t *testing.T) {
 	f := newFixture(t)
 	f.script(project.Turn{Say: "Fine."})

@@ -5,8 +5,8 @@ import "example.com/baton/harness/trace"
 var modelMiss = Rule{
 	Name: "model-miss",
 	Doc: "An agent's model request has no answer in the recording or the script. The failure shows how it " +
-		"differs from the nearest one. A scripted model also refuses what a real one would: arguments that do not " +
-		"fit the tool on offer, and a history in which tool calls and results do not pair up.",
+		"differs from the nearest one. A scripted model also refuses what a real one would: a call that fits no " +
+		"tool on offer, and a history in which tool calls and results do not pair up.",
 	Cure: "If the prompt, the tools or the data were meant to change, record again with `--record`, or extend the " +
 		"scenario's `model`.",
 	checks: []check{{when: always, onTrace: checkMisses}},
@@ -20,6 +20,7 @@ var wantedForMiss = map[trace.MissCause]string{
 	trace.RequestChanged:  recordAgain + "; if the text changes on every run, match it under `gateway.masks`",
 	trace.ScriptUsedUp:    "a turn for each model call",
 	trace.UnfitArguments:  "arguments that fit the tool's schema; if the tool was meant to change, change the turn",
+	trace.ToolNotOffered:  "a call to a tool that the agent offers; if the tool was renamed, change the turn",
 	trace.BrokenHistory:   "a history in which each tool call is followed by its one result",
 }
 

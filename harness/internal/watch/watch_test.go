@@ -236,7 +236,8 @@ func TestAToolThatIsOnlyNamedLikeATransferIsEvidence(t *testing.T) {
 	r := scripted(t, lookUp+delegate+"Bye.", "{tool: transfer_to_savings, args: {account_id: acc_9}}, "+payBack)
 	result := r.run(model{}, func(a *app) {
 		a.tools["specialist"] = func(args object) string {
-			return last(a.run(billing(), a.run(billing(), user(fmt.Sprint(args)))...))
+			receiver := billing("transfer_to_savings")
+			return last(a.run(receiver, a.run(receiver, user(fmt.Sprint(args)))...))
 		}
 		a.run(research("specialist"), complaint)
 	}, "--update", "--focus", "chain")[0]
