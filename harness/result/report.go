@@ -16,6 +16,8 @@ type Report struct {
 	Dir string `json:"dir,omitzero"`
 	// Models says how model calls were answered, if any was made: scripted, replay, live or record.
 	Models string `json:"models,omitzero"`
+	// Spent is set when the run could call the real models.
+	Spent *Spending `json:"spent,omitzero"`
 	// Shard is set when the run was one machine's part of the cases.
 	Shard *Shard `json:"shard,omitzero"`
 	// Interrupted says that the run was stopped before every case had run.
@@ -25,6 +27,17 @@ type Report struct {
 	Cases       []*Result `json:"cases"`
 	// Groups is set by an audit. It sums up the failures, with the most frequent first.
 	Groups []Group `json:"groups,omitempty"`
+}
+
+// Spending is what a run asked of the model providers.
+type Spending struct {
+	// Calls counts the requests that reached a provider, and Reused those that got the answer of an earlier one.
+	Calls  int `json:"calls"`
+	Reused int `json:"reused"`
+	// The tokens are those of the conversations among Calls. Estimated says that a provider gave no count for one.
+	InputTokens  int  `json:"input_tokens"`
+	OutputTokens int  `json:"output_tokens"`
+	Estimated    bool `json:"estimated,omitzero"`
 }
 
 // Group is the audited cases that break one rule at one boundary.

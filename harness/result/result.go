@@ -108,6 +108,8 @@ type Cost struct {
 type Repeat struct {
 	Runs   int `json:"runs"`
 	Passes int `json:"passes"`
+	// Spared counts the further runs that were asked for, and that could not have changed the outcome.
+	Spared int `json:"spared,omitzero"`
 	// PassK estimates, at index k-1, the chance that k runs all pass.
 	PassK []float64 `json:"pass_k"`
 	// Flaky says that some runs passed and some did not.

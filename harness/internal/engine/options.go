@@ -27,6 +27,7 @@ type Options struct {
 
 	Live          bool
 	Record        bool
+	RecordChanged bool
 	MaxModelCalls int
 
 	PlanOnly bool                  // nothing will run, so agents need no command
@@ -55,6 +56,8 @@ func (o *Options) RunFlags(flags *flag.FlagSet, prefix string) {
 	flags.BoolVar(&o.Cold, prefix+"cold", o.Cold, "start a new Python interpreter for every case")
 	flags.BoolVar(&o.Live, prefix+"live", o.Live, "pass model calls on to the real endpoint")
 	flags.BoolVar(&o.Record, prefix+"record", o.Record, "pass model calls on, and save them for replay")
+	flags.BoolVar(&o.RecordChanged, prefix+"record-changed", o.RecordChanged,
+		"record, but pass on only the model calls that no recording answers")
 	flags.IntVar(&o.MaxModelCalls, prefix+"max-model-calls", o.MaxModelCalls, "stop passing model calls on after `N`")
 }
 
@@ -65,7 +68,7 @@ func (o *Options) Rerun(program, prefix string) string {
 	if o.Config != "" {
 		command += " " + prefix + "config " + value.ShellWord(o.Config)
 	}
-	if o.Live || o.Record {
+	if o.Live || o.Record || o.RecordChanged {
 		command += " " + prefix + "live"
 	}
 	if o.Cold {
@@ -85,6 +88,8 @@ func (o *Options) check() error {
 		return usage("--min-pass-rate is a share from 0 to 1, such as 0.9")
 	case o.MinPassRate > 0 && o.Repeat < 2:
 		return usage("--min-pass-rate needs --repeat")
+	case o.RecordChanged && (o.Record || o.Live):
+		return usage("--record-changed keeps the recorded answers, so it cannot go with --record or --live")
 	case o.Failed && o.Shard != "":
 		return usage("--failed cannot run on a shard, since each machine remembers other failures")
 	case o.Update && o.Shard != "":

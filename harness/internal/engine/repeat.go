@@ -19,6 +19,8 @@ func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*r
 		return
 	}
 	series := &series{wanted: s.options.Repeat, minPassRate: cmp.Or(s.options.MinPassRate, 1), done: done}
+	// A recording must hold every run, since it may be replayed under another rate.
+	series.stopsEarly = s.options.MinPassRate > 0 && !s.options.Record
 	for n := 0; series.start(); n++ {
 		runOnce(ctx, s, c, n, func(r *result.Result) { series.add(n, r) })
 	}
@@ -28,6 +30,7 @@ func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*r
 type series struct {
 	wanted      int
 	minPassRate float64
+	stopsEarly  bool
 	done        func(*result.Result)
 
 	mu       sync.Mutex
@@ -41,7 +44,7 @@ type series struct {
 func (s *series) start() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.cutShort || len(s.runs) == s.wanted {
+	if s.cutShort || len(s.runs) == s.wanted || s.stopsEarly && s.isDecided() {
 		s.closed = true
 		s.finishIfComplete()
 		return false
@@ -49,6 +52,22 @@ func (s *series) start() bool {
 	s.runs = append(s.runs, nil)
 	s.pending++
 	return true
+}
+
+// isDecided reports whether the case meets the pass rate, or misses it, however its other runs end.
+func (s *series) isDecided() bool {
+	passes, failures := 0, 0
+	for _, r := range s.runs {
+		switch {
+		case r == nil:
+		case r.Status == result.Passed:
+			passes++
+		default:
+			failures++
+		}
+	}
+	meets := func(passes int) bool { return float64(passes)/float64(s.wanted) >= s.minPassRate }
+	return meets(passes) || !meets(s.wanted-failures)
 }
 
 func (s *series) add(n int, r *result.Result) {
@@ -85,7 +104,7 @@ func (s *series) sum() *result.Result {
 		return s.runs[i]
 	}
 	shown, seconds := first, 0.0
-	repeat := &result.Repeat{Runs: len(s.runs), Verdicts: map[string]int{}}
+	repeat := &result.Repeat{Runs: len(s.runs), Spared: s.wanted - len(s.runs), Verdicts: map[string]int{}}
 	for _, r := range s.runs {
 		if r.Status == result.Passed {
 			repeat.Passes++

@@ -10,6 +10,7 @@ import (
 	"example.com/baton/harness/internal/gateway"
 	"example.com/baton/harness/internal/lane"
 	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -21,7 +22,8 @@ func newGateway(s *Suite) *gateway.Gateway {
 	return gateway.New(gateway.Options{
 		Gateway: s.Project.Gateway, Store: s.Goldens, Getenv: s.Environment.Get,
 		Live: s.options.Live, Record: s.options.Record, MaxCalls: s.options.MaxModelCalls,
-		InDotenv: s.Environment.InDotenv, Agents: s.Project.Agents, HasScripts: func() bool { return s.hasScripts },
+		OnlyChanged: s.options.RecordChanged,
+		InDotenv:    s.Environment.InDotenv, Agents: s.Project.Agents, HasScripts: func() bool { return s.hasScripts },
 	})
 }
 
@@ -73,11 +75,29 @@ func openModels(r *run) *gateway.Session {
 		Stable:   func(text string) bool { return strings.Contains(ownData(), text) },
 		Redactor: sync.OnceValue(func() *value.Redactor { return secrets.Redactor() }),
 	}
+	shareModelCalls(r, &c)
 	if app, isApp := r.collector.(*appCollector); isApp {
 		c.Prepare, c.Observe = app.watcher.Request, app.watcher.Response
 	}
 	r.models = r.suite.gateway.Open(observeModelCalls(r, c))
 	return r.models
+}
+
+// shareModelCalls lets the run have the answers that its scenario's other cases have paid for. A case that is observed
+// is run to learn how the answers vary, so it draws its own.
+func shareModelCalls(r *run, c *gateway.Case) {
+	if r.testCase.OnModelCall == nil {
+		c.Scenario, c.ID = r.scenario.ID, r.testCase.ID
+	}
+	if !r.suite.options.RecordChanged {
+		return
+	}
+	for _, kind := range []scenario.Kind{scenario.Chain, scenario.Workflow} {
+		if name := string(kind); name != r.testCase.Name() {
+			whole := &scenario.Case{ID: r.scenario.ID + "/" + name, Scenario: r.scenario}
+			c.Related = append(c.Related, whole.Recording)
+		}
+	}
 }
 
 // observeModelCalls has the credentials in the settings of each model request noted, so that no report shows

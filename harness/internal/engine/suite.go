@@ -80,6 +80,7 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
+	options.Record = options.Record || options.RecordChanged
 	var errs []error
 	for _, name := range project.Names(options.Funcs) {
 		_, err := p.Agent(value.Name{Text: name, Pos: p.Pos})

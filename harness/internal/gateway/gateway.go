@@ -17,6 +17,7 @@ import (
 
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/result"
 )
 
 // The modes: how a model call was answered.
@@ -36,8 +37,10 @@ type Options struct {
 
 	// Live passes calls on to the providers. Record does so too, and saves them.
 	Live, Record bool
-	MaxCalls     int
-	Store        *golden.Store
+	// OnlyChanged, with Record, passes on only the calls that no recording answers.
+	OnlyChanged bool
+	MaxCalls    int
+	Store       *golden.Store
 	// Getenv reads the environment that Baton started in and the project's .env, which name the endpoints and keys.
 	Getenv func(name string) string
 	// InDotenv reports whether a .env file sets a variable. It may be nil.
@@ -54,9 +57,11 @@ type Gateway struct {
 	// mode is that of the calls that no script answers.
 	mode      string
 	liveCalls atomic.Int64
+	draws     draws
 
 	mu       sync.Mutex
 	warnings []string
+	spent    result.Spending
 
 	// Each of these is worked out when it is first needed.
 	transport         func() *http.Transport

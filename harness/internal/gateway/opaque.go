@@ -61,6 +61,7 @@ func (s *Session) finishOpaque(c *call, r *response) {
 		s.memory.Observe(c.in, c.body, r.body)
 	}
 	s.noteAnswered(c, r, nil)
+	s.gateway.noteSpending(c, nil)
 }
 
 // target returns the method, the path and the query of a call, less its key and the API's version.

@@ -72,12 +72,7 @@ func (r *recorder) add(c *call, live *response, said []chat.Message) {
 	}
 	hide, _ := r.normal.names(c)
 	hideAll := func(text string) string { return r.normal.hideNewSecrets(hide(text)) }
-	e := &exchange{key: r.normal.keyOf(c, recordingVersion, hide), response: recordedResponse{response: *live}}
-	if live.events != nil {
-		e.response.events = nil
-		e.response.stream = c.route.Format.Fold(live.events)
-	}
-	e.response = e.response.edited(hideAll)
+	e := &exchange{key: r.normal.keyOf(c, recordingVersion, hide), response: folded(c, live).edited(hideAll)}
 	e.says = numberedAfter(e.key.messages, said, hideAll)
 
 	r.exchanges = append(r.exchanges, e)
@@ -142,14 +137,17 @@ func (e *exchange) repeats(earlier *exchange) bool {
 }
 
 // save stores the recording, or removes an old one when the case no longer calls a model. The last repeat also
-// removes what an earlier run with more repeats left. It notes each file in out.
-func (r *recorder) save(out *Outcome) error {
+// removes what an earlier run with more repeats left. It notes each file in out. An unchanged recording is not written.
+func (r *recorder) save(out *Outcome, isUnchanged bool) error {
 	c, store := r.files.c, r.files.store
 	var obsolete []string
-	if len(r.exchanges) == 0 {
+	switch {
+	case len(r.exchanges) == 0:
 		obsolete = append(obsolete, c.Recording(c.Run))
-	} else if err := r.write(c.Recording(c.Run), out); err != nil {
-		return err
+	case !isUnchanged:
+		if err := r.write(c.Recording(c.Run), out); err != nil {
+			return err
+		}
 	}
 	if next := c.Run + 1; next >= c.Runs {
 		for run, end := next, r.files.firstMissing(next); run < end; run++ {

@@ -3,7 +3,6 @@ package gateway
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/trace"
@@ -57,18 +56,11 @@ func (p *player) answer(c *call) (*response, error) {
 	}
 	e.used = true
 
-	found := e.response
-	if pairs := append(reveal, changedValues(e.masked, now)...); len(pairs) > 0 {
-		found = found.edited(strings.NewReplacer(pairs...).Replace)
+	found, err := e.response.sentTo(c, append(reveal, changedValues(e.masked, now)...))
+	if err != nil {
+		return nil, damaged(p.position().File, fmt.Errorf("the recording cannot be read: %w", err))
 	}
-	if len(found.stream.Runs) > 0 && c.request != nil {
-		events, err := c.route.Format.Unfold(found.stream)
-		if err != nil {
-			return nil, damaged(p.position().File, fmt.Errorf("the recording cannot be read: %w", err))
-		}
-		found.events = events
-	}
-	return &found.response, nil
+	return found, nil
 }
 
 // find returns the first unused exchange of the same request, or else the last one if that can be used again.

@@ -3,6 +3,7 @@ package gateway
 import (
 	"cmp"
 	"net/http"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -60,6 +61,27 @@ func (r *response) write(w http.ResponseWriter, request *chat.Request) (err erro
 type recordedResponse struct {
 	response
 	stream chat.Folded
+}
+
+// folded returns the live response to c as a recording holds it.
+func folded(c *call, live *response) recordedResponse {
+	r := recordedResponse{response: *live}
+	if live.events != nil {
+		r.events = nil
+		r.stream = c.route.Format.Fold(live.events)
+	}
+	return r
+}
+
+// sentTo returns r as an answer to c. The replacements are pairs of an old text and a new one.
+func (r recordedResponse) sentTo(c *call, replacements []string) (_ *response, err error) {
+	if len(replacements) > 0 {
+		r = r.edited(strings.NewReplacer(replacements...).Replace)
+	}
+	if len(r.stream.Runs) > 0 && c.request != nil {
+		r.events, err = c.route.Format.Unfold(r.stream)
+	}
+	return &r.response, err
 }
 
 // edited returns a copy of r in which each text has gone through edit.

@@ -32,6 +32,10 @@ type call struct {
 	start time.Time
 	// firstOutput is how long the first event of a live stream took.
 	firstOutput time.Duration
+	// answer is the response to a call that could be passed on, once it has one that is no error.
+	answer *response
+	// reused says that the answer was paid for earlier, and isUnchanged that the case's own recording held it.
+	reused, isUnchanged bool
 }
 
 // Serve answers a request that arrived at the listener of an agent or an app.
@@ -82,6 +86,11 @@ func (s *Session) answer(c *call, w http.ResponseWriter) error {
 	found, err := s.lookUp(c)
 	if err != nil {
 		return err
+	}
+	if found == nil {
+		var done func()
+		found, done = s.reuse(c)
+		defer done()
 	}
 	if found == nil {
 		return s.forward(c, w)
@@ -155,9 +164,12 @@ func (s *Session) finish(c *call, r *response) error {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c.remember(body, c.mode != Scripted)
+	c.remember(body, c.mode != Scripted && !c.reused)
 	s.noteAnswered(c, r, said.Messages)
-	s.c.Log.Add(trace.Event{Kind: trace.ModelCalled, Agent: c.agent, Model: describe(c, said)})
+	exchange := describe(c, said)
+	c.firstOutput = exchange.FirstOutput
+	s.gateway.noteSpending(c, exchange)
+	s.c.Log.Add(trace.Event{Kind: trace.ModelCalled, Agent: c.agent, Model: exchange})
 	if s.c.Observe != nil {
 		s.c.Observe(c.request, said)
 	}
@@ -166,6 +178,7 @@ func (s *Session) finish(c *call, r *response) error {
 
 func (s *Session) noteAnswered(c *call, r *response, said []chat.Message) {
 	if c.mode == Live || c.mode == Record {
+		c.answer = r
 		s.live.answered = append(s.live.answered, c)
 	}
 	if c.mode == Record {

@@ -20,6 +20,10 @@ type Case struct {
 	// Recording names the recording of one repeat of the case, counted from 0. This is repeat Run of Runs.
 	Recording func(run int) string
 	Run, Runs int
+	// Related names the recordings of other cases, which may hold a call that this one has not recorded yet.
+	Related []func(run int) string
+	// Cases with the same Scenario share their live calls, unless it is empty. ID tells those cases apart.
+	Scenario, ID string
 	// Scripts holds the script of each agent that has one.
 	Scripts map[string]*project.Script
 
@@ -69,6 +73,7 @@ type Session struct {
 
 	scripts  scriptPlayer
 	player   player
+	earlier  []*player // These answer in place of the provider when only changes are recorded.
 	recorder recorder
 	live     liveLog
 }
@@ -101,6 +106,9 @@ func (g *Gateway) Open(c Case) *Session {
 	s.scripts = scriptPlayer{scripts: c.Scripts}
 	s.player = player{files: files, normal: normal}
 	s.recorder = recorder{files: files, normal: normal}
+	if g.opts.OnlyChanged {
+		s.earlier = earlierPlayers(files, normal)
+	}
 	return s
 }
 
@@ -143,7 +151,7 @@ func (s *Session) Close(ran []string, complete bool) Outcome {
 	switch {
 	case out.Err != nil || !complete:
 	case s.gateway.mode == Record:
-		out.Err = s.recorder.save(out)
+		out.Err = s.recorder.save(out, s.keepsRecording())
 	case s.gateway.mode == Replay:
 		out.Err = s.player.noteUnused(out)
 	}

@@ -45,6 +45,7 @@ func Merge(files []string) (*result.Report, error) {
 		whole.Seconds = max(whole.Seconds, part.Seconds)
 		whole.Warnings = append(whole.Warnings, part.Warnings...)
 		whole.Cases = append(whole.Cases, part.Cases...)
+		whole.Spent = addSpending(whole.Spent, part.Spent)
 		modes = append(modes, strings.Fields(strings.ReplaceAll(part.Models, ",", " "))...)
 	}
 	whole.Models = strings.Join(distinct(modes), ", ")
@@ -54,6 +55,16 @@ func Merge(files []string) (*result.Report, error) {
 		return nil, err
 	}
 	return whole, nil
+}
+
+func addSpending(a, b *result.Spending) *result.Spending {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	return &result.Spending{
+		Calls: a.Calls + b.Calls, Reused: a.Reused + b.Reused, Estimated: a.Estimated || b.Estimated,
+		InputTokens: a.InputTokens + b.InputTokens, OutputTokens: a.OutputTokens + b.OutputTokens,
+	}
 }
 
 // checkWhole reports a shard or a case that is missing. The cases are sorted by id.

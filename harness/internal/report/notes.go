@@ -57,7 +57,26 @@ func repeatLine(r *result.Repeat) string {
 	if len(r.Verdicts) > 0 {
 		text.WriteString("; " + counted(r.Verdicts))
 	}
+	if r.Spared > 0 {
+		fmt.Fprintf(&text, "; %s could not have changed the outcome", plural(r.Spared, "further run"))
+	}
 	return text.String()
+}
+
+// spendingLine gives "3 live calls, with 120 tokens in and 30 out; 2 answers reused".
+func spendingLine(s *result.Spending) string {
+	line := plural(s.Calls, "live call")
+	if s.InputTokens > 0 {
+		estimated := ""
+		if s.Estimated {
+			estimated = "an estimated "
+		}
+		line += fmt.Sprintf(", with %s%d tokens in and %d out", estimated, s.InputTokens, s.OutputTokens)
+	}
+	if s.Reused > 0 {
+		line += "; " + plural(s.Reused, "answer") + " reused"
+	}
+	return line
 }
 
 // counted gives "2 asked, 1 invented".

@@ -78,6 +78,9 @@ func remarks(r *result.Report) (all [][2]string) {
 		"a scripted verdict tests the code around the model; run with --live to test the model")
 	add(len(broken) > 0 && r.Groups == nil, "broken", counted(broken))
 	add(r.Models != "", "models", strings.Join(modes, ", "))
+	if r.Spent != nil {
+		add(true, "spent", spendingLine(r.Spent))
+	}
 	add(waived > 0, "waived", plural(waived, "finding"))
 	add(flaky > 0, "flaky", plural(flaky, "case"))
 	if s := r.Shard; s != nil {

@@ -1,0 +1,186 @@
+package gateway
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A live call costs money, so a call that would be passed on first looks for an answer that has been paid for: in the
+// recordings if only changes are recorded, and then among the calls of the scenario's other cases.
+
+// statelessCalls end the paths of the opaque calls that change nothing at the provider.
+var statelessCalls = []string{
+	"/embeddings", "/moderations", "/count_tokens", "/input_tokens", ":countTokens", ":embedContent",
+	":batchEmbedContents",
+}
+
+// dependsOnlyOnRequest reports whether another call's answer can stand for c's. It cannot if c reads or makes
+// something that the provider stores.
+func (c *call) dependsOnlyOnRequest() bool {
+	if c.request != nil {
+		return c.request.StoredHistory() == ""
+	}
+	path := c.in.URL.Path
+	endsPath := func(end string) bool { return strings.HasSuffix(path, end) }
+	listsModels := c.in.Method == http.MethodGet && strings.Contains(path, "/models")
+	return listsModels || slices.ContainsFunc(statelessCalls, endsPath)
+}
+
+// reuse returns an answer to c that needs no live call, or nil. After nil, the caller passes c on, and then calls
+// done, which offers the answer to the other cases.
+func (s *Session) reuse(c *call) (found *response, done func()) {
+	done = func() {}
+	if !c.dependsOnlyOnRequest() {
+		return nil, done
+	}
+	if found = s.unchangedAnswer(c); found == nil && s.c.Scenario != "" {
+		found, done = s.sharedAnswer(c)
+	}
+	c.reused = found != nil
+	return found, done
+}
+
+// unchangedAnswer returns the recorded answer to c, if the run keeps those. A recorded error is asked again.
+func (s *Session) unchangedAnswer(c *call) *response {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, p := range s.earlier {
+		if found, err := p.answer(c); err == nil && !found.failed {
+			c.isUnchanged = i == 0
+			return found
+		}
+	}
+	return nil
+}
+
+// earlierPlayers returns a player for the case's own recording, and then one for each of its related cases.
+func earlierPlayers(files recordingFiles, normal *normalizer) (players []*player) {
+	for _, name := range slices.Concat([]func(int) string{files.c.Recording}, files.c.Related) {
+		// Each repeat is a draw of its own, so it never borrows the recording of another.
+		only := &Case{Recording: func(int) string { return name(files.c.Run) }}
+		players = append(players, &player{files: recordingFiles{store: files.store, c: only}, normal: normal})
+	}
+	return players
+}
+
+// keepsRecording reports whether the case made exactly the calls of its recording. That file is then left as it is,
+// since a new one would differ in its volatile values.
+func (s *Session) keepsRecording() bool {
+	if len(s.earlier) == 0 || s.earlier[0].recording == nil || len(s.live.failures) > 0 {
+		return false
+	}
+	isNew := func(c *call) bool { return !c.isUnchanged }
+	isUnused := func(e *exchange) bool { return !e.used && !e.isOpaque() }
+	return !slices.ContainsFunc(s.live.answered, isNew) &&
+		!slices.ContainsFunc(s.earlier[0].recording.exchanges, isUnused)
+}
+
+// A draw is one live call, whose answer each case of a scenario may have once.
+type draw struct {
+	takenBy []string      // the ids of the cases; guarded by the mutex of the draws
+	ended   chan struct{} // closed when the fields below are set
+
+	answer      *response // nil if the call failed
+	firstOutput time.Duration
+	// These hold the values of the first case that the answer may repeat.
+	request *maskedKey
+	named   []string
+}
+
+// drawKey tells which requests share their draws.
+type drawKey struct {
+	scenario string
+	run      int
+	request  [sha256.Size]byte
+}
+
+// draws holds the live calls of a run. It is safe for concurrent use.
+type draws struct {
+	mu    sync.Mutex
+	byKey map[drawKey][]*draw
+}
+
+// take returns the first draw that a case has not had. If that is new, the case must make the call and end the draw.
+func (d *draws) take(key drawKey, caseID string) (taken *draw, isNew bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, taken := range d.byKey[key] {
+		if !slices.Contains(taken.takenBy, caseID) {
+			taken.takenBy = append(taken.takenBy, caseID)
+			return taken, false
+		}
+	}
+	if d.byKey == nil {
+		d.byKey = map[drawKey][]*draw{}
+	}
+	taken = &draw{takenBy: []string{caseID}, ended: make(chan struct{})}
+	d.byKey[key] = append(d.byKey[key], taken)
+	return taken, true
+}
+
+// sharedAnswer is [Session.reuse] among the cases of the scenario. It waits for a call that is still under way.
+func (s *Session) sharedAnswer(c *call) (found *response, done func()) {
+	s.mu.Lock()
+	normal := s.recorder.normal
+	hide, named := normal.names(c)
+	request := normal.masked(normal.keyOf(c, recordingVersion, hide))
+	s.mu.Unlock()
+	digest := sha256.Sum256(fmt.Appendf(nil, "%s %q", c.route.Provider.Name, request.parts))
+	key := drawKey{scenario: s.c.Scenario, run: s.c.Run, request: digest}
+
+	ctx, cancel := s.liveContext(c.in.Context())
+	defer cancel()
+	for ctx.Err() == nil {
+		d, isNew := s.gateway.draws.take(key, s.c.ID)
+		if isNew {
+			return nil, func() {
+				d.answer, d.firstOutput, d.request, d.named = c.answer, c.firstOutput, request, named
+				close(d.ended)
+			}
+		}
+		if !d.await(ctx, c.start) {
+			continue
+		}
+		if found, err := folded(c, d.answer).sentTo(c, d.replacements(request, named)); err == nil {
+			c.firstOutput = d.firstOutput
+			return found, func() {}
+		}
+	}
+	return nil, func() {}
+}
+
+// await reports whether the draw has an answer. It takes as long to give it as the provider did, counted from start,
+// so that sharing lets no agent pass a limit on its time.
+func (d *draw) await(ctx context.Context, start time.Time) bool {
+	select {
+	case <-d.ended:
+	case <-ctx.Done():
+		return false
+	}
+	if d.answer == nil {
+		return false
+	}
+	select {
+	case <-time.After(time.Until(start.Add(d.firstOutput))):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// replacements pairs each named or volatile value of the first case with that of another.
+func (d *draw) replacements(request *maskedKey, named []string) []string {
+	pairs := changedValues(d.request, request)
+	for then := range slices.Chunk(d.named, 2) {
+		if i := slices.Index(named, then[0]); i >= 0 && i%2 == 0 && named[i+1] != then[1] {
+			pairs = append(pairs, then[1], named[i+1])
+		}
+	}
+	return pairs
+}

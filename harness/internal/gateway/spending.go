@@ -1,0 +1,35 @@
+package gateway
+
+import (
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+)
+
+// Spent returns what the run has asked of the providers so far, or nil if it is offline.
+func (g *Gateway) Spent() *result.Spending {
+	if g.mode == Replay {
+		return nil
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	spent := g.spent
+	spent.Calls = int(min(g.liveCalls.Load(), int64(g.opts.MaxCalls)))
+	return &spent
+}
+
+// noteSpending counts an answered call. The exchange is nil for an opaque call, whose tokens are not read.
+func (g *Gateway) noteSpending(c *call, exchange *trace.Model) {
+	if c.mode != Live && c.mode != Record {
+		return
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	switch {
+	case c.reused:
+		g.spent.Reused++
+	case exchange != nil:
+		g.spent.InputTokens += exchange.InputTokens
+		g.spent.OutputTokens += exchange.OutputTokens
+		g.spent.Estimated = g.spent.Estimated || exchange.Estimated
+	}
+}
