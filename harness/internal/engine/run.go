@@ -121,6 +121,7 @@ func (r *run) mayBeUnused(u trace.Unused) bool { return r.endedEarly && u.Kind =
 
 // conclude judges the evidence of a whole run, and fills in the result.
 func (r *run) conclude(e *evidence, out *result.Result) error {
+	e.contracts.Updating = r.suite.options.Update
 	judgement := rules.Judge(e.trace, e.contracts)
 	describe(out, e, judgement)
 	out.Scripted = out.Verdict != "" && r.isScripted(out.To, e.trace)

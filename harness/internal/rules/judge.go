@@ -32,6 +32,9 @@ type Contracts struct {
 	// is none or the rule looks at the whole trace.
 	Applies func(rule string, under *project.Contract) bool
 
+	// Updating says that the run is one with --update, so that no finding advises that flag.
+	Updating bool
+
 	// Records is the data that the mocks started with.
 	Records *provenance.Records
 	// IsConstant reports whether a text is an enum, a const or a default of an API's description.

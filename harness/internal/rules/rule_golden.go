@@ -27,20 +27,40 @@ var golden = Rule{
 	},
 }
 
-const ifMeant = "; if that is meant, run with --update"
+// ifMeant returns the advice for a difference from the golden. A run with --update has followed it already.
+func ifMeant(e *evidence) string {
+	if e.Updating {
+		return ""
+	}
+	return "; if that is meant, run with --update"
+}
+
+// unrecorded returns the message for a golden that is missing or out of date. In a run with --update that happens only
+// when the case that records it has failed, so every such case then gets one message, which points there.
+func unrecorded(e *evidence, problem string) string {
+	if e.Updating {
+		return "the golden was not recorded, because the case that records it did not pass; mend that case first"
+	}
+	return problem + "; record it with --update"
+}
+
+const noGolden = "the scenario has no golden"
 
 func checkGolden(h *handoff, f *findings) {
 	g := h.terms.Golden
 	undelivered := h.Supplied && len(h.Receiver) == 0
 	switch {
 	case h.Unreplayed != nil:
-		const format = "%s's write %s cannot be replayed (%s); record it again with --update"
-		f.add(finding{pos: g.WritesPos, message: fmt.Sprintf(format, h.From, h.Unreplayed.Op, h.Unreplayed.Problem)})
+		message := fmt.Sprintf("%s's write %s cannot be replayed (%s)", h.From, h.Unreplayed.Op, h.Unreplayed.Problem)
+		if !h.whole.Updating {
+			message += "; record it again with --update"
+		}
+		f.add(finding{pos: g.WritesPos, message: message})
 	case g.Missing && undelivered:
-		f.add(finding{message: "there is no golden handoff to give to " + h.To + "; record it with --update"})
+		f.add(finding{message: unrecorded(h.whole, "there is no golden handoff to give to "+h.To)})
 	case h.has&(content|finalReply) == 0:
 	case g.Missing:
-		f.add(finding{message: "the scenario has no golden; record it with --update"})
+		f.add(finding{message: unrecorded(h.whole, noGolden)})
 	case !f.hasEarlier():
 		compareWithGolden(h, f, g)
 	}
@@ -72,12 +92,12 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 		}
 		f.add(finding{
 			agent: h.From, pos: g.HandoffPos, diff: diff.Handoff, wanted: wantedGolden(advice.String(owner)),
-			message: h.From + "'s handoff differs from the golden" + ifMeant,
+			message: h.From + "'s handoff differs from the golden" + ifMeant(h.whole),
 		})
 	}
-	reportWrites(f, g, diff.Writes, owner)
+	reportWrites(h, f, g, diff.Writes, owner)
 	if run.Reply != nil && g.Reply == nil && g.ReplyPos.File != "" {
-		f.add(finding{pos: g.HandoffPos, message: "the golden has no reply.json yet; record it with --update"})
+		f.add(finding{pos: g.HandoffPos, message: unrecorded(h.whole, "the golden has no reply.json yet")})
 	}
 	if len(diff.Reply) > 0 {
 		var advice snapshot.Advice
@@ -87,7 +107,7 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 		f.add(finding{
 			agent: h.To, pos: g.ReplyPos, diff: diff.Reply, wanted: wantedGolden(advice.String(owner)),
 			events:  []int{h.last().RepliedAt},
-			message: h.To + "'s reply differs from the golden" + ifMeant,
+			message: h.To + "'s reply differs from the golden" + ifMeant(h.whole),
 		})
 	}
 }
@@ -107,7 +127,7 @@ func withoutIdleAgents(h *handoff, s *snapshot.Snapshot) *snapshot.Snapshot {
 }
 
 // reportWrites makes one finding for each agent whose writes differ.
-func reportWrites(f *findings, g *snapshot.Snapshot, diff []snapshot.WriteDiff, owner string) {
+func reportWrites(h *handoff, f *findings, g *snapshot.Snapshot, diff []snapshot.WriteDiff, owner string) {
 	byAgent := map[string][]snapshot.WriteDiff{}
 	for _, d := range diff {
 		byAgent[d.Agent] = append(byAgent[d.Agent], d)
@@ -125,7 +145,7 @@ func reportWrites(f *findings, g *snapshot.Snapshot, diff []snapshot.WriteDiff, 
 			events: eventsOf(doubtful),
 			agent:  agent, pos: g.WritesPos, diff: snapshot.Diff{Writes: byAgent[agent]}.InWrites(),
 			wanted:  wantedGolden(advice.String(owner)),
-			message: cmp.Or(agent, "the app") + "'s writes differ from the golden" + ifMeant,
+			message: cmp.Or(agent, "the app") + "'s writes differ from the golden" + ifMeant(h.whole),
 		})
 	}
 }
@@ -143,11 +163,11 @@ func checkRoute(e *evidence, f *findings) {
 	switch {
 	case recorded == nil:
 	case recorded.Roles == nil:
-		f.add(finding{message: "the scenario has no golden; record it with --update"})
+		f.add(finding{message: unrecorded(e, noGolden)})
 	case !slices.Equal(recorded.Roles, route):
 		f.add(finding{
 			pos:     recorded.Pos,
-			message: fmt.Sprintf("the task went %v, and the golden says %v", route, recorded.Roles) + ifMeant,
+			message: fmt.Sprintf("the task went %v, and the golden says %v", route, recorded.Roles) + ifMeant(e),
 		})
 	}
 }
