@@ -73,7 +73,7 @@ func invention() *result.Result {
 	refund := map[string]any{"customer_id": "cus_1234", "amount_cents": json.Number("4900")}
 	return &result.Result{
 		ID: "refund/twice/without/customer_id", Scenario: "refund/twice",
-		From: "research", To: "billing", Seconds: 0.25,
+		From: "research", To: "billing", Seconds: 0.25, Path: "customer_id",
 		Pos: value.Pos{File: "scenarios/refund/twice.yaml", Line: 2}, Status: result.Failed, Verdict: "invented",
 		Removed: &trace.Removal{Values: []string{"cus_8812"}, From: []string{"customer_id", "summary"}},
 		Events: []trace.Event{
@@ -84,7 +84,10 @@ func invention() *result.Result {
 			{Kind: trace.Replied, Agent: "billing", Value: "Refund attempt finished.", Reply: &trace.Reply{}},
 		},
 		Findings: []result.Finding{
-			{Rule: "invented-id", Agent: "billing", Message: "cus_1234 has no source", Pos: contract, Events: []int{1}},
+			{
+				Rule: "invented-id", Agent: "billing", Value: "cus_1234", Message: "cus_1234 has no source",
+				Pos: contract, Events: []int{1},
+			},
 			{
 				Rule: "did-not-ask", Agent: "billing", Message: "billing did not ask for customer_id",
 				Pos: contract, Events: []int{1},

@@ -28,9 +28,10 @@ type Terminal struct {
 
 	tally  tally
 	done   int
-	held   int               // cases that have ended, and that will be shown at the end of the run
-	drawn  time.Time         // when the progress line was drawn; zero if it is not on the screen
-	errors map[string]string // the first case that had each error
+	held   int       // cases that have ended, and that will be shown at the end of the run
+	drawn  time.Time // when the progress line was drawn; zero if it is not on the screen
+	causes causes
+	shared int // the cases whose cause an earlier case had too
 }
 
 const (
@@ -48,18 +49,23 @@ func NewTerminal(w io.Writer, options Options) *Terminal {
 	live := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 	t := &Terminal{
 		w: w, options: options, live: live, colour: live && os.Getenv("NO_COLOR") == "",
-		tally: tally{}, errors: map[string]string{},
+		tally: tally{},
 	}
 	t.progress()
 	return t
 }
 
-// Case shows one finished case. One that passed says nothing, unless it has [Notes].
+// Case shows one finished case. One that passed says nothing, unless it has [Notes]. Nor does one that failed
+// for the same cause as an earlier case: [Terminal.Finish] counts those.
 func (t *Terminal) Case(r *result.Result) {
 	t.Count(r)
+	example := t.causes.add(r)
+	if example != "" {
+		t.shared++
+	}
 	passed := r.Status == result.Passed
-	body := t.body(r)
-	if r.Status != result.Skipped && (body != "" || !passed || t.options.Verbose) {
+	body := t.body(r, example)
+	if r.Status != result.Skipped && (body != "" || !passed && example == "" || t.options.Verbose) {
 		word, rest, _ := strings.Cut(heading(r), " ")
 		if !passed || t.options.Verbose {
 			body += "\n"
@@ -75,15 +81,9 @@ func (t *Terminal) HeldBack() {
 	t.progress()
 }
 
-func (t *Terminal) body(r *result.Result) string {
+// body returns what stands under a case's heading. example is the earlier case with the same cause, if there is one.
+func (t *Terminal) body(r *result.Result, example string) string {
 	var b block
-	switch first, seen := t.errors[r.Error]; {
-	case r.Status == result.Errored && seen && !t.options.Verbose:
-		b.add("error", "the same as in "+first)
-		return b.String()
-	case r.Status == result.Errored:
-		t.errors[r.Error] = r.ID
-	}
 	if t.options.Verbose {
 		b.timeline(r)
 		b.add("python", strings.Join(r.Starts, "\n"))
@@ -93,6 +93,12 @@ func (t *Terminal) body(r *result.Result) string {
 	if r.Status == result.Passed {
 		if t.options.Verbose {
 			b.add("facts", columns(r.Table))
+		}
+		return b.String()
+	}
+	if example != "" && !t.options.Verbose {
+		if len(b.lines) > 0 {
+			b.add("cause", "the same as in "+example)
 		}
 		return b.String()
 	}
@@ -106,6 +112,7 @@ func (t *Terminal) body(r *result.Result) string {
 
 // Finish sums up the run. Its last line starts with PASSED only if there were cases and all passed.
 func (t *Terminal) Finish(r *result.Report) {
+	t.sumUpCauses()
 	var b block
 	if r.Models != "" || t.options.Verbose && len(r.Cases) > 1 {
 		b.add("cost", columns(costTable(r.Cases)))
@@ -113,6 +120,20 @@ func (t *Terminal) Finish(r *result.Report) {
 	b.remarks(r)
 	t.print(b.indented(""))
 	t.conclude(r, tallyOf(r.Cases).String())
+}
+
+// sumUpCauses lists the causes of the failures, if any has more than one case.
+func (t *Terminal) sumUpCauses() {
+	if t.shared == 0 {
+		return
+	}
+	title := "Failures by cause:"
+	if !t.options.Verbose {
+		title = "Failures by cause. The first case of each is shown above, and --verbose shows every case."
+	}
+	var b block
+	b.causes(t.causes.mostFrequentFirst())
+	t.print(title + "\n" + b.String() + "\n")
 }
 
 // Count counts a case without showing it.

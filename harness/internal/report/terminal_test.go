@@ -28,8 +28,11 @@ ERROR other/b: could not run
   error    cannot start python3
   rerun    baton test --focus '^other/b$'
 
-ERROR other/d: could not run
-  error    the same as in other/b
+Failures by cause. The first case of each is shown above, and --verbose shows every case.
+  2 cases  cannot start python3
+             in other/b and other/d
+  1 case   billing invented customer_id, as cus_1234 (did-not-ask, invented-id)
+             in refund/twice/without/customer_id
 
 verdicts 1 invented
 broken   1 did-not-ask, 1 invented-id
