@@ -40,6 +40,8 @@ type Source struct {
 	ID string `json:"id"`
 	// Used is the index of the event in which the agent first used the id.
 	Used int `json:"used"`
+	// Again holds the index of each later event in which the agent used it.
+	Again []int `json:"again,omitempty"`
 	// From is the index of the event that first showed the id to the agent, or -1 if none did.
 	From int `json:"from"`
 	// Origin explains a From of -1. It is "knows", "description" or "minted", and empty for an invented id.

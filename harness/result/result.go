@@ -100,6 +100,8 @@ type Cost struct {
 	ModelCalls  int  `json:"model_calls"`
 	// Calls counts its calls to APIs and tools.
 	Calls int `json:"calls"`
+	// ToolCalls is how many of those went to a local tool, and not to an API.
+	ToolCalls int `json:"tool_calls,omitzero"`
 	// FirstOutput is how many seconds passed before its first byte, or its model's.
 	FirstOutput float64 `json:"first_output_seconds"`
 }
@@ -116,7 +118,9 @@ type Repeat struct {
 	Flaky bool `json:"flaky,omitzero"`
 	// Verdicts counts the runs of each verdict.
 	Verdicts map[string]int `json:"verdicts,omitempty"`
-	// Samples holds the first run of each verdict, apart from the verdict of the run that the result shows.
+	// Shown is the run that the result shows, counted from 1.
+	Shown int `json:"shown,omitzero"`
+	// Samples holds the first run of each other way to end: with another verdict, or with another status.
 	Samples []Sample `json:"samples,omitempty"`
 }
 
@@ -124,9 +128,12 @@ type Repeat struct {
 type Sample struct {
 	// Run counts the runs from 1.
 	Run      int           `json:"run"`
-	Verdict  string        `json:"verdict"`
+	Status   Status        `json:"status"`
+	Verdict  string        `json:"verdict,omitzero"`
 	Findings []Finding     `json:"findings"`
 	Events   []trace.Event `json:"events"`
+	Handoffs []Handoff     `json:"handoffs"`
+	Sources  []Source      `json:"sources,omitempty"`
 }
 
 // Update is a golden or a recording that a run wrote or removed.

@@ -77,6 +77,12 @@ func (o *Options) Rerun(program, prefix string) string {
 	if o.Repeat > 1 {
 		command += " " + prefix + "repeat " + strconv.Itoa(o.Repeat)
 	}
+	if o.MinPassRate > 0 {
+		command += " " + prefix + "min-pass-rate " + strconv.FormatFloat(o.MinPassRate, 'f', -1, 64)
+	}
+	if o.MaxModelCalls > 0 {
+		command += " " + prefix + "max-model-calls " + strconv.Itoa(o.MaxModelCalls)
+	}
 	return command + " " + prefix + "focus"
 }
 

@@ -118,7 +118,8 @@ func (s *series) sum() *result.Result {
 	}
 	repeat.Flaky = repeat.Passes > 0 && repeat.Passes < repeat.Runs
 	repeat.PassK = passK(repeat.Passes, repeat.Runs)
-	repeat.Samples = samples(s.runs, shown.Verdict)
+	repeat.Shown = slices.Index(s.runs, shown) + 1
+	repeat.Samples = samples(s.runs, shown)
 	shown.Repeat = repeat
 	shown.Updated = updated
 	shown.Seconds = seconds
@@ -133,14 +134,22 @@ func (s *series) sum() *result.Result {
 	return shown
 }
 
-// samples returns the first run of each verdict but one.
-func samples(runs []*result.Result, except string) (kept []result.Sample) {
-	seen := map[string]bool{"": true, except: true}
+// samples returns the first run of each verdict and status, apart from those of the run that is shown.
+func samples(runs []*result.Result, shown *result.Result) (kept []result.Sample) {
+	type ending struct {
+		status  result.Status
+		verdict string
+	}
+	seen := map[ending]bool{{shown.Status, shown.Verdict}: true}
 	for i, r := range runs {
-		if !seen[r.Verdict] {
-			seen[r.Verdict] = true
-			kept = append(kept, result.Sample{Run: i + 1, Verdict: r.Verdict, Findings: r.Findings, Events: r.Events})
+		if seen[ending{r.Status, r.Verdict}] {
+			continue
 		}
+		seen[ending{r.Status, r.Verdict}] = true
+		kept = append(kept, result.Sample{
+			Run: i + 1, Status: r.Status, Verdict: r.Verdict,
+			Findings: r.Findings, Events: r.Events, Handoffs: r.Handoffs, Sources: r.Sources,
+		})
 	}
 	return kept
 }

@@ -103,6 +103,11 @@ func costsOf(t *trace.Trace) (costs []result.Cost) {
 			Agent: d.Agent, From: from[d], Bytes: len(value.Text(d.Input)),
 			ModelCalls: len(d.Models), Calls: len(d.Calls), FirstOutput: d.End.FirstOutput.Seconds(),
 		}
+		for _, call := range d.Calls {
+			if call.API == "" {
+				cost.ToolCalls++
+			}
+		}
 		if len(d.Models) > 0 {
 			first := d.Models[0]
 			cost.InputTokens = first.InputTokens

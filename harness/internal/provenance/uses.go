@@ -64,14 +64,19 @@ type useKey struct {
 
 func (a *Analysis) keyOf(u Use) useKey { return useKey{a.Memories.of(u.Agent, u.Used), u.ID} }
 
-// FirstUses returns each agent's first use of each id.
+// FirstUses returns each agent's first use of each id, with the events of its later uses.
 func (a *Analysis) FirstUses() (first []Use) {
-	seen := map[useKey]bool{}
+	places := map[useKey]int{}
+	lastUsed := map[useKey]int{}
 	for _, u := range a.Uses() {
-		if key := a.keyOf(u); !seen[key] {
-			seen[key] = true
+		key := a.keyOf(u)
+		if at, seen := places[key]; !seen {
+			places[key] = len(first)
 			first = append(first, u)
+		} else if lastUsed[key] != u.Used {
+			first[at].Again = append(first[at].Again, u.Used)
 		}
+		lastUsed[key] = u.Used
 	}
 	return first
 }

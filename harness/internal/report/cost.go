@@ -33,6 +33,7 @@ func boundaries(cases []*result.Result) (all []*boundary) {
 			b.Estimated = b.Estimated || cost.Estimated
 			b.ModelCalls += cost.ModelCalls
 			b.Calls += cost.Calls
+			b.ToolCalls += cost.ToolCalls
 			b.FirstOutput += cost.FirstOutput
 		}
 	}
@@ -51,12 +52,13 @@ func senderOf(c *result.Result, cost result.Cost) string {
 func costTable(cases []*result.Result) (rows [][]string) {
 	for _, b := range boundaries(cases) {
 		if rows == nil {
-			rows = [][]string{{"mean for", "bytes", "tokens in", "model calls", "API calls", "first output"}}
+			rows = [][]string{{"mean for", "bytes", "tokens in", "model calls", "API calls", "tool calls", "first output"}}
 		}
 		mean := func(total int) string { return fmt.Sprintf("%.1f", float64(total)/float64(b.Deliveries)) }
 		rows = append(rows, []string{
 			b.Name, strconv.Itoa(b.Bytes / b.Deliveries), tokens(b.InputTokens/b.Deliveries, b.Estimated),
-			mean(b.ModelCalls), mean(b.Calls), fmt.Sprintf("%.3fs", b.FirstOutput/float64(b.Deliveries)),
+			mean(b.ModelCalls), mean(b.Calls - b.ToolCalls), mean(b.ToolCalls),
+			fmt.Sprintf("%.3fs", b.FirstOutput/float64(b.Deliveries)),
 		})
 	}
 	return rows

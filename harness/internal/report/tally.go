@@ -52,6 +52,17 @@ var modeMeanings = map[string]string{
 	"record":   "record (live, and saved)",
 }
 
+// verdictsOf counts the runs of a case by their verdict.
+func verdictsOf(c *result.Result) map[string]int {
+	switch {
+	case c.Repeat != nil && len(c.Repeat.Verdicts) > 0:
+		return c.Repeat.Verdicts
+	case c.Verdict != "":
+		return map[string]int{c.Verdict: 1}
+	}
+	return nil
+}
+
 // remarks returns what a reader must know to weigh a run's result, as labels and texts.
 func remarks(r *result.Report) (all [][2]string) {
 	add := func(applies bool, label, text string) {
@@ -64,8 +75,8 @@ func remarks(r *result.Report) (all [][2]string) {
 		for _, rule := range brokenRules(c) {
 			broken[rule]++
 		}
-		if c.Verdict != "" {
-			verdicts[verdictOf(c)]++
+		for verdict, runs := range verdictsOf(c) {
+			verdicts[verdict+scriptedMark(c)] += runs
 		}
 		waived += len(c.Findings) - len(unwaived(c))
 		if c.Repeat != nil && c.Repeat.Flaky {

@@ -34,6 +34,7 @@ interface Boundary {
   estimated?: boolean;
   model_calls: number;
   calls: number;
+  tool_calls?: number;
   first_output_seconds: number;
 }
 

@@ -101,10 +101,12 @@ function costs(boundaries) {
       b.name, number(b.deliveries),
       el("span.meter", { "--share": b.bytes / b.deliveries / largest }, mean(b.bytes)),
       b.input_tokens ? (b.estimated ? "≈ " : "") + mean(b.input_tokens) : "–",
-      mean(b.model_calls), mean(b.calls), `${mean(b.first_output_seconds * 1000)} ms`,
+      mean(b.model_calls), mean(b.calls - (b.tool_calls ?? 0)), mean(b.tool_calls ?? 0),
+      `${mean(b.first_output_seconds * 1000)} ms`,
     ];
   });
+  const headings =
+    ["Boundary", "Deliveries", "Bytes", "Input tokens", "Model calls", "API calls", "Tool calls", "First output"];
   return rows.length > 0 && section("Cost by boundary", "The mean of one delivery.",
-    table("costs",
-      ["Boundary", "Deliveries", "Bytes", "Input tokens", "Model calls", "API calls", "First output"], rows));
+    table("costs.stacks", headings, rows));
 }
