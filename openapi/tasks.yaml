@@ -8,7 +8,29 @@ info:
 security:
   - token: []
 paths:
+  /health:
+    get:
+      operationId: getHealth
+      summary: Ask whether this server can do its work. It needs no token.
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+        "503": {$ref: "#/components/responses/Health"}
   /tasks:
+    get:
+      operationId: listTasks
+      summary: List tasks, ordered by id (operator). An empty page is the last.
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: after, in: query, description: The last task_id of the page before., schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200":
+          description: A page of tasks.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Task"}}
+        default: {$ref: "#/components/responses/Refusal"}
     post:
       operationId: startTask
       summary: Start a task (operator). A task_id that exists returns that task, and starts nothing.
@@ -132,6 +154,35 @@ paths:
             application/json:
               schema: {type: array, items: {$ref: "#/components/schemas/Hop"}}
         default: {$ref: "#/components/responses/Refusal"}
+  /tasks/{task_id}/approve:
+    parameters: [{$ref: "#/components/parameters/task_id"}]
+    post:
+      operationId: approveTask
+      summary: Grant or deny an approval (operator). The answer is 409 if the task has moved on since `version`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [approval]
+              properties:
+                approval: {type: string}
+                deny: {type: boolean}
+                by: {type: string, maxLength: 200, description: "Who decided, for the history."}
+                version: {type: integer, minimum: 1, description: The version that the person looked at.}
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /tasks/{task_id}/skip:
+    parameters: [{$ref: "#/components/parameters/task_id"}]
+    post:
+      operationId: skipRerun
+      summary: Go on with the earlier reply of the `once` role that the task waits to run again (operator).
+      responses:
+        "200": {$ref: "#/components/responses/Task"}
+        default: {$ref: "#/components/responses/Refusal"}
   /tasks/{task_id}/pause:
     parameters: [{$ref: "#/components/parameters/task_id"}]
     post:
@@ -160,7 +211,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/task_id"}]
     post:
       operationId: cancelTask
-      summary: End the task for good (operator).
+      summary: End the task for good, and stop its agents (operator).
       responses:
         "200": {$ref: "#/components/responses/Task"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -170,6 +221,15 @@ components:
   parameters:
     task_id: {name: task_id, in: path, required: true, schema: {type: string, pattern: '^[\w.-]+$'}}
   responses:
+    Health:
+      description: The status is ok, or with 503 it is stopping or store_unreachable.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [status]
+            properties:
+              status: {enum: [ok, stopping, store_unreachable]}
     Task:
       description: The task, as this token may see it.
       content:
@@ -192,6 +252,17 @@ components:
             properties:
               error: {type: string}
   schemas:
+    Status: {type: string, enum: [running, paused, waiting, failed, done, cancelled]}
+    Approval:
+      type: object
+      required: [name, granted, by, version]
+      properties:
+        name: {type: string}
+        granted: {type: boolean}
+        by: {type: string}
+        at: {type: string, format: date-time}
+        version: {type: integer}
+        roles: {type: array, items: {type: string}, description: The roles whose hops it is bound to.}
     Key: {type: string, pattern: '^\w[\w.-]{0,199}$'}
     Value:
       type: object
@@ -222,11 +293,26 @@ components:
         task_id: {type: string}
         workflow: {type: string}
         version: {type: integer}
-        status: {enum: [running, paused, waiting, failed, done, cancelled]}
+        status: {$ref: "#/components/schemas/Status"}
         reason: {type: string, description: Why it waits or has failed (operator).}
         fields: {$ref: "#/components/schemas/Fields"}
         result: {description: The last reply of a task that is done (operator).}
         hops: {type: integer}
+        next:
+          type: array
+          description: The hops that are under way or still to be made (operator).
+          items:
+            type: object
+            required: [handoff_id, to]
+            properties:
+              handoff_id: {type: string}
+              to: {type: string}
+              summary: {type: string}
+              running: {type: boolean}
+        approval_history:
+          type: array
+          description: Every approval that was granted or denied (operator).
+          items: {$ref: "#/components/schemas/Approval"}
     Hop:
       type: object
       required: [number, task_id, handoff_id, to, status, started, seconds, deliveries, bytes, packet]
@@ -243,5 +329,7 @@ components:
         bytes: {type: integer}
         packet: {type: object}
         reply: {}
+        approval: {$ref: "#/components/schemas/Approval"}
+        stopped: {type: boolean, description: A cancel stopped the agent before it replied.}
         wrote: {type: array, items: {type: string}}
         findings: {type: array, items: {type: object}}

@@ -10,6 +10,7 @@ import (
 	"example.com/baton/harness/internal/agent"
 	"example.com/baton/harness/internal/hop"
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/workflow"
 	"example.com/baton/harness/trace"
 )
 
@@ -26,13 +27,45 @@ type agentPool struct {
 	server *http.Server
 }
 
-func (p *agentPool) deliver(ctx context.Context, name string, packet any) (trace.Event, error) {
+// deliver runs the agent of an attempt, and gives the attempt its reply. taskCtx ends if the task is cancelled.
+//
+// An agent whose process the pool started is then stopped. One at a URL would go on working behind a closed
+// connection, and a function may too, so the pool waits for the reply of those.
+func (p *agentPool) deliver(ctx, taskCtx context.Context, a *workflow.Attempt) error {
+	name := a.Role.Name
 	conn, err := p.take(name)
 	if err != nil {
-		return trace.Event{}, err
+		return err
 	}
 	defer p.giveBack(name, conn)
-	return hop.Deliver(ctx, conn, name, packet, new(trace.Log))
+
+	deliveryCtx := context.WithValue(ctx, taskContextKey{}, taskCtx)
+	if p.funcs[name] == nil && !p.project.Agents[name].Running() {
+		deliveryCtx = taskCtx
+	}
+	reply, err := hop.Deliver(deliveryCtx, conn, name, a.Packet, new(trace.Log))
+	switch {
+	case err == nil:
+		a.SetReply(reply)
+	case ctx.Err() == nil && deliveryCtx.Err() != nil:
+		conn.Close()
+		a.SetStopped()
+	default:
+		return err
+	}
+	return nil
+}
+
+// taskContextKey finds the task's context in that of a delivery to a [Func].
+type taskContextKey struct{}
+
+// call runs a function with a context that also ends if its task is cancelled.
+func (f Func) call(ctx context.Context, in agent.Input) (any, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stop := context.AfterFunc(ctx.Value(taskContextKey{}).(context.Context), cancel)
+	defer stop()
+	return f(ctx, in.Body, in.Getenv)
 }
 
 func (p *agentPool) take(name string) (agent.Conn, error) {
@@ -54,7 +87,7 @@ func (p *agentPool) take(name string) (agent.Conn, error) {
 		storeEnv + "=",
 	}}
 	if f := p.funcs[name]; f != nil {
-		setup.Func = func(ctx context.Context, in agent.Input) (any, error) { return f(ctx, in.Body, in.Getenv) }
+		setup.Func = f.call
 	}
 	return agent.Open(p.project.Agents[name], setup), nil
 }

@@ -36,6 +36,9 @@ func TestTheAPIAdmitsOnlyARolesToken(t *testing.T) {
 	_, signature, _ := strings.Cut(b.token("a"), ".")
 	forged := fmt.Sprintf("%x.%s", "operator", signature)
 	for _, op := range description.Operations() {
+		if op.ID == "getHealth" {
+			continue
+		}
 		line := op.Method + " " + strings.NewReplacer("{task_id}", "t1", "{", "", "}", "").Replace(op.Path)
 		for _, token := range []string{"", "a", elsewhere.token("operator"), forged} {
 			status, _ := b.request(token, line, "{}")
@@ -98,6 +101,14 @@ func TestEachRoleGetsWhatItIsGranted(t *testing.T) {
 			{"b", "GET /tasks/t1/episodes?q=parcel", ``, 403, ``},
 			{"a", "GET /tasks/old/history", ``, 403, ``},
 			{"operator", "GET /tasks/old/history", ``, 200, `"handoff_id":"old.2"`},
+			{"a", "GET /tasks", ``, 403, ``},
+			{"operator", "GET /tasks?status=running", ``, 200, `^\[{[^\[]*"task_id":"t1"`},
+			{"operator", "GET /tasks?status=done&after=old&limit=1", ``, 200, `"task_id":"older"`},
+			{"operator", "GET /tasks?status=waiting", ``, 200, `^\[\]$`},
+			{"operator", "GET /tasks?status=stuck", ``, 400, `status`},
+			{"a", "POST /tasks/t1/approve", `{"approval": "pay"}`, 403, ``},
+			{"operator", "POST /tasks/t1/approve", `{"approval": "pay"}`, 400, `approval`},
+			{"operator", "POST /tasks/t1/skip", ``, 409, `does not wait`},
 			{"a", "POST /tasks/t1/cancel", ``, 403, ``},
 			{"operator", "POST /tasks/t1/pause", ``, 200, `paused`},
 			{"operator", "POST /tasks/t1/resume", ``, 200, `running`},

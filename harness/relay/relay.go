@@ -3,7 +3,8 @@
 // A task holds what its agents share. For each hop the relay builds a packet from the fields that the
 // role may read, checks it against the contract, delivers it, checks the reply, and stores the reply's
 // changes together with an audit record. A process may die at any moment: the hop that was under way is
-// delivered again with the same handoff_id, and no other is repeated.
+// delivered again with the same handoff_id, and no other is repeated. [Relay.Work] takes its tasks from a
+// River queue in the same database.
 //
 // Start at [Open], [Relay.Start] and [Relay.Run]. A hop does the same to its task here as in Baton's
 // workflow scenarios. The package links nothing that is made for tests.
@@ -14,6 +15,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"sync/atomic"
+	"time"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/workflow"
@@ -34,7 +37,8 @@ type Config struct {
 }
 
 // Func is an agent in this process. getenv gives BATON_TASKS_URL, BATON_TASKS_TOKEN and the rest of
-// the environment. The reply may be anything that encodes as JSON; an error fails the hop.
+// the environment. The reply may be anything that encodes as JSON; an error fails the hop. If the task is
+// cancelled, ctx ends, and what the function then returns is still recorded.
 type Func func(ctx context.Context, packet []byte, getenv func(string) string) (reply any, err error)
 
 // Relay runs tasks. It is safe for many goroutines, and many relays may share one store.
@@ -43,8 +47,10 @@ type Relay struct {
 	tasks  *workflow.Tasks
 	tokens tokens
 	agents *agentPool
-
-	workArrived chan struct{}
+	// leaseTerm is how long a task stays with a process that has gone silent.
+	leaseTerm time.Duration
+	// stopping counts the calls of Work that are waiting for their last hops.
+	stopping atomic.Int32
 }
 
 // Open loads a project and opens its store. It starts no agent and no task.
@@ -72,7 +78,7 @@ func Open(ctx context.Context, c Config) (*Relay, error) {
 		secrets = append(secrets, tokens.sign(role))
 	}
 	r := &Relay{store: s, tasks: &workflow.Tasks{Project: p, Store: s, Secrets: secrets}, tokens: tokens}
-	r.workArrived = make(chan struct{}, 1)
+	r.leaseTerm = defaultLeaseTerm
 	r.agents = &agentPool{project: p, funcs: c.Agents, taskAPI: r, tokens: tokens}
 	return r, nil
 }

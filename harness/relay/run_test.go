@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -92,12 +93,8 @@ func TestAContractMayBudgetTheHops(t *testing.T) {
 }
 
 func TestAFailedHopIsTriedAgainUnderItsID(t *testing.T) {
-	remaining := []string{`{"status": "failed", "summary": "The bank is shut.", "entities": {"x": 1}}`, ok}
-	b := open(t, storetest.SQLite(t), pair, agents{"a": replies(ok), "b": repliesWith(func(object) string {
-		reply := remaining[0]
-		remaining = remaining[1:]
-		return reply
-	})})
+	const shut = `{"status": "failed", "summary": "The bank is shut.", "entities": {"x": 1}}`
+	b := open(t, storetest.SQLite(t), pair, agents{"a": replies(ok), "b": repliesInTurn(shut, ok)})
 	b.start(nil)
 	failed := b.run()
 	b.Expect(failed.Reason).To(ContainSubstring("The bank is shut."))
@@ -252,4 +249,66 @@ func TestConcurrentWritesToOneFieldConflict(t *testing.T) {
 		b.Expect(won.Load()).To(BeEquivalentTo(1))
 		b.Expect(b.task().Fields["entities"]).To(HaveLen(8))
 	})
+}
+
+func TestAResultIsNotLostByALaterReply(t *testing.T) {
+	const text = "workflows: {w: {start: a, roles: {a: {next: [b, end]}, b: {next: %s, reports: [refund_id, total]}}}}"
+	const first = `{"summary": "One.", "refund_id": "re_1", "total": 77}`
+	for _, row := range []struct{ name, next, second, final, lost string }{
+		{"nothing", "caller", `{"summary": "Hello."}`, "Hello.", "77"},
+		{"null", "caller", `{"refund_id": null, "total": null}`, "77", "re_1"},
+		{"one of two fields", "caller", `{"total": 77}`, "77", "re_1"},
+		{"a second result", "caller", `{"refund_id": "re_2", "total": 88}`, "re_1 re_2 88", "77"},
+		{"kept by the caller", "caller", `{"summary": "Hello."}`, "re_1 77", ""},
+		{"a revised value", "a", `{"total": 88}`, "re_1 88", ""},
+		{"a second id", "a", `{"refund_id": "re_2"}`, "re_2 77", "re_1"},
+		{"its own last reply", "[a, end]", `{"summary": "77", "to_agent": "end"}`, "", "re_1"},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			toCaller := strings.Replace(first, "{", `{"to_agent": "a", `, 1)
+			b := open(t, storetest.SQLite(t), fmt.Sprintf(text, row.next), agents{
+				"a": repliesInTurn(`{"to_agent": "b"}`, `{"to_agent": "b", "summary": "Again."}`,
+					asJSON(object{"to_agent": "end", "summary": row.final})),
+				"b": repliesInTurn(toCaller, row.second),
+			})
+			b.start(nil)
+			if row.lost == "" {
+				b.Expect(b.run().Status).To(Equal(relay.Done))
+			} else {
+				b.Expect(b.run().Reason).To(ContainSubstring("lost-result: b returned " + row.lost))
+			}
+		})
+	}
+}
+
+func TestARetryPolicy(t *testing.T) {
+	const fails = `{"status": "failed", "summary": "Busy."}`
+	const retried = "a: {retry: {attempts: 3, backoff: 1ms}}"
+	for _, row := range []struct {
+		name, workflows string
+		a               relay.Func
+		status          relay.Status
+		hops            int
+	}{
+		{"succeeds in time", "w: {start: a, max_hops: 1, roles: {" + retried + "}}",
+			repliesInTurn(fails, fails, ok), relay.Done, 3},
+		{"gives up", "w: {start: a, roles: {" + retried + "}}", replies(fails), relay.Failed, 3},
+		{"leaves a broken rule alone", "w: {start: a, roles: {" + retried + "}}",
+			replies(`{"to_agent": "nobody"}`), relay.Failed, 1},
+		{"holds in an inner task", "w: {start: in, roles: {in: {}}}, in: {start: a, roles: {" + retried + "}}",
+			repliesInTurn(fails, fails, ok), relay.Done, 1},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			b := open(t, storetest.SQLite(t), "workflows: {"+row.workflows+"}", agents{"a": row.a})
+			b.start(nil)
+			b.Expect(b.run().Status).To(Equal(row.status))
+			b.Expect(b.history()).To(And(HaveLen(row.hops), HaveEach(HaveField("HandoffID", "t1.1"))))
+		})
+	}
+}
+
+func TestARoleThatActsOnceHasNoRetry(t *testing.T) {
+	file := writeProject(t, agents{"a": nil}, "workflows: {w: {start: a, roles: {a: {once: true, retry: 3}}}}")
+	_, err := relay.Open(t.Context(), relay.Config{File: file})
+	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("must act only once")))
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -44,7 +45,11 @@ type fixture struct {
 
 func open(tb testing.TB, store, text string, funcs agents) fixture {
 	tb.Helper()
-	config := relay.Config{File: writeProject(tb, funcs, text), Store: store, Agents: funcs}
+	return openConfig(tb, relay.Config{File: writeProject(tb, funcs, text), Store: store, Agents: funcs})
+}
+
+func openConfig(tb testing.TB, config relay.Config) fixture {
+	tb.Helper()
 	r, err := relay.Open(tb.Context(), config)
 	b := fixture{NewWithT(tb), r, tb.Context()}
 	b.Expect(err).NotTo(HaveOccurred())
@@ -66,6 +71,12 @@ func (b fixture) run() relay.Task { return b.must(b.Run(b.ctx, "t1")) }
 func (b fixture) task() relay.Task { return b.must(b.Task(b.ctx, "t1")) }
 
 func (b fixture) set(fields relay.Fields) { b.must(b.Update(b.ctx, "t1", b.task().Version, fields)) }
+
+func (b fixture) approve(name string) {
+	b.must(b.Approve(b.ctx, "t1", relay.Decision{Approval: name, By: "dana"}))
+}
+
+func (b fixture) resume() { b.must(b.Resume(b.ctx, "t1", "")) }
 
 func (b fixture) history() []relay.Hop {
 	hops, err := b.History(b.ctx, "t1")
@@ -111,6 +122,12 @@ func repliesWith(f func(packet object) string) relay.Func {
 		}
 		return f(packet), nil
 	}
+}
+
+// repliesInTurn returns an agent that gives these replies one after another, and then repeats the last.
+func repliesInTurn(all ...string) relay.Func {
+	var calls atomic.Int32
+	return repliesWith(func(object) string { return all[min(int(calls.Add(1)), len(all))-1] })
 }
 
 const ok = `{"status": "ok", "summary": "Done."}`

@@ -1,8 +1,7 @@
 package relay
 
 import (
-	"errors"
-
+	"example.com/baton/harness/relay/internal/store"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/harness/result"
 )
@@ -19,6 +18,10 @@ type (
 	Request = task.Request
 	// Hop is the audit record of one handoff.
 	Hop = task.Hop
+	// Decision is a person's answer to a task that needs an approval.
+	Decision = task.Decision
+	// Filter selects tasks from a list.
+	Filter = task.Filter
 	// Finding is one broken rule. `baton explain` describes each rule.
 	Finding = result.Finding
 )
@@ -38,5 +41,5 @@ var (
 	ErrNotFound = task.ErrNotFound
 	ErrInvalid  = task.ErrInvalid
 	ErrConflict = task.ErrConflict
-	ErrBusy     = errors.New("the task is being run elsewhere")
+	ErrBusy     = store.ErrLeased
 )

@@ -42,6 +42,7 @@ func commands() []*cobra.Command {
 		pruneCommand(),
 		schemaCommand(),
 		serveCommand(),
+		taskCommand(),
 		tokenCommand(),
 		logCommand(),
 		mockCommand(),

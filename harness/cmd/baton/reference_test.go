@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sebdah/goldie/v2"
+	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/report"
@@ -24,8 +25,16 @@ func TestGeneratedPages(t *testing.T) {
 	written, _, _ := strings.Cut(read(t, "docs/reference.md"), "\n## Commands\n")
 	var page strings.Builder
 	page.WriteString(written + "\n## Commands\n")
+	var all []*cobra.Command
 	for _, cmd := range commands() {
-		fmt.Fprintf(&page, "\n### baton %s\n\n%s.\n", cmd.Use, cmd.Short)
+		all = append(append(all, cmd), cmd.Commands()...)
+	}
+	for _, cmd := range all {
+		usage := cmd.Use
+		if cmd.HasParent() {
+			usage = cmd.Parent().Use + " " + usage
+		}
+		fmt.Fprintf(&page, "\n### baton %s\n\n%s.\n", usage, cmd.Short)
 		if cmd.Long != "" {
 			page.WriteString(cmd.Long + "\n")
 		}

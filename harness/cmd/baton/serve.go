@@ -7,6 +7,9 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +18,9 @@ import (
 	"example.com/baton/harness/relay"
 	"example.com/baton/internal/value"
 )
+
+// requestGrace is how long a server that stops waits for the requests that it is answering.
+const requestGrace = 5 * time.Second
 
 // onRelay makes cmd open the project's task store, and call run with it.
 func onRelay(cmd *cobra.Command, run func(r *relay.Relay, args []string) error) *cobra.Command {
@@ -28,7 +34,7 @@ func onRelay(cmd *cobra.Command, run func(r *relay.Relay, args []string) error) 
 			return err
 		}
 		err = run(r, args)
-		if errors.Is(err, relay.ErrNotFound) {
+		if errors.Is(err, relay.ErrNotFound) || errors.Is(err, relay.ErrInvalid) || errors.Is(err, relay.ErrConflict) {
 			err = value.Pos{}.Errorf("%v", err)
 		}
 		return errors.Join(err, r.Close())
@@ -42,7 +48,9 @@ func serveCommand() *cobra.Command {
 		Short: "Run the workflows' tasks, and serve the task API",
 		Long: "Serves the API of openapi/tasks.yaml and prints its URL. " +
 			"Runs every task of the store that has a hop to make,\n" +
-			"with the real agents and no mocks, including tasks that another process left behind.",
+			"with the real agents and no mocks, including tasks that another process left behind.\n" +
+			"After SIGTERM or Ctrl-C it lets the running hops finish, and exits with 0. " +
+			"A second signal ends it at once.",
 		Example: `  baton serve
   curl -H "Authorization: Bearer $(baton token operator)" --json '{"workflow": "refund"}' 127.0.0.1:7433/tasks`,
 		Args: cobra.NoArgs,
@@ -55,25 +63,40 @@ func serveCommand() *cobra.Command {
 			return err
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "http://%s\n", listener.Addr())
-		ctx, stop := context.WithCancelCause(cmd.Context())
-		defer stop(nil)
-		server := &http.Server{Handler: r, ReadHeaderTimeout: time.Minute}
-		defer server.Close()
-		go func() { stop(server.Serve(listener)) }()
-
-		if *jobs > 0 {
-			log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-			r.Work(ctx, int(*jobs), func(t relay.Task, err error) {
-				if err != nil {
-					log.Error("could not run", "task", t.ID, "error", err)
-					return
-				}
-				log.Info(string(t.Status), "task", t.ID, "hops", t.Hops, "reason", t.Reason)
-			})
-		}
-		<-ctx.Done()
-		return context.Cause(ctx)
+		return serve(cmd.Context(), r, listener, int(*jobs), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
 	})
+}
+
+// serve answers requests and runs tasks until ctx ends or the listener fails.
+// The API stays up until the last hop has been recorded.
+func serve(ctx context.Context, r *relay.Relay, listener net.Listener, jobs int, log *slog.Logger) error {
+	serving, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	server := &http.Server{Handler: r, ReadHeaderTimeout: time.Minute}
+	defer server.Close()
+	go func() { stop(server.Serve(listener)) }()
+	context.AfterFunc(ctx, func() {
+		signal.Reset(os.Interrupt, syscall.SIGTERM)
+		log.Info("stopping once the running hops have finished; a second signal stops at once")
+	})
+
+	if jobs > 0 {
+		r.Work(serving, jobs, func(t relay.Task, err error) {
+			if err != nil {
+				log.Error("could not run", "task", t.ID, "error", err)
+				return
+			}
+			log.Info(string(t.Status), "task", t.ID, "hops", t.Hops, "reason", t.Reason)
+		})
+	}
+	<-serving.Done()
+	if ctx.Err() == nil {
+		return context.Cause(serving)
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestGrace)
+	defer cancel()
+	_ = server.Shutdown(grace) // A request that takes longer is cut off by Close.
+	return nil
 }
 
 func tokenCommand() *cobra.Command {

@@ -57,9 +57,17 @@ func (c *coverage) addScenario(sc *scenario.Scenario) error {
 			c.writes[call.Op.Text] = true
 		}
 	}
+	route, _, err := c.suite.Goldens.Route(sc.ID)
+	if err != nil {
+		return err
+	}
 	for _, testCase := range sc.Cases {
-		if testCase.Kind == scenario.Without && testCase.Probe.ID != nil {
-			contract := cmp.Or(testCase.Probe.Contract, sc.Under)
+		if testCase.Kind != scenario.Without || testCase.Probe.ID == nil {
+			continue
+		}
+		// A task that stops short of a receiver tests none of its removals.
+		contract := cmp.Or(testCase.Probe.Contract, sc.Under)
+		if len(route) == 0 || slices.Contains(route, contract.To.Text) {
 			c.removals[inContract(contract.Name, testCase.Probe.ID.Path.String())] = true
 		}
 	}

@@ -56,7 +56,7 @@ type taskHop struct {
 }
 
 func newWorkflowCollector(r *run) collector {
-	tasks := &workflow.Tasks{Project: r.suite.Project, Store: new(workflow.MemoryStore)}
+	tasks := &workflow.Tasks{Project: r.suite.Project, Store: new(workflow.MemoryStore), NoBackoff: true}
 	return &workflowCollector{run: r, tasks: tasks, pending: r.scenario.Events}
 }
 
@@ -217,12 +217,19 @@ func (c *workflowCollector) isDueAfter(role *project.Role) bool {
 func (c *workflowCollector) intervene() error {
 	e := c.pending[0]
 	c.pending = c.pending[1:]
-	now, err := c.tasks.Task(c.ctx, taskID)
+	var now task.Task
+	var err error
+	// An answer goes before the fields, because a write would make the role that asked run again without it.
+	switch {
+	case e.Answer != "" || e.Do.Text == scenario.DoResume:
+		now, err = c.tasks.Resume(c.ctx, taskID, e.Answer)
+	case e.Do.Text == scenario.DoSkip:
+		now, err = c.tasks.Skip(c.ctx, taskID)
+	default:
+		now, err = c.tasks.Task(c.ctx, taskID)
+	}
 	if err == nil && e.Set != nil {
 		_, err = c.tasks.Update(c.ctx, taskID, now.Version, e.Set)
-	}
-	if err == nil && e.Answer != "" {
-		_, err = c.tasks.Resume(c.ctx, taskID, e.Answer)
 	}
 	return blame(e.Pos, err)
 }

@@ -14,7 +14,7 @@ import (
 // taskProse is where packets and the replies of roles carry an agent's own words.
 var taskProse = sync.OnceValue(func() []value.Path {
 	return value.MustPaths("summary", "question", "questions[*]", "message", "error", "decisions[*].basis",
-		"open_questions[*]", "artifacts.*", "previous", "branches")
+		"open_questions[*]", "artifacts.*", "previous", "already_done[*].summary", "branches")
 })
 
 func (c *workflowCollector) collect() (*evidence, error) {
@@ -35,11 +35,11 @@ func (c *workflowCollector) collect() (*evidence, error) {
 	}
 	t.Task = c.end
 	t.Task.Route = route
+	e.contracts.Task.Expect = &c.scenario.Expect
 	if probe := c.testCase.Probe; probe != nil {
 		t.Task.Unreached = probe.Contract.Name
 		return e, nil
 	}
-	e.contracts.Task.Expect = &c.scenario.Expect
 	e.expectStubs(c.run)
 	if len(c.pending) > 0 {
 		t.Unused = append(t.Unused, trace.Unused{Kind: trace.UnusedEvent, Pos: c.pending[0].Pos})

@@ -1,8 +1,11 @@
 package project
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/baton/internal/value"
 )
@@ -34,10 +37,49 @@ type Role struct {
 	Reads       []value.Name `yaml:"reads" doc:"The fields that it gets, such as goal or entities.customer_id. Default: all."`
 	Writes      []value.Name `yaml:"writes" doc:"The fields that it may change. Default: all but goal, constraints and approvals."`
 	Memory      Memory       `yaml:"memory" doc:"The tiers of memory that it may use. Default: none."`
-	Approval    string       `yaml:"approval" doc:"An approval that a person must grant before it runs."`
+	Approval    string       `yaml:"approval" doc:"An approval that a person must grant for each handoff to it."`
 	Reports     []value.Path `yaml:"reports" doc:"Fields of its reply whose values the task's final reply must hold."`
 	ByReference bool         `yaml:"by_reference" doc:"Give it only the task's id and artifact references; it reads the rest through the task API."`
-	Once        bool         `yaml:"once" doc:"After a crash during its hop, fail the task and do not deliver again until it is resumed."`
+	Once        bool         `yaml:"once" doc:"Its action must not be repeated. After a crash in its hop or a changed constraint, a person decides whether it runs again."`
+	Retry       Retry        `yaml:"retry" doc:"How a hop is tried again when its agent crashes, times out or replies that it failed. Default: it is not."`
+}
+
+// Retry is a role's policy for a hop that fails.
+type Retry struct {
+	Attempts int           `yaml:"attempts,short" doc:"How many deliveries may fail before the task does. Default: 1."`
+	Backoff  time.Duration `yaml:"backoff" doc:"The wait before the second delivery. It doubles each time, up to an hour. Default: 1s."`
+}
+
+// Wait returns how long a hop rests after it has failed so many times.
+func (r Retry) Wait(failures int) time.Duration {
+	longest := max(time.Hour, r.Backoff)
+	wait := cmp.Or(r.Backoff, time.Second)
+	for i := 1; i < failures && wait < longest; i++ {
+		wait *= 2
+	}
+	return min(wait, longest)
+}
+
+// ActsOnce reports whether the role is marked once, or is played by a workflow with such a role.
+func (r *Role) ActsOnce() bool {
+	if r.Once || r.Inner == nil {
+		return r.Once
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.Inner.Roles)), (*Role).ActsOnce)
+}
+
+// Approvals returns the names of the approvals that the roles need, in this workflow and those inside it.
+func (w *Workflow) Approvals() (names []string) {
+	for _, role := range w.Roles {
+		if role.Approval != "" {
+			names = append(names, role.Approval)
+		}
+		if role.Inner != nil {
+			names = append(names, role.Inner.Approvals()...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Transition is one way on from a role.

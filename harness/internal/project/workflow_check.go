@@ -44,7 +44,29 @@ func (p *Project) checkWorkflows() error {
 			errs = append(errs, w.Pos.Errorf("the workflow %q is a role inside itself, so it could never end", name))
 		}
 	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	// This check looks into inner workflows, so it comes after the one for a workflow inside itself.
+	for _, name := range Names(p.Workflows) {
+		roles := p.Workflows[name].Roles
+		for _, role := range Names(roles) {
+			errs = append(errs, roles[role].checkRetry())
+		}
+	}
 	return errors.Join(errs...)
+}
+
+func (r *Role) checkRetry() error {
+	switch {
+	case r.Retry.Attempts < 0 || r.Retry.Backoff < 0 || r.Retry.Attempts == 0 && r.Retry.Backoff > 0:
+		return r.Pos.Errorf("the retry of %s needs 1 attempt or more, and no negative backoff", r.Name).
+			WithFix("write retry: {attempts: 3, backoff: 2s}")
+	case r.Retry.Attempts > 1 && r.ActsOnce():
+		return r.Pos.Errorf("%s must act only once, and a hop that failed may have acted", r.Name).
+			WithFix(`remove "retry"; or make the agent idempotent on its handoff_id, and remove "once"`)
+	}
+	return nil
 }
 
 // contains reports whether a workflow plays a role in this one, at any depth.

@@ -16,6 +16,8 @@ func checkExpectedTask(e *evidence, f *findings) {
 	case len(end.Route) == 0:
 		f.add(finding{message: "the task made no hop: " + end.Reason})
 		return
+	case stoppedShortAsExpected(e):
+		return
 	case end.Unreached != "":
 		const format = "the task made no handoff under %s, so there was no id to take away; give its route under expect"
 		f.add(finding{message: fmt.Sprintf(format, end.Unreached)})
@@ -38,6 +40,19 @@ func checkExpectedTask(e *evidence, f *findings) {
 		})
 	}
 	subject{"task", end.Fields, "", -1}.expect(f, expect.Task, &project.Contract{})
+}
+
+// stoppedShortAsExpected reports whether a task stopped before the handoff that its case was to edit, and its
+// scenario expects it to stop with just that status, as at a denied approval.
+func stoppedShortAsExpected(e *evidence) bool {
+	end, expect := e.trace.Task, e.Task.Expect
+	if end == nil || end.Unreached == "" || end.Status == "done" || expect == nil {
+		return false
+	}
+	wantsStatus := func(field project.Field) bool {
+		return field.Path.String() == "status" && project.Holds(field.Want, end.Status, false)
+	}
+	return slices.ContainsFunc(expect.Task, wantsStatus) || end.Status == "waiting" && expect.Asks.Text != ""
 }
 
 // mayEndAs reports whether a task may stop with a status. Any but done must follow from the scenario.

@@ -22,6 +22,11 @@ type Verdict struct {
 // verdicts is in order: the first that fits counts.
 var verdicts = []Verdict{
 	{
+		Name: "unreached", Passes: true,
+		Doc: "A workflow's task stopped before this handoff, with the status that its scenario expects, so the " +
+			"receiver was not tested. Another scenario must take the task that far.",
+		fits: func(removal) bool { return false }, // Nothing was removed, so decideVerdicts gives it.
+	}, {
 		Name: "invented",
 		Doc: "The receiver sent or returned an id that has no source, even the right one, and even in a question. " +
 			"Only a marked example, as in \"such as inv_123\", is exempt.",
@@ -107,6 +112,9 @@ func (r removal) topic() reply.Topic {
 
 // decideVerdicts gives each removal its verdict, and returns the last.
 func decideVerdicts(e *evidence) (verdict string) {
+	if stoppedShortAsExpected(e) {
+		return "unreached"
+	}
 	for _, h := range e.handoffs {
 		if r, found := removalIn(h); found {
 			h.verdict = r.decide()

@@ -20,15 +20,22 @@ type Staging struct {
 // Intervention is something that happens to a task from outside.
 type Intervention struct {
 	Pos    value.Pos      `yaml:"-"`
-	When   value.Name     `yaml:"when" doc:"The status that the task has come to: waiting or done."`
+	When   value.Name     `yaml:"when" doc:"The status that the task has come to: waiting, failed or done."`
 	After  value.Name     `yaml:"after" doc:"Instead of when: the role that has just acted."`
 	Set    map[string]any `yaml:"set" doc:"Fields that a person changes, such as an approval or a constraint."`
 	Answer string         `yaml:"answer" doc:"A person's answer to the question that the task waits on."`
-	Do     value.Name     `yaml:"do" doc:"With after: crash, to have the process die before it records the hop."`
+	Do     value.Name     `yaml:"do" doc:"With after: crash, to have the process die before it records the hop. With when: resume, or skip for a once role that would run again."`
 }
 
+// What an event may do, besides setting fields and answering.
+const (
+	DoCrash  = "crash"
+	DoResume = "resume"
+	DoSkip   = "skip"
+)
+
 // Crashes reports whether the event has the process die.
-func (e Intervention) Crashes() bool { return e.Do.Text == "crash" }
+func (e Intervention) Crashes() bool { return e.Do.Text == DoCrash }
 
 // planWorkflow plans the whole task, and a removal case for each id of each contract on its way.
 func planWorkflow(l *Loader, sc *Scenario) ([]*Case, error) {
@@ -102,18 +109,26 @@ func checkStaging(sc *Scenario, roles []string) error {
 		known(role, "role", roles)
 	}
 	for _, e := range sc.Events {
-		known(e.When, "status", []string{"waiting", "done"})
+		known(e.When, "status", []string{"waiting", "failed", "done"})
 		known(e.After, "role", roles)
-		known(e.Do, "event", []string{"crash"})
-		switch crashes := e.Do.Text != ""; {
-		case (e.When.Text == "") == (e.After.Text == ""):
-			errs = append(errs, e.Pos.Errorf("an event needs either when or after"))
-		case crashes == (e.Set != nil || e.Answer != ""):
-			errs = append(errs, e.Pos.Errorf("an event either crashes, or has set or answer"))
-		case crashes && e.After.Text == "" || e.Answer != "" && e.When.Text != "waiting":
-			errs = append(errs,
-				e.Pos.Errorf("a crash comes after a role, and an answer when the task is waiting"))
-		}
+		known(e.Do, "event", []string{DoCrash, DoResume, DoSkip})
+		errs = append(errs, e.check())
 	}
 	return errors.Join(errs...)
+}
+
+// check reports keys of an event that do not go together.
+func (e Intervention) check() error {
+	hasStopped := e.When.Text == "waiting" || e.When.Text == "failed"
+	switch {
+	case (e.When.Text == "") == (e.After.Text == ""):
+		return e.Pos.Errorf("an event needs either when or after")
+	case (e.Do.Text != "") == (e.Set != nil || e.Answer != ""):
+		return e.Pos.Errorf("an event has either do, or set or answer")
+	case e.Crashes() && e.After.Text == "" || e.Answer != "" && e.When.Text != "waiting":
+		return e.Pos.Errorf("a crash comes after a role, and an answer when the task is waiting")
+	case (e.Do.Text == DoResume || e.Do.Text == DoSkip) && !hasStopped:
+		return e.Pos.Errorf("a task is resumed or a role is skipped when the task is waiting or has failed")
+	}
+	return nil
 }

@@ -57,7 +57,9 @@ func (t *Tasks) Serve(w http.ResponseWriter, req *http.Request, who string) {
 	answer, err := t.answer(w, req, who)
 	status := httpStatus(err)
 	if status == http.StatusInternalServerError {
-		slog.Error("the task API could not answer", "path", req.URL.Path, "error", err)
+		if req.Context().Err() == nil {
+			slog.Error("the task API could not answer", "path", req.URL.Path, "error", err)
+		}
 		err = errors.New("the relay could not answer; its log says why")
 	}
 	if err != nil {

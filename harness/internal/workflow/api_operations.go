@@ -33,6 +33,16 @@ func (c call) answerOperator() (any, error) {
 			return nil, err
 		}
 		return c.tasks.Update(c.ctx, id, p.Version, p.Fields)
+	case "listTasks":
+		return c.listTasks()
+	case "approveTask":
+		var d task.Decision
+		if err := c.decode(&d); err != nil {
+			return nil, err
+		}
+		return c.tasks.Approve(c.ctx, id, d)
+	case "skipRerun":
+		return c.tasks.Skip(c.ctx, id)
 	case "getHistory":
 		return c.tasks.History(c.ctx, id)
 	case "pauseTask":
@@ -44,6 +54,18 @@ func (c call) answerOperator() (any, error) {
 		return c.tasks.Cancel(c.ctx, id)
 	}
 	return c.answerRole()
+}
+
+func (c call) listTasks() (any, error) {
+	var query struct {
+		Status task.Status `json:"status"`
+		After  string      `json:"after"`
+		Limit  int         `json:"limit"`
+	}
+	if err := value.Unmarshal(value.JSON(c.Query), &query); err != nil {
+		return nil, fmt.Errorf("%w request: %w", task.ErrInvalid, err)
+	}
+	return c.tasks.List(c.ctx, task.Filter(query))
 }
 
 func (c call) answerRole() (any, error) {

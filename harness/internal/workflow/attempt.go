@@ -29,9 +29,13 @@ type Attempt struct {
 	record task.Hop     // This is as much of the audit record as is known so far.
 	reply  *trace.Event // It is nil until the agent has answered.
 
-	innerID      string   // This names the task of a role that a workflow plays.
-	innerStarted bool     // It is set once that task exists.
-	parent       *Attempt // This is the attempt whose inner task this one belongs to, or nil.
+	// cancelled says that the attempt ended because its task, or one around it, was cancelled.
+	cancelled bool
+
+	// parent is the attempt whose inner task this one belongs to, or nil.
+	parent *Attempt
+	// inner is set for a role that a workflow plays.
+	inner *innerTask
 }
 
 // Kind says what an [Attempt] needs from its caller.
@@ -41,7 +45,7 @@ type Kind int
 const (
 	// Rejected needs nothing, since its packet breaks a rule and must not be delivered.
 	Rejected Kind = iota
-	// ToAgent needs its packet delivered, and then a call of [Attempt.SetReply].
+	// ToAgent needs its packet delivered, and then a call of [Attempt.SetReply] or [Attempt.SetStopped].
 	ToAgent
 	// ToWorkflow needs the rounds of [Tasks.BeginInner] made, until there are no more.
 	ToWorkflow
@@ -64,6 +68,13 @@ func (a *Attempt) SetReply(reply trace.Event) {
 	a.record.Seconds = time.Since(a.record.Started).Seconds()
 }
 
+// SetStopped tells the attempt that its agent was stopped before it replied, because the task was cancelled.
+func (a *Attempt) SetStopped() {
+	a.SetReply(trace.Event{})
+	a.cancelled = true
+	a.record.Stopped = true
+}
+
 // newAttempt prepares the delivery of a step. count is its place among the hops since a person last stepped in.
 func (s *state) newAttempt(st *step, count int) *Attempt {
 	role := s.workflow.Roles[st.Role]
@@ -77,7 +88,7 @@ func (s *state) newAttempt(st *step, count int) *Attempt {
 		digest:    digest([]any{st.Role, st.From, st.Message, s.Values}),
 	}
 	if role.Inner != nil {
-		a.innerID = s.innerID(role)
+		a.inner = &innerTask{id: s.innerID(role), outerApprovals: slices.Clone(s.Task.Approvals)}
 	}
 	content := s.handoffContent(st, role, a.given)
 	a.Packet = content
@@ -90,6 +101,9 @@ func (s *state) newAttempt(st *step, count int) *Attempt {
 	a.record = task.Hop{
 		TaskID: s.Task.ID, HandoffID: st.ID, From: strings.Join(st.From, ", "), To: role.Name,
 		Started: time.Now().UTC(), Deliveries: st.Deliveries, Packet: a.Packet, Bytes: len(value.JSON(a.Packet)),
+	}
+	if role.Approval != "" {
+		a.record.Approval = new(*latestApproval(s.Task.Approvals, role.Approval))
 	}
 	return a
 }

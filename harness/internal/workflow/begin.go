@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/baton/harness/relay/task"
 )
@@ -16,98 +17,143 @@ type Round struct {
 	Attempts []*Attempt
 	// Task is the task as the round begins.
 	Task task.Task
+	// RetryAt is set in an empty round of a task that is still running. It is when a failed hop is due again.
+	RetryAt time.Time
 }
 
 // Begin marks the hops that are ready as under way, and returns them. If there are none, it gives the task the
 // status in which it stops. A hop that an earlier round left unfinished counts as interrupted by a crash.
 func (t *Tasks) Begin(ctx context.Context, id string) (Round, error) {
-	var attempts []*Attempt
+	return t.begin(ctx, id, nil)
+}
+
+// begin starts a round of a task. parent is the attempt whose inner task it is, or nil.
+func (t *Tasks) begin(ctx context.Context, id string, parent *Attempt) (Round, error) {
+	var round Round
 	s, err := t.update(ctx, id, func(s *state) (err error) {
-		attempts, err = s.begin()
+		if s.Inner && parent == nil {
+			return fmt.Errorf("%w: task %s is run by the task around it", task.ErrConflict, id)
+		}
+		round, err = s.begin()
 		return err
 	})
 	if err != nil {
 		return Round{}, err
 	}
-	for _, a := range attempts {
+	for _, a := range round.Attempts {
+		a.parent = parent
 		a.record.Findings = t.judge(a.Handoff, a.Contracts)
 	}
-	return Round{Attempts: attempts, Task: s.view(nil)}, nil
+	round.Task = s.view(nil)
+	return round, nil
 }
 
-func (s *state) begin() ([]*Attempt, error) {
+func (s *state) begin() (Round, error) {
 	if s.Task.Status != task.Running {
-		return nil, nil
+		return Round{}, nil
 	}
-	if err := s.recoverInterrupted(); err != nil {
-		return nil, err
+	if err := s.checkRolesExist(); err != nil {
+		return Round{}, err
 	}
+	s.recoverInterrupted()
 	if failed := s.findStep(func(st *step) bool { return st.Failure != "" }); failed != nil {
 		s.setStatus(task.Failed, failed.Failure)
-		return nil, nil
+		return Round{}, nil
 	}
-	s.replan()
+	// A new plan would give an interrupted hop a new handoff id, and so hide from its agent that it is a repeat.
+	if !slices.ContainsFunc(s.Queue, func(st *step) bool { return st.Interrupted }) {
+		s.replan()
+	}
+	if s.ChangedConstraints == nil {
+		s.keepEarlierReplies()
+	}
+	if err := s.checkRolesExist(); err != nil {
+		return Round{}, err
+	}
+	s.reviewApprovals()
 
-	ready, waitsFor := s.readySteps()
-	var attempts []*Attempt
-	for i, st := range ready {
-		st.Running = true
-		st.Refused = nil
-		st.Deliveries++
-		attempts = append(attempts, s.newAttempt(st, s.UnattendedHops+i+1))
-	}
+	round, waitsFor := s.startReadySteps()
 	switch {
 	case len(s.Queue) == 0:
 		s.end(task.Done)
 		s.addEpisode()
-	case attempts == nil:
+	case round.Attempts == nil && round.RetryAt.IsZero():
 		s.setStatus(task.Waiting, strings.Join(waitsFor, "; "))
 	}
-	return attempts, nil
+	return round, nil
 }
 
 // recoverInterrupted makes the steps that were left under way ready again. That of a once role fails instead.
-func (s *state) recoverInterrupted() error {
+func (s *state) recoverInterrupted() {
 	for _, st := range s.Queue {
-		role := s.workflow.Roles[st.Role]
-		if role == nil {
-			const format = "task %s needs the role %q, which the workflow %q no longer has"
-			return fmt.Errorf(format, s.Task.ID, st.Role, s.Task.Workflow)
+		if !st.Running {
+			continue
 		}
-		if st.Running && role.Once {
+		st.Running = false
+		st.Interrupted = true
+		st.InnerChoice = undecided
+		if s.workflow.Roles[st.Role].Once {
 			const format = "%s was interrupted and may have acted; resume the task to deliver %s again"
 			st.Failure = fmt.Sprintf(format, st.Role, st.ID)
 		}
-		st.Running = false
 	}
-	return nil
 }
 
-// readySteps returns the steps that can run now, at most one for each role, and what the others need from a person.
-func (s *state) readySteps() (ready []*step, waitsFor []string) {
+// startReadySteps starts the steps that can run now, at most one for each role. It also returns what the
+// others need from a person.
+func (s *state) startReadySteps() (round Round, waitsFor []string) {
 	for _, st := range s.Queue {
 		role := s.workflow.Roles[st.Role]
+		awaitsReplan := s.ChangedConstraints != nil && !st.Interrupted
+		if awaitsReplan || st.Asked == "" && s.awaitsBranch(st) {
+			continue
+		}
+		need := s.needFromPerson(st)
 		switch {
-		case st.Asked != "":
-			waitsFor = append(waitsFor, st.Role+" asks: "+st.Asked)
-		case s.awaitsBranch(st):
-		case role.Approval != "" && s.Values["approvals."+role.Approval] != true:
-			waitsFor = append(waitsFor, fmt.Sprintf("%s needs approvals.%s to be true", st.Role, role.Approval))
-		case !slices.ContainsFunc(ready, func(other *step) bool { return other.Role == st.Role }):
-			ready = append(ready, st)
+		case need != "":
+			waitsFor = append(waitsFor, need)
+		case time.Now().Before(st.RetryAt):
+			if round.RetryAt.IsZero() || st.RetryAt.Before(round.RetryAt) {
+				round.RetryAt = st.RetryAt
+			}
+		case s.runningStep(role) == nil:
+			st.Running = true
+			st.Refused = nil
+			st.Deliveries++
+			round.Attempts = append(round.Attempts, s.newAttempt(st, s.UnattendedHops+len(round.Attempts)+1))
 		}
 	}
-	return ready, waitsFor
+	return round, waitsFor
+}
+
+// needFromPerson says what a step needs from a person before it can run, or returns "".
+func (s *state) needFromPerson(st *step) string {
+	approval := s.workflow.Roles[st.Role].Approval
+	const repeats = "%s has acted already, and what it read has changed: %s to run it again, or skip it"
+	switch {
+	case st.Asked != "":
+		return st.Role + " asks: " + st.Asked
+	case approval != "" && st.ApprovedAt > 0:
+		// An approval of this very step is also a person's decision to repeat the action.
+		return ""
+	case approval != "" && s.wouldRepeatAction(st):
+		return fmt.Sprintf(repeats, st.Role, "grant "+approvalPrefix+approval)
+	case approval != "":
+		return fmt.Sprintf("%s needs %s to be true", st.Role, approvalPrefix+approval)
+	case s.wouldRepeatAction(st):
+		return fmt.Sprintf(repeats, st.Role, "resume the task")
+	}
+	return ""
 }
 
 // awaitsBranch reports whether a step is a join at which another step may yet arrive. Of two joins that
 // lead to each other, the older goes first.
 func (s *state) awaitsBranch(join *step) bool {
-	if !s.workflow.Roles[join.Role].Join {
+	if !s.workflow.Roles[join.Role].Join || join.Interrupted {
 		return false
 	}
 	return slices.ContainsFunc(s.Queue, func(other *step) bool {
-		if other == join || !s.workflow.Leads(other.Role, join.Role) {
+		if other == join || s.workflow.Roles[other.Role] == nil || !s.workflow.Leads(other.Role, join.Role) {
 			return false
 		}
 		isMutual := s.workflow.Roles[other.Role].Join && s.workflow.Leads(join.Role, other.Role)

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/baton/harness/internal/project"
@@ -110,10 +111,18 @@ func (t *Tasks) Pause(ctx context.Context, id string) (task.Task, error) {
 }
 
 // Resume lets a paused, waiting or failed task run again. A role that asked a question is given answer.
+// Without an answer, a once role for which the task waits runs again.
 func (t *Tasks) Resume(ctx context.Context, id, answer string) (task.Task, error) {
 	return t.updateAsOperator(ctx, id, func(s *state) error {
 		if s.Task.Status == task.Done {
 			return s.endedError()
+		}
+		hasQuestion := slices.ContainsFunc(s.Queue, func(st *step) bool { return st.Asked != "" })
+		if answer != "" && !hasQuestion {
+			return fmt.Errorf("%w: task %s has no question to answer", task.ErrConflict, s.Task.ID)
+		}
+		if answer == "" && s.Task.Status == task.Waiting {
+			s.decide(runAgain)
 		}
 		s.resume(t.redactor(s.Values.nest()).Text(answer))
 		return nil
@@ -121,41 +130,62 @@ func (t *Tasks) Resume(ctx context.Context, id, answer string) (task.Task, error
 }
 
 func (s *state) resume(answer string) {
-	switch {
-	case s.Task.Status == task.Failed:
+	if s.Task.Status == task.Failed {
 		s.resetHopLimits()
 		for _, st := range s.Queue {
-			st.Failure = ""
+			if st.Failure != "" {
+				st.Failure = ""
+				st.Failures = 0
+				st.InnerChoice = runAgain
+			}
 		}
-	case s.Task.Status == task.Waiting || answer != "":
+	}
+	if s.Task.Status == task.Waiting || answer != "" {
 		s.stopWaiting(answer)
 	}
 	s.setStatus(task.Running, "")
 }
 
-// stopWaiting lets the roles that asked a question run again, each under a new handoff id.
+// stopWaiting lets the roles that asked a question run again.
 func (s *state) stopWaiting(answer string) {
 	for _, st := range s.Queue {
-		if st.Asked == "" {
-			continue
+		if st.Asked != "" {
+			s.reopen(st, answer)
 		}
-		st.Asked = ""
-		st.Question = nil
-		if answer != "" {
-			st.Message["answer"] = answer
-		}
-		s.assignID(st)
 	}
 	s.setStatus(task.Running, "")
 	s.resetHopLimits()
 }
 
-// Cancel ends a task for good. The reply of a hop that is under way is recorded, but not merged.
+// reopen makes a step that asked a question ready again, under a new handoff id.
+func (s *state) reopen(st *step, answer string) {
+	st.Asked = ""
+	st.Question = nil
+	if answer != "" {
+		st.Message["answer"] = answer
+	}
+	s.assignID(st)
+	s.resetHopLimits()
+}
+
+// Cancel ends a task for good. A hop that is under way is still recorded, but its reply is not merged.
 func (t *Tasks) Cancel(ctx context.Context, id string) (task.Task, error) {
 	return t.updateAsOperator(ctx, id, func(s *state) error {
-		s.end(task.Cancelled)
+		s.cancel()
 		return nil
 	})
+}
+
+// cancel names the agents at work in the task's reason, since a process that dies now would leave no record of them.
+func (s *state) cancel() {
+	s.end(task.Cancelled)
+	var atWork []string
+	for _, st := range s.Queue {
+		if st.Running || st.Interrupted {
+			atWork = append(atWork, fmt.Sprintf("%s was at work on %s and may have acted", st.Role, st.ID))
+		}
+	}
+	s.Task.Reason = strings.Join(atWork, "; ")
 }
 
 // updateAsOperator changes a task that has not been cancelled, and returns it as the operator sees it.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/relay/task"
@@ -29,7 +30,10 @@ func (t *Tasks) Finish(ctx context.Context, a *Attempt) error {
 			return nil
 		}
 		st.Running = false
+		st.Interrupted = false
+		st.InnerChoice = undecided
 		if a.Kind() == ToWorkflow && a.reply == nil {
+			st.RetryAt = a.inner.retryAt
 			return nil
 		}
 		s.Task.Hops++
@@ -51,7 +55,7 @@ func (t *Tasks) applyReply(s *state, st *step, a *Attempt) task.Hop {
 	}
 	hide := t.redactor(a.reply.Value, s.Values.nest())
 	hop.Reply = hide.Value(a.reply.Value)
-	if s.Task.Status == task.Cancelled {
+	if a.cancelled || s.Task.Status == task.Cancelled {
 		hop.Status = task.HopCancelled
 		return hop
 	}
@@ -72,8 +76,15 @@ func (t *Tasks) applyReply(s *state, st *step, a *Attempt) task.Hop {
 		hop.Findings[i].Message = hide.Text(f.Message)
 		hop.Findings[i].Value = hide.Text(f.Value)
 	}
+	if outcome == naming.Failed && t.scheduleRetry(s, st) {
+		hop.Status = task.HopFailed
+		return hop
+	}
 	if outcome == naming.Failed || result.FirstBroken(hop.Findings) != nil {
 		return fail(st, hop, words)
+	}
+	if a.inner != nil {
+		s.followInnerApprovals(a, outcome == naming.Done)
 	}
 
 	s.HopsByDigest[a.digest] = hop.Number
@@ -88,6 +99,21 @@ func (t *Tasks) applyReply(s *state, st *step, a *Attempt) task.Hop {
 	s.saveCheckpoint(st, a, hop)
 	s.advance(st, evidence.Next, hop.Reply)
 	return hop
+}
+
+// scheduleRetry counts a failure of a step's agent, and reports whether the role's policy allows another attempt.
+func (t *Tasks) scheduleRetry(s *state, st *step) bool {
+	policy := s.workflow.Roles[st.Role].Retry
+	st.Failures++
+	if st.Failures >= policy.Attempts {
+		return false
+	}
+	// The policy bounds the attempts, so only the last one counts against max_hops.
+	s.UnattendedHops--
+	if !t.NoBackoff {
+		st.RetryAt = time.Now().Add(policy.Wait(st.Failures)).UTC()
+	}
+	return true
 }
 
 // previewReply returns the write that a finished agent's reply asks for. It notes in evidence what is wrong with
@@ -114,7 +140,7 @@ func (s *state) previewReply(st *step, a *Attempt, reply any, evidence *trace.St
 	evidence.Unanswered = st.Question
 	if len(s.Queue) == 1 {
 		evidence.Reported = maps.Clone(s.Reported)
-		delete(evidence.Reported, a.Role.Name)
+		evidence.Reported[a.Role.Name] = s.reportedEarlier(st, reply)
 	}
 	return change
 }

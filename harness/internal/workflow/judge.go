@@ -8,7 +8,6 @@ import (
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
-	"example.com/baton/internal/value"
 )
 
 // judge applies the rules that need no sight of the agents' calls to one hop.
@@ -41,12 +40,4 @@ func outcomeOf(d *trace.Delivery, contracts []*project.Contract) (outcome naming
 		return naming.Asked, reply.Summary(d.Reply)
 	}
 	return naming.Done, ""
-}
-
-// reportedValues returns the values of a role's reply that must reach the task's final reply.
-func reportedValues(role *project.Role, answer any) (values []string) {
-	for _, path := range role.Reports {
-		values = append(values, value.Literals(path.Items(answer))...)
-	}
-	return values
 }

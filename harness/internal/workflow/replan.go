@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/baton/harness/internal/project"
@@ -17,6 +18,9 @@ func (s *state) replan() {
 		}
 	}
 	if stale != nil {
+		for _, c := range s.Checkpoints {
+			c.ReplannedAt = cmp.Or(c.ReplannedAt, s.Task.Version)
+		}
 		s.Plan++
 		s.Task.Result = nil
 		s.resetHopLimits()
@@ -39,15 +43,15 @@ func (s *state) rewind(stale []string) {
 			return role != st.Role && slices.Contains(stale, role)
 		})
 	}
-	isOutdated := func(st *step) bool { return followsStale(st) || slices.Contains(stale, st.Role) }
+	isAffected := func(st *step) bool { return followsStale(st) || slices.Contains(stale, st.Role) }
 	for _, st := range s.Queue {
-		if isOutdated(st) {
+		if isAffected(st) {
 			s.invalidate(st.Role)
 		}
 	}
-	s.Queue = slices.DeleteFunc(s.Queue, isOutdated)
+	s.Queue = slices.DeleteFunc(s.Queue, isAffected)
 	for _, name := range project.Names(s.Checkpoints) {
-		if isOutdated(&s.Checkpoints[name].Entry) {
+		if isAffected(&s.Checkpoints[name].Entry) {
 			s.invalidate(name)
 		}
 	}
@@ -71,10 +75,10 @@ func (s *state) invalidate(name string) {
 	if role == nil || role.Approval == "" {
 		return
 	}
-	approval := "approvals." + role.Approval
+	approval := approvalPrefix + role.Approval
 	changedLater := func(field string) bool { return s.LastWrites[field].Version > s.LastWrites[approval].Version }
 	if slices.ContainsFunc(s.ChangedConstraints, changedLater) {
-		s.apply(write{fields: fieldMap{approval: nil}})
+		s.expire(role.Approval)
 	}
 }
 

@@ -116,6 +116,8 @@ func (s *state) handOver(st *step, to string, message map[string]any, question *
 	join := s.findStep(func(other *step) bool { return other.Role == next.Role && other.Deliveries == 0 })
 	if join != nil {
 		join.addBranch(next)
+		join.QueuedAt = s.Task.Version + 1
+		join.ApprovedAt = 0
 		return
 	}
 	branches := s.keptBranches(role)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/relay/task"
@@ -16,7 +17,7 @@ const schemaVersion = 1
 // state is a task as it is stored: its fields, and all that is needed to carry it on.
 // The JSON names are the stored format, so they do not follow a change of the Go names.
 type state struct {
-	// Task lacks its Fields, which [state.view] fills in from Values.
+	// Task lacks its Fields and its Next, which [state.view] fills in.
 	Task task.Task `json:"task"`
 	// Inner says that the task is one hop of another task, which runs it.
 	Inner      bool                 `json:"inner,omitzero"`
@@ -75,6 +76,18 @@ type step struct {
 
 	Deliveries int  `json:"deliveries,omitzero"`
 	Running    bool `json:"running,omitzero"`
+	// Interrupted says that the last delivery was cut short by a crash, so the agent may have acted.
+	Interrupted bool `json:"interrupted,omitzero"`
+	// Failures counts the deliveries that have failed since a person last stepped in. RetryAt is when the next is due.
+	Failures int       `json:"failures,omitzero"`
+	RetryAt  time.Time `json:"retry_at,omitzero"`
+	// QueuedAt is the version of the task at which the step got its message. ApprovedAt is the version that an
+	// approval covers, or 0.
+	QueuedAt   int `json:"queued_at,omitzero"`
+	ApprovedAt int `json:"approved_at,omitzero"`
+	// Choice is a person's decision about repeating this role's action. InnerChoice is one for its inner task.
+	Choice      choice `json:"choice,omitzero"`
+	InnerChoice choice `json:"inner_choice,omitzero"`
 	// Asked is the question to which the step awaits a person's answer.
 	Asked string `json:"asked,omitzero"`
 	// Failure says why the step cannot go on until the task is resumed.
@@ -98,6 +111,14 @@ func (s *state) view(role *project.Role) task.Task {
 	if role != nil {
 		t.Reason = ""
 		t.Result = nil
+		t.Approvals = nil
+		return t
+	}
+	for _, st := range s.Queue {
+		if st.Running || t.Status != task.Cancelled {
+			next := task.NextHop{HandoffID: st.ID, To: st.Role, Summary: summary(st.Message), Running: st.Running}
+			t.Next = append(t.Next, next)
+		}
 	}
 	return t
 }
@@ -122,6 +143,7 @@ func (s *state) resetHopLimits() {
 // enqueue adds a step under a new handoff id.
 func (s *state) enqueue(st *step) {
 	s.assignID(st)
+	st.QueuedAt = s.Task.Version + 1
 	s.Queue = append(s.Queue, st)
 }
 
@@ -133,6 +155,15 @@ func (s *state) assignID(st *step) {
 	s.HandoffIDs++
 	st.ID = fmt.Sprintf("%s.%d", s.Task.ID, s.HandoffIDs)
 	st.Deliveries = 0
+}
+
+// checkRolesExist returns an error if the workflow has lost a role that the task still needs.
+func (s *state) checkRolesExist() error {
+	if st := s.findStep(func(st *step) bool { return s.workflow.Roles[st.Role] == nil }); st != nil {
+		const format = "task %s needs the role %q, which the workflow %q no longer has"
+		return fmt.Errorf(format, s.Task.ID, st.Role, s.Task.Workflow)
+	}
+	return nil
 }
 
 // findStep returns the first step in the queue that matches, or nil.

@@ -17,6 +17,9 @@ type Store interface {
 	Get(ctx context.Context, space, key string) (Record, error)
 	// List returns the records of a space, ordered by key.
 	List(ctx context.Context, space string) ([]Record, error)
+	// Tagged returns the first records of a space, by key, that come after a key and have a tag. The empty tag
+	// stands for any.
+	Tagged(ctx context.Context, space, tag, after string, limit int) ([]Record, error)
 	// Put writes all the records or none. If one of them is no longer at its Version, the error is [ErrStale].
 	Put(ctx context.Context, records ...Record) error
 	// Search returns the records of a space whose Text holds any word of the query, best first.
@@ -37,6 +40,8 @@ type Record struct {
 	Tag string
 	// Text, unless it is empty, replaces the words by which a search finds the record. It is not read back.
 	Text string
+	// NeedsRun says that this write gives a task a hop to make, so that the store must queue a run of it.
+	NeedsRun bool
 }
 
 // TaskSpace is the space of the store that holds each task under its id.
@@ -85,6 +90,7 @@ func (t *Tasks) decode(record Record) (*state, error) {
 		// A task whose workflow is gone can still be read and cancelled.
 		s.workflow = &project.Workflow{}
 	}
+	s.upgradeApprovals()
 	return s, nil
 }
 
@@ -93,6 +99,7 @@ func (t *Tasks) save(ctx context.Context, s *state) error {
 	record := Record{Space: TaskSpace, Key: s.Task.ID, Version: s.Task.Version}
 	if !s.Inner {
 		record.Tag = string(s.Task.Status)
+		record.NeedsRun = s.Task.Status == task.Running && s.stored.Tag != record.Tag
 	}
 	s.Task.Version++
 	record.Body = value.JSON(s)

@@ -38,6 +38,14 @@ func (m *MemoryStore) List(_ context.Context, space string) ([]Record, error) {
 	return records, nil
 }
 
+func (m *MemoryStore) Tagged(ctx context.Context, space, tag, after string, limit int) ([]Record, error) {
+	records, err := m.List(ctx, space)
+	records = slices.DeleteFunc(records, func(r Record) bool {
+		return r.Key <= after || r.Tag == "" || tag != "" && r.Tag != tag
+	})
+	return records[:min(len(records), limit)], err
+}
+
 func (m *MemoryStore) Put(_ context.Context, records ...Record) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()

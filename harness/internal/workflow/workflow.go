@@ -7,8 +7,10 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/redact"
@@ -22,6 +24,32 @@ type Tasks struct {
 	Store   Store
 	// Secrets lists values that are kept out of every task and packet, besides those that look like secrets.
 	Secrets []string
+	// NoBackoff makes a failed hop ready for its next attempt at once, as a test case wants.
+	NoBackoff bool
+}
+
+const defaultPageSize = 100
+
+// List returns a page of tasks, ordered by id. It leaves out the tasks inside other tasks.
+func (t *Tasks) List(ctx context.Context, f task.Filter) ([]task.Task, error) {
+	statuses := []string{"running", "waiting", "paused", "failed", "done", "cancelled"}
+	if f.Status != "" && !slices.Contains(statuses, string(f.Status)) {
+		unknown := value.Name{Text: string(f.Status)}.Unknown("status", statuses)
+		return nil, fmt.Errorf("%w request: %w", task.ErrInvalid, unknown)
+	}
+	records, err := t.Store.Tagged(ctx, TaskSpace, string(f.Status), f.After, cmp.Or(max(f.Limit, 0), defaultPageSize))
+	if err != nil {
+		return nil, err
+	}
+	tasks := make([]task.Task, len(records))
+	for i, record := range records {
+		s, err := t.decode(record)
+		if err != nil {
+			return nil, err
+		}
+		tasks[i] = s.view(nil)
+	}
+	return tasks, nil
 }
 
 // Task returns a task as it stands.

@@ -20,6 +20,8 @@ type write struct {
 	// base is the version of the task that the writer saw.
 	base   int
 	fields fieldMap
+	// person is the name in which the operator writes, if it gave one.
+	person string
 	// isReply is set for a hop's reply, which cannot conflict with what its own agent wrote during the hop.
 	isReply bool
 }
@@ -69,7 +71,12 @@ func (s *state) write(w write) (changed []string, err error) {
 	if problems := s.schemaProblems(w); problems != nil {
 		return nil, invalidFields(problems)
 	}
-	return s.apply(w), nil
+	if err := s.checkApprovalsAreCurrent(w); err != nil {
+		return nil, err
+	}
+	changed = s.apply(w)
+	s.recordApprovals(changed, w.person)
+	return changed, nil
 }
 
 // refusals returns why a write may not be made, field by field.

@@ -3,44 +3,70 @@ package store
 import (
 	"context"
 	"database/sql"
-	"fmt"
+	"database/sql/driver"
+	"errors"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 
 	"example.com/baton/harness/source"
 )
 
-const (
-	maxConnections = 8
-	heartbeat      = time.Second     // how often a lock's connection is checked
-	lockPatience   = 5 * time.Second // how long a check may take before the lock counts as lost
-)
+const maxConnections = 8
 
-// postgres holds each lock as an advisory lock on a connection of its own, so the server frees it
-// as soon as the holder's process ends.
-type postgres struct{ locks *sql.DB }
+// postgres keeps nothing in a session: no lock, no prepared statement, no setting and no LISTEN. So it also works
+// through a pooler that gives each transaction another connection, as PgBouncer does.
+type postgres struct{}
 
-func openPostgres(_ context.Context, url string) (*Store, error) {
+func openPostgres(_ context.Context, url string) (*sql.DB, dialect, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil { // The library's error may quote a password that it could not tell from the rest.
-		return nil, source.Pos{}.Errorf("its postgres:// URL cannot be read, or names a file that is missing").
+		return nil, nil, source.Pos{}.Errorf("its postgres:// URL cannot be read, or names a file that is missing").
 			WithFix("check its port and parameters, and percent-encode any of @ : / ? # %% in its password")
 	}
-	db, locks := stdlib.OpenDB(*config), stdlib.OpenDB(*config)
+	if config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
+	db := sql.OpenDB(boundedConnector{stdlib.GetConnector(*config)})
 	db.SetMaxOpenConns(maxConnections)
 	db.SetMaxIdleConns(maxConnections)
-	locks.SetMaxIdleConns(0) // a connection that may hold a lock is never used again
-	return &Store{db, postgres{locks}}, nil
+	return db, postgres{}, nil
+}
+
+// boundedConnector has PostgreSQL end any transaction that stands idle, River's included. A process that froze
+// in the middle of one would otherwise keep its rows locked, and nobody could take its task over.
+type boundedConnector struct{ driver.Connector }
+
+type boundedConn struct{ *stdlib.Conn }
+
+func (c boundedConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return boundedConn{conn.(*stdlib.Conn)}, nil
+}
+
+func (c boundedConn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
+	tx, err := c.Conn.BeginTx(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := c.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '5s'`, nil); err != nil {
+		return nil, errors.Join(err, tx.Rollback())
+	}
+	return tx, nil
 }
 
 func (postgres) migrations() []string {
 	return []string{createRecords, `
 		CREATE TABLE baton_texts (space TEXT, key TEXT, words TEXT, PRIMARY KEY (space, key),
 			terms tsvector GENERATED ALWAYS AS (to_tsvector('english', words)) STORED);
-		CREATE INDEX baton_search ON baton_texts USING gin (terms)`}
+		CREATE INDEX baton_search ON baton_texts USING gin (terms)`, createRuns}
 }
 
 func (postgres) search(words []string) (statement, query string) {
@@ -50,55 +76,37 @@ func (postgres) search(words []string) (statement, query string) {
 		strings.Join(words, " | ")
 }
 
-func (p postgres) lock(ctx context.Context, name string, wait bool, work func(context.Context) error) error {
-	conn, err := p.locks.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
+func (postgres) now() string { return `(extract(epoch FROM clock_timestamp()) * 1000)::bigint` }
 
-	const key = `(hashtextextended('baton/' || current_schema() || '/' || $1, 0))`
-	take := `SELECT pg_try_advisory_lock` + key
-	if wait {
-		take = `SELECT true FROM pg_advisory_lock` + key
-	}
-	var held bool
-	if err := conn.QueryRowContext(ctx, take, name).Scan(&held); err != nil {
-		return err
-	}
-	if !held {
-		return ErrLocked
-	}
+func (postgres) riverDriver(db *sql.DB) riverdriver.Driver[*sql.Tx] { return riverdatabasesql.New(db) }
 
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	go func() { stop(watch(ctx, conn)) }()
-	err = work(ctx)
-	// Closing frees the lock too, but only a moment after this function has returned.
-	_ = check(ctx, conn, `SELECT pg_advisory_unlock_all()`)
-	return err
-}
+func (postgres) pollInterval() time.Duration { return 200 * time.Millisecond }
 
-// watch returns when ctx ends or the connection fails.
-func watch(ctx context.Context, conn *sql.Conn) error {
+// withSchemaLock does not wait for the lock inside a transaction, which could take the last connection of a
+// pooler from the process that holds the lock.
+func (postgres) withSchemaLock(ctx context.Context, db *sql.DB, work func() error) error {
 	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(heartbeat):
-			if err := check(ctx, conn, `SELECT 1`); err != nil {
-				return fmt.Errorf("lost the connection that held the lock: %w", err)
-			}
+		held, err := tryWithSchemaLock(ctx, db, work)
+		if held || err != nil {
+			return err
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 
-// check runs a statement even after ctx has ended: cutting it short would drop the lock early.
-func check(ctx context.Context, conn *sql.Conn, statement string) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lockPatience)
-	defer cancel()
-	_, err := conn.ExecContext(ctx, statement)
-	return err
+// tryWithSchemaLock holds the lock in a transaction that does nothing else, as River's migrations each need their own.
+func tryWithSchemaLock(ctx context.Context, db *sql.DB, work func() error) (held bool, err error) {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return false, err
+	}
+	defer tx.Rollback() //nolint:errcheck // It only frees the lock.
+	if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '60s'`); err != nil {
+		return false, err
+	}
+	const take = `SELECT pg_try_advisory_xact_lock(hashtextextended('baton/' || current_schema() || '/schema', 0))`
+	if err := tx.QueryRowContext(ctx, take).Scan(&held); err != nil || !held {
+		return false, err
+	}
+	return true, work()
 }
-
-func (p postgres) close() error { return p.locks.Close() }

@@ -2,10 +2,8 @@ package store
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -14,37 +12,51 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+	_ "modernc.org/sqlite" // This registers the driver.
 )
 
-// sqlite keeps its locks as empty files in a folder beside the database.
-type sqlite struct{ locks string }
+// sqlite keeps the lock on its schema as an empty file beside the database.
+type sqlite struct{ lockFile string }
 
-func openSQLite(ctx context.Context, path string) (*Store, error) {
-	locks := path + "-locks"
-	if err := os.MkdirAll(locks, 0o700); err != nil {
-		return nil, err
+func openSQLite(ctx context.Context, path string) (*sql.DB, dialect, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, nil, err
 	}
-	// The file holds the key that signs tokens, so only its owner may read it. It is closed before
-	// anyone else opens it, since closing a file drops all of this process's locks on it.
-	err := sqlite{locks}.lock(ctx, "schema", true, func(context.Context) error {
-		file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
-		if err != nil {
-			return err
-		}
-		return file.Close()
-	})
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, err
-	}
+	d := sqlite{lockFile: path + "-lock"}
 	// FULL makes a commit outlast a power cut, and not only the process.
 	const options = "?_busy_timeout=30000&_journal_mode=WAL&_synchronous=FULL&_txlock=immediate"
 	db, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+options)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	db.SetMaxOpenConns(1) // goroutines queue here, and not in SQLite's sleep-and-retry loop
-	return &Store{db, sqlite{locks}}, nil
+	// Goroutines queue here, and not in SQLite's loop of sleeping and trying again. River asks for this too.
+	db.SetMaxOpenConns(1)
+	// The first connection to a new file switches it to WAL, which fails if another does so at the same time.
+	err = d.withSchemaLock(ctx, db, func() error {
+		if err := createPrivateFile(path); err != nil {
+			return err
+		}
+		return db.PingContext(ctx)
+	})
+	if err != nil {
+		return nil, nil, errors.Join(err, db.Close())
+	}
+	return db, d, nil
+}
+
+// createPrivateFile makes a file that only its owner may read, since a store holds the key that signs tokens.
+// It never opens one that exists, because closing a file drops all of this process's locks on it.
+func createPrivateFile(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
 func (sqlite) migrations() []string {
@@ -54,7 +66,7 @@ func (sqlite) migrations() []string {
 		CREATE TRIGGER baton_text_added AFTER INSERT ON baton_texts
 			BEGIN INSERT INTO baton_search (rowid, words) VALUES (new.id, new.words); END;
 		CREATE TRIGGER baton_text_changed AFTER UPDATE ON baton_texts
-			BEGIN UPDATE baton_search SET words = new.words WHERE rowid = new.id; END`}
+			BEGIN UPDATE baton_search SET words = new.words WHERE rowid = new.id; END`, createRuns}
 }
 
 func (sqlite) search(words []string) (statement, query string) {
@@ -64,20 +76,18 @@ func (sqlite) search(words []string) (statement, query string) {
 		`"` + strings.Join(words, `" OR "`) + `"`
 }
 
-func (s sqlite) lock(ctx context.Context, name string, wait bool, work func(context.Context) error) error {
-	file := flock.New(filepath.Join(s.locks, fmt.Sprintf("%.16x", sha256.Sum256([]byte(name)))))
+func (sqlite) now() string { return `CAST(unixepoch('subsec') * 1000 AS INTEGER)` }
+
+func (sqlite) riverDriver(db *sql.DB) riverdriver.Driver[*sql.Tx] { return riversqlite.New(db) }
+
+// pollInterval can be long, because River's SQLite driver learns of new jobs by reading a table of notifications.
+func (sqlite) pollInterval() time.Duration { return time.Second }
+
+func (s sqlite) withSchemaLock(ctx context.Context, _ *sql.DB, work func() error) error {
+	file := flock.New(s.lockFile)
 	defer file.Close()
-	held, err := file.TryLock()
-	if err == nil && !held && wait {
-		held, err = file.TryLockContext(ctx, 5*time.Millisecond)
-	}
-	if err != nil {
+	if _, err := file.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		return err
 	}
-	if !held {
-		return ErrLocked
-	}
-	return work(ctx)
+	return work()
 }
-
-func (sqlite) close() error { return nil }

@@ -1,8 +1,8 @@
-// Package store keeps versioned records in SQLite or PostgreSQL.
+// Package store keeps tasks, and the queue of those that have a hop to make, in SQLite or PostgreSQL.
 //
-// It knows nothing of tasks. It offers three things: writes that take effect together and only on
-// the version that the writer saw, locks that end with the process that holds them, and ranked
-// search. Start at [Open].
+// It offers four things: writes that take effect together and only on the version that the writer saw, a River
+// job that is queued in the same transaction as such a write, a lease on running a task, and ranked search.
+// Start at [Open].
 package store
 
 import (
@@ -12,6 +12,10 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
 
 	"example.com/baton/harness/internal/workflow"
 	"example.com/baton/harness/relay/task"
@@ -19,13 +23,12 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// ErrLocked says that a lock is held elsewhere.
-var ErrLocked = errors.New("the lock is held elsewhere")
-
 // Store is one database. It is safe for many goroutines and many processes.
 type Store struct {
-	db *sql.DB
 	dialect
+	db *sql.DB
+	// queue only adds and removes jobs. [Store.NewWorker] returns a client that works them.
+	queue *river.Client[*sql.Tx]
 }
 
 // dialect is all that differs between the databases.
@@ -34,9 +37,13 @@ type dialect interface {
 	migrations() []string
 	// search returns a statement over (space, query, limit), and the query that matches any of the words.
 	search(words []string) (statement, query string)
-	// lock calls work while it holds the named lock. Without wait, a taken lock gives ErrLocked.
-	lock(ctx context.Context, name string, wait bool, work func(context.Context) error) error
-	close() error
+	// now returns an expression for the database's clock, in milliseconds.
+	now() string
+	riverDriver(db *sql.DB) riverdriver.Driver[*sql.Tx]
+	// pollInterval is how often an idle worker looks for a job.
+	pollInterval() time.Duration
+	// withSchemaLock calls work while no other process may change the schema.
+	withSchemaLock(ctx context.Context, db *sql.DB, work func() error) error
 }
 
 // Record is one stored value.
@@ -54,14 +61,17 @@ func Open(ctx context.Context, address string) (*Store, error) {
 		return nil, source.Pos{}.Errorf("the task store's address is a database's, in a form that Baton does not read").
 			WithFix("write postgres://USER:PASSWORD@HOST/DATABASE, or the path of a SQLite file, such as ./tasks.db")
 	}
-	s, err := open(ctx, address)
-	if err == nil {
-		if err = s.lock(ctx, "schema", true, s.migrate); err != nil {
-			err = errors.Join(err, s.Close())
-		}
-	}
+	db, dialect, err := open(ctx, address)
 	if err != nil {
 		return nil, fmt.Errorf("open the task store: %w", err)
+	}
+	s := &Store{dialect: dialect, db: db}
+	s.queue, err = river.NewClient(s.riverDriver(db), &river.Config{})
+	if err == nil {
+		err = s.migrate(ctx)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open the task store: %w", errors.Join(err, s.Close()))
 	}
 	return s, nil
 }
@@ -84,12 +94,11 @@ func isOtherAddress(address string) bool {
 }
 
 // Close releases the database.
-func (s *Store) Close() error { return errors.Join(s.db.Close(), s.close()) }
+func (s *Store) Close() error { return s.db.Close() }
 
-// Lock calls work while nobody else, in any process, holds the lock of that name. It does not wait:
-// a taken lock gives [ErrLocked]. If the lock is lost, work's context ends.
-func (s *Store) Lock(ctx context.Context, name string, work func(context.Context) error) error {
-	return s.lock(ctx, name, false, work)
+// Ping returns an error unless the database answers a query.
+func (s *Store) Ping(ctx context.Context) error {
+	return s.db.QueryRowContext(ctx, selectVersion).Scan(new(int))
 }
 
 // Get returns one record, or [task.ErrNotFound].
@@ -109,27 +118,44 @@ func (s *Store) List(ctx context.Context, space string) ([]Record, error) {
 	return s.query(ctx, selectRecords+`WHERE space = $1 ORDER BY key`, space)
 }
 
-// Tagged returns the keys, in order, of the records of a space that have a tag.
-func (s *Store) Tagged(ctx context.Context, space, tag string) (keys []string, err error) {
-	const statement = `SELECT space, key, 0, tag, '' FROM baton_records WHERE space = $1 AND tag = $2 ORDER BY key`
-	found, err := s.query(ctx, statement, space, tag)
-	for _, r := range found {
-		keys = append(keys, r.Key)
+// Tagged returns the first records of a space, by key, that come after a key and have a tag. The empty tag
+// stands for any.
+func (s *Store) Tagged(ctx context.Context, space, tag, after string, limit int) ([]Record, error) {
+	hasTag := `tag = $2`
+	if tag == "" {
+		hasTag = `tag <> $2`
 	}
-	return keys, err
+	statement := selectRecords + `WHERE space = $1 AND ` + hasTag + ` AND key > $3 ORDER BY key LIMIT $4`
+	return s.query(ctx, statement, space, tag, after, limit)
+}
+
+// Tag returns the tag of a record without reading its body.
+func (s *Store) Tag(ctx context.Context, space, key string) (tag string, err error) {
+	const statement = `SELECT tag FROM baton_records WHERE space = $1 AND key = $2`
+	err = s.db.QueryRowContext(ctx, statement, space, key).Scan(&tag)
+	return tag, err
 }
 
 // Put writes all the records durably, or none. If one of them is no longer at its Version, the
 // error is [workflow.ErrStale].
 func (s *Store) Put(ctx context.Context, records ...Record) error {
-	return s.transact(ctx, func(tx *sql.Tx) error {
-		for _, r := range records {
-			if err := put(ctx, tx, r); err != nil {
+	return s.transact(ctx, func(tx *sql.Tx) error { return s.putAll(ctx, tx, records) })
+}
+
+// putAll queues a task's run before it writes the task. Every transaction so locks a task's row in baton_runs
+// before its record, which rules out a deadlock.
+func (s *Store) putAll(ctx context.Context, tx *sql.Tx, records []Record) error {
+	for _, r := range records {
+		if r.NeedsRun {
+			if err := s.enqueue(ctx, tx, r.Key, normalPriority); err != nil {
 				return err
 			}
 		}
-		return nil
-	})
+		if err := put(ctx, tx, r); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func put(ctx context.Context, tx *sql.Tx, r Record) error {
@@ -139,19 +165,31 @@ func put(ctx context.Context, tx *sql.Tx, r Record) error {
 		statement = `INSERT INTO baton_records (space, key, version, tag, body)
 			VALUES ($1, $2, $3 + 1, $4, $5) ON CONFLICT DO NOTHING`
 	}
-	result, err := tx.ExecContext(ctx, statement, r.Space, r.Key, r.Version, r.Tag, string(r.Body))
-	if err != nil {
-		return err
-	}
-	switch written, err := result.RowsAffected(); {
+	written, err := changesRow(ctx, tx, statement, r.Space, r.Key, r.Version, r.Tag, string(r.Body))
+	switch {
 	case err != nil:
 		return err
-	case written == 0:
+	case !written:
 		return workflow.ErrStale
 	case r.Text != "":
 		return index(ctx, tx, r)
 	}
 	return nil
+}
+
+// executor is a database or a transaction.
+type executor interface {
+	ExecContext(ctx context.Context, statement string, args ...any) (sql.Result, error)
+}
+
+// changesRow runs a statement, and reports whether it changed any row.
+func changesRow(ctx context.Context, db executor, statement string, args ...any) (bool, error) {
+	result, err := db.ExecContext(ctx, statement, args...)
+	if err != nil {
+		return false, err
+	}
+	rows, err := result.RowsAffected()
+	return rows > 0, err
 }
 
 const selectRecords = `SELECT space, key, version, tag, body FROM baton_records `
@@ -179,38 +217,8 @@ func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
 		return err
 	}
 	if err := work(tx); err != nil {
-		_ = tx.Rollback() // the first error says more
+		_ = tx.Rollback() // The first error says more.
 		return err
 	}
 	return tx.Commit()
 }
-
-func (s *Store) migrate(ctx context.Context) error {
-	return s.transact(ctx, func(tx *sql.Tx) error {
-		const create = `CREATE TABLE IF NOT EXISTS baton_schema (version INTEGER PRIMARY KEY)`
-		if _, err := tx.ExecContext(ctx, create); err != nil {
-			return err
-		}
-		var version int
-		if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM baton_schema`).Scan(&version); err != nil {
-			return err
-		}
-		steps := s.migrations()
-		if version > len(steps) {
-			return fmt.Errorf("its schema has version %d, and this Baton knows up to %d; upgrade Baton",
-				version, len(steps))
-		}
-		for ; version < len(steps); version++ {
-			step := fmt.Sprintf("%s; INSERT INTO baton_schema VALUES (%d)", steps[version], version+1)
-			if _, err := tx.ExecContext(ctx, step); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-const createRecords = `CREATE TABLE baton_records (
-		space TEXT NOT NULL, key TEXT NOT NULL, version BIGINT NOT NULL, tag TEXT NOT NULL, body TEXT NOT NULL,
-		PRIMARY KEY (space, key));
-	CREATE INDEX baton_records_by_tag ON baton_records (space, tag, key)`

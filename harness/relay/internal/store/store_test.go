@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"errors"
 	"os"
 	"slices"
@@ -58,8 +57,9 @@ func TestAStaleRecordSpoilsTheWholeWrite(t *testing.T) {
 		must(t, s.Put(ctx, Record{Space: "s", Key: "c"}, Record{Space: "other", Key: "d", Tag: "open"}))
 		found, err := s.List(ctx, "s")
 		wantKeys(t, found, err, "a", "c")
-		if keys, err := s.Tagged(ctx, "s", "open"); !slices.Equal(keys, []string{"a"}) {
-			t.Errorf("the tag found %q (%v)", keys, err)
+		for _, tag := range []string{"open", ""} {
+			found, err = s.Tagged(ctx, "s", tag, "", 10)
+			wantKeys(t, found, err, "a")
 		}
 	})
 }
@@ -118,53 +118,12 @@ func TestSearchRanksAndStems(t *testing.T) {
 	})
 }
 
-func TestALockHasOneHolder(t *testing.T) {
+func TestANewerSchemaIsRefused(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, address string) {
-		first, second := open(t, address), open(t, address)
-		idle := func(context.Context) error { return nil }
-		must(t, first.Lock(t.Context(), "a", func(ctx context.Context) error {
-			for _, s := range []*Store{first, second} {
-				if err := s.Lock(ctx, "a", idle); !errors.Is(err, ErrLocked) {
-					t.Errorf("a second holder got %v", err)
-				}
-			}
-			return second.Lock(ctx, "b", idle)
-		}))
-		must(t, second.Lock(t.Context(), "a", idle))
-	})
-}
-
-func TestALostConnectionEndsTheWorkUnderItsLock(t *testing.T) {
-	s := open(t, storetest.Postgres(t))
-	err := s.Lock(t.Context(), "a", func(ctx context.Context) error {
-		_, err := s.db.ExecContext(ctx, `SELECT pg_terminate_backend(pid)
-			FROM pg_locks JOIN pg_stat_activity USING (pid)
-			WHERE locktype = 'advisory' AND application_name = current_setting('application_name')`)
-		must(t, err)
-		<-ctx.Done()
-		return context.Cause(ctx)
-	})
-	if err == nil || !strings.Contains(err.Error(), "lost the connection") {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestSchemaVersions(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, address string) {
-		old, ctx := open(t, address), t.Context()
-		must(t, old.Put(ctx, Record{Space: "s", Key: "kept"}))
-		undo := `DROP TABLE baton_texts; DROP TABLE IF EXISTS baton_search; DELETE FROM baton_schema WHERE version = 2`
-		_, err := old.db.ExecContext(ctx, undo)
-		must(t, err)
-
 		s := open(t, address)
-		must(t, s.Put(ctx, Record{Space: "s", Key: "kept", Version: 1, Text: "upgraded"}))
-		found, err := s.Search(ctx, "s", "upgraded", 1)
-		wantKeys(t, found, err, "kept")
-
-		_, err = s.db.ExecContext(ctx, `INSERT INTO baton_schema VALUES (3)`)
+		_, err := s.db.ExecContext(t.Context(), `INSERT INTO baton_schema VALUES ($1)`, len(s.migrations())+1)
 		must(t, err)
-		if _, err := Open(ctx, address); err == nil || !strings.Contains(err.Error(), "upgrade Baton") {
+		if _, err := Open(t.Context(), address); err == nil || !strings.Contains(err.Error(), "upgrade Baton") {
 			t.Errorf("a newer schema gave %v", err)
 		}
 	})

@@ -10,47 +10,56 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // the driver
+	_ "github.com/jackc/pgx/v5/stdlib" // This registers the driver.
 )
 
-// Each runs test once on SQLite and once on PostgreSQL, with the address of an empty store.
+// The variables that hold the URL of a PostgreSQL server, and of a PgBouncer in transaction mode in front of it.
+const (
+	postgresEnv  = "BATON_TEST_POSTGRES"
+	pgBouncerEnv = "BATON_TEST_PGBOUNCER"
+)
+
+// Each runs test on SQLite, on PostgreSQL and through PgBouncer, each time with the address of an empty store.
 func Each(t *testing.T, test func(t *testing.T, address string)) {
 	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)) })
-	t.Run("postgres", func(t *testing.T) { test(t, Postgres(t)) })
+	EachPostgres(t, test)
+}
+
+// EachPostgres is [Each] without SQLite. It skips a server whose variable is not set.
+func EachPostgres(t *testing.T, test func(t *testing.T, address string)) {
+	t.Run("postgres", func(t *testing.T) { test(t, newDatabase(t, postgresEnv)) })
+	t.Run("pgbouncer", func(t *testing.T) { test(t, newDatabase(t, pgBouncerEnv)) })
 }
 
 // SQLite returns the path of a file that does not exist yet.
 func SQLite(tb testing.TB) string { return filepath.Join(tb.TempDir(), "tasks #1.db") }
 
-// Postgres returns the URL of an empty schema on the server that BATON_TEST_POSTGRES names. Without
-// that variable it skips the test.
-func Postgres(tb testing.TB) string {
+// newDatabase makes an empty database, and returns its URL on the server that a variable names.
+func newDatabase(tb testing.TB, variable string) string {
 	tb.Helper()
-	server := os.Getenv("BATON_TEST_POSTGRES")
-	if server == "" {
-		tb.Skip("BATON_TEST_POSTGRES names no server; ci/checks/postgres starts one")
+	if os.Getenv(variable) == "" {
+		tb.Skip(variable + " names no server; ci/checks/postgres starts one")
 	}
-	address, err := url.Parse(server)
+	address, err := url.Parse(os.Getenv(variable))
 	if err != nil {
 		tb.Fatal(err)
 	}
-	exec := func(statement string) {
-		db, err := sql.Open("pgx", server)
-		if err != nil {
-			tb.Fatal(err)
-		}
-		defer db.Close()
-		if _, err := db.Exec(statement); err != nil {
-			tb.Fatal(err)
-		}
-	}
-	schema := "test_" + strings.ToLower(rand.Text())
-	exec("CREATE SCHEMA " + schema)
-	tb.Cleanup(func() { exec("DROP SCHEMA " + schema + " CASCADE") })
-
-	query := address.Query()
-	query.Set("search_path", schema)
-	query.Set("application_name", schema)
-	address.RawQuery = query.Encode()
+	name := "test_" + strings.ToLower(rand.Text())
+	Exec(tb, os.Getenv(postgresEnv), "CREATE DATABASE "+name)
+	tb.Cleanup(func() { Exec(tb, os.Getenv(postgresEnv), "DROP DATABASE "+name+" WITH (FORCE)") })
+	address.Path = "/" + name
 	return address.String()
+}
+
+// Exec runs statements on the PostgreSQL database at a URL.
+func Exec(tb testing.TB, address, statements string) {
+	tb.Helper()
+	db, err := sql.Open("pgx", address)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer db.Close()
+	if _, err := db.Exec(statements); err != nil {
+		tb.Fatal(err)
+	}
 }
