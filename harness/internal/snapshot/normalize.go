@@ -26,12 +26,15 @@ type normalizer struct {
 
 // message normalizes a handoff or a reply.
 func (n normalizer) message(v any) any {
-	prose := value.PlacesOf(v, n.Contract.Prose...)
-	volatile := value.PlacesOf(v, n.Contract.Volatile...)
+	prose := placesIn(v, n.Contract.Prose)
+	volatile := placesIn(v, n.Contract.Volatile)
 	out := value.Map(v, func(at value.Loc, v any) (any, bool) {
+		text, isText := v.(string)
 		switch {
 		case volatile.Has(at) && v != nil:
 			return mintedMark, true
+		case prose.Has(at) && isText && value.Blank(text): // A text that has become empty is no rewording.
+			return "", true
 		case prose.Has(at):
 			return "<" + value.TypeOf(v) + ">", true
 		}
@@ -39,6 +42,17 @@ func (n normalizer) message(v any) any {
 	})
 	return sortLists(out, n.Contract.Unordered)
 }
+
+// placesIn returns the places that the paths name in a handoff or a reply. The path $ names only a message that
+// is one text. A contract needs it for a plain handoff, and it must not excuse all the fields of the reply.
+func placesIn(message any, paths []value.Path) value.Places {
+	if _, isText := message.(string); !isText {
+		paths = slices.DeleteFunc(slices.Clone(paths), isWhole)
+	}
+	return value.PlacesOf(message, paths...)
+}
+
+func isWhole(path value.Path) bool { return path.String() == "$" }
 
 // write normalizes the request of a write. isFree may name further texts whose wording does not count.
 func (n normalizer) write(w Write, isFree func(field, text string) bool) any {
@@ -83,15 +97,14 @@ func (n normalizer) result(w Write) any {
 		}
 		return text, isText
 	})
+	if slices.ContainsFunc(varying, isWhole) {
+		return mintedMark // The contract names the whole tool.
+	}
 	n.Contract = &project.Contract{
 		Prose: pathsInCall(w.Op, n.Contract.Prose), Volatile: pathsInCall(w.Op, n.Contract.Volatile),
 		Unordered: pathsInCall(w.Op, n.Contract.Unordered),
 	}
-	normal := n.message(map[string]any{"result": result})
-	if inner := (value.Loc{"result"}).In(normal); inner != nil {
-		return inner
-	}
-	return normal // The contract names the whole tool.
+	return value.Loc{"result"}.In(n.message(map[string]any{"result": result}))
 }
 
 // leaf returns a text or a number with a mark in place of each part that is new on every run.

@@ -64,6 +64,30 @@ func TestWhatDiffersInAWrite(t *testing.T) {
 	}
 }
 
+func TestWhatProseExcusesInAHandoffAndAReply(t *testing.T) {
+	contract := &project.Contract{Prose: value.MustPaths("$", "note")}
+	of := func(handoff, reply string) *snapshot.Snapshot {
+		fields := tracetest.Value(reply)
+		return &snapshot.Snapshot{Handoff: tracetest.Value(handoff), Reply: &snapshot.Reply{Fields: fields}}
+	}
+	const text, fields = "Please refund it.", `{"method": "card", "note": "It is paid."}`
+	for _, row := range []struct {
+		name, handoff, reply string
+		same                 bool
+	}{
+		{"a reworded plain handoff", "Refund it, please.", fields, true},
+		{"a reworded field of the reply", text, `{"method": "card", "note": "We paid."}`, true},
+		{"another field of the reply", text, `{"method": "cheque", "note": "It is paid."}`, false},
+		{"a field that has become empty", text, `{"method": "card", "note": " "}`, false},
+		{"a handoff that has become empty", `""`, fields, false},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			diff := snapshot.Between(nil, contract, of(text, fields), of(row.handoff, row.reply))
+			NewWithT(t).Expect(diff.IsEmpty()).To(Equal(row.same))
+		})
+	}
+}
+
 func TestWhichTimesFollowTheClock(t *testing.T) {
 	// The golden was recorded in a zone one hour east of the run's.
 	recording := time.Date(2027, 3, 1, 11, 20, 30, 0, time.FixedZone("", 3600))
