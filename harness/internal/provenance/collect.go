@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
@@ -122,10 +123,32 @@ func (c collector) fromReply(d *trace.Delivery, h *trace.Handoff) {
 		})
 	}
 	if h.Probe.Kind == trace.RemoveID && h.Probe.Removed != nil {
-		const shortest = 3 // A shorter id turns up in any text by chance.
-		for _, id := range h.Probe.Removed.Values {
-			if len(id) >= shortest && hasToken(d.Reply, id) && counts(id) {
-				c.add(id, "", true)
+		c.fromReplyWithout(d.Reply, h.Probe.Removed, counts)
+	}
+}
+
+// fromReplyWithout notes what may fill the place of a removed id, even with no noun in front of it, as in "Is it
+// 50041?": that id itself, another record of its kind, or any UUID in prose where the id was one.
+func (c collector) fromReplyWithout(answer any, removed *trace.Removal, counts func(id string) bool) {
+	const shortest = 3 // A shorter id turns up in any text by chance.
+	for _, id := range removed.Values {
+		if len(id) >= shortest && hasToken(answer, id) && counts(id) {
+			c.add(id, "", true)
+		}
+	}
+	i := slices.IndexFunc(c.context.Contract.IDs, func(id project.ID) bool { return id.Path.String() == removed.Path })
+	if i < 0 {
+		return
+	}
+	kind, wasUUID := naming.Kind(c.context.Contract.IDs[i].Field()), slices.ContainsFunc(removed.Values, naming.IsUUID)
+	for _, text := range value.Texts(answer) {
+		for token := range strings.FieldsFuncSeq(text, endsID) {
+			switch {
+			// Among numbers of three digits, an amount too often equals an id.
+			case len(token) > shortest && c.context.Records.ofKind[kindAndID{kind, token}] && counts(token):
+				c.add(token, kind, true)
+			case wasUUID && token != text && naming.IsUUID(token) && counts(token):
+				c.add(token, "", true)
 			}
 		}
 	}

@@ -20,6 +20,8 @@ func invented(t *trace.Trace) string {
 	data := map[string]map[string][]any{"shop": {
 		"/people": {map[string]any{"id": "4711"}},
 		"/orders": {map[string]any{"id": "ord_41"}},
+		"/trips":  {map[string]any{"id": "7KQ2ZD"}},
+		"/carts":  {map[string]any{"id": "11111111-2222-4333-8444-555555555555"}},
 	}}
 	p := &project.Project{Agents: map[string]*project.Agent{"b": {Knows: []string{"wh_1"}}}}
 	analysis := provenance.Analyze(t, provenance.Context{
@@ -56,6 +58,17 @@ func TestWhatIsASource(t *testing.T) {
 		{"a seeded shape in a text", `b write shop.note {"text": "See ord_77."}`, "ord_77"},
 		{"an irregular plural's kind in a reply", `b reply {"person_id": 9999}`, "9999"},
 		{"a kind that nobody holds in a reply", `b reply {"run_id": 9999}`, ""},
+		{"a number in a field that is named for its kind", `b write shop.pay {"person": 9999}`, "9999"},
+		{"such a number with a source", `b given {"person": 9999}` + "\n" + `b write shop.pay {"person": 9999}`, ""},
+		{"a count of that kind", `b write shop.book {"people": 120}`, ""},
+		{"a UUID in a field that is named for its kind",
+			`b write shop.pay {"cart": "99999999-2222-4333-8444-555555555555"}`, "99999999-2222-4333-8444-555555555555"},
+		{"a short number after a numbered kind", "b reply Ask person 47 about it.", "47"},
+		{"a number like a year after a numbered kind", "b reply Ask person 2047 about it.", "2047"},
+		{"a count after a numbered kind", "b reply We give each person 2 towels.", ""},
+		{"a short number after another kind", "b reply See order 47 for that.", ""},
+		{"capitals as long as the codes of the kind", "b reply See trip XKJHGF for that.", "XKJHGF"},
+		{"capitals of another length", "b reply See trip DETAILS for that.", ""},
 		{"what prose calls an id", "b reply Your case number is C-5521.", "C-5521"},
 		{"a number from a field that labels", `b given {"case_number": 5521}` + "\nb reply The case number is 5521.",
 			""},

@@ -22,6 +22,7 @@ type Recognizer struct {
 	shapes   map[string]shape // by prefix; nil until it is needed
 	prefixes []string         // the keys of shapes, sorted
 	kinds    map[string]bool
+	forms    formSet
 }
 
 // Mention is one id within a value.
@@ -61,7 +62,8 @@ func (r *Recognizer) learn() {
 	if r.shapes != nil {
 		return
 	}
-	r.shapes, r.kinds = map[string]shape{}, map[string]bool{}
+	r.shapes, r.kinds, r.forms = map[string]shape{}, map[string]bool{}, formSet{}
+	maps.Copy(r.forms, r.context.Records.forms)
 	maps.Copy(r.shapes, r.context.Records.shapes)
 	maps.Copy(r.kinds, r.context.Records.kinds)
 	for _, id := range r.context.Contract.IDs {
@@ -69,6 +71,7 @@ func (r *Recognizer) learn() {
 		for _, h := range r.trace.Handoffs {
 			for _, held := range RequiredValues(h, id) {
 				learnShape(r.shapes, held)
+				r.forms.learn(naming.Kind(id.Field()), held)
 			}
 		}
 	}
@@ -104,7 +107,11 @@ func (r *Recognizer) IsIDField(field string) bool {
 // IsRecordKey reports whether a field identifies the records of one of the mocks' collections.
 func (r *Recognizer) IsRecordKey(field string) bool { return r.context.Records.keyFields[field] }
 
-func (r *Recognizer) isKey(field string) bool { return r.IsIDField(field) || r.IsRecordKey(field) }
+// isKey reports whether a number in a field may be an id.
+func (r *Recognizer) isKey(field string) bool {
+	r.learn()
+	return r.IsIDField(field) || r.IsRecordKey(field) || r.forms.isNumbered(field)
+}
 
 // comparisons are the keys under which a filter gives a field's value, as in {"order_id": {"eq": 7}}.
 var comparisons = []any{"eq", "$eq", "equals", "value"}
@@ -116,7 +123,7 @@ func (r *Recognizer) Each(v any, visit func(Mention)) {
 		if n := len(at); n > 1 && slices.Contains(comparisons, at[n-1]) && r.IsIDField(at[:n-1].Field()) {
 			at = at[:n-1]
 		}
-		if r.IsIDField(at.Field()) {
+		if r.IsIDField(at.Field()) || r.forms.isReference(at.Field(), text) {
 			visit(Mention{ID: text, At: at})
 			return
 		}
@@ -181,6 +188,11 @@ func (r *Recognizer) eachInProse(v any, visit func(reply.NamedID)) {
 		for _, named := range reply.NamedIDs(text) {
 			// A word in capitals may be anything, so after a bare noun only a token with a digit counts.
 			if named.Explicit || r.kinds[named.Kind] && strings.ContainsAny(named.ID, digits) {
+				visit(named)
+			}
+		}
+		if len(r.forms) > 0 {
+			for _, named := range reply.AfterNouns(text, r.forms.fits) {
 				visit(named)
 			}
 		}

@@ -12,11 +12,15 @@ import (
 // only read it.
 type Records struct {
 	shapes    map[string]shape // of the ids, by prefix
+	forms     formSet          // of the ids that have no prefix
 	kinds     map[string]bool  // of the ids, by the names of their fields and collections
 	keyFields map[string]bool  // the fields that identify a collection's records
 	ids       map[string]bool
+	ofKind    map[kindAndID]bool
 	stamps    map[string]bool // the UUIDs and timestamps, none of which an agent minted
 }
+
+type kindAndID struct{ kind, id string }
 
 // NewRecords studies records that are given by API and collection. keyOf names a collection's id field.
 func NewRecords(
@@ -24,7 +28,7 @@ func NewRecords(
 ) *Records {
 	r := &Records{
 		shapes: map[string]shape{}, kinds: map[string]bool{}, keyFields: map[string]bool{},
-		ids: map[string]bool{}, stamps: map[string]bool{},
+		ids: map[string]bool{}, stamps: map[string]bool{}, forms: formSet{}, ofKind: map[kindAndID]bool{},
 	}
 	for api, collections := range data {
 		for collection, records := range collections {
@@ -37,23 +41,33 @@ func NewRecords(
 
 func (r *Records) add(p *project.Project, collection, key string, records []any) {
 	r.keyFields[key] = true
+	ownKind := naming.Kind(path.Base(collection))
 	if len(records) > 0 {
-		r.kinds[naming.Kind(path.Base(collection))] = true
+		r.kinds[ownKind] = true
 	}
-	idFields := map[string]bool{}
+	kindOfField := map[string]string{}
 	value.Scalars(records, func(at value.Loc, text string) {
 		field := at.Field()
 		if isOwnKey := field == key && len(at) == 2; isOwnKey || p.IsIDField(field) {
 			r.ids[text] = true
-			idFields[field] = true
 			learnShape(r.shapes, text)
+			kind, known := kindOfField[field]
+			if !known {
+				kind = naming.Kind(field)
+				kindOfField[field] = kind
+			}
+			if isOwnKey {
+				kind = ownKind
+			}
+			r.forms.learn(kind, text)
+			r.ofKind[kindAndID{kind, text}] = true
 		}
 		for _, stamp := range StampsIn(field, text) {
 			r.stamps[stamp] = true
 		}
 	})
-	for field := range idFields {
-		r.kinds[naming.Kind(field)] = true
+	for _, kind := range kindOfField {
+		r.kinds[kind] = true
 	}
 }
 

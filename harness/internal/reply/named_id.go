@@ -258,3 +258,32 @@ func LooksLikeID(token string) bool {
 	lower := strings.ToLower(token)
 	return len(token) >= minLetterID && isCapitals && !placeholderWords[lower] && !strings.Contains(lower, "xxx")
 }
+
+// AfterNouns returns the tokens that stand right after a noun, and that [NamedIDs] leaves out because nothing
+// shows them to be ids: "order 42", "invoice 2043" and "booking XKJHGF". The caller knows what the ids of each kind
+// look like, and says through fits which of them count.
+func AfterNouns(text string, fits func(kind, token string) bool) (found []NamedID) {
+	if !mayNameID(text) {
+		return nil
+	}
+	tokens := tokenList(proseTokens(text))
+	for i := 1; i < len(tokens); i++ {
+		token, next := tokens[i].text, tokens.at(i+1)
+		isCode := isProseWord(token) && tokens.isID(i)
+		// A small number may count what follows it, or number the items of a list.
+		isCount := tokens.isQuantity(i) || naming.Singular(next) != next && !finiteVerbs[next] || next == "more"
+		isNumber := value.AllDigits(token) && !tokens.isID(i) && !isCount && next != ":"
+		if !isCode && !isNumber || tokens.nounAt(i-1) == "" {
+			continue
+		}
+		kind := naming.Kind(tokens.at(i - 1))
+		if !fits(kind, token) {
+			continue
+		}
+		found = append(found, NamedID{Kind: kind, ID: token})
+		if next == "or" && i+2 < len(tokens) && fits(kind, tokens[i+2].text) && !tokens.isQuantity(i+2) {
+			found = append(found, NamedID{Kind: kind, ID: tokens[i+2].text})
+		}
+	}
+	return found
+}
