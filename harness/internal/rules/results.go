@@ -115,7 +115,7 @@ func otherRecordIn(h *handoff, c trace.CallAt, record wantedRecord) string {
 	holdsOwn := func(v any) bool {
 		return slices.ContainsFunc(record.ids, func(id string) bool { return value.Contains(v, id) })
 	}
-	isWritten := slices.ContainsFunc(record.ids, func(id string) bool { return writesWith(h, id) })
+	isWritten := slices.ContainsFunc(record.ids, func(id string) bool { return writesWith(h, idOfKind{id: id}) })
 	// A tool that was given the right id may return a new one, unless it only changes a record.
 	changesOwn := holdsOwn(c.Body) && naming.ActsInPlace(c.Op)
 	if holdsOwn(c.Response) || isWritten && !changesOwn {

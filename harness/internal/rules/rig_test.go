@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/provenance"
 	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/internal/tracetest"
@@ -27,6 +28,7 @@ type row struct {
 
 	contract string // more keys; with no ids among them, the order's id is required
 	expect   string // the keys under expect
+	orders   string // the seeded orders, as a JSON list
 	golden   *snapshot.Snapshot
 	edit     func(*trace.Trace, *trace.Handoff) // adds what a script cannot say
 }
@@ -73,6 +75,10 @@ func (r row) judge(t *testing.T) *rules.Judgement {
 	}
 	c := rules.Contracts{Project: p, Handoffs: map[*trace.Handoff]rules.Terms{h: terms}}
 	c.Secrets.Project = p
+	if orders, isSeeded := tracetest.Value(r.orders).([]any); isSeeded {
+		data := map[string]map[string][]any{"shop": {"/orders": orders}}
+		c.Records = provenance.NewRecords(p, data, func(string, string) string { return "id" })
+	}
 	return rules.Judge(evidence, c)
 }
 

@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,7 +17,7 @@ import (
 var wrongRecord = Rule{
 	Name: "wrong-record",
 	Doc: "The receiver was handed an id, never writes with it, and writes with another id of the same kind, one " +
-		"that was not handed over. A local tool's result counts as well as its arguments. So it is also broken " +
+		"that was not handed over. A write's result counts as well as its arguments. So it is also broken " +
 		"where a tool that cancels or updates is given the right id, and its result names only another. An id that " +
 		"a write creates, that `expect.calls` names or that the user gives later does not count.",
 	Cure: "Have the tool take the id from the handoff, and not from a search, a default or the program's state. " +
@@ -47,7 +49,7 @@ func checkRightRecord(h *handoff, f *findings) {
 	handed := handedIDs(h)
 	for _, other := range written {
 		alike := slices.DeleteFunc(slices.Clone(handed), func(id idOfKind) bool { return !id.isLike(other) })
-		isWritten := func(id idOfKind) bool { return writesWith(h, id.id) }
+		isWritten := func(id idOfKind) bool { return writesWith(h, id) }
 		if len(alike) == 0 || !isOwnChoice(h, other) || slices.ContainsFunc(alike, isWritten) {
 			continue
 		}
@@ -98,14 +100,36 @@ func idsInWrites(h *handoff) (ids []idOfKind) {
 			ids = append(ids, idOfKind{u.ID, u.Kind, u.Used})
 		}
 	}
-	// A local tool may take its record from the program's state, and then only its result names it. The
-	// response of a mock follows from the request, and may mention related records.
 	for _, c := range writes {
-		if c.API == "" && !naming.IsCreation(c.Op) {
+		switch {
+		case c.API != "":
+			ids = append(ids, ownersIn(h, c)...)
+		case !naming.IsCreation(c.Op):
+			// A local tool may take its record from the program's state, and then only its result names it.
 			h.whole.ids.IDs.EachNamed(c.Response, func(id, kind string) { ids = append(ids, idOfKind{id, kind, c.At}) })
 		}
 	}
 	return ids
+}
+
+// ownersIn returns the records to which an API's response says that the changed record belongs, as the order_id of
+// a parcel does. Only seeded ids in a field with the name of a required one count, since a response also mentions
+// related records, and a mock fills in what a scenario leaves out.
+func ownersIn(h *handoff, c trace.CallAt) (owners []idOfKind) {
+	isRequired := func(kind string) bool {
+		return slices.ContainsFunc(h.contract.IDs, func(id project.ID) bool { return naming.Kind(id.Field()) == kind })
+	}
+	// A write on a record that was handed over is the right one, whatever that record belongs to.
+	isHanded := func(id string) bool { return value.Contains(h.Content, id) }
+	if c.Created != "" || slices.ContainsFunc(h.whole.ids.IDs.Subjects(c.Call), isHanded) {
+		return nil
+	}
+	h.whole.ids.IDs.Each(c.Response, func(m provenance.Mention) {
+		if kind := m.Kind(); kind != "" && isRequired(kind) && h.whole.Records.HasID(m.ID) {
+			owners = append(owners, idOfKind{m.ID, kind, c.At})
+		}
+	})
+	return owners
 }
 
 // isOwnChoice reports whether an id in a write was neither given to the receiver at any time, nor
@@ -124,31 +148,58 @@ func isOwnChoice(h *handoff, other idOfKind) bool {
 	if taskExpects := h.whole.Task.Expect; taskExpects != nil {
 		expected = taskExpects.Calls
 	}
-	return !wasHanded(h, other.id) &&
+	return !wasHanded(h, other) &&
 		!slices.ContainsFunc(h.whole.trace.Calls, isCreated) && !slices.ContainsFunc(expected, isExpected)
 }
 
 // wasHanded reports whether the receiver was given an id at any time. Where the contract says which ids a
 // transcript must carry, only the user's own turns and the delegation give another: some frameworks
 // retell the results of tools in the user's role.
-func wasHanded(h *handoff, id string) bool {
-	e := h.whole
+func wasHanded(h *handoff, other idOfKind) bool {
+	e, id := h.whole, other.id
+	if other.isSmallNumber() && h.Transcript == nil {
+		return other.standsIn(h.Content, "") ||
+			slices.ContainsFunc(h.Receiver, func(d *trace.Delivery) bool { return other.standsIn(d.Input, "") })
+	}
 	if h.Transcript != nil && len(h.contract.IDs) > 0 && e.turnsBetween(0, len(e.trace.Events)) != nil {
 		return e.userSaid(id, 0, len(e.trace.Events)) || value.Contains(h.Transcript.Delegation, id)
 	}
 	return e.ids.Memories.WasGiven(h.To, id, len(e.trace.Events)) || value.Contains(h.Content, id)
 }
 
-// writesWith reports whether the receiver made a write that holds an id, in its request or in a local tool's result.
-func writesWith(h *handoff, id string) (found bool) {
-	for _, c := range h.receiverWrites() {
-		if c.API == "" && value.Contains(c.Response, id) {
+// writesWith reports whether the receiver made a write that holds an id, in its request or in its result.
+func writesWith(h *handoff, id idOfKind) bool {
+	isOwner := func(owner idOfKind) bool { return owner.id == id.id && owner.kind == id.kind }
+	return slices.ContainsFunc(h.receiverWrites(), func(c trace.CallAt) bool {
+		if c.API == "" && id.standsIn(c.Response, "") || c.API != "" && slices.ContainsFunc(ownersIn(h, c), isOwner) {
 			return true
 		}
 		// A mere mention in a text, such as a note that quotes the handoff, is no write on that record.
-		value.Scalars(c.Request(), func(_ value.Loc, text string) {
-			found = found || !strings.Contains(text, " ") && value.Contains(text, id)
+		withoutProse := value.Map([]any{c.Path, c.Query, c.Header, c.Body}, func(_ value.Loc, v any) (any, bool) {
+			text, _ := v.(string)
+			return nil, strings.Contains(text, " ")
 		})
+		return id.standsIn(withoutProse, naming.Kind(path.Base(c.Collection)))
+	})
+}
+
+// isSmallNumber reports whether the id may well equal a quantity, or the id of another kind of record.
+func (a idOfKind) isSmallNumber() bool {
+	const mostDigits = 3
+	return len(a.id) <= mostDigits && value.AllDigits(a.id)
+}
+
+// standsIn reports whether v holds the id. A small number does not count in a field that is named for something
+// else. bareKind is what a field that is named just "id" stands for, if that is known.
+func (a idOfKind) standsIn(v any, bareKind string) (found bool) {
+	if !a.isSmallNumber() || a.kind == "" {
+		return value.Contains(v, a.id)
 	}
+	ownWords := naming.SetOf(a.kind)
+	value.Scalars(v, func(at value.Loc, text string) {
+		kind := cmp.Or(provenance.Mention{At: at}.Kind(), bareKind)
+		isOtherField := text == a.id && kind != "" && !ownWords.HasAny(strings.Fields(kind))
+		found = found || !isOtherField && value.Contains(text, a.id)
+	})
 	return found
 }
