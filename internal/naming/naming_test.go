@@ -36,6 +36,14 @@ func TestOnlyAPlainReadingNameIsARead(t *testing.T) {
 	answers(t, naming.IsRead, map[string]bool{
 		"get_cart": true, "listRefunds": true, "look_up_order": true, "query": true,
 		"check_out_cart": false, "get_or_create_user": false, "find_and_refund": false, "recent_orders": false,
+		"find_and_restart": false, "get_terms_and_conditions": true,
+	})
+}
+
+func TestWhichStatementsChangeData(t *testing.T) {
+	answers(t, naming.IsChangingStatement, map[string]bool{
+		"UPDATE orders SET status = 'void'": true, "select 1; delete from orders": true,
+		"mutation Pay($id: ID!) { pay }": true, "SELECT * FROM updates": false, "update my address": false,
 	})
 }
 

@@ -1,6 +1,10 @@
 package naming
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
 
 // readingVerbs can only mean reading. Verbs such as check and view are left out, since check_out_cart writes.
 var readingVerbs = SetOf("get list search find lookup read fetch query retrieve")
@@ -13,6 +17,10 @@ var writingVerbs = SetOf(`accept activate add apply approve archive assign attac
 // alsoNouns are the writing verbs that as often name a record, as in get_refund or list_transfers.
 var alsoNouns = SetOf(`archive book change charge claim deploy grant import invite lock merge patch pay post
 	refund release reserve set sync transfer update upload`)
+
+// laterVerbs change something where they follow a conjunction, as in find_and_restart. Elsewhere many are nouns.
+var laterVerbs = SetOf(`block destroy email escalate fix flag forward issue kill process reboot redeem register renew
+	resolve restart retry run schedule ship stop store suspend tag terminate unlock`)
 
 var conjunctions = SetOf("and or then")
 
@@ -28,6 +36,9 @@ func IsRead(name string) bool {
 	}
 	for i := 1; i < len(words); i++ {
 		afterConjunction := conjunctions[words[i-1]]
+		if afterConjunction && laterVerbs[words[i]] {
+			return false
+		}
 		if writingVerbs[words[i]] && (afterConjunction || !alsoNouns[words[i]]) {
 			return false
 		}
@@ -49,4 +60,15 @@ func IsCreation(name string) bool {
 var undoingVerbs = SetOf("cancel delete remove void revoke")
 
 // IsUndoing reports whether a tool or an operation, such as shop.cancelOrder, is named for doing away with a record.
-func IsUndoing(name string) bool { return undoingVerbs[FirstWord(name[strings.LastIndex(name, ".")+1:])] }
+func IsUndoing(name string) bool {
+	return undoingVerbs[FirstWord(name[strings.LastIndex(name, ".")+1:])]
+}
+
+var changingStatement = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:^|;)\s*(?:insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|` +
+		`(?:drop|truncate|alter|create)\s+table\s|mutation\b\s*\w*\s*[({])`)
+})
+
+// IsChangingStatement reports whether a text is an SQL statement that changes data, or a GraphQL mutation. A tool
+// such as query_database writes when it is given one, whatever its name promises.
+func IsChangingStatement(text string) bool { return changingStatement().MatchString(text) }

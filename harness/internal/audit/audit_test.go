@@ -33,6 +33,19 @@ func fill(line, order string) string {
 
 const plain = `{"messages":[USER,{"role":"assistant","tool_calls":[{"function":{"name":"f","arguments":TEXT}}]}]}`
 
+func TestAReadingToolWritesWithAChangingStatement(t *testing.T) {
+	twice := func(statement string) string {
+		turn := fmt.Sprintf(`{"role":"assistant","tool_calls":[{"name":"query_db","args":{"sql":%q}}]},`+
+			`{"role":"tool","content":"1 row"}`, statement)
+		return `{"messages":[{"role":"user","content":"Go."},` + turn + "," + turn + "]}"
+	}
+	log := twice("SELECT * FROM refunds") + "\n" + twice("INSERT INTO refunds VALUES (1)")
+	NewWithT(t).Expect(judge(t, log)).To(HaveExactElements(
+		HaveField("Status", result.Passed),
+		HaveField("Findings", ContainElement(HaveField("Rule", "repeated-action"))),
+	))
+}
+
 func TestEachFormatIsJudged(t *testing.T) {
 	for why, line := range map[string]string{
 		"Chat Completions":        plain,

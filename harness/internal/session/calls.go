@@ -47,7 +47,7 @@ func (c *toolCall) evidence(tools Tools) *trace.Call {
 	if text, isText := call.Body.(string); isText && strings.HasPrefix(text, "{") {
 		call.Body = value.Printed(text)
 	}
-	call.Write = tools.writes(c.Tool) && !c.passesOn() && !c.passesOutside()
+	call.Write = tools.writes(c.Tool, call.Body) && !c.passesOn() && !c.passesOutside()
 	switch {
 	case c.run != nil && c.run.Failed, c.result != nil && c.result.Failed:
 		call.Fault, call.Problem = toolresult.Describe(call.Response)
@@ -63,9 +63,10 @@ func (c *toolCall) evidence(tools Tools) *trace.Call {
 // Tools says which tools change something, where their names mislead.
 type Tools struct{ Reads, Writes []string }
 
-// writes reports whether a tool changes something. In doubt it does, since a missed write could hide a repeat.
-func (t Tools) writes(tool string) bool {
-	isRead := slices.Contains(t.Reads, tool) || naming.IsRead(tool) || naming.IsComputation(tool)
+// writes reports whether a call changes something. In doubt it does, since a missed write could hide a repeat.
+func (t Tools) writes(tool string, arguments any) bool {
+	isPlainRead := naming.IsRead(tool) && !slices.ContainsFunc(value.Texts(arguments), naming.IsChangingStatement)
+	isRead := slices.Contains(t.Reads, tool) || isPlainRead || naming.IsComputation(tool)
 	return slices.Contains(t.Writes, tool) || !isRead
 }
 

@@ -9,6 +9,7 @@ import (
 	"example.com/baton/harness/internal/toolresult"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 // transfers reports whether the call gave the conversation to another agent.
@@ -68,7 +69,7 @@ func (p purposes) writes(c *toolCall) bool {
 	case c.offer.ReadOnly != nil:
 		return !*c.offer.ReadOnly
 	}
-	return !naming.IsRead(c.Tool)
+	return !naming.IsRead(c.Tool) || slices.ContainsFunc(value.Texts(c.Content()), naming.IsChangingStatement)
 }
 
 // evidence returns a tool call as the trace holds it.
