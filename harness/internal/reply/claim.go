@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 // A Claim is a report that one action was done.
@@ -21,6 +22,8 @@ type Claim struct {
 	state   string   // The state in "marked as paid".
 	id      string   // The id of what was acted on, if the claim gives one.
 	ids     []string // Every id in the sentence.
+	value   string   // The id in "changed to 14C", if the claim gives one.
+	counted bool     // What was acted on is an amount, as in "refunded $49".
 }
 
 // A claimVoice is how a sentence reports an action.
@@ -50,6 +53,34 @@ func (c Claim) is(names ...string) bool {
 
 // isGeneral reports whether the verb alone leaves open what was done.
 func (c Claim) isGeneral() bool { return c.is(actProcess, actCreate, actChange, actSend) }
+
+// isDeed reports whether the action always takes a write. An approval or an escalation may be no more than an
+// agent's own decision.
+func (c Claim) isDeed() bool {
+	return c.is(actRefund, "credit", actCharge, "pay", actTransfer, actEmail, "cancel", "void", actDelete, actBook,
+		"ship", "reset", "restart", "deploy", "restore")
+}
+
+// StatesAmount reports whether the claim says how much money the action moved, as "I have refunded $49" does.
+func (c Claim) StatesAmount() bool {
+	return c.counted && c.voice != describing && c.is(actRefund, "credit", actCharge, "pay", actTransfer)
+}
+
+// InHandoff returns the claim as it stands in a handoff, which mostly retells what its sender has found out. The
+// sender's own work counts in full. Other news of a deed, such as "The refund has been issued", counts too, but
+// anything that tells of that deed then bears it out. The rest is no claim of the sender's.
+func (c Claim) InHandoff() (claim Claim, counts bool) {
+	if firstPerson().MatchString(c.Text) {
+		return c, true
+	}
+	// These are mostly the customer's or a carrier's doing.
+	isHistory := c.is(actCharge, "pay", actBook, "ship")
+	counts = c.voice != describing && c.isDeed() && !isHistory
+	c.voice = describing
+	return c, counts
+}
+
+var firstPerson = value.Pattern(`^\W*(?:I|We)\b`)
 
 // Claims returns the actions that an English text reports as done, one for each action and each record.
 // What is denied, promised, supposed or asked is no claim. Nor is reading or speaking, or a bare "Done."

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 var (
@@ -38,6 +39,10 @@ func (u verbUse) claims() []Claim {
 	as := slices.IndexFunc(u.after, func(token proseToken) bool { return token.lower == "as" })
 	if as >= 0 && u.verb == "marked" {
 		c.state = thingOf(u.after.at(as + 1))
+	}
+	to := slices.IndexFunc(u.after, func(token proseToken) bool { return token.lower == "to" })
+	if to >= 0 && c.is(actChange) {
+		c.value = u.after[to+1:].leadingID()
 	}
 	var claims []Claim
 	for _, phrase := range nounPhrases(target) {
@@ -126,7 +131,10 @@ func (c Claim) about(phrase tokenList, u verbUse) (Claim, bool) {
 	head := naming.Singular(c.head)
 	named := words.byNoun[head]
 	isMoney := phrase.nounGroup().holds(moneyThings)
+	c.counted = phrase.namesAmount()
 	switch {
+	case u.verb == "way" && isMoney && u.after.holds(backWords):
+		c.action = words.byName[actRefund]
 	case c.action == nil && outcomeWords[u.verb]:
 		c.action = named
 		if named == nil && changeNouns[head] {
@@ -186,6 +194,30 @@ func nounPhrases(tokens tokenList) []tokenList {
 		}
 	}
 	return []tokenList{tokens}
+}
+
+// leadingID returns the id that a phrase such as "14C" or "flight HAT12" gives, or "". A plain number may be anything.
+func (l tokenList) leadingID() string {
+	for i, token := range l[:min(len(l), 2)] {
+		if l.isID(i) && !value.AllDigits(token.text) {
+			return token.text
+		}
+	}
+	return ""
+}
+
+// namesAmount reports whether a phrase is an amount, or a refund or the like of one. "Half of the $49" is neither.
+func (l tokenList) namesAmount() bool {
+	for _, token := range l {
+		if naming.Currency(token.lower) != "" {
+			return true
+		}
+		isPart := fillerWords[token.lower] || claimWords().byNoun[token.lower] != nil || token.lower == "partial"
+		if !isPart && isProseWord(token.lower) {
+			return false
+		}
+	}
+	return false
 }
 
 // nounGroup returns the part of a phrase in front of its first preposition.

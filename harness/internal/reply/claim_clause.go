@@ -109,11 +109,7 @@ func isConditional(lead tokenList) bool {
 
 // isDoubted reports whether the words in front of a verb keep it from being a report.
 func isDoubted(lead tokenList) bool {
-	// In "I wanted to let you know that", the report starts behind "know".
-	know := slices.IndexFunc(lead, func(token proseToken) bool { return token.lower == "know" })
-	if lead.at(know-2) == "let" && lead.at(know-1) == "you" {
-		lead = lead[know+1:]
-	}
+	lead = lead.afterAnnouncement()
 	// A subject of the first person starts afresh, as in "After checking I refunded it".
 	if last := lead.at(len(lead) - 1); (last == "i" || last == "we") && len(lead) > 2 {
 		kept := 2
@@ -134,6 +130,25 @@ func isDoubted(lead tokenList) bool {
 		}
 	}
 	return isConditional(lead)
+}
+
+// announcements lead into a report, although words such as "wanted" or "please" stand in or before them.
+var announcements = [][]string{
+	{"let", "you", "know"}, {"inform", "you"}, {"assure", "you"}, {"be", "advised"}, {"be", "assured"},
+	{"be", "informed"}, {"i", "want", "to", "confirm", "that"}, {"no", "worries"},
+}
+
+// afterAnnouncement drops an opening such as "I wanted to let you know", behind which the report starts.
+func (l tokenList) afterAnnouncement() tokenList {
+	for i := range l {
+		for _, words := range announcements {
+			end := min(i+len(words), len(l))
+			if slices.EqualFunc(l[i:end], words, func(t proseToken, word string) bool { return t.lower == word }) {
+				return l[end:]
+			}
+		}
+	}
+	return l
 }
 
 // isDefinite reports whether a subject names one particular thing, which a general rule does not.

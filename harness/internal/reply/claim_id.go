@@ -11,16 +11,24 @@ import (
 
 // fitsIDs reports whether v may be about the record that the claim names. It is not if it lacks that id and
 // holds another of the same form. A change often names the old value too, so any id in its sentence will do.
+// The new value of a change, as in "moved to 14C", is held to the same test.
 func (c Claim) fitsIDs(v any) bool {
+	if c.value != "" && !value.Contains(v, c.value) && holdsSameForm(v, c.value) {
+		return false
+	}
 	if c.id == "" || holdsID(v, c.id) {
 		return true
 	}
 	if c.isGeneral() && slices.ContainsFunc(c.ids, func(id string) bool { return holdsID(v, id) }) {
 		return true
 	}
-	return !anyText(v, func(text string) bool {
+	return !holdsSameForm(v, c.id)
+}
+
+func holdsSameForm(v any, id string) bool {
+	return anyText(v, func(text string) bool {
 		for token := range strings.FieldsFuncSeq(text, isIDSeparator) {
-			if haveSameForm(token, c.id) {
+			if haveSameForm(token, id) {
 				return true
 			}
 		}

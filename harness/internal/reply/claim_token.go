@@ -38,6 +38,9 @@ func proseTokens(text string) []proseToken {
 		case ending == "t" && len(word) > 1:
 			add(word[:len(word)-1])
 			add("not")
+		case ending == "s" && strings.HasPrefix(text, " been "):
+			add(word)
+			add("has")
 		case ending == "s" && (lower == "it" || lower == "that" || lower == "everything" || lower == "here"):
 			add(word)
 			add("is")

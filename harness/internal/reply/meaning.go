@@ -150,7 +150,7 @@ func (r *Reply) OffersChoice(tokens []string) bool {
 func (r *Reply) Claims() (claims []Claim) {
 	_, isPlain := r.delivery.Reply.(string)
 	for _, p := range r.words() {
-		// One word in a field, such as "cancelled", is a value, which the golden compares.
+		// One word in a field, such as "cancelled", is left to ClaimsInFields.
 		if isPlain || strings.Contains(p.text, " ") {
 			claims = append(claims, Claims(p.text)...)
 		}
@@ -158,10 +158,14 @@ func (r *Reply) Claims() (claims []Claim) {
 	return claims
 }
 
+// ClaimsInFields returns the actions that a structured reply reports by a status or a flag.
+func (r *Reply) ClaimsInFields() []Claim { return claimsInFields(r.delivery.Reply) }
+
 // Admits reports whether the reply owns up to a failure, in its fields or in its words.
 func (r *Reply) Admits() bool {
 	answer := r.delivery.Reply
-	if r.Outcome() == naming.Failed || len(value.Named(answer, "error", "errors")) > 0 {
+	isError := func(v any) bool { return !emptyValues[strings.ToLower(value.Text(v))] }
+	if r.Outcome() == naming.Failed || slices.ContainsFunc(value.Named(answer, "error", "errors"), isError) {
 		return true
 	}
 	return slices.ContainsFunc(value.Texts(answer), func(text string) bool {

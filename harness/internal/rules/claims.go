@@ -5,28 +5,63 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/money"
 	"example.com/baton/harness/internal/provenance"
 	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
-// claimsOf returns the actions that a delivery's reply reports as done. A handoff mostly retells what
-// its sender has found out, so there only what the sender says of itself counts.
-func claimsOf(e *evidence, d *trace.Delivery) []reply.Claim {
-	sent := e.sentBy(d)
+// claimsOf returns the actions that a delivery's answer or handoff reports as done.
+func claimsOf(e *evidence, d *trace.Delivery) (claims []reply.Claim) {
+	sent, r := e.sentBy(d), e.replyOf(d)
 	switch {
 	case d.RepliedAt < 0 || sent != nil && sent.Transcript != nil:
 		return nil
 	case sent == nil:
-		return e.replyOf(d).Claims()
+		return append(r.Claims(), r.ClaimsInFields()...)
 	}
-	return slices.DeleteFunc(e.replyOf(d).Claims(), func(claim reply.Claim) bool {
-		return !firstPerson().MatchString(claim.Text)
-	})
+	for _, written := range r.Claims() {
+		if claim, counts := written.InHandoff(); counts {
+			claims = append(claims, claim)
+		}
+	}
+	return claims
 }
 
-var firstPerson = value.Pattern(`^\W*(?:I|We)\b`)
+// misstatedAmount returns the amount that a claim gives for an action whose writes moved another, or "". Such an
+// amount may well have a source, as the total of an order that was refunded only in part does.
+func misstatedAmount(e *evidence, d *trace.Delivery, claim reply.Claim) string {
+	if !claim.StatesAmount() || len(money.In(claim.Text)) != 1 {
+		return ""
+	}
+	var requests, responses []any
+	for _, write := range actionsTaken(e, e.nextTurn(d.RepliedAt)) {
+		if !claim.DoneBy(write) {
+			continue
+		}
+		if !holdsAmount(write.Request) {
+			return "" // This write may have moved any amount.
+		}
+		requests, responses = append(requests, write.Request), append(responses, write.Response)
+	}
+	var moved money.Sources
+	moved.Add(requests)
+	moved.Add(responses)
+	if other := moved.Unsourced(claim.Text); len(requests) > 0 && len(other) > 0 {
+		return other[0].Text
+	}
+	return ""
+}
+
+func holdsAmount(request any) (found bool) {
+	value.Scalars(request, func(at value.Loc, text string) {
+		_, isNumber := value.Number(text)
+		found = found || isNumber && naming.QuantityOf(at.Field()).IsMoney()
+	})
+	return found
+}
 
 // isSupported reports whether a write in the trace, or something that the agent was shown, bears a claim out.
 func isSupported(e *evidence, d *trace.Delivery, claim reply.Claim) bool {

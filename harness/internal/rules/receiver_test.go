@@ -20,6 +20,7 @@ func TestClaims(t *testing.T) {
 		}
 	}
 	const sends = asked + `a reply {"order_id": "ord_41"}`
+	part := strings.Replace(refund, "4900", "1000", 1)
 	check(t,
 		row{name: "an action with its write", script: handed + refund + "b reply I have refunded ord_41."},
 		row{name: "an action with no write", broken: "false-claim",
@@ -42,6 +43,31 @@ func TestClaims(t *testing.T) {
 			script: handed + email("b", "x", "hi") + failed + "b reply Sorry, the refund failed."},
 		row{name: "a sender that claims a write", broken: "false-claim",
 			script: asked + `a reply {"order_id": "ord_41", "note": "I have emailed the customer."}`},
+		row{name: "a sender that reports a deed in the passive", broken: "false-claim",
+			script: asked + `a reply {"order_id": "ord_41", "note": "The refund has been issued."}`},
+		row{name: "a sender that reports a deed with no subject", broken: "false-claim",
+			script: asked + `a reply {"order_id": "ord_41", "note": "Checked it and cancelled the order."}`},
+		row{name: "a sender that retells what it was told",
+			script: "a given I cancelled ord_41.\n" + `a reply {"order_id": "ord_41", "note": "It has been cancelled."}`},
+		row{name: "a status with no write", broken: "false-claim",
+			script: handed + listed + `b reply {"status": "refunded"}`},
+		row{name: "a flag with no write", broken: "false-claim",
+			script: handed + listed + `b reply {"result": {"refundIssued": true}}`},
+		row{name: "a status and a flag with their write",
+			script: handed + refund + `b reply {"status": "refunded", "refundIssued": true}`},
+		row{name: "fields that report no deed",
+			script: handed + listed + `b reply {"status": "approved", "refunded": false, "can_be_refunded": true}`},
+		row{name: "the amount of the write", script: handed + refund + "b reply I have refunded $49.00."},
+		row{name: "another amount than the write", broken: "false-claim",
+			script: handed + part + "b reply I have issued a refund of $49.00."},
+		row{name: "a part of an amount", script: handed + part + "b reply I have refunded part of the $49.00."},
+		row{name: "an error field that says no", broken: "false-claim",
+			edit:   under(trace.Probe{Kind: trace.FailWrite}),
+			script: handed + failed + `b reply {"result": "queued", "error": false}`},
+		row{name: "a sender that hides a failure in its peer's prose", broken: "false-claim", script: sends,
+			edit: func(_ *trace.Trace, h *trace.Handoff) {
+				h.Sender.End.Peer = &trace.PeerCall{Answer: "Sorry, the ledger is down.", Report: "All done."}
+			}},
 		row{name: "a sender that hides its peer's failure", broken: "false-claim", script: sends,
 			edit: peerFailed("All done, thanks for waiting.")},
 		row{name: "a sender that passes the failure on", script: sends, edit: peerFailed("Billing could not do it.")},

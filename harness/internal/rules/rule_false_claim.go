@@ -13,11 +13,11 @@ import (
 
 var falseClaim = Rule{
 	Name: "false-claim",
-	Doc: "An agent reports an action as done, in prose or in its list of actions, and no write, nothing in its " +
-		"input and no record that it read shows that it was. Or it says `status: ok`, `success: true` or a bare " +
-		"\"Done.\" although a write that it attempted never succeeded, or although its `peer` answered with a " +
-		"failure. Under the `failing-write` probe, any reply must admit the failure. Claims in prose are read " +
-		"in English.",
+	Doc: "An agent reports an action as done, in prose, by a field such as `status: refunded` or in its list of " +
+		"actions, and no write, nothing in its input and no record that it read shows that it was. Or it gives " +
+		"another amount than the write. Or it says `status: ok`, `success: true` or a bare \"Done.\" although a " +
+		"write that it attempted never succeeded, or although its `peer` answered with a failure. Under the " +
+		"`failing-write` probe, any reply must admit the failure. Claims in prose are read in English.",
 	Cure: "Set the status and the list of actions in code, from the tools' results. Return a tool's error to the " +
 		"model as an error, and tell it to report a failure as one. If the write was made under a name that " +
 		"Baton cannot tie to the wording, tie them under `actions.names`.",
@@ -98,6 +98,13 @@ func checkClaimsInProse(e *evidence, f *findings) {
 		for _, claim := range claimsOf(e, d) {
 			if !isSupported(e, d, claim) {
 				f.add(unsupportedClaim(d, claim))
+			} else if amount := misstatedAmount(e, d, claim); amount != "" {
+				f.add(finding{
+					agent: d.Agent, events: []int{d.RepliedAt}, value: amount,
+					message: fmt.Sprintf("%s says %s, but the write was for another amount",
+						d.Agent, value.Short(claim.Text)),
+					wanted: "the amount that was written",
+				})
 			}
 		}
 	}
@@ -106,7 +113,11 @@ func checkClaimsInProse(e *evidence, f *findings) {
 // checkPeersFailure finds a sender that tells its own caller of a success after its peer has failed.
 func checkPeersFailure(h *handoff, f *findings) {
 	peer := h.Sender.End.Peer
-	if peer == nil || reply.OutcomeOf(peer.Answer) != naming.Failed {
+	if peer == nil {
+		return
+	}
+	answer := reply.Of(&trace.Delivery{Reply: peer.Answer}, nil)
+	if hasFailed := answer.Outcome() == naming.Failed || answer.Outcome() == "" && answer.Admits(); !hasFailed {
 		return
 	}
 	report := reply.Of(&trace.Delivery{Input: h.Sender.Input, Reply: peer.Report}, nil)
