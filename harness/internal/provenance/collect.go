@@ -110,7 +110,7 @@ func (c collector) fromTranscript(h *trace.Handoff) {
 // fromReply notes the ids that matter in a reply, apart from those that it marks as examples. h is the
 // handoff that the reply answers, or nil.
 func (c collector) fromReply(d *trace.Delivery, h *trace.Handoff) {
-	counts := func(id string) bool { return !c.context.Reply(d).GivesAsExample(id) }
+	counts := func(id string) bool { return !reply.IsLackError(id) && !c.context.Reply(d).GivesAsExample(id) }
 	c.fromValue(d.Reply, counts)
 	if h == nil {
 		return

@@ -5,6 +5,21 @@ import (
 	"strings"
 )
 
+// dropWaivedNeeds takes back a statement that something is missing if the agent then makes do without it: "There is no
+// order id. I will use the latest order." A question or a request that addresses the reader still stands.
+func dropWaivedNeeds(sentences []*sentence) {
+	for i, s := range sentences {
+		if !s.makesDo {
+			continue
+		}
+		for _, near := range sentences[max(i-1, 0) : i+1] {
+			if !near.isQuestion && !near.tokens.has(address) {
+				near.objects, near.requests = nil, false
+			}
+		}
+	}
+}
+
 // readLists makes each item of a list under a request an object of that request.
 func readLists(sentences []*sentence) {
 	var lead *sentence

@@ -23,6 +23,7 @@ var english = language{
 			(resend|resubmit|retry|reissue|rerun|re-run|call) … (with|including) | help (me|us) [out] with`,
 		"obtain":       `have | get | grab | take | obtain | collect | gather | ask [you] for | request`,
 		"sort":         `positional | keyword-only | query | path | or empty | or invalid`,
+		"likeliest":    `most recent | latest | last | newest | first | default`,
 		"approvalEnds": `$ | from | before | to | for | by | of | on`,
 		"confirm":      `confirm | confirming | reconfirm | verify | double-check`,
 		"need": `(i|we) [will|would|do|am going to|are going to] (need|require) |
@@ -177,6 +178,7 @@ var english = language{
 			^ no _ ($|in <handoff>|found in <handoff>)
 			(i|we) (have|got|received) … [,] but (not|no) _
 			(i|we) have everything (except [for]|but|apart from) _
+			no _ (came through|came with|arrived|reached (me|us))
 			(came|arrived|sent|submitted|received|called) without _
 			(does|did|do) not (include|contain|provide|give|carry|pass|send|share|come with) _
 			(not|unable to) (see|seeing|find|finding|locate|spot) (a|an|any) _
@@ -248,6 +250,12 @@ var english = language{
 			(who|whom) (is|'s|was) … (for|from|with|about|to) $
 			in (which|what) order (should|shall|would|do)
 			(i|we) will : (<send>|<specify>|confirm)`,
+		makesDo: `
+			(i|we) (will|am going to) (use|assume|(proceed|go|go ahead|continue) with) (the|your) <likeliest>
+			^ (assuming|using|proceeding with|defaulting to) (the|your) <likeliest>
+			(i|we) (can|will) (go ahead|proceed|continue|manage) without (it|one|that)
+			(i|we) do not need (it|one|that) $
+			let me (look it up|find it)`,
 		withdraws: `
 			(so|but|and) (i|we) [have] (looked|found|used|recovered|retrieved|took|fetched|derived|inferred)
 			(so|but|and) (i|we) [have] (guessed|assumed)

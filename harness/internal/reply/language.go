@@ -108,6 +108,7 @@ const (
 	offer      // "Would you like a receipt?" After finished work this is a courtesy.
 	finished   // "Your refund has been issued."
 	denies     // "No invoice id is needed." It cancels the requests that it overlaps.
+	makesDo    // "I will use the latest order." What was just said to be missing is then not asked for.
 	withdraws  // "…, so I looked it up", "You asked: …". The sentence requests nothing.
 )
 

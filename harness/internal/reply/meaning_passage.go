@@ -21,8 +21,12 @@ var (
 	// lackingWords mark a field that lists what is missing, as in missing_fields.
 	lackingWords = naming.SetOf("missing required requires needs need needed lacking")
 	// namingWords mark a field that names a field, as the loc of a validation error does.
-	namingWords  = naming.SetOf("field fields param parameter parameters loc path property")
-	exampleWords = naming.SetOf("example examples format")
+	namingWords = naming.SetOf("field fields param parameter parameters loc path property")
+	// clearingWords turn either kind of field around, as in not_required and checked_fields.
+	clearingWords = naming.SetOf("not no optional present provided received given checked valid known found used")
+	// questionWords mark a field in which the name of a record, with no word for "id", is a question.
+	questionWords = naming.SetOf("question questions ask asking prompt message text what for input")
+	exampleWords  = naming.SetOf("example examples format")
 )
 
 // requests reports whether the passage asks for the topic. With bareName, the name of the topic is enough.
@@ -32,13 +36,32 @@ func (p passage) requests(t Topic, bareName bool) bool {
 	}
 	const longestName = 4 // words, as in "the customer account number"
 	words := naming.Words(p.field)
-	listed := lackingWords.HasAny(words) || namingWords.HasAny(words)
-	if !listed && (!bareName || len(strings.Fields(p.text)) > longestName) {
-		return false
+	isListed := lackingWords.HasAny(words) || namingWords.HasAny(words)
+	// Reading a name as the object of a request tells "invoice id" from "invoice date". "Send" takes only the id
+	// itself, and "provide" takes the record too.
+	isAsked := func(verb, name string) bool {
+		return t.NamedIn(name) && Read("Please "+verb+" "+strings.Trim(name, "?.:")+".").AsksFor(t)
 	}
-	// Reading the name as the object of a request tells "invoice id" from "invoice date".
-	return t.NamedIn(p.text) && Read("Please provide "+strings.Trim(p.text, "?.:")+".").AsksFor(t)
+	switch {
+	case IsLackError(p.text):
+		return isAsked("provide", p.field)
+	case isListed:
+		isURL := strings.HasPrefix(p.text, "/") && !isAsked("send", p.text) // A JSON pointer to the id is none.
+		return !clearingWords.HasAny(words) && !isURL && isAsked("provide", p.text)
+	case !bareName || len(strings.Fields(p.text)) > longestName:
+		return false
+	case len(words) == 0 || questionWords.HasAny(words):
+		return isAsked("provide", p.text)
+	}
+	return isAsked("send", p.text)
 }
+
+// IsLackError reports whether a text is what a validator says under the name of a field that it lacks, as in
+// {"order_id": ["is required"]}.
+func IsLackError(text string) bool { return lackError().MatchString(text) }
+
+var lackError = value.Pattern(`(?i)^(?:(?:this )?field )?(?:(?:is )?(?:required|missing)|` +
+	`(?:can['’]t|cannot|may not|must not) be (?:blank|null|empty))\.?$`)
 
 func (p passage) givesAsExample(token string) bool {
 	return exampleWords.HasAny(naming.Words(p.field)) || p.read.IsExample(token)

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/baton/internal/naming"
@@ -33,6 +34,9 @@ func (n name) isAskedBy(o object) bool {
 		if !found || !isFirst && s.tokens.is(i, joined) || !s.endsNounAt(m, o) {
 			continue
 		}
+		if !isFirst && n.kind != valueName && s.namesOtherRecord(span{o.noun.start, i}) {
+			continue
+		}
 		// Without a determiner, the word before a record may as well be a verb: "cancel order".
 		isPlain := isFirst || o.start < o.noun.start || isChoice || isUnspacedWord(s.tokens.word(i))
 		if !n.isAccepted(m, o.accepts) || !isPlain && !m.hasID && n.kind != valueName {
@@ -46,6 +50,14 @@ func (n name) isAskedBy(o object) bool {
 		}
 	}
 	return false
+}
+
+// namesOtherRecord reports whether the words in front of a noun make it another record than the plain noun does, as
+// in "the parent ticket" and "your manager's employee id".
+func (s *sentence) namesOtherRecord(modifiers span) bool {
+	return slices.ContainsFunc(s.tokens[modifiers.start:modifiers.end], func(t token) bool {
+		return naming.MarksOtherRecord(t.word)
+	})
 }
 
 func (n name) isAccepted(m mention, accepts acceptance) bool {

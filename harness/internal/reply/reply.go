@@ -41,6 +41,7 @@ type sentence struct {
 	isQuestion    bool // It has a question mark.
 	requests      bool // It asks for anything at all.
 	wantsApproval bool
+	makesDo       bool     // It says that the agent goes on without what it lacks.
 	objects       []object // These are what it asks for.
 	introduced    []object // These are what a later "it" may refer to.
 	refers        reference
@@ -70,6 +71,7 @@ func Read(text string) *Text {
 			x.sentences = append(x.sentences, s)
 		}
 	}
+	dropWaivedNeeds(x.sentences)
 	readLists(x.sentences)
 	resolveReferences(x.sentences)
 	return x

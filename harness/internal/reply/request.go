@@ -22,6 +22,8 @@ func (s *sentence) findRequests(workDone bool) bool {
 			workDone, reportsWork = true, true
 		case m.cue == denies:
 			s.tokens.mark(m.span, denied)
+		case m.cue == makesDo:
+			s.makesDo = !s.isHypothetical() && s.tokens.word(0) != "otherwise"
 		case m.cue == withdraws:
 			return workDone
 		case m.cue == courtesy, m.cue == offer && workDone:
@@ -98,7 +100,7 @@ func (s *sentence) counts(m match, workDone bool) bool {
 		return s.isQuestion || s.tokens.is(m.start, address)
 	case offer:
 		return s.isQuestion
-	case courtesy, finished, denies:
+	case courtesy, finished, denies, makesDo:
 		return false
 	}
 	return true
