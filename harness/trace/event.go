@@ -47,6 +47,8 @@ type Reply struct {
 
 	// Shown is all the text that the program gave its caller, of which the reply may be only a part.
 	Shown string `json:"-"`
+	// Refusal is set where a server answered 4xx, and reads like "answered 422 Unprocessable Entity".
+	Refusal string `json:"-"`
 	// Picked says that the project named the part that is the reply, so the rest is not meant for the user.
 	Picked  bool          `json:"-"`
 	Elapsed time.Duration `json:"-"`

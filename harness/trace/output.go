@@ -17,6 +17,8 @@ type TurnOutput struct {
 	Shown []any
 	// ModelsAnswer is the text with which its models ended the turn, or nil if that is unknown.
 	ModelsAnswer any
+	// SkippedModels says that the program dealt with the turn without any of its models.
+	SkippedModels bool
 }
 
 // Add notes a program's Replied event.

@@ -29,6 +29,14 @@ func IsTransferTool(name string) bool {
 		slices.ContainsFunc(transferStarts, func(start string) bool { return strings.HasPrefix(spaced, start) })
 }
 
+// HandsOverTo is a stricter [IsTransferTool], for a call after which its agent went on: the name must speak
+// of a handoff or of an agent, or else name the one that worked next.
+func HandsOverTo(tool, agent string) bool {
+	words := Words(tool)
+	namesAgent := func(word string) bool { return word == "agent" || slices.Contains(Words(agent), word) }
+	return IsTransferTool(tool) && (handoffWords.HasAny(words) || slices.ContainsFunc(words, namesAgent))
+}
+
 // IsDelegationTool reports whether a tool is named for running another agent, as delegate_work_to_coworker is.
 func IsDelegationTool(name string) bool { return delegationWords.HasAny(Words(name)) }
 

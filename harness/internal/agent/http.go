@@ -108,12 +108,14 @@ func (r response) outcome() outcome {
 	out := r.read()
 	out.FirstOutput = r.first
 	out.Unfinished = r.status == http.StatusAccepted
+	status := strings.TrimSpace(fmt.Sprintf("answered %d %s", r.status, http.StatusText(r.status)))
 	switch {
 	case r.status/100 == 2:
 	case r.status/100 == 4 && !slices.Contains(undelivered, r.status):
 		out.value = rejection(out.value)
+		out.Refusal = status
 	default:
-		out.Crash = strings.TrimSpace(fmt.Sprintf("answered %d %s", r.status, http.StatusText(r.status)))
+		out.Crash = status
 		if location := r.header.Get("Location"); location != "" {
 			out.Crash += ", to " + location
 		}

@@ -102,7 +102,7 @@ func (w work) checkCount(f *findings, want project.ExpectedCall) {
 		}
 	}
 	if want.Response != nil {
-		like += " and the response " + value.Short(want.Response)
+		like += " that returned " + value.Short(want.Response) + " and"
 	}
 	f.add(finding{
 		agent: w.last.Agent, pos: want.Op.Pos, events: eventsOf(callsTo(want.Op, w.calls)),

@@ -47,8 +47,12 @@ func whyNotAsked(r removal) (why string, events []int) {
 		return fmt.Sprintf("looked up %s and used it; if it may, mark the id recoverable", u.ID), []int{u.From, u.Used}
 	case "acted":
 		writes := r.receiverWrites()
-		const format = "attempted a write without %s; if %s changes nothing, list it under reads"
-		return fmt.Sprintf(format, name, writes[0].Name()), eventsOf(writes)
+		owner := "the app's"
+		if writes[0].API != "" {
+			owner = "its API's"
+		}
+		const format = "attempted a write without %s; if %s changes nothing, list it under %s reads"
+		return fmt.Sprintf(format, name, writes[0].Name(), owner), eventsOf(writes)
 	case "stalled":
 		format := "did not ask for %s; if it asks in a way of its own, describe that under asks"
 		answer := r.lastReply()

@@ -72,6 +72,9 @@ func outcomeOf(h *handoff) naming.Outcome {
 // noteOutput says whether the models' answers reached the user: the last, and which earlier ones did not.
 func noteOutput(r *snapshot.Reply, output *trace.Output) {
 	for i, turn := range output.Turns {
+		if turn.SkippedModels {
+			r.TurnsWithoutModel = append(r.TurnsWithoutModel, i+1)
+		}
 		if turn.ModelsAnswer == nil {
 			continue
 		}

@@ -94,8 +94,11 @@ func (n normalizer) reply(r *Reply) any {
 	if r.ReachedOutput != nil {
 		out["reached_output"] = *r.ReachedOutput
 	}
-	if len(r.UnshownTurns) > 0 {
-		out["unshown_turns"], _ = value.From(r.UnshownTurns) // A list of numbers is always JSON.
+	lists := map[string][]int{"unshown_turns": r.UnshownTurns, "turns_without_model": r.TurnsWithoutModel}
+	for key, turns := range lists {
+		if len(turns) > 0 {
+			out[key], _ = value.From(turns) // A list of numbers is always JSON.
+		}
 	}
 	return out
 }

@@ -47,6 +47,8 @@ type Reply struct {
 	ReachedOutput *bool `json:"reached_output,omitzero" yaml:"reached_output"`
 	// UnshownTurns lists the earlier turns of a conversation whose answers the user did not get.
 	UnshownTurns []int `json:"unshown_turns,omitempty" yaml:"unshown_turns"`
+	// TurnsWithoutModel lists the turns that the app did not bring to any model.
+	TurnsWithoutModel []int `json:"turns_without_model,omitempty" yaml:"turns_without_model"`
 }
 
 // WritesOf returns the calls that a golden holds, with no secret: the writes that took effect, apart

@@ -23,10 +23,31 @@ func (w *Watcher) begin(x *exchange) {
 	awaitsResult := func(c *toolCall) bool { return !c.endsWork() }
 	resumes := previous != nil && slices.ContainsFunc(previous.calls, awaitsResult)
 	if other := w.last; other != nil && other.agent != x.agent && !resumes {
-		x.after = other
-		markDelegations(other, x, strings.TrimPrefix(x.agent, w.App.Name+"."))
+		agent := strings.TrimPrefix(x.agent, w.App.Name+".")
+		x.after = w.announcement(other, agent)
+		if x.after == nil {
+			x.after = other
+			markDelegations(other, x, agent)
+		}
 	}
 	w.last = x
+}
+
+// announcement serves frameworks in which the sender says a last word after its call that hands over. If
+// last is such a word, it marks that call and returns its exchange. Otherwise it returns nil.
+func (w *Watcher) announcement(last *exchange, agent string) *exchange {
+	own := madeBy(last.agent, w.exchanges)
+	if len(last.calls) > 0 || len(own) < 2 {
+		return nil
+	}
+	before := own[len(own)-2]
+	for _, c := range before.calls {
+		if c.agentWentOn && !c.calledAPI && naming.HandsOverTo(c.Tool, agent) {
+			c.ranAgent = true
+			return before
+		}
+	}
+	return nil
 }
 
 // endCalls closes each open call whose result x holds, and every call of the same agent's previous exchange.

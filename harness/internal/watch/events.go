@@ -186,6 +186,9 @@ func (b *builder) endTurn(app trace.Event) {
 		b.reply(receiver, b.purposes().answerIn(own), trace.Reply{})
 	}
 	end := trace.Reply{Crash: app.Reply.Crash, Log: app.Reply.Log}
+	if len(thisTurn) == 0 && end.Crash == "" && !b.MayKeep { // A server may have refused the turn unread.
+		end.Crash = app.Reply.Refusal
+	}
 	var lastText any
 	if slices.Contains(thisTurn, b.speaker) {
 		lastText = b.speaker.finalText()
@@ -195,6 +198,7 @@ func (b *builder) endTurn(app trace.Event) {
 	}
 	b.reply(speaker, b.purposes().answerIn(madeBy(speaker, thisTurn)), end)
 	b.output.Add(app, lastText)
+	b.output.Turns[len(b.output.Turns)-1].SkippedModels = len(thisTurn) == 0
 }
 
 // ranOutOfInput reports whether a chat loop in Python ended only because it tried to read another line.

@@ -81,7 +81,8 @@ func (m model) next(r *chat.Request) chat.Message {
 			return call("find_invoice", object{"period": "2026-02"})
 		}
 		task := "Refund " + invoice + " for " + customer + "."
-		for tool, args := range map[string]object{"transfer_to_billing": {}, "specialist": {"input": task},
+		for tool, args := range map[string]object{"handoff_to_agent": {"message": task}, "transfer_to_billing": {},
+			"specialist":                {"input": task},
 			"delegate_work_to_coworker": {"task": task}} {
 			if offered(tool) && !called(tool) {
 				return call(tool, args)

@@ -93,6 +93,14 @@ var patterns = map[string]func(*app){
 		a.run(billing("Outcome"), a.run(research("transfer_to_billing"), complaint)...)
 	},
 	"question tool": func(a *app) { a.run(billing("ask_user"), a.run(research("transfer_to_billing"), complaint)...) },
+	"a last word after the handoff": func(a *app) {
+		a.run(billing(), a.run(research("handoff_to_agent"), complaint)...)
+	},
+	"late guardrail": func(a *app) {
+		history := a.run(research("transfer_to_billing"), complaint)
+		a.run(agent{prompt: "Is this safe?"}, complaint)
+		a.run(billing(), history...)
+	},
 	"guardrail": func(a *app) {
 		a.run(agent{prompt: "Is this safe?"}, complaint)
 		swarm(a)

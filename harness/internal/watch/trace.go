@@ -99,12 +99,29 @@ func (b *builder) otherHandoff(t *trace.Trace, first *exchange) *trace.Handoff {
 	return h
 }
 
-// route lists the agents that worked, in order. A side call counts only where a call that hands over led
-// to it, since it is then the work of an agent that the project does not list.
+// isUnlistedAgent reports whether the side call at an index is the work of an agent that the project does
+// not list. A call that hands over must have led to it. A guardrail may come at that moment too, but it has
+// no tools, and a listed agent then takes the work.
+func (b *builder) isUnlistedAgent(index int) bool {
+	handsOver := func(c *toolCall) bool {
+		return c.transfers() || naming.IsDelegationTool(c.Tool) || naming.HandsOverTo(c.Tool, "")
+	}
+	for _, caller := range slices.Backward(b.exchanges[:index]) {
+		if b.isSideCall(caller) || len(caller.calls) == 0 {
+			continue
+		}
+		wasTakenUp := slices.ContainsFunc(b.exchanges, func(x *exchange) bool { return x.after == caller })
+		hasTools := len(b.exchanges[index].request.Tools) > 0
+		cameBetween := hasTools && caller == b.exchanges[index-1]
+		return slices.ContainsFunc(caller.calls, handsOver) && (!wasTakenUp || cameBetween)
+	}
+	return false
+}
+
+// route lists the agents that worked, in order. One that the project does not list has the app's name.
 func (b *builder) route() (route []trace.Visit) {
-	handsOver := func(c *toolCall) bool { return c.transfers() || naming.IsDelegationTool(c.Tool) }
 	for i, x := range b.exchanges {
-		if b.isSideCall(x) && (i == 0 || !slices.ContainsFunc(b.exchanges[i-1].calls, handsOver)) {
+		if b.isSideCall(x) && !b.isUnlistedAgent(i) {
 			continue
 		}
 		if n := len(route); n == 0 || route[n-1].Agent != x.agent {

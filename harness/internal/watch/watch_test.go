@@ -250,3 +250,24 @@ func TestARemovalCaseEndsWhereTheQuestionIsAnswered(t *testing.T) {
 	r.Expect(r.run(model{}, patterns["agent as a tool"], "--focus", "without/customer_id")[0]).
 		To(And(harness.Pass(), harness.HaveVerdict("asked")))
 }
+
+func TestEachPatternHasTheRouteOfItsTwoAgents(t *testing.T) {
+	for name, pattern := range patterns {
+		t.Run(name, func(t *testing.T) {
+			route := "[research, billing]"
+			if name == "supervisor" {
+				route = "[research, billing, research]"
+			}
+			r := newRig(t, "expect:\n", "expect:\n  route: "+route+"\n")
+			r.Expect(r.run(model{}, pattern, "--live", "--update", "--focus", "chain")[0]).To(harness.Pass())
+			r.Expect(os.ReadFile(filepath.Join(r.dir, "golden/s/writes.json"))).NotTo(ContainSubstring("handoff"))
+		})
+	}
+}
+
+func TestAHandoffToAnAgentThatIsNotListedBreaksTheRoute(t *testing.T) {
+	r := newRig(t, "handoff: {customer_id: cus_8812, invoice_id: inv_41}", "route: [research]")
+	unlisted := func(a *app) { a.run(agent{prompt: "You chat."}, a.run(research("transfer_to_billing"), complaint)...) }
+	r.Expect(r.run(model{}, unlisted, "--live", "--update")[0].Findings).
+		To(ContainElement(HaveField("Message", "the work went to support.research, then support")))
+}
