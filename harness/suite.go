@@ -67,7 +67,7 @@ func Suite(t *testing.T, options ...Option) {
 	specs.declare()
 
 	config, _ := ginkgo.GinkgoConfiguration()
-	config.FailOnEmpty = true
+	config.FailOnEmpty = len(suite.Cases) > 0 // Only a shard may have none.
 	gomega.RegisterFailHandler(ginkgo.Fail)
 	if !config.DryRun && (config.ParallelTotal == 1 || config.ParallelProcess == 1 && !suite.SideBySide()) {
 		specs.ahead = runAhead(ctx, suite, specs.selected(config))

@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -99,15 +98,7 @@ func (s *source) path(file string) string {
 }
 
 func (s *source) read(file string) ([]byte, error) {
-	name := s.path(file)
-	if s.fsys == nil {
-		return value.ReadFile(name, name)
-	}
-	data, err := fs.ReadFile(s.fsys, name)
-	if err != nil {
-		return nil, value.Pos{File: name}.Errorf("cannot be read: %v", errors.Unwrap(err))
-	}
-	return data, nil
+	return value.ReadFileFS(s.fsys, s.path(file), s.path(file))
 }
 
 func (s *source) parse(file string) (any, error) {

@@ -48,8 +48,11 @@ func Read(path, shown string) (*Node, error) {
 }
 
 // ReadFile returns a text file as UTF-8, less its byte order mark. Errors call it shown.
-func ReadFile(path, shown string) ([]byte, error) {
-	data, err := readBounded(path)
+func ReadFile(path, shown string) ([]byte, error) { return ReadFileFS(nil, path, shown) }
+
+// ReadFileFS is [ReadFile] for a file in fsys. A nil fsys stands for the operating system's files.
+func ReadFileFS(fsys fs.FS, path, shown string) ([]byte, error) {
+	data, err := readBounded(fsys, path)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
@@ -62,8 +65,15 @@ func ReadFile(path, shown string) ([]byte, error) {
 	return data, nil
 }
 
-func readBounded(path string) ([]byte, error) {
-	file, err := os.Open(path)
+func open(fsys fs.FS, path string) (fs.File, error) {
+	if fsys == nil {
+		return os.Open(path)
+	}
+	return fsys.Open(path)
+}
+
+func readBounded(fsys fs.FS, path string) ([]byte, error) {
+	file, err := open(fsys, path)
 	if err != nil {
 		return nil, err
 	}

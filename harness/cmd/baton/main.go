@@ -32,6 +32,7 @@ func commands() []*cobra.Command {
 		initCommand(),
 		learnCommand(),
 		testCommand(),
+		verifyCommand(),
 		listCommand(),
 		checkCommand(),
 		coverageCommand(),

@@ -13,11 +13,7 @@ import (
 )
 
 func testCommand() *cobra.Command {
-	var (
-		options engine.Options
-		files   report.Files
-		verbose bool
-	)
+	var run testRun
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
 		Short: "Run the scenarios' cases",
@@ -27,34 +23,50 @@ func testCommand() *cobra.Command {
   baton test --focus 'double-charge/chain' --verbose
   baton test --shard 1/4 --junit-report junit.xml`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if err := files.Prepare(); err != nil {
+			if err := run.files.Prepare(); err != nil {
 				return err
 			}
-			options.Paths = paths
-			suite, err := engine.Load(options)
-			if err != nil {
-				return err
-			}
-			defer suite.Close()
-			command := options.Rerun("baton test", "--")
-			console := files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr())
-			shown := report.Options{Command: command, Total: len(suite.Cases), Verbose: verbose}
-			terminal := report.NewTerminal(console, shown)
-			suite.OnHeldBack = terminal.HeldBack
-			outcome := suite.RunAll(cmd.Context(), terminal.Case)
-			outcome.Command = command
-			suite.Failures.NoteReport(outcome)
-			terminal.Finish(outcome)
-			if err := files.Save(outcome); err != nil {
-				return err
-			}
-			return exitFor(outcome)
+			run.options.Paths = paths
+			return run.run(cmd, "baton test")
 		},
 	}
-	addFlags(cmd, options.SelectionFlags, options.RunFlags, files.Flags)
-	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return errors.Join(err, files.Prepare()) })
-	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show every case, with its timeline")
+	run.addFlags(cmd)
 	return cmd
+}
+
+// A testRun holds the flags that `baton test` and `baton verify` share.
+type testRun struct {
+	options engine.Options
+	files   report.Files
+	verbose bool
+}
+
+func (r *testRun) addFlags(cmd *cobra.Command) {
+	addFlags(cmd, r.options.SelectionFlags, r.options.RunFlags, r.files.Flags)
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return errors.Join(err, r.files.Prepare()) })
+	cmd.Flags().BoolVarP(&r.verbose, "verbose", "v", false, "show every case, with its timeline")
+}
+
+// run runs the cases and reports them. program is how a rerun's command line starts.
+func (r *testRun) run(cmd *cobra.Command, program string) error {
+	suite, err := engine.Load(r.options)
+	if err != nil {
+		return err
+	}
+	defer suite.Close()
+	command := r.options.Rerun(program, "--")
+	console := r.files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr())
+	shown := report.Options{Command: command, Total: len(suite.Cases), Verbose: r.verbose}
+	terminal := report.NewTerminal(console, shown)
+	suite.OnHeldBack = terminal.HeldBack
+	outcome := suite.RunAll(cmd.Context(), terminal.Case)
+	outcome.Command = command
+	suite.Failures.NoteReport(outcome)
+	terminal.Finish(outcome)
+	if err := r.files.Save(outcome); err != nil {
+		return err
+	}
+	return exitFor(outcome)
 }
 
 // addFlags gives a command flags that it shares with the Ginkgo adapter.
@@ -68,7 +80,7 @@ func addFlags(cmd *cobra.Command, definers ...func(flags *flag.FlagSet, prefix s
 
 // exitFor returns the error that gives a report's exit code: nil only if it has cases and all passed.
 func exitFor(outcome *result.Report) (err error) {
-	if len(outcome.Cases) == 0 {
+	if len(outcome.Cases) == 0 && outcome.Shard == nil { // A shard may be empty, since merge counts all cases.
 		return value.Pos{}.Errorf("no case ran")
 	}
 	if outcome.Interrupted {

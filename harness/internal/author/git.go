@@ -1,12 +1,11 @@
 package author
 
 import (
-	"cmp"
 	"context"
-	"os/exec"
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/git"
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/internal/value"
 )
@@ -17,17 +16,7 @@ type revision struct {
 	dir, commit string
 }
 
-func (r revision) git(args ...string) ([]byte, error) {
-	var problem strings.Builder
-	cmd := exec.CommandContext(r.ctx, "git", args...)
-	cmd.Dir = r.dir
-	cmd.Stderr = &problem
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, usage("git %s: %s", args[0], cmp.Or(strings.TrimSpace(problem.String()), err.Error()))
-	}
-	return out, nil
-}
+func (r revision) git(args ...string) ([]byte, error) { return git.Run(r.ctx, r.dir, args...) }
 
 func revisionAt(ctx context.Context, dir, ref string) (revision, error) {
 	r := revision{ctx: ctx, dir: dir}

@@ -37,7 +37,7 @@ func newPairCollector(r *run) collector {
 func (c *pairCollector) start() (err error) {
 	c.terms.Golden = c.testCase.Golden
 	if c.terms.Golden == nil && c.scenario.Handoff == nil && !c.testCase.NoGolden && !c.records() {
-		if c.terms.Golden, err = c.suite.Goldens.Snapshot(c.scenario.ID); err != nil {
+		if c.terms.Golden, err = goldenOf(c.suite, c.scenario); err != nil {
 			return err
 		}
 	}

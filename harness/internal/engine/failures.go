@@ -24,7 +24,11 @@ type Failures struct{ file string }
 
 // failuresOf has a file for each project file, since two of those may share their scenarios.
 func failuresOf(p *project.Project) Failures {
-	return Failures{p.Abs(stateFolder + "/failed-" + p.Pos.File + ".json")}
+	name := p.Pos.File
+	if p.Other != nil {
+		name += "-on-" + p.Other.Name
+	}
+	return Failures{filepath.Join(p.Dir, stateFolder, "failed-"+name+".json")}
 }
 
 func (f Failures) read() (map[string]bool, error) {

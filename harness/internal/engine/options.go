@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"example.com/baton/harness/internal/agent"
+	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/value"
 )
 
@@ -12,6 +13,7 @@ import (
 // and writes nothing.
 type Options struct {
 	Config string
+	Other  *project.Other // the project to verify, if any
 
 	Paths       []string // scenario files or folders
 	Focus       string
@@ -98,6 +100,8 @@ func (o *Options) check() error {
 		return usage("--record-changed keeps the recorded answers, so it cannot go with --record or --live")
 	case o.Failed && o.Shard != "":
 		return usage("--failed cannot run on a shard, since each machine remembers other failures")
+	case o.Update && o.Other != nil:
+		return usage("--update cannot change another project's goldens")
 	case o.Update && o.Shard != "":
 		return usage("--update cannot run on a shard, since a scenario's cases share its goldens")
 	}

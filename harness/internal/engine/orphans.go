@@ -25,7 +25,7 @@ func (s *Suite) Orphans() ([]string, error) {
 func orphanNotice(s *Suite) string {
 	o := s.options
 	isPartial := len(o.Paths) > 0 || o.Focus+o.LabelFilter+o.Shard != "" || o.Failed
-	if o.PlanOnly || isPartial && !o.Update && !o.Record {
+	if o.PlanOnly || o.Other != nil || isPartial && !o.Update && !o.Record {
 		return ""
 	}
 	switch orphans, err := s.Orphans(); {

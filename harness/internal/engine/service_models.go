@@ -69,7 +69,7 @@ func openModels(r *run) *gateway.Session {
 	secrets.Environment = r.suite.Environment
 	ownData := sync.OnceValue(r.scenario.Text)
 	c := gateway.Case{
-		Log: &r.log, Recording: r.testCase.Recording, Run: r.repeat, Runs: max(r.suite.options.Repeat, 1),
+		Log: &r.log, Recording: recordingOf(r.suite, r.testCase), Run: r.repeat, Runs: max(r.suite.options.Repeat, 1),
 		Scripts:  r.testCase.Scripts(),
 		Named:    func() map[string]string { return volatileValues(r) },
 		Stable:   func(text string) bool { return strings.Contains(ownData(), text) },
@@ -95,7 +95,7 @@ func shareModelCalls(r *run, c *gateway.Case) {
 	for _, kind := range []scenario.Kind{scenario.Chain, scenario.Workflow} {
 		if name := string(kind); name != r.testCase.Name() {
 			whole := &scenario.Case{ID: r.scenario.ID + "/" + name, Scenario: r.scenario}
-			c.Related = append(c.Related, whole.Recording)
+			c.Related = append(c.Related, recordingOf(r.suite, whole))
 		}
 	}
 }

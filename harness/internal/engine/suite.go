@@ -50,7 +50,7 @@ type Suite struct {
 // Load reads and checks the project and its scenarios, and plans the cases. It starts nothing.
 // Selecting no case is an error.
 func Load(options Options) (*Suite, error) {
-	p, err := project.Load(options.Config)
+	p, err := loadProject(options)
 	if err != nil {
 		return nil, err
 	}
@@ -58,9 +58,9 @@ func Load(options Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	var digest func(string, any) uint32
+	var digest func(*scenario.Scenario, any) uint32
 	if options.Shard != "" {
-		digest = func(id string, content any) uint32 { return digestOf(s.Goldens, id, content) }
+		digest = func(sc *scenario.Scenario, content any) uint32 { return digestOf(s, sc, content) }
 	}
 	if s.Scenarios, err = s.ReadAll(options.Paths, digest); err != nil {
 		return nil, err
@@ -72,6 +72,7 @@ func Load(options Options) (*Suite, error) {
 	if notice := orphanNotice(s); notice != "" {
 		s.notices = append(s.notices, notice)
 	}
+	s.notices = append(s.notices, elsewhereNotices(s)...)
 	return s, checkReachable(s.Cases, options)
 }
 
@@ -91,6 +92,7 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 	if err = errors.Join(append(errs, err, badDotenv)...); err != nil {
 		return nil, err
 	}
+	loader.InGo = project.Names(options.Funcs)
 	s := &Suite{
 		Loader: loader, Goldens: golden.Open(p.Dir), Failures: failuresOf(p), Environment: environment,
 		options: options,
@@ -125,9 +127,9 @@ func (s *Suite) Warnings() []string {
 }
 
 // digestOf sums up a scenario and its golden, so that shards can tell whether they ran the same suite.
-func digestOf(goldens *golden.Store, id string, content any) uint32 {
+func digestOf(s *Suite, sc *scenario.Scenario, content any) uint32 {
 	parts := []any{content}
-	if g, err := goldens.Snapshot(id); err == nil { // One that cannot be read fails its cases.
+	if g, err := goldenOf(s, sc); err == nil { // One that cannot be read fails its cases.
 		parts = append(parts, g.Handoff, g.Writes, g.Reply)
 	}
 	return crc32.ChecksumIEEE(value.JSON(parts))

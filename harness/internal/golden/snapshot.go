@@ -100,6 +100,7 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 		reply.Recorded = &recorded{run.Clock.Began.Format(time.RFC3339), run.Clock.Ended.Format(time.RFC3339)}
 	}
 	hasReply := run.Reply != nil || reply.Recorded != nil
+	lostReply := !isNew && run.Reply == nil && old.Reply != nil
 	lacksReply := !isNew && (run.Reply != nil && old.Reply == nil || reply.Recorded != nil && old.Clock == nil)
 	// The files may share a minted value, and they share one clock. Then all must come from one run.
 	writeAll := isNew || (!diff.IsEmpty() || lacksReply) && c.HoldsMinted(run)
@@ -111,7 +112,7 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 		diff    []value.Difference
 		isDue   bool
 	}{
-		{ReplyFile, reply, diff.Reply, hasReply && (writeAll || lacksReply || len(diff.Reply) > 0)},
+		{ReplyFile, reply, diff.Reply, hasReply && (writeAll || lacksReply || lostReply || len(diff.Reply) > 0)},
 		{WritesFile, run.Writes, diff.InWrites(), writeAll || len(diff.Writes) > 0},
 		{HandoffFile, run.Handoff, diff.Handoff, writeAll || len(diff.Handoff) > 0},
 	}
@@ -126,6 +127,10 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 			return updates, err
 		}
 		updates = append([]result.Update{update}, updates...)
+	}
+	if lostReply && !hasReply { // Nobody receives the handoff any more.
+		stale := folder + "/" + ReplyFile
+		return append(updates, result.Update{File: File(stale), Removed: true}), s.Remove(stale)
 	}
 	return updates, nil
 }

@@ -46,7 +46,7 @@ func New(p *project.Project, descriptions map[string]*openapi.Description, isMod
 		listed := p.APIs[name].Hosts
 		candidates := listed
 		if listed == nil {
-			for _, host := range descriptions[name].Hosts() {
+			for _, host := range p.APIs[name].DefaultHosts(descriptions[name]) {
 				candidates = append(candidates, value.Name{Text: host})
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
+	"example.com/baton/openapi"
 )
 
 // API is one mocked API.
@@ -26,6 +27,19 @@ type API struct {
 	Token   string       `yaml:"token" doc:"A fixed token, for agents that are already running."`
 
 	Collections map[string]Collection `yaml:"collections" doc:"Corrections to what the mock infers, by path."`
+
+	// isOthers says that the description is that of [Project.Other]. ownHosts are then those of this project's.
+	isOthers bool
+	ownHosts []string
+}
+
+// DefaultHosts returns the hosts at which the mock answers if the API lists none. Another project's
+// description never chooses them.
+func (a *API) DefaultHosts(description *openapi.Description) []string {
+	if a.isOthers {
+		return a.ownHosts
+	}
+	return description.Hosts()
 }
 
 // Collection corrects what a mock infers about one collection.

@@ -24,16 +24,26 @@ func Load(path string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Dir: filepath.Dir(path)}
+	p, err := decode(node)
+	if err != nil {
+		return nil, err
+	}
+	p.Dir = filepath.Dir(path)
+	if err := p.check(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// decode reads the keys of a project's file, and opens none of the files that they name.
+func decode(node *value.Node) (*Project, error) {
+	p := &Project{}
 	if err := value.Decode(node, p); err != nil {
 		return nil, err
 	}
 	if p.Version != 1 {
 		return nil, p.Pos.Errorf("this Baton reads version 1 of the file, not %d", p.Version).
 			WithFix(`write "version: 1"`)
-	}
-	if err := p.check(); err != nil {
-		return nil, err
 	}
 	return p, nil
 }
@@ -67,22 +77,6 @@ func locate(path string) (string, error) {
 				WithFix("run `baton init`, or name the file with --config")
 		}
 	}
-}
-
-// Abs returns the place of a path that the project's file gives.
-func (p *Project) Abs(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(p.Dir, filepath.FromSlash(path))
-}
-
-// Shown returns how messages name a file: relative to the project, with forward slashes.
-func (p *Project) Shown(path string) string {
-	if relative, err := filepath.Rel(p.Dir, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
 }
 
 // Names returns the keys of one of the project's mappings, sorted.

@@ -12,6 +12,8 @@ import (
 type Project struct {
 	Dir string    `yaml:"-"` // the absolute folder of the file; every path is relative to it
 	Pos value.Pos `yaml:"-"`
+	// Other is set only under `baton verify`. The contracts, scenarios and goldens are then that project's.
+	Other *Other `yaml:"-"`
 
 	Version   int                  `yaml:"version,required" doc:"The version of this format: 1."`
 	APIs      map[string]*API      `yaml:"apis" doc:"The APIs to mock, by name."`

@@ -14,9 +14,12 @@ func (p *Project) compile(s *Schema) (err error) {
 	if s.Check = p.schemas[ref]; s.Check != nil {
 		return nil
 	}
-	if s.builtIn {
+	switch {
+	case s.builtIn:
 		s.Check, err = openapi.LoadSchemaFS(openapi.Handoffs, ref)
-	} else {
+	case p.Other != nil:
+		s.Check, err = openapi.LoadSchemaFS(p.Other.Root.FS(), p.Shown(ref))
+	default:
 		s.Check, err = openapi.LoadSchema(ref)
 	}
 	if err != nil {

@@ -58,7 +58,7 @@ func checkGolden(h *handoff, f *findings) {
 		f.add(finding{pos: g.WritesPos, message: message})
 	case g.Missing && undelivered:
 		f.add(finding{message: unrecorded(h.whole, "there is no golden handoff to give to "+h.To)})
-	case h.has&(content|finalReply) == 0:
+	case h.has&(content|finalReply) == 0, g.SenderOnly && !g.Missing:
 	case g.Missing:
 		f.add(finding{message: unrecorded(h.whole, noGolden)})
 	case !f.hasEarlier():

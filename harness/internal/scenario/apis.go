@@ -7,7 +7,6 @@ import (
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/mocks"
-	"example.com/baton/openapi"
 )
 
 // APIs holds a project's descriptions, by name.
@@ -32,9 +31,9 @@ func LoadAPI(p *project.Project, spec *project.API) (*mocks.API, error) {
 	for path, hint := range spec.Collections {
 		config.Collections[path] = mocks.Collection(hint)
 	}
-	description, err := openapi.Load(p.Abs(spec.Spec.Text))
+	description, err := p.Description(spec)
 	if err != nil {
-		return nil, p.Blame(spec.Spec, err)
+		return nil, err
 	}
 	api, err := mocks.FromDescription(description, config)
 	if err != nil {

@@ -73,7 +73,7 @@ func (s *seeds) of(sc *Scenario) (*Seed, error) {
 
 // readFixture blames a file that cannot be opened on the line that names it.
 func (s *seeds) readFixture(path string, namedAt value.Pos) (*value.Node, error) {
-	node, err := once(&s.fixtures, path, func() (*value.Node, error) { return value.Read(path, s.project.Shown(path)) })
+	node, err := once(&s.fixtures, path, func() (*value.Node, error) { return s.project.Read(path) })
 	if cause, ok := errors.AsType[*value.Error](err); ok && cause.Line == 0 {
 		return nil, namedAt.Errorf("%v", cause).WithFix("give the path from this file's folder")
 	}

@@ -32,6 +32,9 @@ func Files(p *project.Project) ([]string, error) {
 // filesIn follows links to folders, as a skipped scenario would be a silent pass. The system ends
 // a loop of links with an error.
 func filesIn(p *project.Project, folder string) (files []string, err error) {
+	if err := p.CheckInside(p.Abs(folder)); err != nil {
+		return nil, err
+	}
 	entries, err := os.ReadDir(p.Abs(folder))
 	for _, entry := range entries {
 		name, isDir := folder+"/"+entry.Name(), entry.IsDir()
@@ -68,7 +71,7 @@ func isScenario(p *project.Project, file string) bool {
 	if ending != ".json" {
 		return ending == ".yaml" || ending == ".yml"
 	}
-	node, err := value.Read(p.Abs(file), file)
+	node, err := p.Read(p.Abs(file))
 	if err != nil {
 		return true
 	}

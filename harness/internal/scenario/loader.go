@@ -13,6 +13,8 @@ import (
 type Loader struct {
 	Project *project.Project
 	APIs    APIs
+	// InGo names the agents for which a Go function stands.
+	InGo []string
 
 	seeds seeds
 }
@@ -37,8 +39,8 @@ func NewLoader(p *project.Project) (*Loader, error) {
 }
 
 // ReadAll reads and plans the scenarios under some paths, or all of them if there are no paths. digest
-// may be nil. Otherwise it gives each scenario's Digest from its id and its content.
-func (l *Loader) ReadAll(paths []string, digest func(id string, content any) uint32) ([]*Scenario, error) {
+// may be nil. Otherwise it gives each scenario's Digest from its keys and its file's content.
+func (l *Loader) ReadAll(paths []string, digest func(sc *Scenario, content any) uint32) ([]*Scenario, error) {
 	files, err := Files(l.Project)
 	if err == nil && len(paths) > 0 {
 		files, err = underPaths(l.Project, files, paths)
@@ -47,14 +49,14 @@ func (l *Loader) ReadAll(paths []string, digest func(id string, content any) uin
 		return nil, err
 	}
 	scenarios, err := loadEach(files, func(file string) (*Scenario, error) { return l.read(file, digest) })
-	if err != nil || len(paths) > 0 {
+	if err != nil || len(paths) > 0 || l.Project.Other != nil {
 		return scenarios, err
 	}
 	return scenarios, checkProbesRun(l, scenarios)
 }
 
-func (l *Loader) read(file string, digest func(id string, content any) uint32) (*Scenario, error) {
-	node, err := value.Read(l.Project.Abs(file), file)
+func (l *Loader) read(file string, digest func(sc *Scenario, content any) uint32) (*Scenario, error) {
+	node, err := l.Project.Read(l.Project.Abs(file))
 	if err != nil {
 		return nil, err
 	}
@@ -62,8 +64,11 @@ func (l *Loader) read(file string, digest func(id string, content any) uint32) (
 	if err := value.Decode(node, sc); err != nil {
 		return nil, err
 	}
+	if l.Project.Other != nil && (sc.Workflow.Text != "" || l.Project.IsUnmatched(sc.Contract.Text)) {
+		return sc, nil // It is for other agents than this project's, so it has no cases.
+	}
 	if digest != nil {
-		sc.Digest = digest(sc.ID, node.Value)
+		sc.Digest = digest(sc, node.Value)
 	}
 	return sc, l.Plan(sc)
 }

@@ -1,12 +1,39 @@
 package scenario
 
 import (
+	"slices"
+
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/internal/value"
 )
 
-// planPair plans a scenario of one handoff between two agents that can each run alone.
+// planPair plans a scenario of one handoff between two agents that can each run alone. Where one of them
+// lives in another repository, it keeps only the other's cases.
 func planPair(l *Loader, sc *Scenario) ([]*Case, error) {
+	cases, err := planBothSides(l, sc)
+	switch {
+	case l.Project.Other != nil:
+		cases = slices.DeleteFunc(cases, func(c *Case) bool { return c.Runs != RunsReceiver })
+	case l.ReceiverIsElsewhere(sc.Under):
+		cases = slices.DeleteFunc(cases, func(c *Case) bool { return c.Runs != RunsSender })
+		for _, sender := range cases {
+			sender.Records = true
+		}
+	}
+	return cases, err
+}
+
+// ReceiverIsElsewhere reports whether a contract's sender can be run, and its receiver cannot. If neither
+// can, both are taken for Go functions that only a Go test supplies.
+func (l *Loader) ReceiverIsElsewhere(c *project.Contract) bool {
+	canRun := func(name value.Name) bool {
+		return l.Project.Agents[name.Text].Program().Reachable() || slices.Contains(l.InGo, name.Text)
+	}
+	return canRun(c.From) && !canRun(c.To)
+}
+
+func planBothSides(l *Loader, sc *Scenario) ([]*Case, error) {
 	sender, receiver := l.Project.Agents[sc.Under.From.Text], l.Project.Agents[sc.Under.To.Text]
 	cases := []*Case{sc.newCase(Receiver, "", RunsReceiver, receiver)}
 	switch {
@@ -30,7 +57,7 @@ func planPair(l *Loader, sc *Scenario) ([]*Case, error) {
 
 // PairOf returns a planned scenario's contract if its sender and its receiver can each run alone, or else nil.
 func (l *Loader) PairOf(sc *Scenario) *project.Contract {
-	if l.Project.Watched(sc.Under) != nil || sc.ExpectsNoHandoff() {
+	if l.Project.Watched(sc.Under) != nil || sc.ExpectsNoHandoff() || sc.Under != nil && l.ReceiverIsElsewhere(sc.Under) {
 		return nil
 	}
 	return sc.Under

@@ -12,7 +12,7 @@ import (
 	"example.com/baton/harness/result"
 )
 
-// Shard returns one machine's part of the cases. part is I/N.
+// Shard returns one machine's part of the cases. part is I/N. With more shards than cases, the last are empty.
 func Shard(cases []*Case, part string) ([]*Case, *result.Shard, error) {
 	first, second, _ := strings.Cut(part, "/")
 	index, _ := strconv.Atoi(first)
@@ -20,12 +20,9 @@ func Shard(cases []*Case, part string) ([]*Case, *result.Shard, error) {
 	if index < 1 || index > count {
 		return nil, nil, usage("--shard is I/N with I from 1 to N, not %q", part)
 	}
-	if count > len(cases) {
-		return nil, nil, usage("--shard: %d shards for %d cases would leave one empty", count, len(cases))
-	}
 	plan := sha256.New()
 	var own []*Case
-	for i, shard := range spread(cases, count) {
+	for i, shard := range spread(cases, min(count, len(cases))) {
 		fmt.Fprintln(plan, cases[i].ID, cases[i].Scenario.Digest)
 		if shard == index-1 {
 			own = append(own, cases[i])

@@ -22,6 +22,8 @@ type Snapshot struct {
 
 	// Missing says that no golden has been recorded.
 	Missing bool
+	// SenderOnly says that the golden is another project's, and holds nothing of the receiver's to compare with.
+	SenderOnly bool
 	// These are the files of a golden.
 	HandoffPos, WritesPos, ReplyPos value.Pos
 }
