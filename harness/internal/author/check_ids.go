@@ -21,7 +21,8 @@ func CheckIDs(ctx context.Context, options engine.Options) (notes Notes, holds b
 	defer suite.Close()
 	idsByContract := map[string][]need{}
 	for _, sc := range suite.Scenarios {
-		if sc.Under == nil || sc.Expect.Asks.Text != "" || sc.ExpectsNoHandoff() {
+		if sc.Under == nil || sc.Expect.Asks.Text != "" || sc.ExpectsNoHandoff() ||
+			suite.ReceiverIsElsewhere(sc.Under) {
 			continue
 		}
 		idsOf := idsOfPair

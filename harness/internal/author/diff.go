@@ -30,7 +30,7 @@ type comparison struct {
 }
 
 // Diff says in words how the goldens differ from those of a git ref, and gives today's receivers the
-// handoffs of both. It reports whether the receivers still take all of them.
+// handoffs of both. It reports whether the receivers take all of them, and today's senders match today's goldens.
 func Diff(ctx context.Context, options engine.Options, ref string) (notes Notes, compatible bool, err error) {
 	suite, err := engine.Load(options)
 	if err != nil {
@@ -44,10 +44,13 @@ func Diff(ctx context.Context, options engine.Options, ref string) (notes Notes,
 	if err := c.compareAll(); err != nil {
 		return c.notes, false, err
 	}
+	if err := c.checkGoldensAreCurrent(); err != nil {
+		return c.notes, false, err
+	}
 	if c.notes == nil {
 		c.notes.add("same", "no golden has changed since %s", ref)
 	}
-	if !c.incompatible && (c.handoffsTried > 0 || c.appHandoffs == 0) {
+	if !c.incompatible && c.handoffsTried > 0 {
 		c.notes.add("ok", "today's receivers take the %s of %s", count(c.handoffsTried, "handoff"), ref)
 	}
 	if !c.incompatible && c.appHandoffs > 0 {
@@ -95,8 +98,11 @@ func (c *comparison) compare(name string, sc *scenario.Scenario) error {
 		c.notes.add("new", "%s", golden.File(name))
 	case !c.suite.Goldens.Has(name):
 		c.notes.add("gone", "%s", golden.File(name))
+		if file == golden.HandoffFile {
+			return c.compareMoved(folder)
+		}
 	case file == golden.HandoffFile:
-		return c.compareSnapshots(folder, sc)
+		return c.compareInPlace(folder, sc)
 	case !isIn(c.changed, name):
 	case file == "route":
 		return c.compareRoutes(name)
@@ -107,7 +113,7 @@ func (c *comparison) compare(name string, sc *scenario.Scenario) error {
 }
 
 func (c *comparison) compareRoutes(name string) error {
-	before, err := c.base.read(name)
+	before, err := c.readBase(name)
 	if err != nil {
 		return err
 	}
@@ -126,18 +132,34 @@ func (c *comparison) readSnapshots(folder string) (before, after *snapshot.Snaps
 	}
 	for _, file := range []string{golden.HandoffFile, golden.WritesFile, golden.ReplyFile} {
 		if isIn(c.changed, folder+"/"+file) {
-			before, err = golden.ReadSnapshot(folder, c.base.read)
+			before, err = golden.ReadSnapshot(folder, c.readBase)
 			return before, after, err
 		}
 	}
 	return after, after, nil
 }
 
-func (c *comparison) compareSnapshots(folder string, sc *scenario.Scenario) error {
+// readBase returns one of the base's goldens, or nil if it has none of that name.
+func (c *comparison) readBase(name string) (*value.Node, error) {
+	if !isIn(c.inBase, name) {
+		return nil, nil
+	}
+	return c.base.readFile(golden.File(name))
+}
+
+// compareInPlace compares a golden that the base and today both have in one folder.
+func (c *comparison) compareInPlace(folder string, sc *scenario.Scenario) error {
 	before, after, err := c.readSnapshots(folder)
 	if err != nil {
 		return err
 	}
+	if err := c.compareSnapshots(folder, sc, before, after); err != nil || sc != nil {
+		return err
+	}
+	return c.compareMoved(folder) // The scenario may have moved without its golden.
+}
+
+func (c *comparison) compareSnapshots(folder string, sc *scenario.Scenario, before, after *snapshot.Snapshot) error {
 	var contract *project.Contract
 	sender := value.Text(cmp.Or[any](value.Loc{"from_agent"}.In(after.Handoff), "the sender"))
 	if sc != nil && sc.Under != nil {
@@ -150,7 +172,13 @@ func (c *comparison) compareSnapshots(folder string, sc *scenario.Scenario) erro
 	}
 	diff := snapshot.Between(c.suite.Project, contract, before, after)
 	c.noteChanges(folder, diff, func(d value.Difference) string { return describeHandoffChange(sender, d) })
-	if contract == nil || after.Missing {
+	if contract == nil || after.Missing || sc.ExpectsNoHandoff() {
+		return nil
+	}
+	if c.suite.ReceiverIsElsewhere(contract) {
+		if len(diff.Handoff) > 0 {
+			c.notes.add("untried", "%s: %s lives elsewhere, so run `baton verify` in its project", folder, contract.To)
+		}
 		return nil
 	}
 	c.handoffsTried++

@@ -2,15 +2,17 @@ package author
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
 	"example.com/baton/harness/internal/git"
 	"example.com/baton/harness/internal/golden"
+	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/internal/value"
 )
 
-// A revision is a project's goldens as git holds them in one commit.
+// A revision is a project as git holds it in one commit.
 type revision struct {
 	ctx         context.Context
 	dir, commit string
@@ -51,10 +53,38 @@ func (r revision) changedGoldens() ([]string, error) {
 	return r.names("diff", "-z", "--name-only", "--relative", "--no-renames", "--diff-filter=a", r.commit)
 }
 
-func (r revision) read(name string) (*value.Node, error) {
-	data, err := r.git("cat-file", "blob", r.commit+":./"+golden.File(name))
+// readFile reads a YAML or JSON file of the commit, by its path from the project's folder.
+func (r revision) readFile(file string) (*value.Node, error) {
+	data, err := r.git("cat-file", "blob", r.commit+":./"+file)
 	if err != nil {
 		return nil, err
 	}
-	return value.Parse(r.commit[:7]+":"+golden.File(name), data)
+	return value.Parse(r.commit[:7]+":"+file, data)
+}
+
+// scenario reads one of the commit's scenarios, with the commit's fixtures. It returns nil if there is none.
+func (r revision) scenario(id string) (*scenario.Scenario, error) {
+	folder := path.Join(scenario.Folder, path.Dir(id))
+	out, err := r.git("ls-tree", "-z", "--name-only", r.commit, "--", folder+"/")
+	files := strings.Split(string(out), "\x00")
+	i := slices.IndexFunc(files, func(file string) bool { return path.Ext(file) != "" && scenario.IDOf(file) == id })
+	if err != nil || i < 0 {
+		return nil, err
+	}
+	node, err := r.readFile(files[i])
+	if err != nil {
+		return nil, err
+	}
+	sc := &scenario.Scenario{ID: id, Pos: node.Pos}
+	if err := value.Decode(node, sc); err != nil {
+		return nil, err
+	}
+	for i, entry := range sc.Data {
+		if fixture, isFile := entry.Value.(string); isFile {
+			if sc.Data[i], err = r.readFile(path.Join(folder, fixture)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return sc, nil
 }

@@ -22,9 +22,11 @@ func tallyOf(cases []*result.Result) tally {
 	return t
 }
 
-// allPassed reports whether the run ended by itself, had cases, and passed them all.
+// allPassed reports whether the run ended by itself, had cases, and passed them all. A shard may have
+// none, since the merge of all shards counts them.
 func allPassed(r *result.Report) bool {
-	return !r.Interrupted && len(r.Cases) > 0 && tallyOf(r.Cases)[result.Passed] == len(r.Cases)
+	hasCases := len(r.Cases) > 0 || r.Shard != nil
+	return !r.Interrupted && hasCases && tallyOf(r.Cases)[result.Passed] == len(r.Cases)
 }
 
 // String gives "12 passed, 1 failed".
