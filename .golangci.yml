@@ -47,6 +47,9 @@ linters:
           files:
             - "**/internal/naming/*.go"
             - "**/harness/source/*.go"
+            - "**/internal/parallel/*.go"
+            - "**/internal/schemas/*.go"
+            - "**/harness/internal/listen/*.go"
             - "!$test"
           list-mode: lax
           deny: &upward
@@ -55,382 +58,207 @@ linters:
         values:
           files:
             - "**/internal/value/*.go"
-            - "**/internal/schemas/*.go"
             - "**/harness/trace/*.go"
-            - "**/harness/internal/listen/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/internal/naming
             - example.com/baton/harness/source
-        descriptions:
-          files:
-            - "**/openapi/*.go"
-            - "**/harness/result/*.go"
-            - "**/harness/internal/money/*.go"
-            - "!$test"
-          list-mode: lax
-          deny: *upward
-          allow:
             - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
         formats:
           files:
-            - "**/harness/internal/project/*.go"
+            - "**/openapi/*.go"
             - "**/harness/internal/chat/*.go"
+            - "**/harness/internal/money/*.go"
             - "**/harness/internal/toolresult/*.go"
+            - "**/harness/result/*.go"
+            - "**/harness/internal/git/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/internal/naming
             - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
             - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
+            - example.com/baton/internal/naming
+            - example.com/baton/internal/schemas
+            - example.com/baton/internal/value
+        project:
+          files:
+            - "**/harness/internal/project/*.go"
+            - "**/mocks/*.go"
+            - "**/harness/relay/task/*.go"
+            - "!$test"
+          list-mode: lax
+          deny: *upward
+          allow:
             - example.com/baton/harness/result
-            - example.com/baton/harness/internal/money
+            - example.com/baton/harness/source
+            - example.com/baton/harness/trace
+            - example.com/baton/internal/naming
+            - example.com/baton/internal/value
+            - example.com/baton/mocks/internal/shape
+            - example.com/baton/openapi
         readers:
           files:
             - "**/harness/internal/reply/*.go"
             - "**/harness/internal/redact/*.go"
+            - "**/harness/internal/intercept/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
+            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/project
             - example.com/baton/harness/result
+            - example.com/baton/harness/trace
+            - example.com/baton/internal/naming
+            - example.com/baton/internal/value
+            - example.com/baton/openapi
+        agents:
+          files:
+            - "**/harness/internal/agent/*.go"
+            - "**/harness/internal/provenance/*.go"
+            - "**/harness/internal/watch/*.go"
+            - "!$test"
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/harness/internal/chat
             - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/toolresult
+            - example.com/baton/harness/result
+            - example.com/baton/harness/trace
+            - example.com/baton/internal/naming
+            - example.com/baton/internal/value
         parts:
           files:
-            - "**/harness/internal/provenance/*.go"
-            - "**/harness/internal/agent/*.go"
-            - "**/mocks/*.go"
-            - "!$test"
-          list-mode: lax
-          deny: *upward
-          allow:
-            - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
-            - example.com/baton/harness/result
-            - example.com/baton/harness/internal/money
-            - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/toolresult
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/redact
-            - example.com/baton/mocks/internal
-        snapshots:
-          files:
+            - "**/harness/internal/hop/*.go"
+            - "**/harness/internal/lane/*.go"
             - "**/harness/internal/snapshot/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
-            - example.com/baton/harness/result
-            - example.com/baton/harness/internal/money
-            - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/toolresult
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/redact
-            - example.com/baton/mocks/internal
-            - example.com/baton/harness/internal/provenance
             - example.com/baton/harness/internal/agent
-            - example.com/baton/mocks
-        rules:
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/provenance
+            - example.com/baton/harness/trace
+            - example.com/baton/internal/naming
+            - example.com/baton/internal/parallel
+            - example.com/baton/internal/value
+        judge:
           files:
             - "**/harness/internal/rules/*.go"
-            - "!$test"
-          list-mode: lax
-          deny: *upward
-          allow:
-            - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
-            - example.com/baton/harness/result
-            - example.com/baton/harness/internal/money
-            - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/toolresult
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/redact
-            - example.com/baton/mocks/internal
-            - example.com/baton/harness/internal/provenance
-            - example.com/baton/harness/internal/agent
-            - example.com/baton/mocks
-            - example.com/baton/harness/internal/snapshot
-        steps:
-          files:
             - "**/harness/internal/golden/*.go"
-            - "**/harness/internal/workflow/*.go"
-            - "**/harness/contract/*.go"
-            - "**/harness/internal/hop/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
-            - example.com/baton/harness/result
-            - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/toolresult
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/redact
-            - example.com/baton/mocks/internal
             - example.com/baton/harness/internal/provenance
-            - example.com/baton/harness/internal/agent
-            - example.com/baton/mocks
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/snapshot
-            - example.com/baton/harness/internal/rules
-            - example.com/baton/harness/relay/task
-        services:
-          files:
-            - "**/harness/internal/gateway/*.go"
-            - "**/harness/internal/intercept/*.go"
-            - "**/harness/internal/watch/*.go"
-            - "**/harness/internal/session/*.go"
-            - "**/harness/relay/*.go"
-            - "!$test"
-          list-mode: lax
-          deny: *upward
-          allow:
-            - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
             - example.com/baton/harness/result
-            - example.com/baton/harness/internal/money
-            - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/toolresult
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/redact
-            - example.com/baton/mocks/internal
-            - example.com/baton/harness/internal/provenance
-            - example.com/baton/harness/internal/agent
-            - example.com/baton/mocks
-            - example.com/baton/harness/internal/snapshot
-            - example.com/baton/harness/internal/rules
-            - example.com/baton/harness/relay/task
-            - example.com/baton/harness/internal/golden
-            - example.com/baton/harness/internal/workflow
-            - example.com/baton/harness/contract
-            - example.com/baton/harness/internal/hop
-            - example.com/baton/harness/relay/internal
-        cases:
+            - example.com/baton/harness/trace
+            - example.com/baton/internal/naming
+            - example.com/baton/internal/value
+        plans:
           files:
             - "**/harness/internal/scenario/*.go"
-            - "**/harness/internal/lane/*.go"
+            - "**/harness/internal/gateway/*.go"
+            - "**/harness/internal/session/*.go"
+            - "**/harness/internal/workflow/*.go"
+            - "**/harness/internal/report/*.go"
+            - "**/harness/contract/*.go"
+            - "!$test"
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/provenance
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/snapshot
+            - example.com/baton/harness/internal/toolresult
+            - example.com/baton/harness/relay/task
+            - example.com/baton/harness/result
+            - example.com/baton/harness/trace
+            - example.com/baton/internal/naming
+            - example.com/baton/internal/parallel
+            - example.com/baton/internal/value
+            - example.com/baton/mocks
+            - example.com/baton/openapi
+        engine:
+          files:
+            - "**/harness/internal/engine/*.go"
             - "**/harness/internal/spans/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
-            - example.com/baton/harness/result
-            - example.com/baton/harness/internal/money
-            - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/toolresult
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/redact
-            - example.com/baton/mocks/internal
-            - example.com/baton/harness/internal/provenance
             - example.com/baton/harness/internal/agent
-            - example.com/baton/mocks
-            - example.com/baton/harness/internal/snapshot
-            - example.com/baton/harness/internal/rules
-            - example.com/baton/harness/relay/task
-            - example.com/baton/harness/internal/golden
-            - example.com/baton/harness/internal/workflow
-            - example.com/baton/harness/contract
-            - example.com/baton/harness/internal/hop
-            - example.com/baton/harness/relay/internal
-            - example.com/baton/harness/internal/gateway
-            - example.com/baton/harness/internal/intercept
-            - example.com/baton/harness/internal/watch
-            - example.com/baton/harness/internal/session
-            - example.com/baton/harness/relay$
-        engine:
-          files:
-            - "**/harness/internal/engine/*.go"
-            - "!$test"
-          list-mode: lax
-          deny: *upward
-          allow:
-            - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
-            - example.com/baton/harness/result
-            - example.com/baton/harness/internal/money
-            - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/toolresult
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/redact
-            - example.com/baton/mocks/internal
-            - example.com/baton/harness/internal/provenance
-            - example.com/baton/harness/internal/agent
-            - example.com/baton/mocks
-            - example.com/baton/harness/internal/snapshot
-            - example.com/baton/harness/internal/rules
-            - example.com/baton/harness/relay/task
-            - example.com/baton/harness/internal/golden
-            - example.com/baton/harness/internal/workflow
-            - example.com/baton/harness/contract
-            - example.com/baton/harness/internal/hop
-            - example.com/baton/harness/relay/internal
             - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/internal/hop
             - example.com/baton/harness/internal/intercept
-            - example.com/baton/harness/internal/watch
-            - example.com/baton/harness/internal/session
-            - example.com/baton/harness/relay$
-            - example.com/baton/harness/internal/scenario
             - example.com/baton/harness/internal/lane
-            - example.com/baton/harness/internal/spans
-        output:
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/scenario
+            - example.com/baton/harness/internal/session
+            - example.com/baton/harness/internal/snapshot
+            - example.com/baton/harness/internal/watch
+            - example.com/baton/harness/internal/workflow
+            - example.com/baton/harness/relay/task
+            - example.com/baton/harness/result
+            - example.com/baton/harness/trace
+            - example.com/baton/internal/naming
+            - example.com/baton/internal/value
+            - example.com/baton/mocks
+            - example.com/baton/openapi
+        tools:
           files:
             - "**/harness/internal/author/*.go"
             - "**/harness/internal/audit/*.go"
-            - "**/harness/internal/report/*.go"
+            - "**/harness/relay/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
-            - example.com/baton/harness/result
-            - example.com/baton/harness/internal/money
-            - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/toolresult
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/redact
-            - example.com/baton/mocks/internal
-            - example.com/baton/harness/internal/provenance
             - example.com/baton/harness/internal/agent
-            - example.com/baton/mocks
-            - example.com/baton/harness/internal/snapshot
-            - example.com/baton/harness/internal/rules
-            - example.com/baton/harness/relay/task
-            - example.com/baton/harness/internal/golden
-            - example.com/baton/harness/internal/workflow
-            - example.com/baton/harness/contract
-            - example.com/baton/harness/internal/hop
-            - example.com/baton/harness/relay/internal
-            - example.com/baton/harness/internal/gateway
-            - example.com/baton/harness/internal/intercept
-            - example.com/baton/harness/internal/watch
-            - example.com/baton/harness/internal/session
-            - example.com/baton/harness/relay$
-            - example.com/baton/harness/internal/scenario
-            - example.com/baton/harness/internal/lane
-            - example.com/baton/harness/internal/spans
-            - example.com/baton/harness/internal/engine
-        front-ends:
-          files:
-            - "**/harness/cmd/baton/*.go"
-            - "**/harness/*.go"
-            - "!$test"
-          list-mode: lax
-          deny: *upward
-          allow:
-            - example.com/baton/internal/naming
-            - example.com/baton/harness/source
-            - example.com/baton/internal/value
-            - example.com/baton/internal/schemas
-            - example.com/baton/harness/trace
-            - example.com/baton/harness/internal/listen
-            - example.com/baton/openapi
-            - example.com/baton/harness/result
-            - example.com/baton/harness/internal/money
-            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/author/discover
             - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/toolresult
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/redact
-            - example.com/baton/mocks/internal
-            - example.com/baton/harness/internal/provenance
-            - example.com/baton/harness/internal/agent
-            - example.com/baton/mocks
-            - example.com/baton/harness/internal/snapshot
-            - example.com/baton/harness/internal/rules
-            - example.com/baton/harness/relay/task
-            - example.com/baton/harness/internal/golden
-            - example.com/baton/harness/internal/workflow
-            - example.com/baton/harness/contract
-            - example.com/baton/harness/internal/hop
-            - example.com/baton/harness/relay/internal
-            - example.com/baton/harness/internal/gateway
-            - example.com/baton/harness/internal/intercept
-            - example.com/baton/harness/internal/watch
-            - example.com/baton/harness/internal/session
-            - example.com/baton/harness/relay$
-            - example.com/baton/harness/internal/scenario
-            - example.com/baton/harness/internal/lane
-            - example.com/baton/harness/internal/spans
             - example.com/baton/harness/internal/engine
-            - example.com/baton/harness/internal/author
-            - example.com/baton/harness/internal/audit
-            - example.com/baton/harness/internal/report
+            - example.com/baton/harness/internal/git
+            - example.com/baton/harness/internal/golden
+            - example.com/baton/harness/internal/hop
+            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/redact
+            - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/scenario
+            - example.com/baton/harness/internal/session
+            - example.com/baton/harness/internal/snapshot
+            - example.com/baton/harness/internal/spans
+            - example.com/baton/harness/internal/workflow
+            - example.com/baton/harness/relay/internal/store
+            - example.com/baton/harness/relay/task
+            - example.com/baton/harness/result
+            - example.com/baton/harness/trace
+            - example.com/baton/internal/naming
+            - example.com/baton/internal/parallel
+            - example.com/baton/internal/value
+            - example.com/baton/mocks
+            - example.com/baton/openapi
         goldie:
           files: [$all, "!**/harness/internal/golden/*.go", "!$test"]
           deny:

@@ -16,7 +16,9 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"io"
+	"net/http"
 
 	"example.com/baton/harness/internal/agent"
 	"example.com/baton/harness/internal/engine"
@@ -24,16 +26,35 @@ import (
 	"example.com/baton/harness/result"
 )
 
-type (
-	// Report is the outcome of a run: the JSON report, as a Go value.
-	Report = result.Report
-	// Result is the outcome of one case.
-	Result = result.Result
-	// Func is an agent that runs in-process. An error, a panic or a timeout counts as a crash.
-	Func = agent.Func
-	// Input is what a [Func] is given: the input, its variables, and a client that reaches its mocks.
-	Input = agent.Input
-)
+// Report is the outcome of a run: the JSON report, as a Go value. Its Cases hold a [Result] for each case.
+// [result.Report] documents every field.
+type Report = result.Report
+
+// Result is the outcome of one case. [result.Result] documents every field, and most tests need only these:
+//
+//	ID       string        // as in "refund/double-charge/chain"
+//	Status   result.Status // whether it passed
+//	Verdict  string        // what the receiver did about a removed id
+//	Findings []result.Finding
+//	Events   []trace.Event // all that the agents were given and did, in order
+//	Handoffs []result.Handoff
+type Result = result.Result
+
+// Func is an agent that runs in this process. Its reply is any value that encodes as JSON, and a string or a
+// []byte is read as a process's output is. An error, a panic or a timeout counts as a crash.
+type Func func(ctx context.Context, in Input) (reply any, err error)
+
+// Input is what a [Func] is given.
+type Input struct {
+	// Value is the input as a JSON value, with json.Number for numbers. It is the function's own copy.
+	Value any
+	// Body is the input as JSON, or the text itself for a string.
+	Body []byte
+	// Getenv gives the variables that a process would get, with each API's URL and token.
+	Getenv func(string) string
+	// Client reaches the mocks until the delivery ends.
+	Client *http.Client
+}
 
 // An Option changes what [Suite] or [Run] does.
 type Option func(*settings) error
@@ -66,7 +87,10 @@ func Flags(args ...string) Option {
 // for concurrent use.
 func Agent(name string, f Func) Option {
 	return func(s *settings) error {
-		s.Funcs[name] = f
+		if f == nil {
+			return fmt.Errorf("the function for the agent %q is nil", name)
+		}
+		s.Funcs[name] = func(ctx context.Context, in agent.Input) (any, error) { return f(ctx, Input(in)) }
 		return nil
 	}
 }
@@ -87,7 +111,7 @@ func (s *settings) define(flags *flag.FlagSet, prefix string) {
 }
 
 func load(options []Option) (*settings, *engine.Suite, error) {
-	s := &settings{Options: engine.Options{Funcs: map[string]Func{}}}
+	s := &settings{Options: engine.Options{Funcs: map[string]agent.Func{}}}
 	for _, option := range options {
 		if err := option(s); err != nil {
 			return nil, nil, err
