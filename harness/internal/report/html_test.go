@@ -13,6 +13,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 )
 
 // markup is what an agent might say. A page that took it for HTML would show an image.
@@ -39,7 +40,7 @@ func unpacked[T any](g Gomega, page string, index int) (v T) {
 
 func TestHTMLKeepsValuesExact(t *testing.T) {
 	g := NewWithT(t)
-	steps := unpacked[[]caseView](g, keepPage(t, "markup.html", reportSaying(markup)), 1)[0].Steps
+	steps := unpacked[[]caseView](g, keepPage(t, "markup.html", reportSaying(markup)), 1)[0].Runs[0].Steps
 	g.Expect(steps[0].Parts[0][1]).To(ContainSubstring("9007199254740993"))
 	g.Expect(steps[4].Parts).To(ContainElement([2]string{"Reply", markup}))
 }
@@ -72,6 +73,44 @@ func TestHTMLSaysWhenItCutsAValue(t *testing.T) {
 	g := NewWithT(t)
 	c := invention()
 	c.Events[0].Value = strings.Repeat("x", maxShown+7)
-	steps := unpacked[[]caseView](g, render(g, "html-report", reportOf(c)), 1)[0].Steps
+	steps := unpacked[[]caseView](g, render(g, "html-report", reportOf(c)), 1)[0].Runs[0].Steps
 	g.Expect(steps[0].Parts[0][1]).To(HaveSuffix("7 more bytes are in the JSON report"))
+}
+
+func TestHTMLDrawsArrowsFromTheHandoffs(t *testing.T) {
+	given := func(agent string) trace.Event { return trace.Event{Kind: trace.Given, Agent: agent, Value: "x"} }
+	replied := trace.Event{Kind: trace.Replied, Agent: "a", Value: "x"}
+	turn := trace.Event{Kind: trace.Given, Agent: "b", Value: "x", Turn: 2}
+	for _, row := range []struct {
+		name     string
+		events   []trace.Event
+		handoffs []result.Handoff
+		want     string
+	}{
+		{
+			"a report that lists none", []trace.Event{replied, given("b")}, nil, "a>Baton Baton>b",
+		}, {
+			"a receiver that did not run", []trace.Event{replied},
+			[]result.Handoff{{From: "a", To: "b", Sent: 0}}, "a>b",
+		}, {
+			"a later turn of the user", []trace.Event{replied, given("b"), turn},
+			[]result.Handoff{{From: "a", To: "b", Sent: 0, Received: []int{1, 2}}}, "a>a a>b Baton>b",
+		}, {
+			"a join", []trace.Event{given("c")},
+			[]result.Handoff{
+				{From: "a", To: "c", Sent: -1, Received: []int{0}}, {From: "b", To: "c", Sent: -1, Received: []int{0}},
+			},
+			"a+b>c",
+		}, {
+			"events that the report left out", []trace.Event{given("a")},
+			[]result.Handoff{{From: "a", To: "b", Sent: 7, Received: []int{8}}}, "Baton>a",
+		},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			arrows := each(stepsOf(&result.Result{Events: row.events, Handoffs: row.handoffs}), func(s step) string {
+				return strings.Join(each(s.From, func(a actor) string { return a.Name }), "+") + ">" + s.To.Name
+			})
+			NewWithT(t).Expect(strings.Join(arrows, " ")).To(Equal(row.want))
+		})
+	}
 }

@@ -149,6 +149,6 @@ func TestTextReachesHTMLOnlyAsPackedData(t *testing.T) {
 	forAnyText(t, func(g Gomega, said string) {
 		page := render(g, "html-report", reportSaying(said))
 		g.Expect(frame(page) == plain).To(BeTrue())
-		g.Expect(unpacked[[]caseView](g, page, 1)[0].Findings[0].Message).To(Equal(string([]rune(said))))
+		g.Expect(unpacked[[]caseView](g, page, 1)[0].Runs[0].Findings[0].Message).To(Equal(string([]rune(said))))
 	})
 }

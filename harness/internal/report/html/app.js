@@ -1,26 +1,49 @@
-// The address, the keyboard and the theme. This script runs last.
+// Which page is shown, the keyboard and the theme. This script runs last.
 
 /**
  * Shows the case that the address names, or else the overview.
  * @param {Overview} run
  * @param {CaseList} list
+ * @param {History["state"]} place Where the reader was, if they have been on this page before.
  */
-async function route(run, list) {
-  const id = openID();
-  const index = run.cases.findIndex((c) => c.id === id);
-  let page;
-  if (index < 0) {
-    page = overviewPage(run, list.narrow);
-  } else {
-    const chunk = /** @type {CaseView[]} */ (await unpack(1 + Math.floor(index / run.chunkSize)));
-    if (id !== openID()) return; // the reader has moved on
-    page = casePage(run.cases[index], chunk[index % run.chunkSize]);
-  }
+async function route(run, list, place) {
+  const wanted = addressed("case") + addressed("run");
+  const page = await pageFor(run, list);
+  if (wanted !== addressed("case") + addressed("run")) return; // The reader has moved on.
   const main = find("main");
   main.replaceChildren(el("div.page", {}, page));
   main.scrollTop = 0;
   list.markOpen();
-  if (document.activeElement !== list.search) main.focus();
+  if (document.activeElement !== list.search) main.focus({ preventScroll: true });
+  if (place) returnTo(place, list);
+  else if (addressed("case")) main.scrollIntoView(); // In a narrow window, the case stands below the list.
+  rememberPlace(list);
+}
+
+/**
+ * @param {Overview} run
+ * @param {CaseList} list
+ * @returns {Promise<Content>}
+ */
+async function pageFor(run, list) {
+  const id = addressed("case");
+  if (!id) return overviewPage(run, list.narrow);
+  const index = run.cases.findIndex((c) => c.id === id);
+  if (index < 0) return missingCasePage(id);
+  const chunk = /** @type {CaseView[]} */ (await unpack(1 + Math.floor(index / run.chunkSize)));
+  return casePage(run.cases[index], chunk[index % run.chunkSize], Number(addressed("run")));
+}
+
+/**
+ * Follows a change of the address. A link names only a case, so the filter that was set is carried over to it.
+ * @param {Overview} run
+ * @param {CaseList} list
+ */
+function follow(run, list) {
+  const place = history.state;
+  const filter = addressedFilter();
+  list.setFilter(place || Object.values(filter).some(Boolean) ? filter : list.filter);
+  return route(run, list, place);
 }
 
 /** @param {CaseList} list */
@@ -46,13 +69,14 @@ function switchTheme() {
 
 async function start() {
   const run = /** @type {Overview} */ (await unpack(0));
-  const list = new CaseList(run.cases);
+  const list = new CaseList(run.cases, selectionsOf(run));
   find("#headline").className = run.green ? "passed" : "failed";
   find("#seconds").append(`in ${run.seconds.toFixed(2)} s`);
   find("#theme").addEventListener("click", switchTheme);
   listenToKeys(list);
-  window.addEventListener("hashchange", () => route(run, list));
-  await route(run, list);
+  trackPlace(list);
+  window.addEventListener("hashchange", () => follow(run, list));
+  await follow(run, list);
 }
 
 start();

@@ -1,4 +1,4 @@
-// What the Go side packs into the page: html_overview.go and html_case.go.
+// What the Go side packs into the page: html_overview.go, html_case.go and html_step.go.
 
 type Status = "passed" | "failed" | "error" | "skipped";
 
@@ -12,6 +12,17 @@ interface Overview {
   boundaries: Boundary[];
   waivers: { rule: string; reason: string; count: number; first: string }[];
   groups: { boundary: string; rule: string; rate: string; examples: string[] }[];
+  causes: Cause[];
+  verdicts: string[];
+}
+
+interface Cause {
+  title: string;
+  examples: string;
+  rules: string[];
+  status: Status;
+  cases: number[];
+  further: Cause[];
 }
 
 interface ListedCase {
@@ -24,6 +35,9 @@ interface ListedCase {
   path?: string;
   labels: string[];
   rules: string[];
+  verdicts: { name: string; runs: number; failed?: boolean }[];
+  blamed: string[];
+  words: string[];
 }
 
 interface Boundary {
@@ -39,20 +53,27 @@ interface Boundary {
 }
 
 interface CaseView {
-  summary: string;
   description: string;
   place: string;
   error: string;
   rerun: string;
   models: string;
   removed: { values: string[]; from: string[] } | null;
-  findings: Finding[];
   updated: Finding[];
-  steps: Step[];
-  sources: Source[];
   table: string[][];
   boundaries: Boundary[];
   repeat: Repeat | null;
+  runs: RunView[];
+}
+
+interface RunView {
+  number: number;
+  status: Status;
+  verdict: string;
+  summary: string;
+  findings: Finding[];
+  steps: Step[];
+  sources: Source[];
 }
 
 interface Finding {
@@ -66,7 +87,7 @@ interface Finding {
 }
 
 interface Step {
-  from: Actor;
+  from: Actor[];
   to: Actor;
   label: string;
   answer?: string;
@@ -82,6 +103,7 @@ interface Actor {
 interface Source {
   id: string;
   used: number;
+  again?: number[];
   from: number;
   origin?: string;
 }
@@ -97,5 +119,27 @@ interface Repeat {
 /** What an element may hold. Whatever is empty or false is left out. */
 type Content = Node | string | false | null | undefined | Content[];
 
-/** Limits the list to some cases, under a name. */
-type Narrow = (name: string, cases: ListedCase[]) => void;
+/** Limits the list to the cases behind a count of the overview, given the key of their selection. */
+type Narrow = (key: string) => void;
+
+/** The cases behind one count of the overview. */
+interface CaseSelection {
+  name: string;
+  cases: ListedCase[];
+}
+
+/** What limits the list of cases. An empty text limits nothing. */
+interface Filter {
+  q: string;
+  status: string;
+  only: string;
+}
+
+/** Where the reader was on a page. It is kept in that page's entry of the browser's history. */
+interface Place {
+  window: number;
+  main: number;
+  list: number;
+  listed: number;
+  openSteps: string[];
+}

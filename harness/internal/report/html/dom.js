@@ -1,6 +1,6 @@
 // Building blocks. The page is made with `el` alone, so a string can only ever become text.
 // html.go joins the scripts of this folder into one, so they share their top-level names.
-/* exported badge, code, caseLink, number, section, table, find, unpack */
+/* exported badge, code, number, plural, section, table, find, unpack */
 
 /**
  * Makes an element.
@@ -30,10 +30,13 @@ function el(name, attributes, ...content) {
 const badge = (text, tone = "") => el(`span.badge.${tone}`, {}, text);
 /** @param {string | undefined} text */
 const code = (text) => el("code", {}, text);
-/** @param {string} id */
-const caseLink = (id) => `#${new URLSearchParams({ case: id })}`;
 /** @param {number} n */
 const number = (n) => n.toLocaleString("en", { maximumFractionDigits: 1 });
+/**
+ * @param {number} n
+ * @param {string} noun
+ */
+const plural = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 /**
  * @param {string} title
@@ -45,7 +48,7 @@ function section(title, hint, content) {
 }
 
 /**
- * A table whose first column names its rows.
+ * A table whose first column names its rows. Each cell knows its heading, which a narrow window shows beside it.
  * @param {string} kind
  * @param {string[]} headings
  * @param {Content[][]} rows
@@ -54,7 +57,8 @@ function table(kind, headings, rows) {
   return el("div.card.scroll", {}, el(`table.${kind}`, {},
     el("thead", {}, el("tr", {}, headings.map((h) => el("th", { scope: "col" }, h)))),
     el("tbody", {}, rows.map(([name, ...cells]) =>
-      el("tr", {}, el("th", { scope: "row" }, name), cells.map((c) => el("td", {}, c)))))));
+      el("tr", {}, el("th", { scope: "row" }, name),
+        cells.map((c, i) => el("td", { "data-heading": headings[i + 1] }, c)))))));
 }
 
 /**

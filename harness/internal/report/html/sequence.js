@@ -1,37 +1,77 @@
 // A case's sequence diagram. Its steps are list items, so that a keyboard and a screen reader can walk them.
 /* exported sequence */
 
-const laneOrder = ["harness", "agent", "model", "tools", "API"];
+const laneOrder = ["harness", "person", "agent", "model", "tools", "API"];
 
 /** @param {Actor} actor */
 const laneKey = (actor) => `${actor.kind} ${actor.name}`;
 
-/** @param {CaseView} view */
+/**
+ * Returns every step in which an id was used.
+ * @param {Source} source
+ */
+const usesOf = (source) => [source.used, ...source.again ?? []];
+
+/** @param {RunView} run */
 function sequence({ steps, sources, findings }) {
-  const actors = [...new Map(steps.flatMap((s) => [s.from, s.to]).map((a) => [laneKey(a), a])).values()]
+  const actors = [...new Map(steps.flatMap((s) => [...s.from, s.to]).map((a) => [laneKey(a), a])).values()]
     .sort((a, b) => laneOrder.indexOf(a.kind) - laneOrder.indexOf(b.kind));
   const lanes = actors.map(laneKey);
   const blamed = new Set(findings.filter((f) => !f.waived).flatMap((f) => f.steps));
-  const used = Map.groupBy(sources, (s) => s.used);
+  const uses = Map.groupBy(sources.flatMap((source) => usesOf(source).map((at) => ({ at, source }))), ({ at }) => at);
 
-  const rows = steps.map((s, i) => {
-    const [from, to] = [lanes.indexOf(laneKey(s.from)), lanes.indexOf(laneKey(s.to))];
-    const [out, back] = from < to ? ["right", "left"] : ["left", "right"];
-    return el(`li.${blamed.has(i) ? "blamed" : ""}`, { "--start": Math.min(from, to), "--span": Math.abs(to - from) },
+  const rows = steps.map((step, i) => {
+    const start = Math.min(...[...step.from, step.to].map((actor) => lanes.indexOf(laneKey(actor))));
+    // The ids stand right under the arrow, whether the step is open or closed. The style shows one of the two rows.
+    const ids = () => uses.has(i) && el("p.ids", {}, uses.get(i)?.map(({ source }) => idChip(source)));
+    return el(`li.${blamed.has(i) ? "blamed" : ""}`, { "--start": start },
       el("details", { id: `step-${i}` },
         el("summary", {},
           el("span.index", {}, String(i + 1)),
-          el("span.unseen", {}, `${s.from.name} to ${s.to.name}: `),
-          el("span.label", {}, s.label),
-          el(`span.arrow.${out}`, {}),
-          s.answer && el(`span.arrow.answer.${back}`, {}, [s.answer, ...s.tags].join(" · ")),
-          !s.answer && s.tags.length > 0 && el("span.label.quiet", {}, s.tags.join(" · "))),
-        el("div.parts", {}, s.parts.map(([heading, text]) => [el("h3", {}, heading), el("pre", {}, text)]))),
-      used.has(i) && el("p.ids", {}, used.get(i)?.map(idChip)));
+          el("span.route", {}, routeOf(step)),
+          el("span.label", {}, step.label),
+          arrows(step, lanes),
+          !step.answer && step.tags.length > 0 && el("span.label.quiet", {}, step.tags.join(" · "))),
+        ids(),
+        el("div.parts", {}, step.parts.map(([heading, text]) => [el("h3", {}, heading), el("pre", {}, text)]))),
+      ids());
   });
-  return el("div.card.scroll", {}, el("div.sequence", { "--lanes": actors.length },
-    el("div.actors", {}, actors.map((a) => el("div", {}, el(`span.${a.kind}`, {}, a.name, el("small", {}, a.kind))))),
-    el("ol", {}, rows)));
+
+  // An element cannot stick to the page from inside a box that scrolls sideways. So the names have a box of their own,
+  // which follows that of the steps.
+  const names = el("div.names", {}, el("div.actors", {},
+    actors.map((a) => el("div", {}, el(`span.${a.kind}`, {}, a.name, el("small", {}, a.kind))))));
+  const follow = () => names.scrollTo(list.scrollLeft, 0);
+  const list = el("div.scroll", { onscroll: follow }, el("ol", {}, rows));
+  return el("div.card.sequence", { "--lanes": actors.length }, names, list);
+}
+
+/**
+ * Says in words what a step's arrows show, for a screen reader and for a narrow window.
+ * @param {Step} step
+ */
+function routeOf({ from, to }) {
+  const senders = from.map((actor) => actor.name).join(" and ");
+  if (from.length === 1 && laneKey(from[0]) === laneKey(to)) return `${senders}: `;
+  return `${senders} to ${to.name}${to.kind === "API" ? " API" : ""}: `;
+}
+
+/**
+ * Draws an arrow from each sender of a step, and one back for the answer.
+ * @param {Step} step
+ * @param {string[]} lanes
+ */
+function arrows(step, lanes) {
+  const to = lanes.indexOf(laneKey(step.to));
+  return step.from.map((sender) => {
+    const from = lanes.indexOf(laneKey(sender));
+    const [out, back] = from < to ? ["right", "left"] : ["left", "right"];
+    const reach = { "--start": Math.min(from, to), "--span": Math.abs(to - from) };
+    return from !== to && [
+      el(`span.arrow.${out}`, reach),
+      step.answer && el(`span.arrow.answer.${back}`, reach, [step.answer, ...step.tags].join(" · ")),
+    ];
+  });
 }
 
 /** @param {Source} source */
