@@ -20,7 +20,10 @@ import (
 	"example.com/baton/internal/value"
 )
 
-const repo = "../../.."
+const (
+	repo     = "../../.."
+	tutorial = "tutorial.md"
+)
 
 func read(t *testing.T, name string) string {
 	text, err := os.ReadFile(filepath.Join(repo, name))
@@ -34,9 +37,10 @@ var (
 )
 
 // blockChecks says what is done with a block of each language.
-var blockChecks = map[string]func(Gomega, string){"yaml": loads, "console": runs, "sh": parses}
+var blockChecks = map[string]func(Gomega, string){"yaml": loads, "console": folder(repo).runs, "sh": parses}
 
 // TestTheManual loads each yaml block, runs each console block, and parses the baton commands of each sh block.
+// The tutorial's blocks need a folder of their own, so TestTheTutorial runs those.
 func TestTheManual(t *testing.T) {
 	build := exec.CommandContext(t.Context(), "go", "build", "-C", repo, "-o", "bin/", "./specialists/cmd/...")
 	output, err := build.CombinedOutput()
@@ -46,7 +50,7 @@ func TestTheManual(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			g, text := NewWithT(t), read(t, strings.TrimPrefix(page, repo))
 			for _, found := range block.FindAllStringSubmatch(text, -1) {
-				if check := blockChecks[found[1]]; check != nil {
+				if check := blockChecks[found[1]]; check != nil && filepath.Base(page) != tutorial {
 					check(g, found[2])
 				}
 			}
@@ -55,6 +59,50 @@ func TestTheManual(t *testing.T) {
 			}
 		})
 	}
+}
+
+// TestTheTutorial does what the page tells its reader to do, in an empty folder. It saves each block that has a title
+// under that name, applies each diff block, and runs each console block.
+func TestTheTutorial(t *testing.T) {
+	if _, err := exec.LookPath("python3"); err != nil {
+		t.Skip("the tutorial's app needs python3")
+	}
+	settings := filepath.Join(t.TempDir(), "gitconfig")
+	g, reader := NewWithT(t), folder(t.TempDir())
+	g.Expect(os.WriteFile(settings, []byte("[user]\nname = Reader\nemail = reader@shop.test\n"), 0o600)).To(Succeed())
+	t.Setenv("GIT_CONFIG_GLOBAL", settings)
+	t.Setenv("GORACE", "atexit_sleep_ms=0")
+
+	for _, found := range block.FindAllStringSubmatch(read(t, "docs/"+tutorial), -1) {
+		language, text := found[1], found[2]
+		_, title, isFile := strings.Cut(language, " title=")
+		switch {
+		case isFile:
+			reader.saves(g, strings.Trim(title, `"`), text)
+		case language == "diff":
+			reader.applies(g, text)
+		case language == "console":
+			reader.runs(g, text)
+		default:
+			t.Fatalf("nothing checks a block of %s", language)
+		}
+	}
+}
+
+// A folder is where the reader of a page types its commands.
+type folder string
+
+func (f folder) saves(g Gomega, name, text string) {
+	path := filepath.Join(string(f), name)
+	g.Expect(os.MkdirAll(filepath.Dir(path), 0o750)).To(Succeed())
+	g.Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
+}
+
+func (f folder) applies(g Gomega, diff string) {
+	cmd := exec.Command("git", "-C", string(f), "apply")
+	cmd.Stdin = strings.NewReader(diff)
+	output, err := cmd.CombinedOutput()
+	g.Expect(err).NotTo(HaveOccurred(), "%s%s", diff, output)
 }
 
 // loads decodes a block as the first kind of file, or part of one, that has all its keys.
@@ -79,10 +127,10 @@ func loads(g Gomega, text string) {
 // showsFailure matches output in which a contract is broken.
 var showsFailure = regexp.MustCompile(`(?m)^(FAIL|FAILED|BREAKS)\b`)
 
-// runs runs each "$ command" in the repository, and wants the lines below it in its output, where … stands for
-// anything. The exit code must be 1 if those lines show a failure, and 0 if not, unless a following "$ echo $?" shows
-// another.
-func runs(g Gomega, text string) {
+// runs runs each "$ command" in the folder, and wants the lines below it in its output, where … stands for anything.
+// A command with no lines below it must print nothing. The exit code must be 1 if the lines show a failure, and 0 if
+// not, unless a following "$ echo $?" shows another.
+func (f folder) runs(g Gomega, text string) {
 	const echoCode = "echo $?\n"
 	steps := strings.Split("\n"+text, "\n$ ")[1:]
 	for i, step := range steps {
@@ -90,7 +138,6 @@ func runs(g Gomega, text string) {
 			continue
 		}
 		command, shown, _ := strings.Cut(step, "\n")
-		g.Expect(shown).NotTo(BeEmpty(), command)
 		code := "0"
 		if showsFailure.MatchString(shown) {
 			code = "1"
@@ -100,9 +147,12 @@ func runs(g Gomega, text string) {
 		}
 
 		cmd := exec.Command("sh", "-c", command)
-		cmd.Dir = repo
+		cmd.Dir = string(f)
 		output, _ := cmd.CombinedOutput() // The exit code is checked below.
 		pattern := "(?s)" + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)), "…", ".*")
+		if shown == "" {
+			pattern = "^$"
+		}
 		g.Expect(string(output)).To(MatchRegexp(pattern), command)
 		g.Expect(strconv.Itoa(cmd.ProcessState.ExitCode())).To(Equal(code), "the exit code of %s", command)
 	}
