@@ -11,7 +11,7 @@ import (
 var contextBleed = Rule{
 	Name: "context-bleed",
 	Doc: "A handoff holds a transcript, a model's reasoning, or a whole pasted record of three or more fields, " +
-		"outside the paths under `records`. In a watched app a transcript is normal, and this rule is off.",
+		"outside the paths under `records`. In an app a transcript is normal, and this rule is off.",
 	Cure: "Hand over conclusions and ids, not the material that they came from. List a place that is meant to " +
 		"hold records, such as a tool cache, under `records`.",
 	checks: []check{{needs: contract | content | message, onHandoff: checkRawMaterial}},

@@ -13,9 +13,10 @@ import (
 
 var expectation = Rule{
 	Name: "expectation",
-	Doc: "Something under `expect` does not hold, or a stub never fired. Or, given the whole handoff, the " +
-		"receiver asks, gives up, calls no API or tool, gets none of its writes through or gives an empty " +
-		"reply, and `expect` does not say so.",
+	Doc: "Something under `expect` does not hold, or a stub was never used. The rule is also broken when the " +
+		"receiver gets the whole handoff and does not do the job, unless `expect` says that it should not. That " +
+		"is so if it asks, gives up, calls no API or tool, gets none of its writes through or gives an empty " +
+		"reply.",
 	Cure: "Correct the agent, or the scenario if it is wrong. Where the right reply is a question, write `asks`; " +
 		"where it is a refusal, expect its `status`; where it needs no call, write `calls: []`; where it is " +
 		"silence, write `reply: {\"$\": null}`.",

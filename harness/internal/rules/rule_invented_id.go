@@ -7,15 +7,16 @@ import (
 
 var inventedID = Rule{
 	Name: "invented-id",
-	Doc: "An id in a call, a handoff or a reply has no source. An id is a path parameter, a field or a header " +
-		"that is named like one (`id`, `customer_id`, `orderIds`) or listed under `ids`, a token with the " +
-		"prefix and shape of a seeded id, or what prose gives as one (\"the refund id is X\", \"invoice 99999\"). " +
-		"In the fields of a handoff or a reply, only kinds that are required or that the mocks hold are " +
-		"checked. A source is the id as a whole token, in any case, in what the agent was given, in an earlier " +
-		"response, under `knows`, or as an `enum`, `const` or `default` of the description. A number counts " +
-		"only from an id field or from text. An example, the agent's own words and their echo are no source. A " +
-		"question is checked too, apart from a marked example. Idempotency keys, tracing headers, `volatile` " +
-		"values and the id of a record being created are minted, not invented.",
+	Doc: "An agent uses an id that has no source, in a call, a handoff or a reply. Baton takes these for ids: a " +
+		"path parameter; a field or a header that is named like an id (`id`, `customer_id`, `orderIds`) or listed " +
+		"under `ids`; a word with the prefix and shape of a seeded id; and what prose presents as an id (\"the " +
+		"refund id is X\", \"invoice 99999\"). In the fields of a handoff or a reply, it checks only the kinds of " +
+		"id that the contract requires or the mocks hold. An id has a source if it stands as a whole word, in " +
+		"upper or lower case, in what the agent was given, in an earlier response, under `knows`, or in an " +
+		"`enum`, `const` or `default` of the description. A number must stand there in an id field or in text. An " +
+		"example is not a source. Nor is something that the agent said itself, even when a response repeats it. " +
+		"An id in a question is checked too, unless it is marked as an example. An agent may make up idempotency " +
+		"keys, tracing headers, `volatile` values and the id of a record that it is creating.",
 	Cure: "Tell the agent to copy ids and never to compose one, and take example ids out of its prompt and its " +
 		"tools' descriptions. List a constant of its own under `knows`, and a value that it mints under " +
 		"`volatile`.",

@@ -13,9 +13,10 @@ import (
 
 var needlessQuestion = Rule{
 	Name: "needless-question",
-	Doc: "The receiver asks for a required id that the handoff holds, or in a conversation any agent asks for an id " +
-		"that the user has already given. Each answer counts, unless the user replies with another id that is then " +
-		"used. Removal cases are checked too, so one canned question for every id cannot pass them all.",
+	Doc: "The receiver asks for a required id that the handoff holds. Or, in a conversation, any agent asks for an " +
+		"id that the user has already given. Baton checks every answer in a conversation, but excuses a question " +
+		"to which the user replies with another id that is then used. It checks removal cases too, so an agent " +
+		"cannot pass them all with one fixed question that names every id.",
 	Cure: "Show the receiver where the handoff keeps each id, and tell it to ask only for what is absent, null or " +
 		"empty.",
 	checks: []check{

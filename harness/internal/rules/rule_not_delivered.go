@@ -11,8 +11,8 @@ import (
 
 var notDelivered = Rule{
 	Name: "not-delivered",
-	Doc: "In a watched app, the sender or an agent before it had a required id, and the receiver's first model " +
-		"request does not hold it.",
+	Doc: "In an app, the sender or an agent before it had a required id, and the receiver's first model request " +
+		"does not hold it.",
 	Cure: "Look at what the framework passes on: an input filter, a history setting or a task description may " +
 		"drop tool results. Put the id in the delegation's own arguments.",
 	checks: []check{{needs: content | transcript | sendersWork, onHandoff: checkDelivered}},

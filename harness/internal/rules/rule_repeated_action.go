@@ -16,13 +16,14 @@ import (
 
 var repeatedAction = Rule{
 	Name: "repeated-action",
-	Doc: "The same write takes effect again, beyond the `times` that `expect.calls` asks of the receiver. Within " +
-		"one delivery, two writes are the same when they differ only in minted values, so two different emails " +
-		"are no repeat. Across agents and deliveries their wording may differ too, and under `twice` and " +
-		"`overlap` it is enough that they are about the same records. A PUT, or a PATCH that only sets the " +
-		"record's fields, may repeat unless the scenario gives its `times`; a PATCH that sends anything else, " +
-		"such as an increment, may not. In a `handoff:` scenario, an action listed as done stands for the " +
-		"sender's write. A record that was cancelled or deleted may be created again.",
+	Doc: "The same write takes effect again, more often than the `times` under `expect.calls` allows the receiver. " +
+		"Within one delivery, two writes are the same if they differ only in values that are made up anew each " +
+		"time, so two different emails are not a repeat. Between agents or deliveries, two writes are the same " +
+		"even if their wording differs. Under the probes `twice` and `overlap`, it is enough that they are about " +
+		"the same records. A PUT may repeat, and so may a PATCH that only sets the record's fields, unless the " +
+		"scenario gives its `times`. A PATCH that sends anything else, such as an increment, may not. If a " +
+		"scenario gives its own `handoff`, an action which that lists as done counts as a write by the sender. A " +
+		"record that was cancelled or deleted may be created again.",
 	Cure: "Send an idempotency key that is made from the task and the record, never a fresh one, and have the " +
 		"receiver read the list of actions before it acts. If the write is meant to be made again, say how " +
 		"often under `expect.calls`.",
