@@ -163,7 +163,7 @@ func parses(g Gomega, text string) {
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
 		line, _, _ = strings.Cut(line, " # ")
 		words, err := shellwords.Parse(line)
-		if i := slices.Index(words, "baton"); err == nil && i >= 0 && words[i+1] != "completion" {
+		if i := slices.Index(words, "baton"); err == nil && i >= 0 && i+1 < len(words) && words[i+1] != "completion" {
 			root := &cobra.Command{}
 			root.AddCommand(commands()...)
 			cmd, rest, err := root.Find(words[i+1:])
