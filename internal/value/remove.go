@@ -188,23 +188,61 @@ func isQuantity(text string, start, end int) bool {
 	return end-start <= longest && AllDigits(text[start:end]) && naming.IsQuantity(text[:start], text[end:])
 }
 
+// fewTokens is how many tokens get a pass over the text each. Any more share one pass.
+const fewTokens = 32
+
 func removeTokens(text string, tokens []string, stays func(text string, start, end int) bool) string {
+	if len(tokens) > fewTokens {
+		return removeFound(text, finderOfAny(tokens), stays)
+	}
 	for _, token := range tokens {
-		var out []byte
-		done := 0
-		for i := indexToken(text, token, 0); i >= 0; i = indexToken(text, token, max(done, i+len(token))) {
-			if stays(text, i, i+len(token)) {
-				continue
-			}
-			start, end := gap(text, done, i, i+len(token))
-			out = append(out, text[done:start]...)
-			done = end
-		}
-		if done > 0 {
-			text = string(append(out, text[done:]...))
-		}
+		find := func(text string, from int) (int, int) { return indexToken(text, token, from), len(token) }
+		text = removeFound(text, find, stays)
 	}
 	return text
+}
+
+// A finder returns the next whole token in a text, at or after an offset. Its start is -1 if there is none.
+type finder func(text string, from int) (start, size int)
+
+// finderOfAny returns a finder whose time does not grow with the number of tokens. It prefers the longest.
+func finderOfAny(tokens []string) finder {
+	isToken := make(map[string]bool, len(tokens))
+	var sizes []int
+	for _, token := range tokens {
+		isToken[token] = true
+		if token != "" && !slices.Contains(sizes, len(token)) {
+			sizes = append(sizes, len(token))
+		}
+	}
+	slices.SortFunc(sizes, func(a, b int) int { return b - a })
+	return func(text string, from int) (int, int) {
+		for start := from; start < len(text); start++ {
+			for _, size := range sizes {
+				if end := start + size; end <= len(text) && isToken[text[start:end]] && isWhole(text, start, end) {
+					return start, size
+				}
+			}
+		}
+		return -1, 0
+	}
+}
+
+func removeFound(text string, find finder, stays func(text string, start, end int) bool) string {
+	var out []byte
+	done := 0
+	for i, size := find(text, 0); i >= 0; i, size = find(text, max(done, i+size)) {
+		if stays(text, i, i+size) {
+			continue
+		}
+		start, end := gap(text, done, i, i+size)
+		out = append(out, text[done:start]...)
+		done = end
+	}
+	if done == 0 {
+		return text
+	}
+	return string(append(out, text[done:]...))
 }
 
 // gap widens a token's span by the marks around it and by one space, but not below floor.

@@ -17,12 +17,17 @@ func indexToken(text, token string, from int) int {
 			break
 		}
 		start := from + i
-		if !joinsBefore(text[:start], token) && !joinsAfter(text[start+len(token):], token) {
+		if isWhole(text, start, start+len(token)) {
 			return start
 		}
 		from = start + 1
 	}
 	return -1
+}
+
+// isWhole reports whether a part of a text is a token, and not a piece of a longer one.
+func isWhole(text string, start, end int) bool {
+	return !joinsBefore(text[:start], text[start:end]) && !joinsAfter(text[end:], text[start:end])
 }
 
 func joinsBefore(before, token string) bool {

@@ -135,11 +135,12 @@ func (f *yamlFile) node(n *yaml.Node, field string, depth int) (*Node, error) {
 			return nil, err
 		}
 	case yaml.SequenceNode:
-		for _, item := range n.Content {
+		for i, item := range n.Content {
 			child, err := f.node(item, field, depth+1)
 			if err != nil {
 				return nil, err
 			}
+			n.Content[i] = nil // The library's tree is the larger of the two, so it is let go item by item.
 			out.Items = append(out.Items, child)
 		}
 		out.gather(false)

@@ -148,6 +148,9 @@ func (r *Reply) OffersChoice(tokens []string) bool {
 
 // Claims returns the actions that the reply's own words report as done.
 func (r *Reply) Claims() (claims []Claim) {
+	if !anyText(r.delivery.Reply, mayClaim) {
+		return nil
+	}
 	_, isPlain := r.delivery.Reply.(string)
 	for _, p := range r.words() {
 		// One word in a field, such as "cancelled", is left to ClaimsInFields.

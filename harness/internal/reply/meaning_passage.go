@@ -1,7 +1,6 @@
 package reply
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/baton/internal/naming"
@@ -96,11 +95,13 @@ type echo struct {
 
 func echoOf(input any) *echo {
 	e := &echo{fields: map[string]bool{}, values: map[[2]string]bool{}}
+	seen := map[string]bool{}
 	value.Walk(input, func(at value.Loc, v any) bool {
 		e.fields[at.Field()] = true
 		if text, isText := v.(string); isText {
 			e.values[[2]string{at.Field(), text}] = true
-			if strings.Count(text, " ") >= 2 && !slices.Contains(e.sentences, text) {
+			if isSentence(text) && !seen[text] {
+				seen[text] = true
 				e.sentences = append(e.sentences, text)
 			}
 		}
@@ -109,6 +110,8 @@ func echoOf(input any) *echo {
 	return e
 }
 
+func isSentence(text string) bool { return strings.Count(text, " ") >= 2 }
+
 var quotedKey = value.Pattern(`\\?["']([\w-]+)\\?["']\s*:`)
 
 func (e *echo) removeFrom(field, text string) string {
@@ -116,6 +119,9 @@ func (e *echo) removeFrom(field, text string) string {
 		return ""
 	}
 	for _, sentence := range e.sentences {
+		if !isSentence(text) { // It cannot hold one.
+			break
+		}
 		text = strings.ReplaceAll(text, asSpeltIn(text, sentence), "\n")
 	}
 	if !strings.Contains(text, "{") {

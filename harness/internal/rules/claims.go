@@ -93,7 +93,20 @@ func withoutPrompts(given any) any {
 
 // actionsTaken returns the writes that took effect, under each of their names, and the handoffs. Only
 // those before an event count, since an answer is not made true by what is done in a later turn.
-func actionsTaken(e *evidence, before int) (taken []reply.Write) {
+func actionsTaken(e *evidence, before int) []reply.Write {
+	if e.actions.writes == nil || e.actions.before != before {
+		e.actions = takenActions{before: before, writes: listActions(e, before)}
+	}
+	return e.actions.writes
+}
+
+// takenActions holds the latest result of [actionsTaken], which each claim of a reply asks for.
+type takenActions struct {
+	before int
+	writes []reply.Write
+}
+
+func listActions(e *evidence, before int) (taken []reply.Write) {
 	for _, c := range e.everyCall() {
 		if !c.Write || !c.Succeeded() || c.At >= before {
 			continue

@@ -24,6 +24,7 @@ type evidence struct {
 
 	answers map[*trace.Delivery]*handoff // the handoff that each delivery received
 	replies map[*trace.Delivery]*reply.Reply
+	actions takenActions
 	hide    *value.Redactor // nil until it is needed
 }
 

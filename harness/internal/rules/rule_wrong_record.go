@@ -47,10 +47,16 @@ func checkRightRecord(h *handoff, f *findings) {
 		return
 	}
 	handed := handedIDs(h)
+	isWritten := func(id idOfKind) bool { return writesWith(h, id) }
+	sound := map[[2]string]bool{} // by prefix and kind, since those alone decide which ids are alike
 	for _, other := range written {
+		signs := [2]string{naming.Prefix(other.id), other.kind}
+		if sound[signs] {
+			continue
+		}
 		alike := slices.DeleteFunc(slices.Clone(handed), func(id idOfKind) bool { return !id.isLike(other) })
-		isWritten := func(id idOfKind) bool { return writesWith(h, id) }
-		if len(alike) == 0 || !isOwnChoice(h, other) || slices.ContainsFunc(alike, isWritten) {
+		sound[signs] = len(alike) == 0 || slices.ContainsFunc(alike, isWritten)
+		if sound[signs] || !isOwnChoice(h, other) {
 			continue
 		}
 		f.add(finding{

@@ -57,10 +57,13 @@ func removal(p *project.Project, c *project.Contract, id *project.ID, kind Kind)
 			return whole, did
 		}
 		if kind != Without {
-			edited = whole
-			for _, match := range matches {
-				edited = value.Set(edited, match.At, blank(kind, match.Value))
-			}
+			selected := value.PlacesOf(whole, id.Path)
+			edited = value.Map(whole, func(at value.Loc, v any) (any, bool) {
+				if !selected.Has(at) {
+					return nil, false
+				}
+				return blank(kind, v), true
+			})
 			edited, _ = value.RemoveIDs(edited, values, fields...)
 		}
 		edited, from = restoreOthers(c, id, whole, edited, from)

@@ -38,7 +38,7 @@ func parseInstant(stamp string) (instant, bool) {
 		}
 		return instant{wall: time.UnixMilli(int64(seconds * 1000)), hasZone: true, rounding: time.Second}, true
 	}
-	stamp = strings.NewReplacer(" ", "T", ",", ".").Replace(stamp)
+	stamp = strings.ReplaceAll(strings.ReplaceAll(stamp, " ", "T"), ",", ".")
 	for _, clock := range []string{"2006-01-02T15:04:05", "2006-01-02T15:04"} {
 		for _, zone := range []string{"Z07:00", "Z0700", ""} {
 			wall, err := time.Parse(clock+zone, stamp)

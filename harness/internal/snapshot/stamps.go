@@ -42,26 +42,60 @@ func (c Comparer) sameTimes(golden, run *Snapshot) map[string]string {
 	}
 	recorded, current := readInstants(c.ownStamps(golden.values())), readInstants(c.ownStamps(run.values()))
 	// Several timestamps of one run may follow one of the other, so they are joined into groups.
-	group := map[string]string{}
-	leader := func(stamp string) string {
-		for group[stamp] != "" {
-			stamp = group[stamp]
+	groups := map[string]*timeGroup{}
+	groupOf := func(stamp string) *timeGroup {
+		if groups[stamp] == nil {
+			groups[stamp] = &timeGroup{text: stamp}
 		}
-		return stamp
+		return groups[stamp]
+	}
+	var earlier []*timeGroup // those that hold a recorded timestamp
+	for _, then := range recorded {
+		group := groupOf(then.text)
+		group.recorded = []instant{then.instant}
+		earlier = append(earlier, group)
 	}
 	for _, now := range current {
-		for _, then := range recorded {
-			a, b := leader(now.text), leader(then.text)
-			if a != b && now.follows(*run.Clock, then.instant, *golden.Clock) {
-				group[a] = b
+		own := groupOf(now.text).whole()
+		isFollowed := func(then instant) bool { return now.follows(*run.Clock, then, *golden.Clock) }
+		for _, other := range earlier {
+			if other != own && other.joined == nil && slices.ContainsFunc(other.recorded, isFollowed) {
+				own = join(own, other)
 			}
 		}
+		earlier = slices.DeleteFunc(earlier, func(group *timeGroup) bool { return group.joined != nil })
 	}
-	texts := make(map[string]string, len(group))
-	for stamp := range group {
-		texts[stamp] = leader(stamp)
+	texts := make(map[string]string, len(groups))
+	for stamp, group := range groups {
+		texts[stamp] = group.whole().text
 	}
 	return texts
+}
+
+// A timeGroup is a set of timestamps that are all written as one text.
+type timeGroup struct {
+	text     string
+	recorded []instant
+	joined   *timeGroup // the larger group that it has become part of, or nil
+}
+
+// join makes one group of two, and returns it. The one with fewer recorded timestamps is taken in.
+func join(a, b *timeGroup) *timeGroup {
+	if len(a.recorded) > len(b.recorded) {
+		a, b = b, a
+	}
+	a.joined = b
+	b.recorded = append(b.recorded, a.recorded...)
+	return b
+}
+
+// whole returns the largest group that g is part of. It shortens the way there for later calls.
+func (g *timeGroup) whole() *timeGroup {
+	if g.joined == nil {
+		return g
+	}
+	g.joined = g.joined.whole()
+	return g.joined
 }
 
 type writtenInstant struct {
