@@ -478,7 +478,7 @@ def finish(status: int) -> NoReturn:
             if not issubclass(type(item), io.IOBase):
                 with contextlib.suppress(Exception):
                     item.__del__()
-        for file in [*reversed(files), sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__]:
+        for file in filter(None, [*reversed(files), sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__]):
             with contextlib.suppress(Exception):
                 file.flush()
         for file in reversed(files):  # A wrapper, such as a GzipFile, is newer than the file beneath it.
