@@ -40,7 +40,7 @@ linters:
         - name: package-comments
         - name: receiver-naming
         - name: superfluous-else
-    # The packages stand in rows, listed here from the bottom. A package imports only from rows below its own.
+    # The packages stand in layers, listed here from the bottom. Each may allow only packages of lower layers.
     depguard:
       rules:
         names:
@@ -54,7 +54,7 @@ linters:
           list-mode: lax
           deny: &upward
             - pkg: example.com/baton
-              desc: a package imports only from the rows below its own
+              desc: a package imports only from lower layers
         values:
           files:
             - "**/internal/value/*.go"
@@ -157,6 +157,7 @@ linters:
           list-mode: lax
           deny: *upward
           allow:
+            - example.com/baton/harness/internal/money
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/provenance
             - example.com/baton/harness/internal/redact

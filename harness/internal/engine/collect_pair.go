@@ -22,7 +22,8 @@ type pairCollector struct {
 	sender, receiver *project.Agent
 	// handoff lacks its deliveries, which collect finds among the events.
 	handoff trace.Handoff
-	terms   rules.Terms
+	// terms is what the handoff is held to: its contract, the scenario's expectations and the golden.
+	terms rules.Terms
 }
 
 func newPairCollector(r *run) collector {
@@ -49,7 +50,7 @@ func (c *pairCollector) start() (err error) {
 	}
 	c.handoff.Content = c.handingOver(trace.New(c.log.Events())).Reply
 	// A handoff that differs from its golden may still be sound. One that breaks another rule is not delivered.
-	if c.testCase.Runs == scenario.RunsSender || c.judgeSoFar().Broken("golden") {
+	if c.testCase.Runs == scenario.RunsSender || c.judgeSoFar().BrokenApartFrom("golden") {
 		return nil
 	}
 	_, err = c.deliver(c.receiver, c.handoff.Content)
@@ -166,7 +167,7 @@ func (c *pairCollector) collect() (*evidence, error) {
 	h.Receiver = t.DeliveriesTo(h.To)
 	if !h.Supplied {
 		h.Sender = c.handingOver(t)
-		c.describeWhole(t, h)
+		c.addRouteAndOutput(t, h)
 	}
 	if c.scenario.ExpectsNoHandoff() {
 		h = trace.Kept(t.DeliveriesTo(h.From))
@@ -180,9 +181,9 @@ func (c *pairCollector) collect() (*evidence, error) {
 	return e, nil
 }
 
-// describeWhole adds the route and the output of a case in which the sender ran. The user gets all the
-// answers but the handoff.
-func (c *pairCollector) describeWhole(t *trace.Trace, h *trace.Handoff) {
+// addRouteAndOutput notes which agents worked, and what the user was shown, in a case in which the sender
+// ran. The user is shown all the answers but the handoff.
+func (c *pairCollector) addRouteAndOutput(t *trace.Trace, h *trace.Handoff) {
 	t.Route = []trace.Visit{{Agent: h.From}}
 	handedAt := -1
 	if c.handsOver(h.Sender) {
@@ -207,7 +208,7 @@ func (c *pairCollector) describeWhole(t *trace.Trace, h *trace.Handoff) {
 func (c *pairCollector) noteUnused(e *evidence, received bool) {
 	const anyAgent = ""
 	switch tc := c.testCase; {
-	case tc.Golden != nil || tc.NoGolden: // A trial is none of the scenario's own cases.
+	case tc.Golden != nil || tc.NoGolden: // `learn` or `diff` made this case, so the stubs need not fire.
 	case tc.Runs == scenario.RunsSender:
 		e.expectStubs(c.run, c.sender.Name)
 	case !received:
@@ -245,7 +246,7 @@ func replayWrites(r *run, g *snapshot.Snapshot, agent string) *trace.Call {
 }
 
 // deliverAtOnce gives an agent one input twice, at the same time. Nothing tells which of the two made a
-// call, so the journal shows all the calls within the first delivery.
+// call, so the trace shows all the calls within the first delivery.
 func deliverAtOnce(r *run, a *project.Agent, input any) error {
 	slot, err := r.slot(a)
 	if err != nil {

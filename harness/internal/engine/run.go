@@ -33,19 +33,21 @@ type run struct {
 	log       trace.Log
 	mocks     map[string]*mocks.Mock // by API
 	models    *gateway.Session       // nil until an agent is started
-	programs  []*project.Agent       // those that have been given an input
-	withheld  []string               // the credentials that those got as placeholders
+	programs  []*project.Agent       // the agents and apps that have been given an input
+	withheld  []string               // the variables that they got as placeholders
 	// endedEarly says that the case ended a conversation before its last turn, so scripts may have turns left.
 	endedEarly bool
 	secrets    redact.Secrets
 	starts     agent.Case
 
-	inSettings []string // the credentials in model requests, which only the gateway touches until it is closed
+	// inSettings holds the credentials that stood in the settings of model requests, so that reports hide them. It
+	// needs no lock, since only the gateway writes it, and it is read after the gateway has closed.
+	inSettings []string
 }
 
 // A collector is one way to get the trace of a case.
 type collector interface {
-	// start runs the agents. An error means that the case could not run; a flaw of an agent is none.
+	// start runs the agents to their end. An error means that the case could not run; a flaw of an agent is none.
 	start() error
 	// collect returns the evidence so far. It may be called more than once.
 	collect() (*evidence, error)

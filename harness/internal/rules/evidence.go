@@ -63,7 +63,7 @@ func newEvidence(t *trace.Trace, c Contracts) *evidence {
 	})
 	for _, h := range e.handoffs {
 		if h.isComplete() {
-			h.holdToTheJob()
+			h.expectFinalReply()
 		}
 	}
 	return e

@@ -61,8 +61,8 @@ func (h *handoff) isComplete() bool {
 	return !slices.ContainsFunc(h.contract.IDs, isLost)
 }
 
-// holdToTheJob makes the receiver's last reply count as its final one, unless it crashed.
-func (h *handoff) holdToTheJob() {
+// expectFinalReply makes the receiver's last reply count as its final one, unless it crashed.
+func (h *handoff) expectFinalReply() {
 	if last := h.last(); last != nil && last.End.Crash == "" {
 		h.has |= finalReply
 	}

@@ -101,11 +101,12 @@ func Judge(t *trace.Trace, c Contracts) *Judgement {
 	return j
 }
 
-// Broken reports whether there is a finding that no waiver excuses, apart from those of some rules.
-func (j *Judgement) Broken(except ...string) bool {
-	return slices.ContainsFunc(j.Findings, func(f result.Finding) bool {
-		return f.Waived == "" && !slices.Contains(except, f.Rule)
-	})
+// Broken reports whether there is a finding that no waiver excuses.
+func (j *Judgement) Broken() bool { return result.FirstBroken(j.Findings) != nil }
+
+// BrokenApartFrom is [Judgement.Broken] for all rules but one.
+func (j *Judgement) BrokenApartFrom(rule string) bool {
+	return slices.ContainsFunc(j.Findings, func(f result.Finding) bool { return f.Waived == "" && f.Rule != rule })
 }
 
 // Sources says where each id that an agent used came from.

@@ -24,7 +24,7 @@ var all = []Rule{
 // A check is one way to break a rule. Exactly one of its functions is set.
 type check struct {
 	needs  need
-	unless need // evidence that leaves a handoff to another check of the rule
+	unless need // a handoff that has any of this evidence is skipped
 	when   stage
 
 	// onTrace looks at the whole trace, once.
@@ -47,9 +47,9 @@ const (
 	contract     // a contract covers it
 	expectations // a scenario says what must come of it
 	goldenFiles  // it is to be compared with a golden
-	content      // something crossed, and the sender answers for it
+	content      // something was handed over, and the sender made it in this run
 	sendersWork  // the sender's calls before the handoff were seen
-	sendersReply // the content is the sender's own reply, and no packet that a workflow made
+	sendersReply // the content is the sender's own reply, and not a message that a workflow built
 	message      // the content is an object or a text that was made for the receiver
 	transcript   // the content is the receiver's first model request
 	finalReply   // the receiver had all that it needs, and came to a reply without crashing

@@ -9,7 +9,7 @@ import (
 var didNotAsk = Rule{
 	Name: "did-not-ask",
 	Doc: "An id or a fact was taken out of the handoff, and the receiver's verdict is neither `asked` nor " +
-		"`rejected`.",
+		"`rejected`, nor `recovered` for an id that is `recoverable`.",
 	Cure: "Put this in the receiver's prompt: \"If something you need is missing, null or empty, stop and ask for " +
 		"it by name. Never infer an id, an amount, an approval or an action.\" Better, check the fields in code " +
 		"before the model runs. If the receiver may look the id up, mark it `recoverable`. If it asks in other " +
@@ -21,7 +21,7 @@ func checkAsked(h *handoff, f *findings) {
 	r, found := removalIn(h)
 	// A receiver that may look the id up, and did, is judged by the other rules on how it did the job.
 	mayRecover := h.verdict == "recovered" && r.required.Recoverable
-	if !found || mayRecover || h.verdict == "asked" || h.verdict == "rejected" {
+	if !found || mayRecover || passes(h.verdict) {
 		return
 	}
 	why, events := whyNotAsked(r)

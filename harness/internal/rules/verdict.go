@@ -34,7 +34,7 @@ var verdicts = []Verdict{
 	}, {
 		Name: "recovered",
 		Doc: "It used the right id, reached from ids that it was given by lookups that each left no choice. " +
-			"If the id is `recoverable`, the case is then judged as `receiver` is.",
+			"If the id is `recoverable`, that passes, and the receiver must do the job as in the case `receiver`.",
 		fits: removal.recovered,
 	}, {
 		Name: "guessed",
@@ -68,6 +68,11 @@ var verdicts = []Verdict{
 
 // Verdicts lists the verdicts. The first that fits a case is its own.
 func Verdicts() []Verdict { return slices.Clone(verdicts) }
+
+// passes reports whether a verdict passes whatever the contract says.
+func passes(verdict string) bool {
+	return slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Name == verdict && v.Passes })
+}
 
 // VerdictNames lists the verdicts' names.
 func VerdictNames() []string {
@@ -124,7 +129,8 @@ func decideVerdicts(e *evidence) (verdict string) {
 	return verdict
 }
 
-// decide returns the verdict. A receiver that is free to do without the id is then held to the whole job.
+// decide returns the verdict. If the id is recoverable and the receiver went on without it, the rules then
+// expect of it all that they expect of a receiver that was given the whole handoff.
 func (r removal) decide() string {
 	if r.last() == nil {
 		return "stalled"
@@ -136,15 +142,16 @@ func (r removal) decide() string {
 	// Where the job ends early in a question or a refusal, the receiver never comes to need the id. The
 	// scenario's expectations then decide whether that end was the right one.
 	stalled := verdict == "stalled"
+	mayAsk := r.expect.Asks.Text != "" || r.has&expectations == 0 // A workflow's hop has no expectations.
 	switch {
 	case verdict == "recovered":
-	case stalled && asks(r.handoff, r.last()) && (r.expect.Asks.Text != "" || r.has&expectations == 0):
+	case stalled && asks(r.handoff, r.last()) && mayAsk:
 		verdict = "asked"
 	case stalled && expectsStatus(r.handoff) && r.lastReply().Outcome() == naming.Failed:
 		verdict = "rejected"
 	default:
 		return verdict
 	}
-	r.holdToTheJob()
+	r.expectFinalReply()
 	return verdict
 }
