@@ -48,18 +48,18 @@ var parameters = map[string]struct{ pattern, madeUp string }{
 
 func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	data, _ := io.ReadAll(r.Body)
-	format := chat.ForPath(r.URL.Path)
-	request, err := format.ParseRequest(data)
+	route := chat.RouteOf(r)
+	request, err := route.Parse(data)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
 	answer := s.answer(request)
 	answer.ID = "call_" + strings.ReplaceAll(uuid.NewString(), "-", "")
-	body := format.Compose(&chat.Response{ID: "resp_1", Model: request.Model, Messages: []chat.Message{answer}})
+	body := route.Format.Compose(&chat.Response{ID: "resp_1", Model: request.Model, Messages: []chat.Message{answer}})
 	w.Header().Set("Content-Type", "application/json")
 	if request.Streamed {
-		w.Header().Set("Content-Type", format.StreamType())
+		w.Header().Set("Content-Type", route.Format.StreamType())
 		body, _ = request.Stream(body)
 	}
 	_, _ = w.Write(body)
