@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -175,6 +176,12 @@ func (c *call) nameInStartingCall() string {
 		return ""
 	}
 	calls := previous.Response.Calls()
+	if len(calls) == 0 { // Some frameworks let the sender say a last word after its call.
+		calls = slices.DeleteFunc(slices.Clone(previous.Request.Messages), func(m chat.Message) bool {
+			return m.Role != chat.Call || !passesControl(m.Tool) || !previous.answersCall(m)
+		})
+		slices.Reverse(calls)
+	}
 	for _, m := range calls {
 		// A lone call that is still open has started this agent as a tool.
 		if !passesControl(m.Tool) && (len(calls) > 1 || c.answersCall(m)) {

@@ -105,6 +105,11 @@ func TestAgents(t *testing.T) {
 			{"You book flights.", "book transfer_back", "!transfer_back"},
 			{"You are the supervisor.", "transfer_to_agent", "Booked for you."},
 		}, "supervisor=You are the supervisor; flight=You book flights"},
+		"a last word after the transfer": {[]step{
+			{"You are the desk.", "handoff_to_agent", `!handoff_to_agent {"agent_name": "bank"}`},
+			{"You are the desk.", "handoff_to_agent", "Handed over."},
+			{"You move money.", "wire handoff_to_agent", "Wired as asked."},
+		}, "desk=You are the desk; bank=You move money"},
 		"one prompt for both": {[]step{
 			{"You help.", "search transfer_to_sales", "!transfer_to_sales"},
 			{"You help.", "search quote", "Here is a quote."},
@@ -142,7 +147,7 @@ func TestAPromptsSecretIsNeverUsed(t *testing.T) {
 }
 
 func TestIDs(t *testing.T) {
-	const turn = "Order 7 of booking LL0EZ6 cost 4900 on 2031-03-03, seat 14C, in US, for cus_1 and cus_2. See X9K2P."
+	const turn = "Order 7 of booking LL0EZ6 cost 4900 on 2031-03-03, seat 14C, in US, for cus_1 and cus_2. Refund X9K2P."
 	for name, row := range map[string]struct{ tool, arguments, want string }{
 		"named like an id":          {"pay", `{"order_id": 7}`, "order_id=[7]"},
 		"a bare id":                 {"get_customer", `{"id": "cus_1"}`, "customer_id=[cus_1]"},
@@ -150,6 +155,7 @@ func TestIDs(t *testing.T) {
 		"a number with an alias":    {"move", `{"confirmation_number": "LL0EZ6"}`, "confirmation_number=[LL0EZ6]booking"},
 		"marked by its form":        {"find", `{"query": "LL0EZ6"}`, "booking_id=[LL0EZ6]"},
 		"an amount, a date, a seat": {"pay", `{"amount": 4900, "day": "2031-03-03", "seat": "14C"}`, ""},
+		"a verb is no alias":        {"pay", `{"invoice_id": "X9K2P"}`, "invoice_id=[X9K2P]"},
 		"a country's code":          {"ship", `{"country_code": "US"}`, ""},
 		"one that did not cross":    {"pay", `{"invoice_id": "inv_43"}`, ""},
 		"one from its own prompt":   {"pay", `{"store_id": "sto_55"}`, ""},

@@ -20,7 +20,7 @@ type ID struct {
 	// Name is a plain name, which is usually that of the tool's parameter.
 	Name   string
 	Values []any
-	// Alias is another word by which the conversation called it, or "".
+	// Alias is another word by which the user called it, or "".
 	Alias string
 	// Crossed is false for an id that the user gave only after the handoff.
 	Crossed bool
@@ -55,18 +55,18 @@ func IDs(h Handoff) (ids []ID) {
 		}
 		seen = append(seen, text)
 		uses := slices.DeleteFunc(slices.Clone(arguments), func(a argument) bool { return value.Text(a.value) != text })
-		noun := nounFor(text, crossed)
-		name := idName(uses, noun)
+		name := idName(uses, nounFor(text, crossed))
 		hasCrossed := holdsID(crossed, name, text)
 		if name == "" || !hasCrossed && !holdsID(anyOf(h.Turns), name, text) {
 			continue
 		}
 		at := slices.IndexFunc(ids, func(id ID) bool { return id.Name == name })
 		if at < 0 {
-			if strings.Contains(naming.Squash(name), naming.Squash(noun)) {
-				noun = ""
+			alias := nounFor(text, anyOf(h.Turns))
+			if strings.Contains(naming.Squash(name), naming.Squash(alias)) {
+				alias = ""
 			}
-			ids = append(ids, ID{Name: name, Values: []any{first.value}, Alias: noun, Crossed: hasCrossed})
+			ids = append(ids, ID{Name: name, Values: []any{first.value}, Alias: alias, Crossed: hasCrossed})
 		} else if ids[at].Crossed == hasCrossed {
 			ids[at].Values = append(ids[at].Values, first.value)
 		}
@@ -146,7 +146,7 @@ func nounFor(id string, contents []any) string {
 			continue
 		}
 		for _, named := range reply.NamedIDs(text) {
-			if named.ID == id && named.Kind != "" {
+			if named.ID == id && named.Kind != "" && (named.Explicit || !naming.IsWritingVerb(named.Kind)) {
 				return named.Kind
 			}
 		}
