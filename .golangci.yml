@@ -199,6 +199,7 @@ linters:
         engine:
           files:
             - "**/harness/internal/engine/*.go"
+            - "**/harness/internal/discover/*.go"
             - "**/harness/internal/spans/*.go"
             - "!$test"
           list-mode: lax
@@ -240,6 +241,7 @@ linters:
             - example.com/baton/harness/internal/author/discover
             - example.com/baton/harness/internal/chat
             - example.com/baton/harness/internal/engine
+            - example.com/baton/harness/internal/discover
             - example.com/baton/harness/internal/git
             - example.com/baton/harness/internal/golden
             - example.com/baton/harness/internal/hop

@@ -112,7 +112,8 @@ func (s *chatSession) askModel() chatMessage {
 	}
 	messages := append([]chatMessage{{"role": "system", "content": expand(agent.Prompt, nil)}}, s.history...)
 	body, _ := json.Marshal(map[string]any{"model": "m", "messages": messages, "tools": tools})
-	response, err := http.Post(os.Getenv("OPENAI_BASE_URL")+"/chat/completions", "application/json", bytes.NewReader(body))
+	url := os.Getenv("OPENAI_BASE_URL") + "/chat/completions"
+	response, err := http.Post(url, "application/json", bytes.NewReader(body))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -63,6 +63,19 @@ func merge(old, added any) any {
 	return added
 }
 
+// draftMark follows the name of a project's file in the name of a copy that holds the drafts.
+const draftMark = ".draft-"
+
+var draftPosition = value.Pattern(regexp.QuoteMeta(draftMark) + `\w+(?::\d+)*`)
+
+// withoutDraftName makes a mistake that was found in such a copy name the user's file, since the copy is gone.
+func withoutDraftName(err error) error {
+	if err == nil || !draftPosition().MatchString(err.Error()) {
+		return err
+	}
+	return usage("%s", draftPosition().ReplaceAllString(err.Error(), ""))
+}
+
 // loadWith returns the project as it would be with some additions, and leaves its file as it is.
 func loadWith(p *project.Project, additions ...addition) (*project.Project, error) {
 	node, err := value.Read(p.Abs(p.Pos.File), p.Pos.File)
@@ -76,7 +89,7 @@ func loadWith(p *project.Project, additions ...addition) (*project.Project, erro
 		}
 	}
 	// The copy stands beside the file, since the paths in it are relative.
-	draft := p.Abs(p.Pos.File) + ".draft-" + rand.Text()
+	draft := p.Abs(p.Pos.File) + draftMark + rand.Text()
 	if err := createFile(draft, value.JSON(content), 0o600); err != nil {
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func (have Existing) check() error {
 		return usage("--http and --body need --app")
 	case have.App == "" && len(have.Agents) < 2:
 		return usage("a handoff needs two agents").WithFix("give the sender, then the receiver: " +
-			"--agent 'python3 research.py' --agent 'python3 billing.py'; or give one program that holds both with --app")
+			"--agent 'python3 research.py' --agent 'python3 billing.py'; or give one program with both as --app")
 	case have.HTTP != "" && have.HTTP[0] != '/':
 		return usage("--http takes a path, since Baton chooses the host and the port").WithFix("write --http /chat")
 	case max(len(have.URLEnvs), len(have.TokenEnvs)) > len(have.APIs):
@@ -100,8 +100,7 @@ func adoptAPIs(dir string, have Existing) (text string, notes Notes, err error) 
 
 // adoptAgents returns the project's key agents.
 func adoptAgents(have Existing) (string, error) {
-	text := "agents:\n"
-	var names []string
+	var names, lines []string
 	for _, given := range have.Agents {
 		name, command, err := namedCommand("agent", given)
 		if err != nil {
@@ -115,9 +114,9 @@ func adoptAgents(have Existing) (string, error) {
 			return "", err
 		}
 		names = append(names, name)
-		text += fmt.Sprintf("  %s: {run: %s}\n", flow(name), flow(command))
+		lines = append(lines, fmt.Sprintf("  %s: {run: %s}\n", flow(name), flow(command)))
 	}
-	return text, nil
+	return "agents:\n" + strings.Join(lines, ""), nil
 }
 
 // adoptApp returns the project's key apps.

@@ -40,7 +40,7 @@ func Learn(ctx context.Context, options LearnOptions) (Notes, error) {
 	} else {
 		err = learnPair(l)
 	}
-	return l.notes, err
+	return l.notes, withoutDraftName(err)
 }
 
 // A learner runs drafts as if they had been written. Its runner is that of the drafts last loaded.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/author/discover"
+	"example.com/baton/harness/internal/discover"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/internal/value"
@@ -48,7 +48,7 @@ func learnApp(base *learner, app *project.App) error {
 			WithFix("give what the user says, with one --input for each turn")
 	case !base.options.Live:
 		return usage("learn finds the agents of %q in its model calls, so it needs the real model", app.Name).
-			WithFix("add --live, with the model's key, such as OPENAI_API_KEY, in your environment or in .env")
+			WithFix("add --live, and set the model's endpoint and key, such as OPENAI_BASE_URL and OPENAI_API_KEY")
 	}
 	l := &appLearner{learner: base, app: app}
 	if err := l.explore(); err != nil {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/baton/harness/internal/author/discover"
+	"example.com/baton/harness/internal/discover"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -164,7 +164,8 @@ func (l *appLearner) noteWrites(t trial) {
 	}
 	l.notes.addList("writes", tools, `taken for writes; list any that changes nothing under the app's "reads"`)
 	if l.additions[0].lines != "" {
-		const comment = "# Taken for writes: %s.\n# If one of these changes nothing, list it here, as in reads: [NAME].\n"
+		const comment = "# Taken for writes: %s.\n" +
+			"# If one of these changes nothing, list it here, as in reads: [NAME].\n"
 		l.additions = slices.Insert(l.additions, 1, addition{
 			under: []string{"apps", l.app.Name}, lines: fmt.Sprintf(comment, strings.Trim(flow(tools), "[]")),
 		})

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/author/discover"
+	"example.com/baton/harness/internal/discover"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/discover"
 	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/scenario"
@@ -70,7 +70,7 @@ func (r runner) run(cases ...*scenario.Case) ([]trial, error) {
 		}
 		if t.breaks("model-miss") {
 			return nil, usage("%s calls a model, and no recording answers it", t.ID).
-				WithFix("add --live, and set the model's key")
+				WithFix("add --live, and set the model's endpoint and key")
 		}
 	}
 	return trials, r.ctx.Err()

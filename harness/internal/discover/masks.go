@@ -19,7 +19,8 @@ import (
 func Masks(runs []Run, now time.Time, known []*regexp.Regexp) (masks []string) {
 	patterns := slices.Clone(known)
 	add := func(text string, at []int, candidates ...string) {
-		if isStamp(text, at) || slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return covers(p, text, at) }) {
+		isMasked := slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return covers(p, text, at) })
+		if isMasked || isStamp(text, at) {
 			return
 		}
 		for _, candidate := range candidates {

@@ -158,7 +158,8 @@ func (c *call) answerIsPassedOn(all []*call) bool {
 			continue
 		}
 		isShown := slices.ContainsFunc(c.run.Output, func(output string) bool { return strings.Contains(output, text) })
-		if isShown && !isVerdict || slices.ContainsFunc(c.laterOfOthers(all), func(o *call) bool { return o.holds(text) }) {
+		isPassedOn := slices.ContainsFunc(c.laterOfOthers(all), func(other *call) bool { return other.holds(text) })
+		if isPassedOn || isShown && !isVerdict {
 			return true
 		}
 	}

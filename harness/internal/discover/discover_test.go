@@ -11,8 +11,8 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/discover"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -147,30 +147,32 @@ func TestAPromptsSecretIsNeverUsed(t *testing.T) {
 }
 
 func TestIDs(t *testing.T) {
-	const turn = "Order 7 of booking LL0EZ6 cost 4900 on 2031-03-03, seat 14C, in US, for cus_1 and cus_2. Refund X9K2P."
+	const turn = "Order 7 of booking LL0EZ6 cost 4900 on 2031-03-03, seat 14C, in US, " +
+		"for cus_1 and cus_2. Refund X9K2P."
 	for name, row := range map[string]struct{ tool, arguments, want string }{
-		"named like an id":          {"pay", `{"order_id": 7}`, "order_id=[7]"},
-		"a bare id":                 {"get_customer", `{"id": "cus_1"}`, "customer_id=[cus_1]"},
-		"a list":                    {"merge", `{"customer_ids": ["cus_1", "cus_2"]}`, "customer_ids=[cus_1 cus_2]"},
-		"a number with an alias":    {"move", `{"confirmation_number": "LL0EZ6"}`, "confirmation_number=[LL0EZ6]booking"},
-		"marked by its form":        {"find", `{"query": "LL0EZ6"}`, "booking_id=[LL0EZ6]"},
-		"an amount, a date, a seat": {"pay", `{"amount": 4900, "day": "2031-03-03", "seat": "14C"}`, ""},
-		"a verb is no alias":        {"pay", `{"invoice_id": "X9K2P"}`, "invoice_id=[X9K2P]"},
-		"a country's code":          {"ship", `{"country_code": "US"}`, ""},
-		"one that did not cross":    {"pay", `{"invoice_id": "inv_43"}`, ""},
-		"one from its own prompt":   {"pay", `{"store_id": "sto_55"}`, ""},
+		"named like an id":        {"pay", `{"order_id": 7}`, "order_id=[7]"},
+		"a bare id":               {"get_customer", `{"id": "cus_1"}`, "customer_id=[cus_1]"},
+		"a list":                  {"merge", `{"customer_ids": ["cus_1", "cus_2"]}`, "customer_ids=[cus_1 cus_2]"},
+		"an alias":                {"move", `{"confirmation_number": "LL0EZ6"}`, "confirmation_number=[LL0EZ6]booking"},
+		"marked by its form":      {"find", `{"query": "LL0EZ6"}`, "booking_id=[LL0EZ6]"},
+		"no ids":                  {"pay", `{"amount": 4900, "day": "2031-03-03", "seat": "14C"}`, ""},
+		"a verb is no alias":      {"pay", `{"invoice_id": "X9K2P"}`, "invoice_id=[X9K2P]"},
+		"a country's code":        {"ship", `{"country_code": "US"}`, ""},
+		"one that did not cross":  {"pay", `{"invoice_id": "inv_43"}`, ""},
+		"one from its own prompt": {"pay", `{"store_id": "sto_55"}`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			arguments, _ := value.ParseJSON([]byte(row.arguments))
-			got := ""
+			run := runOf(turn, step{"Desk", "transfer_to_x", "!transfer_to_x"}, step{"Clerk of sto_55", "pay", "Done."})
+			var got strings.Builder
 			for _, id := range discover.IDs(discover.Handoff{
-				Run:  runOf(turn, step{"Desk", "transfer_to_x", "!transfer_to_x"}, step{"Clerk of sto_55", "pay", "Done."}),
+				Run:  run,
 				From: &project.Member{Prompt: "Desk"}, To: &project.Member{Prompt: "Clerk"},
 				Calls: []*trace.Call{{Op: row.tool, Body: arguments}},
 			}) {
-				got += fmt.Sprintf("%s=%v%s", id.Name, id.Values, id.Alias)
+				fmt.Fprintf(&got, "%s=%v%s", id.Name, id.Values, id.Alias)
 			}
-			NewWithT(t).Expect(got).To(Equal(row.want))
+			NewWithT(t).Expect(got.String()).To(Equal(row.want))
 		})
 	}
 }
@@ -217,7 +219,8 @@ func TestAMaskForTodayHoldsOnAnyOtherDay(t *testing.T) {
 		today, later := day.Draw(t, "today"), day.Draw(t, "later")
 		prompt := func(day time.Time) string { return "You help. Today is " + day.Format(layout) + ". Be kind." }
 		masks := masksOf(today, prompt(today), prompt(today))
-		if len(masks) != 1 || regexp.MustCompile(masks[0]).ReplaceAllString(prompt(later), "") != "You help. . Be kind." {
+		const rest = "You help. . Be kind."
+		if len(masks) != 1 || regexp.MustCompile(masks[0]).ReplaceAllString(prompt(later), "") != rest {
 			t.Fatalf("%q does not cover the date in %q", masks, prompt(later))
 		}
 	})
