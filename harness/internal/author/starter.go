@@ -34,7 +34,7 @@ type language struct {
 	name, agent string // agent is the arguments that run one, with %s for its name
 	needs       string
 	timeout     string     // long enough for a first run that compiles
-	runners     [][]string // each a command, then arguments with which it succeeds only if it will do
+	checks      [][]string // each a command line that succeeds only if its program can run the agents
 }
 
 var languages = []language{
@@ -54,38 +54,42 @@ func Languages() (names []string) {
 	return names
 }
 
-// runner returns the first of the language's commands that this machine has.
-func (l language) runner() (command string, found bool) {
-	for _, r := range l.runners {
-		if exec.Command(r[0], r[1:]...).Run() == nil {
-			return r[0], true
+// installedCommand returns the first of the language's commands that this machine has, or else the usual one.
+func (l language) installedCommand() (command string, found bool) {
+	for _, check := range l.checks {
+		if exec.Command(check[0], check[1:]...).Run() == nil {
+			return check[0], true
 		}
 	}
-	return l.runners[0][0], false
+	return l.checks[0][0], false
 }
 
 // chooseLanguage returns the named language, or else the first that this machine can run.
-func chooseLanguage(name string) (l language, runner string, found bool, err error) {
+func chooseLanguage(name string) (language, error) {
 	for _, l := range languages {
-		if name == "" || name == l.name {
-			if runner, found := l.runner(); found || name != "" {
-				return l, runner, found, nil
-			}
+		if name == l.name {
+			return l, nil
 		}
 	}
 	if name != "" {
-		return l, "", false, value.Name{Text: name}.Unknown("language", Languages())
+		return language{}, value.Name{Text: name}.Unknown("language", Languages())
 	}
-	return chooseLanguage(languages[0].name)
+	for _, l := range languages {
+		if _, found := l.installedCommand(); found {
+			return l, nil
+		}
+	}
+	return languages[0], nil
 }
 
 // Starter writes a small project into dir, with two agents, an API, a scenario and its goldens.
 func Starter(dir, languageName string) (Notes, error) {
-	l, runner, found, err := chooseLanguage(languageName)
+	l, err := chooseLanguage(languageName)
 	if err != nil {
 		return nil, err
 	}
-	command := func(agent string) string { return runner + " " + fmt.Sprintf(l.agent, agent) }
+	program, found := l.installedCommand()
+	command := func(agent string) string { return program + " " + fmt.Sprintf(l.agent, agent) }
 	files := projectFiles(dir, fmt.Sprintf(starterProject, command("research"), l.timeout, command("billing")))
 	for _, root := range []string{"starter/common", "starter/" + l.name} {
 		err := fs.WalkDir(starter, root, func(path string, entry fs.DirEntry, err error) error {
