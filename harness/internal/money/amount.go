@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 // An Amount is a sum of money that a text names.
@@ -23,19 +24,51 @@ type Amount struct {
 	start    int
 }
 
-// In returns the amounts in a text that have a currency's sign, code or word beside them, in order.
+// In returns the amounts in a text that have a currency's sign, code or word beside them, in order. A number
+// with two decimals counts too where a word such as "total" announces it.
 func In(text string) []Amount {
 	var found []Amount
 	for n := range numerals(text) {
-		if amount, ok := n.amount(); ok && !isPartOfID(text, amount) {
+		amount, ok := n.amount()
+		if !ok {
+			amount, ok = n.announcedAmount()
+		}
+		if ok && !isPartOfID(text, amount) {
 			found = append(found, amount)
 		}
 	}
 	return found
 }
 
+// announcesAmount matches the words in front of a number that can only be money. A rate or a limit may be anything.
+var announcesAmount = value.Pattern(
+	`(?i)\b(?:total|amount|balance|price|cost|fee|refund|refunded|charged)(?: is| was| of| will be)? $`)
+
+// announcedAmount reads a numeral with no currency as money, as in "your total is 490.00". It must end its clause
+// or stand before a preposition, since any other word may be its unit.
+func (n numeral) announcedAmount() (Amount, bool) {
+	const reach = 24
+	number, step, ok := n.parse(false)
+	if !ok || step != 0.01 || n.continuesWord() {
+		return Amount{}, false
+	}
+	next, _ := wordAfter(n.after())
+	hasUnit := next == "%" || next != "" && isLatin(rune(next[0])) && !afterAmount[next]
+	isAnnounced := announcesAmount().MatchString(n.text[max(0, n.start-reach):n.start])
+	return Amount{Text: n.digits(), value: number, start: n.start}, isAnnounced && !hasUnit
+}
+
+var afterAmount = naming.SetOf("to for on and has was is will")
+
 // isPartOfID reports whether what reads as an amount lies within a longer token, as cad20 may in a UUID.
 func isPartOfID(text string, a Amount) bool {
+	const uuidLength = 36
+	from := max(0, a.start-uuidLength)
+	for at, stamp := range naming.Stamps(text[from:min(len(text), a.start+uuidLength)]) {
+		if naming.IsUUID(stamp) && from+at <= a.start && a.start < from+at+uuidLength {
+			return true
+		}
+	}
 	if !isRunOfHex(a.Text) {
 		return false
 	}

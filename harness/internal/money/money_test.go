@@ -38,6 +38,20 @@ func sourcesOf(shown ...string) *money.Sources {
 	return &sources
 }
 
+func TestAUUIDHoldsNoAmount(t *testing.T) {
+	group := rapid.SampledFrom([]string{"4aed", "aed4", "4980", "498f", "cad2", "20cd", "0cad"})
+	rapid.Check(t, func(t *rapid.T) {
+		var groups []any
+		for range 8 {
+			groups = append(groups, group.Draw(t, "group"))
+		}
+		text := fmt.Sprintf("Task %s%s-%s-%s-%s-%s%s%s costs $5.", groups...)
+		if got := written(money.In(text)); got != "$5" {
+			t.Fatalf("%s: got %q", text, got)
+		}
+	})
+}
+
 func TestIn(t *testing.T) {
 	for text, want := range map[string]string{
 		"We owe you $4,900.00.":                  "$4,900.00",
@@ -51,6 +65,9 @@ func TestIn(t *testing.T) {
 		"Pay 49 € 2 times":                       "49 €",
 		"Invoice 4900 has 3 lines, at 10:30.":    "",
 		"Run `awk '{print $1}'` on version 1.2.": "",
+		"Your total is 490.00. Thanks!":          "490.00",
+		"I refunded 12.50 to your card.":         "12.50",
+		"A total of 12.50 kg, or 3.25%.":         "",
 		"The parcel weighs 5 pounds.":            "",
 	} {
 		t.Run(text, func(t *testing.T) {
