@@ -8,7 +8,7 @@ import (
 var (
 	// credentialWords mark a name as a credential's. Plurals are left out, because MAX_TOKENS is a setting.
 	credentialWords = SetOf(`key token secret secrets password passwords passwd pass pwd pw passphrase passcode
-		credential credentials creds auth authorization bearer pat jwt cookie`)
+		credential credentials creds auth authorization bearer pat jwt cookie salt pepper`)
 	// credentialEndings do the same for a name that is written as one word, such as PGPASSWORD.
 	credentialEndings = []string{
 		"password", "passwd", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "authkey", "sshpass",

@@ -86,8 +86,8 @@ var (
 	portPath = value.Pattern(`^\d+[/?]`)
 	// assignment matches a field of a query, a connection string, a command line or a JSON object.
 	assignment = value.Pattern(`([\w.-]+)(?:=["']?|"\s*:\s*")((?:(?:Bearer|Basic) )?[^\s;&,"'?]+)`)
-	// webhook matches the URLs of chat services in which the path is the credential.
-	webhook = value.Pattern(`(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,})`)
+	// webhook matches the URL of a webhook, in which the rest of the path is the credential.
+	webhook = value.Pattern(`(?:hooks\.[\w.-]+/\w+|/(?:web)?hook(?:s|b2)?)/([\w/@-]{20,})`)
 )
 
 // embeddedSecrets finds the secrets in a value whatever its variable is called, in order and without overlap.
@@ -130,7 +130,9 @@ func secretsInURLs(text string) (found []embedded) {
 		}
 	}
 	for _, at := range webhook().FindAllStringSubmatchIndex(text, -1) {
-		found = append(found, embedded{at[2], at[3], "webhook"})
+		if strings.ContainsAny(text[at[2]:at[3]], "0123456789") { // A path of plain words opens nothing.
+			found = append(found, embedded{at[2], at[3], "webhook"})
+		}
 	}
 	return found
 }

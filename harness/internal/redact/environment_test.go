@@ -35,6 +35,8 @@ func TestCredentialsAreWithheldAndHidden(t *testing.T) {
 		{"SHOP_CACHE", "redis://:%@cache.test", "redis://:%@cache.test"},
 		{"SHOP_DSN", "https://%@errors.test/1", "https://%@errors.test/1"},
 		{"SHOP_JDBC", "jdbc:mysql://db.test/x?password=%&ssl=1", "jdbc:mysql://db.test/x?password=%&ssl=1"},
+		{"SHOP_ALERTS", "https://chat.test/hooks/%", "https://chat.test/hooks/%"},
+		{"SIGNING_SALT", "%", "%"},
 		{"SHOP_STORAGE", "Name=shop;AccountKey=%;Port=1", "Name=shop;AccountKey=%;Port=1"},
 		{"SHOP_SETTINGS", `{"api_key": "%"}`, `{"api_key": "%"}`},
 	} {
