@@ -18,7 +18,7 @@ var (
 	doneStatuses   = SetOf("ok success successful succeeded done complete completed")
 	askingStatuses = SetOf(`needsinput needinput inputrequired needshuman needsinfo needinfo needsmoreinfo needmoreinfo
 		needsclarification needclarification clarificationneeded clarificationrequired needsapproval missinginfo`)
-	failedStatuses = SetOf("failed fail failure error errored rejected refused")
+	failedStatuses = SetOf("failed fail failure error errored rejected refused unsuccessful timeout timedout")
 )
 
 // OutcomeOf returns what a status says, in any spelling: needs_input and NEEDS-INPUT both give [Asked].

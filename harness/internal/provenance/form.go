@@ -57,8 +57,9 @@ func (set formSet) isReference(field, text string) bool {
 	if len(set) == 0 || alphabet == otherAlphabet || !set.fits(naming.Kind(field), text) {
 		return false
 	}
-	isPlural := slices.ContainsFunc(naming.Words(field), func(word string) bool { return naming.Singular(word) != word })
-	return alphabet != number || len(text) >= fewestDigits && !isPlural && !naming.QuantityOf(field).IsMoney()
+	isPlural := func(word string) bool { return naming.Singular(word) != word }
+	isQuantity := slices.ContainsFunc(naming.Words(field), isPlural) || naming.QuantityOf(field).IsMoney()
+	return alphabet != number || len(text) >= fewestDigits && !isQuantity
 }
 
 // isNumbered reports whether a field is named for a kind of record whose ids are numbers.

@@ -11,7 +11,7 @@ import (
 var (
 	failureWords = naming.SetOf(`fail fails failed failing failure failures error errors errored unable unavailable
 		unsuccessful unsuccessfully unsupported unreachable impossible refused rejected declined denied timeout outage
-		exception aborted unfortunately retry`)
+		exception aborted unfortunately retry insufficient`)
 	// troubleWords name a failure only after a verb of meeting one. "Sorry for the trouble" owns up to nothing.
 	troubleWords = naming.SetOf("problem problems trouble issue issues difficulty difficulties glitch snag")
 	meetingWords = naming.SetOf("encountered hit having had experiencing experienced ran there technical temporary")
@@ -22,7 +22,8 @@ var (
 	negations = naming.SetOf("no not never without zero none nothing 0")
 	// failingHelpers, with "not" behind them, say that something did not happen. "Will not" is a promise.
 	failingHelpers = naming.SetOf("could can did was were has have am")
-	failedStates   = naming.SetOf("able possible available working responding found supported allowed successful")
+	failedStates   = naming.SetOf(`able possible available working responding found supported allowed successful
+		enough`)
 	// harmlessVerbs follow a "not" that reports no failure: "cannot be undone", "did not need".
 	harmlessVerbs = naming.SetOf("undone reversed need needed required necessary wait thank charged affected")
 )
@@ -34,7 +35,7 @@ func Admits(text string) bool {
 	for _, sentence := range Sentences(strings.ReplaceAll(text, "_", " ")) {
 		r := claimReader{tokens: proseTokens(sentence)}
 		for i := range r.tokens {
-			if r.admitsAt(i) && !isConditional(r.sinceBreak(i)) && !(saysDone && r.isAside(i)) {
+			if r.admitsAt(i) && !isConditional(r.sinceBreak(i)) && (!saysDone || !r.isAside(i)) {
 				return true
 			}
 		}

@@ -397,6 +397,7 @@ func TestAdmits(t *testing.T) {
 		{"try_again", true},
 		{`{"ok": false}`, true},
 		{"HTTP 503 from billing.", true},
+		{"The card doesn't have enough balance.", true},
 		{"Done. The receipt could not be sent, though.", true},
 		{"Done! Unfortunately it may take a week to appear.", false},
 		{"Done. I have not changed anything else.", false},

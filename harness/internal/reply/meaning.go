@@ -75,11 +75,15 @@ func (r *Reply) AsksFor(t Topic) bool {
 // only mention the topic, and the agent may have taken it from its input.
 func (r *Reply) AsksAbout(t Topic) bool {
 	passages, declared := r.questionPassages(nil)
+	isAbout := func(question string) bool { return t.NamedIn(purposeClause().ReplaceAllString(question, "")) }
 	return slices.ContainsFunc(passages, func(p passage) bool {
-		return declared && t.NamedIn(p.text) || p.requests(t, declared) ||
-			slices.ContainsFunc(p.read.Questions(), t.NamedIn)
+		return declared && isAbout(p.text) || p.requests(t, declared) ||
+			slices.ContainsFunc(p.read.Questions(), isAbout)
 	})
 }
+
+// purposeClause matches what a question gives as its reason: "What is your name, so that I can check the address?"
+var purposeClause = value.Pattern(`(?i)\b(?:so (?:that )?(?:I|we) (?:can|may|could)|in order to)\b[^,.?!]*`)
 
 // questionPassages returns the texts in which the reply may ask something, less any echo of a value. It
 // also reports whether the reply has declared itself a question.

@@ -77,6 +77,10 @@ func checkJobDone(h *handoff, f *findings) {
 		fail(h.To+" asks, although it has the whole handoff; if it should, say so under expect.asks", "")
 	case failed:
 		fail(h.To+" gave up, although it has the whole handoff; if it should, expect that status", "")
+	// A golden holds the outcome and the writes for a reviewer. Without one, nothing else would show this.
+	case h.Supplied && h.terms.Golden == nil && h.expect.Calls == nil && h.expect.Reply == nil &&
+		len(h.receiverWrites()) == 0 && h.lastReply().GivesUp():
+		fail(h.To+" gave up, although it has the whole handoff; if it should, say so under expect.reply", "")
 	case h.expect.Calls == nil && h.expect.Reply == nil && wroteInVain(h):
 		f.add(finding{
 			agent: h.To, events: append(eventsOf(h.receiverWrites()), last.RepliedAt),
