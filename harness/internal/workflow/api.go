@@ -75,12 +75,13 @@ func (t *Tasks) answer(w http.ResponseWriter, req *http.Request, who string) (an
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		return nil, errUnauthorized
 	}
-	c, err := t.readCall(w, req)
+	c, err := readCall(w, req)
 	if err != nil {
 		return nil, err
 	}
+	c.tasks = t
 	if c.Path["task_id"] != nil {
-		c.state, err = t.load(c.ctx, c.param("task_id"))
+		c.state, err = t.repository().load(c.ctx, c.param("task_id"))
 		if err != nil {
 			return nil, err
 		}
@@ -100,7 +101,7 @@ func (t *Tasks) answer(w http.ResponseWriter, req *http.Request, who string) (an
 }
 
 // readCall finds a request's operation, and checks the request against the description.
-func (t *Tasks) readCall(w http.ResponseWriter, req *http.Request) (call, error) {
+func readCall(w http.ResponseWriter, req *http.Request) (call, error) {
 	d, err := description()
 	if err != nil {
 		return call{}, err
@@ -124,13 +125,13 @@ func (t *Tasks) readCall(w http.ResponseWriter, req *http.Request) (call, error)
 	if len(request.Problems) > 0 {
 		return call{}, fmt.Errorf("%w request: %s", task.ErrInvalid, strings.Join(request.Problems, "; "))
 	}
-	return call{Request: request, ctx: req.Context(), tasks: t, op: match.Operation.ID}, nil
+	return call{Request: request, ctx: req.Context(), op: match.Operation.ID}, nil
 }
 
 // noteRefusals keeps refusals with the role's hop, if one is under way, so that the hop is judged by them.
 func (c call) noteRefusals(refused refusedError) error {
-	_, err := c.tasks.update(c.ctx, c.state.Task.ID, func(s *state) error {
-		st := s.runningStep(c.role)
+	_, err := c.tasks.repository().update(c.ctx, c.state.task.ID, func(s *state) error {
+		st := s.queue.running(c.role)
 		if st == nil {
 			return nil
 		}

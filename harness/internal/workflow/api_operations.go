@@ -95,15 +95,15 @@ func (c call) updateAsRole() (any, error) {
 	if err := c.decode(&p); err != nil {
 		return nil, err
 	}
-	fields, err := c.tasks.parseFields(p.Fields, c.state.Values)
+	fields, err := c.tasks.redaction().parseFields(p.Fields, c.state.fields.values)
 	if err != nil {
 		return nil, err
 	}
-	s, err := c.tasks.update(c.ctx, c.state.Task.ID, func(s *state) error {
-		if s.Task.Status == task.Done || s.Task.Status == task.Cancelled {
+	s, err := c.tasks.repository().update(c.ctx, c.state.task.ID, func(s *state) error {
+		if s.task.Status == task.Done || s.task.Status == task.Cancelled {
 			return s.endedError()
 		}
-		if st := s.runningStep(c.role); st != nil {
+		if st := s.queue.running(c.role); st != nil {
 			// A write that succeeds makes up for an earlier conflict over the same field.
 			st.Refused = slices.DeleteFunc(st.Refused, func(earlier trace.Refusal) bool {
 				_, isWrittenAgain := fields[earlier.Field]
@@ -127,14 +127,14 @@ func (c call) getField() (any, error) {
 	if !c.role.MayRead(field) {
 		return nil, outsideRole("read", field)
 	}
-	v, found := c.state.Values[field]
+	v, found := c.state.fields.values[field]
 	if !found {
-		v, found = c.state.Values.nest()[field]
+		v, found = c.state.fields.values.nest()[field]
 	}
 	if !found {
 		return nil, fmt.Errorf("%s: %w", field, task.ErrNotFound)
 	}
-	return versioned{c.state.Task.Version, v}, nil
+	return versioned{c.state.task.Version, v}, nil
 }
 
 func (c call) getArtifact() (any, error) {
@@ -144,15 +144,40 @@ func (c call) getArtifact() (any, error) {
 	if !c.role.MayRead(field) {
 		return nil, outsideRole("read", field)
 	}
-	version := c.state.Task.Version
-	latest, _ := c.state.Values[field].(string)
+	version := c.state.task.Version
+	latest, _ := c.state.fields.values[field].(string)
 	switch {
 	case !hasRevision && latest != "":
 		ref = latest
 	case ref != latest:
 		// A write that is based on an older revision must conflict, so the answer names a version before the latest.
-		version = max(c.state.LastWrites[field].Version-1, 1)
+		version = max(c.state.fields.lastWrites[field].Version-1, 1)
 	}
-	content, err := c.tasks.Artifact(c.ctx, c.state.Task.ID, ref)
+	content, err := c.tasks.Artifact(c.ctx, c.state.task.ID, ref)
 	return versioned{version, content}, err
+}
+
+func (c call) searchEpisodes() (any, error) {
+	if c.role != nil && c.role.Memory.Episodic.Text == "" {
+		return nil, outsideRole("read", "episodic memory")
+	}
+	return c.tasks.memory().searchEpisodes(c.ctx, c.state.task.Workflow, value.Text(c.Query["q"]))
+}
+
+func (c call) recall() (any, error) {
+	if c.role != nil && c.role.Memory.LongTerm.Text == "" {
+		return nil, outsideRole("read", "long-term memory")
+	}
+	return c.tasks.memory().recall(c.ctx, c.param("key"))
+}
+
+func (c call) remember() (any, error) {
+	if c.role != nil && c.role.Memory.LongTerm.Text != "write" {
+		return nil, outsideRole("write", "long-term memory")
+	}
+	var v versioned
+	if err := c.decode(&v); err != nil {
+		return nil, err
+	}
+	return c.tasks.memory().remember(c.ctx, c.param("key"), v, c.state.fields.values)
 }

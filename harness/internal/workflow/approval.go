@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,32 +9,29 @@ import (
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/relay/task"
-	"example.com/baton/internal/value"
 )
 
+const approvalPrefix = "approvals."
+
+// approvals decides which steps a person has allowed to run. Each approval is one of the task's fields.
+//
 // An approval is bound to the steps that wait for it when it is granted. One that is granted in advance is bound
 // to the first steps that need it. It covers those steps for as long as nothing that they read changes, and it
 // passes straight on to a following role that needs the same approval. Any other step makes it expire, which
 // removes it from the task's fields, so that a person can grant it again.
+type approvals struct {
+	// history lists every approval that was granted or denied, oldest first.
+	history []task.Approval
 
-const approvalPrefix = "approvals."
-
-// Approve grants or denies an approval in a person's name.
-func (t *Tasks) Approve(ctx context.Context, id string, d task.Decision) (task.Task, error) {
-	return t.updateAsOperator(ctx, id, func(s *state) error {
-		if known := s.workflow.Approvals(); !slices.Contains(known, d.Approval) {
-			unknown := value.Name{Text: d.Approval}.Unknown("approval", known)
-			return fmt.Errorf("%w request: %w", task.ErrInvalid, unknown)
-		}
-		if s.Task.Status == task.Done {
-			return s.endedError()
-		}
-		fields := fieldMap{approvalPrefix + d.Approval: !d.Deny}
-		return s.writeAsOperator(write{base: cmp.Or(d.Version, s.Task.Version), fields: fields, person: d.By})
-	})
+	origin   origin
+	workflow *project.Workflow
+	fields   *fieldTable
+	queue    *queue
 }
 
-func (s *state) isGranted(name string) bool { return s.Values[approvalPrefix+name] == true }
+func (ap *approvals) isGranted(name string) bool {
+	return ap.fields.values[approvalPrefix+name] == true
+}
 
 // latestApproval returns the last entry for a name, or nil if there is none.
 func latestApproval(history []task.Approval, name string) *task.Approval {
@@ -47,16 +43,16 @@ func latestApproval(history []task.Approval, name string) *task.Approval {
 	return nil
 }
 
-// checkApprovalsAreCurrent refuses a write that grants an approval to a task which has moved on since the writer
+// checkCurrent refuses a write that grants an approval to a task which has moved on since the writer
 // read it, because the writer has not seen what would be approved.
-func (s *state) checkApprovalsAreCurrent(w write) error {
+func (ap *approvals) checkCurrent(w write) error {
 	for _, field := range project.Names(w.fields) {
 		name, isApproval := strings.CutPrefix(field, approvalPrefix)
-		if !isApproval || w.fields[field] != true || s.isGranted(name) {
+		if !isApproval || w.fields[field] != true || ap.isGranted(name) {
 			continue
 		}
-		hasNewStep := slices.ContainsFunc(s.Queue, func(st *step) bool { return st.QueuedAt > w.base })
-		if hasNewStep || s.inputChangedSince(nil, w.base) {
+		hasNewStep := slices.ContainsFunc(ap.queue.steps, func(st *step) bool { return st.QueuedAt > w.base })
+		if hasNewStep || ap.fields.inputChangedSince(nil, w.base) {
 			const format = "%w: the task has changed since version %d; read it again before you approve %s"
 			return fmt.Errorf(format, task.ErrConflict, w.base, name)
 		}
@@ -64,99 +60,87 @@ func (s *state) checkApprovalsAreCurrent(w write) error {
 	return nil
 }
 
-// inputChangedSince reports whether someone else has changed a field that a role reads, other than an approval.
-// A nil role stands for every field and every writer.
-func (s *state) inputChangedSince(role *project.Role, version int) bool {
-	for field, last := range s.LastWrites {
-		isOwn := role != nil && last.By == role.Name
-		if last.Version > version && !isOwn && role.MayRead(field) && !strings.HasPrefix(field, approvalPrefix) {
-			return true
-		}
-	}
-	return false
-}
-
-// recordApprovals adds the approvals among some changed fields to the task's history, and binds those granted.
-func (s *state) recordApprovals(changed []string, person string) {
+// record adds the approvals among some changed fields to the task's history, and binds those granted.
+func (ap *approvals) record(changed []string, person string) {
 	for _, field := range changed {
 		name, isApproval := strings.CutPrefix(field, approvalPrefix)
 		if !isApproval {
 			continue
 		}
-		s.Task.Approvals = append(s.Task.Approvals, task.Approval{
-			Name: name, Granted: s.isGranted(name), By: cmp.Or(person, project.Operator), At: time.Now().UTC(),
-			Version: s.Task.Version + 1,
+		ap.history = append(ap.history, task.Approval{
+			Name: name, Granted: ap.isGranted(name), By: cmp.Or(person, project.Operator), At: time.Now().UTC(),
+			Version: ap.origin.version + 1,
 		})
-		s.unbind(name)
-		if s.isGranted(name) {
-			for _, st := range s.stepsNeeding(name) {
-				s.bind(st, name)
+		ap.unbind(name)
+		if ap.isGranted(name) {
+			for _, st := range ap.stepsNeeding(name) {
+				ap.bind(st, name)
 			}
 		}
 	}
 }
 
 // stepsNeeding returns the steps that need an approval and whose packets are complete.
-func (s *state) stepsNeeding(name string) (steps []*step) {
-	if s.checkRolesExist() != nil {
+func (ap *approvals) stepsNeeding(name string) (steps []*step) {
+	if ap.queue.checkRolesExist() != nil {
 		return nil
 	}
-	for _, st := range s.Queue {
-		if s.workflow.Roles[st.Role].Approval == name && !s.awaitsBranch(st) {
+	for _, st := range ap.queue.steps {
+		if ap.workflow.Roles[st.Role].Approval == name && !ap.queue.awaitsBranch(st) {
 			steps = append(steps, st)
 		}
 	}
 	return steps
 }
 
-func (s *state) bind(st *step, name string) {
-	st.ApprovedAt = s.Task.Version + 1
-	s.markUsed(name, st.Role)
+func (ap *approvals) bind(st *step, name string) {
+	st.ApprovedAt = ap.origin.version + 1
+	ap.markUsed(name, st.Role)
 }
 
-func (s *state) markUsed(name, role string) {
-	approval := latestApproval(s.Task.Approvals, name)
+func (ap *approvals) markUsed(name, role string) {
+	approval := latestApproval(ap.history, name)
 	approval.Roles = union(approval.Roles, []string{role})
 }
 
-func (s *state) unbind(name string) {
-	for _, st := range s.Queue {
-		if role := s.workflow.Roles[st.Role]; role != nil && role.Approval == name {
+func (ap *approvals) unbind(name string) {
+	for _, st := range ap.queue.steps {
+		if role := ap.workflow.Roles[st.Role]; role != nil && role.Approval == name {
 			st.ApprovedAt = 0
 		}
 	}
 }
 
-func (s *state) expire(name string) {
-	s.apply(write{fields: fieldMap{approvalPrefix + name: nil}})
-	s.unbind(name)
+func (ap *approvals) expire(name string) {
+	ap.fields.apply(write{fields: fieldMap{approvalPrefix + name: nil}})
+	ap.unbind(name)
 }
 
-// reviewApprovals binds each granted approval to the steps that it covers, and lets it expire if it meets another.
-func (s *state) reviewApprovals() {
-	for _, name := range s.workflow.Approvals() {
-		if !s.isGranted(name) {
+// review binds each granted approval to the steps that it covers, and lets it expire if it meets another.
+func (ap *approvals) review() {
+	for _, name := range ap.workflow.Approvals() {
+		if !ap.isGranted(name) {
 			continue
 		}
-		usedBy := latestApproval(s.Task.Approvals, name).Roles
-		steps := s.stepsNeeding(name)
-		isUncovered := func(st *step) bool { return !s.covers(usedBy, st) }
-		if slices.ContainsFunc(steps, isUncovered) || usedBy != nil && s.entersWorkflowNeeding(name) {
-			s.expire(name)
+		usedBy := latestApproval(ap.history, name).Roles
+		steps := ap.stepsNeeding(name)
+		isUncovered := func(st *step) bool { return !ap.covers(usedBy, st) }
+		if slices.ContainsFunc(steps, isUncovered) || usedBy != nil && ap.entersWorkflowNeeding(name) {
+			ap.expire(name)
 			continue
 		}
 		for _, st := range steps {
 			if st.ApprovedAt == 0 {
-				s.bind(st, name)
+				ap.bind(st, name)
 			}
 		}
 	}
 }
 
 // covers reports whether a granted approval, which these roles have used so far, lets a step run.
-func (s *state) covers(usedBy []string, st *step) bool {
+func (ap *approvals) covers(usedBy []string, st *step) bool {
 	if st.ApprovedAt > 0 {
-		return !s.inputChangedSince(s.workflow.Roles[st.Role], st.ApprovedAt)
+		return !ap.fields.inputChangedSince(ap.workflow.Roles[st.Role], st.ApprovedAt)
 	}
 	isUnapproved := func(sender string) bool { return !slices.Contains(usedBy, sender) }
 	followsApproved := len(st.From) > 0 && !slices.ContainsFunc(st.From, isUnapproved)
@@ -165,38 +149,71 @@ func (s *state) covers(usedBy []string, st *step) bool {
 
 // entersWorkflowNeeding reports whether a step is about to pass an approval to an inner task, which would take it
 // for a new one.
-func (s *state) entersWorkflowNeeding(name string) bool {
-	return slices.ContainsFunc(s.Queue, func(st *step) bool {
-		role := s.workflow.Roles[st.Role]
+func (ap *approvals) entersWorkflowNeeding(name string) bool {
+	return slices.ContainsFunc(ap.queue.steps, func(st *step) bool {
+		role := ap.workflow.Roles[st.Role]
 		return role.Inner != nil && st.Deliveries == 0 && role.Approval != name &&
 			slices.Contains(role.Inner.Approvals(), name)
 	})
 }
 
-// upgradeApprovals gives a history to the approvals of a task that was stored without one. An approval counts
+// upgrade gives a history to the approvals of a task that was stored without one. An approval counts
 // as used by every role that needs it and has run, and it still covers a hop that was under way.
-func (s *state) upgradeApprovals() {
-	for _, field := range project.Names(s.Values) {
+// stages lists the roles that have run.
+func (ap *approvals) upgrade(stages []string) {
+	for _, field := range project.Names(ap.fields.values) {
 		name, isApproval := strings.CutPrefix(field, approvalPrefix)
-		if !isApproval || latestApproval(s.Task.Approvals, name) != nil {
+		if !isApproval || latestApproval(ap.history, name) != nil {
 			continue
 		}
-		s.Task.Approvals = append(s.Task.Approvals, task.Approval{
-			Name: name, Granted: s.isGranted(name), By: project.Operator, Version: s.LastWrites[field].Version,
+		ap.history = append(ap.history, task.Approval{
+			Name: name, Granted: ap.isGranted(name), By: project.Operator, Version: ap.fields.lastWrites[field].Version,
 		})
-		if !s.isGranted(name) {
+		if !ap.isGranted(name) {
 			continue
 		}
-		for stage := range s.Checkpoints {
-			if role := s.workflow.Roles[stage]; role != nil && role.Approval == name {
-				s.markUsed(name, stage)
+		for _, stage := range stages {
+			if role := ap.workflow.Roles[stage]; role != nil && role.Approval == name {
+				ap.markUsed(name, stage)
 			}
 		}
-		for _, st := range s.stepsNeeding(name) {
+		for _, st := range ap.stepsNeeding(name) {
 			if st.Deliveries > 0 {
-				st.ApprovedAt = s.Task.Version
-				s.markUsed(name, st.Role)
+				st.ApprovedAt = ap.origin.version
+				ap.markUsed(name, st.Role)
 			}
 		}
 	}
+}
+
+// inheritApprovers gives the approvals that an inner task has just been passed the person and the time of their origin.
+func (ap *approvals) inheritApprovers(outer []task.Approval) {
+	for i, approval := range ap.history {
+		if origin := latestApproval(outer, approval.Name); origin != nil && approval.Version > ap.origin.version {
+			ap.history[i].By = origin.By
+			ap.history[i].At = origin.At
+		}
+	}
+}
+
+// followInner makes an approval expire here if it has expired in a role's inner task. If that task is
+// done, it also marks those that it has used.
+func (ap *approvals) followInner(role *project.Role, inner *approvals, isDone bool) {
+	for _, name := range role.Inner.Approvals() {
+		if !ap.isGranted(name) || !isSameApproval(ap.history, inner.history, name) {
+			continue
+		}
+		switch {
+		case !inner.isGranted(name):
+			ap.expire(name)
+		case isDone && latestApproval(inner.history, name).Roles != nil:
+			ap.markUsed(name, role.Name)
+		}
+	}
+}
+
+// isSameApproval reports whether two histories end with the same decision about an approval.
+func isSameApproval(a, b []task.Approval, name string) bool {
+	first, second := latestApproval(a, name), latestApproval(b, name)
+	return first != nil && second != nil && first.At.Equal(second.At)
 }

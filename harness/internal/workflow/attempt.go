@@ -79,39 +79,40 @@ func (a *Attempt) SetStopped() {
 func (s *state) newAttempt(st *step, count int) *Attempt {
 	role := s.workflow.Roles[st.Role]
 	a := &Attempt{
-		TaskID:    s.Task.ID,
+		TaskID:    s.task.ID,
 		Role:      role,
-		Contracts: s.contractsInto(st),
+		Contracts: contractsInto(s.workflow, st),
 		step:      *st,
-		base:      s.Task.Version,
-		given:     s.Values.readBy(role),
-		digest:    digest([]any{st.Role, st.From, st.Message, s.Values}),
+		base:      s.task.Version,
+		given:     s.fields.values.readBy(role),
+		digest:    digest([]any{st.Role, st.From, st.Message, s.fields.values}),
 	}
 	if role.Inner != nil {
-		a.inner = &innerTask{id: s.innerID(role), outerApprovals: slices.Clone(s.Task.Approvals)}
+		id := innerID(s.task.ID, role, s.stages.runs(role.Name))
+		a.inner = &innerTask{id: id, outerApprovals: slices.Clone(s.approvals.history)}
 	}
-	content := s.handoffContent(st, role, a.given)
+	content := handoffContent(s.task.ID, st, role, a.given, s.stages.rerunNotice(role, a.given))
 	a.Packet = content
 	if role.ByReference {
 		a.Packet = withoutSections(content)
 	}
 	a.Handoff = trace.Handoff{From: sender(st), To: role.Name, Content: content, Step: &trace.Step{
-		Workflow: s.workflow.Name, Senders: slices.Clone(st.From), Count: count, Repeats: s.HopsByDigest[a.digest],
+		Workflow: s.workflow.Name, Senders: slices.Clone(st.From), Count: count, Repeats: s.limits.byDigest[a.digest],
 	}}
 	a.record = task.Hop{
-		TaskID: s.Task.ID, HandoffID: st.ID, From: strings.Join(st.From, ", "), To: role.Name,
+		TaskID: s.task.ID, HandoffID: st.ID, From: strings.Join(st.From, ", "), To: role.Name,
 		Started: time.Now().UTC(), Deliveries: st.Deliveries, Packet: a.Packet, Bytes: len(value.JSON(a.Packet)),
 	}
 	if role.Approval != "" {
-		a.record.Approval = new(*latestApproval(s.Task.Approvals, role.Approval))
+		a.record.Approval = new(*latestApproval(s.approvals.history, role.Approval))
 	}
 	return a
 }
 
 // contractsInto returns the contracts of the transitions from a step's senders to its role.
-func (s *state) contractsInto(st *step) (contracts []*project.Contract) {
+func contractsInto(w *project.Workflow, st *step) (contracts []*project.Contract) {
 	for _, name := range st.From {
-		from := s.workflow.Roles[name]
+		from := w.Roles[name]
 		if from == nil {
 			continue
 		}

@@ -30,8 +30,8 @@ func (t *Tasks) Begin(ctx context.Context, id string) (Round, error) {
 // begin starts a round of a task. parent is the attempt whose inner task it is, or nil.
 func (t *Tasks) begin(ctx context.Context, id string, parent *Attempt) (Round, error) {
 	var round Round
-	s, err := t.update(ctx, id, func(s *state) (err error) {
-		if s.Inner && parent == nil {
+	s, err := t.repository().update(ctx, id, func(s *state) (err error) {
+		if s.isInner && parent == nil {
 			return fmt.Errorf("%w: task %s is run by the task around it", task.ErrConflict, id)
 		}
 		round, err = s.begin()
@@ -42,39 +42,39 @@ func (t *Tasks) begin(ctx context.Context, id string, parent *Attempt) (Round, e
 	}
 	for _, a := range round.Attempts {
 		a.parent = parent
-		a.record.Findings = t.judge(a.Handoff, a.Contracts)
+		a.record.Findings = judge{project: t.Project}.handoff(a.Handoff, a.Contracts)
 	}
 	round.Task = s.view(nil)
 	return round, nil
 }
 
 func (s *state) begin() (Round, error) {
-	if s.Task.Status != task.Running {
+	if s.task.Status != task.Running {
 		return Round{}, nil
 	}
-	if err := s.checkRolesExist(); err != nil {
+	if err := s.queue.checkRolesExist(); err != nil {
 		return Round{}, err
 	}
-	s.recoverInterrupted()
-	if failed := s.findStep(func(st *step) bool { return st.Failure != "" }); failed != nil {
+	s.queue.recoverInterrupted()
+	if failed := s.queue.find(func(st *step) bool { return st.Failure != "" }); failed != nil {
 		s.setStatus(task.Failed, failed.Failure)
 		return Round{}, nil
 	}
 	// A new plan would give an interrupted hop a new handoff id, and so hide from its agent that it is a repeat.
-	if !slices.ContainsFunc(s.Queue, func(st *step) bool { return st.Interrupted }) {
+	if !slices.ContainsFunc(s.queue.steps, func(st *step) bool { return st.Interrupted }) {
 		s.replan()
 	}
-	if s.ChangedConstraints == nil {
+	if !s.planner.isDue() {
 		s.keepEarlierReplies()
 	}
-	if err := s.checkRolesExist(); err != nil {
+	if err := s.queue.checkRolesExist(); err != nil {
 		return Round{}, err
 	}
-	s.reviewApprovals()
+	s.approvals.review()
 
 	round, waitsFor := s.startReadySteps()
 	switch {
-	case len(s.Queue) == 0:
+	case len(s.queue.steps) == 0:
 		s.end(task.Done)
 		s.addEpisode()
 	case round.Attempts == nil && round.RetryAt.IsZero():
@@ -83,29 +83,21 @@ func (s *state) begin() (Round, error) {
 	return round, nil
 }
 
-// recoverInterrupted makes the steps that were left under way ready again. That of a once role fails instead.
-func (s *state) recoverInterrupted() {
-	for _, st := range s.Queue {
-		if !st.Running {
-			continue
-		}
-		st.Running = false
-		st.Interrupted = true
-		st.InnerChoice = undecided
-		if s.workflow.Roles[st.Role].Once {
-			const format = "%s was interrupted and may have acted; resume the task to deliver %s again"
-			st.Failure = fmt.Sprintf(format, st.Role, st.ID)
-		}
+// replan follows the constraints that have changed. A task that goes back loses its result.
+func (s *state) replan() {
+	if wentBack := s.planner.replan(); wentBack {
+		s.task.Result = nil
+		s.limits.reset()
 	}
 }
 
 // startReadySteps starts the steps that can run now, at most one for each role. It also returns what the
 // others need from a person.
 func (s *state) startReadySteps() (round Round, waitsFor []string) {
-	for _, st := range s.Queue {
+	for _, st := range s.queue.steps {
 		role := s.workflow.Roles[st.Role]
-		awaitsReplan := s.ChangedConstraints != nil && !st.Interrupted
-		if awaitsReplan || st.Asked == "" && s.awaitsBranch(st) {
+		awaitsReplan := s.planner.isDue() && !st.Interrupted
+		if awaitsReplan || st.Asked == "" && s.queue.awaitsBranch(st) {
 			continue
 		}
 		need := s.needFromPerson(st)
@@ -116,11 +108,11 @@ func (s *state) startReadySteps() (round Round, waitsFor []string) {
 			if round.RetryAt.IsZero() || st.RetryAt.Before(round.RetryAt) {
 				round.RetryAt = st.RetryAt
 			}
-		case s.runningStep(role) == nil:
+		case s.queue.running(role) == nil:
 			st.Running = true
 			st.Refused = nil
 			st.Deliveries++
-			round.Attempts = append(round.Attempts, s.newAttempt(st, s.UnattendedHops+len(round.Attempts)+1))
+			round.Attempts = append(round.Attempts, s.newAttempt(st, s.limits.unattended+len(round.Attempts)+1))
 		}
 	}
 	return round, waitsFor
@@ -136,27 +128,12 @@ func (s *state) needFromPerson(st *step) string {
 	case approval != "" && st.ApprovedAt > 0:
 		// An approval of this very step is also a person's decision to repeat the action.
 		return ""
-	case approval != "" && s.wouldRepeatAction(st):
+	case approval != "" && s.stages.wouldRepeatAction(st):
 		return fmt.Sprintf(repeats, st.Role, "grant "+approvalPrefix+approval)
 	case approval != "":
 		return fmt.Sprintf("%s needs %s to be true", st.Role, approvalPrefix+approval)
-	case s.wouldRepeatAction(st):
+	case s.stages.wouldRepeatAction(st):
 		return fmt.Sprintf(repeats, st.Role, "resume the task")
 	}
 	return ""
-}
-
-// awaitsBranch reports whether a step is a join at which another step may yet arrive. Of two joins that
-// lead to each other, the older goes first.
-func (s *state) awaitsBranch(join *step) bool {
-	if !s.workflow.Roles[join.Role].Join || join.Interrupted {
-		return false
-	}
-	return slices.ContainsFunc(s.Queue, func(other *step) bool {
-		if other == join || s.workflow.Roles[other.Role] == nil || !s.workflow.Leads(other.Role, join.Role) {
-			return false
-		}
-		isMutual := s.workflow.Roles[other.Role].Join && s.workflow.Leads(join.Role, other.Role)
-		return !isMutual || slices.Index(s.Queue, other) < slices.Index(s.Queue, join)
-	})
 }

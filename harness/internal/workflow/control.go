@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/internal/value"
 )
@@ -24,7 +22,7 @@ func (t *Tasks) Start(ctx context.Context, req task.Request) (task.Task, error) 
 	if err != nil {
 		return task.Task{}, err
 	}
-	return t.create(ctx, s)
+	return t.repository().create(ctx, s)
 }
 
 func (t *Tasks) newTask(req task.Request) (*state, error) {
@@ -36,42 +34,28 @@ func (t *Tasks) newTask(req task.Request) (*state, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w input: %w", task.ErrInvalid, err)
 	}
-	fields, err := t.parseFields(req.Fields, nil)
+	fields, err := t.redaction().parseFields(req.Fields, nil)
 	if err != nil {
 		return nil, err
 	}
-	s := newState()
-	s.workflow = w
-	s.Task = task.Task{Schema: schemaVersion, ID: req.ID, Workflow: w.Name, Status: task.Running}
+	stored := newStoredTask()
+	stored.Task = task.Task{Schema: schemaVersion, ID: req.ID, Workflow: w.Name, Status: task.Running}
+	s := newState(stored, w)
 	if _, err := s.write(write{fields: fields}); err != nil {
 		return nil, err
 	}
-	message, isObject := t.redact(input, fields).(map[string]any)
+	message, isObject := t.redaction().redact(input, fields).(map[string]any)
 	if !isObject {
 		message = map[string]any{}
 	}
-	s.enqueue(&step{Role: w.Start.Text, Message: message})
+	s.queue.add(&step{Role: w.Start.Text, Message: message})
 	return s, nil
-}
-
-// create stores the first version of a task, or returns the task that has its id already.
-func (t *Tasks) create(ctx context.Context, s *state) (task.Task, error) {
-	err := t.save(ctx, s)
-	if !errors.Is(err, ErrStale) {
-		return s.view(nil), err
-	}
-	existing, err := t.Task(ctx, s.Task.ID)
-	if err == nil && existing.Workflow != s.Task.Workflow {
-		const format = "%w: task %s belongs to the workflow %q"
-		return task.Task{}, fmt.Errorf(format, task.ErrConflict, existing.ID, existing.Workflow)
-	}
-	return existing, err
 }
 
 // Update changes a task's fields as its operator. version is that of the task which the caller read.
 func (t *Tasks) Update(ctx context.Context, id string, version int, fields task.Fields) (task.Task, error) {
-	return t.updateAsOperator(ctx, id, func(s *state) error {
-		parsed, err := t.parseFields(fields, s.Values)
+	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
+		parsed, err := t.redaction().parseFields(fields, s.fields.values)
 		if err != nil {
 			return err
 		}
@@ -85,15 +69,11 @@ func (s *state) writeAsOperator(w write) error {
 	if err != nil {
 		return err
 	}
-	for _, field := range changed {
-		if project.SectionOf(field) == "constraints" {
-			s.ChangedConstraints = append(s.ChangedConstraints, field)
-		}
-	}
-	if changed != nil && s.Task.Status == task.Waiting {
+	s.planner.noteChanges(changed)
+	if changed != nil && s.task.Status == task.Waiting {
 		s.stopWaiting("")
 	}
-	if s.ChangedConstraints != nil && s.Task.Status == task.Done {
+	if s.planner.isDue() && s.task.Status == task.Done {
 		s.setStatus(task.Running, "")
 	}
 	return nil
@@ -101,11 +81,11 @@ func (s *state) writeAsOperator(w write) error {
 
 // Pause keeps a task from starting another hop until it is resumed.
 func (t *Tasks) Pause(ctx context.Context, id string) (task.Task, error) {
-	return t.updateAsOperator(ctx, id, func(s *state) error {
-		if s.Task.Status == task.Done {
+	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
+		if s.task.Status == task.Done {
 			return s.endedError()
 		}
-		s.Task.Status = task.Paused
+		s.task.Status = task.Paused
 		return nil
 	})
 }
@@ -113,26 +93,26 @@ func (t *Tasks) Pause(ctx context.Context, id string) (task.Task, error) {
 // Resume lets a paused, waiting or failed task run again. A role that asked a question is given answer.
 // Without an answer, a once role for which the task waits runs again.
 func (t *Tasks) Resume(ctx context.Context, id, answer string) (task.Task, error) {
-	return t.updateAsOperator(ctx, id, func(s *state) error {
-		if s.Task.Status == task.Done {
+	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
+		if s.task.Status == task.Done {
 			return s.endedError()
 		}
-		hasQuestion := slices.ContainsFunc(s.Queue, func(st *step) bool { return st.Asked != "" })
+		hasQuestion := slices.ContainsFunc(s.queue.steps, func(st *step) bool { return st.Asked != "" })
 		if answer != "" && !hasQuestion {
-			return fmt.Errorf("%w: task %s has no question to answer", task.ErrConflict, s.Task.ID)
+			return fmt.Errorf("%w: task %s has no question to answer", task.ErrConflict, s.task.ID)
 		}
-		if answer == "" && s.Task.Status == task.Waiting {
+		if answer == "" && s.task.Status == task.Waiting {
 			s.decide(runAgain)
 		}
-		s.resume(t.redactor(s.Values.nest()).Text(answer))
+		s.resume(t.redaction().redactor(s.fields.values.nest()).Text(answer))
 		return nil
 	})
 }
 
 func (s *state) resume(answer string) {
-	if s.Task.Status == task.Failed {
-		s.resetHopLimits()
-		for _, st := range s.Queue {
+	if s.task.Status == task.Failed {
+		s.limits.reset()
+		for _, st := range s.queue.steps {
 			if st.Failure != "" {
 				st.Failure = ""
 				st.Failures = 0
@@ -140,7 +120,7 @@ func (s *state) resume(answer string) {
 			}
 		}
 	}
-	if s.Task.Status == task.Waiting || answer != "" {
+	if s.task.Status == task.Waiting || answer != "" {
 		s.stopWaiting(answer)
 	}
 	s.setStatus(task.Running, "")
@@ -148,13 +128,13 @@ func (s *state) resume(answer string) {
 
 // stopWaiting lets the roles that asked a question run again.
 func (s *state) stopWaiting(answer string) {
-	for _, st := range s.Queue {
+	for _, st := range s.queue.steps {
 		if st.Asked != "" {
 			s.reopen(st, answer)
 		}
 	}
 	s.setStatus(task.Running, "")
-	s.resetHopLimits()
+	s.limits.reset()
 }
 
 // reopen makes a step that asked a question ready again, under a new handoff id.
@@ -164,13 +144,13 @@ func (s *state) reopen(st *step, answer string) {
 	if answer != "" {
 		st.Message["answer"] = answer
 	}
-	s.assignID(st)
-	s.resetHopLimits()
+	s.queue.assignID(st)
+	s.limits.reset()
 }
 
 // Cancel ends a task for good. A hop that is under way is still recorded, but its reply is not merged.
 func (t *Tasks) Cancel(ctx context.Context, id string) (task.Task, error) {
-	return t.updateAsOperator(ctx, id, func(s *state) error {
+	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
 		s.cancel()
 		return nil
 	})
@@ -180,28 +160,36 @@ func (t *Tasks) Cancel(ctx context.Context, id string) (task.Task, error) {
 func (s *state) cancel() {
 	s.end(task.Cancelled)
 	var atWork []string
-	for _, st := range s.Queue {
+	for _, st := range s.queue.steps {
 		if st.Running || st.Interrupted {
 			atWork = append(atWork, fmt.Sprintf("%s was at work on %s and may have acted", st.Role, st.ID))
 		}
 	}
-	s.Task.Reason = strings.Join(atWork, "; ")
+	s.task.Reason = strings.Join(atWork, "; ")
 }
 
-// updateAsOperator changes a task that has not been cancelled, and returns it as the operator sees it.
-func (t *Tasks) updateAsOperator(ctx context.Context, id string, change func(*state) error) (task.Task, error) {
-	s, err := t.update(ctx, id, func(s *state) error {
-		if s.Task.Status == task.Cancelled {
+// Approve grants or denies an approval in a person's name.
+func (t *Tasks) Approve(ctx context.Context, id string, d task.Decision) (task.Task, error) {
+	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
+		if known := s.workflow.Approvals(); !slices.Contains(known, d.Approval) {
+			unknown := value.Name{Text: d.Approval}.Unknown("approval", known)
+			return fmt.Errorf("%w request: %w", task.ErrInvalid, unknown)
+		}
+		if s.task.Status == task.Done {
 			return s.endedError()
 		}
-		return change(s)
+		fields := fieldMap{approvalPrefix + d.Approval: !d.Deny}
+		return s.writeAsOperator(write{base: cmp.Or(d.Version, s.task.Version), fields: fields, person: d.By})
 	})
-	if err != nil {
-		return task.Task{}, err
-	}
-	return s.view(nil), nil
 }
 
-func (s *state) endedError() error {
-	return fmt.Errorf("%w: task %s is %s", task.ErrConflict, s.Task.ID, s.Task.Status)
+// Skip lets a task that waits to run a once role again go on with that role's earlier reply instead.
+func (t *Tasks) Skip(ctx context.Context, id string) (task.Task, error) {
+	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
+		if s.task.Status != task.Waiting || !s.decide(skipRerun) {
+			return fmt.Errorf("%w: task %s does not wait to run a role again", task.ErrConflict, s.task.ID)
+		}
+		s.setStatus(task.Running, "")
+		return nil
+	})
 }

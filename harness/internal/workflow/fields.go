@@ -98,25 +98,6 @@ func (f fieldMap) readBy(role *project.Role) fieldMap {
 	return readable
 }
 
-// parseFields checks the fields that a caller wants to write, and redacts them. held is what the task holds now.
-func (t *Tasks) parseFields(given task.Fields, held fieldMap) (fieldMap, error) {
-	v, err := value.From(given)
-	if err != nil {
-		return nil, fmt.Errorf("%w fields: %w", task.ErrInvalid, err)
-	}
-	object, _ := t.redact(v, held).(map[string]any)
-	fields, problems := flatten(object)
-	for _, section := range project.Names(object) {
-		if project.ShapeOf(section) == 0 {
-			problems = append(problems, value.Name{Text: section}.Unknown("task field", project.Sections).Error())
-		}
-	}
-	if problems != nil {
-		return nil, invalidFields(problems)
-	}
-	return fields, nil
-}
-
 func invalidFields(problems []string) error {
 	return fmt.Errorf("%w fields: %s", task.ErrInvalid, strings.Join(problems, "; "))
 }

@@ -22,8 +22,9 @@ import (
 // An attempt has no effect if the task has since moved on, as when another process has taken the hop over.
 // One with an inner task that has not stopped yet is put back into the queue.
 func (t *Tasks) Finish(ctx context.Context, a *Attempt) error {
-	_, err := t.update(ctx, a.TaskID, func(s *state) error {
-		st := s.findStep(func(st *step) bool {
+	f := finisher{judge: judge{project: t.Project}, redaction: t.redaction(), noBackoff: t.NoBackoff}
+	_, err := t.repository().update(ctx, a.TaskID, func(s *state) error {
+		st := s.queue.find(func(st *step) bool {
 			return st.Running && st.ID == a.step.ID && st.Deliveries == a.step.Deliveries
 		})
 		if st == nil {
@@ -36,26 +37,33 @@ func (t *Tasks) Finish(ctx context.Context, a *Attempt) error {
 			st.RetryAt = a.inner.retryAt
 			return nil
 		}
-		s.Task.Hops++
-		s.UnattendedHops++
-		hop := t.applyReply(s, st, a)
+		s.task.Hops++
+		s.limits.unattended++
+		hop := f.applyReply(s, st, a)
 		key := fmt.Sprintf("%09d", hop.Number)
-		s.attached = append(s.attached, Record{Space: hopSpace + s.Task.ID, Key: key, Body: value.JSON(hop)})
+		s.attached = append(s.attached, Record{Space: hopSpace + s.task.ID, Key: key, Body: value.JSON(hop)})
 		return nil
 	})
 	return err
 }
 
+// A finisher turns the reply of an attempt into its audit record and its effects on the task.
+type finisher struct {
+	judge     judge
+	redaction redaction
+	noBackoff bool
+}
+
 // applyReply is what a hop does to its task. It judges the reply, merges it if it is sound, and queues what follows.
-func (t *Tasks) applyReply(s *state, st *step, a *Attempt) task.Hop {
+func (f finisher) applyReply(s *state, st *step, a *Attempt) task.Hop {
 	hop := a.record
-	hop.Number = s.Task.Hops
+	hop.Number = s.task.Hops
 	if a.Kind() == Rejected {
 		return fail(st, hop, "")
 	}
-	hide := t.redactor(a.reply.Value, s.Values.nest())
+	hide := f.redaction.redactor(a.reply.Value, s.fields.values.nest())
 	hop.Reply = hide.Value(a.reply.Value)
-	if a.cancelled || s.Task.Status == task.Cancelled {
+	if a.cancelled || s.task.Status == task.Cancelled {
 		hop.Status = task.HopCancelled
 		return hop
 	}
@@ -71,12 +79,12 @@ func (t *Tasks) applyReply(s *state, st *step, a *Attempt) task.Hop {
 		change = s.previewReply(st, a, hop.Reply, evidence)
 	}
 	a.Handoff.Step = evidence
-	hop.Findings = slices.Concat(hop.Findings, t.judgeReply(a, delivery))
-	for i, f := range hop.Findings {
-		hop.Findings[i].Message = hide.Text(f.Message)
-		hop.Findings[i].Value = hide.Text(f.Value)
+	hop.Findings = slices.Concat(hop.Findings, f.judge.reply(a, delivery))
+	for i, finding := range hop.Findings {
+		hop.Findings[i].Message = hide.Text(finding.Message)
+		hop.Findings[i].Value = hide.Text(finding.Value)
 	}
-	if outcome == naming.Failed && t.scheduleRetry(s, st) {
+	if outcome == naming.Failed && f.scheduleRetry(st, s.workflow.Roles[st.Role], &s.limits) {
 		hop.Status = task.HopFailed
 		return hop
 	}
@@ -84,33 +92,34 @@ func (t *Tasks) applyReply(s *state, st *step, a *Attempt) task.Hop {
 		return fail(st, hop, words)
 	}
 	if a.inner != nil {
-		s.followInnerApprovals(a, outcome == naming.Done)
+		s.approvals.followInner(a.Role, a.inner.approvals, outcome == naming.Done)
 	}
 
-	s.HopsByDigest[a.digest] = hop.Number
+	s.limits.byDigest[a.digest] = hop.Number
 	if outcome == naming.Asked {
 		hop.Status = task.HopAsked
-		s.ask(st, a.Role, words)
+		s.router.ask(st, a.Role, words)
 		return hop
 	}
 	hop.Status = task.HopOK
-	hop.Wrote = s.apply(change)
-	hop.Reply = s.withArtifactRefs(hop.Reply)
-	s.saveCheckpoint(st, a, hop)
+	hop.Wrote = s.fields.apply(change)
+	hop.Reply = s.fields.withArtifactRefs(hop.Reply)
+	s.reports.record(st, hop.Reply)
+	s.stages.saveCheckpoint(st, a, hop)
 	s.advance(st, evidence.Next, hop.Reply)
 	return hop
 }
 
 // scheduleRetry counts a failure of a step's agent, and reports whether the role's policy allows another attempt.
-func (t *Tasks) scheduleRetry(s *state, st *step) bool {
-	policy := s.workflow.Roles[st.Role].Retry
+func (f finisher) scheduleRetry(st *step, role *project.Role, limits *hopLimits) bool {
+	policy := role.Retry
 	st.Failures++
 	if st.Failures >= policy.Attempts {
 		return false
 	}
 	// The policy bounds the attempts, so only the last one counts against max_hops.
-	s.UnattendedHops--
-	if !t.NoBackoff {
+	limits.unattended--
+	if !f.noBackoff {
 		st.RetryAt = time.Now().Add(policy.Wait(st.Failures)).UTC()
 	}
 	return true
@@ -122,15 +131,15 @@ func (s *state) previewReply(st *step, a *Attempt, reply any, evidence *trace.St
 	object, _ := reply.(map[string]any)
 	fields, problems := flatten(object)
 	// What an agent only echoes from its packet is no write.
-	shown := state{Values: a.given}
+	shown := fieldTable{values: a.given}
 	maps.DeleteFunc(fields, func(field string, v any) bool {
 		return shown.holds(field, v) && (v != nil || a.Role.MayRead(field))
 	})
 	change := write{role: a.Role, base: a.base, fields: fields, isReply: true}
 
 	evidence.Finished = true
-	evidence.Malformed = slices.Concat(problems, s.schemaProblems(change))
-	evidence.Refused = slices.Concat(evidence.Refused, s.refusals(change))
+	evidence.Malformed = slices.Concat(problems, s.fields.schemaProblems(change))
+	evidence.Refused = slices.Concat(evidence.Refused, s.fields.refusals(change))
 	evidence.Named = namedRoles(reply)
 	evidence.Next = route(a.Role, st, evidence.Named)
 	goesOn := slices.ContainsFunc(evidence.Next, func(to string) bool { return to != project.End })
@@ -138,20 +147,11 @@ func (s *state) previewReply(st *step, a *Attempt, reply any, evidence *trace.St
 		return change
 	}
 	evidence.Unanswered = st.Question
-	if len(s.Queue) == 1 {
-		evidence.Reported = maps.Clone(s.Reported)
-		evidence.Reported[a.Role.Name] = s.reportedEarlier(st, reply)
+	if len(s.queue.steps) == 1 {
+		evidence.Reported = maps.Clone(s.reports.byRole)
+		evidence.Reported[a.Role.Name] = s.reports.earlier(st, reply)
 	}
 	return change
-}
-
-// withArtifactRefs returns a merged reply with references in place of its artifacts' content.
-func (s *state) withArtifactRefs(reply any) any {
-	artifacts, _ := value.Loc{"artifacts"}.In(reply).(map[string]any)
-	for key := range artifacts {
-		reply = value.Set(reply, value.Loc{"artifacts", key}, s.Values["artifacts."+key])
-	}
-	return reply
 }
 
 // fail marks a hop and its step as failed. words is what the agent said, which a broken rule goes before.

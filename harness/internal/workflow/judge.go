@@ -10,22 +10,27 @@ import (
 	"example.com/baton/internal/naming"
 )
 
-// judge applies the rules that need no sight of the agents' calls to one hop.
-func (t *Tasks) judge(h trace.Handoff, contracts []*project.Contract) []result.Finding {
+// A judge applies a project's rules to the packets and replies of its workflows.
+type judge struct {
+	project *project.Project
+}
+
+// handoff applies the rules that need no sight of the agents' calls to one hop.
+func (j judge) handoff(h trace.Handoff, contracts []*project.Contract) []result.Finding {
 	evidence := &trace.Trace{Handoffs: []*trace.Handoff{&h}, Deliveries: h.Receiver, CallsUnseen: true}
 	return rules.Judge(evidence, rules.Contracts{
-		Project: t.Project, Pos: t.Project.Workflows[h.Step.Workflow].Roles[h.To].Pos,
+		Project: j.project, Pos: j.project.Workflows[h.Step.Workflow].Roles[h.To].Pos,
 		Handoffs: map[*trace.Handoff]rules.Terms{&h: {Contracts: contracts}},
-		Secrets:  redact.Secrets{Project: t.Project},
+		Secrets:  redact.Secrets{Project: j.project},
 	}).Findings
 }
 
-// judgeReply judges what an agent made of an attempt's packet. The packet itself was judged before it was delivered.
-func (t *Tasks) judgeReply(a *Attempt, delivery *trace.Delivery) []result.Finding {
+// reply judges what an agent made of an attempt's packet. The packet itself was judged before it was delivered.
+func (j judge) reply(a *Attempt, delivery *trace.Delivery) []result.Finding {
 	h := a.Handoff
 	h.Supplied = true
 	h.Receiver = []*trace.Delivery{delivery}
-	return t.judge(h, a.Contracts)
+	return j.handoff(h, a.Contracts)
 }
 
 // outcomeOf says how a reply leaves the work, and gives its words if it asks or fails.

@@ -26,66 +26,55 @@ type episode struct {
 
 // addEpisode adds a task that is done to its workflow's episodes, or brings its episode up to date.
 func (s *state) addEpisode() {
-	goal, _ := s.Values["goal"].(string)
-	e := episode{TaskID: s.Task.ID, Goal: goal, Summary: summary(s.Task.Result)}
+	goal, _ := s.fields.values["goal"].(string)
+	e := episode{TaskID: s.task.ID, Goal: goal, Summary: summary(s.task.Result)}
 	s.attached = append(s.attached, Record{
-		Space: episodeSpace + s.Task.Workflow, Key: e.TaskID, Version: s.TimesDone,
+		Space: episodeSpace + s.task.Workflow, Key: e.TaskID, Version: s.timesDone,
 		Body: value.JSON(e), Text: e.Goal + " " + e.Summary,
 	})
-	s.TimesDone++
+	s.timesDone++
 }
 
-func (c call) searchEpisodes() (any, error) {
-	if c.role != nil && c.role.Memory.Episodic.Text == "" {
-		return nil, outsideRole("read", "episodic memory")
+// Remember puts a new key into long-term memory, as the operator of a task.
+func (t *Tasks) Remember(ctx context.Context, id, key string, v any) error {
+	s, err := t.repository().load(ctx, id)
+	if err != nil {
+		return err
 	}
-	space := episodeSpace + c.state.Task.Workflow
-	records, err := c.tasks.Store.Search(c.ctx, space, value.Text(c.Query["q"]), maxEpisodes)
+	_, err = t.memory().remember(ctx, key, versioned{Value: v}, s.fields.values)
+	return err
+}
+
+// memory is what outlasts a task: long-term memory, and the episodes of each workflow.
+type memory struct {
+	store     Store
+	redaction redaction
+}
+
+func (m memory) searchEpisodes(ctx context.Context, workflow, query string) ([]episode, error) {
+	records, err := m.store.Search(ctx, episodeSpace+workflow, query, maxEpisodes)
 	if err != nil {
 		return nil, err
 	}
 	return decodeAll[episode](records)
 }
 
-func (c call) recall() (any, error) {
-	if c.role != nil && c.role.Memory.LongTerm.Text == "" {
-		return nil, outsideRole("read", "long-term memory")
-	}
-	record, err := c.tasks.Store.Get(c.ctx, memorySpace, c.param("key"))
+func (m memory) recall(ctx context.Context, key string) (versioned, error) {
+	record, err := m.store.Get(ctx, memorySpace, key)
 	if err != nil {
-		return nil, fmt.Errorf("memory %q: %w", c.param("key"), err)
+		return versioned{}, fmt.Errorf("memory %q: %w", key, err)
 	}
 	v, err := value.ParseJSON(record.Body)
 	return versioned{record.Version, v}, err
 }
 
-func (c call) remember() (any, error) {
-	if c.role != nil && c.role.Memory.LongTerm.Text != "write" {
-		return nil, outsideRole("write", "long-term memory")
-	}
-	var v versioned
-	if err := c.decode(&v); err != nil {
-		return nil, err
-	}
-	return c.tasks.remember(c.ctx, c.state, c.param("key"), v)
-}
-
-// Remember puts a new key into long-term memory, as the operator of a task.
-func (t *Tasks) Remember(ctx context.Context, id, key string, v any) error {
-	s, err := t.load(ctx, id)
-	if err != nil {
-		return err
-	}
-	_, err = t.remember(ctx, s, key, versioned{Value: v})
-	return err
-}
-
-func (t *Tasks) remember(ctx context.Context, s *state, key string, v versioned) (versioned, error) {
+// remember redacts a value and stores it. held is the fields of the writer's task.
+func (m memory) remember(ctx context.Context, key string, v versioned, held fieldMap) (versioned, error) {
 	if err := checkKey("memory key", key); err != nil {
 		return versioned{}, err
 	}
-	redacted := t.redact(v.Value, s.Values)
-	err := t.Store.Put(ctx, Record{Space: memorySpace, Key: key, Version: v.Version, Body: value.JSON(redacted)})
+	redacted := m.redaction.redact(v.Value, held)
+	err := m.store.Put(ctx, Record{Space: memorySpace, Key: key, Version: v.Version, Body: value.JSON(redacted)})
 	if errors.Is(err, ErrStale) {
 		err = fmt.Errorf("%w: memory %q is not at version %d; read it again", task.ErrConflict, key, v.Version)
 	}

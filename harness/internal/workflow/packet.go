@@ -11,14 +11,15 @@ import (
 )
 
 // handoffContent builds the whole packet of a step. The fields need no redaction, as they had it when written.
-func (s *state) handoffContent(st *step, role *project.Role, given fieldMap) map[string]any {
+// notice is what [stages.rerunNotice] tells the role.
+func handoffContent(taskID string, st *step, role *project.Role, given fieldMap, notice map[string]any) map[string]any {
 	content := map[string]any{}
 	maps.Copy(content, st.Message)
 	maps.Copy(content, packetSections(role, given))
-	maps.Copy(content, s.rerunNotice(role, given))
+	maps.Copy(content, notice)
 	maps.Copy(content, map[string]any{
 		"schema_version": json.Number(strconv.Itoa(schemaVersion)),
-		"task_id":        s.Task.ID,
+		"task_id":        taskID,
 		"handoff_id":     st.ID,
 		"from_agent":     sender(st),
 		"to_agent":       role.Name,

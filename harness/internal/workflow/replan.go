@@ -1,95 +1,105 @@
 package workflow
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/value"
 )
 
+// A planner sends a task back to an earlier stage when the operator has changed a constraint.
+type planner struct {
+	// changedConstraints lists the constraints that have changed since the last round began.
+	changedConstraints []string
+
+	origin    origin
+	workflow  *project.Workflow
+	fields    *fieldTable
+	queue     *queue
+	stages    *stages
+	reports   *reports
+	approvals *approvals
+}
+
+// noteChanges remembers the constraints among some changed fields.
+func (p *planner) noteChanges(changed []string) {
+	for _, field := range changed {
+		if project.SectionOf(field) == "constraints" {
+			p.changedConstraints = append(p.changedConstraints, field)
+		}
+	}
+}
+
+// isDue reports whether a constraint has changed since [planner.replan] was last called.
+func (p *planner) isDue() bool { return p.changedConstraints != nil }
+
 // replan goes back to the earliest stages that were given a constraint which has since changed.
 // The task then moves on from them again. The work of every stage that does not follow from them is kept.
-func (s *state) replan() {
+func (p *planner) replan() (wentBack bool) {
 	var stale []string
-	for _, name := range project.Names(s.Checkpoints) {
-		if s.readChangedConstraint(name) {
+	for _, name := range project.Names(p.stages.checkpoints) {
+		if p.readChangedConstraint(name) {
 			stale = append(stale, name)
 		}
 	}
 	if stale != nil {
-		for _, c := range s.Checkpoints {
-			c.ReplannedAt = cmp.Or(c.ReplannedAt, s.Task.Version)
-		}
-		s.Plan++
-		s.Task.Result = nil
-		s.resetHopLimits()
-		s.rewind(stale)
+		p.stages.startPlan(p.origin.version)
+		p.rewind(stale)
 	}
-	s.ChangedConstraints = nil
+	p.changedConstraints = nil
+	return stale != nil
 }
 
-func (s *state) readChangedConstraint(stage string) bool {
-	role := s.workflow.Roles[stage]
-	return role != nil && slices.ContainsFunc(s.ChangedConstraints, func(field string) bool {
-		return role.MayRead(field) && !value.Equal(s.Checkpoints[stage].Given[field], s.Values[field])
+func (p *planner) readChangedConstraint(stage string) bool {
+	role := p.workflow.Roles[stage]
+	return role != nil && slices.ContainsFunc(p.changedConstraints, func(field string) bool {
+		return role.MayRead(field) && !value.Equal(p.stages.checkpoints[stage].Given[field], p.fields.values[field])
 	})
 }
 
 // rewind drops the steps that follow from the stale stages, and queues the earliest of those stages again.
-func (s *state) rewind(stale []string) {
+func (p *planner) rewind(stale []string) {
 	followsStale := func(st *step) bool {
 		return slices.ContainsFunc(st.Upstream, func(role string) bool {
 			return role != st.Role && slices.Contains(stale, role)
 		})
 	}
 	isAffected := func(st *step) bool { return followsStale(st) || slices.Contains(stale, st.Role) }
-	for _, st := range s.Queue {
+	for _, st := range p.queue.steps {
 		if isAffected(st) {
-			s.invalidate(st.Role)
+			p.invalidate(st.Role)
 		}
 	}
-	s.Queue = slices.DeleteFunc(s.Queue, isAffected)
-	for _, name := range project.Names(s.Checkpoints) {
-		if isAffected(&s.Checkpoints[name].Entry) {
-			s.invalidate(name)
+	p.queue.steps = slices.DeleteFunc(p.queue.steps, isAffected)
+	for _, name := range project.Names(p.stages.checkpoints) {
+		if isAffected(&p.stages.checkpoints[name].Entry) {
+			p.invalidate(name)
 		}
 	}
 	earliest := slices.DeleteFunc(slices.Clone(stale), func(name string) bool {
-		return followsStale(&s.Checkpoints[name].Entry)
+		return followsStale(&p.stages.checkpoints[name].Entry)
 	})
 	if len(earliest) == 0 {
 		// After earlier changes of plan, the stages of a loop can each follow from the other.
 		earliest = stale[:1]
 	}
 	for _, name := range earliest {
-		entry := s.Checkpoints[name].Entry
-		s.enqueue(&entry)
+		entry := p.stages.checkpoints[name].Entry
+		p.queue.add(&entry)
 	}
 }
 
 // invalidate drops what a role has reported, and an approval that it was granted before the constraints changed.
-func (s *state) invalidate(name string) {
-	delete(s.Reported, name)
-	role := s.workflow.Roles[name]
+func (p *planner) invalidate(name string) {
+	delete(p.reports.byRole, name)
+	role := p.workflow.Roles[name]
 	if role == nil || role.Approval == "" {
 		return
 	}
 	approval := approvalPrefix + role.Approval
-	changedLater := func(field string) bool { return s.LastWrites[field].Version > s.LastWrites[approval].Version }
-	if slices.ContainsFunc(s.ChangedConstraints, changedLater) {
-		s.expire(role.Approval)
+	grantedAt := p.fields.lastWrites[approval].Version
+	changedLater := func(field string) bool { return p.fields.lastWrites[field].Version > grantedAt }
+	if slices.ContainsFunc(p.changedConstraints, changedLater) {
+		p.approvals.expire(role.Approval)
 	}
-}
-
-// keptBranches returns the branches into a join that an earlier plan finished, and that this one has not run.
-func (s *state) keptBranches(join *project.Role) map[string]any {
-	branches := map[string]any{}
-	for name, c := range s.Checkpoints {
-		role := s.workflow.Roles[name]
-		if c.Plan != s.Plan && role != nil && slices.Contains(route(role, &c.Entry, namedRoles(c.Output)), join.Name) {
-			branches[name] = map[string]any{"summary": summary(c.Output)}
-		}
-	}
-	return branches
 }

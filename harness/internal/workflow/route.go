@@ -3,7 +3,6 @@ package workflow
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/trace"
@@ -64,35 +63,44 @@ func defaultRoute(role *project.Role, st *step) (all []string) {
 	return all
 }
 
-// advance replaces a finished step with those that follow it.
-func (s *state) advance(st *step, next []string, reply any) {
-	s.dequeue(st)
+// A router queues the steps that follow a reply: the next role, a caller, the branches of a fan-out or a join.
+type router struct {
+	origin   origin
+	workflow *project.Workflow
+	queue    *queue
+	stages   *stages
+}
+
+// advance replaces a finished step with those that follow it, and reports whether the reply has reached the end.
+func (r *router) advance(st *step, next []string, reply any) (isResult bool) {
+	r.queue.remove(st)
 	for _, to := range next {
 		if to == project.End {
-			s.Task.Result = reply
+			isResult = true
 			continue
 		}
 		message := map[string]any{"summary": summary(reply)}
 		if to == project.Caller {
 			message["returned"] = returnedValues(reply)
 		}
-		s.handOver(st, to, message, st.Question)
+		r.handOver(st, to, message, st.Question)
 	}
+	return isResult
 }
 
 // ask sends a role's question to its caller, or else makes the step wait for a person.
-func (s *state) ask(st *step, role *project.Role, question string) {
+func (r *router) ask(st *step, role *project.Role, question string) {
 	if st.caller() == "" || role.Transition(project.Caller) == nil {
 		st.Asked = question
 		return
 	}
-	s.dequeue(st)
+	r.queue.remove(st)
 	message := map[string]any{"summary": question, "question": question}
-	s.handOver(st, project.Caller, message, &trace.Question{By: st.Role, Text: question})
+	r.handOver(st, project.Caller, message, &trace.Question{By: st.Role, Text: question})
 }
 
 // handOver queues the step that comes after st, or adds st's branch to the join that awaits it.
-func (s *state) handOver(st *step, to string, message map[string]any, question *trace.Question) {
+func (r *router) handOver(st *step, to string, message map[string]any, question *trace.Question) {
 	next := &step{
 		Role: to, From: []string{st.Role}, Message: message,
 		Upstream: union(st.Upstream, []string{st.Role}), Callers: st.Callers, Question: question,
@@ -101,42 +109,29 @@ func (s *state) handOver(st *step, to string, message map[string]any, question *
 	case to == project.Caller:
 		next.Role = st.caller()
 		next.Callers = st.Callers[:len(st.Callers)-1]
-	case s.workflow.Roles[to].Transition(project.Caller) != nil:
+	case r.workflow.Roles[to].Transition(project.Caller) != nil:
 		next.Callers = append(slices.Clone(st.Callers), st.Role)
 	}
 	if question != nil && question.By == next.Role {
 		// The role that asked gets the task back, so its question counts as answered.
 		next.Question = nil
 	}
-	role := s.workflow.Roles[next.Role]
+	role := r.workflow.Roles[next.Role]
 	if role == nil || !role.Join {
-		s.enqueue(next)
+		r.queue.add(next)
 		return
 	}
-	join := s.findStep(func(other *step) bool { return other.Role == next.Role && other.Deliveries == 0 })
+	join := r.queue.find(func(other *step) bool { return other.Role == next.Role && other.Deliveries == 0 })
 	if join != nil {
 		join.addBranch(next)
-		join.QueuedAt = s.Task.Version + 1
+		join.QueuedAt = r.origin.version + 1
 		join.ApprovedAt = 0
 		return
 	}
-	branches := s.keptBranches(role)
+	branches := r.stages.keptBranches(role)
 	branches[st.Role] = maps.Clone(message)
 	next.Message["branches"] = branches
-	s.enqueue(next)
-}
-
-// addBranch merges another branch into the step of a join.
-func (st *step) addBranch(branch *step) {
-	st.From = union(st.From, branch.From)
-	st.Upstream = union(st.Upstream, branch.Upstream)
-	both := strings.TrimSpace(summary(st.Message) + " " + summary(branch.Message))
-	st.Message = value.Set(st.Message, value.Loc{"branches", branch.From[0]}, branch.Message).(map[string]any)
-	st.Message["summary"] = both
-	if branch.Question != nil {
-		st.Question = branch.Question
-		st.Message["question"] = branch.Question.Text
-	}
+	r.queue.add(next)
 }
 
 // union returns the names of both lists, sorted and without repeats.

@@ -1,12 +1,9 @@
 package workflow
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 
-	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/internal/value"
 )
@@ -63,73 +60,6 @@ func decodeAll[T any](records []Record) ([]T, error) {
 		}
 	}
 	return values, nil
-}
-
-func (t *Tasks) load(ctx context.Context, id string) (*state, error) {
-	record, err := t.Store.Get(ctx, TaskSpace, id)
-	if err != nil {
-		return nil, fmt.Errorf("task %q: %w", id, err)
-	}
-	return t.decode(record)
-}
-
-func (t *Tasks) decode(record Record) (*state, error) {
-	s := newState()
-	err := value.Unmarshal(record.Body, s)
-	// A newer version is the likely cause of an error in decoding, so it is reported first.
-	if s.Task.Schema > schemaVersion {
-		return nil, fmt.Errorf("task %s has schema version %d, and this Baton knows up to %d; upgrade Baton",
-			record.Key, s.Task.Schema, schemaVersion)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("task %s: %w", record.Key, err)
-	}
-	s.stored = record
-	s.workflow = t.Project.Workflows[s.Task.Workflow]
-	if s.workflow == nil {
-		// A task whose workflow is gone can still be read and cancelled.
-		s.workflow = &project.Workflow{}
-	}
-	s.upgradeApprovals()
-	return s, nil
-}
-
-// save stores the next version of a task, unless another writer got there first.
-func (t *Tasks) save(ctx context.Context, s *state) error {
-	record := Record{Space: TaskSpace, Key: s.Task.ID, Version: s.Task.Version}
-	if !s.Inner {
-		record.Tag = string(s.Task.Status)
-		record.NeedsRun = s.Task.Status == task.Running && s.stored.Tag != record.Tag
-	}
-	s.Task.Version++
-	record.Body = value.JSON(s)
-	return t.Store.Put(ctx, append([]Record{record}, s.attached...)...)
-}
-
-// update applies change to the latest version of a task. It calls change again whenever another
-// writer came between, so that no write is ever made on a version that is out of date.
-func (t *Tasks) update(ctx context.Context, id string, change func(*state) error) (*state, error) {
-	refusedVersion := -1
-	for {
-		s, err := t.load(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-		if s.Task.Version == refusedVersion {
-			return nil, fmt.Errorf("task %s does not agree with its stored hops and artifacts", id)
-		}
-		refusedVersion = s.Task.Version
-		if err := change(s); err != nil {
-			return nil, err
-		}
-		if s.attached == nil && bytes.Equal(s.stored.Body, value.JSON(s)) {
-			return s, nil
-		}
-		err = t.save(ctx, s)
-		if !errors.Is(err, ErrStale) {
-			return s, err
-		}
-	}
 }
 
 // isAboutRequest reports whether an error is the fault of a request, and not of the store.

@@ -4,6 +4,25 @@
 // [Tasks.Begin] returns the hops that are ready, the caller delivers each one's packet, and [Tasks.Finish]
 // judges the reply and stores its effects. Only one caller at a time may run a task. Every other method
 // is safe at any time, because each write names the version of the task that it is based on.
+//
+// Every change takes one path: a [repository] reads the task into a [state], the change is made in memory, and the
+// repository stores the next version, or starts again if another writer came first. The state owns the task's
+// status and leaves the rest to its parts:
+//
+//   - [fieldTable] holds the fields, and finds the conflicts between their writers.
+//   - [queue] holds the hops that are still to be made, each as a [step].
+//   - [approvals] decides which steps a person has allowed.
+//   - [stages] holds a checkpoint of what each role last made.
+//   - [reports] holds the values that the final reply must repeat.
+//   - [router] queues the steps that follow a reply.
+//   - [planner] goes back to an earlier stage when a constraint changes.
+//   - [hopLimits] counts the hops since a person last stepped in.
+//
+// [storedTask] is the stored form of them all. Beside the repository, Tasks uses [redaction] on all that enters a
+// task, a [judge] for the rules, a [finisher] for replies, and [memory] for what outlasts a task.
+//
+// To follow one hop, read begin.go and then finish.go. What an operator can do is in control.go, the HTTP API in
+// api.go, and a workflow that plays a role of another in inner.go.
 package workflow
 
 import (
@@ -43,7 +62,7 @@ func (t *Tasks) List(ctx context.Context, f task.Filter) ([]task.Task, error) {
 	}
 	tasks := make([]task.Task, len(records))
 	for i, record := range records {
-		s, err := t.decode(record)
+		s, err := decodeState(record, t.Project.Workflows)
 		if err != nil {
 			return nil, err
 		}
@@ -54,40 +73,29 @@ func (t *Tasks) List(ctx context.Context, f task.Filter) ([]task.Task, error) {
 
 // Task returns a task as it stands.
 func (t *Tasks) Task(ctx context.Context, id string) (task.Task, error) {
-	s, err := t.load(ctx, id)
-	if err != nil {
-		return task.Task{}, err
-	}
-	return s.view(nil), nil
+	return t.repository().task(ctx, id)
 }
 
 // History returns a task's hops, oldest first.
 func (t *Tasks) History(ctx context.Context, id string) ([]task.Hop, error) {
-	if _, err := t.load(ctx, id); err != nil {
-		return nil, err
-	}
-	records, err := t.Store.List(ctx, hopSpace+id)
-	if err != nil {
-		return nil, err
-	}
-	return decodeAll[task.Hop](records)
+	return t.repository().history(ctx, id)
 }
 
 // Artifact returns the content behind a reference, such as "draft@2".
 func (t *Tasks) Artifact(ctx context.Context, id, ref string) (any, error) {
-	record, err := t.Store.Get(ctx, artifactSpace+id, ref)
-	if err != nil {
-		return nil, fmt.Errorf("artifact %q: %w", ref, err)
-	}
-	return value.ParseJSON(record.Body)
+	return t.repository().artifact(ctx, id, ref)
 }
 
-// redactor returns what keeps credentials, card numbers and the APIs' private fields out of these values.
-func (t *Tasks) redactor(values ...any) *value.Redactor {
-	return redact.Secrets{Project: t.Project, Tokens: t.Secrets}.Redactor(values...)
+// The values below are made for each use, because a caller may copy a Tasks and give the copy another store.
+
+func (t *Tasks) repository() repository {
+	return repository{store: t.Store, workflows: t.Project.Workflows}
 }
 
-// redact hides the secrets in v. The task's fields tell which long numbers are ids, and so no card numbers.
-func (t *Tasks) redact(v any, fields fieldMap) any {
-	return t.redactor(v, fields.nest()).Value(v)
+func (t *Tasks) redaction() redaction {
+	return redaction{secrets: redact.Secrets{Project: t.Project, Tokens: t.Secrets}}
+}
+
+func (t *Tasks) memory() memory {
+	return memory{store: t.Store, redaction: t.redaction()}
 }

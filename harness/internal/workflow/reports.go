@@ -8,22 +8,31 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// reportedAfter returns the values of a step's role that the task's final reply must hold, once it has given a reply.
-func (s *state) reportedAfter(st *step, reply any) []string {
-	values := s.reportedEarlier(st, reply)
-	for _, path := range s.workflow.Roles[st.Role].Reports {
-		values = union(values, reportedAt(path, reply))
-	}
-	return values
+// reports keeps track of the values that a task's final reply must hold.
+type reports struct {
+	byRole map[string][]string
+
+	workflow *project.Workflow
+	stages   *stages
 }
 
-// reportedEarlier returns what a step's role reported before this reply, and what still counts. A reply that
+// record brings the values of a step's role up to date with its reply. It compares the reply with the role's
+// checkpoint, so it must be called before that is replaced.
+func (r *reports) record(st *step, reply any) {
+	values := r.earlier(st, reply)
+	for _, path := range r.workflow.Roles[st.Role].Reports {
+		values = union(values, reportedAt(path, reply))
+	}
+	r.byRole[st.Role] = values
+}
+
+// earlier returns what a step's role reported before this reply, and what still counts. A reply that
 // reports nothing takes nothing back. Nor does a new id replace an old one, or one result of a called role
 // another. Any other new value is a revision, and replaces the one before it.
-func (s *state) reportedEarlier(st *step, reply any) []string {
-	role := s.workflow.Roles[st.Role]
-	values := slices.Clone(s.Reported[st.Role])
-	c := s.Checkpoints[st.Role]
+func (r *reports) earlier(st *step, reply any) []string {
+	role := r.workflow.Roles[st.Role]
+	values := slices.Clone(r.byRole[st.Role])
+	c := r.stages.checkpoints[st.Role]
 	if c == nil {
 		return values
 	}
@@ -44,9 +53,9 @@ func reportedAt(path value.Path, reply any) []string {
 	return slices.DeleteFunc(value.Literals(path.Items(reply)), func(v string) bool { return v == "" })
 }
 
-// holdsReported reports whether a reply holds every value that a final reply must.
-func (s *state) holdsReported(reply any) bool {
-	for _, values := range s.Reported {
+// areAllIn reports whether a reply holds every value that a final reply must.
+func (r *reports) areAllIn(reply any) bool {
+	for _, values := range r.byRole {
 		if slices.ContainsFunc(values, func(v string) bool { return !value.Contains(reply, v) }) {
 			return false
 		}
