@@ -27,7 +27,8 @@ func inventions(n int) *result.Report {
 func TestFailuresWithOneCauseReadAsOne(t *testing.T) {
 	g := NewWithT(t)
 	r := inventions(73)
-	r.Cases[40].Findings = append(r.Cases[40].Findings, result.Finding{Rule: "leak", Agent: "billing", Message: "a key"})
+	leak := result.Finding{Rule: "leak", Agent: "billing", Message: "a key"}
+	r.Cases[40].Findings = append(r.Cases[40].Findings, leak)
 	out := piped(r, false)
 	g.Expect(strings.Count(out, "FAIL s")).To(Equal(1))
 	g.Expect(out).To(ContainSubstring(`

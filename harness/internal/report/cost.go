@@ -52,7 +52,9 @@ func senderOf(c *result.Result, cost result.Cost) string {
 func costTable(cases []*result.Result) (rows [][]string) {
 	for _, b := range boundaries(cases) {
 		if rows == nil {
-			rows = [][]string{{"mean for", "bytes", "tokens in", "model calls", "API calls", "tool calls", "first output"}}
+			rows = [][]string{
+				{"mean for", "bytes", "tokens in", "model calls", "API calls", "tool calls", "first output"},
+			}
 		}
 		mean := func(total int) string { return fmt.Sprintf("%.1f", float64(total)/float64(b.Deliveries)) }
 		rows = append(rows, []string{

@@ -71,7 +71,8 @@ type waiverView struct {
 func overviewOf(r *result.Report) overview {
 	o := overview{
 		Headline: tallyOf(r.Cases).String(), Green: allPassed(r), Seconds: r.Seconds, Remarks: remarks(r),
-		Verdicts: verdictColumns(), ChunkSize: chunkSize, Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases),
+		Verdicts:  verdictColumns(),
+		ChunkSize: chunkSize, Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases),
 		Groups: each(r.Groups, func(g result.Group) groupView { return groupView{g, rate(g)} }),
 	}
 	indexes := map[string]int{}

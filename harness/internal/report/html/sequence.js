@@ -40,11 +40,17 @@ function sequence({ steps, sources, findings }) {
   // An element cannot stick to the page from inside a box that scrolls sideways. So the names have a box of their own,
   // which follows that of the steps.
   const names = el("div.names", {}, el("div.actors", {},
-    actors.map((a) => el("div", {}, el(`span.${a.kind}`, {}, a.name, el("small", {}, a.kind))))));
+    actors.map((a) => el("div", {}, el(`span.${a.kind}`, {}, breakable(a.name), el("small", {}, a.kind))))));
   const follow = () => names.scrollTo(list.scrollLeft, 0);
   const list = el("div.scroll", { onscroll: follow }, el("ol", {}, rows));
   return el("div.card.sequence", { "--lanes": actors.length }, names, list);
 }
+
+/**
+ * Lets a long name break after a dot or an underscore, rather than inside a word.
+ * @param {string} name
+ */
+const breakable = (name) => name.split(/(?<=[._])/).map((part) => [part, el("wbr", {})]);
 
 /**
  * Says in words what a step's arrows show, for a screen reader and for a narrow window.
