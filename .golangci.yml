@@ -138,13 +138,17 @@ linters:
             - "**/harness/internal/hop/*.go"
             - "**/harness/internal/lane/*.go"
             - "**/harness/internal/snapshot/*.go"
+            - "**/harness/internal/discover/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
             - example.com/baton/harness/internal/agent
+            - example.com/baton/harness/internal/chat
             - example.com/baton/harness/internal/project
             - example.com/baton/harness/internal/provenance
+            - example.com/baton/harness/internal/reply
+            - example.com/baton/harness/internal/watch
             - example.com/baton/harness/trace
             - example.com/baton/internal/naming
             - example.com/baton/internal/parallel
@@ -199,7 +203,6 @@ linters:
         engine:
           files:
             - "**/harness/internal/engine/*.go"
-            - "**/harness/internal/discover/*.go"
             - "**/harness/internal/spans/*.go"
             - "!$test"
           list-mode: lax
@@ -238,10 +241,9 @@ linters:
           deny: *upward
           allow:
             - example.com/baton/harness/internal/agent
-            - example.com/baton/harness/internal/author/discover
             - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/engine
             - example.com/baton/harness/internal/discover
+            - example.com/baton/harness/internal/engine
             - example.com/baton/harness/internal/git
             - example.com/baton/harness/internal/golden
             - example.com/baton/harness/internal/hop
