@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/jinzhu/inflection"
 )
@@ -17,25 +18,37 @@ import (
 // Words splits a name in any spelling into lower-case words: customerIDs gives customer and ids.
 func Words(name string) []string {
 	var words []string
-	runes, start := []rune(name), 0
+	start := 0
 	cut := func(end, next int) {
+		if end > start && words == nil {
+			const usual = 3
+			words = make([]string, 0, usual)
+		}
 		if end > start {
-			words = append(words, strings.ToLower(string(runes[start:end])))
+			words = append(words, strings.ToLower(name[start:end]))
 		}
 		start = next
 	}
-	lower := func(i int) bool { return i < len(runes) && unicode.IsLower(runes[i]) }
-	for i, r := range runes {
+	var before rune
+	for i, r := range name {
+		_, size := utf8.DecodeRuneInString(name[i:])
 		switch {
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
-			cut(i, i+1)
+			cut(i, i+size)
 		case i == 0 || !unicode.IsUpper(r):
-		case !unicode.IsUpper(runes[i-1]), lower(i+1) && (runes[i+1] != 's' || lower(i+2)):
+		case !unicode.IsUpper(before), continuesWord(name[i+size:]):
 			cut(i, i)
 		}
+		before = r
 	}
-	cut(len(runes), len(runes))
+	cut(len(name), len(name))
 	return words
+}
+
+// continuesWord reports whether a text starts with lower-case letters, other than the lone s of a plural.
+func continuesWord(text string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimPrefix(text, "s"))
+	return unicode.IsLower(first)
 }
 
 // A Set is a list of words to look names up in.

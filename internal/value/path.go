@@ -17,6 +17,7 @@ type Path struct {
 	Pos   Pos // where a file gave it
 	text  string
 	query *jsonpath.Path
+	keys  *Loc // the place that a dotted path of keys alone names, or nil
 }
 
 // Match is one place that a path selects.
@@ -38,6 +39,7 @@ func ParsePath(text string) (Path, error) {
 		return Path{text: text, query: query}, nil
 	}
 	var segments []*spec.Segment
+	var keys Loc
 	for part := range strings.SplitSeq(text, ".") {
 		selectors, ok := parseStep(part, segments == nil)
 		if !ok {
@@ -46,9 +48,16 @@ func ParsePath(text string) (Path, error) {
 		}
 		for _, selector := range selectors {
 			segments = append(segments, spec.Child(selector))
+			if key, isKey := selector.(spec.Name); isKey {
+				keys = append(keys, string(key))
+			}
 		}
 	}
-	return Path{text: text, query: jsonpath.New(spec.Query(true, segments...))}, nil
+	p := Path{text: text, query: jsonpath.New(spec.Query(true, segments...))}
+	if len(keys) == len(segments) {
+		p.keys = &keys
+	}
+	return p, nil
 }
 
 // parseStep parses what stands between two dots: a key, then any number of indexes.
@@ -122,6 +131,9 @@ func (p Path) Select(v any) []Match {
 	if p.IsZero() {
 		return nil
 	}
+	if p.keys != nil {
+		return selectKeys(*p.keys, v)
+	}
 	found := p.query.SelectLocated(v)
 	found.Sort()
 	matches := make([]Match, len(found))
@@ -138,6 +150,19 @@ func (p Path) Select(v any) []Match {
 		matches[i] = Match{at, node.Node}
 	}
 	return matches
+}
+
+// selectKeys is [Path.Select] for the usual path, on which the library would spend a tenth of a case's allocations.
+func selectKeys(keys Loc, v any) []Match {
+	for _, key := range keys {
+		object, _ := v.(map[string]any)
+		item, isPresent := object[key.(string)]
+		if !isPresent {
+			return nil
+		}
+		v = item
+	}
+	return []Match{{slices.Clone(keys), v}}
 }
 
 // First returns the value of the first match.
