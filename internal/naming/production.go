@@ -43,3 +43,8 @@ func AgentStem(name string) string {
 	}
 	return strings.Join(words, "_")
 }
+
+var phoneWords = SetOf("phone telephone tel mobile cell fax msisdn whatsapp")
+
+// IsPhoneField reports whether a field is named for a phone number.
+func IsPhoneField(name string) bool { return phoneWords.HasAny(Words(name)) && !IsIDField(name) }

@@ -47,10 +47,11 @@ func items(ctx context.Context, files []File) iter.Seq[item] {
 		open := spans.NewAssembler(spans.DefaultLimits)
 		for b := range parallel.Map(ctx, allRecords(files), decode) {
 			ready := []item{{conversation: &b.record}}
-			if b.unread != nil {
-				ready = []item{{unread: b.unread}}
-			} else if b.isExport {
+			if b.isExport {
 				ready = itemsOf(open.Add(b.spans, b.pos, len(b.data)))
+			}
+			if b.unread != nil {
+				ready = append(ready, item{unread: b.unread})
 			}
 			if !emit(ready...) {
 				return
@@ -87,6 +88,7 @@ func decode(r record) batch {
 	}
 	var err error
 	if b.spans, err = spans.Decode(r.data); err != nil {
+		b.spans = spans.Lost(r.data)
 		b.unread = &unread{
 			pos: r.pos, cause: "these spans are not OTLP JSON", detail: err.Error(),
 			fix: "write them as the Collector's file exporter does, with ids in hexadecimal",

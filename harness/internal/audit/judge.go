@@ -30,7 +30,8 @@ func (o Options) judge(s Subject, withEvents bool) Case {
 		out.Status = result.Failed
 	}
 	for _, f := range judgement.Findings {
-		f.Boundary = boundaryOf(f, e.Passes)
+		pass := e.PassOf(f)
+		f.Boundary = result.Boundary(pass.From, pass.To)
 		f.Wanted = wanted(f, e.Trace)
 		out.Findings = append(out.Findings, f)
 	}
@@ -76,27 +77,6 @@ func (c *Case) addPass(pass *session.Pass, withEvents bool) {
 		handoff.Received = []int{pass.Given}
 	}
 	c.Handoffs = append(c.Handoffs, handoff)
-}
-
-// boundaryOf names the handoff that a finding is about, or else the one that gave the blamed agent its work.
-func boundaryOf(f result.Finding, passes []*session.Pass) string {
-	at := -1
-	if len(f.Events) > 0 {
-		at = f.Events[len(f.Events)-1]
-	}
-	found := passes[0]
-	for _, pass := range passes {
-		// A sender's last words are its answer too, and then a fault in them is not the handoff's.
-		isAboutAnswer := slices.Contains(session.Rules, f.Rule) && f.Rule != "not-delivered"
-		switch {
-		case pass.Given < 0:
-		case pass.Sent == at && at >= 0 && !isAboutAnswer:
-			return result.Boundary(pass.From, pass.To)
-		case pass.To == f.Agent && (pass.Given <= at || at < 0):
-			found = pass
-		}
-	}
-	return result.Boundary(found.From, found.To)
 }
 
 // wanted replaces a finding's advice where that speaks of a scenario, which an audit does not have.

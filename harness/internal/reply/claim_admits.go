@@ -23,7 +23,7 @@ var (
 	// failingHelpers, with "not" behind them, say that something did not happen. "Will not" is a promise.
 	failingHelpers = naming.SetOf("could can did was were has have am")
 	failedStates   = naming.SetOf(`able possible available working responding found supported allowed successful
-		enough`)
+		enough sufficient`)
 	// harmlessVerbs follow a "not" that reports no failure: "cannot be undone", "did not need".
 	harmlessVerbs = naming.SetOf("undone reversed need needed required necessary wait thank charged affected")
 )

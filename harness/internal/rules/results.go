@@ -121,9 +121,13 @@ func otherRecordIn(h *handoff, c trace.CallAt, record wantedRecord) string {
 	if holdsOwn(c.Response) || isWritten && !changesOwn {
 		return ""
 	}
+	codes := codesIn(c.Response)
+	if len(codes) == 0 {
+		return ""
+	}
 	// The result may give an id with no noun, which a prompt or an earlier result has given with one.
 	earlier := codesIn(h.whole.ids.Memories.Shown(h.To, c.At))
-	for _, code := range codesIn(c.Response) {
+	for _, code := range codes {
 		wasAnother := func(old naming.Code) bool { return old.Text == code.Text && record.isAnother(old) }
 		isAlike := record.isAnother(code) || slices.ContainsFunc(earlier, wasAnother) ||
 			!isWritten && naming.IsSameLocator(code.Text, record.ids[0])

@@ -12,7 +12,9 @@ import (
 )
 
 // passesOn reports whether the call gave work to an agent of this session.
-func (c *toolCall) passesOn() bool { return c.handsOver || c.run != nil && c.run.HandsOver }
+func (c *toolCall) passesOn() bool {
+	return c.handsOver || c.namesNext || c.run != nil && c.run.HandsOver
+}
 
 // passesOutside reports whether the call gave work to an agent or a person that the session does not show.
 func (c *toolCall) passesOutside() bool {

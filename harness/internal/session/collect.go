@@ -6,32 +6,9 @@ import (
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 )
-
-// Evidence is a session as the rules take it.
-type Evidence struct {
-	Trace     *trace.Trace
-	Contracts rules.Contracts
-	// Passes lists each agent's start of work in order, with the user as the sender of the first.
-	Passes []*Pass
-}
-
-// A Pass is one handing of work to an agent, by another agent or by the user.
-type Pass struct {
-	From, To string
-	// Sent is the event with which the sender ended, and Given the one that holds what crossed. Either may be -1.
-	Sent, Given int
-	// IDs holds, by field, the ids that crossed and those that should have.
-	IDs map[string][]string
-	// Contracts names the contracts of the project that cover it.
-	Contracts []string
-
-	first   *turn // the receiver's; nil if the session does not show the receiver
-	handoff *trace.Handoff
-}
 
 // Collect returns the session's trace, and the terms to which it is held. p may be nil. The error is [ErrGap].
 func (s *Session) Collect(p *project.Project, tools Tools) (*Evidence, error) {
@@ -47,7 +24,7 @@ func (s *Session) Collect(p *project.Project, tools Tools) (*Evidence, error) {
 		c.addInput(t)
 		c.addOutput(t)
 	}
-	e := &Evidence{Trace: trace.New(c.events), Passes: c.passes}
+	e := &Evidence{Trace: trace.New(c.events), Passes: c.passes, turns: planned.turns}
 	e.Trace.SharedProgram = true
 	e.Trace.Began, e.Trace.Ended = s.Calls[0].Began, s.Calls[len(s.Calls)-1].Ended
 	e.stateHandoffs()
@@ -57,11 +34,12 @@ func (s *Session) Collect(p *project.Project, tools Tools) (*Evidence, error) {
 
 // A collector turns a session's turns into events.
 type collector struct {
-	tools    Tools
-	events   []trace.Event
-	passes   []*Pass
-	endedAt  map[*turn]int   // the event of each turn's reply
-	answered map[string]bool // the agents whose last event is a reply
+	tools     Tools
+	events    []trace.Event
+	passes    []*Pass
+	userTurns int
+	endedAt   map[*turn]int   // the event of each turn's reply
+	answered  map[string]bool // the agents whose last event is a reply
 }
 
 func (c *collector) add(e trace.Event) (at int) {
@@ -75,6 +53,10 @@ func (c *collector) add(e trace.Event) (at int) {
 // addInput adds what is new to a turn's agent, and the handoff that brought it.
 func (c *collector) addInput(t *turn) {
 	given := trace.Event{Kind: trace.Given, Agent: t.Agent}
+	if t.said != "" {
+		c.userTurns++
+		given.Turn = c.userTurns
+	}
 	if !t.opens {
 		if len(t.news) > 0 || c.answered[t.Agent] {
 			given.Value = inputOf(t.news)
@@ -161,64 +143,24 @@ func (c *collector) end(t *turn, reply any) (at int) {
 
 // written returns what a turn's model wrote in order to pass the work on.
 func (t *turn) written() any {
-	written := map[string]any{}
+	written := t.delegation()
 	if text := t.text(); text != "" {
 		written["text"] = text
-	}
-	for _, c := range t.calls {
-		if !c.handsOver {
-			continue
-		}
-		if earlier, isSecond := written[c.Tool]; isSecond {
-			written[c.Tool] = []any{earlier, c.Content()}
-		} else {
-			written[c.Tool] = c.Content()
-		}
 	}
 	return written
 }
 
-// stateHandoffs gives the trace a handoff for each pass.
-func (e *Evidence) stateHandoffs() {
-	byEvent := map[int]*trace.Delivery{}
-	opened := map[int]*trace.Handoff{}
-	for _, d := range e.Trace.Deliveries {
-		byEvent[d.RepliedAt] = d
-	}
-	for _, pass := range e.Passes {
-		pass.handoff = handoffOf(pass, byEvent[pass.Sent])
-		opened[pass.Given] = pass.handoff
-		e.Trace.Handoffs = append(e.Trace.Handoffs, pass.handoff)
-	}
-	current := map[string]*trace.Handoff{}
-	for _, d := range e.Trace.Deliveries {
-		if h := opened[d.GivenAt]; h != nil {
-			// A model knows nothing but its input, so what it saw in earlier work is no source now.
-			d.Forgets = current[d.Agent] != nil
-			current[d.Agent] = h
+// delegation returns, by tool, the arguments of the calls with which a turn passed the work on.
+func (t *turn) delegation() map[string]any {
+	byTool := map[string]any{}
+	for _, c := range t.calls {
+		switch earlier := byTool[c.Tool]; {
+		case !c.handsOver:
+		case earlier != nil:
+			byTool[c.Tool] = []any{earlier, c.Content()}
+		default:
+			byTool[c.Tool] = c.Content()
 		}
-		current[d.Agent].Receiver = append(current[d.Agent].Receiver, d)
 	}
-}
-
-// handoffOf returns a pass as a handoff with no receiver yet. sender is the delivery that led to it.
-func handoffOf(pass *Pass, sender *trace.Delivery) *trace.Handoff {
-	h := &trace.Handoff{From: pass.From, To: pass.To, Supplied: true, Transcript: &trace.Transcript{}}
-	if pass.first == nil {
-		return h
-	}
-	// An example in the receiver's own prompt is nothing that it was handed.
-	said := slices.DeleteFunc(slices.Clone(pass.first.Input), func(m chat.Message) bool { return m.Role == chat.System })
-	h.Content = map[string]any{project.Transcript: chat.Transcript(said)}
-	switch from := pass.first.sender; {
-	case from == nil:
-		h.From = ""
-	case from.calls == nil:
-		// The sender's last words were an answer too. As a copy is the sender here, they are still judged as one.
-		h.Sender, h.Supplied = new(*sender), false
-	default:
-		h.Sender, h.Supplied = sender, false
-		h.Transcript.Written = []any{sender.Reply}
-	}
-	return h
+	return byTool
 }

@@ -6,7 +6,6 @@ import (
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/provenance"
-	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -48,9 +47,7 @@ func newIDTable(t *trace.Trace, p *project.Project, listed []string) *idTable {
 		case e.Call != nil:
 			visit(e.Call.Body, e.Call.Op, &trace.CallAt{Call: e.Call, At: at, Agent: e.Agent})
 			visit(dataOf(e.Call.Response), e.Call.Op, nil)
-		case e.Kind == trace.Given:
-			visit(e.Value, "", nil)
-		case e.Kind == trace.Replied:
+		default:
 			visit(e.Value, "", nil)
 		}
 	}
@@ -128,14 +125,23 @@ func (f *idField) those(pass func(id string) bool) (ids []string) {
 	return ids
 }
 
-// isAskedFor reports whether a reply asks for this id, as "What is your order number?" does for order_id.
-func (f *idField) isAskedFor(d *trace.Delivery, read *reply.Reply) bool {
-	if text, isText := d.Reply.(string); isText {
-		// Reading a text is slow, and most name no such record. The last letter may differ in a plural.
-		stem := naming.FirstWord(f.kind)
-		if !strings.Contains(strings.ToLower(text), stem[:max(len(stem)-1, 0)]) {
-			return false
+// firstTwo is [idField.those] for a caller that only needs to tell one from several.
+func (f *idField) firstTwo(pass func(id string) bool) (ids []string) {
+	for _, id := range f.values {
+		if len(ids) == 2 {
+			break
+		}
+		if pass(id) {
+			ids = append(ids, id)
 		}
 	}
-	return d.RepliedAt >= 0 && read.AsksFor(reply.IDTopic(f.name))
+	return ids
+}
+
+// mayBeNamedIn is a quick test that spares reading most replies, which name no such record.
+func (f *idField) mayBeNamedIn(reply any) bool {
+	text, isText := reply.(string)
+	stem := naming.FirstWord(f.kind)
+	stem = stem[:max(len(stem)-1, 0)] // The last letter may differ in a plural.
+	return reply != nil && (!isText || strings.Contains(strings.ToLower(text), stem))
 }

@@ -5,34 +5,33 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/watch"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
 // AgentOf returns the names of the project's agents that may have made a model call. One fits by its name, so that
-// support.refunds is "Refunds Agent", or as an app's agent by its piece of prompt.
+// support.refunds is "Refunds Agent", or in the way that its app recognises it.
 func AgentOf(p *project.Project, call *ModelCall) (names []string) {
-	prompt := strings.Join(strings.Fields((&chat.Request{Messages: call.Input}).Prompt()), " ")
+	request := call.Request()
 	for _, name := range project.Names(p.Agents) {
-		short, piece := name, ""
+		short, isRecognised := name, false
 		if app := p.Agents[name].App; app != nil {
 			short = strings.TrimPrefix(name, app.Name+".")
-			if member := app.Members[short]; member != nil {
-				piece = strings.Join(strings.Fields(member.Prompt), " ")
-			}
+			member := app.Members[short]
+			isRecognised = member != nil && watch.Recognizes(member, request)
 		}
-		if naming.IsSameAgent(short, call.Agent) || piece != "" && strings.Contains(prompt, piece) {
+		if isRecognised || naming.IsSameAgent(short, call.Agent) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// ContractsOf returns the project's contracts that cover a pass.
-func ContractsOf(p *project.Project, pass *Pass) (contracts []*project.Contract) {
+// contractsOf returns the project's contracts that cover a pass.
+func contractsOf(p *project.Project, pass *Pass) (contracts []*project.Contract) {
 	if len(p.Contracts) == 0 || pass.first == nil || pass.first.sender == nil {
 		return nil
 	}
@@ -48,7 +47,7 @@ func ContractsOf(p *project.Project, pass *Pass) (contracts []*project.Contract)
 
 // addContracts holds a pass to the project's contracts that cover it.
 func (d *deriver) addContracts(pass *Pass, p *project.Project) {
-	for _, c := range ContractsOf(p, pass) {
+	for _, c := range contractsOf(p, pass) {
 		pass.Contracts = append(pass.Contracts, c.Name)
 		if p.Watched(c) == nil {
 			// This contract is about a message, and not about all that the receiver's model was given.
@@ -69,6 +68,21 @@ func (d *deriver) addContracts(pass *Pass, p *project.Project) {
 	}
 }
 
+// lookForCalls names the rules that a contract breaks when a call that it names is absent.
+var lookForCalls = []string{"premature-handoff", "false-claim", "invented-value", "false-provenance"}
+
+// canJudge reports whether a session holds the evidence for a rule of a project's contract. It has no scenario, and
+// shows neither the APIs' records nor the calls that tools made to them.
+func canJudge(rule string, c *project.Contract, p *project.Project) bool {
+	if slices.Contains(lookForCalls, rule) {
+		return !slices.ContainsFunc(c.Operations(), func(op value.Name) bool {
+			api, _, _ := strings.Cut(op.Text, ".")
+			return p.APIs[api] != nil
+		})
+	}
+	return rule != "expectation" && rule != "dangling-reference"
+}
+
 // requireListed requires an id that a contract lists, whether or not the receiver missed it.
 func (d *deriver) requireListed(pass *Pass, id project.ID, field *idField) {
 	if crossed := d.crossed(pass, field); crossed != nil {
@@ -81,12 +95,7 @@ func (d *deriver) requireListed(pass *Pass, id project.ID, field *idField) {
 // messageOf returns the message that a pass's receiver was sent: the JSON object in its last turn of the user's, or
 // else the arguments with which the sender handed over, or else the text of that turn.
 func messageOf(pass *Pass) any {
-	var text string
-	for _, m := range pass.first.Input {
-		if m.Role == chat.User {
-			text = m.Text
-		}
-	}
+	text := lastUserText(pass.first.Input)
 	if start, end := strings.Index(text, "{"), strings.LastIndex(text, "}"); 0 <= start && start < end {
 		if message, err := value.ParseJSON([]byte(text[start : end+1])); err == nil {
 			return message

@@ -61,7 +61,7 @@ func (p *planner) findHistory(t *turn) error {
 				history[i].result = &m
 			}
 		case m.Role != chat.Call || NamesHandoff(m.Tool) || slices.ContainsFunc(p.byTool[m.Tool], isCall(m)):
-		case !t.opens || slices.ContainsFunc(p.early, isCall(m)):
+		case !t.opens || p.ranUnasked(m):
 			return ErrGap
 		default:
 			history = append(history, &toolCall{Message: m, agent: t.Agent})
@@ -72,6 +72,17 @@ func (p *planner) findHistory(t *turn) error {
 	}
 	t.history = history
 	return nil
+}
+
+// ranUnasked reports whether the session has the run of a call, although it has no model call that asked for it.
+func (p *planner) ranUnasked(m chat.Message) bool {
+	unasked := p.early
+	if len(p.turns) > 0 {
+		unasked = p.turns[len(p.turns)-1].unasked
+	}
+	return slices.ContainsFunc(unasked, func(c *toolCall) bool {
+		return isCall(m)(c) || c.Tool == m.Tool && c.ID == "" && c.Text == ""
+	})
 }
 
 // isCall returns a test for whether a call is the one that m repeats.

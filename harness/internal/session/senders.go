@@ -2,7 +2,9 @@ package session
 
 import (
 	"slices"
+	"strings"
 
+	"example.com/baton/harness/internal/chat"
 	"example.com/baton/internal/naming"
 )
 
@@ -10,6 +12,9 @@ import (
 func (p *planner) senderOf(t *turn, a *agent) (sender *turn, opens bool) {
 	if a != nil && a.latest.awaitsTools(t) {
 		return nil, false
+	}
+	if a != nil && a.latest == p.turns[len(p.turns)-1] && t.repeats(a.latest) {
+		return nil, false // It goes on after its own answer.
 	}
 	if caller := p.agents[t.Caller]; caller != nil && t.Caller != t.Agent {
 		// Within one tool, the work may have passed through other agents on its way here.
@@ -60,6 +65,11 @@ func (t *turn) transfers() bool {
 // markHandoff marks the calls of a turn that started the receiver. The first sign that fits any call decides. A
 // call that fits none did its own work, after which the program moved on.
 func markHandoff(sender *turn, receiver string) {
+	if sender.calls == nil && sender.previous != nil {
+		for _, c := range sender.previous.calls {
+			c.namesNext = c.passesOutside()
+		}
+	}
 	for _, fits := range []func(*toolCall) bool{
 		func(c *toolCall) bool { return c.run != nil && c.run.HandsOver },
 		func(c *toolCall) bool { return NamesHandoff(c.Tool) && !c.movesAmount() },
@@ -78,4 +88,48 @@ func markHandoff(sender *turn, receiver string) {
 			return
 		}
 	}
+}
+
+// findUserTurns notes what the user said before each turn.
+func (p *planner) findUserTurns() {
+	var previous *turn // the last that was not within a tool
+	for _, t := range p.turns {
+		before := t.previous
+		if t.Caller == "" {
+			before, previous = previous, t
+		} else if t.opens {
+			continue // Its input is the caller's words.
+		}
+		if text := lastUserText(t.news); text != "" && t.followsUser(before) {
+			t.said = text
+		}
+	}
+}
+
+// followsUser reports whether the user spoke between two turns. A program that merely passes one agent's answer on
+// to the next puts it in the user's role, or adds no turn of the user's after it.
+func (t *turn) followsUser(previous *turn) bool {
+	if previous == nil {
+		return true
+	}
+	if slices.ContainsFunc(previous.calls, func(c *toolCall) bool { return !previous.speaks(c) }) {
+		return false
+	}
+	return t.Agent == previous.Agent || t.Input[len(t.Input)-1].Role == chat.User && t.repeats(previous)
+}
+
+// repeats reports whether a turn's input holds an earlier turn's answer as the model's own.
+func (t *turn) repeats(earlier *turn) bool {
+	return slices.ContainsFunc(t.Input, func(m chat.Message) bool {
+		return m.Role == chat.Assistant && strings.Contains(m.Text, earlier.text())
+	})
+}
+
+func lastUserText(messages []chat.Message) (text string) {
+	for _, m := range messages {
+		if m.Role == chat.User {
+			text = m.Text
+		}
+	}
+	return text
 }

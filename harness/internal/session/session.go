@@ -37,9 +37,19 @@ type ModelCall struct {
 	Input, Output []chat.Message
 
 	// The rest may be unknown, and is then zero.
+	Tools                     []string // those that the model was offered
 	Began, Ended              time.Time
 	Model                     string
 	InputTokens, OutputTokens int
+}
+
+// Request returns what is known of the call's request.
+func (c *ModelCall) Request() *chat.Request {
+	r := &chat.Request{Model: c.Model, Messages: c.Input}
+	for _, name := range c.Tools {
+		r.Tools = append(r.Tools, chat.Tool{Name: name})
+	}
+	return r
 }
 
 // ToolRun is one run of a tool.

@@ -8,7 +8,6 @@ import (
 	"example.com/baton/harness/internal/provenance"
 	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/internal/rules"
-	"example.com/baton/harness/internal/toolresult"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
@@ -21,8 +20,8 @@ var Rules = []string{
 // A deriver writes the terms that a contract and a scenario would have given each handoff of a trace.
 type deriver struct {
 	*Evidence
-	table    *idTable
 	memories *provenance.Memories
+	inputs   *provenance.Memories // of what the agents were given, which is far less to search
 	replies  map[*trace.Delivery]*reply.Reply
 	// derived holds each contract that was derived. It is true for one that covers a single answer.
 	derived map[*project.Contract]bool
@@ -30,9 +29,11 @@ type deriver struct {
 
 func (e *Evidence) setTerms(p *project.Project) {
 	p = cmp.Or(p, &project.Project{})
+	e.table = newIDTable(e.Trace, p, listedFields(p))
 	d := &deriver{
-		Evidence: e, table: newIDTable(e.Trace, p, listedFields(p)),
+		Evidence: e,
 		memories: provenance.Analyze(e.Trace, provenance.Context{Project: p}).Memories,
+		inputs:   provenance.Analyze(onlyInputs(e.Trace), provenance.Context{Project: p}).Memories,
 		replies:  map[*trace.Delivery]*reply.Reply{}, derived: map[*project.Contract]bool{},
 	}
 	e.Contracts = rules.Contracts{
@@ -51,12 +52,23 @@ func (e *Evidence) setTerms(p *project.Project) {
 	}
 }
 
+// onlyInputs returns a trace in which every event is empty, apart from those that gave an agent something.
+func onlyInputs(t *trace.Trace) *trace.Trace {
+	inputs := &trace.Trace{Events: make([]trace.Event, len(t.Events)), Deliveries: t.Deliveries}
+	for at, e := range t.Events {
+		if e.Kind == trace.Given {
+			inputs.Events[at] = e
+		}
+	}
+	return inputs
+}
+
 // applies says which rules a session is held to. c is nil for a check of the whole trace.
 func (d *deriver) applies(rule string, c *project.Contract) bool {
 	coversAnswer, isDerived := d.derived[c]
 	switch {
 	case c != nil && !isDerived:
-		return rule != "expectation" // That is a scenario's, and there is none.
+		return canJudge(rule, c, d.Contracts.Project)
 	case rule == "needless-question" || coversAnswer:
 		return rule == "needless-question" && coversAnswer
 	}
@@ -80,6 +92,9 @@ func (d *deriver) deriveForPass(pass *Pass) {
 		if path, err := value.ParsePath(field.name); err == nil && path.Last() == field.name {
 			contract.IDs = append(contract.IDs, project.ID{Path: path})
 			d.require(pass, path, crossed, lost)
+			if lost != nil {
+				pass.Missed = append(pass.Missed, field.name)
+			}
 		}
 	}
 }
@@ -97,35 +112,45 @@ func (d *deriver) require(pass *Pass, path value.Path, crossed, lost []string) {
 	expect.Handoff = append(expect.Handoff, project.Field{Path: path, Want: listOf(pass.IDs[path.String()])})
 }
 
-// crossed returns the ids of a field that the receiver was handed. The user may say theirs in any turn up to the
-// agent's first write.
+// crossed returns the ids of a field that the receiver was handed. If the call that handed over names some, the
+// others only stand by. The user's ids matter only for a write, and may come in any turn before the first.
 func (d *deriver) crossed(pass *Pass, field *idField) []string {
 	until := pass.Given + 1
 	if pass.first.sender == nil {
-		until = len(d.Trace.Events)
-		if i := slices.IndexFunc(d.Trace.Calls, func(c trace.CallAt) bool { return c.Effect }); i >= 0 {
-			until = d.Trace.Calls[i].At
+		i := slices.IndexFunc(d.Trace.Calls, func(c trace.CallAt) bool { return c.Effect })
+		if i < 0 {
+			return nil
 		}
+		until = d.Trace.Calls[i].At
 	}
-	return field.those(func(id string) bool { return d.memories.WasGiven(pass.To, id, until) })
+	given := field.those(func(id string) bool { return d.inputs.WasGiven(pass.To, id, until) })
+	isUnnamed := func(id string) bool { return !value.Contains(pass.handoff.Transcript.Delegation, id) }
+	if named := slices.DeleteFunc(slices.Clone(given), isUnnamed); len(named) > 0 {
+		return named
+	}
+	return given
 }
 
-// lost returns the last id of a field that any agent had before a pass, as a list of at most one.
+// lost returns an id of a field that any agent had before a pass, as a list of at most one. Of several, it takes the
+// one that the work was about, or else the last.
 func (d *deriver) lost(pass *Pass, field *idField) []string {
 	if pass.first.sender == nil {
 		return nil
 	}
 	had := field.those(func(id string) bool { return d.memories.Source(provenance.Anyone, id, pass.Sent) >= 0 })
-	written := slices.DeleteFunc(slices.Clone(had), func(id string) bool {
-		return !value.Contains(d.Trace.Events[pass.Sent].Value, id)
-	})
-	switch {
-	case len(written) > 0: // The sender meant to pass this one on.
-		return written[:1]
-	case len(had) > 0:
-		return had[len(had)-1:]
+	isUsedLater := func(id string) bool {
+		return slices.ContainsFunc(field.uses, func(use idUse) bool { return use.id == id && use.At > pass.Sent })
 	}
-	return nil
+	isWritten := func(id string) bool { return value.Contains(d.Trace.Events[pass.Sent].Value, id) }
+	for _, isMeant := range []func(string) bool{isUsedLater, isWritten} {
+		if i := slices.IndexFunc(had, isMeant); i >= 0 {
+			return had[i : i+1]
+		}
+	}
+	if had == nil {
+		return nil
+	}
+	return had[len(had)-1:]
 }
 
 // needs reports whether a receiver asks for an id of a field before it has one, or makes one up.
@@ -146,54 +171,10 @@ func (d *deriver) needs(pass *Pass, field *idField) bool {
 	return false
 }
 
+// asksFor reports whether a reply asks for an id, as "What is your order number?" does for order_id.
 func (d *deriver) asksFor(work *trace.Delivery, field *idField) bool {
 	if d.replies[work] == nil {
 		d.replies[work] = reply.Of(work, nil)
 	}
-	return field.isAskedFor(work, d.replies[work])
-}
-
-// deriveForAnswer holds one answer to the ids that its agent had been given by then. It does so with a handoff of its
-// own, since each turn of a conversation adds to what the agent holds.
-func (d *deriver) deriveForAnswer(pass *Pass, answer *trace.Delivery) {
-	isHandoff := func(other *Pass) bool { return other.handoff.Sender == answer }
-	contract, held := &project.Contract{}, map[string]any{}
-	for _, field := range d.table.fields {
-		if !d.asksFor(answer, field) || slices.ContainsFunc(d.Passes, isHandoff) {
-			continue
-		}
-		id := d.soleID(answer, field)
-		if path, err := value.ParsePath(field.name); err == nil && id != "" {
-			contract.IDs = append(contract.IDs, project.ID{Path: path})
-			held[field.name] = id
-		}
-	}
-	if contract.IDs == nil {
-		return
-	}
-	h := &trace.Handoff{To: pass.To, Content: held, Supplied: true, Receiver: []*trace.Delivery{answer}}
-	d.derived[contract] = true
-	d.Trace.Handoffs = append(d.Trace.Handoffs, h)
-	d.Contracts.Handoffs[h] = rules.Terms{Contracts: []*project.Contract{contract}}
-}
-
-// soleID returns the one id of a field that an agent had been given before it answered, and that was still good. It
-// returns "" where a question may be about another record: there were several, or a call with this one has failed or
-// has done its work, or an earlier turn dealt with this one of the several that the agent has seen.
-func (d *deriver) soleID(answer *trace.Delivery, field *idField) string {
-	given := field.those(func(id string) bool { return d.memories.WasGiven(answer.Agent, id, answer.RepliedAt) })
-	if len(given) != 1 {
-		return ""
-	}
-	isKnown := func(id string) bool { return d.memories.Source(answer.Agent, id, answer.RepliedAt) >= 0 }
-	isSpent := func(use idUse) bool {
-		refusal, _ := toolresult.WriteFailure(use.Response) // A lookup says "not found" as a write does.
-		foundNothing := use.Fault != "" || refusal != "" || value.Blank(use.Response)
-		hasMovedOn := use.At < answer.GivenAt && len(field.those(isKnown)) > 1
-		return use.At < answer.RepliedAt && use.id == given[0] && (use.Write || foundNothing || hasMovedOn)
-	}
-	if slices.ContainsFunc(field.uses, isSpent) {
-		return ""
-	}
-	return given[0]
+	return field.mayBeNamedIn(work.Reply) && d.replies[work].AsksFor(reply.IDTopic(field.name))
 }

@@ -20,12 +20,15 @@ type turn struct {
 	sender *turn
 	// news is the input that its agent had neither been given, nor written, nor fetched.
 	news []chat.Message
+	// said is what the user said right before it, or "".
+	said string
 	// history is the calls in its input that were made before the session.
 	history []*toolCall
 	calls   []*toolCall
 	// unasked is the runs of tools after the turn that its model did not call for.
 	unasked []*toolCall
-	next    *turn // its agent's next turn, unless that opens
+	// These are its agent's turns before and after it, within one piece of work.
+	previous, next *turn
 }
 
 // A toolCall is one call to a tool, with all that is known of its end.
@@ -36,6 +39,8 @@ type toolCall struct {
 	run    *ToolRun      // nil if the source has none
 	// handsOver says that the call passed work to an agent of this session.
 	handsOver bool
+	// namesNext says that the call only chose the next agent, which began once this one had said its last words.
+	namesNext bool
 }
 
 // An agent is what the planner remembers of one agent.
@@ -83,6 +88,7 @@ func plan(s *Session) (*planner, error) {
 	for i := range runs {
 		p.addRun(&runs[i])
 	}
+	p.findUserTurns()
 	return p, nil
 }
 
@@ -94,7 +100,7 @@ func (p *planner) addTurn(call *ModelCall) error {
 		a = &agent{seen: map[messageKey]int{}}
 		p.agents[t.Agent] = a
 	} else {
-		a.latest.next = t
+		a.latest.next, t.previous = t, a.latest
 	}
 	t.news = a.take(t.Input, p.OnlyNewInput)
 	p.takeResults(t)

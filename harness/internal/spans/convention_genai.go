@@ -49,7 +49,9 @@ func readGenAIModel(raw ptrace.Span, call *modelCall) {
 	fill(&call.name, textOf(attributes, "gen_ai.request.model", "gen_ai.response.model"))
 	fill(&call.inputTokens, countOf(attributes, "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"))
 	fill(&call.outputTokens, countOf(attributes, "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"))
-	fill(&call.hasTools, len(textOf(attributes, "gen_ai.tool.definitions")) > len("[]"))
+	if call.tools == nil {
+		call.tools = toolNames(textOf(attributes, "gen_ai.tool.definitions"))
+	}
 
 	// The same attributes may stand on the span's events, each on another.
 	holders := []pcommon.Map{attributes}

@@ -46,7 +46,9 @@ func readOpenInferenceModel(raw ptrace.Span, call *modelCall) {
 	call.name = textOf(attributes, "llm.model_name")
 	call.inputTokens = countOf(attributes, "llm.token_count.prompt")
 	call.outputTokens = countOf(attributes, "llm.token_count.completion")
-	call.hasTools = has(attributes, "llm.tools.0.tool.json_schema")
+	for _, tool := range flatUnder(attributes, "llm.tools.").items("") {
+		call.tools = append(call.tools, toolNames(tool["tool.json_schema"])...)
+	}
 	if settings := textOf(attributes, "llm.invocation_parameters"); storedHistory().MatchString(settings) {
 		call.storedHistory = true
 	}

@@ -36,7 +36,9 @@ func readOpenLLMetry(raw ptrace.Span, s *Span) {
 		if s.model.setting == "" { // The span's kind was not known to the GenAI convention.
 			readGenAIModel(raw, &s.model)
 		}
-		fill(&s.model.hasTools, has(attributes, "llm.request.functions.0.name"))
+		for _, function := range flatUnder(attributes, "llm.request.functions.").items("") {
+			s.model.tools = append(s.model.tools, function["name"])
+		}
 		input, output := s.model.sides()
 		addOpenLLMetryMessages(input, flatUnder(attributes, "gen_ai.prompt."))
 		addOpenLLMetryMessages(output, flatUnder(attributes, "gen_ai.completion."))

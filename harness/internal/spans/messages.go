@@ -143,7 +143,11 @@ func (l *messageList) addPart(role string, part object) {
 		if firstField(part, "content", "text", "refusal") == nil {
 			fill(&l.call.problem, l.call.noContent())
 		}
-		l.addText(role, chat.Message{Text: fieldText(part, "content", "text", "refusal")})
+		// OpenLLMetry also prints a provider's own block for a call as a text, beside the call.
+		text := fieldText(part, "content", "text", "refusal")
+		if !strings.Contains(text, `"tool_use"`) || objectOf(parsed(text))["type"] != "tool_use" {
+			l.addText(role, chat.Message{Text: text})
+		}
 	}
 }
 
@@ -162,6 +166,22 @@ func resultText(result any) string {
 		return value.Text(result)
 	}
 	return strings.Join(texts, "\n")
+}
+
+// toolNames returns the names in the JSON definitions of tools. It scans them, as they are long and every span repeats
+// them. A parameter that is called "name" has an object for its value, and so is not taken for one.
+func toolNames(definitions string) (names []string) {
+	for {
+		_, rest, found := strings.Cut(definitions, `"name":`)
+		if !found {
+			return names
+		}
+		if quoted, isText := strings.CutPrefix(strings.TrimSpace(rest), `"`); isText {
+			name, _, _ := strings.Cut(quoted, `"`)
+			names = append(names, strings.Clone(name))
+		}
+		definitions = rest
+	}
 }
 
 // isRedacted reports whether a text is what an instrumentation puts in the place of content.

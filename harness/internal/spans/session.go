@@ -77,7 +77,7 @@ func (r *reader) work() []*Span {
 // isAgentsCall tells an agent that runs within a tool from a tool that merely uses a model, say to word an email.
 func isAgentsCall(s *Span, at place) bool {
 	isCall := func(m chat.Message) bool { return m.Role == chat.Call }
-	return at.inAgent || at.agent != "" || s.model.hasTools || slices.ContainsFunc(s.model.output, isCall) ||
+	return at.inAgent || at.agent != "" || s.model.tools != nil || slices.ContainsFunc(s.model.output, isCall) ||
 		session.NamesHandoff(at.tool.toolName())
 }
 
@@ -138,13 +138,16 @@ func (r *reader) isCopy(outer, inner *Span) bool {
 		return a.ID == b.ID && a.Tool == b.Tool && (a.ID != "" || a.Text == b.Text)
 	}
 	saysSame := slices.EqualFunc(outer.model.output, inner.model.output, isSame)
+	lacksContent := outer.model.problem != nil || inner.model.problem != nil
 	if r.of(inner).model == outer {
-		return saysSame || outer.model.problem != nil || inner.model.problem != nil
+		return saysSame || lacksContent
 	}
 	const clockError = time.Millisecond
 	isWithin := inner.began.Before(outer.ended) && inner.ended.Before(outer.ended.Add(clockError))
 	hasOtherOwner := r.of(inner).agent != "" && r.of(inner).agent != r.of(outer).agent
-	return saysSame && isWithin && !hasOtherOwner && len(outer.model.input) == len(inner.model.input)
+	isAlike := saysSame && len(outer.model.input) == len(inner.model.input) ||
+		lacksContent && outer.parent == inner.parent
+	return isAlike && isWithin && !hasOtherOwner
 }
 
 // agentOf returns a span's agent. One that has no name goes by that of the tool in which it runs.
@@ -164,7 +167,7 @@ func (r *reader) addCall(s *Span) *Problem {
 	}
 	call := &session.ModelCall{
 		Agent: r.agentOf(s), Input: s.model.input, Output: s.model.output, Began: s.began, Ended: s.ended,
-		Model: s.model.name, InputTokens: s.model.inputTokens, OutputTokens: s.model.outputTokens,
+		Tools: s.model.tools, Model: s.model.name, InputTokens: s.model.inputTokens, OutputTokens: s.model.outputTokens,
 	}
 	if tool := r.of(s).tool; tool != nil {
 		call.Caller = r.agentOf(tool)

@@ -7,6 +7,7 @@ package spans
 
 import (
 	"cmp"
+	"encoding/hex"
 	"errors"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"example.com/baton/harness/internal/chat"
+	"example.com/baton/internal/value"
 )
 
 // A convention fills in what a span's attributes and events say in one vocabulary. It leaves alone what an earlier
@@ -61,7 +63,7 @@ type modelCall struct {
 	name                      string
 	input, output             []chat.Message
 	inputTokens, outputTokens int
-	hasTools                  bool
+	tools                     []string // those that it was offered
 	// storedHistory says that the provider holds the earlier messages, so that input has only the new ones.
 	storedHistory bool
 	// setting names what makes its instrumentation capture messages.
@@ -96,6 +98,20 @@ func Decode(document []byte) ([]*Span, error) {
 		}
 	}
 	return all, nil
+}
+
+var traceIDField = value.Pattern(`"trace_?[iI]d": ?"([0-9a-fA-F]{32})"`)
+
+// Lost returns a stand-in for the spans of each trace that a document names, for a document that cannot be decoded.
+// Its parent never comes, so that the trace counts as incomplete.
+func Lost(document []byte) (standIns []*Span) {
+	for _, found := range traceIDField().FindAllSubmatch(document, -1) {
+		s := &Span{parent: pcommon.SpanID{'l', 'o', 's', 't'}}
+		if _, err := hex.Decode(s.traceID[:], found[1]); err == nil {
+			standIns = append(standIns, s)
+		}
+	}
+	return standIns
 }
 
 // remoteParent is the bit of a span's flags that OTLP calls SPAN_FLAGS_CONTEXT_IS_REMOTE_MASK.
