@@ -3,9 +3,11 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 
 	"github.com/spf13/cobra"
 
+	"example.com/baton/harness/internal/audit"
 	"example.com/baton/harness/internal/author"
 	"example.com/baton/internal/value"
 )
@@ -16,6 +18,8 @@ func learnCommand() *cobra.Command {
 		inputs  []string
 		handoff string
 		check   bool
+		traces  []string
+		traceID string
 	)
 	cmd := &cobra.Command{
 		Use:   "learn [APP | SENDER RECEIVER]",
@@ -27,6 +31,7 @@ there is one, and writes a new scenario for it.`,
 		Example: `  baton learn --live --input 'I want to change the seat on booking LL0EZ6' --input '14C, please'
   baton learn --input '{"ticket_id": "tkt_7"}'
   baton learn research billing --handoff incident.json --name lost-customer
+  baton learn --trace spans.jsonl --case 3d0c4f1a
   baton learn --check`,
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, agents []string) error {
@@ -34,6 +39,9 @@ there is one, and writes a new scenario for it.`,
 				return showVerdict(cmd)(author.CheckIDs(cmd.Context(), options.Options))
 			}
 			options.Agents = agents
+			if traces != nil {
+				return show(cmd)(learnTrace(cmd.Context(), options, traces, traceID))
+			}
 			for _, input := range inputs {
 				options.Inputs = append(options.Inputs, jsonOrText([]byte(input)))
 			}
@@ -52,6 +60,9 @@ there is one, and writes a new scenario for it.`,
 	flags.StringArrayVar(&inputs, "input", nil,
 		"what the app or the sender is given, as JSON or `TEXT`; repeat it for each turn of a conversation")
 	flags.StringVar(&handoff, "handoff", "", "start from the logged handoff in `FILE`, and run only the receiver")
+	flags.StringArrayVar(&traces, "trace", nil,
+		"repeat a trace from the spans or the log in `FILE`, and run nothing; give it once for each file")
+	flags.StringVar(&traceID, "case", "", "with --trace, the trace's `ID` or the start of it")
 	flags.BoolVar(&check, "check", false,
 		"write nothing, and fail if a contract's ids are not those that its receiver needs")
 	flags.StringArrayVar(&options.Data, "data", nil,
@@ -59,9 +70,23 @@ there is one, and writes a new scenario for it.`,
 	flags.StringVar(&options.Name, "name", "", "the scenario's `NAME` (default: the contract's)")
 	flags.BoolVar(&options.Live, "live", false, "pass model calls on to the real endpoint")
 	addConfigFlag(cmd, &options.Config)
-	cmd.MarkFlagsOneRequired("input", "handoff", "check")
-	cmd.MarkFlagsMutuallyExclusive("input", "handoff", "check")
+	cmd.MarkFlagsOneRequired("input", "handoff", "trace", "check")
+	cmd.MarkFlagsMutuallyExclusive("input", "handoff", "trace", "check")
+	cmd.MarkFlagsRequiredTogether("trace", "case")
 	return cmd
+}
+
+func learnTrace(ctx context.Context, options author.LearnOptions, names []string, id string) (author.Notes, error) {
+	logs, closeAll, err := openLogs(names)
+	defer closeAll()
+	if err != nil {
+		return nil, err
+	}
+	found, err := audit.Find(ctx, logs, id)
+	if err != nil {
+		return nil, err
+	}
+	return author.LearnTrace(ctx, options, found.ID, found.Session)
 }
 
 func jsonOrText(data []byte) any {

@@ -1,5 +1,5 @@
 // Package author helps people write and review a project. It starts one ([Starter], [Adopt]), drafts
-// contracts and scenarios from what the agents do ([Learn]), checks that contracts still fit their
+// contracts and scenarios from what the agents do ([Learn], [LearnTrace]), checks that contracts still fit their
 // receivers ([CheckIDs]), lists what is untested ([Coverage]), and explains changed goldens ([Diff]).
 //
 // It prints nothing. Results are [Notes], which the caller must show as plain text, since they quote

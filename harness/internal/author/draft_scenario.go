@@ -25,6 +25,7 @@ type scenarioDraft struct {
 	conversation []any
 	handoff      any
 	expect       map[string]any
+	model        []scriptDraft
 }
 
 // setTurns gives the draft its input, or a conversation if there are several turns. With readsLines, one
@@ -64,6 +65,12 @@ func (d *scenarioDraft) text(hide *value.Redactor) string {
 	}
 	if len(d.expect) > 0 {
 		text += blockEntry("expect", hide.Value(d.expect))
+	}
+	if d.model != nil {
+		text += "model:\n"
+	}
+	for _, script := range d.model {
+		text += indented(script.text(), indentStep)
 	}
 	return text
 }

@@ -51,7 +51,7 @@ func flow(v any) string {
 }
 
 // leadingKeys say what a mapping is about, so a reader wants them first.
-var leadingKeys = []string{"id", "op", "times", "path", "prompt", "route", "handoff"}
+var leadingKeys = []string{"id", "op", "times", "path", "prompt", "route", "handoff", "say", "tool"}
 
 func keysInOrder(mapping map[string]any) []string {
 	var leading, rest []string

@@ -28,6 +28,8 @@ type Run struct {
 type Exchange struct {
 	Request  *chat.Request
 	Response *chat.Response
+	// IsAgents says that the call is known to be an agent's, and no side call.
+	IsAgents bool
 }
 
 func (e Exchange) prompt() string  { return watch.PromptOf(e.Request) }

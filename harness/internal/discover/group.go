@@ -118,7 +118,7 @@ func (g *group) isAgent(all []*call) bool {
 		hasTool := slices.ContainsFunc(c.tools(), func(tool string) bool {
 			return !naming.IsAnswerTool(tool) && (len(c.tools()) > 1 || !naming.MayBeAnswerTool(tool))
 		})
-		if hasTool || c.wasHandedTo() || c.answerIsPassedOn(all) || c.choosesNextAgent(all) {
+		if c.IsAgents || hasTool || c.wasHandedTo() || c.answerIsPassedOn(all) || c.choosesNextAgent(all) {
 			return true
 		}
 	}

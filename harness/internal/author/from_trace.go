@@ -1,0 +1,154 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/session"
+	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// A traceLearner drafts the scenario that repeats one trace from production. It runs no agent.
+type traceLearner struct {
+	*learner
+	id       string
+	session  *session.Session
+	evidence *session.Evidence
+	findings []result.Finding
+	standIns *redact.Replacer
+
+	app *project.App // nil if the agents are separate programs
+	// agents gives the project's name for the agent of each model call.
+	agents    map[*session.ModelCall]string
+	additions []addition
+}
+
+// LearnTrace writes the scenario that repeats a trace, with the model's turns as a script. It adds the agents and
+// their contract to the project if that lacks them. Of the options, Inputs and Handoff are not used.
+func LearnTrace(ctx context.Context, options LearnOptions, id string, s *session.Session) (Notes, error) {
+	p, err := project.Load(options.Config)
+	if err != nil {
+		return nil, err
+	}
+	l := &traceLearner{learner: &learner{runner: runner{ctx: ctx}, options: options, project: p}, id: id, session: s}
+	defer l.close()
+	if err := l.judge(); err != nil {
+		return nil, err
+	}
+	if err := l.nameAgents(); err != nil {
+		return nil, err
+	}
+	draft, err := l.draftScenario()
+	if err != nil {
+		return nil, err
+	}
+	// Loading the drafts shows any mistake in them before a file is written.
+	if err := l.load(draft, l.additions...); err != nil {
+		return nil, err
+	}
+	l.addQuestions(draft)
+	if err := l.addRecords(draft); err != nil {
+		return nil, err
+	}
+	if err := l.write([]*scenarioDraft{draft}, l.additions...); err != nil {
+		return l.notes, err
+	}
+	l.advise(draft)
+	return l.notes, nil
+}
+
+func (l *traceLearner) judge() (err error) {
+	if l.evidence, err = l.session.Collect(l.project, session.Tools{}); err != nil {
+		return usage("%v", err)
+	}
+	l.findings = rules.Judge(l.evidence.Trace, l.evidence.Contracts).Findings
+	secrets, err := secretsOf(l.project)
+	if err != nil {
+		return err
+	}
+	var values []any
+	for _, e := range l.evidence.Trace.Events {
+		values = append(values, e.Value)
+		if e.Call != nil {
+			values = append(values, e.Call.Body, e.Call.Response)
+		}
+	}
+	l.standIns = redact.NewReplacer(secrets.ForEvents(l.evidence.Trace.Events), l.evidence.IsID, values...)
+	return nil
+}
+
+func (l *traceLearner) draftScenario() (*scenarioDraft, error) {
+	turns, err := l.userTurns()
+	if err != nil {
+		return nil, err
+	}
+	const shortID = 8
+	draft := &scenarioDraft{
+		name:        cmp.Or(l.options.Name, "trace-"+strings.Join(naming.Words(l.id[:min(len(l.id), shortID)]), "")),
+		description: "Repeats the trace " + l.id + ".",
+		expect:      map[string]any{},
+	}
+	if broken := result.FirstBroken(l.findings); broken != nil {
+		draft.description = "Repeats the trace " + l.id + ", which broke " + broken.Rule + "."
+	}
+	draft.setTurns(turns, l.app != nil && l.app.Run != nil)
+	draft.model = l.scripts(l.session.Calls)
+	if l.app != nil {
+		draft.expect["route"] = l.route()
+	}
+	if pass := l.passToTest(); pass != nil {
+		return draft, l.draftHandoff(draft, pass)
+	}
+	return draft, l.draftWithoutHandoff(draft)
+}
+
+func (l *traceLearner) userTurns() (turns []any, err error) {
+	said, isWhole := l.evidence.UserTurns()
+	if !isWhole || said == nil {
+		return nil, usage("the trace %s does not start with the user's first turn, so it cannot be repeated", l.id).
+			WithFix("learn from the conversation's first trace, or wrap each conversation in one span")
+	}
+	for _, text := range said {
+		text = strings.TrimSpace(text)
+		if len(said) > 1 { // A process gets each turn as one line.
+			text = strings.Join(strings.Fields(text), " ")
+		}
+		turns = append(turns, l.standIns.Value(contentOf(text)))
+	}
+	return turns, nil
+}
+
+// passToTest returns the handoff at which the trace first breaks a rule, or else its first. It is nil if there is none.
+func (l *traceLearner) passToTest() *session.Pass {
+	var candidates []*session.Pass
+	for _, f := range l.findings {
+		candidates = append(candidates, l.evidence.PassOf(f))
+	}
+	for _, pass := range append(candidates, l.evidence.Passes...) {
+		sender, receiver := pass.Calls()
+		if sender != nil && l.isAgent(l.agents[sender]) && l.isAgent(l.agents[receiver]) {
+			return pass
+		}
+	}
+	return nil
+}
+
+func (l *traceLearner) advise(draft *scenarioDraft) {
+	if summary := l.standIns.Summary(); summary != "" {
+		l.notes.add("replaced", "%s; names, addresses and ids stay, so read the file before you commit it", summary)
+	}
+	name := value.ShellWord(draft.id())
+	if broken := result.FirstBroken(l.findings); broken != nil {
+		l.notes.add("next", "see it break %s, as the trace did: baton test %s", broken.Rule, name)
+	} else {
+		l.notes.add("next", "record its golden: baton test --update %s", name)
+	}
+	l.notes.add("afresh", "the script repeats what the model said then. Once the app is mended, delete \"model\"\n"+
+		"from the scenario, and run: baton test --record --update %s", name)
+}

@@ -1,0 +1,213 @@
+package author
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/discover"
+	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/session"
+	"example.com/baton/harness/internal/watch"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// nameAgents finds the project's name for the agent of each model call.
+func (l *traceLearner) nameAgents() (err error) {
+	l.agents = map[*session.ModelCall]string{}
+	if l.app, err = appToLearn(l.project, l.options.Agents); err != nil {
+		return err
+	}
+	if l.app != nil {
+		return l.nameAgentsOfApp()
+	}
+	for _, call := range l.session.Calls {
+		names := session.AgentOf(l.project, call)
+		if names == nil {
+			return value.Name{Text: call.Agent}.Unknown("agent", project.Names(l.project.Agents)).
+				WithFix("name the project's agent as the trace does, or list the program that holds it under apps")
+		}
+		l.agents[call] = names[0]
+	}
+	return nil
+}
+
+// nameAgentsOfApp recognises each call as a test will, and drafts the agents that the app does not list.
+func (l *traceLearner) nameAgentsOfApp() error {
+	var run discover.Run
+	run.Turns, _ = l.evidence.UserTurns()
+	for _, call := range l.session.Calls {
+		run.Exchanges = append(run.Exchanges, discover.Exchange{
+			Request: call.Request(), Response: &chat.Response{Messages: call.Output},
+			IsAgents: call.Agent != session.Unnamed || len(session.CallsOf(call)) > 0,
+		})
+		l.agents[call] = l.app.Name
+		for name := range l.app.Members { // This serves a trace that lacks the prompts.
+			if naming.IsSameAgent(name, call.Agent) {
+				l.agents[call] = l.app.Name + "." + name
+			}
+		}
+	}
+	secrets, err := secretsOf(l.project)
+	if err != nil {
+		return err
+	}
+	found, _, err := discover.Agents([]discover.Run{run}, l.app.Members, secrets.Redactor())
+	if err != nil {
+		return err
+	}
+	var added []string
+	var lines strings.Builder
+	for _, agent := range found {
+		member := l.app.Members[agent.Name]
+		if !agent.IsDeclared {
+			member = &project.Member{Prompt: agent.Prompt, HasTool: agent.HasTool}
+		}
+		calls := slices.DeleteFunc(slices.Clone(l.session.Calls), func(call *session.ModelCall) bool {
+			return !watch.Recognizes(member, call.Request())
+		})
+		isListed := func(call *session.ModelCall) bool { return l.isAgent(l.agents[call]) }
+		if !agent.IsDeclared && slices.ContainsFunc(calls, isListed) {
+			continue
+		}
+		if !agent.IsDeclared {
+			agent.Name = l.nameInTrace(calls, agent.Name, added)
+			added = append(added, agent.Name)
+			lines.WriteString(entry(agent.Name, l.standIns.Value(recogniserOf(agent))))
+		}
+		for _, call := range calls {
+			l.agents[call] = l.app.Name + "." + agent.Name
+		}
+	}
+	l.additions = append(l.additions, addition{
+		under: []string{"apps", l.app.Name, "agents"}, lines: lines.String(),
+		about: "the agents " + strings.Join(added, ", "),
+	})
+	return nil
+}
+
+// nameInTrace returns what the trace calls the agent of some calls, or else the fallback.
+func (l *traceLearner) nameInTrace(calls []*session.ModelCall, fallback string, taken []string) string {
+	if len(calls) == 0 || calls[0].Agent == session.Unnamed {
+		return fallback
+	}
+	name := naming.AgentStem(calls[0].Agent)
+	if name == "" || l.app.Members[name] != nil || slices.Contains(taken, name) {
+		return fallback
+	}
+	return name
+}
+
+// isAgent tells an agent from the app itself, to which its side calls belong.
+func (l *traceLearner) isAgent(name string) bool { return l.app == nil || name != l.app.Name }
+
+func (l *traceLearner) shortName(agent string) string {
+	if l.app == nil {
+		return agent
+	}
+	return strings.TrimPrefix(agent, l.app.Name+".")
+}
+
+// route returns the agents that worked, in order.
+func (l *traceLearner) route() (route []any) {
+	for _, call := range l.session.Calls {
+		if agent := l.agents[call]; l.isAgent(agent) {
+			route = append(route, l.shortName(agent))
+		}
+	}
+	return slices.Compact(route)
+}
+
+// scripts returns each agent's turns, as a scenario lists them under model.
+func (l *traceLearner) scripts(calls []*session.ModelCall) (scripts []scriptDraft) {
+	for _, call := range calls {
+		if call.Output == nil {
+			continue // A log may end with a turn of the user's.
+		}
+		i := slices.IndexFunc(scripts, func(s scriptDraft) bool { return s.agent == l.agents[call] })
+		if i < 0 {
+			i = len(scripts)
+			scripts = append(scripts, scriptDraft{agent: l.agents[call]})
+		}
+		scripts[i].turns = append(scripts[i].turns, l.standIns.Value(turnOf(call)))
+	}
+	return scripts
+}
+
+func turnOf(call *session.ModelCall) any {
+	answer := &chat.Response{Messages: call.Output}
+	var calls []any
+	for _, m := range answer.Calls() {
+		one := map[string]any{"tool": m.Tool}
+		if arguments := m.Content(); !value.Blank(arguments) {
+			one["args"] = arguments
+		}
+		calls = append(calls, one)
+	}
+	turn := map[string]any{"calls": calls}
+	switch len(calls) {
+	case 0:
+		return answer.Text()
+	case 1:
+		turn = calls[0].(map[string]any)
+	}
+	if text := answer.Text(); text != "" {
+		turn["say"] = text
+	}
+	return turn
+}
+
+// addQuestions scripts the removal cases, which the trace does not show. In each, the receiver asks for what is gone.
+// An agent that goes on after it passes the question on, where the trace has it report the receiver's work.
+func (l *traceLearner) addQuestions(draft *scenarioDraft) {
+	pass := l.passToTest()
+	if pass == nil {
+		return
+	}
+	_, first := pass.Calls()
+	before := l.scripts(l.session.Calls[:slices.Index(l.session.Calls, first)])
+	for _, c := range l.scenario.Cases {
+		if c.Kind != scenario.Without || c.Probe == nil {
+			continue
+		}
+		question := "What is the " + strings.Join(naming.Words(c.Probe.ID.Field()), " ") + "?"
+		for _, agent := range slices.Compact([]string{l.agents[first], l.callerOf(first)}) {
+			script := scriptDraft{agent: agent, cases: string(c.Kind) + "/" + c.Path}
+			if i := slices.IndexFunc(before, func(s scriptDraft) bool { return s.agent == agent }); i >= 0 {
+				script.turns = slices.Clone(before[i].turns)
+			}
+			script.turns = append(script.turns, question)
+			draft.model = append(draft.model, script)
+		}
+	}
+}
+
+// callerOf returns the agent within whose tool a call was made, or else the call's own agent.
+func (l *traceLearner) callerOf(call *session.ModelCall) string {
+	for _, other := range l.session.Calls {
+		if other.Agent == call.Caller {
+			return l.agents[other]
+		}
+	}
+	return l.agents[call]
+}
+
+// contentOf returns the JSON object or list that a text spells, or else the text.
+func contentOf(text string) any { return chat.Message{Text: text}.Content() }
+
+// A scriptDraft is one entry under a scenario's key model.
+type scriptDraft struct {
+	agent string
+	cases string // empty for all that have no script of their own
+	turns []any
+}
+
+func (s scriptDraft) text() string {
+	rest := blockEntry("turns", s.turns)
+	if s.cases != "" {
+		rest = entry("cases", s.cases) + entry("turns", s.turns)
+	}
+	return "- " + entry("agent", s.agent) + indented(rest, indentStep)
+}
