@@ -75,6 +75,8 @@ func openModels(r *run) *gateway.Session {
 		Stable:   func(text string) bool { return strings.Contains(ownData(), text) },
 		Redactor: sync.OnceValue(func() *value.Redactor { return secrets.Redactor() }),
 	}
+	// An agent that meets an outage may well ask or refuse, which would pass for its answer to the probe.
+	c.NeedsAnswers = r.testCase.Probe != nil
 	shareModelCalls(r, &c)
 	if app, isApp := r.collector.(*appCollector); isApp {
 		c.Prepare, c.Observe = app.watcher.Request, app.watcher.Response

@@ -145,6 +145,15 @@ func TestAnErrorThatNothingFollowsIsRecordedOnlyWhereNothingIsLost(t *testing.T)
 	g.Expect(w.Code).To(Equal(http.StatusTooManyRequests))
 }
 
+func TestACaseThatNeedsAnswersIsNotRecordedOnAnError(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	f.provider(providerErrors["a status"])
+	f.c.NeedsAnswers = true
+	_, out := f.run(gateway.Record, chatPath, "{}")
+	g.Expect(out.Err).To(MatchError(ContainSubstring("429")))
+	g.Expect(f.recording()).To(BeEmpty())
+}
+
 func TestAnUnfinishedCaseKeepsTheRecording(t *testing.T) {
 	for _, row := range []struct {
 		why      string

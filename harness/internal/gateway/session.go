@@ -26,6 +26,8 @@ type Case struct {
 	Scenario, ID string
 	// Scripts holds the script of each agent that has one.
 	Scripts map[string]*project.Script
+	// NeedsAnswers says that the case tests what a model does, so it may not end on a provider's error.
+	NeedsAnswers bool
 
 	// Prepare sees each request of a conversation first, one at a time, and may rewrite it. It returns the agent that
 	// made it, which is otherwise the listener's. An error makes the case an error.
@@ -142,7 +144,8 @@ func (s *Session) Close(ran []string, complete bool) Outcome {
 	out.Unused = s.scripts.unusedTurns(ran)
 	for _, failed := range s.live.unrecovered(complete) {
 		// An app may handle an error by itself. But an outage must not cost a project a good recording.
-		if failed.canBeReplayed() && complete && s.gateway.mode == Record && !s.recorder.replacesSoundRecording() {
+		mayBeMeant := failed.canBeReplayed() && !s.c.NeedsAnswers
+		if mayBeMeant && complete && s.gateway.mode == Record && !s.recorder.replacesSoundRecording() {
 			out.RecordedFailure = cmp.Or(out.RecordedFailure, failed.err)
 		} else {
 			out.Err = cmp.Or(out.Err, failed.err)
