@@ -7,6 +7,7 @@ package toolresult
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/baton/harness/trace"
@@ -99,11 +100,18 @@ var (
 	// exceptionName matches a text that opens with the name of an exception, as in "KeyError: 'seat'".
 	exceptionName = value.Pattern(`^[\w.]*[a-zA-Z](?:Error|Exception)\b`)
 	// refusal matches the first clause of a result in which a tool says that it did nothing.
-	refusal = value.Pattern(`(?i)^\W*(?:sorry|invalid|unknown|missing|no such|no \w+(?: \w+)? (?:was )?found)\b|` +
+	refusal = value.Pattern(`(?i)^\W*(?:(?:i['’]m |i am |we['’]re |we are )?sorry|unfortunately|oops|invalid|` +
+		`unknown|missing|timeout|no such|no matching|no \w+(?: \w+)? (?:(?:was )?found|exists|matches|with)|` +
+		`(?:http |status )[45]\d\d|[45]\d\d (?:bad|client|conflict|internal|server|too|unprocessable))\b|` +
+		`\b(?:went wrong|limit exceeded|(?:was|is) an? (?:error|problem)|already (?:taken|occupied|in use))\b|` +
 		`\b(?:failed|declined|denied|refused)(?:$| (?:to|for|because|due|with|by)\b)|` +
 		`\b(?:unsuccessful|unable to|could ?n[o']t|can ?not|can't|insufficient|unauthori[sz]ed|forbidden|` +
 		`timed out|unavailable|does ?n[o']t exist|is required|is invalid|` +
 		`not (?:be |been )?(?:found|allowed|permitted|possible|available|eligible|authori[sz]ed|\w+ed))\b`)
+	// subjectLabel matches a record's name in front of what became of it, as in "Booking QX7T2M: not found".
+	subjectLabel = value.Pattern(`^(?:[A-Za-z]+ )?#?[\w-]*\d[\w-]*: `)
+	// quotedID matches an id in quotes or brackets, which ends no clause.
+	quotedID     = value.Pattern(`["'(]([\w-]+)["')]`)
 	clauseEnd    = value.Pattern(`[.!;:,](?:\s|$)|\n|\s["'(]| and `)
 	badArguments = value.Pattern(`(?i)validation error|parsing tool arguments|` +
 		`invalid (?:json )?(?:input|arguments) for|` +
@@ -134,7 +142,7 @@ func fieldsSayFailed(fields map[string]any) bool {
 		isSet := !value.Blank(v) && text != "false" && text != "none" && text != "0"
 		switch strings.Join(naming.Words(name), "") {
 		case "success", "ok", "succeeded", "successful":
-			if text == "false" {
+			if text == "false" || text == "0" || text == "no" {
 				return true
 			}
 		case "error", "errors", "iserror", "errormessage", "errorcode", "exception", "failed":
@@ -156,18 +164,63 @@ func fieldsSayFailed(fields map[string]any) bool {
 
 var httpError = value.Pattern(`^[45]\d\d$`)
 
-// refuses reports whether a result opens by saying that nothing was done, or is nothing but false.
+// refuses reports whether a write's result says that nothing was done, in its opening words or in a part of it.
 func refuses(result any) bool {
-	if fields, isObject := result.(map[string]any); isObject {
-		status := strings.Join(naming.Words(value.Text(fields["status"])), " ")
-		isBareRefusal := len(fields) == 1 && (refuses(fields["message"]) || refuses(fields["detail"]))
-		return isBareRefusal || refusal().MatchString(status)
+	switch v := result.(type) {
+	case bool:
+		return !v
+	case []any:
+		return len(v) > 0 && !slices.ContainsFunc(v, func(item any) bool { return !partRefuses(item) })
+	case map[string]any:
+		return fieldsRefuse(v)
+	case string:
+		return textRefuses(v)
 	}
-	text, _ := result.(string)
+	return false
+}
+
+func partRefuses(part any) bool {
+	part = Unwrap(part)
+	return hasFailed(part) || refuses(part)
+}
+
+// envelopes are the fields that may hold all that a result has to say.
+var envelopes = []string{"message", "msg", "detail", "output", "response", "data", "body", "result"}
+
+func fieldsRefuse(fields map[string]any) bool {
+	status := strings.Join(naming.Words(value.Text(fields["status"])), " ")
+	if refusal().MatchString(status) || raised().MatchString(status) {
+		return true
+	}
+	if fields["success"] == true || fields["ok"] == true || naming.OutcomeOf(status) == naming.Done {
+		return false
+	}
+	isErrorCode := httpError().MatchString(value.Text(fields["code"]))
+	for name, v := range fields {
+		text, isText := v.(string)
+		switch {
+		case !slices.Contains(envelopes, name):
+			// Beside other facts of a record, a flag such as "cancelled" may only describe it.
+			if v == false && naming.ReportsChange(name) && (len(fields) == 1 || fields["reason"] != nil) {
+				return true
+			}
+		case isErrorCode, len(fields) == 1 && partRefuses(v), isText && errorLabel().MatchString(text):
+			return true
+		}
+	}
+	return false
+}
+
+var errorLabel = value.Pattern(`(?i)^\W*(?:error:|failed to\b|an error occurred)`)
+
+func textRefuses(text string) bool {
 	if strings.HasPrefix(text, "{") {
 		fields, _ := value.Printed(text).(map[string]any)
-		return fields != nil && refuses(fields)
+		return fieldsRefuse(fields)
 	}
-	firstClause := clauseEnd().Split(text, 2)[0]
-	return result == false || strings.EqualFold(text, "false") || refusal().MatchString(firstClause)
+	if strings.EqualFold(text, "false") || strings.HasPrefix(text, "(False,") {
+		return true
+	}
+	text = subjectLabel().ReplaceAllString(quotedID().ReplaceAllString(text, "$1"), "")
+	return refusal().MatchString(clauseEnd().Split(text, 2)[0])
 }

@@ -44,6 +44,12 @@ var refusals = []string{
 	"Trip QX7T2M not found.", "Could not move the seat: it is taken", "Sorry, that seat is taken.", "Permission denied",
 	"The trip cannot be cancelled", "Cancellation failed", "Insufficient funds", "False", `{"status": "not_found"}`,
 	`{"status": "declined"}`, `{"message": "Invalid seat"}`, "The trip was not cancelled.", "Payment declined",
+	"Unfortunately, the trip is locked.", "I'm sorry, that seat is gone.", "Something went wrong", "HTTP 503",
+	"500 Internal Server Error", "No trip with that number", "Trip 'QX7T2M' not found", "Trip QX7T2M: not found",
+	"Seat 14C is already taken", "Rate limit exceeded", "(False, 'full')", `[{"error": "full"}]`,
+	`{"data": {"success": false}}`, `{"output": "Error: full"}`, `{"code": 409, "message": "The flight is full"}`,
+	`{"trip": "QX7T2M", "message": "Error: full"}`, `{"cancelled": false, "reason": "too late"}`,
+	`{"status": "error: full"}`,
 }
 
 var successes = []string{
@@ -51,6 +57,9 @@ var successes = []string{
 	"Cancelled the failed payment", "Seat 14C is booked and cannot be changed", "No fee was charged",
 	`{"ok": true, "error": null}`, `{"errors": [], "failed": 0}`, "{'success': True, 'error': None}",
 	`{"isError": false, "content": [{"type": "text", "text": "Moved"}]}`, `{"status": "cancelled"}`, "", "None",
+	"Ticket T-41 opened: something went wrong at login", "500 points added", `{"code": 200, "message": "Moved"}`,
+	`{"id": "T-41", "message": "Cannot log in"}`, `{"id": "QX7T2M", "seat": "14C", "cancelled": false}`, "[]",
+	`{"data": {"id": "QX7T2M"}}`, `Saved the note "cannot swim"`,
 }
 
 func TestFailures(t *testing.T) {

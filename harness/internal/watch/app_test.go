@@ -24,6 +24,7 @@ type app struct {
 	stored bool // it sends previous_response_id in place of the history
 	local  bool // its tools call no API
 	tools  map[string]func(args object) string
+	shows  string // what its user gets, if that matters
 
 	previous string
 	sent     int

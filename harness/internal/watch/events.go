@@ -179,8 +179,11 @@ func (b *builder) addCalls(isDue func(*toolCall) bool) {
 // endTurn adds the answers to one turn: the receiver's, and that of the agent that spoke last. A crash is
 // that agent's too. app is the program's own reply.
 func (b *builder) endTurn(app trace.Event) {
-	b.addCalls(func(*toolCall) bool { return true })
 	thisTurn := b.exchanges[b.inTurn:b.built]
+	if slices.Contains(thisTurn, b.speaker) {
+		b.purposes().takeFailureFrom(app.Reply.Shown, b.speaker.calls)
+	}
+	b.addCalls(func(*toolCall) bool { return true })
 	receiver, speaker := b.Contract.To.Text, b.currentAgent()
 	if own := madeBy(receiver, thisTurn); len(own) > 0 && speaker != receiver {
 		b.reply(receiver, b.purposes().answerIn(own), trace.Reply{})

@@ -3,6 +3,7 @@ package watch
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/chat"
 	"example.com/baton/harness/internal/project"
@@ -101,3 +102,36 @@ func (p purposes) failure(result chat.Message, isWrite bool) (fault trace.Fault,
 	}
 	return toolresult.Failure(result.Content())
 }
+
+// takeFailureFrom serves the writes with which a turn ended. No model is shown their results, because the app has
+// caught an exception or gives the result straight to its user. If the app's output ends on a failure, that becomes
+// their result.
+func (p purposes) takeFailureFrom(output string, calls []*toolCall) {
+	for _, c := range calls {
+		if c.result != nil || !p.isEvidence(c) || !p.writes(c) {
+			continue
+		}
+		for _, text := range lastWords(output) {
+			result := chat.Message{Role: chat.Result, ID: c.ID, Tool: c.Tool, Text: text}
+			if fault, _ := p.failure(result, true); fault != "" {
+				c.result = &result
+				break
+			}
+		}
+	}
+}
+
+// lastWords returns the last lines of an output, of which one may be the prompt for the next turn. Each also comes
+// without its labels, such as "Agent: ". Of a JSON object it returns the whole, and each text in it.
+func lastWords(output string) (texts []string) {
+	if fields, isObject := toolresult.Unwrap(output).(map[string]any); isObject {
+		return append(value.Texts(fields), output)
+	}
+	lines := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })
+	for _, line := range lines[max(len(lines)-2, 0):] {
+		texts = append(texts, line, speakerLabels().ReplaceAllString(line, ""))
+	}
+	return texts
+}
+
+var speakerLabels = value.Pattern(`^(?:(?:\w+ )?\w*[:>] )+`)

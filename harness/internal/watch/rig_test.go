@@ -136,9 +136,10 @@ func (r *rig) try(m model, pattern func(*app), flags ...string) (*harness.Report
 	r.t.Setenv("ANTHROPIC_BASE_URL", endpoint.URL)
 	return harness.Run(r.t.Context(), harness.Config(r.dir), harness.Flags(flags...),
 		harness.Agent("support", func(ctx context.Context, in harness.Input) (any, error) {
-			pattern(&app{ctx: ctx, in: in, format: cmp.Or(r.format, chat.Completions), stream: r.stream,
-				tools: map[string]func(object) string{}})
-			return "Goodbye. Which customer id or invoice is next?", nil
+			a := &app{ctx: ctx, in: in, format: cmp.Or(r.format, chat.Completions), stream: r.stream,
+				tools: map[string]func(object) string{}}
+			pattern(a)
+			return cmp.Or(a.shows, "Goodbye. Which customer id or invoice is next?"), nil
 		}))
 }
 

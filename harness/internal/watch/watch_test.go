@@ -271,3 +271,26 @@ func TestAHandoffToAnAgentThatIsNotListedBreaksTheRoute(t *testing.T) {
 	r.Expect(r.run(model{}, unlisted, "--live", "--update")[0].Findings).
 		To(ContainElement(HaveField("Message", "the work went to support.research, then support")))
 }
+
+func TestAWriteWhoseResultOnlyTheUserSees(t *testing.T) {
+	for output, fails := range map[string]bool{
+		"Agent: Refunded inv_41.\nYou: ":         false,
+		"Agent: Invoice inv_41 not found\nYou: ": true,
+		`{"answer": "The refund was declined."}`: true,
+	} {
+		t.Run(output, func(t *testing.T) {
+			r := newRig(t, "apis:", "#", "data:", "#",
+				"expect:\n", "expect:\n  calls: [issue_refund]\n  reply: {\"$\": null}\n")
+			stopsAtTool := func(a *app) {
+				a.local, a.shows = true, output
+				a.ask(billing(), a.run(research("transfer_to_billing"), complaint))
+			}
+			chain := r.run(model{}, stopsAtTool, "--live", "--update", "--focus", "/chain")[0]
+			if fails {
+				r.Expect(chain).To(harness.BreakRule("expectation"))
+			} else {
+				r.Expect(chain).To(harness.Pass())
+			}
+		})
+	}
+}
