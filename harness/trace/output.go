@@ -19,6 +19,8 @@ type TurnOutput struct {
 	ModelsAnswer any
 	// SkippedModels says that the program dealt with the turn without any of its models.
 	SkippedModels bool
+	// Refusal is the 4xx status with which a server answered the turn, or "".
+	Refusal string
 }
 
 // Add notes a program's Replied event.
@@ -29,5 +31,7 @@ func (o *Output) Add(replied Event, modelsAnswer any) {
 	if !replied.Reply.Picked {
 		shown = append(shown, text)
 	}
-	o.Turns = append(o.Turns, TurnOutput{Reply: replied.Value, Shown: shown, ModelsAnswer: modelsAnswer})
+	o.Turns = append(o.Turns, TurnOutput{
+		Reply: replied.Value, Shown: shown, ModelsAnswer: modelsAnswer, Refusal: replied.Reply.Refusal,
+	})
 }

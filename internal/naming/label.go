@@ -25,6 +25,8 @@ type Code struct {
 	Text string
 	// Noun is the word in front of it, as [Noun] gives it.
 	Noun string
+	// Follows is the word right in front of it, in lower case. It is empty at the start of a text.
+	Follows string
 }
 
 // Codes returns the tokens of a text that hold a digit and are long enough to tell records apart. Dates,
@@ -37,7 +39,8 @@ func Codes(text string) (codes []Code) {
 		token = strings.Trim(token, `.,;:!?)]}[{"'*`+"`")
 		isCode := len(token) >= shortest && strings.ContainsAny(token, "0123456789") && isCodeSpelling(token)
 		if isCode && (strings.ContainsFunc(token, unicode.IsLetter) || !strings.Contains(token, "-")) {
-			codes = append(codes, Code{token, Noun(strings.Join(tokens[max(i-reach, 0):i], " "))})
+			before := strings.Join(tokens[max(i-reach, 0):i], " ")
+			codes = append(codes, Code{Text: token, Noun: Noun(before), Follows: LastWord(before)})
 		}
 	}
 	return codes
@@ -60,8 +63,14 @@ func IsSameLocator(a, b string) bool {
 	return len(a) == len(b) && isLocator(a) && isLocator(b)
 }
 
-var inPlaceVerbs = SetOf(`approve archive cancel close deactivate delete disable enable freeze lock pay refund reject
-	remove revoke set suspend update void`)
+var inPlaceVerbs = SetOf(`approve archive cancel change close deactivate delete disable edit enable freeze lock modify
+	pay refund reject remove revoke set suspend update void`)
+
+var inPlaceParticiples = SetOf(`approved archived canceled cancelled changed closed deactivated deleted disabled edited
+	enabled frozen locked modified paid refunded rejected removed revoked suspended updated voided`)
+
+// ReportsChange reports whether a lower-case word says that a record was changed in place, as "cancelled" does.
+func ReportsChange(word string) bool { return inPlaceParticiples[word] }
 
 // ActsInPlace reports whether a tool's name says that it changes a record and makes no other of its kind,
 // as cancel_booking does and exchange_ticket does not.
@@ -82,8 +91,9 @@ func IsRecordNoun(word string) bool {
 // The reverse does not hold, since any write may return a confirmation of its own.
 func Nouns(name string) []string {
 	noun := Noun(name)
-	if noun == "confirmation" || noun == "pnr" || noun == "locator" {
-		return []string{noun, "booking", "reservation"}
+	switch noun {
+	case "confirmation", "pnr", "locator", "booking", "reservation":
+		return []string{noun, "booking", "reservation", "pnr", "locator"}
 	}
 	return []string{noun}
 }

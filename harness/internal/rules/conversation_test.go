@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
 )
 
 // inApp makes a script the trace of an app in which the work went from a to b, and the user got some text.
@@ -70,6 +71,9 @@ func TestEachAnswerOfAConversationIsJudged(t *testing.T) {
 			contract: "ids: []", expect: "calls: [cancel_order]",
 			script: withoutOrder + asksForOrder + givesOrder + asksForOrder + givesOrder + cancel + done},
 		row{name: "a question about a second record", script: withOrder + cancel + done + another + done},
+		row{name: "a question for the id that was just said, answered with another", broken: "needless-question",
+			script: withOrder + asksForOrder + "b hears ord_42\n" +
+				`b write cancel_order {"order_id": "ord_42"} -> Cancelled ord_42` + "\n" + done},
 		row{name: "a confirmation", script: withOrder + "b reply Shall I cancel ord_41?\nb hears Yes\n" + cancel +
 			done},
 		row{name: "a claim that only a later turn makes true", broken: "false-claim",
@@ -118,6 +122,24 @@ func TestAResultThatNamesAnotherRecord(t *testing.T) {
 		{"of the same form", "wrong-record", "", "cancel_trip {} -> Cancelled B4N9RD"},
 		{"known from a lookup", "wrong-record", lookedUp, "cancel_trip {} -> Cancelled ZV-K310"},
 		{"although the argument is right", "wrong-record", "", "cancel_trip " + given + " -> Cancelled booking B4N9RD"},
+		{"with no noun", "wrong-record", "", "cancel_trip {} -> Cancelled ZV-K310"},
+		{"with no digit", "wrong-record", "", "cancel_trip {} -> Cancelled booking XKJHGF"},
+		{"that is a word in capitals", "", "", "cancel_trip {} -> Booking VOIDED"},
+		{"after a word for success", "wrong-record", "", "cancel_trip {} -> Cancellation complete: ZV-K310"},
+		{"after a loose noun", "wrong-record", "", "cancel_flight {} -> Trip ZV-K310 is cancelled"},
+		{"at the start", "wrong-record", "", "cancel_trip {} -> ZV-K310 has been cancelled."},
+		{"after a preposition", "wrong-record", "", `change_seat {"seat": "9C"} -> Moved to 9C for ZV-K310`},
+		{"in a field with no noun", "wrong-record", "", `cancel_trip {} -> {"id": "ZV-K310", "state": "cancelled"}`},
+		{"from a tool with a vague name", "wrong-record", "", "process_request {} -> Cancelled: ZV-K310"},
+		{"bare, for the right argument", "wrong-record", "", "cancel_booking " + given + " -> Cancelled ZV-K310"},
+		{"after a write with the right id", "wrong-record", "b write update_seat " + given + " -> Moved\n",
+			"cancel_trip {} -> Cancelled booking ZV-K310"},
+		{"that a lookup gave as another kind", "", "b read get_trip {} -> You are on flight KL2080.\n",
+			"cancel_trip {} -> Cancelled KL2080"},
+		{"of the kind that the tool is named for", "", "", "cancel_insurance {} -> Cancelled ins_4471"},
+		{"that is an amount", "", "", "refund_trip {} -> Refunded 4900 cents"},
+		{"that is a reference", "", "", "cancel_trip {} -> Cancelled. Reference CX-7710"},
+		{"that a message got", "", "", "send_itinerary {} -> msg_4471"},
 		{"beside the right one", "", lookedUp, "cancel_trip {} -> Cancelled booking QX7T2M, and kept booking ZV-K310"},
 		{"of another kind", "", "", "cancel_trip {} -> Flight KL2080 on 2031-05-04 is cancelled"},
 		{"that the write may have made", "", "", "exchange_trip " + given + " -> Your booking B4N9RD is ready"},
@@ -134,4 +156,41 @@ func TestAResultThatNamesAnotherRecord(t *testing.T) {
 		contract: "ids: []", expect: "calls: [cancel_order]",
 		script: withoutOrder + asksForOrder + givesOrder + "b write cancel_order {} -> Cancelled ord_97\n" + done,
 	})...)
+}
+
+func TestWhatTheUserGetsInPlaceOfAnAnswer(t *testing.T) {
+	const answer = "Your order is cancelled."
+	shows := func(shown, modelsAnswer any) trace.TurnOutput {
+		return trace.TurnOutput{Reply: shown, Shown: []any{shown}, ModelsAnswer: modelsAnswer}
+	}
+	refused := shows(answer, answer)
+	refused.Refusal = "answered 400"
+	var rows []row
+	for _, r := range []struct {
+		name, broken, expect string
+		turn                 trace.TurnOutput
+	}{
+		{"the answer", "", "", shows("Agent: "+answer, answer)},
+		{"the answer after a logged error", "", "", shows("Error: no cache\n"+answer, answer)},
+		{"the app's own words", "", "", shows("All done, with no errors.", answer)},
+		{"a field that reports no error", "", "", shows(map[string]any{"done": true, "error": nil}, answer)},
+		{"an error", "expectation", "", shows("Internal error", answer)},
+		{"an apology", "expectation", "", shows("You: Sorry, something went wrong.", answer)},
+		{"a failure in the app's own words", "expectation", "", shows("I could not process your request.", answer)},
+		{"an error in a field", "expectation", "", shows(map[string]any{"error": "boom"}, answer)},
+		{"an error before any answer", "expectation", "", shows("Agent: KeyError: 'seat'", nil)},
+		{"a missing value", "expectation", "", shows("Agent: None\nYou:", answer)},
+		{"nothing", "expectation", "", shows("", answer)},
+		{"a 4xx status", "expectation", "", refused},
+		{"an error that is expected", "", "output: {$contains: Internal}", shows("Internal error", answer)},
+	} {
+		rows = append(rows, row{
+			name: r.name, broken: r.broken, expect: r.expect, script: withOrder + cancel + done,
+			edit: func(t *trace.Trace, h *trace.Handoff) {
+				inApp(value.Text(r.turn.Reply))(t, h)
+				t.Output.Turns = []trace.TurnOutput{r.turn}
+			},
+		})
+	}
+	checkApp(t, rows...)
 }

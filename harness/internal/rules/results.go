@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -16,12 +17,22 @@ func codesIn(v any) (codes []naming.Code) {
 	value.Scalars(v, func(at value.Loc, text string) {
 		for _, code := range naming.Codes(text) {
 			if code.Text == text {
-				code.Noun = naming.Noun(at.Field())
+				code.Noun, code.Follows = naming.Noun(at.Field()), labelOf(at)
 			}
 			codes = append(codes, code)
 		}
 	})
 	return codes
+}
+
+// labelOf returns the last word of the fields that lead to a value. A field that is named just "id" says nothing.
+func labelOf(at value.Loc) string {
+	for _, step := range slices.Backward(at) {
+		if field, isField := step.(string); isField && !strings.EqualFold(field, "id") {
+			return naming.LastWord(field)
+		}
+	}
+	return ""
 }
 
 // A wantedRecord is the record that the receiver is to work on, with the ways to tell another of its kind.
@@ -94,9 +105,10 @@ func checkResultsNameRecord(h *handoff, f *findings) {
 	if len(writes) == 0 {
 		return
 	}
-	for _, record := range wantedRecords(h) {
+	records := wantedRecords(h)
+	for _, record := range records {
 		for _, c := range writes {
-			if other := otherRecordIn(h, c, record); other != "" {
+			if other := otherRecordIn(h, c, record, records); other != "" {
 				f.add(finding{
 					agent: c.Agent, events: []int{c.At}, value: other,
 					message: fmt.Sprintf("%s was to work on %s, but the result of %s names %s instead",
@@ -110,30 +122,96 @@ func checkResultsNameRecord(h *handoff, f *findings) {
 	}
 }
 
-// otherRecordIn returns the id that a write's result gives in place of the wanted one, or "".
-func otherRecordIn(h *handoff, c trace.CallAt, record wantedRecord) string {
-	holdsOwn := func(v any) bool {
-		return slices.ContainsFunc(record.ids, func(id string) bool { return value.Contains(v, id) })
-	}
+// standsIn reports whether a value holds one of the record's ids.
+func (r wantedRecord) standsIn(v any) bool {
+	return slices.ContainsFunc(r.ids, func(id string) bool { return value.Contains(v, id) })
+}
+
+// otherRecordIn returns the id that a write's result gives in place of the wanted one, or "". all lists every
+// record that the receiver is to work on.
+func otherRecordIn(h *handoff, c trace.CallAt, record wantedRecord, all []wantedRecord) string {
 	isWritten := slices.ContainsFunc(record.ids, func(id string) bool { return writesWith(h, idOfKind{id: id}) })
-	// A tool that was given the right id may return a new one, unless it only changes a record.
-	changesOwn := holdsOwn(c.Body) && naming.ActsInPlace(c.Op)
-	if holdsOwn(c.Response) || isWritten && !changesOwn {
+	// A tool that was given the right id may return a new one, unless it only changes a record. One that is given
+	// no id takes it from the program's state, and another write with the right id does not vouch for that.
+	changesOwn := naming.ActsInPlace(c.Op) && (record.standsIn(c.Body) || len(codesIn(c.Body)) == 0)
+	if record.standsIn(c.Response) || isWritten && !changesOwn {
 		return ""
 	}
-	codes := codesIn(c.Response)
+	codes := append(codesIn(c.Response), record.letterCodesIn(c.Response)...)
 	if len(codes) == 0 {
 		return ""
 	}
+	isInCall := func(r wantedRecord) bool { return r.standsIn([]any{c.Body, c.Response}) }
+	isOnlySign := !isWritten && !slices.ContainsFunc(all, isInCall)
 	// The result may give an id with no noun, which a prompt or an earlier result has given with one.
 	earlier := codesIn(h.whole.ids.Memories.Shown(h.To, c.At))
 	for _, code := range codes {
 		wasAnother := func(old naming.Code) bool { return old.Text == code.Text && record.isAnother(old) }
+		hadNoun := func(old naming.Code) bool { return old.Text == code.Text && hasNoun(old) }
 		isAlike := record.isAnother(code) || slices.ContainsFunc(earlier, wasAnother) ||
-			!isWritten && naming.IsSameLocator(code.Text, record.ids[0])
+			!isWritten && naming.IsSameLocator(code.Text, record.ids[0]) ||
+			record.isChangedInstead(code, c, isOnlySign) && !slices.ContainsFunc(earlier, hadNoun)
 		if isAlike && isOwnChoice(h, idOfKind{id: code.Text}) {
 			return code.Text
 		}
 	}
 	return ""
 }
+
+// letterCodesIn returns the words in capitals that may be ids of the record's kind, although they have no digit. One
+// random reference of six capitals and digits in seven has none.
+func (r wantedRecord) letterCodesIn(v any) (codes []naming.Code) {
+	own := r.ids[0]
+	if own != strings.ToUpper(own) || naming.Prefix(own) != "" || value.AllDigits(own) {
+		return nil
+	}
+	for _, text := range value.Texts(v) {
+		for _, match := range capitalsAfterWords().FindAllStringSubmatch(text, -1) {
+			before, token := match[1], match[2]
+			if len(token) == len(own) && reply.LooksLikeID(token) && !naming.ReportsChange(strings.ToLower(token)) {
+				code := naming.Code{Text: token, Noun: naming.Noun(before), Follows: naming.LastWord(before)}
+				codes = append(codes, code)
+			}
+		}
+	}
+	return codes
+}
+
+var capitalsAfterWords = value.Pattern(`((?:\w+ )?\w*[a-z]):? #?([A-Z]+)\b`)
+
+func hasNoun(code naming.Code) bool {
+	return naming.IsRecordNoun(code.Noun) && !naming.ReportsChange(code.Noun)
+}
+
+// isChangedInstead reports whether a result gives a code, with no noun of another kind, as the record that the call
+// changed: "Cancelled IR-D204". isOnlySign says that nothing else shows which record the call was about. The code
+// then counts in more places, as in "IR-D204 is cancelled" and "Moved to 14C for IR-D204".
+func (r wantedRecord) isChangedInstead(code naming.Code, c trace.CallAt, isOnlySign bool) bool {
+	own := r.ids[0]
+	mayBeAmount := value.AllDigits(code.Text) && (!value.AllDigits(own) || len(code.Text) != len(own))
+	if mayBeAmount || !reply.LooksLikeID(code.Text) || value.Contains(c.Body, code.Text) {
+		return false
+	}
+	isNamedForRecord := false
+	prefix := strings.ToLower(strings.Trim(naming.Prefix(code.Text), "_-"))
+	for _, word := range naming.Words(c.Op) {
+		if slices.Contains(r.nouns, naming.Singular(word)) {
+			isNamedForRecord = true
+		} else if len(prefix) > 1 && strings.HasPrefix(word, prefix) {
+			return false // The tool's name gives the code's kind, as cancel_subscription does for sub_88.
+		}
+	}
+	if naming.ReportsChange(code.Follows) {
+		return isOnlySign || isNamedForRecord
+	}
+	isBookings := looseBookingNouns[code.Noun] && slices.Contains(r.nouns, "booking")
+	hasNoLabel := code.Follows == "" || emptyLabels[code.Follows]
+	return isOnlySign && naming.ActsInPlace(c.Op) && (hasNoLabel || isBookings)
+}
+
+var (
+	// looseBookingNouns may stand for a booking, and also for a record of their own.
+	looseBookingNouns = naming.SetOf("confirmation trip itinerary")
+	// emptyLabels stand in front of an id without saying what kind it is.
+	emptyLabels = naming.SetOf("for of successfully successful success complete completed done ok")
+)

@@ -16,7 +16,8 @@ var expectation = Rule{
 	Doc: "Something under `expect` does not hold, or a stub was never used. The rule is also broken when the " +
 		"receiver gets the whole handoff and does not do the job, unless `expect` says that it should not. That " +
 		"is so if it asks, gives up, calls no API or tool, gets none of its writes through or gives an empty " +
-		"reply.",
+		"reply. An app breaks it if its user gets an error, a 4xx status or nothing in place of an answer, unless " +
+		"`expect.output` says so.",
 	Cure: "Correct the agent, or the scenario if it is wrong. Where the right reply is a question, write `asks`; " +
 		"where it is a refusal, expect its `status`; where it needs no call, write `calls: []`; where it is " +
 		"silence, write `reply: {\"$\": null}`.",
@@ -26,6 +27,7 @@ var expectation = Rule{
 		{needs: expectations, onHandoff: checkExpectedRoute},
 		{needs: expectations | finalReply, onHandoff: checkExpectedOutput},
 		{needs: expectations | finalReply, onHandoff: checkJobDone},
+		{needs: expectations | finalReply, onHandoff: checkUserIsAnswered},
 		{onTrace: checkFaultsMet},
 		{needs: task, when: ifSound, onTrace: checkExpectedTask},
 		{when: ifSound, onTrace: checkStagingUsed},
@@ -77,8 +79,9 @@ func checkJobDone(h *handoff, f *findings) {
 		fail(h.To+" asks, although it has the whole handoff; if it should, say so under expect.asks", "")
 	case failed:
 		fail(h.To+" gave up, although it has the whole handoff; if it should, expect that status", "")
-	// A golden holds the outcome and the writes for a reviewer. Without one, nothing else would show this.
-	case h.Supplied && h.terms.Golden == nil && h.expect.Calls == nil && h.expect.Reply == nil &&
+	// A golden holds the outcome and the writes for a reviewer. Without one, nothing else would show this. An agent
+	// that is expected to keep a request, and not to hand it off, may well turn it down.
+	case h.Supplied && !h.Kept && h.terms.Golden == nil && h.expect.Calls == nil && h.expect.Reply == nil &&
 		len(h.receiverWrites()) == 0 && h.lastReply().GivesUp():
 		fail(h.To+" gave up, although it has the whole handoff; if it should, say so under expect.reply", "")
 	case h.expect.Calls == nil && h.expect.Reply == nil && wroteInVain(h):

@@ -9,13 +9,15 @@ import (
 	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 var needlessQuestion = Rule{
 	Name: "needless-question",
 	Doc: "The receiver asks for a required id that the handoff holds. Or, in a conversation, any agent asks for an " +
 		"id that the user has already given. Baton checks every answer in a conversation, but excuses a question " +
-		"to which the user replies with another id that is then used. It checks removal cases too, so an agent " +
+		"to which the user replies with another id that is then used, unless the question simply ignores the id " +
+		"in the turn before it. It checks removal cases too, so an agent " +
 		"cannot pass them all with one fixed question that names every id.",
 	Cure: "Show the receiver where the handoff keeps each id, and tell it to ask only for what is absent, null or " +
 		"empty.",
@@ -119,7 +121,7 @@ func idsInCalls(e *evidence) map[string][]string {
 // then used. The question was then about a second record, or the first id was a wrong one.
 func isAnsweredAnew(e *evidence, question *trace.Delivery, field string, held []string) bool {
 	answerAt := e.nextTurn(question.RepliedAt)
-	if answerAt >= len(e.trace.Events) {
+	if answerAt >= len(e.trace.Events) || passesOver(e, question, held) {
 		return false
 	}
 	for name, ids := range idsInCalls(e) {
@@ -129,4 +131,16 @@ func isAnsweredAnew(e *evidence, question *trace.Delivery, field string, held []
 		}
 	}
 	return false
+}
+
+// passesOver reports whether a question answers the very turn that gave an id, although neither the question nor any
+// call takes that id up.
+func passesOver(e *evidence, question *trace.Delivery, held []string) bool {
+	turns := e.turnsBetween(0, question.RepliedAt)
+	wasJustSaid := func(id string) bool { return len(turns) > 0 && value.Contains(turns[len(turns)-1], id) }
+	isTakenUp := func(id string) bool {
+		holdsID := func(c trace.CallAt) bool { return value.Contains([]any{c.Request(), c.Response}, id) }
+		return value.Contains(question.Reply, id) || slices.ContainsFunc(e.trace.Calls, holdsID)
+	}
+	return slices.ContainsFunc(held, wasJustSaid) && !slices.ContainsFunc(held, isTakenUp)
 }

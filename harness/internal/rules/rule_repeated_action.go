@@ -64,7 +64,11 @@ func checkRepeats(e *evidence, f *findings) {
 		case wasUndone(e, earlier, c, writes):
 			same[action.Exact], reworded[action.Reworded] = c, c
 		case !wanted[c.At] && deliveries[c.At] != nil:
-			f.add(madeAgain(c, earlier))
+			found := madeAgain(c, earlier)
+			if e.turnsBetween(earlier.At, c.At) != nil {
+				found.wanted += fmt.Sprintf("; if the user asked for both, expect calls: [{op: %s, times: 2}]", c.Op)
+			}
+			f.add(found)
 		}
 	}
 }

@@ -18,8 +18,9 @@ var wrongRecord = Rule{
 	Name: "wrong-record",
 	Doc: "The receiver was handed an id, never writes with it, and writes with another id of the same kind, one " +
 		"that was not handed over. A write's result counts as well as its arguments. So it is also broken " +
-		"where a tool that cancels or updates is given the right id, and its result names only another. An id that " +
-		"a write creates, that `expect.calls` names or that the user gives later does not count.",
+		"where a tool that cancels or updates is given the right id, and its result names only another, with a " +
+		"noun or without. An id that a write creates, that `expect.calls` names or that the user gives later " +
+		"does not count.",
 	Cure: "Have the tool take the id from the handoff, and not from a search, a default or the program's state. " +
 		"If the other record is the right one, name it under `expect.calls`.",
 	checks: []check{

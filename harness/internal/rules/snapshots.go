@@ -2,14 +2,12 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/reply"
 	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
-	"example.com/baton/internal/value"
 )
 
 // goldenCalls returns the calls that the handoff's golden covers. Each hop of a task has a golden of its
@@ -78,10 +76,7 @@ func noteOutput(r *snapshot.Reply, output *trace.Output) {
 		if turn.ModelsAnswer == nil {
 			continue
 		}
-		// A program may hold its output back, so an answer may also stand in that of a later turn.
-		reached := slices.ContainsFunc(output.Turns[i:], func(t trace.TurnOutput) bool {
-			return showsAnswer(t.Shown, turn.ModelsAnswer)
-		})
+		reached := reachedUser(output, i)
 		r.ReachedOutput = &reached
 		if !reached {
 			r.UnshownTurns = append(r.UnshownTurns, i+1)
@@ -91,18 +86,3 @@ func noteOutput(r *snapshot.Reply, output *trace.Output) {
 		r.UnshownTurns = r.UnshownTurns[:len(r.UnshownTurns)-1]
 	}
 }
-
-// showsAnswer reports whether the words of an answer stand in the output, in their order.
-// Punctuation, colours and line breaks may differ, and anything may stand around them.
-func showsAnswer(output []any, answer any) bool {
-	words := func(v any) string {
-		text := colourCode().ReplaceAllString(strings.Join(value.Literals(v), " "), "")
-		return strings.Join(naming.Words(strings.ToLower(text)), "")
-	}
-	shown := words(output)
-	return !slices.ContainsFunc(value.Literals(answer), func(part string) bool {
-		return !strings.Contains(shown, words(part))
-	})
-}
-
-var colourCode = value.Pattern(`\x1b\[[0-9;]*m|\\n`)
