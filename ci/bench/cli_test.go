@@ -12,9 +12,12 @@ import (
 const handoff = `{"customer_id": "cus_#", "invoice_ids": ["inv_#"], "summary": "Paid twice in one cycle."}`
 
 func suiteOf(b *testing.B, n int, agent string) string {
-	files := map[string]string{"baton.yaml": "{version: 1, agents: {a: {}, b: " + agent + "}, contracts: {c: {from: a, to: b}}}"}
+	files := map[string]string{"baton.yaml": "{version: 1, agents: {a: {}, b: " + agent +
+		"}, contracts: {c: {from: a, to: b}}}"}
 	for i := range n {
-		files[fmt.Sprintf("scenarios/%d/%d.yaml", i/1000, i)] = "contract: c\nexpect: {reply: {status: ok}}\nhandoff: " + strings.ReplaceAll(handoff, "#", fmt.Sprint(i))
+		files[fmt.Sprintf("scenarios/%d/%d.yaml", i/1000,
+			i)] = "contract: c\nexpect: {reply: {status: ok}}\nhandoff: " +
+			strings.ReplaceAll(handoff, "#", fmt.Sprint(i))
 	}
 	return project(b, files)
 }
@@ -62,7 +65,8 @@ func BenchmarkSuite(b *testing.B) {
 // BenchmarkReport reads a run of 10,000 cases, and writes it in one format.
 func BenchmarkReport(b *testing.B) {
 	dir := suiteOf(b, 10_000, fmt.Sprintf("{serve: [%q], http: /}", bare))
-	must(exec.Command(baton, "test", "--config", dir+"/baton.yaml", "--shard", "1/1", "--json-report", dir+"/all.json").Output())
+	must(exec.Command(baton, "test", "--config", dir+"/baton.yaml", "--shard", "1/1", "--json-report",
+		dir+"/all.json").Output())
 	for _, format := range []string{"json", "junit", "markdown", "html"} {
 		b.Run(format, func(b *testing.B) { run(b, dir, baton, "merge", "all.json", "--"+format+"-report", "out") })
 	}
@@ -77,13 +81,15 @@ func BenchmarkReference(b *testing.B) {
 	must(exec.Command("go", "test", "-c", "-o", suite, root+"/scenarios").Output())
 	b.Run("go test", func(b *testing.B) { run(b, root, suite, "-test.run=^TestScenarios$") })
 	b.Run("ginkgo -p", func(b *testing.B) {
-		run(b, root, "go", "tool", "ginkgo", "--procs=2", suite, "--", "-test.run=^TestScenarios$", "-baton.config="+root+"/baton.yaml")
+		run(b, root, "go", "tool", "ginkgo", "--procs=2", suite, "--", "-test.run=^TestScenarios$",
+			"-baton.config="+root+"/baton.yaml")
 	})
 }
 
 func BenchmarkMock(b *testing.B) {
 	const refund = `{"customer_id": "cus_1", "invoice_id": "inv_1000", "amount_cents": 4900}`
-	data := project(b, map[string]string{"data.yaml": "/invoices:\n" + lines(10_000, "- {id: inv_#, customer_id: cus_#}\n")}) + "/data.yaml"
+	data := project(b, map[string]string{"data.yaml": "/invoices:\n" +
+		lines(10_000, "- {id: inv_#, customer_id: cus_#}\n")}) + "/data.yaml"
 	mock := []string{baton, "mock", billing, "--port", "$PORT", "--data", data}
 	for _, row := range []struct {
 		name, path, body string
@@ -94,7 +100,8 @@ func BenchmarkMock(b *testing.B) {
 		{"post/bare", "/", refund, []string{bare}},
 		{"post/baton", "/v1/refunds", refund, mock},
 		{"filter-10000/baton", "/v1/invoices?customer_id=cus_5000", "", mock},
-		{"mcp/baton", "/_baton/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "createRefund", "arguments": ` + refund + `}}`, mock},
+		{"mcp/baton", "/_baton/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": ` +
+			`"createRefund", "arguments": ` + refund + `}}`, mock},
 	} {
 		b.Run(row.name, func(b *testing.B) {
 			url, _ := serve(b, row.server...)
@@ -118,13 +125,18 @@ func BenchmarkMock(b *testing.B) {
 }
 
 func BenchmarkAudit(b *testing.B) {
-	const turn = `{"role": "assistant", "tool_calls": [{"id": "c#", "function": {"name": "get", "arguments": "{\"order_id\": \"ord_#\"}"}}]},
-		{"role": "tool", "tool_call_id": "c#", "content": "{\"id\": \"ord_#\", \"total\": 4900, \"lines\": [{\"sku\": \"lamp-#\", \"price\": 4900}], \"state\": \"shipped\"}"},
-		{"role": "assistant", "content": "Order ord_# has been shipped, and should be with you within three working days."},`
+	const turn = `{"role": "assistant", "tool_calls": [{"id": "c#",
+		"function": {"name": "get", "arguments": "{\"order_id\": \"ord_#\"}"}}]},
+		{"role": "tool", "tool_call_id": "c#", "content": "{\"id\": \"ord_#\", \"total\": 4900,
+		\"lines\": [{\"sku\": \"lamp-#\", \"price\": 4900}], \"state\": \"shipped\"}"},
+		{"role": "assistant",
+		"content": "Order ord_# has been shipped, and should be with you within three working days."},`
 	for _, row := range []struct{ conversations, turns int }{{20_000, 8}, {1, 2000}, {1, 20_000}} {
 		b.Run(fmt.Sprintf("%d-of-%d-turns", row.conversations, row.turns), func(b *testing.B) {
-			line := `{"id": "#", "messages": [{"role": "user", "content": "Where are ` + lines(row.turns, "ord_# ") + `?"},` +
-				strings.TrimSuffix(strings.NewReplacer("\n", "", "\t", "").Replace(lines(row.turns, turn)), ",") + "]}\n"
+			line := `{"id": "#", "messages": [{"role": "user", "content": "Where are ` + lines(row.turns, "ord_# ") +
+				`?"},` +
+				strings.TrimSuffix(strings.NewReplacer("\n", "", "\t", "").Replace(lines(row.turns, turn)), ",") +
+				"]}\n"
 			dir := project(b, map[string]string{"log.jsonl": lines(row.conversations, line)})
 			b.SetBytes(must(os.Stat(dir + "/log.jsonl")).Size())
 			run(b, dir, baton, "audit", "log.jsonl", "--json-report", "report.json")

@@ -31,7 +31,9 @@ func timeCases(b *testing.B, options ...harness.Option) {
 func BenchmarkEngine(b *testing.B) {
 	options := []harness.Option{harness.Flags("--jobs", "1", "--label-filter", "!support && !letter")}
 	for name, f := range specialists.Agents() {
-		options = append(options, harness.Agent(name, func(ctx context.Context, in harness.Input) (any, error) { return f(ctx, specialists.Input(in)) }))
+		options = append(options, harness.Agent(name, func(ctx context.Context, in harness.Input) (any, error) {
+			return f(ctx, specialists.Input(in))
+		}))
 	}
 	timeCases(b, options...)
 }
@@ -50,12 +52,16 @@ func BenchmarkSize(b *testing.B) {
 		} {
 			b.Run(fmt.Sprintf("%s/%d", row.name, max(row.records, row.words)), func(b *testing.B) {
 				dir := project(b, map[string]string{
-					"baton.yaml": fmt.Sprintf("{version: 1, apis: {billing: %q}, agents: {a: {}, b: {}}, contracts: {c: {from: a, to: b, prose: [summary], ids: [%s]}}}",
+					"baton.yaml": fmt.Sprintf("{version: 1, apis: {billing: %q}, agents: {a: {}, b: {}}, contracts: "+
+						"{c: {from: a, to: b, prose: [summary], ids: [%s]}}}",
 						billing, lines(row.ids, "invoice#_id, ")),
-					"scenarios/s.yaml": "contract: c\ninput: go\ndata:\n billing:\n  /invoices:\n" + lines(row.records, "  - {id: inv_#, customer_id: cus_#}\n"),
+					"scenarios/s.yaml": "contract: c\ninput: go\ndata:\n billing:\n  /invoices:\n" +
+						lines(row.records, "  - {id: inv_#, customer_id: cus_#}\n"),
 				})
-				sent := "{" + lines(row.ids, `"invoice#_id": "inv_#", `) + `"summary": "` + lines(row.words, "item # ") + `"}`
-				options := []harness.Option{harness.Config(dir + "/baton.yaml"), harness.Agent("b", refunding(row.ids, row.calls)),
+				sent := "{" + lines(row.ids, `"invoice#_id": "inv_#", `) + `"summary": "` +
+					lines(row.words, "item # ") + `"}`
+				options := []harness.Option{harness.Config(dir + "/baton.yaml"),
+					harness.Agent("b", refunding(row.ids, row.calls)),
 					harness.Agent("a", func(_ context.Context, in harness.Input) (any, error) {
 						send(in.Client, in.Getenv("BILLING_URL")+"/invoices", in.Getenv("BILLING_TOKEN"), "")
 						return sent, nil
@@ -96,12 +102,15 @@ func BenchmarkGateway(b *testing.B) {
 	converse := func(url string) {
 		began := time.Now()
 		for i := range calls {
-			send(client, url+"/chat/completions", "key", fmt.Sprintf(`{"model": "m", "messages": [{"role": "user", "content": "%s %d"}]}`, strings.Repeat("word ", 800), i))
+			send(client, url+"/chat/completions", "key",
+				fmt.Sprintf(`{"model": "m", "messages": [{"role": "user", "content": "%s %d"}]}`,
+					strings.Repeat("word ", 800), i))
 		}
 		spent += time.Since(began)
 	}
 	config := harness.Config(project(b, map[string]string{
-		"baton.yaml": "{version: 1, agents: {a: {}, b: {}}, contracts: {c: {from: a, to: b}}}", "scenarios/s.yaml": "{contract: c, handoff: go}",
+		"baton.yaml": "{version: 1, agents: {a: {}, b: {}}, contracts: {c: {from: a, to: " +
+			"b}}}", "scenarios/s.yaml": "{contract: c, handoff: go}",
 	}) + "/baton.yaml")
 	agent := harness.Agent("b", func(_ context.Context, in harness.Input) (any, error) {
 		converse(in.Getenv("OPENAI_BASE_URL"))

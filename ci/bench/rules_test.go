@@ -24,7 +24,7 @@ const refundCall = `{"customer_id": "cus_#", "invoice_id": "inv_#", "amount_cent
 
 var workloads = []workload{
 	{name: "golden", usual: 1000, item: `{"invoice_id": "inv_#", "note": "Line # of the order", "count": #}`},
-	{name: "timestamps", usual: 1000, item: `{"at": "2019-01-02T10:00:00.#Z", "due": "2019-03-04"}`},
+	{name: "timestamps", usual: 100, item: `{"at": "2019-01-02T10:00:00.#Z", "due": "2019-03-04"}`},
 	{name: "prose-ids", usual: 100, sentence: "The invoice id is inv_#. ", reply: "I looked at invoice inv_#. "},
 	{name: "amounts", usual: 100, sentence: "Invoice inv_# is for $#.00. ", reply: "It comes to $#.00. "},
 	{name: "reply", usual: 100, reply: "Thank you for your patience, and do tell us how step # went for you. "},
@@ -49,7 +49,8 @@ func BenchmarkRules(b *testing.B) {
 						lines(n, "  - {id: inv_#, customer_id: cus_#, amount_cents: #00}\n"),
 				})
 				options := []harness.Option{
-					harness.Config(dir + "/baton.yaml"), harness.Agent("a", w.sender(n)), harness.Agent("b", w.receiver(n)),
+					harness.Config(dir + "/baton.yaml"), harness.Agent("a", w.sender(n)), harness.Agent("b",
+						w.receiver(n)),
 				}
 				must(harness.Run(b.Context(), append(options, harness.Flags("--update"))...))
 				timeCases(b, options...)

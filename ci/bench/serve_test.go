@@ -20,7 +20,8 @@ func BenchmarkServe(b *testing.B) {
 			config := project(b, map[string]string{"baton.yaml": fmt.Sprintf(
 				"{version: 1, agents: {%s}, workflows: {w: {start: s1000, max_hops: %d, roles: {%ss%d: {next: end}}}}}",
 				lines(row.hops, `s#: {http: "`+agent+`"}, `), row.hops, &roles, 999+row.hops)}) + "/baton.yaml"
-			token := strings.TrimSpace(string(must(exec.Command(baton, "token", "operator", "--config", config).Output())))
+			token := strings.TrimSpace(string(must(exec.Command(baton, "token", "operator", "--config",
+				config).Output())))
 			url, log := serveTasks(b, config)
 			for b.Loop() {
 				go func() {

@@ -61,7 +61,8 @@ func serve(b *testing.B, args ...string) (url string, stop func()) {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	address := listener.Addr().(*net.TCPAddr)
 	listener.Close()
-	cmd := exec.Command(args[0], strings.Fields(strings.ReplaceAll(strings.Join(args[1:], " "), "$PORT", fmt.Sprint(address.Port)))...)
+	cmd := exec.Command(args[0], strings.Fields(strings.ReplaceAll(strings.Join(args[1:], " "), "$PORT",
+		fmt.Sprint(address.Port)))...)
 	cmd.Env = append(os.Environ(), fmt.Sprint("PORT=", address.Port))
 	if err := cmd.Start(); err != nil {
 		b.Fatal(err)
@@ -85,7 +86,8 @@ func send(client *http.Client, url, token, body string) {
 		method = http.MethodPost
 	}
 	r := must(http.NewRequest(method, url, strings.NewReader(body)))
-	r.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+	r.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"},
+		"Accept": {"application/json, text/event-stream"}}
 	response, err := client.Do(r)
 	if err != nil {
 		panic(err)

@@ -158,7 +158,8 @@ func TestNoCaseRemembersAnother(t *testing.T) {
 func TestOnlyLibrariesAreImportedOnce(t *testing.T) {
 	const own = "import lib, os\nPID = os.getpid()"
 	app := newPythonApp(t, project.Agent{}, map[string]string{
-		"app.py":               "import own, linked, lib, os\nprint([m.PID == os.getpid() for m in (own, linked, lib)])",
+		"app.py": "import own, linked, lib, os\n" +
+			"print([m.PID == os.getpid() for m in (own, linked, lib)])",
 		"own.py":               own,
 		"editable/linked.py":   own,
 		"site-packages/lib.py": "import os\nPID = os.getpid()",
@@ -168,7 +169,8 @@ func TestOnlyLibrariesAreImportedOnce(t *testing.T) {
 
 func TestEachRunOfACaseHasItsOwnHashSeedAndEachCaseItsOwnRandomNumbers(t *testing.T) {
 	app := newPythonApp(t, project.Agent{}, map[string]string{
-		"app.py":               "import lib, random\nprint(hash('a'), random.random(), lib.own.random(), lib.fixed.random())",
+		"app.py": "import lib, random\n" +
+			"print(hash('a'), random.random(), lib.own.random(), lib.fixed.random())",
 		"site-packages/lib.py": "import random\nown = random.Random()\nfixed = random.Random(1)",
 	})
 	distinct := [4]map[string]bool{{}, {}, {}, {}}
@@ -182,7 +184,7 @@ func TestEachRunOfACaseHasItsOwnHashSeedAndEachCaseItsOwnRandomNumbers(t *testin
 
 func TestADoubtMakesTheStartCold(t *testing.T) {
 	for reason, library := range map[string]string{
-		"started a thread":       "import threading, time\nthreading.Thread(target=time.sleep, args=[9], daemon=True).start()",
+		"started a thread":       "import threading as t\nt.Thread(target=t.Event().wait, daemon=True).start()",
 		"a file or a socket":     "import socket\npair = socket.socketpair()",
 		"uses the network":       "import socket\nsocket.socket(socket.AF_UNIX).connect_ex('none')",
 		"shared memory":          "import mmap\nshared = mmap.mmap(-1, 8)",

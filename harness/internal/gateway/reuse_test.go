@@ -44,7 +44,9 @@ func TestTheCasesOfAScenarioShareTheirLiveCalls(t *testing.T) {
 		"another scenario":    {first, call{"t/chain", 0, chatPath, hello}, 2},
 		"another repeat":      {first, call{"s/without", 1, chatPath, hello}, 2},
 		"the same case again": {first, first, 2},
-		"embeddings":          {call{"s/a", 0, "/v1/embeddings", embedding}, call{"s/b", 0, "/v1/embeddings", embedding}, 1},
+		"embeddings": {
+			call{"s/a", 0, "/v1/embeddings", embedding}, call{"s/b", 0, "/v1/embeddings", embedding}, 1,
+		},
 		"a stored conversation": {
 			call{"s/a", 0, "/v1/conversations", conversation}, call{"s/b", 0, "/v1/conversations", conversation}, 2,
 		},
