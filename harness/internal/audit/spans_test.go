@@ -193,7 +193,9 @@ func TestOrderBatchesAndCopiesChangeNothing(t *testing.T) {
 		}
 		all = rapid.Permutation(append(all, all[:4]...)).Draw(r, "order")
 		whole, _ := value.ParseJSON([]byte(document(all...)))
-		forms := []string{lines(all), zipped(lines(all)), "\uFEFF" + string(value.Pretty(whole)), "[" + document(all...) + "]"}
+		forms := []string{
+			lines(all), zipped(lines(all)), "\uFEFF" + string(value.Pretty(whole)), "[" + document(all...) + "]",
+		}
 		got := map[string]string{}
 		for _, c := range judge(t, forms[rapid.IntRange(0, len(forms)-1).Draw(r, "form")]) {
 			got[c.ID] = rulesOf(c) + c.Error
@@ -330,7 +332,8 @@ contracts: {cancel: {from: post.first, to: post.depot, `
 			files := []audit.File{{Name: "spans", Reader: strings.NewReader(export)}}
 			cases := slices.Collect(audit.Run(t.Context(), files, audit.Options{Project: p}))
 			g.Expect(cases).To(HaveExactElements(HaveField("Contracts", HaveExactElements("cancel"))))
-			cases[0].Findings = slices.DeleteFunc(cases[0].Findings, func(f result.Finding) bool { return f.Waived != "" })
+			isWaived := func(f result.Finding) bool { return f.Waived != "" }
+			cases[0].Findings = slices.DeleteFunc(cases[0].Findings, isWaived)
 			g.Expect(rulesOf(cases[0].Result)).To(Equal(row.want))
 		})
 	}

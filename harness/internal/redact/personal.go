@@ -21,7 +21,9 @@ type Replacer struct {
 
 // NewReplacer returns a replacer for the texts of these values. It spares a number for which isID is true.
 func NewReplacer(hide *value.Redactor, isID func(string) bool, values ...any) *Replacer {
-	r := &Replacer{hide: hide, isID: isID, emails: map[string]int{}, phones: map[string]int{}, secrets: map[string]int{}}
+	r := &Replacer{
+		hide: hide, isID: isID, emails: map[string]int{}, phones: map[string]int{}, secrets: map[string]int{},
+	}
 	// A run of digits may be anything, so it is a phone number only where it is called one, or is spelled as one.
 	value.Scalars(values, func(at value.Loc, text string) {
 		if naming.IsPhoneField(at.Field()) {

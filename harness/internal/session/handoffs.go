@@ -38,7 +38,8 @@ func handoffOf(pass *Pass, sender *trace.Delivery) *trace.Handoff {
 		return h
 	}
 	// An example in the receiver's own prompt is nothing that it was handed.
-	said := slices.DeleteFunc(slices.Clone(pass.first.Input), func(m chat.Message) bool { return m.Role == chat.System })
+	isPrompt := func(m chat.Message) bool { return m.Role == chat.System }
+	said := slices.DeleteFunc(slices.Clone(pass.first.Input), isPrompt)
 	h.Content = map[string]any{project.Transcript: chat.Transcript(said)}
 	switch from := pass.first.sender; {
 	case from == nil:

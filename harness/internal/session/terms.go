@@ -79,7 +79,9 @@ func (d *deriver) applies(rule string, c *project.Contract) bool {
 func (d *deriver) deriveForPass(pass *Pass) {
 	contract := &project.Contract{}
 	d.derived[contract] = false
-	d.Contracts.Handoffs[pass.handoff] = rules.Terms{Contracts: []*project.Contract{contract}, Expect: &project.Expect{}}
+	d.Contracts.Handoffs[pass.handoff] = rules.Terms{
+		Contracts: []*project.Contract{contract}, Expect: &project.Expect{},
+	}
 	pass.IDs = map[string][]string{}
 	for _, field := range d.table.fields {
 		crossed, lost := d.crossed(pass, field), []string(nil)
