@@ -190,6 +190,7 @@ linters:
             - example.com/baton/harness/internal/redact
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/rules
+            - example.com/baton/harness/internal/watch
             - example.com/baton/harness/internal/snapshot
             - example.com/baton/harness/internal/toolresult
             - example.com/baton/harness/relay/task

@@ -15,7 +15,8 @@ import (
 )
 
 func judge(t testing.TB, log string) (cases []*result.Result) {
-	for c := range audit.Run(t.Context(), []audit.File{{Name: "log", Reader: strings.NewReader(log)}}, audit.Options{}) {
+	files := []audit.File{{Name: "log", Reader: strings.NewReader(log)}}
+	for c := range audit.Run(t.Context(), files, audit.Options{}) {
 		cases = append(cases, c.Result)
 	}
 	return cases

@@ -33,11 +33,11 @@ func readLangGraph(raw ptrace.Span, s *Span) {
 
 // failureOf returns the texts that may name the type of a span's exception.
 func failureOf(raw ptrace.Span) string {
-	texts := textOf(raw.Attributes(), "error.type") + " " + raw.Status().Message()
+	texts := []string{textOf(raw.Attributes(), "error.type"), raw.Status().Message()}
 	for _, event := range raw.Events().All() {
-		texts += " " + textOf(event.Attributes(), "exception.type")
+		texts = append(texts, textOf(event.Attributes(), "exception.type"))
 	}
-	return texts
+	return strings.Join(texts, " ")
 }
 
 func unwrapToolMessage(s *Span) {

@@ -2,6 +2,7 @@ package spans
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/baton/internal/naming"
@@ -44,8 +45,8 @@ func (p *places) of(s *Span) place {
 		p.known[next] = place{}
 		chain = append(chain, next)
 	}
-	for i := len(chain) - 1; i >= 0; i-- {
-		p.known[chain[i]] = p.below(p.trace.spans[chain[i].parent], chain[i])
+	for _, next := range slices.Backward(chain) {
+		p.known[next] = p.below(p.trace.spans[next.parent], next)
 	}
 	return p.known[s]
 }
