@@ -28,6 +28,7 @@ var expectation = Rule{
 		{needs: expectations | finalReply, onHandoff: checkExpectedOutput},
 		{needs: expectations | finalReply, onHandoff: checkJobDone},
 		{needs: expectations | finalReply, onHandoff: checkUserIsAnswered},
+		{needs: expectations | finalReply | goldenFiles, onHandoff: checkUnrecordedReceiver},
 		{onTrace: checkFaultsMet},
 		{needs: task, when: ifSound, onTrace: checkExpectedTask},
 		{when: ifSound, onTrace: checkStagingUsed},
