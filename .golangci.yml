@@ -190,9 +190,9 @@ linters:
             - example.com/baton/harness/internal/redact
             - example.com/baton/harness/internal/reply
             - example.com/baton/harness/internal/rules
-            - example.com/baton/harness/internal/watch
             - example.com/baton/harness/internal/snapshot
             - example.com/baton/harness/internal/toolresult
+            - example.com/baton/harness/internal/watch
             - example.com/baton/harness/relay/task
             - example.com/baton/harness/result
             - example.com/baton/harness/trace
@@ -249,12 +249,14 @@ linters:
             - example.com/baton/harness/internal/golden
             - example.com/baton/harness/internal/hop
             - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/provenance
             - example.com/baton/harness/internal/redact
             - example.com/baton/harness/internal/rules
             - example.com/baton/harness/internal/scenario
             - example.com/baton/harness/internal/session
             - example.com/baton/harness/internal/snapshot
             - example.com/baton/harness/internal/spans
+            - example.com/baton/harness/internal/watch
             - example.com/baton/harness/internal/workflow
             - example.com/baton/harness/relay/internal/store
             - example.com/baton/harness/relay/task

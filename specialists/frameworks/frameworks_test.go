@@ -28,7 +28,8 @@ func TestFlawedApps(t *testing.T) {
 			report, err := harness.Run(t.Context(), harness.Focus("^"+flawed.inCase+"$"))
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(report.Cases[0]).NotTo(harness.Pass())
-			g.Expect(report.Cases[0].Findings).To(ContainElement(And(HaveField("Rule", flawed.rule), HaveField("Agent", flawed.blamed))), flawed.why)
+			finding := And(HaveField("Rule", flawed.rule), HaveField("Agent", flawed.blamed))
+			g.Expect(report.Cases[0].Findings).To(ContainElement(finding), flawed.why)
 		})
 	}
 }

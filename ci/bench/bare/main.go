@@ -20,5 +20,6 @@ func main() {
 		answer(os.Stdin, os.Stdout)
 		return
 	}
-	log.Fatal(http.ListenAndServe("127.0.0.1:"+port, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { answer(r.Body, w) })))
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { answer(r.Body, w) })
+	log.Fatal(http.ListenAndServe("127.0.0.1:"+port, handler))
 }

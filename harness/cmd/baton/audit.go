@@ -28,7 +28,8 @@ func auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit FILE...",
 		Short: "Find and judge the handoffs in traces and logs from production",
-		Long: "Reads OpenTelemetry spans in OTLP JSON, or logged conversations, plain or gzipped; - is standard input.\n" +
+		Long: "Reads OpenTelemetry spans in OTLP JSON, or logged conversations, plain or gzipped; " +
+			"- is standard input.\n" +
 			"Each trace or conversation is one case. It needs no project; inside one, its contracts apply too.",
 		Example: `  baton audit spans.json --html-report audit.html
   baton audit monday.jsonl tuesday.jsonl.gz --json-report audit.json`,

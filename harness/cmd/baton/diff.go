@@ -25,7 +25,8 @@ In an app, it exits 1 if an id no longer reaches a receiver whose tools still ta
 		RunE: func(cmd *cobra.Command, args []string) error {
 			notes, holds, err := author.Diff(cmd.Context(), options, args[0])
 			if markdown && err == nil {
-				fmt.Fprint(cmd.OutOrStdout(), report.LabelledMarkdown("Baton: what changed in the handoffs", holds, notes))
+				const title = "Baton: what changed in the handoffs"
+				fmt.Fprint(cmd.OutOrStdout(), report.LabelledMarkdown(title, holds, notes))
 				notes = nil
 			}
 			return showVerdict(cmd)(notes, holds, err)

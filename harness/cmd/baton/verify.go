@@ -20,8 +20,8 @@ func verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify FOLDER|URL[#REF]",
 		Short: "Test this project's agents as the receivers of another project's contracts",
-		Long: `Runs all the receiver's cases on the other project's scenarios, records and goldens. Agents are matched by
-name. The other project is only read: none of its commands is run, and none of its files is changed.`,
+		Long: `Runs all the receiver's cases on the other project's scenarios, records and goldens.
+Agents are matched by name. None of the other project's commands is run, and none of its files is changed.`,
 		Example: "  baton verify ../triage\n  baton verify https://git.example.com/support/triage.git#main",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -2,6 +2,7 @@ package author
 
 import (
 	"cmp"
+	"strings"
 
 	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
@@ -42,9 +43,9 @@ func whyFailed(outcome *result.Result) string {
 	if broken == nil {
 		return cmp.Or(outcome.Error, string(outcome.Status))
 	}
-	text := findingText(*broken)
+	lines := []string{findingText(*broken)}
 	for _, d := range broken.Diff {
-		text += "\n  " + value.Describe(d)
+		lines = append(lines, value.Describe(d))
 	}
-	return text
+	return strings.Join(lines, "\n  ")
 }

@@ -66,13 +66,14 @@ func (d *scenarioDraft) text(hide *value.Redactor) string {
 	if len(d.expect) > 0 {
 		text += blockEntry("expect", hide.Value(d.expect))
 	}
-	if d.model != nil {
-		text += "model:\n"
+	if d.model == nil {
+		return text
 	}
+	var scripts strings.Builder
 	for _, script := range d.model {
-		text += indented(script.text(), indentStep)
+		scripts.WriteString(indented(script.text(), indentStep))
 	}
-	return text
+	return text + "model:\n" + scripts.String()
 }
 
 // plan loads the draft through the same reader as a file, and plans its cases.

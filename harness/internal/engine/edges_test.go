@@ -28,7 +28,7 @@ func TestTheReceiversRules(t *testing.T) {
 		{"advice", "", trial{receiver: steps(refund, "Refunded. The bank requires the customer to wait.")}},
 		{"an error", "expectation", trial{receiver: steps(refund, `{"status": "error"}`)}},
 		{"no write goes through", "expectation", trial{handoff: "{customer_id: cus_8812, invoice_id: inv_49}",
-			receiver: steps(absent, `{"status": "paid"}`)}},
+			receiver: steps(absent, `{"status": "seen"}`)}},
 		{"one of a batch is not found", "false-claim",
 			trial{handoff: ids + "also: inv_49}", receiver: steps(absent, refund, `{"success": true}`)}},
 		{"a mistake of its own, put right", "invented-id", trial{receiver: steps(absent, refund, ok)}},

@@ -51,8 +51,9 @@ func (p *Project) Verifying(other *Other) (*Project, error) {
 	}
 	if len(joined.Contracts) == 0 {
 		slices.Sort(receivers)
+		wanted := strings.Join(slices.Compact(receivers), ", ")
 		return nil, p.Pos.Errorf("no agent that this project can run is a receiver in %s", other.Name).
-			WithFix("agents are matched by name, and its receivers are: %s", strings.Join(slices.Compact(receivers), ", "))
+			WithFix("agents are matched by name, and its receivers are: %s", wanted)
 	}
 	if joined.APIs, err = p.joinAPIs(theirs.APIs); err != nil {
 		return nil, err

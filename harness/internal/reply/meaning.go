@@ -67,8 +67,16 @@ func (r *Reply) AsksFor(t Topic) bool {
 	// A declared question may be no more than a name. Beside a request, such a name is only its context.
 	bareName := declared && !slices.ContainsFunc(passages, func(p passage) bool { return len(p.read.Questions()) > 0 })
 	return slices.ContainsFunc(passages, func(p passage) bool {
+		if r.isQuestionField(p.field) {
+			p.field = "question"
+		}
 		return p.requests(t, bareName) || declared && r.describedAsAsking(p, t)
 	})
+}
+
+// isQuestionField reports whether the contract names a field as the one that holds the agent's questions.
+func (r *Reply) isQuestionField(field string) bool {
+	return r.asks != nil && r.asks.Equals == nil && !r.asks.Path.IsZero() && field == r.asks.Path.Last()
 }
 
 // AsksAbout is looser than [Reply.AsksFor], for a question that a scenario expects: the question need

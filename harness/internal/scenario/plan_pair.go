@@ -55,14 +55,6 @@ func planBothSides(l *Loader, sc *Scenario) ([]*Case, error) {
 	return append(cases, probeCases(l, sc)...), nil
 }
 
-// PairOf returns a planned scenario's contract if its sender and its receiver can each run alone, or else nil.
-func (l *Loader) PairOf(sc *Scenario) *project.Contract {
-	if l.Project.Watched(sc.Under) != nil || sc.ExpectsNoHandoff() || sc.Under != nil && l.ReceiverIsElsewhere(sc.Under) {
-		return nil
-	}
-	return sc.Under
-}
-
 // SenderTrial returns a case that runs a planned scenario's sender, with no golden.
 func (l *Loader) SenderTrial(sc *Scenario) *Case {
 	c := sc.newCase(Sender, "", RunsSender, l.Project.Agents[sc.Under.From.Text])

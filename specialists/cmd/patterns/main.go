@@ -56,9 +56,11 @@ func serve(name string, agent specialists.Func, address string) error {
 	mux := http.NewServeMux()
 	mux.Handle("/", a2asrv.NewJSONRPCHandler(a2asrv.NewHandler(a2asrv.AgentExecutorFunc(execute))))
 	mux.Handle(a2asrv.WellKnownAgentCardPath, a2asrv.NewStaticAgentCardHandler(&a2a.AgentCard{
-		Name:                name,
-		SupportedInterfaces: []*a2a.AgentInterface{a2a.NewAgentInterface("http://"+address+"/", a2a.TransportProtocolJSONRPC)},
-		DefaultInputModes:   []string{"text/plain"},
+		Name: name,
+		SupportedInterfaces: []*a2a.AgentInterface{
+			a2a.NewAgentInterface("http://"+address+"/", a2a.TransportProtocolJSONRPC),
+		},
+		DefaultInputModes: []string{"text/plain"},
 	}))
 	return http.ListenAndServe(address, mux)
 }
