@@ -66,7 +66,8 @@ func Open(ctx context.Context, address string) (*Store, error) {
 		return nil, fmt.Errorf("open the task store: %w", err)
 	}
 	s := &Store{dialect: dialect, db: db}
-	s.queue, err = river.NewClient(s.riverDriver(db), &river.Config{})
+	// River announces at most one new job in each cooldown. A job that it does not announce waits for the next poll.
+	s.queue, err = river.NewClient(s.riverDriver(db), &river.Config{FetchCooldown: river.FetchCooldownMin})
 	if err == nil {
 		err = s.migrate(ctx)
 	}
