@@ -83,11 +83,11 @@ func newClaimReader(sentence string) *claimReader {
 	}
 }
 
-// pastMarkers put the plain verb behind them in the past.
-var pastMarkers = naming.SetOf("did able let")
+// pastMarkers open the phrases that simplifyPast turns into a past form.
+var pastMarkers = naming.SetOf("did able let wrote written")
 
-// simplifyPast rewrites "did cancel", "was able to cancel" and "managed to cancel" as "canceled", and "have let
-// them know" as "have notified them". It drops the dots of abbreviations.
+// simplifyPast rewrites "did cancel", "was able to cancel" and "managed to cancel" as "canceled", "have let
+// them know" as "have notified them", and "got it canceled" as "canceled it". It drops the dots of abbreviations.
 func simplifyPast(tokens tokenList) tokenList {
 	simple := make(tokenList, 0, len(tokens))
 	for i := 0; i < len(tokens); i++ {
@@ -102,8 +102,17 @@ func simplifyPast(tokens tokenList) tokenList {
 			}
 		case (word == "was" || word == "were" || word == "been") && tokens.at(i+1) == "able" && tokens.at(i+2) == "to":
 			skip = 3
+		case (word == "wrote" || word == "written") && tokens.at(i+1) == "off": // To write alone is no action.
+			simple = append(simple, proseToken{"waived", "waived"})
+			i++
+			continue
 		case word == "let" && tokens.at(i-1) == "have" && (tokens.at(i+2) == "know" || tokens.at(i+3) == "know"):
 			simple = append(simple, proseToken{"notified", "notified"})
+			continue
+		}
+		if verb := causedVerb(tokens, i); verb > 0 {
+			simple = append(append(simple, tokens[verb]), tokens[i+1:verb]...)
+			i = verb
 			continue
 		}
 		if skip > 0 && tokens.at(i+skip) == "successfully" {
@@ -118,6 +127,30 @@ func simplifyPast(tokens tokenList) tokenList {
 		simple = append(simple, tokens[i])
 	}
 	return simple
+}
+
+// causedVerb returns where the past form stands in "I got your order cancelled", if "got" stands at i. Else it
+// returns 0.
+func causedVerb(tokens tokenList, i int) int {
+	const longestObject = 3 // words, as in "your last order"
+	if word := tokens.at(i); word != "got" && word != "gotten" {
+		return 0
+	}
+	subject := tokens.at(i - 1)
+	if subject == "have" {
+		subject = tokens.at(i - 2)
+	}
+	if subject != "i" && subject != "we" {
+		return 0
+	}
+	for at := i + 2; at <= i+1+longestObject; at++ {
+		word, next := tokens.at(at), tokens.at(at+1)
+		endsClause := !isProseWord(next) || claimPrepositions[next] || isClaimAdverb(next) || next == "and"
+		if strings.HasSuffix(word, "ed") && claimWords().byVerb[verbStem(word)] != nil && endsClause {
+			return at
+		}
+	}
+	return 0
 }
 
 func isClaimAdverb(word string) bool {

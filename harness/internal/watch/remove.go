@@ -114,6 +114,7 @@ func placeOf(m chat.Message) string {
 	case chat.Result:
 		return "the result of " + m.Tool
 	default:
-		return "the " + string(m.Role) + "'s message"
+		// Some frameworks pass an agent's words on under the role user, so the role does not tell who spoke.
+		return "a message with the role " + string(m.Role)
 	}
 }
