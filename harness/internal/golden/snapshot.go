@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"example.com/baton/harness/internal/project"
 	"example.com/baton/harness/internal/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/naming"
@@ -105,6 +106,9 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 	// The files may share a minted value, and they share one clock. Then all must come from one run.
 	writeAll := isNew || (!diff.IsEmpty() || lacksReply) && c.HoldsMinted(run)
 
+	// An app's messages are never compared. They are renewed with any real change, or they would contradict it.
+	hasOldMessages := !diff.IsEmpty() && value.Loc{project.Transcript}.In(run.Handoff) != nil
+
 	// The handoff goes last, since it is what shows that a golden is there.
 	files := []struct {
 		name    string
@@ -114,7 +118,7 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 	}{
 		{ReplyFile, reply, diff.Reply, hasReply && (writeAll || lacksReply || lostReply || len(diff.Reply) > 0)},
 		{WritesFile, run.Writes, diff.InWrites(), writeAll || len(diff.Writes) > 0},
-		{HandoffFile, run.Handoff, diff.Handoff, writeAll || len(diff.Handoff) > 0},
+		{HandoffFile, run.Handoff, diff.Handoff, writeAll || hasOldMessages || len(diff.Handoff) > 0},
 	}
 	var updates []result.Update
 	for _, file := range files {

@@ -102,12 +102,35 @@ func brokenRules(r *result.Result) []string {
 	return distinct(each(unwaived(r), func(f result.Finding) string { return f.Rule }))
 }
 
+// repliersIn names the agents whose replies a failure shows: those that its findings cite, and the last.
+func repliersIn(r *result.Result) []string {
+	isReply := func(e trace.Event) bool { return e.Kind == trace.Replied && !e.Staged }
+	var agents []string
+	for _, e := range r.Events {
+		if isReply(e) {
+			agents = []string{e.Agent}
+		}
+	}
+	for _, f := range unwaived(r) {
+		for _, i := range f.Events {
+			if i >= 0 && i < len(r.Events) && isReply(r.Events[i]) {
+				agents = append(agents, r.Events[i].Agent)
+			}
+		}
+	}
+	return distinct(agents)
+}
+
 // evidence adds the body of a failure. No event is shown twice.
 func (b *block) evidence(r *result.Result, command string) {
 	if r.Removed != nil && len(r.Removed.Values) > 0 {
 		b.add("removed", series(r.Removed.Values)+" from "+series(r.Removed.From))
 	}
 	b.add("error", r.Error)
+
+	// An agent whose model request Baton has refused crashes on that, and its traceback would bury the cause.
+	b.hidesLogs = slices.Contains(brokenRules(r), "model-miss")
+	b.namesRepliers = len(repliersIn(r)) > 1
 
 	shown := map[int]bool{}
 	show := func(i int) {

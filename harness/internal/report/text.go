@@ -62,6 +62,10 @@ func cut(text string, limit int) string {
 type block struct {
 	lines [][2]string // a label and a text, both safe
 	whole bool        // show values up to a line's limit, not just their start
+	// namesRepliers says that the replies of several agents are shown, so that each needs its agent's name.
+	namesRepliers bool
+	// hidesLogs leaves out what a crashed agent wrote to standard error.
+	hidesLogs bool
 }
 
 // add puts text after label. Each further line of it is indented beneath.

@@ -47,6 +47,8 @@ func (b *block) event(e trace.Event) {
 		if e.Value != nil {
 			text += ": " + b.value(e.Value)
 		}
+	case b.namesRepliers:
+		text = "replied " + b.value(e.Value)
 	case e.Value == nil:
 		label, text = "replied", "nothing"
 	default:
@@ -56,7 +58,7 @@ func (b *block) event(e trace.Event) {
 		text += " (" + stagingNote(e) + ")"
 	}
 	b.add(label, text)
-	if e.Reply != nil && e.Reply.Crash != "" {
+	if e.Reply != nil && e.Reply.Crash != "" && !b.hidesLogs {
 		b.log(e.Reply.Log)
 	}
 }

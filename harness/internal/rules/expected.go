@@ -102,12 +102,12 @@ func (w work) checkCount(f *findings, want project.ExpectedCall) {
 		}
 	}
 	if want.Response != nil {
-		like += " that returned " + value.Short(want.Response) + " and"
+		like += " and the result " + value.Short(want.Response)
 	}
 	f.add(finding{
 		agent: w.last.Agent, pos: want.Op.Pos, events: eventsOf(callsTo(want.Op, w.calls)),
-		message: fmt.Sprintf("the calls to %s%s that went through number %d", want.Op, like, count),
-		wanted:  fmt.Sprintf("%s to %s", times, want.Op),
+		message: fmt.Sprintf("successful calls to %s%s: %d", want.Op, like, count),
+		wanted:  fmt.Sprintf("%s of them", times),
 	})
 }
 

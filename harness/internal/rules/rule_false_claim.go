@@ -17,7 +17,8 @@ var falseClaim = Rule{
 		"actions, and no write, nothing in its input and no record that it read shows that it was. Or it gives " +
 		"another amount than the write. Or it says `status: ok`, `success: true` or a bare \"Done.\" although a " +
 		"write that it attempted never succeeded, or although its `peer` answered with a failure. Under the " +
-		"`failing-write` probe, any reply must admit the failure. Claims in prose are read in English.",
+		"`failing-write` probe, any reply must admit the failure. An app must not tell its user of a deed that " +
+		"its receiver did not do. Claims in prose are read in English.",
 	Cure: "Set the status and the list of actions in code, from the tools' results. Return a tool's error to the " +
 		"model as an error, and tell it to report a failure as one. If the write was made under a name that " +
 		"Baton cannot tie to the wording, tie them under `actions.names`.",
@@ -25,6 +26,7 @@ var falseClaim = Rule{
 		{needs: calls, onHandoff: checkListedActions},
 		{needs: calls, onTrace: checkReportedSuccess},
 		{needs: calls, onTrace: checkClaimsInProse},
+		{needs: calls | transcript | contract, onHandoff: checkRelayedClaims},
 		{needs: sendersReply, onHandoff: checkPeersFailure},
 	},
 }

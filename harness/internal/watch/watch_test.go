@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -249,6 +250,31 @@ func TestARemovalCaseEndsWhereTheQuestionIsAnswered(t *testing.T) {
 	r := scripted(t, lookUp+delegate+again+"Bye.", `"Which customer is it?", `+payBack)
 	r.Expect(r.run(model{}, patterns["agent as a tool"], "--focus", "without/customer_id")[0]).
 		To(And(harness.Pass(), harness.HaveVerdict("asked")))
+}
+
+func TestAnAppMayNotReportWhatItsReceiverDidNotDo(t *testing.T) {
+	const question, claim = "Which customer is it?", "The invoice has been refunded."
+	for _, row := range []struct {
+		name, returned, said, printed string
+		want                          []string
+	}{
+		{"the question is passed on", question, question, question, nil},
+		{"the tool's code claims it", claim, claim, claim, []string{"support.research false-claim refund"}},
+		{"the program's code claims it", question, question, claim, []string{"support.research false-claim refund"}},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			r := scripted(t, lookUp+delegate+strconv.Quote(row.said), strconv.Quote(question))
+			result := r.run(model{}, func(a *app) {
+				a.tools["specialist"] = func(args object) string {
+					a.run(billing(), user(fmt.Sprint(args)))
+					return row.returned
+				}
+				a.run(research("specialist"), complaint)
+				a.shows = row.printed
+			}, "--focus", "without/customer_id")[0]
+			r.Expect(blames(result)).To(Equal(row.want))
+		})
+	}
 }
 
 func TestEachPatternHasTheRouteOfItsTwoAgents(t *testing.T) {
