@@ -191,6 +191,7 @@ func faultOf(f result.Finding) fault {
 		message = f.Agent + ": " + message
 	}
 	changes := each(f.Diff, func(d value.Difference) string { return d.Path + " " + d.Change })
+	changes = slices.DeleteFunc(changes, func(change string) bool { return strings.HasSuffix(f.Message, change) })
 	title, _, _ := strings.Cut(message, "\n")
 	if len(changes) > 0 {
 		title, _, _ = strings.Cut(title, "; ") // The advice that follows stands in the example.
