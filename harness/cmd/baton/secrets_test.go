@@ -62,11 +62,14 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 			for _, command := range []string{"check", "list --long", "coverage", "prune"} {
 				p.baton(0, command)
 			}
+			p.commitGoldens()
 
 			p.write("../research.bot", `say {"customer_id": "cus_8812", "summary": "`+p.leak+`"}`)
 			p.write("../billing.bot", "exit "+p.leak+strings.Repeat(" and", p.logLength/4))
 			p.baton(1, "test refund --update --verbose "+reports)
 			p.baton(2, "learn research billing --name again --input {}")
+			p.baton(1, "verify . --verbose "+reports)
+			p.baton(1, "diff HEAD --markdown")
 		})
 	}
 }
@@ -122,6 +125,18 @@ func (p *leakyProject) read(name string) string {
 
 func (p *leakyProject) write(name, text string) {
 	p.Expect(os.WriteFile(filepath.Join(p.dir, name), []byte(text), 0o600)).To(Succeed())
+}
+
+// commitGoldens makes a repository around the project, where the search for secrets does not reach it.
+func (p *leakyProject) commitGoldens() {
+	for _, command := range []string{
+		"init -q ..", "add golden scenarios", "-c user.name=test -c user.email=test@example.com commit -qm goldens",
+	} {
+		cmd := exec.Command("git", strings.Fields(command)...)
+		cmd.Dir, cmd.Env = p.dir, p.env
+		output, err := cmd.CombinedOutput()
+		p.Expect(err).NotTo(HaveOccurred(), "git %s: %s", command, output)
+	}
 }
 
 // baton runs a command, and then searches its output and every file of the project.
