@@ -41,7 +41,8 @@ func whyNotAsked(r removal) (why string, events []int) {
 	switch r.verdict {
 	case "guessed":
 		u := r.standIns()[0]
-		return fmt.Sprintf("used %s for %s, and no id that it was given leads to that one alone", u.ID, name), []int{u.From, u.Used}
+		const format = "used %s for %s, and no id that it was given leads to that one alone"
+		return fmt.Sprintf(format, u.ID, name), []int{u.From, u.Used}
 	case "recovered":
 		u := r.standIns()[0]
 		return fmt.Sprintf("looked up %s and used it; if it may, mark the id recoverable", u.ID), []int{u.From, u.Used}
