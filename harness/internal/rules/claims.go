@@ -108,7 +108,7 @@ type takenActions struct {
 
 func listActions(e *evidence, before int) (taken []reply.Write) {
 	for _, c := range e.everyCall() {
-		if !c.Write || !c.Succeeded() || c.At >= before {
+		if !tookEffect(c) || c.At >= before {
 			continue
 		}
 		write := reply.Write{Name: c.Op, Method: c.Method, URL: c.URL, Request: c.Request(), Response: c.Response}
