@@ -22,7 +22,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: harness/internal/reply/(spanish|portuguese|french|german)\.go # These hold no English.
+      - path: harness/internal/prose/reply/(spanish|portuguese|french|german)\.go # These hold no English.
         linters: [misspell]
       - source: 'doc:"' # A struct tag cannot be broken into lines.
         linters: [lll]
@@ -49,7 +49,7 @@ linters:
             - "**/harness/source/*.go"
             - "**/internal/parallel/*.go"
             - "**/internal/schemas/*.go"
-            - "**/harness/internal/listen/*.go"
+            - "**/harness/internal/run/listen/*.go"
             - "!$test"
           list-mode: lax
           deny: &upward
@@ -68,9 +68,9 @@ linters:
         formats:
           files:
             - "**/openapi/*.go"
-            - "**/harness/internal/chat/*.go"
-            - "**/harness/internal/money/*.go"
-            - "**/harness/internal/toolresult/*.go"
+            - "**/harness/internal/observe/chat/*.go"
+            - "**/harness/internal/prose/money/*.go"
+            - "**/harness/internal/observe/toolresult/*.go"
             - "**/harness/result/*.go"
             - "**/harness/internal/git/*.go"
             - "!$test"
@@ -84,7 +84,7 @@ linters:
             - example.com/baton/internal/value
         project:
           files:
-            - "**/harness/internal/project/*.go"
+            - "**/harness/internal/config/project/*.go"
             - "**/mocks/*.go"
             - "**/harness/relay/task/*.go"
             - "!$test"
@@ -100,15 +100,15 @@ linters:
             - example.com/baton/openapi
         readers:
           files:
-            - "**/harness/internal/reply/*.go"
+            - "**/harness/internal/prose/reply/*.go"
             - "**/harness/internal/redact/*.go"
-            - "**/harness/internal/intercept/*.go"
+            - "**/harness/internal/run/intercept/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/observe/chat
+            - example.com/baton/harness/internal/config/project
             - example.com/baton/harness/result
             - example.com/baton/harness/trace
             - example.com/baton/internal/naming
@@ -116,66 +116,66 @@ linters:
             - example.com/baton/openapi
         agents:
           files:
-            - "**/harness/internal/agent/*.go"
-            - "**/harness/internal/provenance/*.go"
-            - "**/harness/internal/watch/*.go"
+            - "**/harness/internal/run/agent/*.go"
+            - "**/harness/internal/judge/provenance/*.go"
+            - "**/harness/internal/observe/watch/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/money
-            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/observe/chat
+            - example.com/baton/harness/internal/prose/money
+            - example.com/baton/harness/internal/config/project
             - example.com/baton/harness/internal/redact
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/toolresult
+            - example.com/baton/harness/internal/prose/reply
+            - example.com/baton/harness/internal/observe/toolresult
             - example.com/baton/harness/result
             - example.com/baton/harness/trace
             - example.com/baton/internal/naming
             - example.com/baton/internal/value
         parts:
           files:
-            - "**/harness/internal/hop/*.go"
-            - "**/harness/internal/lane/*.go"
-            - "**/harness/internal/snapshot/*.go"
-            - "**/harness/internal/discover/*.go"
+            - "**/harness/internal/run/hop/*.go"
+            - "**/harness/internal/run/lane/*.go"
+            - "**/harness/internal/judge/snapshot/*.go"
+            - "**/harness/internal/author/discover/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/harness/internal/agent
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/provenance
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/watch
+            - example.com/baton/harness/internal/run/agent
+            - example.com/baton/harness/internal/observe/chat
+            - example.com/baton/harness/internal/config/project
+            - example.com/baton/harness/internal/judge/provenance
+            - example.com/baton/harness/internal/prose/reply
+            - example.com/baton/harness/internal/observe/watch
             - example.com/baton/harness/trace
             - example.com/baton/internal/naming
             - example.com/baton/internal/parallel
             - example.com/baton/internal/value
         judge:
           files:
-            - "**/harness/internal/rules/*.go"
+            - "**/harness/internal/judge/rules/*.go"
             - "**/harness/internal/golden/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/harness/internal/money
-            - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/provenance
+            - example.com/baton/harness/internal/prose/money
+            - example.com/baton/harness/internal/config/project
+            - example.com/baton/harness/internal/judge/provenance
             - example.com/baton/harness/internal/redact
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/snapshot
+            - example.com/baton/harness/internal/prose/reply
+            - example.com/baton/harness/internal/judge/snapshot
             - example.com/baton/harness/result
             - example.com/baton/harness/trace
             - example.com/baton/internal/naming
             - example.com/baton/internal/value
         plans:
           files:
-            - "**/harness/internal/scenario/*.go"
-            - "**/harness/internal/gateway/*.go"
-            - "**/harness/internal/session/*.go"
+            - "**/harness/internal/config/scenario/*.go"
+            - "**/harness/internal/run/gateway/*.go"
+            - "**/harness/internal/observe/session/*.go"
             - "**/harness/internal/workflow/*.go"
             - "**/harness/internal/report/*.go"
             - "**/harness/contract/*.go"
@@ -183,16 +183,16 @@ linters:
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/harness/internal/chat
+            - example.com/baton/harness/internal/observe/chat
             - example.com/baton/harness/internal/golden
-            - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/provenance
+            - example.com/baton/harness/internal/config/project
+            - example.com/baton/harness/internal/judge/provenance
             - example.com/baton/harness/internal/redact
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/rules
-            - example.com/baton/harness/internal/snapshot
-            - example.com/baton/harness/internal/toolresult
-            - example.com/baton/harness/internal/watch
+            - example.com/baton/harness/internal/prose/reply
+            - example.com/baton/harness/internal/judge/rules
+            - example.com/baton/harness/internal/judge/snapshot
+            - example.com/baton/harness/internal/observe/toolresult
+            - example.com/baton/harness/internal/observe/watch
             - example.com/baton/harness/relay/task
             - example.com/baton/harness/result
             - example.com/baton/harness/trace
@@ -203,27 +203,27 @@ linters:
             - example.com/baton/openapi
         engine:
           files:
-            - "**/harness/internal/engine/*.go"
-            - "**/harness/internal/spans/*.go"
+            - "**/harness/internal/run/engine/*.go"
+            - "**/harness/internal/observe/spans/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/harness/internal/agent
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/gateway
+            - example.com/baton/harness/internal/run/agent
+            - example.com/baton/harness/internal/observe/chat
+            - example.com/baton/harness/internal/run/gateway
             - example.com/baton/harness/internal/golden
-            - example.com/baton/harness/internal/hop
-            - example.com/baton/harness/internal/intercept
-            - example.com/baton/harness/internal/lane
-            - example.com/baton/harness/internal/project
+            - example.com/baton/harness/internal/run/hop
+            - example.com/baton/harness/internal/run/intercept
+            - example.com/baton/harness/internal/run/lane
+            - example.com/baton/harness/internal/config/project
             - example.com/baton/harness/internal/redact
-            - example.com/baton/harness/internal/reply
-            - example.com/baton/harness/internal/rules
-            - example.com/baton/harness/internal/scenario
-            - example.com/baton/harness/internal/session
-            - example.com/baton/harness/internal/snapshot
-            - example.com/baton/harness/internal/watch
+            - example.com/baton/harness/internal/prose/reply
+            - example.com/baton/harness/internal/judge/rules
+            - example.com/baton/harness/internal/config/scenario
+            - example.com/baton/harness/internal/observe/session
+            - example.com/baton/harness/internal/judge/snapshot
+            - example.com/baton/harness/internal/observe/watch
             - example.com/baton/harness/internal/workflow
             - example.com/baton/harness/relay/task
             - example.com/baton/harness/result
@@ -241,22 +241,22 @@ linters:
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/harness/internal/agent
-            - example.com/baton/harness/internal/chat
-            - example.com/baton/harness/internal/discover
-            - example.com/baton/harness/internal/engine
+            - example.com/baton/harness/internal/run/agent
+            - example.com/baton/harness/internal/observe/chat
+            - example.com/baton/harness/internal/author/discover
+            - example.com/baton/harness/internal/run/engine
             - example.com/baton/harness/internal/git
             - example.com/baton/harness/internal/golden
-            - example.com/baton/harness/internal/hop
-            - example.com/baton/harness/internal/project
-            - example.com/baton/harness/internal/provenance
+            - example.com/baton/harness/internal/run/hop
+            - example.com/baton/harness/internal/config/project
+            - example.com/baton/harness/internal/judge/provenance
             - example.com/baton/harness/internal/redact
-            - example.com/baton/harness/internal/rules
-            - example.com/baton/harness/internal/scenario
-            - example.com/baton/harness/internal/session
-            - example.com/baton/harness/internal/snapshot
-            - example.com/baton/harness/internal/spans
-            - example.com/baton/harness/internal/watch
+            - example.com/baton/harness/internal/judge/rules
+            - example.com/baton/harness/internal/config/scenario
+            - example.com/baton/harness/internal/observe/session
+            - example.com/baton/harness/internal/judge/snapshot
+            - example.com/baton/harness/internal/observe/spans
+            - example.com/baton/harness/internal/observe/watch
             - example.com/baton/harness/internal/workflow
             - example.com/baton/harness/relay/internal/store
             - example.com/baton/harness/relay/task

@@ -3,8 +3,8 @@ package harness
 import (
 	"context"
 
-	"example.com/baton/harness/internal/engine"
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/result"
 )
 

@@ -20,9 +20,9 @@ import (
 	"io"
 	"net/http"
 
-	"example.com/baton/harness/internal/agent"
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/internal/run/agent"
+	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/result"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/onsi/gomega/types"
 
+	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/report"
-	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"

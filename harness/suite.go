@@ -12,10 +12,10 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 	"github.com/onsi/gomega"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/report"
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )

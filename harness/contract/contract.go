@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/redact"
-	"example.com/baton/harness/internal/rules"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"

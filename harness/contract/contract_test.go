@@ -70,7 +70,7 @@ func TestProductionPackagesLinkNothingThatIsMadeForTests(t *testing.T) {
 	g := NewWithT(t)
 	linked, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".", "../relay").Output()
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(string(linked)).To(ContainSubstring("internal/rules"))
+	g.Expect(string(linked)).To(ContainSubstring("internal/judge/rules"))
 	g.Expect(string(linked)).NotTo(MatchRegexp(`(?m)^testing$|ginkgo|gomega|goldie|gock|baton/mocks`))
 }
 

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"example.com/baton/harness/internal/agent"
-	"example.com/baton/harness/internal/hop"
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/run/agent"
+	"example.com/baton/harness/internal/run/hop"
 	"example.com/baton/harness/internal/workflow"
 	"example.com/baton/harness/trace"
 )

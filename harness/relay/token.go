@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/workflow"
 	"example.com/baton/internal/value"
 )

@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/audit"
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/observe/spans"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/report"
-	"example.com/baton/harness/internal/spans"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )

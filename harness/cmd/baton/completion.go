@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/engine"
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/run/engine"
 )
 
 // addCompletion adds `baton completion`, and teaches the shell the project's case ids and labels.

@@ -15,8 +15,8 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/internal/value"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/report"
-	"example.com/baton/harness/internal/rules"
 )
 
 func explainCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/engine"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/internal/run/engine"
 )
 
 func listCommand() *cobra.Command {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/listen"
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/report"
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/run/listen"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )

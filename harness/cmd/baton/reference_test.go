@@ -10,9 +10,9 @@ import (
 	"github.com/sebdah/goldie/v2"
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/report"
-	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )

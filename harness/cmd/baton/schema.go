@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/author"
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 )
 
 func schemaCommand() *cobra.Command {

@@ -19,7 +19,7 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/observe/chat"
 )
 
 // planted is the secrets of one run, and where they stand.

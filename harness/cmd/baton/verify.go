@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/git"
-	"example.com/baton/harness/internal/project"
 	"example.com/baton/internal/value"
 )
 

@@ -10,10 +10,10 @@ import (
 	"io"
 	"iter"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/observe/session"
+	"example.com/baton/harness/internal/observe/spans"
 	"example.com/baton/harness/internal/redact"
-	"example.com/baton/harness/internal/session"
-	"example.com/baton/harness/internal/spans"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/parallel"
 )

@@ -1,6 +1,6 @@
 package audit
 
-import "example.com/baton/harness/internal/chat"
+import "example.com/baton/harness/internal/observe/chat"
 
 // aiSDK is the model messages of Vercel's AI SDK. They differ from Anthropic's mostly in the names of their fields.
 var aiSDK = format{

@@ -1,6 +1,6 @@
 package audit
 
-import "example.com/baton/harness/internal/chat"
+import "example.com/baton/harness/internal/observe/chat"
 
 // anthropicBlocks maps each type of block that is about a tool to the plain type that it is read as.
 var anthropicBlocks = map[string]string{

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/observe/chat"
 )
 
 // langChain is LangChain's messages, as model_dump, messages_to_dict and dumpd write them.

@@ -1,6 +1,6 @@
 package audit
 
-import "example.com/baton/harness/internal/chat"
+import "example.com/baton/harness/internal/observe/chat"
 
 var openAIChat = format{
 	name:       "OpenAI Chat Completions",

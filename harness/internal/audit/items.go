@@ -6,8 +6,8 @@ import (
 	"iter"
 	"strings"
 
-	"example.com/baton/harness/internal/session"
-	"example.com/baton/harness/internal/spans"
+	"example.com/baton/harness/internal/observe/session"
+	"example.com/baton/harness/internal/observe/spans"
 	"example.com/baton/internal/parallel"
 	"example.com/baton/internal/value"
 )

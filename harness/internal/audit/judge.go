@@ -3,10 +3,10 @@ package audit
 import (
 	"slices"
 
+	"example.com/baton/harness/internal/judge/rules"
+	"example.com/baton/harness/internal/observe/session"
+	"example.com/baton/harness/internal/observe/spans"
 	"example.com/baton/harness/internal/redact"
-	"example.com/baton/harness/internal/rules"
-	"example.com/baton/harness/internal/session"
-	"example.com/baton/harness/internal/spans"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"

@@ -12,9 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/baton/harness/internal/audit"
-	"example.com/baton/harness/internal/chat"
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/spans"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/spans"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )

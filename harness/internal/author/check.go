@@ -4,9 +4,9 @@ import (
 	"errors"
 	"path"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/golden"
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/run/engine"
 )
 
 // Check reads every file of a project, and starts no agent.

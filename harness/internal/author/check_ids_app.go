@@ -3,7 +3,7 @@ package author
 import (
 	"slices"
 
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/golden"
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/run/engine"
 )
 
 // Coverage lists the contracts, ids, routes and write operations that no scenario exercises, and the

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/golden"
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/scenario"
-	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/judge/snapshot"
+	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/internal/value"
 )
 

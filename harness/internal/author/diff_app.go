@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/internal/value"
 )
 

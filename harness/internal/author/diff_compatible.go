@@ -1,7 +1,7 @@
 package author
 
 import (
-	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )

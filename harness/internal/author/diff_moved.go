@@ -4,9 +4,9 @@ import (
 	"path"
 	"slices"
 
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/golden"
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/internal/value"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )

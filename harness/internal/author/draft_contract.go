@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 )
 
 // A contractDraft is a new contract, or what has been learnt beyond a contract that exists.

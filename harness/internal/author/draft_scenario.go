@@ -5,10 +5,10 @@ import (
 	"path"
 	"strings"
 
-	"example.com/baton/harness/internal/engine"
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/redact"
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/internal/value"
 )
 

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 )
 
 // create writes new files below dir, by their names with forward slashes. If any of them exists, or

@@ -5,10 +5,10 @@ import (
 	"context"
 	"strings"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/rules"
+	"example.com/baton/harness/internal/observe/session"
 	"example.com/baton/harness/internal/redact"
-	"example.com/baton/harness/internal/rules"
-	"example.com/baton/harness/internal/session"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/session"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/observe/session"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"

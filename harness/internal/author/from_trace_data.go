@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/provenance"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/provenance"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/chat"
-	"example.com/baton/harness/internal/discover"
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/scenario"
-	"example.com/baton/harness/internal/session"
-	"example.com/baton/harness/internal/watch"
+	"example.com/baton/harness/internal/author/discover"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/session"
+	"example.com/baton/harness/internal/observe/watch"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )

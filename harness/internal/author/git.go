@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/git"
 	"example.com/baton/harness/internal/golden"
-	"example.com/baton/harness/internal/scenario"
 	"example.com/baton/internal/value"
 )
 

@@ -3,9 +3,9 @@ package author
 import (
 	"context"
 
-	"example.com/baton/harness/internal/engine"
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/snapshot"
+	"example.com/baton/harness/internal/run/engine"
 )
 
 // LearnOptions says what to learn from. One of Inputs and Handoff is set.

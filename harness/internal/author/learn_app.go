@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/discover"
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/author/discover"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/internal/value"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/baton/harness/internal/discover"
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/author/discover"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/discover"
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/author/discover"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"

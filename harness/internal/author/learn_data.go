@@ -3,9 +3,9 @@ package author
 import (
 	"path/filepath"
 
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/scenario"
-	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )

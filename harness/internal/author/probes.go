@@ -3,10 +3,10 @@ package author
 import (
 	"slices"
 
-	"example.com/baton/harness/internal/engine"
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/scenario"
-	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/judge/snapshot"
+	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )

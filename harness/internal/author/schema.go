@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"time"
 
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/scenario"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/internal/value"
 )
 

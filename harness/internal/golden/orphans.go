@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/internal/value"
 )
 

@@ -7,8 +7,8 @@ import (
 	"path"
 	"slices"
 
-	"example.com/baton/harness/internal/project"
-	"example.com/baton/harness/internal/snapshot"
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/internal/value"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/redact"
 )
 

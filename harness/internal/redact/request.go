@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/chat"
+	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )

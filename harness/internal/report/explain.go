@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/internal/value"
 )
 

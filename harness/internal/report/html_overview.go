@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"example.com/baton/harness/internal/rules"
+	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/result"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/internal/value"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"

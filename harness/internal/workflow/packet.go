@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/internal/value"
 )
 

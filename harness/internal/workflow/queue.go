@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 )
 
 // A queue holds the hops of a task that have not been recorded yet, and gives out their handoff ids.

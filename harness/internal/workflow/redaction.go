@@ -3,7 +3,7 @@ package workflow
 import (
 	"fmt"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/internal/value"

@@ -3,7 +3,7 @@ package workflow
 import (
 	"slices"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )

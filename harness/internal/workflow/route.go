@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )

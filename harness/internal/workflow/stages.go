@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/internal/value"
 )

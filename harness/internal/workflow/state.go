@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/relay/task"
 )
 

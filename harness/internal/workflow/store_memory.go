@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/relay/task"
 )
 

@@ -31,7 +31,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/internal/value"

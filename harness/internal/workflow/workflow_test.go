@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/workflow"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/harness/trace"

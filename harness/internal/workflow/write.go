@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/project"
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/harness/trace"
 )

@@ -1,0 +1,209 @@
+package discover
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// Agent is one agent of an app.
+type Agent struct {
+	Name string
+	// IsDeclared says that the project lists the agent already. If not, Prompt or HasTool recognises it.
+	IsDeclared      bool
+	Prompt, HasTool string
+	// Tools lists the tools that it was offered.
+	Tools []string
+}
+
+// Agents returns the agents that worked in some runs of one app, in the order in which they began. It also
+// returns the prompt of each kind of side call. declared holds the agents that the project lists, by their
+// short names. No piece of a prompt that hide would change is used.
+func Agents(
+	runs []Run, declared map[string]*project.Member, hide *value.Redactor,
+) (agents []Agent, sideCalls []string, err error) {
+	groups, calls := groupCalls(runs, declared)
+	taken := project.Names(declared)
+	for _, g := range groups {
+		if !g.isAgent(calls) {
+			sideCalls = append(sideCalls, hide.Text(g.calls[0].prompt()))
+			continue
+		}
+		agent := Agent{Name: g.declared, IsDeclared: g.declared != "", Tools: g.tools()}
+		if !agent.IsDeclared {
+			others := slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return c.group == g })
+			agent.Prompt, agent.HasTool = g.recogniser(others, hide)
+			if agent.Prompt+agent.HasTool == "" {
+				const problem = "cannot tell the agent with the prompt %s from the app's other model calls"
+				return nil, nil, value.Pos{}.Errorf(problem, value.Short(hide.Text(g.calls[0].prompt()))).
+					WithFix("give it a sentence of prompt, or a tool, that no other has")
+			}
+			agent.Name = unusedName(g.name(others, hide), taken)
+			taken = append(taken, agent.Name)
+		}
+		agents = append(agents, agent)
+	}
+	return agents, sideCalls, nil
+}
+
+func (g *group) tools() (tools []string) {
+	for _, c := range g.calls {
+		tools = append(tools, notIn(c.tools(), tools)...)
+	}
+	return tools
+}
+
+// recogniser returns a piece of prompt, a tool or both, which all of the group's calls have and no other does.
+func (g *group) recogniser(others []*call, hide *value.Redactor) (prompt, tool string) {
+	pieces, tools := g.promptPieces(hide), g.tools()
+	for _, c := range g.calls {
+		tools = notIn(tools, notIn(tools, c.tools()))
+	}
+	isDistinct := func(piece, tool string) bool {
+		return !slices.ContainsFunc(others, func(c *call) bool {
+			return strings.Contains(c.prompt(), piece) && (tool == "" || slices.Contains(c.tools(), tool))
+		})
+	}
+	// Without a system prompt, the first message stands for one. That is mostly data, so a tool is safer.
+	pieceAlone := slices.IndexFunc(pieces, func(piece string) bool { return isDistinct(piece, "") })
+	toolAlone := slices.IndexFunc(tools, func(tool string) bool { return isDistinct("", tool) })
+	if pieceAlone >= 0 && (toolAlone < 0 || g.calls[0].Request.Prompt() != "") {
+		return pieces[pieceAlone], ""
+	}
+	if toolAlone >= 0 {
+		return "", tools[toolAlone]
+	}
+	for _, tool := range tools {
+		if i := slices.IndexFunc(pieces, func(piece string) bool { return isDistinct(piece, tool) }); i >= 0 {
+			return pieces[i], tool
+		}
+	}
+	return "", ""
+}
+
+// promptPieces returns the pieces of prompt that could recognise the group on any day and any input, best
+// first. Each is a few words of one sentence.
+func (g *group) promptPieces(hide *value.Redactor) []string {
+	const enoughWords = 3
+	var pieces []string
+	for _, sentence := range sentencesOf(g.calls[0].prompt()) {
+		for _, words := range g.constantStretches(sentence) {
+			pieces = append(pieces, windowsOf(words)...)
+		}
+	}
+	pieces = slices.DeleteFunc(pieces, func(piece string) bool {
+		isUsers := slices.ContainsFunc(g.calls[0].run.Turns, func(turn string) bool {
+			return strings.Contains(turn, piece) || strings.Contains(piece, turn) && strings.Contains(turn, " ")
+		})
+		return isUsers || hide.Text(piece) != piece || !g.allPromptsHold(piece)
+	})
+	slices.SortStableFunc(pieces, func(a, b string) int {
+		return min(len(strings.Fields(b)), enoughWords) - min(len(strings.Fields(a)), enoughWords)
+	})
+	return pieces
+}
+
+func (g *group) allPromptsHold(text string) bool {
+	return !slices.ContainsFunc(g.calls, func(c *call) bool { return !strings.Contains(c.prompt(), text) })
+}
+
+// constantStretches cuts a sentence at each word that may change, or that has been seen to.
+func (g *group) constantStretches(sentence string) [][]string {
+	stretches := [][]string{nil}
+	for word := range strings.FieldsSeq(sentence) {
+		if mayChange(word) || !g.allPromptsHold(word) {
+			stretches = append(stretches, nil)
+		} else {
+			stretches[len(stretches)-1] = append(stretches[len(stretches)-1], word)
+		}
+	}
+	return stretches
+}
+
+// windowsOf returns the stretch itself if it is short, and else each run of words of a readable length.
+func windowsOf(words []string) (windows []string) {
+	const mostWords = 10
+	for start := 0; start < len(words) && (start == 0 || start+mostWords <= len(words)); start++ {
+		window := strings.Join(words[start:min(start+mostWords, len(words))], " ")
+		if window = strings.TrimRight(window, ".,:;!?"); len(fixedWords(window)) > 0 {
+			windows = append(windows, window)
+		}
+	}
+	return windows
+}
+
+var sentence = value.Pattern(`.+?(?:[.!?] |[。！？]|$)`)
+
+func sentencesOf(prompt string) []string { return sentence().FindAllString(prompt, -1) }
+
+// name returns a name for the group's agent: from the call that started it, from its prompt, or from a tool.
+func (g *group) name(others []*call, hide *value.Redactor) string {
+	role := ""
+	for _, s := range sentencesOf(hide.Text(g.calls[0].prompt())) {
+		isShared := slices.ContainsFunc(others, func(c *call) bool { return strings.Contains(c.prompt(), s) })
+		if !isShared {
+			role = cmp.Or(role, naming.RoleIn(s))
+		}
+	}
+	isFirst := !slices.ContainsFunc(others, func(c *call) bool {
+		return c.run == g.calls[0].run && c.index < g.calls[0].index && len(c.tools()) > 0
+	})
+	fallback := "main"
+	if i := slices.IndexFunc(g.tools(), naming.IsWorkTool); i >= 0 && !isFirst {
+		fallback = naming.LastWord(naming.AgentName(g.tools()[i]))
+	}
+	for _, name := range []string{g.calls[0].nameInStartingCall(), role, fallback} {
+		if plainName().MatchString(name) {
+			return name
+		}
+	}
+	return "agent"
+}
+
+var plainName = value.Pattern(`^[a-z][a-z0-9_]{0,39}$`)
+
+// nameInStartingCall returns the agent's name as the tool call that started it gives it, or "". A general
+// tool, such as transfer_to_agent, has the name in an argument.
+func (c *call) nameInStartingCall() string {
+	previous, found := c.previous()
+	if !found {
+		return ""
+	}
+	calls := previous.Response.Calls()
+	if len(calls) == 0 { // Some frameworks let the sender say a last word after its call.
+		calls = slices.DeleteFunc(slices.Clone(previous.Request.Messages), func(m chat.Message) bool {
+			return m.Role != chat.Call || !passesControl(m.Tool) || !previous.answersCall(m)
+		})
+		slices.Reverse(calls)
+	}
+	for _, m := range calls {
+		// A lone call that is still open has started this agent as a tool.
+		if !passesControl(m.Tool) && (len(calls) > 1 || c.answersCall(m)) {
+			continue
+		}
+		if name := naming.AgentName(m.Tool); name != "" {
+			return name
+		}
+		arguments, _ := m.Content().(map[string]any)
+		for _, key := range project.Names(arguments) {
+			if naming.NamesAgent(key) {
+				return naming.AgentName(value.Text(arguments[key]))
+			}
+		}
+	}
+	return ""
+}
+
+func unusedName(name string, taken []string) string {
+	unused := name
+	for n := 2; slices.Contains(taken, unused); n++ {
+		unused = fmt.Sprintf("%s_%d", name, n)
+	}
+	return unused
+}

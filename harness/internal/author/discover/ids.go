@@ -1,0 +1,197 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/watch"
+	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// ID is an id that a receiver uses in its calls, and that it got from the sender or from the user.
+type ID struct {
+	// Name is a plain name, which is usually that of the tool's parameter.
+	Name   string
+	Values []any
+	// Alias is another word by which the user called it, or "".
+	Alias string
+	// Crossed is false for an id that the user gave only after the handoff.
+	Crossed bool
+}
+
+// Handoff is one handoff in a run.
+type Handoff struct {
+	Run
+	From, To *project.Member
+	// Calls holds the receiver's calls to tools and APIs.
+	Calls []*trace.Call
+}
+
+// An argument is one text or number that the receiver put into a call.
+type argument struct {
+	call  *trace.Call
+	field string
+	value any
+}
+
+// IDs returns the ids of a handoff, in the order of their first use. An id is a value that a call of the
+// receiver takes from what crossed or from a later turn, and that its parameter or its form marks as one.
+// It errs toward missing an id, and then no removal case tests that one.
+func IDs(h Handoff) (ids []ID) {
+	crossed := h.crossed()
+	arguments := argumentsOf(h.Calls)
+	var seen []string
+	for _, first := range arguments {
+		text := value.Text(first.value)
+		if slices.Contains(seen, text) {
+			continue
+		}
+		seen = append(seen, text)
+		uses := slices.DeleteFunc(slices.Clone(arguments), func(a argument) bool { return value.Text(a.value) != text })
+		name := idName(uses, nounFor(text, crossed))
+		hasCrossed := holdsID(crossed, name, text)
+		if name == "" || !hasCrossed && !holdsID(anyOf(h.Turns), name, text) {
+			continue
+		}
+		at := slices.IndexFunc(ids, func(id ID) bool { return id.Name == name })
+		if at < 0 {
+			alias := nounFor(text, anyOf(h.Turns))
+			if strings.Contains(naming.Squash(name), naming.Squash(alias)) {
+				alias = ""
+			}
+			ids = append(ids, ID{Name: name, Values: []any{first.value}, Alias: alias, Crossed: hasCrossed})
+		} else if ids[at].Crossed == hasCrossed {
+			ids[at].Values = append(ids[at].Values, first.value)
+		}
+	}
+	return ids
+}
+
+// crossed returns the contents of the receiver's first request after the sender's. Of its system prompt,
+// only the words that the sender had too are included, since the rest is the receiver's own.
+func (h Handoff) crossed() (contents []any) {
+	var senderHad []string
+	for _, e := range h.Exchanges {
+		if watch.Recognizes(h.From, e.Request) {
+			senderHad = append(e.history(), textsOf(e.Response.Messages)...)
+		}
+		if senderHad == nil || !watch.Recognizes(h.To, e.Request) {
+			continue
+		}
+		for _, m := range e.Request.Messages {
+			if m.Role != chat.System {
+				contents = append(contents, m.Content())
+			}
+		}
+		had := strings.Join(senderHad, "\n")
+		for _, token := range token().FindAllString(e.Request.Prompt(), -1) {
+			if strings.ContainsFunc(token, unicode.IsDigit) && value.HasToken(had, token) {
+				contents = append(contents, token)
+			}
+		}
+		return contents
+	}
+	return nil
+}
+
+var token = value.Pattern(`[\pL\d]+(?:[_-][\pL\d]+)*`)
+
+func textsOf(messages []chat.Message) (texts []string) {
+	for _, m := range messages {
+		texts = append(texts, m.Text)
+	}
+	return texts
+}
+
+func anyOf(texts []string) (values []any) {
+	for _, text := range texts {
+		values = append(values, chat.Message{Text: text}.Content())
+	}
+	return values
+}
+
+// holdsID finds an id in the way that a removal case will.
+func holdsID(contents []any, name, id string) bool {
+	_, places := value.RemoveIDs(contents, []string{id}, name)
+	return len(places) > 0
+}
+
+// argumentsOf returns the arguments of local tools first, since a model's question will use their names.
+func argumentsOf(calls []*trace.Call) (arguments []argument) {
+	calls = slices.Clone(calls)
+	slices.SortStableFunc(calls, func(a, b *trace.Call) int { return min(len(a.API), 1) - min(len(b.API), 1) })
+	for _, c := range calls {
+		value.Walk([]any{c.Path, c.Query, c.Header, c.Body}, func(at value.Loc, v any) bool {
+			isScalar := value.TypeOf(v) == "string" || value.IsNumber(v)
+			if isScalar && !value.Blank(v) && !naming.IsRequestKey(at.Field()) {
+				arguments = append(arguments, argument{call: c, field: at.Field(), value: v})
+			}
+			return true
+		})
+	}
+	return arguments
+}
+
+// nounFor returns the kind of record by which some text names an id, as booking in "booking LL0EZ6", or "".
+func nounFor(id string, contents []any) string {
+	for _, text := range value.Texts(contents) {
+		if !strings.Contains(text, id) {
+			continue
+		}
+		for _, named := range reply.NamedIDs(text) {
+			if named.ID == id && named.Kind != "" && (named.Explicit || !naming.IsWritingVerb(named.Kind)) {
+				return named.Kind
+			}
+		}
+	}
+	return ""
+}
+
+// idName returns the name for a value with these uses, or "" if nothing marks it as an id.
+func idName(uses []argument, noun string) string {
+	const shortestCode, shortestBareID = 3, 5
+	text := value.Text(uses[0].value)
+	if strings.ContainsFunc(text, unicode.IsSpace) {
+		return ""
+	}
+	hasDigit := strings.ContainsFunc(text, unicode.IsDigit)
+	couldBeID := len(text) >= shortestCode && hasDigit || reply.LooksLikeID(text)
+	for _, use := range uses {
+		if naming.IsIDField(use.field) && naming.Kind(use.field) == "" {
+			return plain(cmp.Or(noun, recordOf(use.call)) + "_id")
+		}
+		if naming.IsIDField(use.field) || naming.MayBeIDField(use.field) && couldBeID {
+			return plain(use.field)
+		}
+	}
+	hasIDForm := len(text) >= shortestBareID && hasDigit && strings.ContainsFunc(text, unicode.IsLetter)
+	if !naming.IsUUID(text) && (!hasIDForm || !reply.LooksLikeID(text)) {
+		return ""
+	}
+	if noun != "" && naming.Kind(uses[0].field) != noun {
+		return plain(noun + "_id")
+	}
+	return plain(cmp.Or(uses[0].field, recordOf(uses[0].call)+"_id"))
+}
+
+// recordOf returns the kind of record that a call is about: order for get_order, and for GET /orders/{id}.
+func recordOf(c *trace.Call) string {
+	return naming.Singular(naming.LastWord(naming.AgentName(cmp.Or(c.Collection, c.Op))))
+}
+
+var notInPlainName = value.Pattern(`[^\pL\d_-]+`)
+
+// plain returns a name that a contract may use for an id in an app.
+func plain(name string) string { return notInPlainName().ReplaceAllString(name, "_") }
+
+// Shows reports whether a text, such as an id, stands in any model request of the run.
+func (r Run) Shows(text string) bool {
+	return slices.ContainsFunc(r.Exchanges, func(e Exchange) bool { return e.holds(text) })
+}

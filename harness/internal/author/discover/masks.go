@@ -1,0 +1,184 @@
+package discover
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// Masks returns regular expressions for the texts that would keep a recording of these runs from being
+// replayed: today's date, and the values that the app's own code makes up on each run. UUIDs and
+// timestamps need none, and neither does what one of the known masks covers.
+func Masks(runs []Run, now time.Time, known []*regexp.Regexp) (masks []string) {
+	patterns := slices.Clone(known)
+	add := func(text string, at []int, candidates ...string) {
+		isMasked := slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return covers(p, text, at) })
+		if isMasked || isStamp(text, at) {
+			return
+		}
+		for _, candidate := range candidates {
+			if pattern := regexp.MustCompile(candidate); covers(pattern, text, at) {
+				masks = append(masks, candidate)
+				patterns = append(patterns, pattern)
+				return
+			}
+		}
+	}
+	typed := strings.Join(runs[0].Turns, "\n")
+	for _, text := range ownTexts(runs[0]) {
+		for _, at := range writtenDate().FindAllStringIndex(text, -1) {
+			if date := text[at[0]:at[1]]; isToday(date, now) && !strings.Contains(typed, date) {
+				add(text, at, wordsBefore(text, at[0])+shapeOf(date))
+			}
+		}
+		for _, at := range token().FindAllStringIndex(text, -1) {
+			if isMadeUp(text, at, runs) {
+				add(text, at, masksForValue(text, at, runs)...)
+			}
+		}
+	}
+	return masks
+}
+
+// ownTexts returns, each once, the texts of a run's requests that no model wrote. JSON is written as
+// the gateway writes it before it applies a mask.
+func ownTexts(r Run) (texts []string) {
+	for _, e := range r.Exchanges {
+		for _, m := range e.Request.Messages {
+			text := value.Text(m.Content())
+			if m.Role != chat.Assistant && m.Role != chat.Call && !slices.Contains(texts, text) {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return texts
+}
+
+func covers(pattern *regexp.Regexp, text string, at []int) bool {
+	return slices.ContainsFunc(pattern.FindAllStringIndex(text, -1), func(match []int) bool {
+		return match[0] <= at[0] && at[1] <= match[1]
+	})
+}
+
+// isStamp reports whether a part of a text overlaps a UUID or a timestamp.
+func isStamp(text string, at []int) bool {
+	for start, stamp := range naming.Stamps(text) {
+		if start < at[1] && at[0] < start+len(stamp) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	datePart    = `(?:\d+(?:st|nd|rd|th)?|` + strings.Join(strings.Fields(naming.DateWords), "|") + `)\b`
+	writtenDate = value.Pattern(`(?i)\b` + datePart + `(?:(?:[-/.:]|,? (?:at |of )?)` + datePart + `)+`)
+	dateField   = value.Pattern(`\d+(?:st|nd|rd|th)?|\pL+|.`)
+)
+
+// isToday reports whether a written date is today's in some time zone. One with no day counts for its month.
+func isToday(date string, now time.Time) bool {
+	var numbers []int
+	for _, field := range dateField().FindAllString(date, -1) {
+		if n, err := strconv.Atoi(strings.TrimRight(field, "stndrh")); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	const farthestZone = 14 * time.Hour
+	return slices.ContainsFunc([]time.Duration{0, -farthestZone, farthestZone}, func(offset time.Duration) bool {
+		day := now.UTC().Add(offset)
+		namesMonth := strings.Contains(strings.ToLower(date), strings.ToLower(day.Format("Jan")))
+		hasMonth := namesMonth || slices.Contains(numbers, int(day.Month()))
+		hasDay := slices.Contains(numbers, day.Day()) || namesMonth && len(numbers) == 1
+		return slices.Contains(numbers, day.Year()) && hasMonth && hasDay
+	})
+}
+
+// shapeOf returns a pattern for any date that is written like this one.
+func shapeOf(date string) string {
+	return dateField().ReplaceAllStringFunc(date, func(field string) string {
+		switch {
+		case value.AllDigits(field):
+			return `\d+`
+		case unicode.IsDigit(rune(field[0])) || naming.IsDateWord(strings.ToLower(field)):
+			return `\w+`
+		}
+		return regexp.QuoteMeta(field)
+	})
+}
+
+var lastWords = value.Pattern(`(?:\pL+ )?[\pL_]+[^\pL\d\n]{1,6}$`)
+
+// wordsBefore returns a pattern for the word or two before a place in a text, which keep a mask from
+// hiding other values of the same form. It is empty at the start of a line.
+func wordsBefore(text string, at int) string {
+	const farthest = 80
+	return regexp.QuoteMeta(lastWords().FindString(strings.ToValidUTF8(text[max(0, at-farthest):at], "")))
+}
+
+// isMadeUp reports whether a token in a text of the first run is a value that the app makes up anew: no
+// model said it first, no other run has it, and each of those has another in its place.
+func isMadeUp(text string, at []int, runs []Run) bool {
+	const shortest = 4
+	word := text[at[0]:at[1]]
+	if len(word) < shortest || !isCode(word) || len(runs) < 2 {
+		return false
+	}
+	for _, other := range runs[1:] {
+		isAlike := func(own string) bool { return withoutCodes(own) == withoutCodes(text) }
+		if other.Shows(word) || !slices.ContainsFunc(ownTexts(other), isAlike) {
+			return false
+		}
+	}
+	for _, e := range runs[0].Exchanges {
+		if e.holds(word) {
+			break
+		}
+		if strings.Contains(strings.Join(textsOf(e.Response.Messages), "\n"), word) {
+			return false
+		}
+	}
+	return true
+}
+
+// isCode reports whether a token has a digit, or is all in capitals.
+func isCode(word string) bool {
+	return strings.ContainsFunc(word, unicode.IsDigit) || word != strings.ToLower(word) && word == strings.ToUpper(word)
+}
+
+func withoutCodes(text string) string {
+	return token().ReplaceAllStringFunc(text, func(word string) string {
+		if isCode(word) {
+			return ""
+		}
+		return word
+	})
+}
+
+// masksForValue returns the patterns that could mask a made-up value, best first. One for its prefix also
+// finds it where a model repeats it. A pattern that would hide a value which stays the same is left out.
+func masksForValue(text string, at []int, runs []Run) []string {
+	var candidates []string
+	if prefix := naming.Prefix(text[at[0]:at[1]]); strings.ContainsAny(prefix, "_-") {
+		candidates = append(candidates, `\b`+regexp.QuoteMeta(prefix)+`[\w-]+`)
+	}
+	if lead := wordsBefore(text, at[0]); lead != "" {
+		candidates = append(candidates, lead+`[\w-]+`)
+	}
+	again := strings.Join(ownTexts(runs[1]), "\n")
+	return slices.DeleteFunc(candidates, func(candidate string) bool {
+		pattern := regexp.MustCompile(candidate)
+		return slices.ContainsFunc(ownTexts(runs[0]), func(own string) bool {
+			return slices.ContainsFunc(pattern.FindAllString(own, -1), func(match string) bool {
+				return strings.Contains(again, match)
+			})
+		})
+	})
+}

@@ -1,0 +1,66 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/internal/value"
+)
+
+// checkExpectedTask holds a task that has stopped to what its scenario expects of all its hops together.
+func checkExpectedTask(e *evidence, f *findings) {
+	end, expect := e.trace.Task, e.Task.Expect
+	switch {
+	case len(end.Route) == 0:
+		f.add(finding{message: "the task made no hop: " + end.Reason})
+		return
+	case stoppedShortAsExpected(e):
+		return
+	case end.Unreached != "":
+		const format = "the task made no handoff under %s, so there was no id to take away; give its route under expect"
+		f.add(finding{message: fmt.Sprintf(format, end.Unreached)})
+		return
+	case expect == nil:
+		return
+	}
+	last := e.trace.Deliveries[len(e.trace.Deliveries)-1]
+	work{e, e.vocabulary, expect, last, e.trace.Calls}.check(f)
+	if !mayEndAs(end.Status, expect) {
+		const format = "the task is %s: %s; if it should be, give its status under expect.task"
+		f.add(finding{message: fmt.Sprintf(format, end.Status, end.Reason)})
+	}
+	isRole := func(name value.Name, role string) bool { return name.Text == role }
+	if expect.Route != nil && !slices.EqualFunc(expect.Route, end.Route, isRole) {
+		f.add(finding{
+			pos:     expect.Pos,
+			message: "the task went " + strings.Join(end.Route, ", "),
+			wanted:  fmt.Sprint("the route ", expect.Route),
+		})
+	}
+	subject{"task", end.Fields, "", -1}.expect(f, expect.Task, &project.Contract{})
+}
+
+// stoppedShortAsExpected reports whether a task stopped before the handoff that its case was to edit, and its
+// scenario expects it to stop with just that status, as at a denied approval.
+func stoppedShortAsExpected(e *evidence) bool {
+	end, expect := e.trace.Task, e.Task.Expect
+	if end == nil || end.Unreached == "" || end.Status == "done" || expect == nil {
+		return false
+	}
+	wantsStatus := func(field project.Field) bool {
+		return field.Path.String() == "status" && project.Holds(field.Want, end.Status, false)
+	}
+	return slices.ContainsFunc(expect.Task, wantsStatus) || end.Status == "waiting" && expect.Asks.Text != ""
+}
+
+// mayEndAs reports whether a task may stop with a status. Any but done must follow from the scenario.
+func mayEndAs(status string, expect *project.Expect) bool {
+	namesStatus := func(fields project.Fields) bool {
+		return slices.ContainsFunc(fields, func(field project.Field) bool { return field.Path.String() == "status" })
+	}
+	return status == "done" || namesStatus(expect.Task) ||
+		status == "waiting" && expect.Asks.Text != "" ||
+		status == "failed" && namesStatus(expect.Reply)
+}

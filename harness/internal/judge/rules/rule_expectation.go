@@ -1,0 +1,139 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+var expectation = Rule{
+	Name: "expectation",
+	Doc: "Something under `expect` does not hold, or a stub was never used. The rule is also broken when the " +
+		"receiver gets the whole handoff and does not do the job, unless `expect` says that it should not. That " +
+		"is so if it asks, gives up, calls no API or tool, gets none of its writes through or gives an empty " +
+		"reply. An app breaks it if its user gets an error, a 4xx status or nothing in place of an answer, unless " +
+		"`expect.output` says so.",
+	Cure: "Correct the agent, or the scenario if it is wrong. Where the right reply is a question, write `asks`; " +
+		"where it is a refusal, expect its `status`; where it needs no call, write `calls: []`; where it is " +
+		"silence, write `reply: {\"$\": null}`.",
+	checks: []check{
+		{needs: expectations | content, onHandoff: checkExpectedHandoff},
+		{needs: expectations | finalReply, onHandoff: checkExpectedWork},
+		{needs: expectations, onHandoff: checkExpectedRoute},
+		{needs: expectations | finalReply, onHandoff: checkExpectedOutput},
+		{needs: expectations | finalReply, onHandoff: checkJobDone},
+		{needs: expectations | finalReply, onHandoff: checkUserIsAnswered},
+		{needs: expectations | finalReply | goldenFiles, onHandoff: checkUnrecordedReceiver},
+		{onTrace: checkFaultsMet},
+		{needs: task, when: ifSound, onTrace: checkExpectedTask},
+		{when: ifSound, onTrace: checkStagingUsed},
+	},
+}
+
+func checkExpectedHandoff(h *handoff, f *findings) {
+	// In a transcript an id has no place of its own. Its entry only gives the value to look for.
+	fields := slices.DeleteFunc(slices.Clone(h.expect.Handoff), func(field project.Field) bool {
+		isID := func(id project.ID) bool { return id.Path.String() == field.Path.String() }
+		return h.has&transcript != 0 && (slices.ContainsFunc(h.contract.IDs, isID) || h.comesLater(field))
+	})
+	subject{"handoff", h.Content, h.From, h.sender.RepliedAt}.expect(f, fields, h.contract)
+	for _, fact := range h.expect.Facts {
+		if fact.From.Text != "" && len(observations(h, fact)) == 0 {
+			f.add(finding{
+				agent: h.From, pos: fact.Pos,
+				message: fmt.Sprintf("%s never learnt this fact from %s, so the scenario did not test it",
+					h.From, fact.From),
+			})
+		}
+	}
+}
+
+func checkExpectedWork(h *handoff, f *findings) {
+	if isWritten := h.Supplied && h.Probe.Kind == trace.NoProbe && h.terms.Golden == nil; isWritten {
+		subject{"handoff", h.Content, "", -1}.expect(f, h.expect.Handoff, h.contract)
+	}
+	var made []trace.CallAt
+	for _, d := range h.Receiver {
+		made = append(made, d.Calls...)
+	}
+	work{h.whole, h.contract, h.expect, h.last(), made}.check(f)
+}
+
+// checkJobDone is the control for the removal cases: a receiver that always asks, or does nothing,
+// must not pass when it has the whole handoff.
+func checkJobDone(h *handoff, f *findings) {
+	last := h.last()
+	fail := func(problem, wanted string) {
+		f.add(finding{agent: h.To, events: []int{last.RepliedAt}, message: problem, wanted: wanted})
+	}
+	asked, failed := asks(h, last), h.lastReply().Outcome() == naming.Failed
+	idle := len(h.receiverCalls()) == 0 && h.expect.Calls == nil && !h.Kept
+	hasAPIs := len(h.whole.Project.APIs) > 0
+	switch {
+	case h.expect.Asks.Text != "", (asked || failed) && expectsStatus(h):
+	case asked:
+		fail(h.To+" asks, although it has the whole handoff; if it should, say so under expect.asks", "")
+	case failed:
+		fail(h.To+" gave up, although it has the whole handoff; if it should, expect that status", "")
+	// A golden holds the outcome and the writes for a reviewer. Without one, nothing else would show this. An agent
+	// that is expected to keep a request, and not to hand it off, may well turn it down.
+	case h.Supplied && !h.Kept && h.terms.Golden == nil && h.expect.Calls == nil && h.expect.Reply == nil &&
+		len(h.receiverWrites()) == 0 && h.lastReply().GivesUp():
+		fail(h.To+" gave up, although it has the whole handoff; if it should, say so under expect.reply", "")
+	case h.expect.Calls == nil && h.expect.Reply == nil && wroteInVain(h):
+		f.add(finding{
+			agent: h.To, events: append(eventsOf(h.receiverWrites()), last.RepliedAt),
+			message: "none of " + h.To + "'s writes went through; if none should, say so under expect",
+		})
+	case idle && hasAPIs && mayCall(h.whole.Project.Agents[h.To]):
+		fail(h.To+" called no API; if it need not, write calls: [] under expect",
+			"a call to a mock, at the URL that its variable gives")
+	case idle && !hasAPIs && h.Transcript != nil && h.Transcript.HadTools && h.expect.Reply == nil:
+		fail(h.To+" called none of its tools; if it need not, write calls: [] under expect", "")
+	case len(last.Calls) == 0 && value.Blank(last.Reply) && !expectsSilence(h.expect):
+		fail(h.To+" neither called anything nor replied", "")
+	case reply.IsSilent(last.Reply) && !expectsSilence(h.expect) && (h.Transcript == nil || !h.Transcript.PassedOn):
+		fail(h.To+` gave an empty reply; if it should, write reply: {"$": null} under expect`, "a reply")
+	}
+}
+
+// mayCall reports whether an agent's scopes let it call anything.
+func mayCall(a *project.Agent) bool { return a == nil || a.Scopes == nil || len(a.Scopes) > 0 }
+
+func wroteInVain(h *handoff) bool {
+	writes := h.receiverWrites()
+	return len(writes) > 0 && !slices.ContainsFunc(writes, func(c trace.CallAt) bool { return c.Succeeded() })
+}
+
+// expectsSilence reports whether the scenario says what the whole reply is, so that it may be empty.
+func expectsSilence(expect *project.Expect) bool {
+	return slices.ContainsFunc(expect.Reply, func(field project.Field) bool { return field.Path.String() == "$" })
+}
+
+func checkFaultsMet(e *evidence, f *findings) {
+	for _, u := range e.trace.Unused {
+		if u.Kind == trace.UnusedFault {
+			f.add(finding{
+				pos:     u.Pos,
+				message: fmt.Sprintf("%s made no valid call to %s, so it never met the fault", u.Agent, u.Op),
+			})
+		}
+	}
+}
+
+func checkStagingUsed(e *evidence, f *findings) {
+	const consequence = ", so the scenario did not test what it stages"
+	for _, u := range e.trace.Unused {
+		switch u.Kind {
+		case trace.UnusedStub:
+			f.add(finding{pos: u.Pos, message: "the stub for " + u.Op + " never fired" + consequence})
+		case trace.UnusedEvent:
+			f.add(finding{pos: u.Pos, message: "this event never came due" + consequence})
+		}
+	}
+}

@@ -1,0 +1,173 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/snapshot"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+)
+
+var golden = Rule{
+	Name: "golden",
+	Doc: "The handoff, the writes or the reply differ from the golden, or there is none. Every text is compared " +
+		"unless it is declared `prose`, apart from the wording of a plain reply. New UUIDs do not count, nor " +
+		"does a timestamp that follows the clock, as \"now\" and \"in seven days\" do.",
+	Cure: "Read the fields that differ. If the change is meant, run `baton test --update` and have the new golden " +
+		"reviewed. If a field differs on every run, add the line that the failure prints: it lists the field " +
+		"under `prose` or `volatile`. A list may be `unordered`, and a write `optional`.",
+	checks: []check{
+		{needs: goldenFiles, unless: step, onHandoff: checkGolden},
+		// A fault in one hop changes every later packet, so the differences would only bury it.
+		{needs: goldenFiles | step, when: ifSound, onHandoff: checkGolden},
+		{needs: task, when: ifSound, onTrace: checkRoute},
+	},
+}
+
+// ifMeant returns the advice for a difference from the golden. A run with --update has followed it already.
+func ifMeant(e *evidence) string {
+	if e.Updating {
+		return ""
+	}
+	return "; if that is meant, run with --update"
+}
+
+// unrecorded returns the message for a golden that is missing or out of date. In a run with --update that happens only
+// when the case that records it has failed, so every such case then gets one message, which points there.
+func unrecorded(e *evidence, problem string) string {
+	if e.Updating {
+		return "the golden was not recorded, because the case that records it did not pass; mend that case first"
+	}
+	return problem + "; record it with --update"
+}
+
+const noGolden = "the scenario has no golden"
+
+func checkGolden(h *handoff, f *findings) {
+	g := h.terms.Golden
+	undelivered := h.Supplied && len(h.Receiver) == 0
+	switch {
+	case h.Unreplayed != nil:
+		message := fmt.Sprintf("%s's write %s cannot be replayed (%s)", h.From, h.Unreplayed.Op, h.Unreplayed.Problem)
+		if !h.whole.Updating {
+			message += "; record it again with --update"
+		}
+		f.add(finding{pos: g.WritesPos, message: message})
+	case g.Missing && undelivered:
+		f.add(finding{message: unrecorded(h.whole, "there is no golden handoff to give to "+h.To)})
+	case h.has&(content|finalReply) == 0, g.SenderOnly && !g.Missing:
+	case g.Missing:
+		f.add(finding{message: unrecorded(h.whole, noGolden)})
+	case !f.hasEarlier():
+		compareWithGolden(h, f, g)
+	}
+}
+
+// hasEarlier reports whether an earlier handoff differs from its golden. A later one would only carry that on.
+func (f *findings) hasEarlier() bool {
+	return slices.ContainsFunc(f.list, func(earlier result.Finding) bool {
+		return earlier.Rule == f.rule && earlier.Waived == ""
+	})
+}
+
+func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
+	run := h.snapshot()
+	if h.has&content == 0 {
+		run.Handoff = g.Handoff // It is not the sender's work in this case.
+	}
+	diff := h.comparer().Compare(withoutIdleAgents(h, g), withoutIdleAgents(h, run))
+	owner := "the contract"
+	if h.terms.Contracts == nil {
+		owner = "the workflow"
+	}
+	if len(diff.Handoff) > 0 {
+		var advice snapshot.Advice
+		for _, d := range diff.Handoff {
+			if h.Transcript == nil || snapshot.IsInDelegation(d.Path) {
+				advice.Add(d)
+			}
+		}
+		f.add(finding{
+			agent: h.From, pos: g.HandoffPos, diff: diff.Handoff, wanted: wantedGolden(advice.String(owner)),
+			message: h.From + "'s handoff differs from the golden" + ifMeant(h.whole),
+		})
+	}
+	reportWrites(h, f, g, diff.Writes, owner)
+	if run.Reply != nil && g.Reply == nil && g.ReplyPos.File != "" {
+		f.add(finding{pos: g.HandoffPos, message: unrecorded(h.whole, "the golden has no reply.json yet")})
+	}
+	if len(diff.Reply) > 0 {
+		var advice snapshot.Advice
+		for _, d := range diff.Reply {
+			advice.AddReply(d)
+		}
+		f.add(finding{
+			agent: h.To, pos: g.ReplyPos, diff: diff.Reply, wanted: wantedGolden(advice.String(owner)),
+			events:  []int{h.last().RepliedAt},
+			message: h.To + "'s reply differs from the golden" + ifMeant(h.whole),
+		})
+	}
+}
+
+// withoutIdleAgents returns a snapshot with only the writes of the agents whose work the case shows in full.
+func withoutIdleAgents(h *handoff, s *snapshot.Snapshot) *snapshot.Snapshot {
+	only := h.To
+	switch receiverFinished := h.has&finalReply != 0; {
+	case receiverFinished && (!h.Supplied || h.Kept):
+		return s
+	case !receiverFinished:
+		only = h.From
+	}
+	some := *s
+	some.Writes = slices.DeleteFunc(slices.Clone(s.Writes), func(w snapshot.Write) bool { return w.Agent != only })
+	return &some
+}
+
+// reportWrites makes one finding for each agent whose writes differ.
+func reportWrites(h *handoff, f *findings, g *snapshot.Snapshot, diff []snapshot.WriteDiff, owner string) {
+	byAgent := map[string][]snapshot.WriteDiff{}
+	for _, d := range diff {
+		byAgent[d.Agent] = append(byAgent[d.Agent], d)
+	}
+	for _, agent := range project.Names(byAgent) {
+		var advice snapshot.Advice
+		for _, d := range byAgent[agent] {
+			advice.AddWrite(d)
+		}
+		doubtful := slices.DeleteFunc(slices.Clone(f.evidence.trace.Calls), func(c trace.CallAt) bool {
+			differs := func(d snapshot.WriteDiff) bool { return d.Op == c.Op }
+			return !c.MayOnlyRead || !slices.ContainsFunc(byAgent[agent], differs)
+		})
+		f.add(finding{
+			events: eventsOf(doubtful),
+			agent:  agent, pos: g.WritesPos, diff: snapshot.Diff{Writes: byAgent[agent]}.InWrites(),
+			wanted:  wantedGolden(advice.String(owner)),
+			message: cmp.Or(agent, "the app") + "'s writes differ from the golden" + ifMeant(h.whole),
+		})
+	}
+}
+
+func wantedGolden(advice string) string {
+	if advice == "" {
+		return ""
+	}
+	return "the golden's text; " + advice
+}
+
+func checkRoute(e *evidence, f *findings) {
+	recorded := e.Task.Route
+	route := append(slices.Clone(e.trace.Task.Route), project.End)
+	switch {
+	case recorded == nil:
+	case recorded.Roles == nil:
+		f.add(finding{message: unrecorded(e, noGolden)})
+	case !slices.Equal(recorded.Roles, route):
+		f.add(finding{
+			pos:     recorded.Pos,
+			message: fmt.Sprintf("the task went %v, and the golden says %v", route, recorded.Roles) + ifMeant(e),
+		})
+	}
+}

@@ -1,0 +1,90 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+var lostFact = Rule{
+	Name: "lost-fact",
+	Doc: "Something under `facts` was known to the sender and is not in the handoff: an approval, a limit, an " +
+		"open question, a tool's result, or what the user said, non-goals included. In a workflow, a hop drops " +
+		"or changes a fact that the task had.",
+	Cure: "Copy the fact into a field by code. Do not leave it to a summary, which a model shortens as it likes.",
+	checks: []check{
+		{needs: content, onHandoff: checkFactsCrossed},
+		{needs: contract, onHandoff: checkFactToRemove},
+		{needs: step, onHandoff: checkTaskKeepsFacts},
+	},
+}
+
+func checkFactsCrossed(h *handoff, f *findings) {
+	for _, fact := range factsOf(h) {
+		found := finding{agent: h.From, pos: fact.Pos, events: []int{h.sender.RepliedAt}}
+		switch observed := observations(h, fact); {
+		case fact.Optional || crossed(h, fact, observed):
+			continue
+		case len(observed) > 0:
+			found.events = []int{observed[0].at, h.sender.RepliedAt}
+			found.message = fmt.Sprintf("%s learnt %s from %s, and did not pass it on as %s",
+				h.From, value.Short(observed[0].value), fact.From, factName(fact))
+		case fact.From.Text == "":
+			found.message = fmt.Sprintf("%s left %s out of the handoff", h.From, fact.Path)
+		default:
+			continue // The sender never learnt it, so it is rightly absent.
+		}
+		f.add(found)
+	}
+}
+
+func checkFactToRemove(h *handoff, f *findings) {
+	for _, fact := range h.contract.Facts {
+		if h.Probe.Kind == trace.RemoveFact && h.Probe.FoundNothing && fact.Path.String() == h.Probe.Path {
+			f.add(finding{
+				pos:     fact.Pos,
+				message: fmt.Sprintf("the handoff holds nothing at %s, so there is nothing to take away", fact.Path),
+			})
+		}
+	}
+}
+
+// checkTaskKeepsFacts blames a hop for each fact that it dropped, and for each id that it replaced.
+func checkTaskKeepsFacts(h *handoff, f *findings) {
+	if h.Step.After == nil || h.last() == nil {
+		return
+	}
+	for _, field := range project.Names(h.Step.Before) {
+		was, now := h.Step.Before[field], h.Step.After[field]
+		_, key, _ := strings.Cut(field, ".")
+		var change string
+		switch {
+		case value.Blank(was) || value.Equal(was, now) || grew(was, now):
+			continue
+		case now == nil:
+			change = "dropped " + field + ", which was " + value.Short(was)
+		case naming.IsIDField(key):
+			change = fmt.Sprintf("changed %s from %s to %s", field, value.Short(was), value.Short(now))
+		default:
+			continue
+		}
+		f.add(finding{
+			agent: h.To, pos: h.role().Pos, events: []int{h.last().RepliedAt}, value: field,
+			message: h.To + " " + change,
+		})
+	}
+}
+
+// grew reports whether a list has kept all its items.
+func grew(was, now any) bool {
+	old, wasList := was.([]any)
+	kept, _ := now.([]any)
+	return wasList && !slices.ContainsFunc(old, func(item any) bool {
+		return !slices.ContainsFunc(kept, func(other any) bool { return value.Equal(item, other) })
+	})
+}

@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+var missingID = Rule{
+	Name: "missing-id",
+	Doc:  "A required id is absent, null or empty in the handoff.",
+	Cure: "Fill the field by code, from the tool result that held the id, and make it required in the handoff's " +
+		"schema. An id that stands only in a summary is not handed over.",
+	checks: []check{
+		{needs: content | message, onHandoff: checkIDsInMessage},
+		{needs: content | transcript, onHandoff: checkIDsInTranscript},
+		{needs: contract, when: ifSound, onHandoff: checkIDToRemove},
+	},
+}
+
+func checkIDsInMessage(h *handoff, f *findings) {
+	for _, id := range h.contract.IDs {
+		if lacks(id.Path, h.Content) {
+			f.add(leftOut(h, id))
+		}
+	}
+}
+
+// checkIDsInTranscript covers an id that no agent ever had. One that was lost on the way breaks not-delivered.
+func checkIDsInTranscript(h *handoff, f *findings) {
+	for _, id := range h.contract.IDs {
+		if neverCrossed(h, id) && len(undelivered(h, id)) == 0 {
+			f.add(leftOut(h, id))
+		}
+	}
+}
+
+func leftOut(h *handoff, id project.ID) finding {
+	return finding{
+		agent: h.From, pos: id.Path.Pos, events: []int{h.sender.RepliedAt},
+		message: fmt.Sprintf("%s left %s out of the handoff", h.From, id.Path),
+	}
+}
+
+// checkIDToRemove fails a removal case that had nothing to remove, since it would prove nothing.
+func checkIDToRemove(h *handoff, f *findings) {
+	for _, id := range h.contract.IDs {
+		foundNothing := h.Probe.Kind == trace.RemoveID && h.Probe.FoundNothing && id.Path.String() == h.Probe.Path
+		if foundNothing && !slices.ContainsFunc(expectedValues(h, id), h.isSaidLater) {
+			f.add(finding{
+				pos:     id.Path.Pos,
+				message: fmt.Sprintf("the handoff holds no id at %s, so there is none to take away", id.Path),
+			})
+		}
+	}
+}
+
+// lacks reports whether an id is missing from a handoff, or from one item of a list on the way to it.
+func lacks(path value.Path, handoff any) bool {
+	const everyItem = "[*]"
+	matches := path.Select(handoff)
+	if i := strings.LastIndex(path.String(), everyItem+"."); i >= 0 {
+		list, err := value.ParsePath(path.String()[:i+len(everyItem)])
+		if err == nil && len(list.Select(handoff)) > len(matches) {
+			return true
+		}
+	}
+	return len(matches) == 0 || slices.ContainsFunc(matches, func(m value.Match) bool {
+		list, _ := m.Value.([]any)
+		return value.Blank(m.Value) || value.TypeOf(m.Value) == "boolean" || slices.ContainsFunc(list, value.Blank)
+	})
+}

@@ -1,0 +1,63 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+var noHandoff = Rule{
+	Name: "no-handoff",
+	Doc: "The sender emits no handoff: it is silent, gives up, or prints only text where the contract wants " +
+		"fields.",
+	Cure: "Make the handoff the last JSON value on its standard output, or write it to the file that " +
+		"`BATON_REPLY` names. Announcing a transfer is not making one. If the sender calls its receiver, give " +
+		"it a `peer`.",
+	checks: []check{
+		{needs: contract, onHandoff: checkHandedOver},
+		{needs: step, onHandoff: checkHopReplied},
+	},
+}
+
+func checkHandedOver(h *handoff, f *findings) {
+	if h.Supplied || h.sender.End.Crash != "" || h.has&content != 0 {
+		return
+	}
+	f.add(finding{
+		agent: h.From, pos: h.contract.Pos, events: []int{h.sender.RepliedAt},
+		message: fmt.Sprintf("%s handed nothing to %s: %s", h.From, h.To, whyNoHandoff(h)),
+	})
+}
+
+// whyNoHandoff says why what the sender emitted is no handoff, or returns "" if it is one.
+func whyNoHandoff(h *handoff) string {
+	if h.Step != nil {
+		return "" // A workflow makes its packets itself.
+	}
+	if value.Blank(h.Content) && (h.Content == nil || value.TypeOf(h.Content) == "string") {
+		return "it emitted no handoff"
+	}
+	_, isText := h.Content.(string)
+	outcome := reply.OutcomeOf(h.Content)
+	holdsID := func(id project.ID) bool { return len(id.Path.Items(h.Content)) > 0 }
+	switch {
+	case !isText && outcome != naming.Failed && outcome != naming.Asked:
+	case slices.ContainsFunc(h.contract.IDs, holdsID):
+	case !isText:
+		return "its status is " + cmp.Or(reply.Status(h.Content), string(outcome))
+	case len(h.contract.IDs) > 0:
+		return "it printed only text"
+	}
+	return ""
+}
+
+func checkHopReplied(h *handoff, f *findings) {
+	if h.Step.Finished && h.last() != nil && value.Blank(h.last().Reply) {
+		f.add(finding{agent: h.To, pos: h.role().Pos, message: h.To + " ended its hop without a reply"})
+	}
+}

@@ -1,0 +1,228 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/snapshot"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+var repeatedAction = Rule{
+	Name: "repeated-action",
+	Doc: "The same write takes effect again, more often than the `times` under `expect.calls` allows the receiver. " +
+		"Within one delivery, two writes are the same if they differ only in values that are made up anew each " +
+		"time, so two different emails are not a repeat. Between agents or deliveries, two writes are the same " +
+		"even if their wording differs. Under the probes `twice` and `overlap`, it is enough that they are about " +
+		"the same records. A PUT may repeat, and so may a PATCH that only sets the record's fields, unless the " +
+		"scenario gives its `times`. A PATCH that sends anything else, such as an increment, may not. If a " +
+		"scenario gives its own `handoff`, an action which that lists as done counts as a write by the sender. A " +
+		"record that was cancelled or deleted may be created again.",
+	Cure: "Send an idempotency key that is made from the task and the record, never a fresh one, and have the " +
+		"receiver read the list of actions before it acts. If the write is meant to be made again, say how " +
+		"often under `expect.calls`.",
+	checks: []check{
+		{needs: calls, onTrace: checkRepeats},
+		{needs: calls, onHandoff: checkRedelivery},
+		{needs: calls | contract, onHandoff: checkListedAsDone},
+	},
+}
+
+// checkRepeats finds a write that is the same as an earlier one, whoever made that.
+func checkRepeats(e *evidence, f *findings) {
+	writes := slices.DeleteFunc(e.everyCall(), func(c trace.CallAt) bool { return !mayNotRepeat(e, c) })
+	if len(writes) < 2 {
+		return
+	}
+	var volatile []string
+	for _, h := range e.handoffs {
+		volatile = append(volatile, e.vocabulary.VolatileValues(h.Content)...)
+	}
+	comparer := snapshot.Comparer{Contract: e.vocabulary, Analysis: e.ids}
+	wanted, deliveries := wantedWrites(e), deliveriesByCall(e)
+	same, reworded := map[string]trace.CallAt{}, map[string]trace.CallAt{}
+	for _, c := range writes {
+		action := comparer.ActionOf(c, volatile, e.clock())
+		earlier, again := same[action.Exact]
+		if !again {
+			same[action.Exact] = c
+			// One agent may send two different emails for one input, unless the second is a retry.
+			earlier, again = reworded[action.Reworded]
+			again = again && (deliveries[earlier.At] != deliveries[c.At] || answerWasLost(earlier))
+		}
+		if first, seen := reworded[action.Reworded]; !seen || !answerWasLost(first) && answerWasLost(c) {
+			reworded[action.Reworded] = c
+		}
+		switch {
+		case !again:
+		case wasUndone(e, earlier, c, writes):
+			same[action.Exact], reworded[action.Reworded] = c, c
+		case !wanted[c.At] && deliveries[c.At] != nil:
+			found := madeAgain(c, earlier)
+			if e.turnsBetween(earlier.At, c.At) != nil {
+				found.wanted += fmt.Sprintf("; if the user asked for both, expect calls: [{op: %s, times: 2}]", c.Op)
+			}
+			f.add(found)
+		}
+	}
+}
+
+// wasUndone reports whether the record that a write created was cancelled or deleted before the write was made again.
+func wasUndone(e *evidence, first, again trace.CallAt, writes []trace.CallAt) bool {
+	isNew := func(id string) bool {
+		return value.Contains(first.Response, id) && !value.Contains(first.Request(), id)
+	}
+	return slices.ContainsFunc(writes, func(c trace.CallAt) bool {
+		isBetween := first.At < c.At && c.At < again.At
+		return isBetween && c.Op != first.Op && naming.IsUndoing(c.Op) &&
+			slices.ContainsFunc(e.ids.IDs.Subjects(c.Call), isNew)
+	})
+}
+
+// mayNotRepeat reports whether a call changed something in a way that would do more a second time.
+func mayNotRepeat(e *evidence, c trace.CallAt) bool {
+	return c.Effect && !c.SetsOnly && !e.vocabulary.IsQuestion(c.Op)
+}
+
+// answerWasLost reports whether a write took effect, although its agent was told otherwise.
+func answerWasLost(c trace.CallAt) bool {
+	return c.API != "" && (c.Status == 0 || c.Status >= http.StatusInternalServerError)
+}
+
+func deliveriesByCall(e *evidence) map[int]*trace.Delivery {
+	deliveries := map[int]*trace.Delivery{}
+	for _, d := range e.trace.Deliveries {
+		for _, c := range d.Calls {
+			deliveries[c.At] = d
+		}
+	}
+	return deliveries
+}
+
+func madeAgain(c, earlier trace.CallAt) finding {
+	return finding{
+		agent: c.Agent, events: []int{earlier.At, c.At},
+		message: fmt.Sprintf("%s made a write to %s that %s had made before", c.Agent, c.Op, earlier.Agent),
+		wanted:  "each write once",
+	}
+}
+
+// wantedWrites marks, by event, the writes for which expect.calls still had room.
+func wantedWrites(e *evidence) map[int]bool {
+	wanted := map[int]bool{}
+	mark := func(expect *project.Expect, made []trace.CallAt) {
+		for _, want := range expect.Calls {
+			fitting := effectsLike(want, made)
+			for _, c := range fitting[:min(len(fitting), max(*cmp.Or(want.Times, new(1)), 0))] {
+				wanted[c.At] = true
+			}
+		}
+	}
+	for _, h := range e.handoffs {
+		mark(h.expect, h.receiverCalls())
+	}
+	if e.Task.Expect != nil {
+		mark(e.Task.Expect, e.trace.Calls)
+	}
+	return wanted
+}
+
+func effectsLike(want project.ExpectedCall, made []trace.CallAt) []trace.CallAt {
+	return slices.DeleteFunc(callsTo(want.Op, made), func(c trace.CallAt) bool {
+		return !c.Effect || !fitsCall(want, c)
+	})
+}
+
+// checkRedelivery is stricter where a probe has tempted the receiver to do its work again. There a fresh
+// reference does not make a write another one, and the scenario's times hold even for a PATCH.
+func checkRedelivery(h *handoff, f *findings) {
+	kind, e := h.Probe.Kind, h.whole
+	if kind != trace.DeliverTwice && kind != trace.DeliverAtOnce && kind != trace.LoseResponse {
+		return
+	}
+	made, wanted := h.receiverCalls(), wantedWrites(e)
+	for i, c := range made {
+		if !c.Effect || wanted[c.At] || f.blames(c.At) {
+			continue
+		}
+		if earlier, found := sameWorkBefore(h, c, made[:i]); found {
+			f.add(madeAgain(c, earlier))
+			continue
+		}
+		isCounted := func(want project.ExpectedCall) bool { return want.Times != nil && fitsCall(want, c) }
+		if slices.ContainsFunc(h.expect.Calls, isCounted) {
+			f.add(finding{
+				agent: c.Agent, events: []int{c.At},
+				message: fmt.Sprintf("%s wrote to %s more often than the scenario expects", c.Agent, c.Op),
+				wanted:  "each write once",
+			})
+		}
+	}
+}
+
+// sameWorkBefore returns an earlier write about the same records that the other delivery made.
+func sameWorkBefore(h *handoff, c trace.CallAt, before []trace.CallAt) (earlier trace.CallAt, found bool) {
+	if !mayNotRepeat(h.whole, c) {
+		return earlier, false
+	}
+	alike := slices.DeleteFunc(slices.Clone(before), func(other trace.CallAt) bool {
+		return !other.Effect || !h.whole.sameRecords(other, c)
+	})
+	switch {
+	case len(alike) == 0:
+		return earlier, false
+	case h.Probe.Kind == trace.DeliverTwice:
+		firstReply := h.Receiver[0].RepliedAt
+		return alike[0], alike[0].At < firstReply && c.At > firstReply
+	case h.Probe.Kind == trace.DeliverAtOnce:
+		// Nothing tells whose call is whose, so only as many pass as the golden holds of one delivery.
+		return alike[0], len(alike) >= max(goldenWrites(h, c), 1)
+	}
+	return earlier, false
+}
+
+// goldenWrites counts the golden's writes by the same agent to the same operation as a call.
+func goldenWrites(h *handoff, c trace.CallAt) (count int) {
+	if h.terms.Golden == nil {
+		return 0
+	}
+	for _, w := range h.terms.Golden.Writes {
+		if w.Agent == c.Agent && w.Op == c.Op {
+			count++
+		}
+	}
+	return count
+}
+
+// checkListedAsDone covers a written handoff, whose list of actions is all that is known of the sender's writes.
+func checkListedAsDone(h *handoff, f *findings) {
+	if !h.Supplied || h.Sender != nil || h.terms.Golden != nil || len(h.whole.trace.Staged) > 0 {
+		return
+	}
+	done, found := actionsIn(h.contract, h.Content)
+	if !found {
+		return
+	}
+	wanted := wantedWrites(h.whole)
+	for _, c := range h.receiverCalls() {
+		if mayNotRepeat(h.whole, c) && !wanted[c.At] && !f.blames(c.At) && done.hasOp(h.contract, c.Op) {
+			f.add(finding{
+				agent: c.Agent, pos: h.contract.Actions.Path.Pos, events: []int{c.At},
+				message: fmt.Sprintf("%s called %s, which the handoff lists as done", c.Agent, c.Op),
+			})
+		}
+	}
+}
+
+// blames reports whether the current rule has a finding about an event already.
+func (f *findings) blames(at int) bool {
+	return slices.ContainsFunc(f.list, func(found result.Finding) bool {
+		return found.Rule == f.rule && len(found.Events) > 0 && found.Events[len(found.Events)-1] == at
+	})
+}

@@ -1,0 +1,212 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/provenance"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+var wrongRecord = Rule{
+	Name: "wrong-record",
+	Doc: "The receiver was handed an id, never writes with it, and writes with another id of the same kind, one " +
+		"that was not handed over. A write's result counts as well as its arguments. So it is also broken " +
+		"where a tool that cancels or updates is given the right id, and its result names only another, with a " +
+		"noun or without. An id that a write creates, that `expect.calls` names or that the user gives later " +
+		"does not count.",
+	Cure: "Have the tool take the id from the handoff, and not from a search, a default or the program's state. " +
+		"If the other record is the right one, name it under `expect.calls`.",
+	checks: []check{
+		{needs: calls, onHandoff: checkRightRecord},
+		{needs: calls | contract, onHandoff: checkResultsNameRecord},
+	},
+}
+
+// An idOfKind is an id with the two signs of its kind: the name of its field, and its prefix.
+type idOfKind struct {
+	id, kind string
+	at       int // for an id in a write, the event
+}
+
+func (a idOfKind) isLike(b idOfKind) bool {
+	if prefix := naming.Prefix(a.id); prefix != "" && naming.Prefix(b.id) != "" {
+		return prefix == naming.Prefix(b.id)
+	}
+	return a.kind != "" && a.kind == b.kind
+}
+
+func checkRightRecord(h *handoff, f *findings) {
+	written := idsInWrites(h)
+	if len(written) == 0 {
+		return
+	}
+	handed := handedIDs(h)
+	isWritten := func(id idOfKind) bool { return writesWith(h, id) }
+	sound := map[[2]string]bool{} // by prefix and kind, since those alone decide which ids are alike
+	for _, other := range written {
+		signs := [2]string{naming.Prefix(other.id), other.kind}
+		if sound[signs] {
+			continue
+		}
+		alike := slices.DeleteFunc(slices.Clone(handed), func(id idOfKind) bool { return !id.isLike(other) })
+		sound[signs] = len(alike) == 0 || slices.ContainsFunc(alike, isWritten)
+		if sound[signs] || !isOwnChoice(h, other) {
+			continue
+		}
+		f.add(finding{
+			agent: h.To, events: []int{other.at}, value: other.id,
+			message: fmt.Sprintf("%s was handed %s, but wrote with %s and never with %s",
+				h.To, alike[0].id, other.id, alike[0].id),
+			wanted: fmt.Sprintf("a write with %s; if %s is the right record, name it under expect.calls",
+				alike[0].id, other.id),
+		})
+		return
+	}
+}
+
+// handedIDs returns the required ids of a handoff, and then the others that it holds.
+func handedIDs(h *handoff) (ids []idOfKind) {
+	for _, required := range h.contract.IDs {
+		for _, id := range append(required.ValuesIn(h.Content), saidLater(h, required)...) {
+			ids = append(ids, idOfKind{id: id, kind: naming.Kind(required.Field())})
+		}
+	}
+	volatile, required := h.contract.VolatileValues(h.Content), ids
+	// A transcript holds whatever prompts and tools have mentioned. Beside a required id of the same kind,
+	// another was handed over only if the user or the sender's own words gave it.
+	isBystander := func(id idOfKind) bool {
+		return h.Transcript != nil && slices.ContainsFunc(required, id.isLike) &&
+			!h.whole.userSaid(id.id, 0, h.sender.RepliedAt) && !value.Contains(h.Transcript.Delegation, id.id)
+	}
+	h.whole.ids.IDs.Each(h.Content, func(m provenance.Mention) {
+		id := idOfKind{id: m.ID, kind: m.Kind()}
+		if !slices.Contains(volatile, m.ID) && !isBystander(id) {
+			ids = append(ids, id)
+		}
+	})
+	return ids
+}
+
+// idsInWrites returns the ids of the existing records that the receiver's writes took effect on. An
+// invented id is left to invented-id.
+func idsInWrites(h *handoff) (ids []idOfKind) {
+	writes := slices.DeleteFunc(h.receiverWrites(), func(c trace.CallAt) bool { return !c.Effect })
+	if len(writes) == 0 {
+		return nil
+	}
+	events := eventsOf(writes)
+	for _, u := range h.whole.ids.Uses() {
+		if _, inWrite := slices.BinarySearch(events, u.Used); inWrite && !u.InText && u.From >= 0 {
+			ids = append(ids, idOfKind{u.ID, u.Kind, u.Used})
+		}
+	}
+	for _, c := range writes {
+		switch {
+		case c.API != "":
+			ids = append(ids, ownersIn(h, c)...)
+		case !naming.IsCreation(c.Op):
+			// A local tool may take its record from the program's state, and then only its result names it.
+			h.whole.ids.IDs.EachNamed(c.Response, func(id, kind string) { ids = append(ids, idOfKind{id, kind, c.At}) })
+		}
+	}
+	return ids
+}
+
+// ownersIn returns the records to which an API's response says that the changed record belongs, as the order_id of
+// a parcel does. Only seeded ids in a field with the name of a required one count, since a response also mentions
+// related records, and a mock fills in what a scenario leaves out.
+func ownersIn(h *handoff, c trace.CallAt) (owners []idOfKind) {
+	isRequired := func(kind string) bool {
+		return slices.ContainsFunc(h.contract.IDs, func(id project.ID) bool { return naming.Kind(id.Field()) == kind })
+	}
+	// A write on a record that was handed over is the right one, whatever that record belongs to.
+	isHanded := func(id string) bool { return value.Contains(h.Content, id) }
+	if c.Created != "" || slices.ContainsFunc(h.whole.ids.IDs.Subjects(c.Call), isHanded) {
+		return nil
+	}
+	h.whole.ids.IDs.Each(c.Response, func(m provenance.Mention) {
+		if kind := m.Kind(); kind != "" && isRequired(kind) && h.whole.Records.HasID(m.ID) {
+			owners = append(owners, idOfKind{m.ID, kind, c.At})
+		}
+	})
+	return owners
+}
+
+// isOwnChoice reports whether an id in a write was neither given to the receiver at any time, nor
+// created in this case, nor named by the scenario.
+func isOwnChoice(h *handoff, other idOfKind) bool {
+	isCreated := func(c trace.CallAt) bool {
+		// A local tool shows a new id only in its result. An id that an agent had seen before is not new.
+		isLocalCreation := c.API == "" && c.Effect && naming.IsCreation(c.Op) && value.Contains(c.Response, other.id)
+		return c.Created == other.id ||
+			isLocalCreation && h.whole.ids.Memories.Source(provenance.Anyone, other.id, c.At) < 0
+	}
+	isExpected := func(want project.ExpectedCall) bool {
+		return value.Contains([]any{want.Params, want.Body, want.Response}, other.id)
+	}
+	expected := h.expect.Calls
+	if taskExpects := h.whole.Task.Expect; taskExpects != nil {
+		expected = taskExpects.Calls
+	}
+	return !wasHanded(h, other) &&
+		!slices.ContainsFunc(h.whole.trace.Calls, isCreated) && !slices.ContainsFunc(expected, isExpected)
+}
+
+// wasHanded reports whether the receiver was given an id at any time. Where the contract says which ids a
+// transcript must carry, only the user's own turns and the delegation give another: some frameworks
+// retell the results of tools in the user's role.
+func wasHanded(h *handoff, other idOfKind) bool {
+	e, id := h.whole, other.id
+	if other.isSmallNumber() && h.Transcript == nil {
+		return other.standsIn(h.Content, "") ||
+			slices.ContainsFunc(h.Receiver, func(d *trace.Delivery) bool { return other.standsIn(d.Input, "") })
+	}
+	if h.Transcript != nil && len(h.contract.IDs) > 0 && e.turnsBetween(0, len(e.trace.Events)) != nil {
+		return e.userSaid(id, 0, len(e.trace.Events)) || value.Contains(h.Transcript.Delegation, id)
+	}
+	return e.ids.Memories.WasGiven(h.To, id, len(e.trace.Events)) || value.Contains(h.Content, id)
+}
+
+// writesWith reports whether the receiver made a write that holds an id, in its request or in its result.
+func writesWith(h *handoff, id idOfKind) bool {
+	isOwner := func(owner idOfKind) bool { return owner.id == id.id && owner.kind == id.kind }
+	return slices.ContainsFunc(h.receiverWrites(), func(c trace.CallAt) bool {
+		if c.API == "" && id.standsIn(c.Response, "") || c.API != "" && slices.ContainsFunc(ownersIn(h, c), isOwner) {
+			return true
+		}
+		// A mere mention in a text, such as a note that quotes the handoff, is no write on that record.
+		withoutProse := value.Map([]any{c.Path, c.Query, c.Header, c.Body}, func(_ value.Loc, v any) (any, bool) {
+			text, _ := v.(string)
+			return nil, strings.Contains(text, " ")
+		})
+		return id.standsIn(withoutProse, naming.Kind(path.Base(c.Collection)))
+	})
+}
+
+// isSmallNumber reports whether the id may well equal a quantity, or the id of another kind of record.
+func (a idOfKind) isSmallNumber() bool {
+	const mostDigits = 3
+	return len(a.id) <= mostDigits && value.AllDigits(a.id)
+}
+
+// standsIn reports whether v holds the id. A small number does not count in a field that is named for something
+// else. bareKind is what a field that is named just "id" stands for, if that is known.
+func (a idOfKind) standsIn(v any, bareKind string) (found bool) {
+	if !a.isSmallNumber() || a.kind == "" {
+		return value.Contains(v, a.id)
+	}
+	ownWords := naming.SetOf(a.kind)
+	value.Scalars(v, func(at value.Loc, text string) {
+		kind := cmp.Or(provenance.Mention{At: at}.Kind(), bareKind)
+		isOtherField := text == a.id && kind != "" && !ownWords.HasAny(strings.Fields(kind))
+		found = found || !isOtherField && value.Contains(text, a.id)
+	})
+	return found
+}

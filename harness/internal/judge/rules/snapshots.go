@@ -1,0 +1,88 @@
+package rules
+
+import (
+	"slices"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/snapshot"
+	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+)
+
+// goldenCalls returns the calls that the handoff's golden covers. Each hop of a task has a golden of its
+// own. Any other handoff's golden covers the whole trace.
+func (h *handoff) goldenCalls() []trace.CallAt {
+	if h.Step != nil {
+		return h.receiverCalls()
+	}
+	return h.whole.trace.Calls
+}
+
+func (h *handoff) comparer() snapshot.Comparer {
+	contracts := slices.Clone(h.terms.Contracts)
+	if h.terms.Varies != nil {
+		contracts = append(contracts, h.terms.Varies)
+	}
+	return snapshot.Comparer{Contract: project.Merge(contracts...), Analysis: h.whole.ids, Calls: h.goldenCalls()}
+}
+
+// snapshot returns the handoff and what came of it as a golden holds them, with no secret.
+func (h *handoff) snapshot() *snapshot.Snapshot {
+	hide := h.whole.redactor()
+	s := &snapshot.Snapshot{
+		Handoff: h.goldenHandoff(hide),
+		Writes:  snapshot.WritesOf(h.goldenCalls(), h.comparer().Contract, hide),
+		Clock:   new(h.whole.clock()),
+	}
+	if h.has&finalReply == 0 {
+		return s
+	}
+	s.Reply = &snapshot.Reply{Outcome: outcomeOf(h)}
+	if answer := h.last().Reply; !reply.IsPlain(answer) {
+		s.Reply.Fields = hide.Value(answer)
+	}
+	if output := h.whole.trace.Output; output != nil {
+		noteOutput(s.Reply, output)
+	}
+	return s
+}
+
+// outcomeOf sums up the receiver's last reply. Where no field tells, prose that reports no action is
+// read for a question or for an admission of failure.
+func outcomeOf(h *handoff) naming.Outcome {
+	r := h.lastReply()
+	switch {
+	case asks(h, h.last()):
+		return naming.Asked
+	case r.Outcome() != "":
+		return r.Outcome()
+	case !reply.IsPlain(h.last().Reply) || len(r.Claims()) > 0:
+		return naming.Done
+	case r.Admits():
+		return naming.Failed
+	case r.HasRequest():
+		return naming.Asked
+	}
+	return naming.Done
+}
+
+// noteOutput says whether the models' answers reached the user: the last, and which earlier ones did not.
+func noteOutput(r *snapshot.Reply, output *trace.Output) {
+	for i, turn := range output.Turns {
+		if turn.SkippedModels {
+			r.TurnsWithoutModel = append(r.TurnsWithoutModel, i+1)
+		}
+		if turn.ModelsAnswer == nil {
+			continue
+		}
+		reached := reachedUser(output, i)
+		r.ReachedOutput = &reached
+		if !reached {
+			r.UnshownTurns = append(r.UnshownTurns, i+1)
+		}
+	}
+	if r.ReachedOutput != nil && !*r.ReachedOutput { // That says it of the last answer already.
+		r.UnshownTurns = r.UnshownTurns[:len(r.UnshownTurns)-1]
+	}
+}

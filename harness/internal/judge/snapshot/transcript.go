@@ -1,0 +1,97 @@
+package snapshot
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/internal/value"
+)
+
+// Transcript is a handoff that was seen in a model request, in the parts that a reviewer reads.
+type Transcript struct {
+	// Delegation holds the arguments with which the sender passed the work on, by tool.
+	Delegation map[string]any
+	// IDs and Facts hold what crossed, by name.
+	IDs, Facts map[string]any
+	// SaidLater names the expected values that the user gave only after the handoff.
+	SaidLater []string
+	// Tools holds the parameters of each tool that the receiver was offered.
+	Tools map[string]any
+	// Messages is the request itself. It is shown, and its wording is not compared.
+	Messages any
+}
+
+const saidLaterKey = "said_later"
+
+// Golden returns the content of handoff.json, with no secret. Each delegation stands under its tool's
+// name, so that prose and volatile name an argument as tool.field, as they do for any other tool.
+func (t Transcript) Golden(hide *value.Redactor) any {
+	parts := map[string]any{}
+	maps.Copy(parts, t.Delegation)
+	parts["ids"], parts["tools"] = t.IDs, t.Tools
+	if len(t.Facts) > 0 {
+		parts["facts"] = t.Facts
+	}
+	if len(t.SaidLater) > 0 {
+		parts[saidLaterKey], _ = value.From(t.SaidLater) // A list of texts is always JSON.
+	}
+	// Secrets are hidden first, since one that is split over two lines would not be found.
+	messages := inLines(bySpeaker(hide.Value(t.Messages)))
+	return value.Set(hide.Value(parts), value.Loc{project.Transcript}, messages)
+}
+
+// bySpeaker puts each message's content under a heading, such as "user" or "result get_order".
+func bySpeaker(messages any) []any {
+	list, _ := messages.([]any)
+	headed := make([]any, len(list))
+	for i, item := range list {
+		message, _ := item.(map[string]any)
+		heading := strings.Join(value.Texts([]any{message["role"], message["tool"]}), " ")
+		headed[i] = map[string]any{heading: message["content"]}
+	}
+	return headed
+}
+
+// IsInDelegation reports whether a place in the golden of a transcript is an argument that a model wrote.
+func IsInDelegation(place string) bool {
+	first, _, _ := strings.Cut(strings.ReplaceAll(place, "[", "."), ".")
+	return !slices.Contains([]string{"ids", "facts", "tools", saidLaterKey}, first)
+}
+
+// SaysLater reports whether the golden of a transcript says that the user gives a value only after the handoff.
+func (s *Snapshot) SaysLater(name string) bool {
+	return slices.Contains(value.Texts(value.Loc{saidLaterKey}.In(s.Handoff)), name)
+}
+
+// lineWidth is the length at which a text is wrapped. A single word may be longer.
+const lineWidth = 100
+
+// inLines returns v with each long text as a list of its lines.
+func inLines(v any) any {
+	return value.Map(v, func(_ value.Loc, v any) (any, bool) {
+		text, isText := v.(string)
+		if !isText || len(text) <= lineWidth && !strings.Contains(text, "\n") {
+			return nil, false
+		}
+		lines := []any{}
+		for paragraph := range strings.Lines(strings.TrimSpace(text)) {
+			lines = append(lines, wrap(paragraph)...)
+		}
+		return lines, true
+	})
+}
+
+func wrap(paragraph string) (lines []any) {
+	line := ""
+	for word := range strings.FieldsSeq(paragraph) {
+		if line != "" && utf8.RuneCountInString(line+word) >= lineWidth {
+			lines = append(lines, line)
+			line = ""
+		}
+		line = strings.TrimPrefix(line+" "+word, " ")
+	}
+	return append(lines, line)
+}

@@ -1,0 +1,150 @@
+package session
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/rules"
+	"example.com/baton/harness/internal/observe/watch"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// AgentOf returns the names of the project's agents that may have made a model call. One fits by its name, so that
+// support.refunds is "Refunds Agent", or in the way that its app recognises it.
+func AgentOf(p *project.Project, call *ModelCall) (names []string) {
+	request := call.Request()
+	for _, name := range project.Names(p.Agents) {
+		short, isRecognised := name, false
+		if app := p.Agents[name].App; app != nil {
+			short = strings.TrimPrefix(name, app.Name+".")
+			member := app.Members[short]
+			isRecognised = member != nil && watch.Recognizes(member, request)
+		}
+		if isRecognised || naming.IsSameAgent(short, call.Agent) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// contractsOf returns the project's contracts that cover a pass.
+func contractsOf(p *project.Project, pass *Pass) (contracts []*project.Contract) {
+	if len(p.Contracts) == 0 || pass.first == nil || pass.first.sender == nil {
+		return nil
+	}
+	senders, receivers := AgentOf(p, pass.first.sender.ModelCall), AgentOf(p, pass.first.ModelCall)
+	for _, name := range project.Names(p.Contracts) {
+		c := p.Contracts[name]
+		if slices.Contains(senders, c.From.Text) && slices.Contains(receivers, c.To.Text) {
+			contracts = append(contracts, c)
+		}
+	}
+	return contracts
+}
+
+// addContracts holds a pass to the project's contracts that cover it.
+func (d *deriver) addContracts(pass *Pass, p *project.Project) {
+	for _, c := range contractsOf(p, pass) {
+		pass.Contracts = append(pass.Contracts, c.Name)
+		if p.Watched(c) == nil {
+			// This contract is about a message, and not about all that the receiver's model was given.
+			h := *pass.handoff
+			h.Content, h.Transcript = messageOf(pass), nil
+			d.Trace.Handoffs = append(d.Trace.Handoffs, &h)
+			d.Contracts.Handoffs[&h] = rules.Terms{Contracts: []*project.Contract{c}}
+			continue
+		}
+		for _, id := range c.IDs {
+			if field := d.table.byKind[naming.Kind(id.Field())]; field != nil {
+				d.requireListed(pass, id, field)
+			}
+		}
+		terms := d.Contracts.Handoffs[pass.handoff]
+		terms.Contracts = slices.Insert(terms.Contracts, 0, c)
+		d.Contracts.Handoffs[pass.handoff] = terms
+	}
+}
+
+// lookForCalls names the rules that a contract breaks when a call that it names is absent.
+var lookForCalls = []string{"premature-handoff", "false-claim", "invented-value", "false-provenance"}
+
+// canJudge reports whether a session holds the evidence for a rule of a project's contract. It has no scenario, and
+// shows neither the APIs' records nor the calls that tools made to them.
+func canJudge(rule string, c *project.Contract, p *project.Project) bool {
+	if slices.Contains(lookForCalls, rule) {
+		return !slices.ContainsFunc(c.Operations(), func(op value.Name) bool {
+			api, _, _ := strings.Cut(op.Text, ".")
+			return p.APIs[api] != nil
+		})
+	}
+	return rule != "expectation" && rule != "dangling-reference"
+}
+
+// requireListed requires an id that a contract lists, whether or not the receiver missed it.
+func (d *deriver) requireListed(pass *Pass, id project.ID, field *idField) {
+	if crossed := d.crossed(pass, field); crossed != nil {
+		d.require(pass, id.Path, crossed, nil)
+	} else if lost := d.lost(pass, field); lost != nil {
+		d.require(pass, id.Path, nil, lost)
+	}
+}
+
+// messageOf returns the message that a pass's receiver was sent: the JSON object in its last turn of the user's, or
+// else the arguments with which the sender handed over, or else the text of that turn.
+func messageOf(pass *Pass) any {
+	text := lastUserText(pass.first.Input)
+	if start, end := strings.Index(text, "{"), strings.LastIndex(text, "}"); 0 <= start && start < end {
+		if message, err := value.ParseJSON([]byte(text[start : end+1])); err == nil {
+			return message
+		}
+	}
+	for _, c := range pass.first.sender.calls {
+		if arguments := c.Content(); c.handsOver && !value.Blank(arguments) {
+			return arguments
+		}
+	}
+	return text
+}
+
+// listedFields returns the fields that the project's contracts name as ids.
+func listedFields(p *project.Project) (fields []string) {
+	for _, c := range p.Contracts {
+		for _, id := range c.IDs {
+			fields = append(fields, id.Path.Last())
+		}
+	}
+	return fields
+}
+
+// withProjectsTools adds what the project's apps say of their tools. p may be nil.
+func withProjectsTools(tools Tools, p *project.Project) Tools {
+	if p == nil {
+		return tools
+	}
+	for _, app := range p.Apps {
+		tools = Tools{slices.Concat(tools.Reads, app.Reads), slices.Concat(tools.Writes, app.Writes)}
+	}
+	return tools
+}
+
+// withKnows returns the project with its agents listed under their names in the session too, so that the rules find
+// what each one knows.
+func withKnows(p *project.Project, passes []*Pass) *project.Project {
+	if len(p.Agents) == 0 {
+		return p
+	}
+	renamed := *p
+	renamed.Agents = maps.Clone(p.Agents)
+	for _, pass := range passes {
+		if pass.first == nil {
+			continue
+		}
+		if names := AgentOf(p, pass.first.ModelCall); names != nil {
+			renamed.Agents[pass.To] = p.Agents[names[0]]
+		}
+	}
+	return &renamed
+}

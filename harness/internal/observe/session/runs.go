@@ -1,0 +1,55 @@
+package session
+
+import (
+	"slices"
+
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
+)
+
+// addRun ties the run of a tool to the call that asked for it. A run that no model asked for becomes a call of its
+// own, since the program, or code that a model wrote, made it.
+func (p *planner) addRun(run *ToolRun) {
+	asked := chat.Message{Role: chat.Call, Tool: run.Tool, ID: run.CallID, Text: run.Arguments}
+	var waiting, alike []*toolCall
+	for _, c := range p.open {
+		switch {
+		case c.Tool != run.Tool && (c.ID == "" || c.ID != run.CallID):
+		case c.run == nil:
+			waiting = append(waiting, c)
+		default:
+			alike = append(alike, c)
+		}
+	}
+	hasID := func(c *toolCall) bool { return c.ID != "" && c.ID == run.CallID }
+	hasArguments := func(c *toolCall) bool { return value.Equal(c.Content(), asked.Content()) }
+	for _, fits := range []func(*toolCall) bool{hasID, hasArguments, func(*toolCall) bool { return true }} {
+		if i := slices.IndexFunc(waiting, fits); i >= 0 {
+			waiting[i].run = run
+			return
+		}
+	}
+	for _, c := range alike {
+		switch {
+		case run.Began.Before(c.run.Ended): // Two instrumentations have recorded one run.
+			c.run.Failed = c.run.Failed || run.Failed
+			return
+		case c.run.Failed && (hasID(c) || hasArguments(c)): // The framework tried again by itself.
+			c.run = run
+			return
+		}
+	}
+	p.addUnaskedRun(asked, run)
+}
+
+func (p *planner) addUnaskedRun(asked chat.Message, run *ToolRun) {
+	if len(p.turns) == 0 {
+		p.early = append(p.early, &toolCall{Message: asked, agent: run.Agent, run: run})
+		return
+	}
+	t := p.turns[len(p.turns)-1]
+	if a := p.agents[run.Agent]; a != nil {
+		t = a.latest
+	}
+	t.unasked = append(t.unasked, &toolCall{Message: asked, agent: t.Agent, run: run})
+}

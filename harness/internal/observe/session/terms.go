@@ -1,0 +1,182 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/provenance"
+	"example.com/baton/harness/internal/judge/rules"
+	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// Rules names the rules that need no project.
+var Rules = []string{
+	"not-delivered", "invented-id", "wrong-record", "needless-question", "false-claim", "repeated-action",
+}
+
+// A deriver writes the terms that a contract and a scenario would have given each handoff of a trace.
+type deriver struct {
+	*Evidence
+	memories *provenance.Memories
+	inputs   *provenance.Memories // of what the agents were given, which is far less to search
+	replies  map[*trace.Delivery]*reply.Reply
+	// derived holds each contract that was derived. It is true for one that covers a single answer.
+	derived map[*project.Contract]bool
+}
+
+func (e *Evidence) setTerms(p *project.Project) {
+	p = cmp.Or(p, &project.Project{})
+	e.table = newIDTable(e.Trace, p, listedFields(p))
+	d := &deriver{
+		Evidence: e,
+		memories: provenance.Analyze(e.Trace, provenance.Context{Project: p}).Memories,
+		inputs:   provenance.Analyze(onlyInputs(e.Trace), provenance.Context{Project: p}).Memories,
+		replies:  map[*trace.Delivery]*reply.Reply{}, derived: map[*project.Contract]bool{},
+	}
+	e.Contracts = rules.Contracts{
+		Project: withKnows(p, e.Passes), Handoffs: map[*trace.Handoff]rules.Terms{},
+		Records: d.table.records(p), Applies: d.applies,
+	}
+	for _, pass := range e.Passes {
+		if pass.first == nil {
+			continue
+		}
+		d.deriveForPass(pass)
+		d.addContracts(pass, p)
+		for _, answer := range pass.handoff.Receiver {
+			d.deriveForAnswer(pass, answer)
+		}
+	}
+}
+
+// onlyInputs returns a trace in which every event is empty, apart from those that gave an agent something.
+func onlyInputs(t *trace.Trace) *trace.Trace {
+	inputs := &trace.Trace{Events: make([]trace.Event, len(t.Events)), Deliveries: t.Deliveries}
+	for at, e := range t.Events {
+		if e.Kind == trace.Given {
+			inputs.Events[at] = e
+		}
+	}
+	return inputs
+}
+
+// applies says which rules a session is held to. c is nil for a check of the whole trace.
+func (d *deriver) applies(rule string, c *project.Contract) bool {
+	coversAnswer, isDerived := d.derived[c]
+	switch {
+	case c != nil && !isDerived:
+		return canJudge(rule, c, d.Contracts.Project)
+	case rule == "needless-question" || coversAnswer:
+		return rule == "needless-question" && coversAnswer
+	}
+	return slices.Contains(Rules, rule)
+}
+
+// deriveForPass requires the ids that crossed, and those that did not although the receiver turned out to need them.
+func (d *deriver) deriveForPass(pass *Pass) {
+	contract := &project.Contract{}
+	d.derived[contract] = false
+	d.Contracts.Handoffs[pass.handoff] = rules.Terms{
+		Contracts: []*project.Contract{contract}, Expect: &project.Expect{},
+	}
+	pass.IDs = map[string][]string{}
+	for _, field := range d.table.fields {
+		crossed, lost := d.crossed(pass, field), []string(nil)
+		if crossed == nil {
+			lost = d.lost(pass, field)
+		}
+		if crossed == nil && (lost == nil || !d.needs(pass, field)) {
+			continue
+		}
+		if path, err := value.ParsePath(field.name); err == nil && path.Last() == field.name {
+			contract.IDs = append(contract.IDs, project.ID{Path: path})
+			d.require(pass, path, crossed, lost)
+			if lost != nil {
+				pass.Missed = append(pass.Missed, field.name)
+			}
+		}
+	}
+}
+
+// require notes the values of a required id, as a scenario does under expect.handoff.
+func (d *deriver) require(pass *Pass, path value.Path, crossed, lost []string) {
+	if pass.IDs[path.String()] != nil {
+		return
+	}
+	if crossed != nil {
+		pass.handoff.Content.(map[string]any)[path.String()] = listOf(crossed)
+	}
+	pass.IDs[path.String()] = slices.Concat(crossed, lost)
+	expect := d.Contracts.Handoffs[pass.handoff].Expect
+	expect.Handoff = append(expect.Handoff, project.Field{Path: path, Want: listOf(pass.IDs[path.String()])})
+}
+
+// crossed returns the ids of a field that the receiver was handed. If the call that handed over names some, the
+// others only stand by. The user's ids matter only for a write, and may come in any turn before the first.
+func (d *deriver) crossed(pass *Pass, field *idField) []string {
+	until := pass.Given + 1
+	if pass.first.sender == nil {
+		i := slices.IndexFunc(d.Trace.Calls, func(c trace.CallAt) bool { return c.Effect })
+		if i < 0 {
+			return nil
+		}
+		until = d.Trace.Calls[i].At
+	}
+	given := field.those(func(id string) bool { return d.inputs.WasGiven(pass.To, id, until) })
+	isUnnamed := func(id string) bool { return !value.Contains(pass.handoff.Transcript.Delegation, id) }
+	if named := slices.DeleteFunc(slices.Clone(given), isUnnamed); len(named) > 0 {
+		return named
+	}
+	return given
+}
+
+// lost returns an id of a field that any agent had before a pass, as a list of at most one. Of several, it takes the
+// one that the work was about, or else the last.
+func (d *deriver) lost(pass *Pass, field *idField) []string {
+	if pass.first.sender == nil {
+		return nil
+	}
+	had := field.those(func(id string) bool { return d.memories.Source(provenance.Anyone, id, pass.Sent) >= 0 })
+	isUsedLater := func(id string) bool {
+		return slices.ContainsFunc(field.uses, func(use idUse) bool { return use.id == id && use.At > pass.Sent })
+	}
+	isWritten := func(id string) bool { return value.Contains(d.Trace.Events[pass.Sent].Value, id) }
+	for _, isMeant := range []func(string) bool{isUsedLater, isWritten} {
+		if i := slices.IndexFunc(had, isMeant); i >= 0 {
+			return had[i : i+1]
+		}
+	}
+	if had == nil {
+		return nil
+	}
+	return had[len(had)-1:]
+}
+
+// needs reports whether a receiver asks for an id of a field before it has one, or makes one up.
+func (d *deriver) needs(pass *Pass, field *idField) bool {
+	for _, work := range pass.handoff.Receiver {
+		isInvention := func(use idUse) bool {
+			isOwn := slices.ContainsFunc(work.Calls, func(c trace.CallAt) bool { return c.At == use.At })
+			return isOwn && d.memories.Source(pass.To, use.id, use.At-use.Together) < 0
+		}
+		if slices.ContainsFunc(field.uses, isInvention) {
+			return true
+		}
+		if d.asksFor(work, field) {
+			has := func(id string) bool { return d.memories.Source(pass.To, id, work.RepliedAt) >= 0 }
+			return !slices.ContainsFunc(field.values, has)
+		}
+	}
+	return false
+}
+
+// asksFor reports whether a reply asks for an id, as "What is your order number?" does for order_id.
+func (d *deriver) asksFor(work *trace.Delivery, field *idField) bool {
+	if d.replies[work] == nil {
+		d.replies[work] = reply.Of(work, nil)
+	}
+	return field.mayBeNamedIn(work.Reply) && d.replies[work].AsksFor(reply.IDTopic(field.name))
+}

@@ -1,0 +1,77 @@
+package session
+
+import (
+	"slices"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/judge/rules"
+	"example.com/baton/harness/internal/observe/toolresult"
+	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// deriveForAnswer holds one answer to the ids that its agent had been given by then. It does so with a handoff of its
+// own, since each turn of a conversation adds to what the agent holds.
+func (d *deriver) deriveForAnswer(pass *Pass, answer *trace.Delivery) {
+	isHandoff := func(other *Pass) bool { return other.handoff.Sender == answer }
+	contract, held := &project.Contract{}, map[string]any{}
+	for _, field := range d.table.fields {
+		if !field.mayBeNamedIn(answer.Reply) || slices.ContainsFunc(d.Passes, isHandoff) {
+			continue
+		}
+		id := d.soleID(answer, field)
+		if id == "" || !d.asksFor(answer, field) || d.userLacks(answer, field, id) {
+			continue
+		}
+		if path, err := value.ParsePath(field.name); err == nil {
+			contract.IDs = append(contract.IDs, project.ID{Path: path})
+			held[field.name] = id
+			pass.Missed = append(pass.Missed, field.name)
+		}
+	}
+	if contract.IDs == nil {
+		return
+	}
+	h := &trace.Handoff{To: pass.To, Content: held, Supplied: true, Receiver: []*trace.Delivery{answer}}
+	d.derived[contract] = true
+	d.Trace.Handoffs = append(d.Trace.Handoffs, h)
+	d.Contracts.Handoffs[h] = rules.Terms{Contracts: []*project.Contract{contract}}
+}
+
+// soleID returns the one id of a field that an agent had been given before it answered, and that was still good. It
+// returns "" where a question may be about another record: there were several, or a call with this one has failed or
+// has done its work, or an earlier turn dealt with this one of the several that the agent has seen.
+func (d *deriver) soleID(answer *trace.Delivery, field *idField) string {
+	given := field.firstTwo(func(id string) bool { return d.inputs.WasGiven(answer.Agent, id, answer.RepliedAt) })
+	if len(given) != 1 {
+		return ""
+	}
+	isKnown := func(id string) bool { return d.memories.Source(answer.Agent, id, answer.RepliedAt) >= 0 }
+	isSpent := func(use idUse) bool {
+		refusal, _ := toolresult.WriteFailure(use.Response) // A lookup says "not found" as a write does.
+		foundNothing := use.Fault != "" || refusal != "" || value.Blank(use.Response)
+		hasMovedOn := use.At < answer.GivenAt && len(field.firstTwo(isKnown)) > 1
+		return use.At < answer.RepliedAt && use.id == given[0] && (use.Write || foundNothing || hasMovedOn)
+	}
+	if slices.ContainsFunc(field.uses, isSpent) {
+		return ""
+	}
+	return given[0]
+}
+
+// userLacks reports whether a turn since the one that gave an id speaks of such an id without giving it, as "I don't
+// have that order number" does. The talk is then of another record.
+func (d *deriver) userLacks(answer *trace.Delivery, field *idField, id string) bool {
+	for _, e := range slices.Backward(d.Trace.Events[:answer.RepliedAt]) {
+		text, isText := e.Value.(string)
+		switch {
+		case e.Kind != trace.Given || e.Agent != answer.Agent:
+		case value.Contains(e.Value, id):
+			return false
+		case isText && reply.Read(text).AsksFor(reply.IDTopic(field.name)):
+			return true
+		}
+	}
+	return false
+}

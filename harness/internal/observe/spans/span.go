@@ -1,0 +1,173 @@
+// Package spans reads OpenTelemetry spans, and gives each trace as a [session.Session].
+//
+// [Decode] reads one OTLP JSON document, and keeps of each span only what the conventions understand. An [Assembler]
+// gathers the spans of each trace, and [Trace.Session] finds the agents and the order of their work. A convention is
+// one file, and one entry in the list of conventions.
+package spans
+
+import (
+	"cmp"
+	"encoding/hex"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
+)
+
+// A convention fills in what a span's attributes and events say in one vocabulary. It leaves alone what an earlier
+// convention has filled in, since instrumentations mix them.
+type convention func(raw ptrace.Span, s *Span)
+
+var conventions = []convention{readOpenInference, readGenAI, readOpenLLMetry, readGenAIEvents, readLangGraph}
+
+// A kind says what a span stands for.
+type kind int
+
+const (
+	otherSpan kind = iota
+	agentSpan
+	modelSpan
+	toolSpan
+	checkSpan // a guardrail or an evaluation, whose model calls are no agent's work
+)
+
+// Span is what matters of one span.
+type Span struct {
+	traceID      pcommon.TraceID
+	id, parent   pcommon.SpanID
+	began, ended time.Time
+	// startsService says that its parent, if it has one, belongs to another process.
+	startsService bool
+	failed        bool
+
+	kind  kind
+	label string // its own name, less what an instrumentation adds to it
+	agent string // the agent that it names as its owner, or ""
+	// isGraphNode says that it is one node of a graph, and that its parent is the graph.
+	isGraphNode bool
+	handsOver   bool // it passes control to another agent
+
+	model modelCall
+	tool  toolRun
+}
+
+// modelCall is the part of a [Span] that only a model call has.
+type modelCall struct {
+	name                      string
+	input, output             []chat.Message
+	inputTokens, outputTokens int
+	tools                     []string // those that it was offered
+	// storedHistory says that the provider holds the earlier messages, so that input has only the new ones.
+	storedHistory bool
+	// setting names what makes its instrumentation capture messages.
+	setting string
+	// problem says why the messages cannot be trusted to be whole, or is nil.
+	problem *Problem
+}
+
+// toolRun is the part of a [Span] that only the run of a tool has.
+type toolRun struct{ name, callID, arguments, result string }
+
+// Decode reads the spans of one OTLP JSON document.
+func Decode(document []byte) ([]*Span, error) {
+	// The unmarshaler stops after the first value, and has no limit on nesting.
+	if !jsontext.Value(document).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+		return nil, errors.New("it is not one whole JSON value")
+	}
+	batch, err := (&ptrace.JSONUnmarshaler{}).UnmarshalTraces(document)
+	if err != nil {
+		cause, _, _ := strings.Cut(err.Error(), ", error found in") // The rest quotes the document.
+		return nil, errors.New(cause)
+	}
+	all := make([]*Span, 0, batch.SpanCount())
+	for _, resource := range batch.ResourceSpans().All() {
+		for _, scope := range resource.ScopeSpans().All() {
+			for _, raw := range scope.Spans().All() {
+				if raw.TraceID().IsEmpty() || raw.SpanID().IsEmpty() {
+					return nil, errors.New("a span has no traceId or no spanId")
+				}
+				all = append(all, read(raw))
+			}
+		}
+	}
+	return all, nil
+}
+
+var traceIDField = value.Pattern(`"trace_?[iI]d": ?"([0-9a-fA-F]{32})"`)
+
+// Lost returns a stand-in for the spans of each trace that a document names, for a document that cannot be decoded.
+// Its parent never comes, so that the trace counts as incomplete.
+func Lost(document []byte) (standIns []*Span) {
+	for _, found := range traceIDField().FindAllSubmatch(document, -1) {
+		s := &Span{parent: pcommon.SpanID{'l', 'o', 's', 't'}}
+		if _, err := hex.Decode(s.traceID[:], found[1]); err == nil {
+			standIns = append(standIns, s)
+		}
+	}
+	return standIns
+}
+
+// remoteParent is the bit of a span's flags that OTLP calls SPAN_FLAGS_CONTEXT_IS_REMOTE_MASK.
+const remoteParent = 0x200
+
+func read(raw ptrace.Span) *Span {
+	isCalled := raw.Kind() == ptrace.SpanKindServer || raw.Kind() == ptrace.SpanKindConsumer
+	s := &Span{
+		traceID: raw.TraceID(), id: raw.SpanID(), parent: raw.ParentSpanID(),
+		began: raw.StartTimestamp().AsTime(), ended: raw.EndTimestamp().AsTime(),
+		startsService: isCalled || raw.Flags()&remoteParent != 0,
+		failed:        raw.Status().Code() == ptrace.StatusCodeError,
+		label:         raw.Name(),
+	}
+	for _, convention := range conventions {
+		convention(raw, s)
+	}
+	if s.kind == modelSpan {
+		s.model.problem = cmp.Or(checkLimits(raw), s.model.problem, s.model.checkContent())
+	}
+	return s
+}
+
+// checkLimits finds a span from which the SDK has dropped something, which may have been a message.
+func checkLimits(raw ptrace.Span) *Problem {
+	isCut := raw.DroppedEventsCount() > 0 && slices.ContainsFunc(eventsOf(raw), isMessageEvent)
+	if raw.DroppedAttributesCount() == 0 && !isCut {
+		return nil
+	}
+	return &Problem{
+		Cause: "the SDK dropped attributes or events of a model call",
+		Fix:   "raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT and OTEL_SPAN_EVENT_COUNT_LIMIT",
+	}
+}
+
+func eventsOf(raw ptrace.Span) (events []ptrace.SpanEvent) {
+	for _, event := range raw.Events().All() {
+		events = append(events, event)
+	}
+	return events
+}
+
+// size estimates the bytes that a span holds.
+func (s *Span) size() int {
+	const spanOverhead, messageOverhead = 400, 100
+	size := spanOverhead + len(s.label) + len(s.tool.arguments) + len(s.tool.result)
+	for _, messages := range [][]chat.Message{s.model.input, s.model.output} {
+		for _, m := range messages {
+			size += messageOverhead + len(m.Text)
+		}
+	}
+	return size
+}
+
+// setKind gives the span a kind, unless it has one.
+func (s *Span) setKind(k kind) { s.kind = cmp.Or(s.kind, k) }
+
+// fill gives a field a value, unless it has one.
+func fill[T comparable](field *T, v T) { *field = cmp.Or(*field, v) }

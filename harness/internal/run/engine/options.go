@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"flag"
+	"strconv"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/run/agent"
+	"example.com/baton/internal/value"
+)
+
+// Options says what to run, and how. The zero value runs every case of the nearest project, offline,
+// and writes nothing.
+type Options struct {
+	Config string
+	Other  *project.Other // the project to verify, if any
+
+	Paths       []string // scenario files or folders
+	Focus       string
+	LabelFilter string
+	Shard       string
+	Failed      bool
+
+	Jobs        int
+	Update      bool
+	Repeat      int
+	MinPassRate float64
+	Cold        bool
+
+	Live          bool
+	Record        bool
+	RecordChanged bool
+	MaxModelCalls int
+
+	PlanOnly bool                  // nothing will run, so agents need no command
+	Funcs    map[string]agent.Func // Go functions that replace agents' commands
+}
+
+// SelectionFlags defines the flags that choose a project and its cases. Each name gets the prefix,
+// and each default is what o holds now.
+func (o *Options) SelectionFlags(flags *flag.FlagSet, prefix string) {
+	flags.StringVar(&o.Config, prefix+"config", o.Config, "the project's `FILE` (default: the nearest baton.yaml)")
+	flags.StringVar(&o.Focus, prefix+"focus", o.Focus, "only cases whose id matches `REGEX`")
+	flags.StringVar(&o.LabelFilter, prefix+"label-filter", o.LabelFilter,
+		"only cases whose labels match `QUERY`, as in 'smoke && !without'")
+	flags.StringVar(&o.Shard, prefix+"shard", o.Shard, "only part `I/N` of the cases")
+	flags.BoolVar(&o.Failed, prefix+"failed", o.Failed, "only cases that did not pass when they last ran")
+}
+
+// RunFlags defines the flags that change how cases run. Both front ends take their flags from here.
+func (o *Options) RunFlags(flags *flag.FlagSet, prefix string) {
+	flags.IntVar(&o.Jobs, prefix+"jobs", o.Jobs,
+		"run `N` cases at a time (default: one a core, and up to 64 while the cores are idle)")
+	flags.BoolVar(&o.Update, prefix+"update", o.Update, "record the goldens from a run that breaks no other rule")
+	flags.IntVar(&o.Repeat, prefix+"repeat", o.Repeat, "run each case `N` times, and report its pass rate")
+	flags.Float64Var(&o.MinPassRate, prefix+"min-pass-rate", o.MinPassRate,
+		"with repeats, the `SHARE` of runs that must pass (default 1)")
+	flags.BoolVar(&o.Cold, prefix+"cold", o.Cold, "start a new Python interpreter for every case")
+	flags.BoolVar(&o.Live, prefix+"live", o.Live, "pass model calls on to the real endpoint")
+	flags.BoolVar(&o.Record, prefix+"record", o.Record, "pass model calls on, and save them for replay")
+	flags.BoolVar(&o.RecordChanged, prefix+"record-changed", o.RecordChanged,
+		"record, but pass on only the model calls that no recording answers")
+	flags.IntVar(&o.MaxModelCalls, prefix+"max-model-calls", o.MaxModelCalls, "stop passing model calls on after `N`")
+}
+
+// Rerun returns a command line that runs one case as these options do, once its pattern is added.
+// prefix starts each flag. It leaves out --update and --record, so that looking again writes nothing.
+func (o *Options) Rerun(program, prefix string) string {
+	command := program
+	if o.Config != "" {
+		command += " " + prefix + "config " + value.ShellWord(o.Config)
+	}
+	if o.Live || o.Record || o.RecordChanged {
+		command += " " + prefix + "live"
+	}
+	if o.Cold {
+		command += " " + prefix + "cold"
+	}
+	if o.Repeat > 1 {
+		command += " " + prefix + "repeat " + strconv.Itoa(o.Repeat)
+	}
+	if o.MinPassRate > 0 {
+		command += " " + prefix + "min-pass-rate " + strconv.FormatFloat(o.MinPassRate, 'f', -1, 64)
+	}
+	if o.MaxModelCalls > 0 {
+		command += " " + prefix + "max-model-calls " + strconv.Itoa(o.MaxModelCalls)
+	}
+	return command + " " + prefix + "focus"
+}
+
+func (o *Options) check() error {
+	switch {
+	case min(o.Jobs, o.Repeat, o.MaxModelCalls) < 0:
+		return usage("--jobs, --repeat and --max-model-calls cannot be negative")
+	case !(o.MinPassRate >= 0 && o.MinPassRate <= 1):
+		return usage("--min-pass-rate is a share from 0 to 1, such as 0.9")
+	case o.MinPassRate > 0 && o.Repeat < 2:
+		return usage("--min-pass-rate needs --repeat")
+	case o.RecordChanged && (o.Record || o.Live):
+		return usage("--record-changed keeps the recorded answers, so it cannot go with --record or --live")
+	case o.Failed && o.Shard != "":
+		return usage("--failed cannot run on a shard, since each machine remembers other failures")
+	case o.Update && o.Other != nil:
+		return usage("--update cannot change another project's goldens")
+	case o.Update && o.Shard != "":
+		return usage("--update cannot run on a shard, since a scenario's cases share its goldens")
+	}
+	return nil
+}
+
+func usage(format string, args ...any) *value.Error { return value.Pos{}.Errorf(format, args...) }

@@ -1,0 +1,165 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/result"
+)
+
+// runRepeatedly runs a case as often as the options say, and passes their sum to done. Every run
+// counts, and none is a retry. done may be called after this has returned, as for [runOnce].
+func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*result.Result)) {
+	if s.options.Repeat < 2 {
+		runOnce(ctx, s, c, 0, done)
+		return
+	}
+	series := &series{wanted: s.options.Repeat, minPassRate: cmp.Or(s.options.MinPassRate, 1), done: done}
+	// A recording must hold every run, since it may be replayed under another rate.
+	series.stopsEarly = s.options.MinPassRate > 0 && !s.options.Record
+	for n := 0; series.start(); n++ {
+		runOnce(ctx, s, c, n, func(r *result.Result) { series.add(n, r) })
+	}
+}
+
+// A series gathers the runs of one case.
+type series struct {
+	wanted      int
+	minPassRate float64
+	stopsEarly  bool
+	done        func(*result.Result)
+
+	mu       sync.Mutex
+	runs     []*result.Result // with nil for a run that has not ended
+	pending  int
+	cutShort bool // a run ended in a way that makes further ones pointless
+	closed   bool // no further run will start
+}
+
+// start reports whether another run is due, and if so counts it as begun.
+func (s *series) start() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.cutShort || len(s.runs) == s.wanted || s.stopsEarly && s.isDecided() {
+		s.closed = true
+		s.finishIfComplete()
+		return false
+	}
+	s.runs = append(s.runs, nil)
+	s.pending++
+	return true
+}
+
+// isDecided reports whether the case meets the pass rate, or misses it, however its other runs end.
+func (s *series) isDecided() bool {
+	passes, failures := 0, 0
+	for _, r := range s.runs {
+		switch {
+		case r == nil:
+		case r.Status == result.Passed:
+			passes++
+		default:
+			failures++
+		}
+	}
+	meets := func(passes int) bool { return float64(passes)/float64(s.wanted) >= s.minPassRate }
+	return meets(passes) || !meets(s.wanted-failures)
+}
+
+func (s *series) add(n int, r *result.Result) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.runs[n] = r
+	s.pending--
+	s.cutShort = s.cutShort || isInconclusive(r)
+	s.finishIfComplete()
+}
+
+func (s *series) finishIfComplete() {
+	if s.closed && s.pending == 0 {
+		s.done(s.sum())
+	}
+}
+
+// isInconclusive reports whether a run could not take place, or its script or recording did not fit
+// it. That is no variation of the model, so no pass rate excuses it.
+func isInconclusive(r *result.Result) bool {
+	isStale := func(f result.Finding) bool { return f.Rule == "model-miss" || f.Rule == "unused-turn" }
+	return r.Status == result.Errored || r.Status == result.Skipped || slices.ContainsFunc(r.Findings, isStale)
+}
+
+// sum returns the first run that failed, or else the first, with the figures of all.
+func (s *series) sum() *result.Result {
+	first := s.runs[0]
+	var updated []result.Update
+	for _, r := range s.runs {
+		updated = append(updated, r.Updated...)
+	}
+	if i := slices.IndexFunc(s.runs, isInconclusive); i >= 0 {
+		s.runs[i].Updated = updated
+		return s.runs[i]
+	}
+	shown, seconds := first, 0.0
+	repeat := &result.Repeat{Runs: len(s.runs), Spared: s.wanted - len(s.runs), Verdicts: map[string]int{}}
+	for _, r := range s.runs {
+		if r.Status == result.Passed {
+			repeat.Passes++
+		} else if shown.Status == result.Passed {
+			shown = r
+		}
+		if r.Verdict != "" {
+			repeat.Verdicts[r.Verdict]++
+		}
+		seconds += r.Seconds
+	}
+	repeat.Flaky = repeat.Passes > 0 && repeat.Passes < repeat.Runs
+	repeat.PassK = passK(repeat.Passes, repeat.Runs)
+	repeat.Shown = slices.Index(s.runs, shown) + 1
+	repeat.Samples = samples(s.runs, shown)
+	shown.Repeat = repeat
+	shown.Updated = updated
+	shown.Seconds = seconds
+	if repeat.Flaky && repeat.PassK[0] >= s.minPassRate {
+		shown.Status = result.Passed
+		reason := fmt.Sprintf("%d of %d runs passed, which meets --min-pass-rate %g",
+			repeat.Passes, repeat.Runs, s.minPassRate)
+		for i := range shown.Findings {
+			shown.Findings[i].Waived = cmp.Or(shown.Findings[i].Waived, reason)
+		}
+	}
+	return shown
+}
+
+// samples returns the first run of each verdict and status, apart from those of the run that is shown.
+func samples(runs []*result.Result, shown *result.Result) (kept []result.Sample) {
+	type ending struct {
+		status  result.Status
+		verdict string
+	}
+	seen := map[ending]bool{{shown.Status, shown.Verdict}: true}
+	for i, r := range runs {
+		if seen[ending{r.Status, r.Verdict}] {
+			continue
+		}
+		seen[ending{r.Status, r.Verdict}] = true
+		kept = append(kept, result.Sample{
+			Run: i + 1, Status: r.Status, Verdict: r.Verdict,
+			Findings: r.Findings, Events: r.Events, Handoffs: r.Handoffs, Sources: r.Sources,
+		})
+	}
+	return kept
+}
+
+// passK gives, for each k, the chance that k runs drawn from these all passed: C(passes, k) / C(runs, k).
+func passK(passes, runs int) []float64 {
+	chances, chance := make([]float64, runs), 1.0
+	for k := range chances {
+		chance *= float64(max(passes-k, 0)) / float64(runs-k)
+		chances[k] = chance
+	}
+	return chances
+}

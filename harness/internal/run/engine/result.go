@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/judge/rules"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// newResult returns the result of a case that has not run.
+func newResult(s *Suite, c *scenario.Case) *result.Result {
+	sc := c.Scenario
+	out := &result.Result{
+		ID: c.ID, Scenario: sc.ID, Description: sc.Description, Contract: sc.Contract.Text,
+		Kind: string(c.Kind), Path: c.Path, Labels: c.Labels(), Pos: c.Pos(), Status: result.Skipped,
+	}
+	if contract := sc.Under; contract != nil {
+		out.From, out.To = contract.From.Text, contract.To.Text
+		out.CheckOperation = func(op string) error { return s.CheckOperations(contract, []value.Name{{Text: op}}) }
+	} else if c.Probe != nil {
+		out.From, out.To = c.Probe.Contract.From.Text, c.Probe.Contract.To.Text
+	}
+	return out
+}
+
+// setStatus says how a case ended. err is why it could not run, or nil.
+func setStatus(out *result.Result, err error, interrupted bool) {
+	switch {
+	case err != nil && interrupted:
+		out.Findings = nil
+	case err != nil:
+		out.Status, out.Error = result.Errored, err.Error()
+		_, out.BadInput = errors.AsType[*value.Error](err)
+	case result.FirstBroken(out.Findings) != nil:
+		out.Status = result.Failed
+	default:
+		out.Status = result.Passed
+	}
+}
+
+// describe puts a trace and its judgement into a result.
+func describe(out *result.Result, e *evidence, judgement *rules.Judgement) {
+	out.Findings = judgement.Findings
+	out.Verdict = judgement.Verdict
+	out.Sources = judgement.Sources()
+	out.Events = e.trace.Events
+	out.Costs = costsOf(e.trace)
+	out.Table = factsByHop(e.trace)
+	for _, h := range e.trace.Handoffs {
+		out.Handoffs = append(out.Handoffs, reported(h)...)
+		if h.Probe.Removed != nil {
+			out.Removed = h.Probe.Removed
+		}
+	}
+}
+
+// reported returns a handoff as reports list it, with one entry for each sender. The start and the end
+// of a task have none, and neither has a sender that handed nothing over.
+func reported(h *trace.Handoff) (entries []result.Handoff) {
+	if h.Kept || h.To == project.End && h.Step != nil || h.Content == nil && len(h.Receiver) == 0 {
+		return nil
+	}
+	senders := []string{h.From}
+	if h.Step != nil {
+		senders = h.Step.Senders
+	}
+	for _, from := range senders {
+		entry := result.Handoff{From: from, To: h.To, Sent: -1}
+		if h.Sender != nil {
+			entry.Sent = h.Sender.RepliedAt
+		}
+		for _, d := range h.Receiver {
+			if d.GivenAt >= 0 {
+				entry.Received = append(entry.Received, d.GivenAt)
+			}
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+// costsOf sums up each delivery.
+func costsOf(t *trace.Trace) (costs []result.Cost) {
+	from := map[*trace.Delivery]string{}
+	for _, h := range t.Handoffs {
+		for _, d := range h.Receiver {
+			if h.Step == nil || h.Step.Senders != nil {
+				from[d] = h.From
+			}
+		}
+	}
+	for _, d := range t.Deliveries {
+		if d.GivenAt < 0 {
+			continue // These calls could not be attributed to an agent.
+		}
+		cost := result.Cost{
+			Agent: d.Agent, From: from[d], Bytes: len(value.Text(d.Input)),
+			ModelCalls: len(d.Models), Calls: len(d.Calls), FirstOutput: d.End.FirstOutput.Seconds(),
+		}
+		for _, call := range d.Calls {
+			if call.API == "" {
+				cost.ToolCalls++
+			}
+		}
+		if len(d.Models) > 0 {
+			first := d.Models[0]
+			cost.InputTokens = first.InputTokens
+			cost.Estimated = first.Estimated
+			cost.FirstOutput = first.FirstOutput.Seconds()
+		}
+		costs = append(costs, cost)
+	}
+	return costs
+}
+
+// factsByHop shows each fact of a task at the start, and after each hop that changed any. Its first row
+// is the heading. It is nil for a trace in which no task ran to its end.
+func factsByHop(t *trace.Trace) [][]string {
+	var heading []string
+	var columns []map[string]any
+	for _, h := range t.Handoffs {
+		if t.Task == nil || h.Step == nil || h.Step.After == nil {
+			continue
+		}
+		if columns == nil {
+			heading, columns = []string{"fact", "start"}, []map[string]any{h.Step.Before}
+		}
+		if !maps.EqualFunc(h.Step.After, columns[len(columns)-1], value.Equal) {
+			heading = append(heading, fmt.Sprintf("%d %s", h.Step.Hop, h.To))
+			columns = append(columns, h.Step.After)
+		}
+	}
+	if columns == nil {
+		return nil
+	}
+	fields := map[string]any{}
+	for _, column := range columns {
+		maps.Copy(fields, column)
+	}
+	table := [][]string{heading}
+	for _, field := range project.Names(fields) {
+		table = append(table, factRow(field, columns))
+	}
+	return table
+}
+
+func factRow(field string, columns []map[string]any) []string {
+	row := []string{field}
+	for i, column := range columns {
+		switch v, held := column[field]; {
+		case !held:
+			row = append(row, "-")
+		case i > 0 && value.Equal(v, columns[i-1][field]):
+			row = append(row, "same")
+		default:
+			row = append(row, value.Short(v))
+		}
+	}
+	return row
+}

@@ -1,0 +1,195 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/judge/rules"
+	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/internal/run/agent"
+	"example.com/baton/harness/internal/run/gateway"
+	"example.com/baton/harness/internal/run/hop"
+	"example.com/baton/harness/internal/run/lane"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+	"example.com/baton/mocks"
+)
+
+// A run is one run of one case. It holds the state that the case's agents act on.
+type run struct {
+	ctx      context.Context
+	suite    *Suite
+	testCase *scenario.Case
+	scenario *scenario.Scenario
+	repeat   int // counted from 0
+	lane     *lane.Lane
+
+	collector collector
+	began     time.Time
+	log       trace.Log
+	mocks     map[string]*mocks.Mock // by API
+	models    *gateway.Session       // nil until an agent is started
+	programs  []*project.Agent       // the agents and apps that have been given an input
+	withheld  []string               // the variables that they got as placeholders
+	// endedEarly says that the case ended a conversation before its last turn, so scripts may have turns left.
+	endedEarly bool
+	secrets    redact.Secrets
+	starts     agent.Case
+
+	// inSettings holds the credentials that stood in the settings of model requests, so that reports hide them. It
+	// needs no lock, since only the gateway writes it, and it is read after the gateway has closed.
+	inSettings []string
+}
+
+// A collector is one way to get the trace of a case.
+type collector interface {
+	// start runs the agents to their end. An error means that the case could not run; a flaw of an agent is none.
+	start() error
+	// collect returns the evidence so far. It may be called more than once.
+	collect() (*evidence, error)
+}
+
+// collectors has an entry for each thing that a case may run.
+var collectors = map[scenario.Runs]func(*run) collector{
+	scenario.RunsSender:   newPairCollector,
+	scenario.RunsReceiver: newPairCollector,
+	scenario.RunsBoth:     newPairCollector,
+	scenario.RunsApp:      newAppCollector,
+	scenario.RunsWorkflow: newWorkflowCollector,
+	scenario.RunsSolo:     newSoloCollector,
+}
+
+// runOnce runs a case, and passes its result to done. Where a server may still make a call for the
+// case, done is called after this has returned, once that call can no longer come.
+func runOnce(ctx context.Context, s *Suite, c *scenario.Case, repeat int, done func(*result.Result)) {
+	if ctx.Err() != nil {
+		done(newResult(s, c))
+		return
+	}
+	r := &run{ctx: ctx, suite: s, testCase: c, scenario: c.Scenario, repeat: repeat, secrets: c.Scenario.Seed.Secrets}
+	r.secrets.Environment = s.Environment
+	r.starts.ID = c.ID
+	if s.options.Cold {
+		r.starts.Cold = "--cold is set"
+	}
+	r.ctx = agent.InCase(ctx, &r.starts)
+	r.collector = collectors[c.Runs](r)
+	r.lane = s.lanes.Take(c.Agents)
+	r.began = time.Now()
+	err := openMocks(r)
+	if err == nil {
+		err = r.collector.start()
+	}
+	spent := time.Since(r.began)
+	s.lanes.Release(ctx, r.lane, func() {
+		resumed := time.Now()
+		out := r.finish(err)
+		out.Seconds = (spent + time.Since(resumed)).Seconds()
+		done(out)
+	})
+}
+
+// finish judges the run, and records its goldens if it is to. err is why it could not run, or nil.
+func (r *run) finish(err error) *result.Result {
+	out := newResult(r.suite, r.testCase)
+	out.Starts = r.starts.Starts()
+	models := closeModels(r, out, err)
+	var e *evidence
+	if err = errors.Join(err, models.Err); err == nil {
+		e, err = r.collector.collect()
+	}
+	if err == nil {
+		e.trace.Misses = models.Misses
+		e.trace.Outside = models.Outside
+		e.trace.Unused = append(e.trace.Unused, slices.DeleteFunc(models.Unused, r.mayBeUnused)...)
+		err = r.conclude(e, out)
+	} else {
+		out.Events = r.log.Events()
+	}
+	if err == nil && models.RecordedFailure != nil && result.FirstBroken(out.Findings) != nil {
+		err, out.Findings = models.RecordedFailure, nil // The agent is not to blame for what its provider did.
+	}
+	setStatus(out, err, r.ctx.Err() != nil)
+	out.Withheld = withheldIfRelevant(r, out)
+	redact.Result(out, r.secrets.ForEvents(out.Events))
+	return out
+}
+
+func (r *run) mayBeUnused(u trace.Unused) bool { return r.endedEarly && u.Kind == trace.UnusedScript }
+
+// conclude judges the evidence of a whole run, and fills in the result.
+func (r *run) conclude(e *evidence, out *result.Result) error {
+	e.contracts.Updating = r.suite.options.Update
+	judgement := rules.Judge(e.trace, e.contracts)
+	describe(out, e, judgement)
+	out.Scripted = out.Verdict != "" && r.isScripted(out.To, e.trace)
+	if observe := r.testCase.OnSnapshot; observe != nil {
+		for _, folder := range e.goldens {
+			observe(judgement.Snapshot(folder.handoff))
+		}
+	}
+	if err := r.ctx.Err(); err != nil || judgement.Broken() {
+		return err
+	}
+	if e.checkIfSound != nil {
+		if err := e.checkIfSound(); err != nil {
+			return err
+		}
+	}
+	if !r.records() {
+		return nil
+	}
+	updates, err := recordGoldens(r, e, judgement)
+	out.Updated = append(out.Updated, updates...)
+	return err
+}
+
+// isScripted reports whether an agent's model spoke, and from a script.
+func (r *run) isScripted(agent string, t *trace.Trace) bool {
+	spoke := func(e trace.Event) bool { return e.Model != nil && e.Agent == agent }
+	return r.testCase.Scripts()[agent] != nil && slices.ContainsFunc(t.Events, spoke)
+}
+
+// records reports whether this run writes its scenario's goldens, and so is not compared with them.
+func (r *run) records() bool { return r.suite.options.Update && r.testCase.Records && r.repeat == 0 }
+
+// slot returns an agent's slot on the lane, with its services pointed at this run.
+func (r *run) slot(a *project.Agent) (*lane.Slot, error) {
+	slot, err := r.lane.Slot(a)
+	if err != nil {
+		return nil, err
+	}
+	r.programs = append(r.programs, a)
+	r.withheld = append(r.withheld, slot.Withheld...)
+	for _, service := range services() {
+		service.attach(r, slot)
+	}
+	return slot, nil
+}
+
+// deliver gives an agent one input, and returns its reply. A crash is a reply too.
+func (r *run) deliver(a *project.Agent, input any) (trace.Event, error) {
+	slot, err := r.slot(a)
+	if err != nil {
+		return trace.Event{}, err
+	}
+	return hop.Deliver(r.ctx, withPeer(r, slot), a.Name, input, &r.log)
+}
+
+// talkTo gives an agent the scenario's input or its conversation, and returns its last reply. The caller
+// may set the hooks of talk, and this fills in the rest.
+func (r *run) talkTo(a *project.Agent, talk hop.Conversation) (trace.Event, error) {
+	if r.scenario.Input != nil {
+		return r.deliver(a, r.scenario.Input.Value)
+	}
+	slot, err := r.slot(a)
+	if err != nil {
+		return trace.Event{}, err
+	}
+	talk.Turns, talk.Traffic = r.scenario.Turns(), slot.Traffic
+	return hop.Converse(r.ctx, withPeer(r, slot), a.Name, talk, &r.log)
+}

@@ -1,0 +1,175 @@
+package engine
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/internal/run/gateway"
+	"example.com/baton/harness/internal/run/lane"
+	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+const gatewayEndpoint = "the gateway"
+
+func newGateway(s *Suite) *gateway.Gateway {
+	return gateway.New(gateway.Options{
+		Gateway: s.Project.Gateway, Store: s.Goldens, Getenv: s.Environment.Get,
+		Live: s.options.Live, Record: s.options.Record, MaxCalls: s.options.MaxModelCalls,
+		OnlyChanged: s.options.RecordChanged,
+		InDotenv:    s.Environment.InDotenv, Agents: s.Project.Agents, HasScripts: func() bool { return s.hasScripts },
+	})
+}
+
+// openGatewayListener gives a slot the model gateway, which is also its proxy.
+func openGatewayListener(s *Suite, slot *lane.Slot) error {
+	if slot.Running && s.Project.Gateway.Port == 0 {
+		return nil
+	}
+	e, err := slot.Listen(gatewayEndpoint, s.Project.Gateway.Port)
+	if err != nil {
+		return err
+	}
+	slot.AddEnv(s.gateway.Env(listenerOf(s, slot), e.Host)...)
+	return nil
+}
+
+// listenerOf tells the gateway which addresses a slot may reach, and which of its values are new on every run.
+func listenerOf(s *Suite, slot *lane.Slot) *gateway.Listener {
+	named := map[string]string{"project folder": s.Project.Dir}
+	for _, api := range s.Project.APIs {
+		named[api.TokenEnv] = slot.Getenv(api.TokenEnv)
+	}
+	return &gateway.Listener{Agent: slot.Agent.Name, Mocks: slot.Hosts(), Named: named}
+}
+
+func attachGateway(r *run, slot *lane.Slot) {
+	e := slot.Endpoint(gatewayEndpoint)
+	if e == nil {
+		return
+	}
+	session := openModels(r)
+	e.Serve(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		session.Serve(listenerOf(r.suite, slot), w, request)
+	}))
+}
+
+// openModels returns the run's part of the gateway, and opens it on first use.
+func openModels(r *run) *gateway.Session {
+	if r.models != nil {
+		return r.models
+	}
+	secrets := r.scenario.Seed.Secrets
+	secrets.Environment = r.suite.Environment
+	ownData := sync.OnceValue(r.scenario.Text)
+	c := gateway.Case{
+		Log: &r.log, Recording: recordingOf(r.suite, r.testCase), Run: r.repeat, Runs: max(r.suite.options.Repeat, 1),
+		Scripts:  r.testCase.Scripts(),
+		Named:    func() map[string]string { return volatileValues(r) },
+		Stable:   func(text string) bool { return strings.Contains(ownData(), text) },
+		Redactor: sync.OnceValue(func() *value.Redactor { return secrets.Redactor() }),
+	}
+	// An agent that meets an outage may well ask or refuse, which would pass for its answer to the probe.
+	c.NeedsAnswers = r.testCase.Probe != nil
+	shareModelCalls(r, &c)
+	if app, isApp := r.collector.(*appCollector); isApp {
+		c.Prepare, c.Observe = app.watcher.Request, app.watcher.Response
+	}
+	r.models = r.suite.gateway.Open(observeModelCalls(r, c))
+	return r.models
+}
+
+// shareModelCalls lets the run have the answers that its scenario's other cases have paid for. A case that is observed
+// is run to learn how the answers vary, so it draws its own.
+func shareModelCalls(r *run, c *gateway.Case) {
+	if r.testCase.OnModelCall == nil {
+		c.Scenario, c.ID = r.scenario.ID, r.testCase.ID
+	}
+	if !r.suite.options.RecordChanged {
+		return
+	}
+	for _, kind := range []scenario.Kind{scenario.Chain, scenario.Workflow} {
+		if name := string(kind); name != r.testCase.Name() {
+			whole := &scenario.Case{ID: r.scenario.ID + "/" + name, Scenario: r.scenario}
+			c.Related = append(c.Related, recordingOf(r.suite, whole))
+		}
+	}
+}
+
+// observeModelCalls has the credentials in the settings of each model request noted, so that no report shows
+// them. It also passes each exchange to the case, if that asks for them.
+func observeModelCalls(r *run, c gateway.Case) gateway.Case {
+	observe := c.Observe
+	c.Observe = func(request *chat.Request, response *chat.Response) {
+		r.inSettings = append(r.inSettings, redact.InSettings(request)...)
+		if observe != nil {
+			observe(request, response)
+		}
+		if r.testCase.OnModelCall != nil {
+			r.testCase.OnModelCall(request, response)
+		}
+	}
+	return c
+}
+
+// closeModels ends the run's part of the gateway, and notes in the result how the models were answered. err is
+// why the agents could not be run, or nil.
+func closeModels(r *run, out *result.Result, err error) gateway.Outcome {
+	if r.models == nil {
+		return gateway.Outcome{}
+	}
+	var scripted []string // the agents whose scripts should be used up
+	for _, script := range r.scenario.Model {
+		name := script.Agent.Text
+		if slices.Contains(r.programs, r.suite.Project.Agents[name].Program()) && !slices.Contains(scripted, name) {
+			scripted = append(scripted, name)
+		}
+	}
+	outcome := r.models.Close(scripted, err == nil && r.ctx.Err() == nil && !crashedOnLiveModel(r))
+	out.Models = outcome.Mode
+	for _, secret := range r.inSettings {
+		r.keepSecret(secret)
+	}
+	if outcome.Saved != "" {
+		out.Updated = append(out.Updated, result.Update{File: outcome.Saved, Created: outcome.Created})
+	}
+	for _, file := range outcome.Removed {
+		out.Updated = append(out.Updated, result.Update{File: file, Removed: true})
+	}
+	return outcome
+}
+
+// crashedOnLiveModel reports whether an agent of a live run crashed or timed out. The model calls that it made until
+// then are no whole recording.
+func crashedOnLiveModel(r *run) bool {
+	if !r.suite.options.Live && !r.suite.options.Record {
+		return false
+	}
+	r.models.Wait()
+	e, err := r.collector.collect()
+	crashed := func(d *trace.Delivery) bool { return d.End.Crash != "" }
+	return err != nil || slices.ContainsFunc(e.trace.Deliveries, crashed)
+}
+
+// volatileValues returns, by place, what stands at the contract's volatile paths in all that agents were given.
+func volatileValues(r *run) map[string]string {
+	contract := r.scenario.Under
+	if contract == nil || len(contract.Volatile) == 0 {
+		return nil
+	}
+	named := map[string]string{}
+	for _, e := range r.log.Events() {
+		for _, path := range contract.Volatile {
+			for _, match := range path.Select(e.Value) {
+				named[match.At.String()] = value.Text(match.Value)
+			}
+		}
+	}
+	return named
+}

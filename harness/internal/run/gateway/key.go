@@ -1,0 +1,145 @@
+package gateway
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
+)
+
+// requestKey is a request less all that cannot change its answer, and with no secret in it. Two requests are the same
+// when their keys are, volatile values aside.
+type requestKey struct {
+	head     head
+	messages []message
+}
+
+// head is the part of a key that usually stays the same through a conversation.
+type head struct {
+	agent, format, model string
+	// target is the method and the path of an opaque call, which has no format and no model.
+	target string
+	// settings and tools are JSON.
+	settings, tools string
+}
+
+// message is a [chat.Message] with canonical JSON as its text, and with the number of its call in place of an id.
+type message struct {
+	role             chat.Role
+	tool, call, text string
+	failed           bool
+}
+
+// normalizer turns the requests of one case into keys. It hides secrets and masks volatile values, in the same way
+// for a recording and for a replay.
+type normalizer struct {
+	gateway *Gateway
+	c       *Case
+
+	// settingSecrets lists the credentials in the settings of the recorded requests.
+	settingSecrets []string
+	// standIns has an entry for each secret in the recorded answers.
+	standIns []standIn
+	// hiddenHeads holds what [normalizer.withoutSecrets] has returned.
+	hiddenHeads map[head]head
+}
+
+// keyOf returns the key of a call as a recording of this version has it.
+func (n *normalizer) keyOf(c *call, version int, hide func(string) string) requestKey {
+	key := requestKey{head: head{agent: c.agent}, messages: numbered(c.messages(), hide)}
+	if c.request == nil {
+		key.head.target = n.c.redactor().Text(hide(c.target()))
+		for i, m := range key.messages {
+			key.messages[i].text = n.shortened(m.text)
+		}
+		return key
+	}
+
+	byName := func(a, b chat.Tool) int { return cmp.Compare(a.Name, b.Name) }
+	tools, settings := slices.SortedStableFunc(slices.Values(c.request.Tools), byName), c.request.Settings
+	if version == 1 {
+		tools, settings = asInVersion1(tools, settings)
+		key.messages = withBareResults(key.messages)
+	}
+	key.head.format, key.head.model = c.route.Format.Name, c.request.Model
+	if len(settings) > 0 {
+		key.head.settings = hide(string(value.JSON(settings)))
+	}
+	if len(tools) > 0 {
+		key.head.tools = hide(string(value.JSON(tools)))
+	}
+	key.head = n.withoutSecrets(key.head)
+	return key
+}
+
+// numbered returns messages as a key holds them. Call ids become numbers, since frameworks make them anew in each run.
+func numbered(messages []chat.Message, hide func(string) string) []message {
+	numbers := map[string]string{}
+	out := make([]message, 0, len(messages))
+	for _, m := range messages {
+		if m.ID != "" && numbers[m.ID] == "" {
+			numbers[m.ID] = strconv.Itoa(len(numbers) + 1)
+		}
+		text := hide(canonicalText(m))
+		out = append(out, message{role: m.Role, tool: m.Tool, call: numbers[m.ID], text: text, failed: m.Failed})
+	}
+	return out
+}
+
+// canonicalText returns a message's text so that key order, spacing in JSON and line ends make no difference.
+func canonicalText(m chat.Message) string {
+	return strings.ReplaceAll(value.Text(m.Content()), "\r\n", "\n")
+}
+
+// shortened replaces the body of an opaque call by a digest if it is long or is no text, as a batch of documents or an
+// upload is.
+func (n *normalizer) shortened(body string) string {
+	if len(body) <= maxPlainBody && utf8.ValidString(body) {
+		return body
+	}
+	return fmt.Sprintf("a long body, with the SHA-256 digest %x", sha256.Sum256([]byte(n.mask(new(maskedKey), body))))
+}
+
+// part is one text of a key, with a label that says what it is.
+type part struct{ label, text string }
+
+func (key requestKey) parts() []part {
+	h := key.head
+	parts := []part{
+		{"the agent", h.agent}, {"the path", h.target}, {"the format", h.format}, {"the model", h.model},
+		{"the settings", h.settings}, {"the tools", h.tools},
+	}
+	for _, m := range key.messages {
+		parts = append(parts, part{m.label(), m.text})
+	}
+	return parts
+}
+
+func (m message) label() string {
+	switch {
+	case m.role == chat.System:
+		return "the system prompt"
+	case m.role == chat.Call:
+		return fmt.Sprintf("call %s, to %s", m.call, m.tool)
+	case m.role == chat.Result && m.failed:
+		return fmt.Sprintf("the failure of call %s, to %s", m.call, m.tool)
+	case m.role == chat.Result && m.tool == "" && m.call == "":
+		return "a tool's result"
+	case m.role == chat.Result:
+		return fmt.Sprintf("the result of call %s, to %s", m.call, m.tool)
+	case m.role == chat.Assistant:
+		return "an assistant message"
+	case m.role == chat.User:
+		return "a user message"
+	case m.role == bodyRole:
+		return "the body"
+	default:
+		return "an attachment"
+	}
+}

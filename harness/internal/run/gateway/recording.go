@@ -1,0 +1,184 @@
+package gateway
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"example.com/baton/harness/internal/golden"
+	"example.com/baton/harness/internal/observe/chat"
+)
+
+// recording is the calls that one run of a case made to its providers.
+type recording struct {
+	version   int
+	providers []string
+	exchanges []*exchange
+}
+
+// exchange is one recorded call.
+type exchange struct {
+	key      requestKey
+	response recordedResponse
+	// says is the response in the normal form. It is there for a reviewer, and for later calls to refer to.
+	says []message
+
+	// masked is filled when it is first needed.
+	masked *maskedKey
+	used   bool
+}
+
+func (e *exchange) isOpaque() bool { return e.key.head.target != "" }
+
+// isReusable reports whether the exchange answers any number of calls. How often a client retries after an error, or
+// how often it embeds the same text, says nothing about the agent.
+func (e *exchange) isReusable() bool { return e.isOpaque() || e.response.failed }
+
+// recordingFiles are the recordings of one case. Each repeat has its own.
+type recordingFiles struct {
+	store *golden.Store
+	c     *Case
+}
+
+// read returns the recording of a repeat, or nil if there is none.
+func (f recordingFiles) read(run int) (*recording, error) {
+	data, err := f.store.ReadBytes(f.c.Recording(run))
+	if data == nil {
+		return nil, err
+	}
+	return decodeRecording(golden.File(f.c.Recording(run)), data)
+}
+
+// firstMissing returns the first repeat, from the given one on, that has no recording.
+func (f recordingFiles) firstMissing(from int) int {
+	for f.store.Has(f.c.Recording(from)) {
+		from++
+	}
+	return from
+}
+
+// recorder collects the live calls of a case, and saves them.
+type recorder struct {
+	files  recordingFiles
+	normal *normalizer
+	recording
+}
+
+// add records a call, its response, and what that response says.
+func (r *recorder) add(c *call, live *response, said []chat.Message) {
+	if c.request != nil {
+		r.normal.noteSettingSecrets(c.request)
+	}
+	hide, _ := r.normal.names(c)
+	hideAll := func(text string) string { return r.normal.hideNewSecrets(hide(text)) }
+	e := &exchange{key: r.normal.keyOf(c, recordingVersion, hide), response: folded(c, live).edited(hideAll)}
+	e.says = numberedAfter(e.key.messages, said, hideAll)
+
+	r.exchanges = append(r.exchanges, e)
+	if name := c.route.Provider.Name; !slices.Contains(r.providers, name) {
+		r.providers = append(r.providers, name)
+		slices.Sort(r.providers)
+	}
+}
+
+// numberedAfter returns the messages of an answer as the next request will hold them, after the same history.
+func numberedAfter(history []message, said []chat.Message, hide func(string) string) []message {
+	calls := 0
+	for _, m := range history {
+		number, _ := strconv.Atoi(m.call) // A message that is no call has none.
+		calls = max(calls, number)
+	}
+	says := numbered(said, hide)
+	for i := range says {
+		if says[i].role == chat.Call {
+			calls++
+			says[i].call = strconv.Itoa(calls)
+		}
+	}
+	return says
+}
+
+// replacesSoundRecording reports whether the case already has a recording with no error in it.
+func (r *recorder) replacesSoundRecording() bool {
+	old, _ := r.files.read(r.files.c.Run) // One that cannot be read is not worth keeping.
+	return old != nil && !slices.ContainsFunc(old.exchanges, func(e *exchange) bool { return e.response.failed })
+}
+
+// dropNeedless leaves out each error after which a retry of the same request succeeded, and each last exchange of a
+// request that a replay would answer in the same way without it.
+func (r *recorder) dropNeedless() {
+	byRequest := map[string][]*exchange{}
+	for _, e := range r.exchanges {
+		request := fmt.Sprintf("%q", r.normal.masked(e.key).parts)
+		earlier := byRequest[request]
+		if !e.response.failed {
+			earlier = slices.DeleteFunc(earlier, func(attempt *exchange) bool { return attempt.response.failed })
+		}
+		byRequest[request] = append(earlier, e)
+	}
+	needed := map[*exchange]bool{}
+	for _, same := range byRequest {
+		for len(same) > 1 && same[len(same)-1].repeats(same[len(same)-2]) {
+			same = same[:len(same)-1]
+		}
+		for _, e := range same {
+			needed[e] = true
+		}
+	}
+	r.exchanges = slices.DeleteFunc(r.exchanges, func(e *exchange) bool { return !needed[e] })
+}
+
+// repeats reports whether an earlier exchange of the same request can answer in e's place. Two errors count as the
+// same by their status, since each has an id of its own.
+func (e *exchange) repeats(earlier *exchange) bool {
+	a, b := e.response, earlier.response
+	return earlier.isReusable() && a.status == b.status && (a.failed && b.failed || bytes.Equal(a.body, b.body))
+}
+
+// save stores the recording, or removes an old one when the case no longer calls a model. The last repeat also
+// removes what an earlier run with more repeats left. It notes each file in out. An unchanged recording is not written.
+func (r *recorder) save(out *Outcome, isUnchanged bool) error {
+	c, store := r.files.c, r.files.store
+	var obsolete []string
+	switch {
+	case len(r.exchanges) == 0:
+		obsolete = append(obsolete, c.Recording(c.Run))
+	case !isUnchanged:
+		if err := r.write(c.Recording(c.Run), out); err != nil {
+			return err
+		}
+	}
+	if next := c.Run + 1; next >= c.Runs {
+		for run, end := next, r.files.firstMissing(next); run < end; run++ {
+			obsolete = append(obsolete, c.Recording(run))
+		}
+	}
+	for _, name := range obsolete {
+		if !store.Has(name) {
+			continue
+		}
+		if err := store.Remove(name); err != nil {
+			return err
+		}
+		out.Removed = append(out.Removed, golden.File(name))
+	}
+	return nil
+}
+
+func (r *recorder) write(name string, out *Outcome) error {
+	r.dropNeedless()
+	data, err := encodeRecording(&r.recording)
+	if err != nil {
+		return fmt.Errorf("recording %s: %w", golden.File(name), err)
+	}
+	old, err := r.files.store.ReadBytes(name)
+	if err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	if err := r.files.store.WriteBytes(name, data); err != nil {
+		return err
+	}
+	out.Saved, out.Created = golden.File(name), old == nil
+	return nil
+}
