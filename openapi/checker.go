@@ -35,7 +35,7 @@ func LoadSchemaFS(fsys fs.FS, ref string) (Checker, error) {
 	if _, found := src.lookup("#" + pointer); !found {
 		parent, _ := src.lookup("#" + path.Dir(pointer))
 		name := value.Name{Text: path.Base(pointer), Pos: value.Pos{File: file}}
-		return nil, name.Unknown("schema", slices.Sorted(maps.Keys(object(parent))))
+		return nil, name.Unknown("schema", slices.Sorted(maps.Keys(value.AsObject(parent))))
 	}
 	if src.version() == "" {
 		return plainChecker(src, pointer)

@@ -53,7 +53,7 @@ func load(fsys fs.FS, name string) (*Description, error) {
 	root := src.root()
 	servers := serversOf(root)
 	d := &Description{
-		Title:     text(object(root["info"])["title"]),
+		Title:     text(value.AsObject(root["info"])["title"]),
 		BasePath:  servers[0].path,
 		servers:   servers,
 		Security:  securitySchemes(src),
@@ -85,9 +85,9 @@ func (d *Description) Scopes() []string {
 	var names []string
 	for _, scheme := range d.source.schemes() {
 		scheme := d.source.follow(scheme)
-		names = slices.AppendSeq(names, maps.Keys(object(scheme["scopes"])))
-		for _, flow := range object(scheme["flows"]) {
-			names = slices.AppendSeq(names, maps.Keys(object(object(flow)["scopes"])))
+		names = slices.AppendSeq(names, maps.Keys(value.AsObject(scheme["scopes"])))
+		for _, flow := range value.AsObject(scheme["flows"]) {
+			names = slices.AppendSeq(names, maps.Keys(value.AsObject(value.AsObject(flow)["scopes"])))
 		}
 	}
 	for _, op := range d.operations {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+
+	"example.com/baton/internal/value"
 )
 
 // discriminator reads OpenAPI 3's object, or Swagger 2's bare name. Its mapping comes out whole: every
@@ -22,8 +24,8 @@ func discriminator(v any, choices openapi3.SchemaRefs) *openapi3.Discriminator {
 			branches = append(branches, branch)
 		}
 	}
-	d := &openapi3.Discriminator{PropertyName: text(v) + text(object(v)["propertyName"])}
-	written, mapped := object(object(v)["mapping"]), map[string]bool{}
+	d := &openapi3.Discriminator{PropertyName: text(v) + text(value.AsObject(v)["propertyName"])}
+	written, mapped := value.AsObject(value.AsObject(v)["mapping"]), map[string]bool{}
 	for tag, target := range written {
 		if branch := mappedBranch(text(target), branches); branch.Value != nil {
 			d.Mapping = with(d.Mapping, tag, branch)
@@ -53,7 +55,7 @@ func mappedBranch(target string, branches []openapi3.MappingRef) (found openapi3
 
 // rebaseMapping returns the edits that make the refs in a schema's mapping relative to the first file.
 func (s *source) rebaseMapping(file string, node map[string]any) (edits []func()) {
-	mapping := object(object(node["discriminator"])["mapping"])
+	mapping := value.AsObject(value.AsObject(node["discriminator"])["mapping"])
 	for tag, target := range mapping {
 		if strings.ContainsAny(text(target), "#/") { // Anything else may be a component's name.
 			ref := s.rebase(file, text(target))

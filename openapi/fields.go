@@ -199,7 +199,7 @@ func (f *field) typedValues(shape schemas.List) []any {
 
 func typedValue(v any, shape schemas.List) (typed any, fits bool) {
 	if already, ok := v.(parsed); ok {
-		return already.value, list(already.value) != nil
+		return already.value, value.AsList(already.value) != nil
 	}
 	written, _ := v.(string)
 	if v, ok := typedJSON(written, shape); ok {

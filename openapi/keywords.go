@@ -45,7 +45,7 @@ func setAnnotation(s *openapi3.Schema, key string, v any) {
 	case "example":
 		s.Example = v
 	case "examples":
-		s.Examples = list(v)
+		s.Examples = value.AsList(v)
 	case "deprecated":
 		s.Deprecated = flag(v)
 	case "readOnly":
@@ -68,7 +68,7 @@ func (r *resolver) setAssertion(s *openapi3.Schema, key string, v any) {
 	case "format":
 		s.Format = text(v)
 	case "enum":
-		s.Enum = list(v)
+		s.Enum = value.AsList(v)
 	case "const":
 		s.Const = v
 	case "required":
@@ -78,14 +78,14 @@ func (r *resolver) setAssertion(s *openapi3.Schema, key string, v any) {
 	case "pattern":
 		s.Pattern = r.pattern(text(v))
 	case "dependentRequired":
-		for name, needs := range object(v) {
+		for name, needs := range value.AsObject(v) {
 			s.DependentRequired = with(s.DependentRequired, name, distinct(texts(needs)))
 		}
 	}
 }
 
 func (r *resolver) types(v any) *openapi3.Types {
-	names := list(v)
+	names := value.AsList(v)
 	if names == nil {
 		names = []any{v}
 	}

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/getkin/kin-openapi/openapi3"
+
+	"example.com/baton/internal/value"
 )
 
 // Operation is one method on one path.
@@ -99,9 +101,9 @@ func (o *Operation) security() openapi3.SecurityRequirements {
 		written = o.description.source.root()["security"]
 	}
 	all := openapi3.SecurityRequirements{}
-	for _, item := range list(written) {
+	for _, item := range value.AsList(written) {
 		requirement := openapi3.SecurityRequirement{}
-		for scheme, scopes := range object(item) {
+		for scheme, scopes := range value.AsObject(item) {
 			requirement[scheme] = texts(scopes)
 		}
 		all = append(all, requirement)

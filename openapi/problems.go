@@ -94,7 +94,7 @@ func hasHugeNumber(v any) bool {
 // descend returns the place that tokens name in v, and what is there.
 func descend(v any, tokens []string) (at value.Loc, found any) {
 	for _, token := range tokens {
-		if i, err := strconv.Atoi(token); err == nil && list(v) != nil {
+		if i, err := strconv.Atoi(token); err == nil && value.AsList(v) != nil {
 			at = append(at, i)
 		} else {
 			at = append(at, token)

@@ -9,18 +9,6 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// These read the parsed document leniently: a value of the wrong type reads as absent.
-
-func object(v any) map[string]any {
-	m, _ := v.(map[string]any)
-	return m
-}
-
-func list(v any) []any {
-	items, _ := v.([]any)
-	return items
-}
-
 // text returns a scalar as text, as YAML makes a number of `version: 2`.
 func text(v any) string {
 	switch v.(type) {
@@ -32,7 +20,7 @@ func text(v any) string {
 
 func texts(v any) []string {
 	var out []string
-	for _, item := range list(v) {
+	for _, item := range value.AsList(v) {
 		out = append(out, text(item))
 	}
 	return out
@@ -76,10 +64,10 @@ func with[V any](m map[string]V, key string, v V) map[string]V {
 // walk visits every object of a document whose keys are keywords. It tells a keyword from a
 // property of the same name, and stays out of data, where "$ref" and "enum" mean nothing.
 func walk(v any, visit func(node map[string]any)) {
-	for _, item := range list(v) {
+	for _, item := range value.AsList(v) {
 		walk(item, visit)
 	}
-	node := object(v)
+	node := value.AsObject(v)
 	if node == nil {
 		return
 	}
@@ -88,8 +76,8 @@ func walk(v any, visit func(node map[string]any)) {
 		switch key {
 		case "example", "x-example", "x-examples", "value", "default", "enum", "const":
 		case "examples":
-			for _, example := range object(child) {
-				if ref := object(example); len(ref) == 1 && ref["$ref"] != nil {
+			for _, example := range value.AsObject(child) {
+				if ref := value.AsObject(example); len(ref) == 1 && ref["$ref"] != nil {
 					visit(ref)
 				}
 			}
@@ -104,7 +92,7 @@ func walk(v any, visit func(node map[string]any)) {
 
 // walkNamed walks a map whose keys are the author's own names.
 func walkNamed(v any, visit func(node map[string]any)) {
-	named := object(v)
+	named := value.AsObject(v)
 	if _, isRef := named["$ref"].(string); isRef || named == nil {
 		walk(v, visit)
 		return

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"example.com/baton/internal/value"
 )
 
 // maxHops bounds a chain of refs, so that refs that only point at each other come to an end.
@@ -69,18 +71,18 @@ func (s *source) lookup(ref string) (any, bool) {
 }
 
 func child(node any, key string) any {
-	if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(list(node)) {
-		return list(node)[i]
+	if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(value.AsList(node)) {
+		return value.AsList(node)[i]
 	}
-	return object(node)[key]
+	return value.AsObject(node)[key]
 }
 
 // follow returns the object that v is or refers to, or nil.
 func (s *source) follow(v any) map[string]any {
 	for range maxHops {
-		ref, ok := object(v)["$ref"].(string)
+		ref, ok := value.AsObject(v)["$ref"].(string)
 		if !ok {
-			return object(v)
+			return value.AsObject(v)
 		}
 		v, _ = s.lookup(ref)
 	}
@@ -91,7 +93,7 @@ func (s *source) follow(v any) map[string]any {
 func (s *source) pathItem(v any) map[string]any {
 	item := map[string]any{}
 	maps.Copy(item, s.follow(v))
-	maps.Copy(item, object(v))
+	maps.Copy(item, value.AsObject(v))
 	return item
 }
 

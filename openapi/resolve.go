@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/getkin/kin-openapi/openapi3"
+
+	"example.com/baton/internal/value"
 )
 
 // resolve builds what [Operation.Spec] returns.
@@ -52,7 +54,7 @@ func (o *Operation) resolve() *openapi3.Operation {
 // writtenParameters returns the path's parameters and the operation's, which override them.
 func (o *Operation) writtenParameters() []map[string]any {
 	var all []map[string]any
-	for _, item := range slices.Concat(list(o.item["parameters"]), list(o.node["parameters"])) {
+	for _, item := range slices.Concat(value.AsList(o.item["parameters"]), value.AsList(o.node["parameters"])) {
 		if p := o.description.source.follow(item); p != nil {
 			all = slices.DeleteFunc(all, func(earlier map[string]any) bool {
 				return text(earlier["name"]) == text(p["name"]) && text(earlier["in"]) == text(p["in"])
@@ -126,8 +128,8 @@ func (r *resolver) content(v any) openapi3.Content {
 			resolved := openapi3.NewExample(r.follow(example)["value"])
 			media.Examples = with(media.Examples, label, &openapi3.ExampleRef{Value: resolved})
 		}
-		for field, item := range object(node["encoding"]) {
-			encoding := object(item)
+		for field, item := range value.AsObject(node["encoding"]) {
+			encoding := value.AsObject(item)
 			media.Encoding = with(media.Encoding, field, &openapi3.Encoding{
 				ContentType: text(encoding["contentType"]),
 				Style:       text(encoding["style"]),

@@ -8,10 +8,6 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// MatchPattern reports whether text matches a schema's pattern, which may use lookahead.
-// A pattern that does not compile matches nothing.
-func MatchPattern(pattern, text string) bool { return schemas.MatchPattern(pattern, text) }
-
 // typedScalar gives a text from a URL or a form the type that one of its schemas wants. If it fits none it stays
 // text, and ok is false. Whether the result is valid is for the validator to say.
 func typedScalar(written string, shape schemas.List) (v any, ok bool) {

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/getkin/kin-openapi/openapi3"
+
+	"example.com/baton/internal/value"
 )
 
 // A resolver turns parts of a source into kin-openapi's model. kin-openapi's own loader resolves a
@@ -58,11 +60,11 @@ func (r *resolver) referred(ref string) *openapi3.SchemaRef {
 
 // bareRef returns the ref in v, if nothing beside it bears on which values are valid.
 func (r *resolver) bareRef(v any) (string, bool) {
-	ref, ok := object(v)["$ref"].(string)
+	ref, ok := value.AsObject(v)["$ref"].(string)
 	if !ok {
 		return "", false
 	}
-	for key := range object(v) {
+	for key := range value.AsObject(v) {
 		if key != "$ref" && r.appliesBesideRef(key) {
 			return "", false
 		}
@@ -85,7 +87,7 @@ func (r *resolver) fill(s *openapi3.Schema, v any) {
 	if always, ok := v.(bool); ok {
 		s.Always = &always
 	}
-	node := object(v)
+	node := value.AsObject(v)
 	_, hasRef := node["$ref"].(string)
 	for key, v := range node {
 		if !hasRef || r.appliesBesideRef(key) {
@@ -132,7 +134,7 @@ func (r *resolver) setSubschemas(s *openapi3.Schema, key string, v any) {
 	case "dependentSchemas":
 		s.DependentSchemas = r.schemaMap(v)
 	case "patternProperties":
-		for pattern, sub := range object(v) {
+		for pattern, sub := range value.AsObject(v) {
 			s.PatternProperties = with(s.PatternProperties, r.pattern(pattern), r.schema(sub))
 		}
 	case "additionalProperties":
@@ -146,7 +148,7 @@ func (r *resolver) setSubschemas(s *openapi3.Schema, key string, v any) {
 
 func (r *resolver) schemaList(v any) openapi3.SchemaRefs {
 	var refs openapi3.SchemaRefs
-	for _, item := range list(v) {
+	for _, item := range value.AsList(v) {
 		refs = append(refs, r.schema(item))
 	}
 	return refs

@@ -3,6 +3,8 @@ package openapi
 import (
 	"slices"
 	"strings"
+
+	"example.com/baton/internal/value"
 )
 
 // A server is an address at which the real API is served.
@@ -29,7 +31,7 @@ func (d *Description) Hosts() []string {
 // servers returns the operation's own servers, else its path's, else the description's.
 func (o *Operation) servers() []server {
 	for _, holder := range []map[string]any{o.node, o.item} {
-		if len(list(holder["servers"])) > 0 {
+		if len(value.AsList(holder["servers"])) > 0 {
 			return serversOf(holder)
 		}
 	}
@@ -38,10 +40,10 @@ func (o *Operation) servers() []server {
 
 // serversOf returns the servers that a description, a path or an operation lists. There is always at least one.
 func serversOf(holder map[string]any) (servers []server) {
-	for _, item := range list(holder["servers"]) {
-		address := text(object(item)["url"])
-		for name, variable := range object(object(item)["variables"]) {
-			address = strings.ReplaceAll(address, "{"+name+"}", text(object(variable)["default"]))
+	for _, item := range value.AsList(holder["servers"]) {
+		address := text(value.AsObject(item)["url"])
+		for name, variable := range value.AsObject(value.AsObject(item)["variables"]) {
+			address = strings.ReplaceAll(address, "{"+name+"}", text(value.AsObject(variable)["default"]))
 		}
 		servers = append(servers, newServer(splitHost(address)))
 	}

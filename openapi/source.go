@@ -139,7 +139,7 @@ func (s *source) warnings() []string {
 	return slices.Sorted(maps.Keys(s.flaws))
 }
 
-func (s *source) root() map[string]any { return object(s.files[""]) }
+func (s *source) root() map[string]any { return value.AsObject(s.files[""]) }
 
 // version returns the version of OpenAPI or Swagger that the first file names, or "".
 func (s *source) version() string { return text(s.root()["openapi"]) + text(s.root()["swagger"]) }
@@ -170,7 +170,7 @@ func (s *source) constants() map[string]bool {
 	found := map[string]bool{}
 	collect := func(schema any, isID bool) {
 		for _, keyword := range [...]string{"enum", "const", "default"} {
-			value.Walk(object(schema)[keyword], func(_ value.Loc, v any) bool {
+			value.Walk(value.AsObject(schema)[keyword], func(_ value.Loc, v any) bool {
 				if isID || !value.AllDigits(text(v)) {
 					found[text(v)] = true
 				}
@@ -183,7 +183,7 @@ func (s *source) constants() map[string]bool {
 			isID := node["in"] == "path" || naming.IsIDField(text(node["name"]))
 			collect(node, isID)
 			collect(node["schema"], isID)
-			for name, property := range object(node["properties"]) {
+			for name, property := range value.AsObject(node["properties"]) {
 				collect(property, naming.IsIDField(name))
 			}
 		})

@@ -3,6 +3,8 @@ package openapi
 import (
 	"maps"
 	"slices"
+
+	"example.com/baton/internal/value"
 )
 
 // Swagger 2 is rewritten as OpenAPI 3 an operation at a time, because kin-openapi's converter takes
@@ -96,12 +98,12 @@ func formBody(fields []map[string]any, consumes []string) map[string]any {
 
 func upgradeResponse(response map[string]any, produces []string) map[string]any {
 	headers := map[string]any{}
-	for name, header := range object(response["headers"]) {
-		headers[name] = upgradeParameter(object(header))
+	for name, header := range value.AsObject(response["headers"]) {
+		headers[name] = upgradeParameter(value.AsObject(header))
 	}
 	upgraded := map[string]any{"description": response["description"], "headers": headers}
 	if schema := response["schema"]; schema != nil {
-		example := object(response["examples"])[jsonMedia]
+		example := value.AsObject(response["examples"])[jsonMedia]
 		upgraded["content"] = mediaTypes(produces, map[string]any{"schema": schema, "example": example})
 	}
 	return upgraded

@@ -35,7 +35,7 @@ func (t *translation) schema(s *openapi3.Schema, v view) any {
 		return true
 	}
 	marshalled, _ := s.MarshalYAML() // This gives the keywords that are set, one level deep, and cannot fail.
-	keywords := object(marshalled)
+	keywords := value.AsObject(marshalled)
 	if keywords == nil {
 		return marshalled
 	}
@@ -169,7 +169,7 @@ func orNull(out map[string]any) map[string]any {
 			return map[string]any{"if": map[string]any{"type": "null"}, "else": out}
 		}
 	}
-	if types := list(out["type"]); types != nil && !slices.Contains(types, "null") {
+	if types := value.AsList(out["type"]); types != nil && !slices.Contains(types, "null") {
 		out["type"] = append(types, "null")
 	}
 	return out
@@ -181,7 +181,7 @@ func translateChoice(s *openapi3.Schema, out map[string]any, side side) {
 	if len(refs) == 0 {
 		keyword, refs = "anyOf", s.AnyOf
 	}
-	branches := list(out[keyword])
+	branches := value.AsList(out[keyword])
 	if branches == nil || keyword == "anyOf" && s.Discriminator == nil {
 		return
 	}
@@ -198,7 +198,7 @@ func translateChoice(s *openapi3.Schema, out map[string]any, side side) {
 			choice = map[string]any{"if": tagged, "then": branches[i], "else": choice}
 		}
 	}
-	out["allOf"] = append(list(out["allOf"]), choice)
+	out["allOf"] = append(value.AsList(out["allOf"]), choice)
 }
 
 // tagsOf returns the tags that pick a branch.

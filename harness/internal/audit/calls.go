@@ -102,11 +102,11 @@ type callSearch struct {
 }
 
 func (s *callSearch) visit(v any) {
-	for _, item := range list(v) {
+	for _, item := range value.AsList(v) {
 		s.visit(item)
 	}
-	o := child(v)
-	switch kind := text(o["type"]); {
+	o := value.AsObject(v)
+	switch kind := value.AsString(o["type"]); {
 	case o == nil || o["role"] == "tool" || resultTypes[kind]: // A tool's own data may hold anything.
 		return
 	case isCallType(kind) || o["toolCallId"] != nil:
@@ -118,11 +118,11 @@ func (s *callSearch) visit(v any) {
 		case definitionKeys[key] || value.Blank(field):
 		case !callKeys[key]:
 			s.visit(field)
-		case list(field) != nil:
-			for _, call := range list(field) {
+		case value.AsList(field) != nil:
+			for _, call := range value.AsList(field) {
 				s.add(call)
 			}
-		case child(field) != nil && !isChoice(key, o) || holdsData(text(field)):
+		case value.AsObject(field) != nil && !isChoice(key, o) || holdsData(value.AsString(field)):
 			s.add(field)
 		}
 	}
@@ -136,12 +136,12 @@ func isChoice(key string, holder object) bool {
 func (s *callSearch) add(call any) {
 	s.count++
 	s.last = call
-	fields, holder := child(call), child(call)
-	if inner := child(first(fields, "function", "custom")); inner != nil {
+	fields, holder := value.AsObject(call), value.AsObject(call)
+	if inner := value.AsObject(value.FirstField(fields, "function", "custom")); inner != nil {
 		holder = inner
 	}
 	argumentsKey := "arguments"
-	if kind := text(fields["type"]); kind == "tool_use" || strings.HasPrefix(kind, "custom") {
+	if kind := value.AsString(fields["type"]); kind == "tool_use" || strings.HasPrefix(kind, "custom") {
 		argumentsKey = "input"
 	}
 	if holder[argumentsKey] != nil {
@@ -149,11 +149,12 @@ func (s *callSearch) add(call any) {
 	}
 	for _, o := range []object{fields, holder} {
 		for key, field := range o {
-			isArguments := key == "function" || key == "custom" || s.read[text(holder["name"])+value.Text(field)]
+			isArguments := key == "function" || key == "custom" ||
+				s.read[value.AsString(holder["name"])+value.Text(field)]
 			s.misplacedArguments = s.misplacedArguments || !isArguments && holdsData(field)
 		}
 	}
-	s.misplacedArguments = s.misplacedArguments || text(holder["name"]) == ""
+	s.misplacedArguments = s.misplacedArguments || value.AsString(holder["name"]) == ""
 }
 
 // holdsData reports whether v is an object or a list with something in it, or a text that spells one.
@@ -161,5 +162,5 @@ func holdsData(v any) bool {
 	if text, isText := v.(string); isText {
 		return strings.Contains(text, "{")
 	}
-	return len(child(v)) > 0 || len(list(v)) > 0
+	return len(value.AsObject(v)) > 0 || len(value.AsList(v)) > 0
 }

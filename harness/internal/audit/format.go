@@ -46,7 +46,7 @@ func readRecord(r record) (parsed any, conversation []chat.Message, problem *unr
 		const fix = "put each conversation on one line, or all of them in one JSON array"
 		return nil, nil, &unread{pos: r.pos, cause: "this line is not JSON", detail: err.Error(), fix: fix}
 	}
-	conversation, problem = readConversation(child(parsed))
+	conversation, problem = readConversation(value.AsObject(parsed))
 	if problem != nil {
 		problem.pos = r.pos
 	}
@@ -97,7 +97,7 @@ func formatOf(request, response object) (_ format, isKnown bool) {
 // its fields may be the record's own.
 func requestAndResponse(logged object) (request, response object) {
 	inside := func(o object, key string) object {
-		if inner := child(o[key]); inner != nil {
+		if inner := value.AsObject(o[key]); inner != nil {
 			return inner
 		}
 		return o
@@ -113,14 +113,14 @@ var roles = []string{"system", "developer", "user", "assistant", "tool", "functi
 
 // checkRoles refuses an unknown role, because the assistant under another name would pass for a source of ids.
 func checkRoles(request object) *unread {
-	messages := list(request["messages"])
-	for _, item := range objects(request["input"]) {
+	messages := value.AsList(request["messages"])
+	for _, item := range value.Objects(request["input"]) {
 		if item["role"] != nil {
 			messages = append(slices.Clip(messages), item)
 		}
 	}
 	for _, message := range messages {
-		if role := text(child(message)["role"]); !slices.Contains(roles, role) {
+		if role := value.AsString(value.AsObject(message)["role"]); !slices.Contains(roles, role) {
 			fix := "write one of " + strings.Join(roles, ", ")
 			return &unread{cause: "a message has an unknown role", detail: value.Short(role), fix: fix}
 		}
@@ -139,44 +139,8 @@ func hasBlock(fits func(block object) bool) func(request, response object) bool 
 
 // blocks returns the parts of the content of each message, and of the response.
 func blocks(request, response object) (found []object) {
-	for _, message := range append(objects(request["messages"]), response) {
-		found = append(found, objects(message["content"])...)
+	for _, message := range append(value.Objects(request["messages"]), response) {
+		found = append(found, value.Objects(message["content"])...)
 	}
 	return found
-}
-
-// These helpers give a zero value for a field of another type.
-
-func text(v any) string {
-	s, _ := v.(string)
-	return s
-}
-
-func child(v any) object {
-	o, _ := v.(object)
-	return o
-}
-
-func list(v any) []any {
-	items, _ := v.([]any)
-	return items
-}
-
-func objects(v any) (found []object) {
-	for _, item := range list(v) {
-		if o := child(item); o != nil {
-			found = append(found, o)
-		}
-	}
-	return found
-}
-
-// first returns the first of these fields that is set.
-func first(o object, keys ...string) any {
-	for _, key := range keys {
-		if o[key] != nil {
-			return o[key]
-		}
-	}
-	return nil
 }

@@ -1,6 +1,9 @@
 package audit
 
-import "example.com/baton/harness/internal/observe/chat"
+import (
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
+)
 
 // aiSDK is the model messages of Vercel's AI SDK. They differ from Anthropic's mostly in the names of their fields.
 var aiSDK = format{
@@ -12,11 +15,11 @@ var aiSDK = format{
 			switch block["type"] {
 			case "tool-call":
 				block["type"], block["id"], block["name"] = "tool_use", block["toolCallId"], block["toolName"]
-				block["input"] = first(block, "input", "args")
+				block["input"] = value.FirstField(block, "input", "args")
 			case "tool-result":
 				block["type"], block["tool_use_id"] = "tool_result", block["toolCallId"]
-				block["content"] = first(block, "output", "result")
-				if wrapped := child(block["output"]); wrapped["value"] != nil {
+				block["content"] = value.FirstField(block, "output", "result")
+				if wrapped := value.AsObject(block["output"]); wrapped["value"] != nil {
 					block["content"] = wrapped["value"]
 				}
 			}

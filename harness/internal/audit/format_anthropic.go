@@ -1,6 +1,9 @@
 package audit
 
-import "example.com/baton/harness/internal/observe/chat"
+import (
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
+)
 
 // anthropicBlocks maps each type of block that is about a tool to the plain type that it is read as.
 var anthropicBlocks = map[string]string{
@@ -10,11 +13,11 @@ var anthropicBlocks = map[string]string{
 
 var anthropicMessages = format{
 	name:       "Anthropic Messages",
-	recognises: hasBlock(func(block object) bool { return anthropicBlocks[text(block["type"])] != "" }),
+	recognises: hasBlock(func(block object) bool { return anthropicBlocks[value.AsString(block["type"])] != "" }),
 	wire:       chat.Messages,
 	adapt: func(request, response object) {
 		for _, block := range blocks(request, response) {
-			if plain := anthropicBlocks[text(block["type"])]; plain != "" {
+			if plain := anthropicBlocks[value.AsString(block["type"])]; plain != "" {
 				block["type"] = plain
 			}
 		}

@@ -1,6 +1,9 @@
 package audit
 
-import "example.com/baton/harness/internal/observe/chat"
+import (
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
+)
 
 var openAIChat = format{
 	name:       "OpenAI Chat Completions",
@@ -9,10 +12,10 @@ var openAIChat = format{
 	adapt: func(request, _ object) {
 		if prompt := request["system"]; prompt != nil { // Some loggers keep the prompt beside the messages.
 			system := object{"role": "system", "content": prompt}
-			request["messages"] = append([]any{system}, list(request["messages"])...)
+			request["messages"] = append([]any{system}, value.AsList(request["messages"])...)
 		}
-		for _, message := range objects(request["messages"]) {
-			for _, call := range objects(message["tool_calls"]) {
+		for _, message := range value.Objects(request["messages"]) {
+			for _, call := range value.Objects(message["tool_calls"]) {
 				nestFunction(call)
 			}
 		}

@@ -1,11 +1,14 @@
 package audit
 
-import "example.com/baton/harness/internal/observe/chat"
+import (
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
+)
 
 var openAIResponses = format{
 	name: "OpenAI Responses",
 	recognises: func(request, response object) bool {
-		hasItems := list(request["input"]) != nil || list(response["output"]) != nil
+		hasItems := value.AsList(request["input"]) != nil || value.AsList(response["output"]) != nil
 		return hasItems && request["messages"] == nil
 	},
 	wire: chat.Responses,
@@ -18,9 +21,9 @@ var openAIResponses = format{
 // splitMCPCalls turns each call that the provider made to an MCP server into an ordinary call and its result.
 func splitMCPCalls(body object, key string) {
 	var items []any
-	for _, item := range list(body[key]) {
+	for _, item := range value.AsList(body[key]) {
 		items = append(items, item)
-		if call := child(item); call["type"] == "mcp_call" {
+		if call := value.AsObject(item); call["type"] == "mcp_call" {
 			call["type"], call["call_id"] = "function_call", call["id"]
 			result := object{"type": "function_call_output", "call_id": call["id"], "output": call["output"]}
 			items = append(items, result)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/baton/internal/value"
 )
 
 var anthropic = &Provider{
@@ -66,9 +68,9 @@ func (messages) readHistory(request object) *conversation {
 	// Claude Code opens its prompt with a block that changes on every request.
 	isBillingHeader := func(m Message) bool { return strings.HasPrefix(m.Text, "x-anthropic-billing-header:") }
 	c.messages = slices.DeleteFunc(c.messages, isBillingHeader)
-	for _, message := range objects(request["messages"]) {
+	for _, message := range value.Objects(request["messages"]) {
 		m := Message{Role: roleOf(message)}
-		blocks := objects(message["content"])
+		blocks := value.Objects(message["content"])
 		if m.Role == User && (len(blocks) == 0 || blocks[0]["type"] != "tool_result") {
 			c.requireResults()
 		}
@@ -76,11 +78,12 @@ func (messages) readHistory(request object) *conversation {
 			c.add(m, message, "content")
 		}
 		for _, block := range blocks {
-			switch text(block["type"]) {
+			switch value.AsString(block["type"]) {
 			case "tool_use":
-				c.add(Message{Role: Call, ID: text(block["id"]), Tool: text(block["name"])}, block, "input")
+				call := Message{Role: Call, ID: value.AsString(block["id"]), Tool: value.AsString(block["name"])}
+				c.add(call, block, "input")
 			case "tool_result":
-				result := c.resultOf(text(block["tool_use_id"]), "")
+				result := c.resultOf(value.AsString(block["tool_use_id"]), "")
 				result.Failed = block["is_error"] == true
 				c.addContent(result, block, "content")
 			default:
@@ -97,12 +100,12 @@ func (messages) isReasoning(part object) bool { return isTypedReasoning(part) }
 
 func (f messages) readResponse(body object) (Response, bool) {
 	content, isList := body["content"].([]any)
-	usage := child(body["usage"])
+	usage := value.AsObject(body["usage"])
 	cached := count(usage["cache_read_input_tokens"]) + count(usage["cache_creation_input_tokens"])
 	message := object{"role": "assistant", "content": content}
 	return Response{
-		ID:           text(body["id"]),
-		Model:        text(body["model"]),
+		ID:           value.AsString(body["id"]),
+		Model:        value.AsString(body["model"]),
 		Messages:     f.readHistory(object{"messages": []any{message}}).messages,
 		InputTokens:  count(usage["input_tokens"]) + cached,
 		OutputTokens: count(usage["output_tokens"]),
@@ -132,15 +135,15 @@ func (messages) join(events []Event) (object, bool) {
 	for _, event := range events {
 		e := event.decoded
 		index := count(e["index"])
-		switch text(e["type"]) {
+		switch value.AsString(e["type"]) {
 		case "message_start":
-			maps.Copy(body, child(e["message"]))
+			maps.Copy(body, value.AsObject(e["message"]))
 		case "content_block_start":
-			blocks[index] = with(child(e["content_block"]), nil)
+			blocks[index] = with(value.AsObject(e["content_block"]), nil)
 		case "content_block_delta":
-			extendBlock(blocks.at(index), child(e["delta"]))
+			extendBlock(blocks.at(index), value.AsObject(e["delta"]))
 		case "message_delta":
-			merge(body, with(without(e, "type", "delta"), child(e["delta"])), false)
+			merge(body, with(without(e, "type", "delta"), value.AsObject(e["delta"])), false)
 		case "message_stop":
 			isComplete = true
 		}
@@ -161,7 +164,7 @@ func extendBlock(block, delta object) {
 		case isText:
 			extend(block, key, more)
 		case key == "citation":
-			block["citations"] = append(slices.Clip(list(block["citations"])), v)
+			block["citations"] = append(slices.Clip(value.AsList(block["citations"])), v)
 		default:
 			merge(block, object{key: v}, true)
 		}
@@ -178,7 +181,7 @@ func (messages) split(data []byte, body object, _ *Request) []Event {
 	start := with(body, object{"content": []any{}, "stop_reason": nil, "stop_sequence": nil})
 	events := []Event{jsonEvent(object{"type": "message_start", "message": start})}
 	for i, fields := range ordered.Content {
-		emptied, deltas := splitBlock(child(list(body["content"])[i]), fields["input"])
+		emptied, deltas := splitBlock(value.AsObject(value.AsList(body["content"])[i]), fields["input"])
 		events = append(events, jsonEvent(object{"type": "content_block_start", "index": i, "content_block": emptied}))
 		for _, delta := range deltas {
 			events = append(events, jsonEvent(object{"type": "content_block_delta", "index": i, "delta": delta}))
@@ -188,7 +191,7 @@ func (messages) split(data []byte, body object, _ *Request) []Event {
 	end := object{
 		"type":  "message_delta",
 		"delta": without(body, "id", "type", "role", "model", "content", "usage"),
-		"usage": object{"output_tokens": count(child(body["usage"])["output_tokens"])},
+		"usage": object{"output_tokens": count(value.AsObject(body["usage"])["output_tokens"])},
 	}
 	return append(events, jsonEvent(end), jsonEvent(object{"type": "message_stop"}))
 }
@@ -212,7 +215,7 @@ func splitBlock(block object, input jsontext.Value) (emptied object, deltas []ob
 }
 
 func (messages) stage(e Event) Stage {
-	switch text(e.decoded["type"]) {
+	switch value.AsString(e.decoded["type"]) {
 	case "message_stop":
 		return Last
 	case "message_delta":
@@ -224,7 +227,7 @@ func (messages) stage(e Event) Stage {
 
 func (messages) deltas(event object) (found []delta) {
 	for _, key := range []string{"text", "thinking", "partial_json"} {
-		found = appendDelta(found, fmt.Sprint(count(event["index"])), "/delta", child(event["delta"]), key)
+		found = appendDelta(found, fmt.Sprint(count(event["index"])), "/delta", value.AsObject(event["delta"]), key)
 	}
 	return found
 }

@@ -155,12 +155,12 @@ var Converse = &Format{
 
 // isConverseLog knows the format by its blocks, which have no type.
 func isConverseLog(request, response object) (found bool) {
-	answer := child(child(response["output"])["message"])
-	for _, message := range append(objects(request["messages"]), answer) {
+	answer := value.AsObject(value.AsObject(response["output"])["message"])
+	for _, message := range append(value.Objects(request["messages"]), answer) {
 		if message["tool_calls"] != nil {
 			return false
 		}
-		for _, block := range objects(message["content"]) {
+		for _, block := range value.Objects(message["content"]) {
 			if block["type"] != nil {
 				return false
 			}
@@ -175,7 +175,7 @@ type converse struct{}
 func (f converse) readHistory(request object) *conversation {
 	c := new(conversation)
 	f.addBlocks(c, Message{Role: System}, request["system"])
-	for _, message := range objects(request["messages"]) {
+	for _, message := range value.Objects(request["messages"]) {
 		m := Message{Role: roleOf(message)}
 		if _, isText := message["content"].(string); isText {
 			c.add(m, message, "content")
@@ -186,18 +186,19 @@ func (f converse) readHistory(request object) *conversation {
 }
 
 func (f converse) addBlocks(c *conversation, m Message, blocks any) {
-	for _, block := range objects(blocks) {
-		call, result := child(block["toolUse"]), child(block["toolResult"])
-		guarded := child(child(block["guardContent"])["text"])
+	for _, block := range value.Objects(blocks) {
+		call, result := value.AsObject(block["toolUse"]), value.AsObject(block["toolResult"])
+		guarded := value.AsObject(value.AsObject(block["guardContent"])["text"])
 		switch {
 		case block["text"] != nil || block["json"] != nil:
 			c.add(m, block, keyOf(block, "text", "json"))
 		case guarded != nil:
 			c.add(m, guarded, "text")
 		case block["citationsContent"] != nil:
-			f.addBlocks(c, m, child(block["citationsContent"])["content"])
+			f.addBlocks(c, m, value.AsObject(block["citationsContent"])["content"])
 		case call != nil:
-			c.add(Message{Role: Call, ID: text(call["toolUseId"]), Tool: text(call["name"])}, call, "input")
+			id, name := value.AsString(call["toolUseId"]), value.AsString(call["name"])
+			c.add(Message{Role: Call, ID: id, Tool: name}, call, "input")
 		case result != nil:
 			f.addResult(c, result)
 		case len(block) > 0 && block["cachePoint"] == nil && !f.isReasoning(block):
@@ -207,26 +208,27 @@ func (f converse) addBlocks(c *conversation, m Message, blocks any) {
 }
 
 func (f converse) addResult(c *conversation, fields object) {
-	result := c.resultOf(text(fields["toolUseId"]), "")
+	result := c.resultOf(value.AsString(fields["toolUseId"]), "")
 	result.Failed = fields["status"] == "error"
-	if len(list(fields["content"])) == 0 {
+	if len(value.AsList(fields["content"])) == 0 {
 		c.add(result, nil, "")
 	}
 	f.addBlocks(c, result, fields["content"])
 }
 
 func (converse) readTools(request object) (tools []Tool, rest object) {
-	config := child(request["toolConfig"])
-	for _, entry := range objects(config["tools"]) {
-		if spec := child(entry["toolSpec"]); spec != nil {
+	config := value.AsObject(request["toolConfig"])
+	for _, entry := range value.Objects(config["tools"]) {
+		if spec := value.AsObject(entry["toolSpec"]); spec != nil {
 			tools = append(tools, Tool{
-				Name:        text(spec["name"]),
-				Description: text(spec["description"]),
-				Parameters:  child(spec["inputSchema"])["json"],
+				Name:        value.AsString(spec["name"]),
+				Description: value.AsString(spec["description"]),
+				Parameters:  value.AsObject(spec["inputSchema"])["json"],
 				Settings:    settingsOf(spec, "name", "description", "inputSchema"),
 			})
 		} else if entry["cachePoint"] == nil {
-			tools = append(tools, Tool{Name: text(child(entry["systemTool"])["name"]), Settings: entry, BuiltIn: true})
+			name := value.AsString(value.AsObject(entry["systemTool"])["name"])
+			tools = append(tools, Tool{Name: name, Settings: entry, BuiltIn: true})
 		}
 	}
 	return tools, with(request, object{"toolConfig": without(config, "tools")})
@@ -235,7 +237,7 @@ func (converse) readTools(request object) (tools []Tool, rest object) {
 func (converse) isReasoning(block object) bool { return block["reasoningContent"] != nil }
 
 func (f converse) readResponse(body object) (Response, bool) {
-	message, usage := child(child(body["output"])["message"]), child(body["usage"])
+	message, usage := value.AsObject(value.AsObject(body["output"])["message"]), value.AsObject(body["usage"])
 	c := new(conversation)
 	f.addBlocks(c, Message{Role: Assistant}, message["content"])
 	cached := count(usage["cacheReadInputTokens"]) + count(usage["cacheWriteInputTokens"])
@@ -275,9 +277,9 @@ func (converse) join(events []Event) (object, bool) {
 		index := count(e.decoded["contentBlockIndex"])
 		switch e.Name {
 		case "contentBlockStart":
-			extendConverseBlock(blocks.at(index), child(e.decoded["start"]))
+			extendConverseBlock(blocks.at(index), value.AsObject(e.decoded["start"]))
 		case "contentBlockDelta":
-			extendConverseBlock(blocks.at(index), child(e.decoded["delta"]))
+			extendConverseBlock(blocks.at(index), value.AsObject(e.decoded["delta"]))
 		case "messageStop", "metadata":
 			merge(body, without(e.decoded, paddingFields...), false)
 			isComplete = isComplete || e.Name == "messageStop"
@@ -297,10 +299,10 @@ func extendConverseBlock(block, delta object) {
 		case isText:
 			extend(block, key, more)
 		case key == "citation":
-			block["citations"] = append(list(block["citations"]), v)
-		case child(v) != nil:
-			block[key] = with(child(block[key]), nil)
-			extendConverseBlock(child(block[key]), child(v))
+			block["citations"] = append(value.AsList(block["citations"]), v)
+		case value.AsObject(v) != nil:
+			block[key] = with(value.AsObject(block[key]), nil)
+			extendConverseBlock(value.AsObject(block[key]), value.AsObject(v))
 		default:
 			merge(block, object{key: v}, true)
 		}
@@ -309,7 +311,7 @@ func extendConverseBlock(block, delta object) {
 
 // finishConverseBlock turns what the deltas of a block add up to into the form that it has in a whole response.
 func finishConverseBlock(block object) object {
-	call, reasoning := child(block["toolUse"]), child(block["reasoningContent"])
+	call, reasoning := value.AsObject(block["toolUse"]), value.AsObject(block["reasoningContent"])
 	switch {
 	case call != nil:
 		input, ok := asJSON(call["input"])
@@ -341,10 +343,10 @@ func (converse) split(data []byte, body object, _ *Request) (events []Event) {
 
 	emit := func(name string, fields object) { events = append(events, NewEvent(name, value.JSON(fields))) }
 	emit("messageStart", object{"role": "assistant"})
-	blocks := list(child(child(body["output"])["message"])["content"])
+	blocks := value.AsList(value.AsObject(value.AsObject(body["output"])["message"])["content"])
 	for i, fields := range ordered.Output.Message.Content {
-		block := child(blocks[i])
-		if call := child(block["toolUse"]); call != nil {
+		block := value.AsObject(blocks[i])
+		if call := value.AsObject(block["toolUse"]); call != nil {
 			start := object{"toolUse": without(call, "input")}
 			emit("contentBlockStart", object{"contentBlockIndex": i, "start": start})
 		}
@@ -361,7 +363,8 @@ func (converse) split(data []byte, body object, _ *Request) (events []Event) {
 
 // splitConverseBlock returns the deltas that make up a block. Each may hold only one field.
 func splitConverseBlock(block object, input jsontext.Value) (deltas []object) {
-	reasoning, cited := child(child(block["reasoningContent"])["reasoningText"]), child(block["citationsContent"])
+	reasoning := value.AsObject(value.AsObject(block["reasoningContent"])["reasoningText"])
+	cited := value.AsObject(block["citationsContent"])
 	switch {
 	case input.Compact() == nil:
 		return []object{{"toolUse": object{"input": string(input)}}}
@@ -373,8 +376,8 @@ func splitConverseBlock(block object, input jsontext.Value) (deltas []object) {
 		}
 		return deltas
 	case cited != nil:
-		deltas = objects(cited["content"])
-		for _, citation := range list(cited["citations"]) {
+		deltas = value.Objects(cited["content"])
+		for _, citation := range value.AsList(cited["citations"]) {
 			deltas = append(deltas, object{"citation": citation})
 		}
 		return deltas
@@ -390,10 +393,11 @@ func (converse) stage(e Event) Stage {
 }
 
 func (converse) deltas(event object) []delta {
-	name, fields := fmt.Sprint(count(event["contentBlockIndex"])), child(event["delta"])
+	name, fields := fmt.Sprint(count(event["contentBlockIndex"])), value.AsObject(event["delta"])
 	found := appendDelta(nil, name, "/delta", fields, "text")
-	found = appendDelta(found, name, "/delta/toolUse", child(fields["toolUse"]), "input")
-	return appendDelta(found, name+" reasoning", "/delta/reasoningContent", child(fields["reasoningContent"]), "text")
+	found = appendDelta(found, name, "/delta/toolUse", value.AsObject(fields["toolUse"]), "input")
+	reasoning := value.AsObject(fields["reasoningContent"])
+	return appendDelta(found, name+" reasoning", "/delta/reasoningContent", reasoning, "text")
 }
 
 func readAWSEvent(in *bufio.Reader) (e *Event, frame []byte, err error) {

@@ -76,13 +76,13 @@ func (c *conversation) addContent(m Message, holder object, key string) {
 		c.add(m, holder, key)
 		return
 	}
-	for _, part := range objects(parts) {
+	for _, part := range value.Objects(parts) {
 		c.addTypedPart(m, part)
 	}
 }
 
 func (c *conversation) addTypedPart(m Message, part object) {
-	switch kind := text(part["type"]); {
+	switch kind := value.AsString(part["type"]); {
 	case kind == "text" || kind == "input_text" || kind == "output_text":
 		c.add(m, part, "text")
 	case kind == "refusal":
@@ -99,14 +99,14 @@ func (c *conversation) addOther(kind string, part object) {
 }
 
 func isTypedReasoning(part object) bool {
-	kind := text(part["type"])
+	kind := value.AsString(part["type"])
 	return kind == "thinking" || kind == "redacted_thinking" || kind == "reasoning"
 }
 
 // areTypedParts tells a list of content parts from a tool's own list of records.
 func areTypedParts(list []any) bool {
 	for _, item := range list {
-		kind := text(child(item)["type"])
+		kind := value.AsString(value.AsObject(item)["type"])
 		isFile := strings.Contains(kind, "image") || kind == "document" || kind == "input_file"
 		if !isFile && !strings.HasSuffix(kind, "text") {
 			return false
@@ -116,7 +116,7 @@ func areTypedParts(list []any) bool {
 }
 
 func roleOf(message object) Role {
-	switch text(message["role"]) {
+	switch value.AsString(message["role"]) {
 	case "system", "developer":
 		return System
 	case "assistant":

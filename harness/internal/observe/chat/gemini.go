@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"example.com/baton/internal/value"
 )
 
 // gemini is Google's Gemini API, and the same models on Vertex AI.
@@ -103,27 +105,28 @@ type generateContent struct{}
 
 // oneOrMany returns the objects in a field that takes either one or a list of them.
 func oneOrMany(v any) []object {
-	if one := child(v); one != nil {
+	if one := value.AsObject(v); one != nil {
 		return []object{one}
 	}
-	return objects(v)
+	return value.Objects(v)
 }
 
 func (f generateContent) readHistory(request object) *conversation {
 	c := new(conversation)
-	for _, holder := range []object{request, child(request["config"])} { // An SDK's own log has the prompt in config.
+	// An SDK's own log has the prompt in config.
+	for _, holder := range []object{request, value.AsObject(request["config"])} {
 		key := keyOf(holder, "systemInstruction", "system_instruction")
 		if _, isText := holder[key].(string); isText {
 			c.add(Message{Role: System}, holder, key)
 		}
-		f.addParts(c, System, child(holder[key]))
+		f.addParts(c, System, value.AsObject(holder[key]))
 	}
 	if _, isText := request["contents"].(string); isText {
 		c.add(Message{Role: User}, request, "contents")
 	}
 	for _, content := range oneOrMany(request["contents"]) {
 		role := Assistant // What an unknown role says must not pass for a source of ids.
-		if slices.Contains([]string{"", "user", "function", "tool"}, text(content["role"])) {
+		if slices.Contains([]string{"", "user", "function", "tool"}, value.AsString(content["role"])) {
 			role = User
 		}
 		f.addParts(c, role, content)
@@ -133,14 +136,14 @@ func (f generateContent) readHistory(request object) *conversation {
 
 func (f generateContent) addParts(c *conversation, role Role, content object) {
 	for _, part := range oneOrMany(content["parts"]) {
-		call := child(part[keyOf(part, "functionCall", "function_call")])
-		response := child(part[keyOf(part, "functionResponse", "function_response")])
+		call := value.AsObject(part[keyOf(part, "functionCall", "function_call")])
+		response := value.AsObject(part[keyOf(part, "functionResponse", "function_response")])
 		rest := settingsOf(part, "text", "thought", "thoughtSignature", "thought_signature")
 		switch {
 		case call != nil:
 			// A call may have no id, and then gets one, so that two calls to one tool each find their own result.
-			id := cmp.Or(text(call["id"]), fmt.Sprint("unnamed-", len(c.messages)))
-			c.add(Message{Role: Call, ID: id, Tool: text(call["name"])}, call, "args")
+			id := cmp.Or(value.AsString(call["id"]), fmt.Sprint("unnamed-", len(c.messages)))
+			c.add(Message{Role: Call, ID: id, Tool: value.AsString(call["name"])}, call, "args")
 		case response != nil:
 			addFunctionResponse(c, response)
 		case f.isReasoning(part):
@@ -153,16 +156,16 @@ func (f generateContent) addParts(c *conversation, role Role, content object) {
 }
 
 func addFunctionResponse(c *conversation, response object) {
-	id := text(response["id"])
+	id := value.AsString(response["id"])
 	if !slices.ContainsFunc(c.open, func(call Message) bool { return call.ID == id }) {
 		id = "" // A client may give an id to a result whose call had none.
 	}
-	result := c.resultOf(id, text(response["name"]))
-	fields := child(response["response"])
+	result := c.resultOf(id, value.AsString(response["name"]))
+	fields := value.AsObject(response["response"])
 	result.Failed = hasError(fields)
 	// A result must be an object, so clients wrap any other value.
 	wrapper := keyOf(fields, "result", "output")
-	if len(fields) == 1 && fields[wrapper] != nil && child(fields[wrapper]) == nil {
+	if len(fields) == 1 && fields[wrapper] != nil && value.AsObject(fields[wrapper]) == nil {
 		c.add(result, fields, wrapper)
 		return
 	}
@@ -172,18 +175,18 @@ func addFunctionResponse(c *conversation, response object) {
 func (generateContent) readTools(request object) (tools []Tool, rest object) {
 	for _, group := range oneOrMany(request["tools"]) {
 		declarations := keyOf(group, "functionDeclarations", "function_declarations")
-		for _, declared := range objects(group[declarations]) {
+		for _, declared := range value.Objects(group[declarations]) {
 			schema := keyOf(declared, "parametersJsonSchema", "parameters_json_schema", "parameters")
 			tools = append(tools, Tool{
-				Name:        text(declared["name"]),
-				Description: text(declared["description"]),
+				Name:        value.AsString(declared["name"]),
+				Description: value.AsString(declared["description"]),
 				Parameters:  jsonSchemaOf(declared[schema]),
 				Settings:    settingsOf(declared, "name", "description", schema),
 			})
 		}
 		for _, name := range slices.Sorted(maps.Keys(without(group, declarations))) {
 			if group[name] != nil {
-				tools = append(tools, Tool{Name: name, Settings: child(group[name]), BuiltIn: true})
+				tools = append(tools, Tool{Name: name, Settings: value.AsObject(group[name]), BuiltIn: true})
 			}
 		}
 	}
@@ -192,17 +195,17 @@ func (generateContent) readTools(request object) (tools []Tool, rest object) {
 
 // jsonSchemaOf turns Gemini's own form of a schema, with types in capitals and "nullable", into JSON Schema.
 func jsonSchemaOf(v any) any {
-	if child(v) == nil {
+	if value.AsObject(v) == nil {
 		return v
 	}
-	schema := with(child(v), nil)
+	schema := with(value.AsObject(v), nil)
 	if kind, isText := schema["type"].(string); isText {
 		schema["type"] = strings.ToLower(kind)
 	}
 	if schema["type"] == "type_unspecified" {
 		delete(schema, "type")
 	}
-	if properties := child(schema["properties"]); properties != nil {
+	if properties := value.AsObject(schema["properties"]); properties != nil {
 		converted := object{}
 		for name, property := range properties {
 			converted[name] = jsonSchemaOf(property)
@@ -214,7 +217,7 @@ func jsonSchemaOf(v any) any {
 	}
 	if key := keyOf(schema, "anyOf", "any_of"); schema[key] != nil {
 		var choices []any
-		for _, choice := range list(schema[key]) {
+		for _, choice := range value.AsList(schema[key]) {
 			choices = append(choices, jsonSchemaOf(choice))
 		}
 		schema = with(without(schema, key), object{"anyOf": choices})
@@ -230,10 +233,10 @@ func (generateContent) isReasoning(part object) bool {
 }
 
 func (f generateContent) readResponse(body object) (Response, bool) {
-	candidates, usage := objects(body["candidates"]), child(body["usageMetadata"])
+	candidates, usage := value.Objects(body["candidates"]), value.AsObject(body["usageMetadata"])
 	c := new(conversation)
 	if len(candidates) > 0 {
-		f.addParts(c, Assistant, child(candidates[0]["content"]))
+		f.addParts(c, Assistant, value.AsObject(candidates[0]["content"]))
 	}
 	for i, m := range c.messages {
 		if strings.HasPrefix(m.ID, "unnamed-") { // The call will have another place in the next request.
@@ -241,8 +244,8 @@ func (f generateContent) readResponse(body object) (Response, bool) {
 		}
 	}
 	return Response{
-		ID:           text(body["responseId"]),
-		Model:        text(body["modelVersion"]),
+		ID:           value.AsString(body["responseId"]),
+		Model:        value.AsString(body["modelVersion"]),
 		Messages:     c.messages,
 		InputTokens:  count(usage["promptTokenCount"]),
 		OutputTokens: count(usage["candidatesTokenCount"]) + count(usage["thoughtsTokenCount"]),
@@ -250,7 +253,7 @@ func (f generateContent) readResponse(body object) (Response, bool) {
 }
 
 // isBlocked reports whether Gemini refused the prompt, in which case its answer has no candidates.
-func isBlocked(body object) bool { return child(body["promptFeedback"])["blockReason"] != nil }
+func isBlocked(body object) bool { return value.AsObject(body["promptFeedback"])["blockReason"] != nil }
 
 func (generateContent) compose(r *Response) object {
 	parts := []any{}
@@ -258,7 +261,7 @@ func (generateContent) compose(r *Response) object {
 		part := object{"text": m.Text}
 		if m.Role == Call {
 			part = object{"functionCall": settingsOf(object{"id": m.ID, "name": m.Tool})}
-			child(part["functionCall"])["args"] = m.Content()
+			value.AsObject(part["functionCall"])["args"] = m.Content()
 		}
 		parts = append(parts, part)
 	}
@@ -281,10 +284,10 @@ func (generateContent) join(events []Event) (object, bool) {
 	isComplete := false
 	for _, e := range events {
 		merge(body, without(e.decoded, "candidates"), false)
-		for _, candidate := range objects(e.decoded["candidates"]) {
+		for _, candidate := range value.Objects(e.decoded["candidates"]) {
 			i := count(candidate["index"])
 			merge(candidates.at(i), without(candidate, "content"), false)
-			for _, part := range objects(child(candidate["content"])["parts"]) {
+			for _, part := range value.Objects(value.AsObject(candidate["content"])["parts"]) {
 				parts[i] = appendPart(parts[i], part)
 			}
 			isComplete = isComplete || candidate["finishReason"] != nil
@@ -302,9 +305,9 @@ func (generateContent) join(events []Event) (object, bool) {
 // appendPart adds a part to those of a stream. A text continues the text before it, unless only one is a thought.
 func appendPart(parts []any, part object) []any {
 	if len(parts) > 0 && part["text"] != nil {
-		last := child(parts[len(parts)-1])
+		last := value.AsObject(parts[len(parts)-1])
 		if last["text"] != nil && (last["thought"] == true) == (part["thought"] == true) {
-			extend(last, "text", text(part["text"]))
+			extend(last, "text", value.AsString(part["text"]))
 			merge(last, without(part, "text"), false)
 			return parts
 		}
@@ -320,8 +323,8 @@ func (generateContent) split(data []byte, _ object, _ *Request) []Event {
 
 // stage knows no last event: only the end of the connection ends a stream.
 func (generateContent) stage(e Event) Stage {
-	for _, candidate := range objects(e.decoded["candidates"]) {
-		parts := objects(child(candidate["content"])["parts"])
+	for _, candidate := range value.Objects(e.decoded["candidates"]) {
+		parts := value.Objects(value.AsObject(candidate["content"])["parts"])
 		hasCall := slices.ContainsFunc(parts, func(part object) bool { return part["functionCall"] != nil })
 		if hasCall || candidate["finishReason"] != nil {
 			return Closing
@@ -331,11 +334,11 @@ func (generateContent) stage(e Event) Stage {
 }
 
 func (generateContent) deltas(event object) (found []delta) {
-	for i, candidate := range list(event["candidates"]) {
-		for n, part := range list(child(child(candidate)["content"])["parts"]) {
-			name := fmt.Sprint(count(child(candidate)["index"]), child(part)["thought"] == true)
+	for i, candidate := range value.AsList(event["candidates"]) {
+		for n, part := range value.AsList(value.AsObject(value.AsObject(candidate)["content"])["parts"]) {
+			name := fmt.Sprint(count(value.AsObject(candidate)["index"]), value.AsObject(part)["thought"] == true)
 			at := fmt.Sprintf("/candidates/%d/content/parts/%d", i, n)
-			found = appendDelta(found, name, at, child(part), "text")
+			found = appendDelta(found, name, at, value.AsObject(part), "text")
 		}
 	}
 	return found

@@ -11,7 +11,7 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// object is a JSON object. The helpers below give a zero value for a field of the wrong type.
+// object is a JSON object.
 type object = map[string]any
 
 func parseObject(data []byte) (object, error) {
@@ -26,36 +26,10 @@ func parseObject(data []byte) (object, error) {
 	return o, nil
 }
 
-func text(v any) string {
-	s, _ := v.(string)
-	return s
-}
-
-func child(v any) object {
-	o, _ := v.(object)
-	return o
-}
-
 func count(v any) int {
 	number, _ := v.(json.Number)
 	n, _ := number.Int64()
 	return int(n)
-}
-
-func list(v any) []any {
-	items, _ := v.([]any)
-	return items
-}
-
-// objects returns the objects in a list.
-func objects(v any) []object {
-	found := make([]object, 0, len(list(v)))
-	for _, item := range list(v) {
-		if o, ok := item.(object); ok {
-			found = append(found, o)
-		}
-	}
-	return found
 }
 
 // with returns a copy of o that also holds the given fields.
@@ -91,12 +65,12 @@ func merge(into, later object, addLists bool) {
 	for key, v := range later {
 		switch {
 		case value.Blank(v) && into[key] != nil:
-		case child(v) != nil && child(into[key]) != nil:
-			merged := with(child(into[key]), nil)
-			merge(merged, child(v), addLists)
+		case value.AsObject(v) != nil && value.AsObject(into[key]) != nil:
+			merged := with(value.AsObject(into[key]), nil)
+			merge(merged, value.AsObject(v), addLists)
 			into[key] = merged
-		case addLists && list(v) != nil:
-			into[key] = append(list(into[key]), list(v)...)
+		case addLists && value.AsList(v) != nil:
+			into[key] = append(value.AsList(into[key]), value.AsList(v)...)
 		default:
 			into[key] = v
 		}
@@ -114,7 +88,7 @@ func extend(o object, key, more string) {
 	growing, ok := o[key].(*growingText)
 	if !ok {
 		growing = new(growingText)
-		growing.WriteString(text(o[key]))
+		growing.WriteString(value.AsString(o[key]))
 		o[key] = growing
 	}
 	growing.WriteString(more)

@@ -86,10 +86,10 @@ type completions struct{}
 
 func (completions) readHistory(request object) *conversation {
 	c := new(conversation)
-	for _, message := range objects(request["messages"]) {
+	for _, message := range value.Objects(request["messages"]) {
 		m := Message{Role: roleOf(message)}
 		if m.Role == Result {
-			m = c.resultOf(text(message["tool_call_id"]), text(message["name"]))
+			m = c.resultOf(value.AsString(message["tool_call_id"]), value.AsString(message["name"]))
 		} else {
 			c.requireResults()
 		}
@@ -98,15 +98,16 @@ func (completions) readHistory(request object) *conversation {
 			continue
 		}
 		c.add(m, message, "refusal")
-		for _, call := range objects(message["tool_calls"]) {
-			holder, key := child(call["function"]), "arguments"
-			if custom := child(call["custom"]); custom != nil {
+		for _, call := range value.Objects(message["tool_calls"]) {
+			holder, key := value.AsObject(call["function"]), "arguments"
+			if custom := value.AsObject(call["custom"]); custom != nil {
 				holder, key = custom, "input"
 			}
-			c.add(Message{Role: Call, ID: text(call["id"]), Tool: text(holder["name"])}, holder, key)
+			id, name := value.AsString(call["id"]), value.AsString(holder["name"])
+			c.add(Message{Role: Call, ID: id, Tool: name}, holder, key)
 		}
-		if call := child(message["function_call"]); call != nil {
-			c.add(Message{Role: Call, Tool: text(call["name"])}, call, "arguments")
+		if call := value.AsObject(message["function_call"]); call != nil {
+			c.add(Message{Role: Call, Tool: value.AsString(call["name"])}, call, "arguments")
 		}
 	}
 	return c
@@ -115,18 +116,18 @@ func (completions) readHistory(request object) *conversation {
 func (completions) readTools(request object) ([]Tool, object) { return readTypedTools(request) }
 
 func (completions) isReasoning(part object) bool {
-	return isTypedReasoning(part) || strings.HasPrefix(text(part["type"]), "reasoning.")
+	return isTypedReasoning(part) || strings.HasPrefix(value.AsString(part["type"]), "reasoning.")
 }
 
 func (f completions) readResponse(body object) (Response, bool) {
-	choices, usage := objects(body["choices"]), child(body["usage"])
+	choices, usage := value.Objects(body["choices"]), value.AsObject(body["usage"])
 	if len(choices) == 0 {
 		return Response{}, false
 	}
-	message := with(child(choices[0]["message"]), object{"role": "assistant"})
+	message := with(value.AsObject(choices[0]["message"]), object{"role": "assistant"})
 	return Response{
-		ID:           text(body["id"]),
-		Model:        text(body["model"]),
+		ID:           value.AsString(body["id"]),
+		Model:        value.AsString(body["model"]),
 		Messages:     f.readHistory(object{"messages": []any{message}}).messages,
 		InputTokens:  count(usage["prompt_tokens"]),
 		OutputTokens: count(usage["completion_tokens"]),
@@ -166,12 +167,12 @@ func (f completions) join(events []Event) (object, bool) {
 	for _, e := range events {
 		isComplete = isComplete || f.stage(e) != Midway
 		merge(body, without(e.decoded, "choices", "obfuscation"), false)
-		for _, part := range objects(e.decoded["choices"]) {
+		for _, part := range value.Objects(e.decoded["choices"]) {
 			i := count(part["index"])
 			if messages[i] == nil {
 				messages[i] = &streamedMessage{fields: object{"role": "assistant", "content": nil}, calls: byIndex{}}
 			}
-			messages[i].add(child(part["delta"]))
+			messages[i].add(value.AsObject(part["delta"]))
 			merge(choices.at(i), without(part, "delta", "message"), true)
 		}
 	}
@@ -191,24 +192,24 @@ type streamedMessage struct {
 
 func (m *streamedMessage) add(delta object) {
 	for key, v := range without(delta, "role", "tool_calls", "function_call") {
-		if more := text(v); more != "" {
+		if more := value.AsString(v); more != "" {
 			extend(m.fields, key, more)
 		} else if !value.Blank(v) {
 			merge(m.fields, object{key: v}, true)
 		}
 	}
 	extendCall(m.fields, delta, "function_call", "arguments")
-	for position, part := range objects(delta["tool_calls"]) {
+	for position, part := range value.Objects(delta["tool_calls"]) {
 		if part["index"] != nil {
 			position = count(part["index"])
 		}
 		if startsCall(part, m.calls[position]) {
 			m.calls[position] = object{}
-			m.fields["tool_calls"] = append(list(m.fields["tool_calls"]), m.calls[position])
+			m.fields["tool_calls"] = append(value.AsList(m.fields["tool_calls"]), m.calls[position])
 		}
 		call := m.calls[position]
-		call["id"] = cmp.Or(text(call["id"]), text(part["id"]))
-		call["type"] = cmp.Or(text(part["type"]), text(call["type"]), "function")
+		call["id"] = cmp.Or(value.AsString(call["id"]), value.AsString(part["id"]))
+		call["type"] = cmp.Or(value.AsString(part["type"]), value.AsString(call["type"]), "function")
 		extendCall(call, part, "function", "arguments")
 		extendCall(call, part, "custom", "input")
 		merge(call, without(part, "index", "id", "type", "function", "custom"), true)
@@ -218,38 +219,38 @@ func (m *streamedMessage) add(delta object) {
 // startsCall reports whether a part is the first of a new call, and not more of the latest one at its index. Some
 // compatible servers give every call the same index, or none.
 func startsCall(part, latest object) bool {
-	id := text(part["id"])
-	isNamed := text(child(part["function"])["name"]) != ""
+	id := value.AsString(part["id"])
+	isNamed := value.AsString(value.AsObject(part["function"])["name"]) != ""
 	return latest == nil || isNamed && id != "" && latest["id"] != "" && latest["id"] != id
 }
 
 // extendCall adds the piece of a call under delta[kind] to whole[kind]. Only its field under key comes in pieces.
 func extendCall(whole, delta object, kind, key string) {
-	piece := child(delta[kind])
+	piece := value.AsObject(delta[kind])
 	if piece == nil {
 		return
 	}
 	if whole[kind] == nil {
 		whole[kind] = object{}
 	}
-	call := child(whole[kind])
-	call["name"] = cmp.Or(text(call["name"]), text(piece["name"]))
-	extend(call, key, text(piece[key]))
+	call := value.AsObject(whole[kind])
+	call["name"] = cmp.Or(value.AsString(call["name"]), value.AsString(piece["name"]))
+	extend(call, key, value.AsString(piece[key]))
 	merge(call, without(piece, "name", key), true)
 }
 
 func (completions) split(_ []byte, body object, r *Request) (events []Event) {
 	head := with(without(body, "usage"), object{"object": "chat.completion.chunk"})
 	emit := func(fields object) { events = append(events, NewEvent("", value.JSON(with(head, fields)))) }
-	for i, choice := range objects(body["choices"]) {
-		delta := with(child(choice["message"]), nil)
-		for n, call := range objects(delta["tool_calls"]) {
+	for i, choice := range value.Objects(body["choices"]) {
+		delta := with(value.AsObject(choice["message"]), nil)
+		for n, call := range value.Objects(delta["tool_calls"]) {
 			call["index"] = n
 		}
 		emit(object{"choices": []any{object{"index": i, "delta": delta, "finish_reason": nil}}})
 		emit(object{"choices": []any{with(without(choice, "message"), object{"index": i, "delta": object{}})}})
 	}
-	if child(r.body["stream_options"])["include_usage"] == true && body["usage"] != nil {
+	if value.AsObject(r.body["stream_options"])["include_usage"] == true && body["usage"] != nil {
 		emit(object{"choices": []any{}, "usage": body["usage"]})
 	}
 	return append(events, NewEvent("", []byte(endOfStream)))
@@ -259,8 +260,8 @@ func (completions) stage(e Event) Stage {
 	if strings.TrimSpace(string(e.Data)) == endOfStream {
 		return Last
 	}
-	for _, choice := range objects(e.decoded["choices"]) {
-		if text(choice["finish_reason"]) != "" {
+	for _, choice := range value.Objects(e.decoded["choices"]) {
+		if value.AsString(choice["finish_reason"]) != "" {
 			return Closing
 		}
 	}
@@ -268,23 +269,24 @@ func (completions) stage(e Event) Stage {
 }
 
 func (completions) deltas(event object) (found []delta) {
-	for i, choice := range list(event["choices"]) {
-		name := fmt.Sprint(count(child(choice)["index"]))
+	for i, choice := range value.AsList(event["choices"]) {
+		name := fmt.Sprint(count(value.AsObject(choice)["index"]))
 		at := fmt.Sprintf("/choices/%d/delta", i)
-		fields := child(child(choice)["delta"])
+		fields := value.AsObject(value.AsObject(choice)["delta"])
 		for _, key := range []string{"content", "refusal", "reasoning", "reasoning_content"} {
 			found = appendDelta(found, name, at, fields, key)
 		}
-		found = appendDelta(found, name, at+"/function_call", child(fields["function_call"]), "arguments")
-		for n, detail := range list(fields["reasoning_details"]) {
-			found = appendDelta(found, name, fmt.Sprintf("%s/reasoning_details/%d", at, n), child(detail), "text")
+		found = appendDelta(found, name, at+"/function_call", value.AsObject(fields["function_call"]), "arguments")
+		for n, detail := range value.AsList(fields["reasoning_details"]) {
+			place := fmt.Sprintf("%s/reasoning_details/%d", at, n)
+			found = appendDelta(found, name, place, value.AsObject(detail), "text")
 		}
-		for n, item := range list(fields["tool_calls"]) {
-			call := child(item)
+		for n, item := range value.AsList(fields["tool_calls"]) {
+			call := value.AsObject(item)
 			callName := fmt.Sprint(name, " call ", count(call["index"]))
 			callAt := fmt.Sprintf("%s/tool_calls/%d", at, n)
-			found = appendDelta(found, callName, callAt+"/function", child(call["function"]), "arguments")
-			found = appendDelta(found, callName, callAt+"/custom", child(call["custom"]), "input")
+			found = appendDelta(found, callName, callAt+"/function", value.AsObject(call["function"]), "arguments")
+			found = appendDelta(found, callName, callAt+"/custom", value.AsObject(call["custom"]), "input")
 		}
 	}
 	return found

@@ -51,8 +51,9 @@ func (m *Memory) Expand(r *Request) (remember func(body []byte, fromProvider boo
 	if r.Format != Responses {
 		return func([]byte, bool) {}
 	}
-	previous := text(r.body["previous_response_id"])
-	conversation := cmp.Or(text(r.body["conversation"]), text(child(r.body["conversation"])["id"]))
+	previous := value.AsString(r.body["previous_response_id"])
+	named := r.body["conversation"]
+	conversation := cmp.Or(value.AsString(named), value.AsString(value.AsObject(named)["id"]))
 	history, isKnown := m.histories[cmp.Or(previous, conversation)]
 	switch {
 	case isKnown:
@@ -71,14 +72,14 @@ func (m *Memory) Expand(r *Request) (remember func(body []byte, fromProvider boo
 
 	return func(body []byte, fromProvider bool) {
 		response, _ := parseObject(body) // The caller has read it.
-		output := list(response["output"])
+		output := value.AsList(response["output"])
 		history.items = slices.Concat(history.items, output)
 		// After an edit, the provider's copy is no longer the history that the agent means.
 		history.local = !fromProvider || r.edited
-		m.store(text(response["id"]), history)
+		m.store(value.AsString(response["id"]), history)
 		m.store(conversation, history)
-		for _, item := range objects(output) {
-			m.items[text(item["id"])] = storedHistory{items: []any{item}, local: history.local}
+		for _, item := range value.Objects(output) {
+			m.items[value.AsString(item["id"])] = storedHistory{items: []any{item}, local: history.local}
 		}
 	}
 }
@@ -89,9 +90,9 @@ func (m *Memory) withInput(history storedHistory, input any) storedHistory {
 	if plain, isText := input.(string); isText {
 		input = []any{object{"role": "user", "content": plain}}
 	}
-	for _, item := range list(input) {
-		referred, isKnown := m.items[text(child(item)["id"])]
-		if isKnown && child(item)["type"] == "item_reference" {
+	for _, item := range value.AsList(input) {
+		referred, isKnown := m.items[value.AsString(value.AsObject(item)["id"])]
+		if isKnown && value.AsObject(item)["type"] == "item_reference" {
 			item = referred.items[0]
 			history.local = history.local || referred.local
 		}
@@ -150,16 +151,17 @@ func (m *Memory) Observe(r *http.Request, requestBody, responseBody []byte) {
 	}
 	switch call.action {
 	case "POST conversations":
-		m.store(text(response["id"]), storedHistory{items: list(request["items"])})
+		m.store(value.AsString(response["id"]), storedHistory{items: value.AsList(request["items"])})
 	case "POST items":
-		added := list(response["data"]) // These are the request's items, with the ids that the server gave them.
+		// These are the request's items, with the ids that the server gave them.
+		added := value.AsList(response["data"])
 		if len(added) == 0 {
-			added = list(request["items"])
+			added = value.AsList(request["items"])
 		}
 		history.items = slices.Concat(history.items, added)
 		m.store(call.conversation, history)
 	case "DELETE item":
-		isDeleted := func(item any) bool { return child(item)["id"] == call.item }
+		isDeleted := func(item any) bool { return value.AsObject(item)["id"] == call.item }
 		history.items = slices.DeleteFunc(slices.Clone(history.items), isDeleted)
 		m.store(call.conversation, history)
 	}
@@ -172,14 +174,14 @@ func (m *Memory) Answer(r *http.Request, requestBody []byte) []byte {
 	request, _ := parseObject(requestBody) // A body that cannot be read has no items.
 	answer := object{
 		"id": call.conversation, "object": "conversation", "created_at": scriptedTime,
-		"metadata": with(child(request["metadata"]), nil),
+		"metadata": with(value.AsObject(request["metadata"]), nil),
 	}
 	switch call.action {
 	case "POST conversations":
 		call.conversation = m.newID("conv")
 		answer["id"] = call.conversation
 	case "POST items":
-		answer = itemList(m.withIDs(list(request["items"])), false)
+		answer = itemList(m.withIDs(value.AsList(request["items"])), false)
 	case "GET items":
 		answer = m.listItems(call.conversation, r)
 	case "DELETE conversation":
@@ -204,7 +206,7 @@ func (m *Memory) newID(prefix string) string {
 
 // withIDs returns items as a server stores them: each has an id and a type, and a message's content is a list.
 func (m *Memory) withIDs(items []any) (stored []any) {
-	for _, item := range objects(items) {
+	for _, item := range value.Objects(items) {
 		item = with(object{"type": "message"}, item)
 		if item["id"] == nil {
 			item["id"] = m.newID("item")
@@ -233,7 +235,7 @@ func (m *Memory) listItems(conversation string, r *http.Request) object {
 	if query.Get("order") != "asc" {
 		slices.Reverse(items)
 	}
-	after := slices.IndexFunc(items, func(item any) bool { return child(item)["id"] == query.Get("after") })
+	after := slices.IndexFunc(items, func(item any) bool { return value.AsObject(item)["id"] == query.Get("after") })
 	items = items[after+1:]
 	limit, err := strconv.Atoi(query.Get("limit"))
 	if err != nil || limit < 1 {
@@ -245,8 +247,8 @@ func (m *Memory) listItems(conversation string, r *http.Request) object {
 func itemList(items []any, hasMore bool) object {
 	page := object{"object": "list", "data": items, "has_more": hasMore}
 	if len(items) > 0 {
-		page["first_id"] = child(items[0])["id"]
-		page["last_id"] = child(items[len(items)-1])["id"]
+		page["first_id"] = value.AsObject(items[0])["id"]
+		page["last_id"] = value.AsObject(items[len(items)-1])["id"]
 	}
 	return page
 }

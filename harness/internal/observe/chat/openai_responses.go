@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/baton/internal/value"
 )
 
 // Responses is OpenAI's Responses. The history that its server keeps is in openai_memory.go.
@@ -24,9 +26,9 @@ func (responses) readHistory(request object) *conversation {
 	if _, isText := request["input"].(string); isText {
 		c.add(Message{Role: User}, request, "input")
 	}
-	for _, item := range objects(request["input"]) {
-		call := Message{Role: Call, ID: text(item["call_id"]), Tool: text(item["name"])}
-		switch kind := text(item["type"]); kind {
+	for _, item := range value.Objects(request["input"]) {
+		call := Message{Role: Call, ID: value.AsString(item["call_id"]), Tool: value.AsString(item["name"])}
+		switch kind := value.AsString(item["type"]); kind {
 		case "", "message":
 			c.addContent(Message{Role: roleOf(item)}, item, "content")
 		case "function_call":
@@ -49,10 +51,10 @@ func (responses) isReasoning(part object) bool { return isTypedReasoning(part) }
 
 func (f responses) readResponse(body object) (Response, bool) {
 	output, isList := body["output"].([]any)
-	usage := child(body["usage"])
+	usage := value.AsObject(body["usage"])
 	return Response{
-		ID:           text(body["id"]),
-		Model:        text(body["model"]),
+		ID:           value.AsString(body["id"]),
+		Model:        value.AsString(body["model"]),
 		Messages:     f.readHistory(object{"input": output}).messages,
 		InputTokens:  count(usage["input_tokens"]),
 		OutputTokens: count(usage["output_tokens"]),
@@ -95,8 +97,8 @@ func (f responses) join(events []Event) (object, bool) {
 		if f.stage(e) != Last {
 			continue
 		}
-		body := child(e.decoded["response"])
-		if len(list(body["output"])) == 0 { // Some servers do not repeat the items at the end.
+		body := value.AsObject(e.decoded["response"])
+		if len(value.AsList(body["output"])) == 0 { // Some servers do not repeat the items at the end.
 			body = with(body, object{"output": items})
 		}
 		return body, true
@@ -117,7 +119,7 @@ func (responses) split(_ []byte, body object, _ *Request) []Event {
 	var stream responseStream
 	started := with(body, object{"status": "in_progress", "output": []any{}, "usage": nil})
 	stream.emit("created", nil, object{"response": started})
-	for i, item := range objects(body["output"]) {
+	for i, item := range value.Objects(body["output"]) {
 		stream.emitItem(i, item)
 	}
 	last := "completed"
@@ -133,14 +135,14 @@ func (s *responseStream) emitItem(index int, item object) {
 	start := func(emptied object) {
 		s.emit("output_item.added", nil, object{"output_index": index, "item": with(item, emptied)})
 	}
-	switch text(item["type"]) {
+	switch value.AsString(item["type"]) {
 	case "function_call":
 		start(object{"arguments": "", "status": "in_progress"})
 		s.emit("function_call_arguments.delta", at, object{"delta": item["arguments"]})
 		s.emit("function_call_arguments.done", at, object{"arguments": item["arguments"], "name": item["name"]})
 	case "message":
 		start(object{"content": []any{}, "status": "in_progress"})
-		for n, part := range objects(item["content"]) {
+		for n, part := range value.Objects(item["content"]) {
 			s.emitPart(with(at, object{"content_index": n}), part)
 		}
 	default:
@@ -161,14 +163,14 @@ func (s *responseStream) emitPart(at, part object) {
 }
 
 func (responses) stage(e Event) Stage {
-	if kind := text(e.decoded["type"]); kind == "response.completed" || kind == "response.incomplete" {
+	if kind := value.AsString(e.decoded["type"]); kind == "response.completed" || kind == "response.incomplete" {
 		return Last
 	}
 	return Midway
 }
 
 func (responses) deltas(event object) []delta {
-	kind := text(event["type"])
+	kind := value.AsString(event["type"])
 	if !strings.HasSuffix(kind, ".delta") {
 		return nil
 	}

@@ -37,11 +37,12 @@ func (f *Format) ParseRequest(data []byte) (*Request, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the request cannot be read: %w", err)
 	}
-	r := &Request{Format: f, Model: text(body["model"]), Streamed: body["stream"] == true, raw: data, body: body}
+	r := &Request{Format: f, raw: data, body: body}
+	r.Model, r.Streamed = value.AsString(body["model"]), body["stream"] == true
 	r.readHistory()
 	tools, rest := f.codec.readTools(body)
 	for _, tool := range tools {
-		if hint, isGiven := child(tool.Settings["annotations"])["readOnlyHint"].(bool); isGiven {
+		if hint, isGiven := value.AsObject(tool.Settings["annotations"])["readOnlyHint"].(bool); isGiven {
 			tool.ReadOnly = &hint
 		}
 		r.Tools = append(r.Tools, tool)
@@ -69,14 +70,14 @@ func settingsOf(o object, except ...string) object {
 
 // readTypedTools reads the tools of OpenAI's and Anthropic's formats, in which each has a type.
 func readTypedTools(request object) (tools []Tool, rest object) {
-	for _, fields := range objects(request["tools"]) {
-		kind := text(fields["type"])
-		if inner := child(fields[kind]); inner != nil {
+	for _, fields := range value.Objects(request["tools"]) {
+		kind := value.AsString(fields["type"])
+		if inner := value.AsObject(fields[kind]); inner != nil {
 			fields = with(without(fields, kind, "type"), inner)
 		}
 		tool := Tool{
-			Name:        cmp.Or(text(fields["name"]), text(fields["type"])),
-			Description: text(fields["description"]),
+			Name:        cmp.Or(value.AsString(fields["name"]), value.AsString(fields["type"])),
+			Description: value.AsString(fields["description"]),
 			Parameters:  fields[keyOf(fields, "input_schema", "parameters")],
 			Settings:    settingsOf(fields, "name", "description", "parameters", "input_schema", "cache_control"),
 			BuiltIn:     kind != "" && kind != "function" && kind != "custom",
@@ -140,7 +141,7 @@ func (r *Request) DropReasoning(drop func(piece string) bool) {
 	for _, key := range r.Format.conversationFields {
 		dropped := false
 		rest := value.Map(r.body[key], func(_ value.Loc, v any) (any, bool) {
-			matches := r.Format.codec.isReasoning(child(v)) && drop(string(value.JSON(v)))
+			matches := r.Format.codec.isReasoning(value.AsObject(v)) && drop(string(value.JSON(v)))
 			dropped = dropped || matches
 			return value.Drop, matches
 		})

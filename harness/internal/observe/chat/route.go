@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -43,11 +42,6 @@ func RouteOf(r *http.Request) Route {
 		return route
 	}
 	return Route{}
-}
-
-// ForPath returns the format that is spoken at a URL's path, or nil.
-func ForPath(path string) *Format {
-	return RouteOf(&http.Request{Method: http.MethodPost, URL: &url.URL{Path: path}}).Format
 }
 
 // conversationKeys are the fields by which a request in an unknown format shows that it holds a conversation.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/baton/internal/sse"
 	"example.com/baton/internal/value"
 )
 
@@ -39,7 +40,9 @@ func (e Event) WithData(data []byte) Event {
 }
 
 // jsonEvent returns an event that is named after its own field "type", if it has one.
-func jsonEvent(fields object) Event { return NewEvent(text(fields["type"]), value.JSON(fields)) }
+func jsonEvent(fields object) Event {
+	return NewEvent(value.AsString(fields["type"]), value.JSON(fields))
+}
 
 // Stage says how near an event is to the end of its stream.
 type Stage int
@@ -117,34 +120,16 @@ func (r *Request) Stream(body []byte) ([]byte, error) {
 var serverSentEvents = framing{contentType: "text/event-stream", read: readServerSent, append: appendServerSent}
 
 func readServerSent(in *bufio.Reader) (e *Event, frame []byte, err error) {
-	var name string
-	var data [][]byte
-	for err == nil {
-		var line []byte
-		line, err = in.ReadBytes('\n')
-		frame = append(frame, line...)
-		line = bytes.TrimRight(bytes.TrimPrefix(line, []byte("\uFEFF")), "\r\n")
-		if len(line) == 0 {
-			break
-		}
-		field, content, _ := bytes.Cut(line, []byte(":"))
-		content = bytes.TrimPrefix(content, []byte(" "))
-		switch string(field) {
-		case "event":
-			name = string(content)
-		case "data":
-			data = append(data, content)
-		}
-	}
-	if data != nil {
-		return new(NewEvent(name, bytes.Join(data, []byte("\n")))), frame, err
+	f, err := sse.Read(in)
+	if f.Data != nil {
+		return new(NewEvent(f.Name, f.Data)), f.Raw, err
 	}
 	// Gemini reports an error in the middle of a stream as bare JSON.
-	if bare := NewEvent("", frame); reportsError(bare.decoded) {
+	if bare := NewEvent("", f.Raw); reportsError(bare.decoded) {
 		bare.Exception = true
-		return &bare, frame, err
+		return &bare, f.Raw, err
 	}
-	return nil, frame, err
+	return nil, f.Raw, err
 }
 
 func appendServerSent(out []byte, e Event) []byte {

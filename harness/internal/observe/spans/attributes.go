@@ -81,31 +81,9 @@ func parsed(text string) any {
 	return v
 }
 
-// These helpers give a zero value for a field of another type.
-
-func objectOf(v any) object {
-	o, _ := v.(object)
-	return o
-}
-
-func listOf(v any) []any {
-	items, _ := v.([]any)
-	return items
-}
-
-// firstField returns the first of these fields that is set, or nil.
-func firstField(o object, keys ...string) any {
-	for _, key := range keys {
-		if o[key] != nil {
-			return o[key]
-		}
-	}
-	return nil
-}
-
-// fieldText is [firstField] as text or as JSON. It is empty if no field is set.
+// fieldText is [value.FirstField] as text or as JSON. It is empty if no field is set.
 func fieldText(o object, keys ...string) string {
-	if v := firstField(o, keys...); v != nil {
+	if v := value.FirstField(o, keys...); v != nil {
 		return value.Text(v)
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
 )
 
 var genAIOperations = map[string]kind{
@@ -81,7 +82,7 @@ func addGenAIMessages(list *messageList, text string) {
 		fill(&list.call.problem, cutShort)
 	}
 	for _, message := range messages {
-		list.addMessage("", objectOf(message))
+		list.addMessage("", value.AsObject(message))
 	}
 	// An instrumentation may give the prompt twice: on its own, and as the first message.
 	list.messages = slices.CompactFunc(list.messages, func(a, b chat.Message) bool {

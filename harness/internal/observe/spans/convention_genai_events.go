@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"example.com/baton/internal/value"
 )
 
 const choiceEvent = "gen_ai.choice"
@@ -28,7 +30,7 @@ func readGenAIEvents(raw ptrace.Span, s *Span) {
 		switch attributes := event.Attributes(); {
 		case isMessageEvent(event):
 			// The body of the event is either its attributes, or JSON in one of them.
-			body := objectOf(parsed(textOf(attributes, "gen_ai.event.content")))
+			body := value.AsObject(parsed(textOf(attributes, "gen_ai.event.content")))
 			if body == nil {
 				body = object{}
 				for key, v := range attributes.All() {
@@ -43,8 +45,8 @@ func readGenAIEvents(raw ptrace.Span, s *Span) {
 		}
 	}
 	// Pydantic AI once kept these events as JSON in an attribute.
-	for _, event := range listOf(parsed(textOf(raw.Attributes(), "events"))) {
-		addEvent(input, output, fieldText(objectOf(event), "event.name"), objectOf(event))
+	for _, event := range value.AsList(parsed(textOf(raw.Attributes(), "events"))) {
+		addEvent(input, output, fieldText(value.AsObject(event), "event.name"), value.AsObject(event))
 	}
 	for _, list := range []*messageList{input, output} {
 		if list.messages != nil {
@@ -60,8 +62,8 @@ func addEvent(input, output *messageList, name string, body object) {
 		return
 	}
 	text := fieldText(body, "message")
-	message := objectOf(parsed(text))
-	if firstField(message, "role", "content", "tool_calls") == nil {
+	message := value.AsObject(parsed(text))
+	if value.FirstField(message, "role", "content", "tool_calls") == nil {
 		message = object{"content": cmp.Or(text, fieldText(body, "content")), "tool_calls": body["tool_calls"]}
 	}
 	output.addMessage(role, message)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"example.com/baton/internal/value"
 )
 
 // readLangGraph reads what LangChain and LangGraph put into spans under any convention: their metadata, the message
@@ -13,7 +15,7 @@ func readLangGraph(raw ptrace.Span, s *Span) {
 	attributes := raw.Attributes()
 	var metadata object
 	if text := textOf(attributes, "metadata"); strings.Contains(text, `"l`) {
-		metadata = objectOf(parsed(text))
+		metadata = value.AsObject(parsed(text))
 	}
 	property := func(name string) string {
 		own := textOf(attributes, "traceloop.association.properties."+name, "langsmith.metadata."+name)
@@ -41,11 +43,11 @@ func failureOf(raw ptrace.Span) string {
 }
 
 func unwrapToolMessage(s *Span) {
-	result := objectOf(parsed(s.tool.result))
+	result := value.AsObject(parsed(s.tool.result))
 	if result["goto"] != nil && result["graph"] == "__parent__" {
 		s.handsOver = true
 	}
-	if fields := objectOf(firstField(result, "kwargs", "data")); fields != nil {
+	if fields := value.AsObject(value.FirstField(result, "kwargs", "data")); fields != nil {
 		result = fields
 	}
 	if result["type"] != "tool" || result["tool_call_id"] == nil {

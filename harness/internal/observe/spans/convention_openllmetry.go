@@ -6,6 +6,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
 )
 
 var openLLMetryKinds = map[string]kind{"agent": agentSpan, "tool": toolSpan}
@@ -47,13 +48,13 @@ func readOpenLLMetry(raw ptrace.Span, s *Span) {
 
 // unwrapOpenLLMetryTool takes a tool's arguments and its result out of the objects that describe the run.
 func unwrapOpenLLMetryTool(tool *toolRun) {
-	switch run := objectOf(parsed(tool.arguments)); {
+	switch run := value.AsObject(parsed(tool.arguments)); {
 	case run["input_str"] != nil:
 		tool.arguments = fieldText(run, "inputs", "input_str")
 	case len(run) == 2 && run["args"] != nil && run["kwargs"] != nil:
 		tool.arguments = fieldText(run, "kwargs")
 	}
-	if run := objectOf(parsed(tool.result)); len(run) == 2 && run["output"] != nil && run["kwargs"] != nil {
+	if run := value.AsObject(parsed(tool.result)); len(run) == 2 && run["output"] != nil && run["kwargs"] != nil {
 		tool.result = fieldText(run, "output")
 	}
 }

@@ -65,8 +65,8 @@ func (l *messageList) addMessage(role string, message object) {
 		return
 	}
 	m := chat.Message{ID: fieldText(message, "tool_call_id", "id"), Tool: fieldText(message, "name")}
-	for _, part := range listOf(message["parts"]) {
-		l.addPart(role, objectOf(part))
+	for _, part := range value.AsList(message["parts"]) {
+		l.addPart(role, value.AsObject(part))
 	}
 	if message["content"] != nil {
 		m.Text = fieldText(message, "content")
@@ -76,10 +76,10 @@ func (l *messageList) addMessage(role string, message object) {
 	if text, isText := calls.(string); isText {
 		calls = parsed(text)
 	}
-	for _, item := range listOf(calls) {
-		call, function := objectOf(item), objectOf(item)
+	for _, item := range value.AsList(calls) {
+		call, function := value.AsObject(item), value.AsObject(item)
 		if call["function"] != nil {
-			function = objectOf(call["function"])
+			function = value.AsObject(call["function"])
 		}
 		l.addCall(fieldText(call, "id"), fieldText(function, "name"), fieldText(function, "arguments", "args"))
 	}
@@ -89,25 +89,25 @@ func (l *messageList) addMessage(role string, message object) {
 func (l *messageList) addContent(role string, m chat.Message) {
 	var parts []any
 	if strings.HasPrefix(m.Text, "[") {
-		parts = listOf(parsed(m.Text))
+		parts = value.AsList(parsed(m.Text))
 	}
 	if !slices.ContainsFunc(parts, isPart) {
 		l.addText(role, m)
 		return
 	}
-	if roles[role] == chat.Result && objectOf(parts[0])["toolResult"] == nil {
+	if roles[role] == chat.Result && value.AsObject(parts[0])["toolResult"] == nil {
 		m.Text = resultText(parts)
 		l.addText(role, m)
 		return
 	}
 	for _, part := range parts {
-		l.addPart(role, objectOf(part))
+		l.addPart(role, value.AsObject(part))
 	}
 }
 
 // isPart tells a part of a message from an item of data that the message holds as JSON.
 func isPart(v any) bool {
-	part := objectOf(v)
+	part := value.AsObject(v)
 	isBlock := part["text"] != nil || part["toolUse"] != nil || part["toolResult"] != nil
 	return partTypes[fieldText(part, "type")] != "" || isBlock && len(part) == 1
 }
@@ -125,9 +125,9 @@ func (l *messageList) addPart(role string, part object) {
 	as := partTypes[fieldText(part, "type")]
 	switch {
 	case part["toolUse"] != nil:
-		as, part = chat.Call, objectOf(part["toolUse"])
+		as, part = chat.Call, value.AsObject(part["toolUse"])
 	case part["toolResult"] != nil:
-		as, part = chat.Result, objectOf(part["toolResult"])
+		as, part = chat.Result, value.AsObject(part["toolResult"])
 	case part["type"] == nil && part["text"] != nil:
 		as = chat.User
 	}
@@ -136,16 +136,16 @@ func (l *messageList) addPart(role string, part object) {
 	case chat.Call:
 		l.addCall(id, fieldText(part, "name"), fieldText(part, "arguments", "input", "args"))
 	case chat.Result:
-		result := resultText(firstField(part, "response", "result", "output", "content"))
+		result := resultText(value.FirstField(part, "response", "result", "output", "content"))
 		failed := part["is_error"] == true || part["status"] == "error"
 		l.addText("tool", chat.Message{ID: id, Tool: fieldText(part, "name"), Text: result, Failed: failed})
 	case chat.User:
-		if firstField(part, "content", "text", "refusal") == nil {
+		if value.FirstField(part, "content", "text", "refusal") == nil {
 			fill(&l.call.problem, l.call.noContent())
 		}
 		// OpenLLMetry also prints a provider's own block for a call as a text, beside the call.
 		text := fieldText(part, "content", "text", "refusal")
-		if !strings.Contains(text, `"tool_use"`) || objectOf(parsed(text))["type"] != "tool_use" {
+		if !strings.Contains(text, `"tool_use"`) || value.AsObject(parsed(text))["type"] != "tool_use" {
 			l.addText(role, chat.Message{Text: text})
 		}
 	}
@@ -154,15 +154,15 @@ func (l *messageList) addPart(role string, part object) {
 // resultText returns a tool's result, less the list of text parts that some formats put around it.
 func resultText(result any) string {
 	var texts []string
-	for _, item := range listOf(result) {
-		if part := objectOf(item); isPart(part) || len(part) == 1 && part["json"] != nil {
+	for _, item := range value.AsList(result) {
+		if part := value.AsObject(item); isPart(part) || len(part) == 1 && part["json"] != nil {
 			texts = append(texts, fieldText(part, "text", "content", "json"))
 		}
 	}
 	switch {
 	case result == nil:
 		return ""
-	case texts == nil || len(texts) < len(listOf(result)):
+	case texts == nil || len(texts) < len(value.AsList(result)):
 		return value.Text(result)
 	}
 	return strings.Join(texts, "\n")

@@ -26,7 +26,7 @@ var (
 
 func (m model) ServeHTTP(w http.ResponseWriter, in *http.Request) {
 	body, _ := io.ReadAll(in.Body)
-	r, _ := chat.ForPath(in.URL.Path).ParseRequest(body)
+	r, _ := chat.RouteOf(in).Format.ParseRequest(body)
 	storedMu.Lock()
 	defer storedMu.Unlock()
 	remember := stored.Expand(r)

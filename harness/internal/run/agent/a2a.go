@@ -97,7 +97,7 @@ func (c *recorder) failure(err error) (outcome, error) {
 	case c.broken != nil:
 		return outcome{}, c.broken
 	case errors.Is(err, a2a.ErrInvalidParams):
-		return outcome{value: withStatus(field(read(c.last.body).value, "error"), "rejected")}, nil
+		return outcome{value: withStatus(value.AsObject(read(c.last.body).value)["error"], "rejected")}, nil
 	}
 	return crash("gave no A2A result: %s", value.Short(err.Error())), nil
 }

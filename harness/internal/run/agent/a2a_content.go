@@ -23,20 +23,20 @@ type content struct {
 // add takes the parts of a message or an artifact, with gap between its texts.
 func (c *content) add(holder any, gap string) {
 	separator := "\n"
-	for _, part := range items(field(holder, "parts")) {
-		metadata := field(part, "metadata")
-		if field(metadata, "adk_thought") == true {
+	for _, part := range value.AsList(value.AsObject(holder)["parts"]) {
+		metadata := value.AsObject(part)["metadata"]
+		if value.AsObject(metadata)["adk_thought"] == true {
 			continue
 		}
 		if isToolTrace(metadata) {
 			c.superseded = true
 			continue
 		}
-		text, isText := field(part, "text").(string)
+		text, isText := value.AsObject(part)["text"].(string)
 		if c.superseded && (!isText || strings.TrimSpace(text) != "") {
 			*c = content{jsonFiles: c.jsonFiles, textFiles: c.textFiles}
 		}
-		switch data := field(part, "data"); {
+		switch data := value.AsObject(part)["data"]; {
 		case isText:
 			c.text += separator + text
 			separator = gap
@@ -57,15 +57,15 @@ var traceTypes = []string{
 // isToolTrace reports whether a part only tells of a tool's use. A long-running call is more than that: it is how the
 // agent asks its caller for something.
 func isToolTrace(metadata any) bool {
-	kind, _ := field(metadata, "adk_type").(string)
-	return slices.Contains(traceTypes, kind) && field(metadata, "adk_is_long_running") != true
+	kind, _ := value.AsObject(metadata)["adk_type"].(string)
+	return slices.Contains(traceTypes, kind) && value.AsObject(metadata)["adk_is_long_running"] != true
 }
 
 // addFile takes an inline file of JSON or text. It ignores any other part, such as an image or a file's URL.
 func (c *content) addFile(part any) {
 	firstText := func(names ...string) string {
 		for _, name := range names {
-			if text, _ := field(unwrap(part, "file"), name).(string); text != "" {
+			if text, _ := value.AsObject(unwrap(part, "file"))[name].(string); text != "" {
 				return text
 			}
 		}

@@ -19,21 +19,10 @@ func partFor(v any, data bool) *a2a.Part {
 	return a2a.NewTextPart(string(encode(v)))
 }
 
-// field returns what an object holds under name, or nil.
-func field(v any, name string) any {
-	object, _ := v.(map[string]any)
-	return object[name]
-}
-
-func items(v any) []any {
-	list, _ := v.([]any)
-	return list
-}
-
 // unwrap goes into each of the named fields that is there. Versions and bindings differ in these wrappers.
 func unwrap(v any, names ...string) any {
 	for _, name := range names {
-		if inner := field(v, name); inner != nil {
+		if inner := value.AsObject(v)[name]; inner != nil {
 			v = inner
 		}
 	}
@@ -60,7 +49,7 @@ func readResult(body any, task *a2a.Task, paths []value.Path) outcome {
 		return readMessage(result).pick(paths)
 	}
 	var said content
-	said.add(field(field(result, "status"), "message"), "\n")
+	said.add(value.AsObject(value.AsObject(result)["status"])["message"], "\n")
 	state := strings.TrimPrefix(task.Status.State.String(), "TASK_STATE_")
 	state = strings.ToLower(strings.ReplaceAll(state, "_", "-"))
 	isRefusal := state == "failed" && (said.hasData() || !exception().MatchString(said.text))
@@ -86,14 +75,14 @@ func readResult(body any, task *a2a.Task, paths []value.Path) outcome {
 // taskOutput returns what a task gave: its artifacts, or else what its status says, or else the agent's last message.
 func taskOutput(task any, said content) *content {
 	var c content
-	for _, artifact := range items(field(task, "artifacts")) {
+	for _, artifact := range value.AsList(value.AsObject(task)["artifacts"]) {
 		c.add(artifact, "") // a streamed text is split anywhere
 	}
 	if c.empty() {
 		c = said
 	}
-	for _, message := range slices.Backward(items(field(task, "history"))) {
-		role := field(message, "role")
+	for _, message := range slices.Backward(value.AsList(value.AsObject(task)["history"])) {
+		role := value.AsObject(message)["role"]
 		if c.empty() && (role == "agent" || role == "ROLE_AGENT") {
 			c.add(message, "\n")
 		}

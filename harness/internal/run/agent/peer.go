@@ -78,8 +78,8 @@ func (p *Peer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	sent := read(body)
-	method, _ := field(sent.value, "method").(string)
-	if field(sent.value, "jsonrpc") == nil {
+	method, _ := value.AsObject(sent.value)["method"].(string)
+	if value.AsObject(sent.value)["jsonrpc"] == nil {
 		p.keep(sent)
 		w.Header().Set("Content-Type", contentType(p.answer))
 		_, _ = w.Write(encode(p.answer)) // the sender is free not to wait for it

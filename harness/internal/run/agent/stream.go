@@ -6,33 +6,9 @@ import (
 	"strings"
 
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/sse"
 	"example.com/baton/internal/value"
 )
-
-// A serverEvent is one event of a stream in the format text/event-stream.
-type serverEvent struct{ name, data string }
-
-func serverEvents(stream []byte) (events []serverEvent) {
-	var name string
-	var data []string
-	for line := range strings.Lines(string(bytes.TrimPrefix(stream, []byte("\uFEFF"))) + "\n\n") {
-		line = strings.TrimRight(line, "\r\n")
-		field, content, _ := strings.Cut(line, ":")
-		content = strings.TrimPrefix(content, " ")
-		switch {
-		case field == "event":
-			name = content
-		case field == "data":
-			data = append(data, content)
-		case line == "" && data != nil:
-			events = append(events, serverEvent{name, strings.Join(data, "\n")})
-			name, data = "", nil
-		case line == "":
-			name = ""
-		}
-	}
-	return events
-}
 
 // readStream finds the reply in a stream of server-sent events. Where the stream gives a text in pieces,
 // that is the whole text, unless a record follows it. Otherwise it is the last event that holds JSON.
@@ -41,18 +17,19 @@ func readStream(stream []byte) outcome {
 	stream = bytes.ToValidUTF8(stream, []byte("\uFFFD"))
 	var out outcome
 	var all joinedEvents
-	for _, e := range serverEvents(stream) {
-		v, err := value.ParseJSON([]byte(e.data))
+	for _, e := range sse.Events(stream) {
+		data := string(e.Data)
+		v, err := value.ParseJSON(e.Data)
 		switch {
-		case e.name == "error":
-			out.Crash = "sent the error event " + value.Short(e.data)
-		case e.data == "[DONE]":
+		case e.Name == "error":
+			out.Crash = "sent the error event " + value.Short(data)
+		case data == "[DONE]":
 		case err == nil && !value.IsLeaf(v):
-			all.add(e.name, v)
+			all.add(e.Name, v)
 		case err == nil && value.TypeOf(v) == "string":
-			all.addText(e.name, value.Text(v))
-		case e.name != "done" && e.name != "end" && e.name != "ping":
-			all.addText(e.name, e.data)
+			all.addText(e.Name, value.Text(v))
+		case e.Name != "done" && e.Name != "end" && e.Name != "ping":
+			all.addText(e.Name, data)
 		}
 	}
 	out.value, out.response = all.last, all.merged()
