@@ -122,6 +122,17 @@ type Repeat struct {
 	Shown int `json:"shown,omitzero"`
 	// Samples holds the first run of each other way to end: with another verdict, or with another status.
 	Samples []Sample `json:"samples,omitempty"`
+	// Draws says how each run ended, in order. A report of an earlier release may lack it.
+	Draws []Draw `json:"draws,omitempty"`
+}
+
+// Draw is how one run of a case ended. Its findings cite no events, and no pass rate waives them.
+type Draw struct {
+	Status   Status    `json:"status"`
+	Verdict  string    `json:"verdict,omitzero"`
+	Findings []Finding `json:"findings"`
+	Seconds  float64   `json:"seconds"`
+	Costs    []Cost    `json:"costs,omitempty"`
 }
 
 // Sample is one run of a case that ran several times.

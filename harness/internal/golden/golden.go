@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -94,6 +95,26 @@ func (s *Store) Has(name string) bool {
 		_, err = os.Stat(path)
 	}
 	return err == nil
+}
+
+// Draws returns the number of the last recording of a case, or 0 if it has none. The first has this name, and the
+// others add "@2" and so on. One may be missing between them, if its run crashed.
+func (s *Store) Draws(name string) (last int) {
+	path, err := s.path(name)
+	if err != nil {
+		return 0
+	}
+	if s.Has(name) {
+		last = 1
+	}
+	files, _ := os.ReadDir(filepath.Dir(path)) // The case reports a folder that it cannot read.
+	for _, file := range files {
+		stem, number, _ := strings.Cut(strings.TrimSuffix(file.Name(), suffix), "@")
+		if n, err := strconv.Atoi(number); err == nil && stem+suffix == filepath.Base(path) {
+			last = max(last, n)
+		}
+	}
+	return last
 }
 
 // Write stores v with sorted keys and one value a line. The file is replaced in one step, so a

@@ -63,7 +63,7 @@ func viewOf(r *result.Report, c *result.Result) caseView {
 		return v
 	}
 	figures := *c.Repeat
-	figures.Samples = nil
+	figures.Samples, figures.Draws = nil, nil
 	v.Repeat = &figures
 	v.Runs[0].Number = figures.Shown
 	if figures.Flaky {

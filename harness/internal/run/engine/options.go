@@ -52,7 +52,8 @@ func (o *Options) RunFlags(flags *flag.FlagSet, prefix string) {
 	flags.IntVar(&o.Jobs, prefix+"jobs", o.Jobs,
 		"run `N` cases at a time (default: one a core, and up to 64 while the cores are idle)")
 	flags.BoolVar(&o.Update, prefix+"update", o.Update, "record the goldens from a run that breaks no other rule")
-	flags.IntVar(&o.Repeat, prefix+"repeat", o.Repeat, "run each case `N` times, and report its pass rate")
+	flags.IntVar(&o.Repeat, prefix+"repeat", o.Repeat,
+		"run each case `N` times, and report its pass rate (default: once for each recorded draw)")
 	flags.Float64Var(&o.MinPassRate, prefix+"min-pass-rate", o.MinPassRate,
 		"with repeats, the `SHARE` of runs that must pass (default 1)")
 	flags.BoolVar(&o.Cold, prefix+"cold", o.Cold, "start a new Python interpreter for every case")
@@ -94,8 +95,8 @@ func (o *Options) check() error {
 		return usage("--jobs, --repeat and --max-model-calls cannot be negative")
 	case !(o.MinPassRate >= 0 && o.MinPassRate <= 1):
 		return usage("--min-pass-rate is a share from 0 to 1, such as 0.9")
-	case o.MinPassRate > 0 && o.Repeat < 2:
-		return usage("--min-pass-rate needs --repeat")
+	case o.MinPassRate > 0 && o.Repeat < 2 && (o.Live || o.Record):
+		return usage("--min-pass-rate needs --repeat in a live run")
 	case o.RecordChanged && (o.Record || o.Live):
 		return usage("--record-changed keeps the recorded answers, so it cannot go with --record or --live")
 	case o.Failed && o.Shard != "":

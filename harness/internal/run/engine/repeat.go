@@ -11,19 +11,37 @@ import (
 	"example.com/baton/harness/result"
 )
 
-// runRepeatedly runs a case as often as the options say, and passes their sum to done. Every run
+// runRepeatedly runs a case once for each of its draws, and passes their sum to done. Every run
 // counts, and none is a retry. done may be called after this has returned, as for [runOnce].
 func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*result.Result)) {
-	if s.options.Repeat < 2 {
-		runOnce(ctx, s, c, 0, done)
+	recorded := recordedDraws(s, c)
+	wanted := max(s.options.Repeat, recorded, 1)
+	if wanted == 1 {
+		runOnce(ctx, s, c, draw{of: 1}, done)
 		return
 	}
-	series := &series{wanted: s.options.Repeat, minPassRate: cmp.Or(s.options.MinPassRate, 1), done: done}
+	series := &series{wanted: wanted, minPassRate: cmp.Or(s.options.MinPassRate, 1), done: done}
 	// A recording must hold every run, since it may be replayed under another rate.
-	series.stopsEarly = s.options.MinPassRate > 0 && !s.options.Record
+	series.stopsEarly = s.options.MinPassRate > 0 && s.options.Live && !s.options.Record
 	for n := 0; series.start(); n++ {
-		runOnce(ctx, s, c, n, func(r *result.Result) { series.add(n, r) })
+		d := draw{number: n, of: wanted, recording: n}
+		if !s.options.Record && recorded > 0 {
+			d.recording %= recorded // The recordings take turns, so that each weighs the same in the pass rate.
+		}
+		runOnce(ctx, s, c, d, func(r *result.Result) { series.add(n, r) })
 	}
+}
+
+// A draw is one of the runs of a case. Its number and that of its recording are counted from 0.
+type draw struct{ number, of, recording int }
+
+// recordedDraws returns how many draws of a case were recorded, or 0 if this run does not go by those.
+func recordedDraws(s *Suite, c *scenario.Case) int {
+	drawsAfresh := s.options.Live || s.options.Record && !s.options.RecordChanged
+	if drawsAfresh || c.OnModelCall != nil { // Whoever observes a case runs it as often as they need.
+		return 0
+	}
+	return s.Goldens.Draws(recordingOf(s, c)(0))
 }
 
 // A series gathers the runs of one case.
@@ -92,31 +110,34 @@ func isInconclusive(r *result.Result) bool {
 	return r.Status == result.Errored || r.Status == result.Skipped || slices.ContainsFunc(r.Findings, isStale)
 }
 
-// sum returns the first run that failed, or else the first, with the figures of all.
+// sum returns the first run that was inconclusive, or else the first that failed, or else the first, with the figures
+// of all.
 func (s *series) sum() *result.Result {
-	first := s.runs[0]
+	failed := func(r *result.Result) bool { return r.Status == result.Failed }
+	shown := s.runs[0]
+	for _, outweighs := range []func(*result.Result) bool{failed, isInconclusive} {
+		if i := slices.IndexFunc(s.runs, outweighs); i >= 0 {
+			shown = s.runs[i]
+		}
+	}
 	var updated []result.Update
-	for _, r := range s.runs {
-		updated = append(updated, r.Updated...)
+	seconds := 0.0
+	repeat := &result.Repeat{Runs: len(s.runs), Verdicts: map[string]int{}}
+	if !s.cutShort {
+		repeat.Spared = s.wanted - len(s.runs)
 	}
-	if i := slices.IndexFunc(s.runs, isInconclusive); i >= 0 {
-		s.runs[i].Updated = updated
-		return s.runs[i]
-	}
-	shown, seconds := first, 0.0
-	repeat := &result.Repeat{Runs: len(s.runs), Spared: s.wanted - len(s.runs), Verdicts: map[string]int{}}
 	for _, r := range s.runs {
 		if r.Status == result.Passed {
 			repeat.Passes++
-		} else if shown.Status == result.Passed {
-			shown = r
 		}
 		if r.Verdict != "" {
 			repeat.Verdicts[r.Verdict]++
 		}
+		repeat.Draws = append(repeat.Draws, outline(r))
+		updated = append(updated, r.Updated...)
 		seconds += r.Seconds
 	}
-	repeat.Flaky = repeat.Passes > 0 && repeat.Passes < repeat.Runs
+	repeat.Flaky = repeat.Passes > 0 && shown.Status == result.Failed && !isInconclusive(shown)
 	repeat.PassK = passK(repeat.Passes, repeat.Runs)
 	repeat.Shown = slices.Index(s.runs, shown) + 1
 	repeat.Samples = samples(s.runs, shown)
@@ -132,6 +153,15 @@ func (s *series) sum() *result.Result {
 		}
 	}
 	return shown
+}
+
+// outline returns how a run ended, without its events.
+func outline(r *result.Result) result.Draw {
+	findings := slices.Clone(r.Findings)
+	for i := range findings {
+		findings[i].Events = nil
+	}
+	return result.Draw{Status: r.Status, Verdict: r.Verdict, Findings: findings, Seconds: r.Seconds, Costs: r.Costs}
 }
 
 // samples returns the first run of each verdict and status, apart from those of the run that is shown.

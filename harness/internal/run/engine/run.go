@@ -25,7 +25,7 @@ type run struct {
 	suite    *Suite
 	testCase *scenario.Case
 	scenario *scenario.Scenario
-	repeat   int // counted from 0
+	draw     draw
 	lane     *lane.Lane
 
 	collector collector
@@ -65,12 +65,12 @@ var collectors = map[scenario.Runs]func(*run) collector{
 
 // runOnce runs a case, and passes its result to done. Where a server may still make a call for the
 // case, done is called after this has returned, once that call can no longer come.
-func runOnce(ctx context.Context, s *Suite, c *scenario.Case, repeat int, done func(*result.Result)) {
+func runOnce(ctx context.Context, s *Suite, c *scenario.Case, d draw, done func(*result.Result)) {
 	if ctx.Err() != nil {
 		done(newResult(s, c))
 		return
 	}
-	r := &run{ctx: ctx, suite: s, testCase: c, scenario: c.Scenario, repeat: repeat, secrets: c.Scenario.Seed.Secrets}
+	r := &run{ctx: ctx, suite: s, testCase: c, scenario: c.Scenario, draw: d, secrets: c.Scenario.Seed.Secrets}
 	r.secrets.Environment = s.Environment
 	r.starts.ID = c.ID
 	if s.options.Cold {
@@ -155,7 +155,9 @@ func (r *run) isScripted(agent string, t *trace.Trace) bool {
 }
 
 // records reports whether this run writes its scenario's goldens, and so is not compared with them.
-func (r *run) records() bool { return r.suite.options.Update && r.testCase.Records && r.repeat == 0 }
+func (r *run) records() bool {
+	return r.suite.options.Update && r.testCase.Records && r.draw.number == 0
+}
 
 // slot returns an agent's slot on the lane, with its services pointed at this run.
 func (r *run) slot(a *project.Agent) (*lane.Slot, error) {

@@ -69,7 +69,7 @@ func openModels(r *run) *gateway.Session {
 	secrets.Environment = r.suite.Environment
 	ownData := sync.OnceValue(r.scenario.Text)
 	c := gateway.Case{
-		Log: &r.log, Recording: recordingOf(r.suite, r.testCase), Run: r.repeat, Runs: max(r.suite.options.Repeat, 1),
+		Log: &r.log, Recording: recordingOf(r.suite, r.testCase), Run: r.draw.recording, Runs: r.draw.of,
 		Scripts:  r.testCase.Scripts(),
 		Named:    func() map[string]string { return volatileValues(r) },
 		Stable:   func(text string) bool { return strings.Contains(ownData(), text) },

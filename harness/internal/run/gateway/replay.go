@@ -15,22 +15,16 @@ type player struct {
 	normal *normalizer
 
 	loaded bool
-	run    int
 	// recording is nil if the case has none.
 	recording *recording
 }
 
-// load reads the recording of this repeat, once. With more repeats than were recorded, the recordings take turns, so
-// that each weighs the same in the pass rate.
+// load reads the recording of this repeat, once.
 func (p *player) load() (err error) {
 	if p.loaded {
 		return nil
 	}
-	p.run = p.files.c.Run
-	if p.run > 0 && !p.files.store.Has(p.files.c.Recording(p.run)) {
-		p.run %= max(p.files.firstMissing(0), 1)
-	}
-	p.recording, err = p.files.read(p.run)
+	p.recording, err = p.files.read(p.files.c.Run)
 	p.loaded = err == nil
 	return err
 }
@@ -121,5 +115,5 @@ func (p *player) noteUnused(out *Outcome) error {
 }
 
 func (p *player) position() value.Pos {
-	return value.Pos{File: golden.File(p.files.c.Recording(p.run)), Line: 1}
+	return value.Pos{File: golden.File(p.files.c.Recording(p.files.c.Run)), Line: 1}
 }

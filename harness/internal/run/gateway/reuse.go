@@ -62,8 +62,7 @@ func (s *Session) unchangedAnswer(c *call) *response {
 // earlierPlayers returns a player for the case's own recording, and then one for each of its related cases.
 func earlierPlayers(files recordingFiles, normal *normalizer) (players []*player) {
 	for _, name := range slices.Concat([]func(int) string{files.c.Recording}, files.c.Related) {
-		// Each repeat is a draw of its own, so it never borrows the recording of another.
-		only := &Case{Recording: func(int) string { return name(files.c.Run) }}
+		only := &Case{Recording: name, Run: files.c.Run}
 		players = append(players, &player{files: recordingFiles{store: files.store, c: only}, normal: normal})
 	}
 	return players
