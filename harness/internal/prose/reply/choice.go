@@ -13,11 +13,11 @@ type candidate struct {
 	token int
 }
 
-// OffersChoice reports whether the text asks the reader to choose among at least two of the tokens. Either a question
+// OffersChoice reports whether the text asks the reader to choose among at least two of the values. Either a question
 // has "or" between two of them, or a request such as "Which one?" stands with or beside them.
-func (x *Text) OffersChoice(tokens []string) bool {
+func (x *Text) OffersChoice(values []string) bool {
 	held := map[int][]candidate{}
-	for _, value := range tokens {
+	for _, value := range values {
 		for _, p := range x.placesOf(value) {
 			held[p.sentence] = append(held[p.sentence], candidate{value, p.token})
 		}
@@ -29,15 +29,15 @@ func (x *Text) OffersChoice(tokens []string) bool {
 		if !s.asksToChoose() {
 			continue
 		}
-		around := span{i, i + 1}
+		around := span{Start: i, End: i + 1}
 		if !differ(held[i]) && !s.isListed() {
 			around = x.passageAround(i)
 		}
 		var offered []candidate
-		for j := around.start; j < around.end; j++ {
+		for j := around.Start; j < around.End; j++ {
 			offered = append(offered, held[j]...)
 		}
-		if differ(offered) && s.choosesAmong(x.sentences[around.start:around.end], offered[0].value) {
+		if differ(offered) && s.choosesAmong(x.sentences[around.Start:around.End], offered[0].value) {
 			return true
 		}
 	}
@@ -52,7 +52,7 @@ func (s *sentence) hasOrBetween(candidates []candidate) bool {
 	slices.SortFunc(candidates, func(a, b candidate) int { return a.token - b.token })
 	for i := 1; i < len(candidates); i++ {
 		a, b := candidates[i-1], candidates[i]
-		if a.value != b.value && s.tokens[a.token:b.token].has(or) {
+		if a.value != b.value && s.tokens[a.token:b.token].Has(or) {
 			return true
 		}
 	}
@@ -68,15 +68,15 @@ func (s *sentence) asksToChoose() bool {
 // passageAround returns the sentences that a question at i may refer to: the two before it with their lists, and the
 // list after it.
 func (x *Text) passageAround(i int) span {
-	around := span{i, i + 1}
-	for prose := 0; around.start > 0 && prose < 2; {
-		around.start--
-		if !x.sentences[around.start].isListed() {
+	around := span{Start: i, End: i + 1}
+	for prose := 0; around.Start > 0 && prose < 2; {
+		around.Start--
+		if !x.sentences[around.Start].isListed() {
 			prose++
 		}
 	}
-	for around.end < len(x.sentences) && x.sentences[around.end].isListed() {
-		around.end++
+	for around.End < len(x.sentences) && x.sentences[around.End].isListed() {
+		around.End++
 	}
 	return around
 }
@@ -90,8 +90,8 @@ func (s *sentence) choosesAmong(passage []*sentence, sample string) bool {
 	i := slices.IndexFunc(s.objects, func(o object) bool { return o.accepts == anyChosen })
 	noun := s.objects[i].noun
 	prefix := strings.ToLower(strings.TrimRight(naming.Prefix(sample), "_-"))
-	for _, t := range s.tokens[noun.start:min(noun.end, noun.start+2)] {
-		singular := naming.Singular(t.word)
+	for _, t := range s.tokens[noun.Start:min(noun.End, noun.Start+2)] {
+		singular := naming.Singular(t.Word)
 		if len(prefix) > 1 && strings.HasPrefix(singular, prefix) {
 			return true
 		}
@@ -109,7 +109,7 @@ func (s *sentence) listsSome(noun string, pluralIsEnough bool) bool {
 	for i := range s.tokens {
 		m, found := s.spells(i, noun)
 		mayBePlural := m.isPlural || s.grammar.pluralEndings == ""
-		if found && (mayBePlural && pluralIsEnough || s.isAnswered(s.tokens.skipIDWords(m.end))) {
+		if found && (mayBePlural && pluralIsEnough || s.isAnswered(skipIDWords(s.tokens, m.end))) {
 			return true
 		}
 	}
@@ -124,15 +124,15 @@ func (s *sentence) offersValuesOf(n name) bool {
 	ts := s.tokens
 	for i := range ts {
 		m, found := n.mentionAt(s, i)
-		if !found || !ts.is(m.end, literal) || ts.is(i, literal) {
+		if !found || !ts.Is(m.end, literal) || ts.Is(i, literal) {
 			continue
 		}
-		separator := ts.skip(m.end, literal)
+		separator := ts.Skip(m.end, literal)
 		second := separator + 1
-		if again, repeated := n.mentionAt(s, second); repeated && !ts.is(second, literal) {
+		if again, repeated := n.mentionAt(s, second); repeated && !ts.Is(second, literal) {
 			second = again.end
 		}
-		if ts.is(separator, or) && ts.is(second, literal) {
+		if ts.Is(separator, or) && ts.Is(second, literal) {
 			return true
 		}
 	}

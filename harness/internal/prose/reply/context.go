@@ -3,6 +3,8 @@ package reply
 import (
 	"slices"
 	"strings"
+
+	"example.com/baton/harness/internal/prose/tokens"
 )
 
 // dropWaivedNeeds takes back a statement that something is missing if the agent then makes do without it: "There is no
@@ -13,7 +15,7 @@ func dropWaivedNeeds(sentences []*sentence) {
 			continue
 		}
 		for _, near := range sentences[max(i-1, 0) : i+1] {
-			if !near.isQuestion && !near.tokens.has(address) {
+			if !near.isQuestion && !near.tokens.Has(address) {
 				near.objects, near.requests = nil, false
 			}
 		}
@@ -28,7 +30,7 @@ func readLists(sentences []*sentence) {
 			switch {
 			case s.isItemAfter(sentences[i-1], lead):
 				s.readAsItem(lead.refers&toList == 0)
-			case s.line.indent == 0:
+			case s.line.Indent == 0:
 				lead = nil
 			}
 		}
@@ -40,7 +42,9 @@ func readLists(sentences []*sentence) {
 	}
 }
 
-func (s *sentence) isListed() bool { return s.line.kind == listItem || s.line.kind == tableRow }
+func (s *sentence) isListed() bool {
+	return s.line.Kind == tokens.ListItem || s.line.Kind == tokens.TableRow
+}
 
 func (s *sentence) endsInColon() bool {
 	text := strings.TrimRight(s.text, "*")
@@ -52,7 +56,7 @@ func (s *sentence) isItemAfter(previous, lead *sentence) bool {
 	if s.isListed() {
 		return true
 	}
-	isPhrase := s.line.kind == paragraph && !s.isQuestion && !s.tokens.has(verb|speaker) &&
+	isPhrase := s.line.Kind == tokens.Paragraph && !s.isQuestion && !s.tokens.Has(verb|speaker) &&
 		!s.endsInColon()
 	return isPhrase && (previous == lead || !previous.isListed())
 }
@@ -66,14 +70,14 @@ func (s *sentence) readAsItem(toConfirm bool) {
 
 func (s *sentence) itemObjects(toConfirm bool) []object {
 	ts := s.tokens
-	start := ts.skip(0, punctuation|conjunction)
-	if s.line.kind == tableRow {
-		start = ts.skip(start, punctuation|literal) // The first column may number the rows.
+	start := ts.Skip(0, punctuation|conjunction)
+	if s.line.Kind == tokens.TableRow {
+		start = ts.Skip(start, punctuation|literal) // The first column may number the rows.
 	}
-	whole := ts.from(start)
-	colon := slices.IndexFunc(ts[whole.start:whole.end], func(t token) bool { return t.word == ":" })
-	if ts.is(start, condition) {
-		whole.start += 1 + slices.IndexFunc(ts[whole.start:whole.end], func(t token) bool { return t.word == "," })
+	whole := ts.From(start)
+	colon := ts[whole.Start:whole.End].Index(":")
+	if ts.Is(start, condition) {
+		whole.Start += 1 + ts[whole.Start:whole.End].Index(",")
 	}
 	switch hasLabel := colon >= 0; {
 	case toConfirm && hasLabel:
@@ -85,8 +89,8 @@ func (s *sentence) itemObjects(toConfirm bool) []object {
 	}
 
 	objects := s.readObjects(whole, asksForID).objects
-	if afterLabel := start + colon + 1; ts.is(afterLabel, determiner) {
-		objects = append(objects, s.readObjects(span{afterLabel, whole.end}, asksForID).objects...)
+	if afterLabel := start + colon + 1; ts.Is(afterLabel, determiner) {
+		objects = append(objects, s.readObjects(span{Start: afterLabel, End: whole.End}, asksForID).objects...)
 	}
 	return objects
 }
@@ -114,8 +118,8 @@ func resolveReferences(sentences []*sentence) {
 // isSuperseded reports whether another clause stands between an object and a request for "it", which may as well refer
 // to that clause: "The id is fine, but the date is not. Please send it again."
 func (o object) isSuperseded(request *sentence) bool {
-	rest := o.sentence.tokens.from(o.noun.end)
-	return o.sentence != request && !o.sentence.isListed() && o.sentence.tokens[rest.start:rest.end].has(opener)
+	rest := o.sentence.tokens.From(o.noun.End)
+	return o.sentence != request && !o.sentence.isListed() && o.sentence.tokens[rest.Start:rest.End].Has(opener)
 }
 
 func antecedents(sentences []*sentence, i int) []object {
@@ -159,6 +163,6 @@ func (s *sentence) labelObjects(previous *sentence) []object {
 // subject returns the phrase that a sentence starts with.
 func (s *sentence) subject() []object {
 	reader := objectReader{sentence: s, tokens: s.tokens}
-	o, _ := reader.readNoun(s.tokens.skip(0, punctuation))
+	o, _ := reader.readNoun(s.tokens.Skip(0, punctuation))
 	return []object{o}
 }

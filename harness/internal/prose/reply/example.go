@@ -1,29 +1,31 @@
 package reply
 
+import "example.com/baton/harness/internal/prose/tokens"
+
 // maxExampleIntro is how many words may stand between "such as" and the example: "such as order number W123".
 const maxExampleIntro = 3
 
 // markExamples marks the values that a sentence gives as examples or as a format.
-func markExamples(ts tokens) {
+func markExamples(ts tokens.List) {
 	for i := range ts {
-		if ts.is(i, exampleBefore) && !ts.is(i+1, exampleBefore) && !ts.is(i, verb) && ts.mayCompareIDs(i) {
-			ts.mark(ts.examplesFrom(i+1), example)
+		if ts.Is(i, exampleBefore) && !ts.Is(i+1, exampleBefore) && !ts.Is(i, verb) && mayCompareIDs(ts, i) {
+			ts.Mark(examplesFrom(ts, i+1), example)
 		}
-		if ts.is(i, exampleAfter) && !ts.is(i-1, exampleAfter) {
-			ts.mark(ts.exampleUpTo(i), example)
+		if ts.Is(i, exampleAfter) && !ts.Is(i-1, exampleAfter) {
+			ts.Mark(exampleUpTo(ts, i), example)
 		}
 	}
 }
 
 // mayCompareIDs reports whether the marker that ends at token i can introduce an example. A word such as "like" does
 // in "an id like inv_1" and in "(like inv_1)", but names a guess in "that sounds like inv_1".
-func (ts tokens) mayCompareIDs(i int) bool {
-	if !ts.is(i, likeness) || ts.is(i-1, exampleBefore) && !ts.is(i-1, likeness) || ts.is(i-1, punctuation) {
+func mayCompareIDs(ts tokens.List, i int) bool {
+	if !ts.Is(i, likeness) || ts.Is(i-1, exampleBefore) && !ts.Is(i-1, likeness) || ts.Is(i-1, punctuation) {
 		return true
 	}
-	for at := max(0, i-maxGap); at < i; at++ {
-		_, idEnding := cutIDWord([]string{ts.word(at)})
-		if idEnding != "" || ts.word(at) == "(" || ts.skipIDWords(at) > at {
+	for at := max(0, i-tokens.MaxGap); at < i; at++ {
+		_, idEnding := cutIDWord([]string{ts.Word(at)})
+		if idEnding != "" || ts.Word(at) == "(" || skipIDWords(ts, at) > at {
 			return true
 		}
 	}
@@ -31,22 +33,22 @@ func (ts tokens) mayCompareIDs(i int) bool {
 }
 
 // examplesFrom returns the examples that start at token i: one phrase, or several with commas or "or" between them.
-func (ts tokens) examplesFrom(i int) span {
-	for ts.word(i) == "," || ts.word(i) == ":" || ts.word(i) == "(" {
+func examplesFrom(ts tokens.List, i int) span {
+	for ts.Word(i) == "," || ts.Word(i) == ":" || ts.Word(i) == "(" {
 		i++
 	}
-	found, words := span{i, i}, 0
-	for at := i; at < min(i+maxObjects, len(ts)) && words <= maxExampleIntro; at++ {
+	found, words := span{Start: i, End: i}, 0
+	for at := i; at < min(i+tokens.MaxObjects, len(ts)) && words <= maxExampleIntro; at++ {
 		switch {
-		case ts.is(at, literal|capitals|joined):
-			found.end, words = at+1, 0
-		case ts.word(at) == "," || ts.is(at, or):
+		case ts.Is(at, literal|capitals|joined):
+			found.End, words = at+1, 0
+		case ts.Word(at) == "," || ts.Is(at, or):
 			words = maxExampleIntro // Only a value continues the examples.
-		case ts.is(at, verb) && at == found.end && at > i && !isUnspacedWord(ts.word(at)):
-			return span{i, i} // In "it looks like inv_42 was paid twice", the value starts a statement.
-		case ts.is(at, endsNoun) && !ts.is(at, determiner), found.end > i && !ts.is(at+1, joined):
+		case ts.Is(at, verb) && at == found.End && at > i && !isUnspacedWord(ts.Word(at)):
+			return span{Start: i, End: i} // In "it looks like inv_42 was paid twice", the value starts a statement.
+		case ts.Is(at, endsNoun) && !ts.Is(at, determiner), found.End > i && !ts.Is(at+1, joined):
 			return found
-		case found.end == i:
+		case found.End == i:
 			words++
 		}
 	}
@@ -54,19 +56,19 @@ func (ts tokens) examplesFrom(i int) span {
 }
 
 // exampleUpTo returns the value that stands right before token i.
-func (ts tokens) exampleUpTo(i int) span {
+func exampleUpTo(ts tokens.List, i int) span {
 	start := i
-	for start > max(0, i-maxGap) && ts.is(start-1, literal) {
+	for start > max(0, i-tokens.MaxGap) && ts.Is(start-1, literal) {
 		start--
 	}
-	return span{start, i}
+	return span{Start: start, End: i}
 }
 
 // IsExample reports whether the text holds the token, and marks it as an example or a format wherever it does.
 func (x *Text) IsExample(token string) bool {
 	places := x.placesOf(token)
 	for _, p := range places {
-		if !x.sentences[p.sentence].tokens.is(p.token, example) {
+		if !x.sentences[p.sentence].tokens.Is(p.token, example) {
 			return false
 		}
 	}
@@ -82,22 +84,22 @@ func (x *Text) placesOf(value string) []place {
 		x.index = map[string][]place{}
 		for i, s := range x.sentences {
 			for j, t := range s.tokens {
-				x.index[t.word] = append(x.index[t.word], place{i, j})
+				x.index[t.Word] = append(x.index[t.Word], place{i, j})
 			}
 		}
 	})
-	wanted := tokenize(value)
+	wanted := tokens.Split(value)
 	rarest := 0
 	for i, t := range wanted {
-		if len(x.index[t.word]) < len(x.index[wanted[rarest].word]) {
+		if len(x.index[t.Word]) < len(x.index[wanted[rarest].Word]) {
 			rarest = i
 		}
 	}
 
 	var places []place
-	for _, p := range x.index[wanted.word(rarest)] {
+	for _, p := range x.index[wanted.Word(rarest)] {
 		p.token -= rarest
-		if x.sentences[p.sentence].tokens.holdsAt(p.token, wanted) {
+		if holdsAt(x.sentences[p.sentence].tokens, p.token, wanted) {
 			places = append(places, p)
 		}
 	}
@@ -105,11 +107,11 @@ func (x *Text) placesOf(value string) []place {
 }
 
 // holdsAt reports whether the wanted tokens stand at i, and are no part of a longer identifier.
-func (ts tokens) holdsAt(i int, wanted tokens) bool {
+func holdsAt(ts tokens.List, i int, wanted tokens.List) bool {
 	for j, t := range wanted {
-		if ts.word(i+j) != t.word {
+		if ts.Word(i+j) != t.Word {
 			return false
 		}
 	}
-	return !ts.is(i, joined) && !ts.is(i+len(wanted), joined)
+	return !ts.Is(i, joined) && !ts.Is(i+len(wanted), joined)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/baton/harness/internal/prose/tokens"
 	"example.com/baton/internal/naming"
 )
 
@@ -13,7 +14,7 @@ import (
 // A sentence that fits two of them equally well is read in the earlier one.
 var languages = []*language{&english, &spanish, &portuguese, &french, &german, &japanese, &chinese}
 
-// A language is the words of one language. Most fields hold patterns, in the notation that pattern.go describes.
+// A language is the words of one language. Most fields hold patterns, in the notation of package tokens.
 type language struct {
 	nounOrder nounOrder
 
@@ -115,7 +116,8 @@ const (
 // A grammar is a compiled language.
 type grammar struct {
 	*language
-	classPatterns, cuePatterns patternSet
+	classPatterns *tokens.Patterns[class]
+	cuePatterns   *tokens.Patterns[cue]
 }
 
 // A lexicon is all the languages, compiled.
@@ -135,38 +137,31 @@ var loadLexicon = sync.OnceValue(func() *lexicon {
 	for i, lang := range languages {
 		g := compileGrammar(lang)
 		lex.grammars = append(lex.grammars, g)
-		for _, set := range []patternSet{g.classPatterns, g.cuePatterns} {
-			for word := range set {
-				lex.knownIn[word] |= 1 << i
+		for word := range g.cuePatterns.FirstWords() {
+			lex.knownIn[word] |= 1 << i
+		}
+		for word := range g.classPatterns.FirstWords() {
+			lex.knownIn[word] |= 1 << i
+			alone := tokens.List{{Word: word}}
+			tokens.Classify(alone, g.classPatterns)
+			if alone.Has(link | determiner) {
+				lex.smallWords[word] = true
 			}
 		}
 		for word := range strings.FieldsSeq(lang.idWords) {
 			lex.idWords[word] = true
-		}
-		for word, starts := range g.classPatterns {
-			for _, start := range starts {
-				if start.class&(link|determiner) != 0 && start.first.next[0].kind == finalStep {
-					lex.smallWords[word] = true
-				}
-			}
 		}
 	}
 	return lex
 })
 
 func compileGrammar(lang *language) *grammar {
-	var pairs []string
-	for name, alternatives := range lang.shorthands {
-		pairs = append(pairs, "<"+name+">", "("+strings.ReplaceAll(alternatives, "\n", " ")+")")
-	}
-	shorthands := strings.NewReplacer(pairs...)
-
-	g := &grammar{lang, patternSet{}, patternSet{}}
+	g := &grammar{lang, tokens.NewPatterns[class](lang.shorthands), tokens.NewPatterns[cue](lang.shorthands)}
 	for c, lines := range lang.classes.byClass() {
-		g.classPatterns.add(shorthands.Replace(lines), pattern{class: c})
+		g.classPatterns.Add(lines, c)
 	}
 	for c := asksForRecord; c <= withdraws; c++ {
-		g.cuePatterns.add(shorthands.Replace(lang.cues[c]), pattern{cue: c})
+		g.cuePatterns.Add(lang.cues[c], c)
 	}
 	return g
 }
@@ -175,16 +170,16 @@ func compileGrammar(lang *language) *grammar {
 const listHeadStart = 2
 
 // grammarFor returns the grammar that knows most of a sentence's words. That of the prose before it wins a tie.
-func (lex *lexicon) grammarFor(ts tokens, previous *grammar, isListed bool) *grammar {
+func (lex *lexicon) grammarFor(ts tokens.List, previous *grammar, isListed bool) *grammar {
 	var known [32]int
 	if i := slices.Index(lex.grammars, previous); i >= 0 && isListed {
 		known[i] = listHeadStart
 	}
 	for i, t := range ts {
-		if ts.is(i, punctuation|literal) {
+		if ts.Is(i, punctuation|literal) {
 			continue
 		}
-		for mask := lex.knownIn[t.word]; mask != 0; mask &= mask - 1 {
+		for mask := lex.knownIn[t.Word]; mask != 0; mask &= mask - 1 {
 			known[bits.TrailingZeros32(mask)]++
 		}
 	}
@@ -198,45 +193,27 @@ func (lex *lexicon) grammarFor(ts tokens, previous *grammar, isListed bool) *gra
 }
 
 // classify gives each token its classes.
-func (g *grammar) classify(ts tokens) {
-	// Patterns step over fillers, so these must be known first.
-	for _, wantFillers := range [...]bool{true, false} {
-		for i := range ts {
-			if ts.is(i, literal) {
-				continue
-			}
-			g.classPatterns.matchesAt(ts, i, func(m match) {
-				if (m.class == filler) == wantFillers {
-					ts.mark(m.span, m.class)
-				}
-			})
-		}
-	}
+func (g *grammar) classify(ts tokens.List) {
+	tokens.Classify(ts, g.classPatterns)
 	markClauses(ts)
 	markExamples(ts)
 }
 
-func (ts tokens) mark(s span, c class) {
-	for i := s.start; i < s.end; i++ {
-		ts[i].class |= c
-	}
-}
-
 // markClauses marks the tokens that stand under a condition, and those that are addressed to the reader.
-func markClauses(ts tokens) {
+func markClauses(ts tokens.List) {
 	var current class
 	for i := range ts {
-		if ts.is(i, punctuation|address) || ts.is(i, and) && current&addressed != 0 {
+		if ts.Is(i, punctuation|address) || ts.Is(i, and) && current&addressed != 0 {
 			current &^= conditional
 		}
-		if ts.is(i, speaker) {
+		if ts.Is(i, speaker) {
 			current &^= addressed
 		}
-		ts[i].class |= current
-		if ts.is(i, condition) {
+		ts[i].Class |= current
+		if ts.Is(i, condition) {
 			current |= conditional
 		}
-		if ts.is(i, address) {
+		if ts.Is(i, address) {
 			current |= addressed
 		}
 	}

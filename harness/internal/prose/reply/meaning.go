@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/prose/tokens"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -117,7 +118,7 @@ func (r *Reply) describedAsAsking(p passage, t Topic) bool {
 	if r.asks == nil || r.asks.Text == nil || len(p.read.Questions()) > 0 {
 		return false
 	}
-	return slices.ContainsFunc(Sentences(p.text), func(sentence string) bool {
+	return slices.ContainsFunc(tokens.Sentences(p.text), func(sentence string) bool {
 		return r.asks.Text.MatchString(sentence) && t.NamedIn(sentence)
 	})
 }

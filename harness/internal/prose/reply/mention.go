@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/prose/tokens"
 	"example.com/baton/internal/naming"
 )
 
@@ -22,8 +23,8 @@ func (n name) isAskedBy(o object) bool {
 	s := o.sentence
 	isChoice := o.accepts == anyChosen || o.accepts == plurals
 	// A name may start with a word that is also a determiner, as "full name" does.
-	for i := o.start; i < o.noun.end; i++ {
-		isFirst := i <= o.noun.start
+	for i := o.start; i < o.noun.End; i++ {
+		isFirst := i <= o.noun.Start
 		if !isFirst && s.grammar.nounOrder == mainNounFirst {
 			break
 		}
@@ -31,21 +32,21 @@ func (n name) isAskedBy(o object) bool {
 		if !found && isFirst {
 			m, found = n.turnedMentionAt(s, i)
 		}
-		if !found || !isFirst && s.tokens.is(i, joined) || !s.endsNounAt(m, o) {
+		if !found || !isFirst && s.tokens.Is(i, joined) || !s.endsNounAt(m, o) {
 			continue
 		}
-		if !isFirst && n.kind != valueName && s.namesOtherRecord(span{o.noun.start, i}) {
+		if !isFirst && n.kind != valueName && s.namesOtherRecord(span{Start: o.noun.Start, End: i}) {
 			continue
 		}
 		// Without a determiner, the word before a record may as well be a verb: "cancel order".
-		isPlain := isFirst || o.start < o.noun.start || isChoice || isUnspacedWord(s.tokens.word(i))
+		isPlain := isFirst || o.start < o.noun.Start || isChoice || isUnspacedWord(s.tokens.Word(i))
 		if !n.isAccepted(m, o.accepts) || !isPlain && !m.hasID && n.kind != valueName {
 			continue
 		}
 		if isChoice {
 			return true
 		}
-		if !s.isAnswered(m.end) && !s.tokens.is(s.tokens.skip(m.end, filler), elsewhere) {
+		if !s.isAnswered(m.end) && !s.tokens.Is(s.tokens.Skip(m.end, filler), elsewhere) {
 			return true
 		}
 	}
@@ -55,8 +56,8 @@ func (n name) isAskedBy(o object) bool {
 // namesOtherRecord reports whether the words in front of a noun make it another record than the plain noun does, as
 // in "the parent ticket" and "your manager's employee id".
 func (s *sentence) namesOtherRecord(modifiers span) bool {
-	return slices.ContainsFunc(s.tokens[modifiers.start:modifiers.end], func(t token) bool {
-		return naming.MarksOtherRecord(t.word)
+	return slices.ContainsFunc(s.tokens[modifiers.Start:modifiers.End], func(t tokens.Token) bool {
+		return naming.MarksOtherRecord(t.Word)
 	})
 }
 
@@ -76,21 +77,21 @@ func (n name) isAccepted(m mention, accepts acceptance) bool {
 func (s *sentence) endsNounAt(m mention, o object) bool {
 	ts, next := s.tokens, m.end
 	switch {
-	case ts.is(next, joined):
-		return next == o.noun.end // The request is the rest of a code, as in customer_id_missing.
+	case ts.Is(next, joined):
+		return next == o.noun.End // The request is the rest of a code, as in customer_id_missing.
 	case s.grammar.nounOrder != mainNounLast:
 		return true
-	case hasEnding(ts.word(next), s.grammar.verbEndings):
+	case hasEnding(ts.Word(next), s.grammar.verbEndings):
 		// "The email used" ends here, and "the invoice billing address" does not.
-		startsNoun := next+1 < len(ts) && !ts.is(next, endsNoun) && !ts.is(next+1, endsNoun|literal)
-		return !startsNoun || isUnspacedWord(ts.word(next))
-	case ts.is(next, determiner) && !ts.is(next, preposition|opener|pronoun):
+		startsNoun := next+1 < len(ts) && !ts.Is(next, endsNoun) && !ts.Is(next+1, endsNoun|literal)
+		return !startsNoun || isUnspacedWord(ts.Word(next))
+	case ts.Is(next, determiner) && !ts.Is(next, preposition|opener|pronoun):
 		return m.hasID || o.accepts == anyChosen // In "give the customer a receipt", the customer receives.
-	case next >= len(ts) || next == o.noun.end || ts.is(next, endsNoun):
+	case next >= len(ts) || next == o.noun.End || ts.Is(next, endsNoun):
 		return true
 	}
 	// In "which order includes the lamp", the determiner shows that the word before it is a verb.
-	return o.accepts == anyChosen && ts.is(next+1, determiner) && !ts.is(next+1, preposition|opener|pronoun)
+	return o.accepts == anyChosen && ts.Is(next+1, determiner) && !ts.Is(next+1, preposition|opener|pronoun)
 }
 
 func (n name) isMentionedAt(s *sentence, i int) bool {
@@ -101,7 +102,7 @@ func (n name) isMentionedAt(s *sentence, i int) bool {
 	if !found || m.hasID {
 		return found
 	}
-	return n.kind != partialName && !s.tokens.is(m.end, joined) && !naming.NamesAnotherThing(s.tokens.word(m.end))
+	return n.kind != partialName && !s.tokens.Is(m.end, joined) && !naming.NamesAnotherThing(s.tokens.Word(m.end))
 }
 
 // mentionAt reads the name at token i in its own order: "invoice", "invoices", "the invoice's id".
@@ -111,12 +112,12 @@ func (n name) mentionAt(s *sentence, i int) (mention, bool) {
 		return m, false
 	}
 	ts, next := s.tokens, m.end
-	if ts.is(next, possessive) {
-		next = ts.skip(next+1, determiner)
+	if ts.Is(next, possessive) {
+		next = ts.Skip(next+1, determiner)
 	}
-	if end := ts.skipIDWords(next); end > next {
-		m.end, m.hasID, m.isPlural = end, true, strings.HasSuffix(ts.word(end-1), "s")
-	} else if ts.is(next, conjunction) && !ts.is(next+1, endsNoun) && ts.skipIDWords(next+2) > next+2 {
+	if end := skipIDWords(ts, next); end > next {
+		m.end, m.hasID, m.isPlural = end, true, strings.HasSuffix(ts.Word(end-1), "s")
+	} else if ts.Is(next, conjunction) && !ts.Is(next+1, endsNoun) && skipIDWords(ts, next+2) > next+2 {
 		m.hasID = true // In "the order or invoice number", the two nouns share their last word.
 	}
 	return m, true
@@ -125,7 +126,7 @@ func (n name) mentionAt(s *sentence, i int) (mention, bool) {
 // turnedMentionAt reads the name at token i with its last word first: "id of the invoice", "reason for the refund".
 func (n name) turnedMentionAt(s *sentence, i int) (mention, bool) {
 	ts, noun := s.tokens, n.noun
-	afterHead := ts.skipIDWords(i)
+	afterHead := skipIDWords(ts, i)
 	isID := afterHead > i
 	if !isID {
 		head, found := s.spells(i, n.lastWord)
@@ -134,27 +135,27 @@ func (n name) turnedMentionAt(s *sentence, i int) (mention, bool) {
 		}
 		afterHead, noun = head.end, n.otherWords
 	}
-	if !ts.is(afterHead, link) && s.grammar.nounOrder != mainNounFirst {
+	if !ts.Is(afterHead, link) && s.grammar.nounOrder != mainNounFirst {
 		return mention{}, false
 	}
 
 	start := afterHead
-	for start < afterHead+maxGap && ts.is(start, link|determiner) {
+	for start < afterHead+tokens.MaxGap && ts.Is(start, link|determiner) {
 		start++
 	}
 	m, found := s.spells(start, noun)
-	isCount := m.isPlural && !ts[afterHead:start].has(determiner) && !strings.HasSuffix(ts.word(i), "s")
+	isCount := m.isPlural && !ts[afterHead:start].Has(determiner) && !strings.HasSuffix(ts.Word(i), "s")
 	m.hasID = isID
 	return m, found && !isCount // "The number of orders" is a count.
 }
 
 // skipIDWords returns the index after the words for "id" at i, of which "reference number" has two.
-func (ts tokens) skipIDWords(i int) int {
+func skipIDWords(ts tokens.List, i int) int {
 	idWords := loadLexicon().idWords
 	for range 2 {
 		word, end := "", i
 		for at := i; at < min(i+maxIDWordTokens, len(ts)); at++ {
-			word += ts.word(at)
+			word += ts.Word(at)
 			if idWords[word] {
 				end = at + 1
 			}
@@ -171,8 +172,8 @@ func (ts tokens) skipIDWords(i int) int {
 // between them, and the last may be a plural or a compound with a word for "id".
 func (s *sentence) spells(i int, noun string) (mention, bool) {
 	ts, rest := s.tokens, noun
-	for at, skipped := i, 0; at < len(ts) && rest != "" && skipped <= maxFillers; at++ {
-		word := ts.word(at)
+	for at, skipped := i, 0; at < len(ts) && rest != "" && skipped <= tokens.MaxFillers; at++ {
+		word := ts.Word(at)
 		if ending, found := strings.CutPrefix(word, rest); found {
 			return s.grammar.mentionWithEnding(at+1, ending)
 		}
@@ -181,7 +182,7 @@ func (s *sentence) spells(i int, noun string) (mention, bool) {
 			rest = rest[len(word):]
 		case word[0] == rest[0] && naming.Singular(word) == rest:
 			return mention{end: at + 1, isPlural: true}, true
-		case at > i && ts.is(at, link|possessive|determiner):
+		case at > i && ts.Is(at, link|possessive|determiner):
 			skipped++
 		default:
 			return mention{}, false

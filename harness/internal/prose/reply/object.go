@@ -1,5 +1,7 @@
 package reply
 
+import "example.com/baton/harness/internal/prose/tokens"
+
 // An object is a noun phrase that a request governs.
 type object struct {
 	sentence *sentence
@@ -35,7 +37,7 @@ const (
 // An objectReader reads the noun phrases of one request, which commas and conjunctions separate.
 type objectReader struct {
 	sentence *sentence
-	tokens   tokens // These end where the request ends.
+	tokens   tokens.List // These end where the request ends.
 	cue      cue
 	accepts  acceptance
 
@@ -44,15 +46,15 @@ type objectReader struct {
 }
 
 func (s *sentence) readObjects(within span, c cue) *objectReader {
-	r := &objectReader{sentence: s, tokens: s.tokens[:within.end], cue: c}
+	r := &objectReader{sentence: s, tokens: s.tokens[:within.End], cue: c}
 	switch c {
 	case asksForRecord, commandsRecord, lacksRecord:
 		r.accepts = anyRecord
 	case asksWhich:
 		r.accepts = anyChosen
 	}
-	first := within.start
-	if r.tokens.word(first) == "," {
+	first := within.Start
+	if r.tokens.Word(first) == "," {
 		first++
 	}
 	for i, more := first, true; more; {
@@ -65,27 +67,27 @@ func (s *sentence) readObjects(within span, c cue) *objectReader {
 func (r *objectReader) readPhrase(i int, isFirst bool) (next int, more bool) {
 	ts := r.tokens
 	o, pointsBack := r.readNoun(i)
-	isEmpty := o.noun.start == o.noun.end
-	isPlaceholder := ts.is(o.noun.end-1, placeholder) && !isEmpty
+	isEmpty := o.noun.Start == o.noun.End
+	isPlaceholder := ts.Is(o.noun.End-1, placeholder) && !isEmpty
 	switch {
 	case isEmpty && o.accepts == anyChosen:
 		if r.picksAmongEarlier(o) {
 			r.refers |= toCandidates
 		}
 		return 0, false
-	case pointsBack && (isEmpty || isPlaceholder) && r.cue != asksToConfirm && !ts.is(o.noun.end, elsewhere):
+	case pointsBack && (isEmpty || isPlaceholder) && r.cue != asksToConfirm && !ts.Is(o.noun.End, elsewhere):
 		r.refers |= toPrevious
 	}
 
-	next, more, isSubject := r.skipDescription(o.noun.end, isPlaceholder || isEmpty && isFirst)
-	endsInColon := isEmpty && isFirst && ts.word(o.noun.end) == ":"
+	next, more, isSubject := r.skipDescription(o.noun.End, isPlaceholder || isEmpty && isFirst)
+	endsInColon := isEmpty && isFirst && ts.Word(o.noun.End) == ":"
 	switch {
-	case isSubject && o.accepts < anyChosen && !ts[i:o.noun.start].has(chooser):
+	case isSubject && o.accepts < anyChosen && !ts[i:o.noun.Start].Has(chooser):
 		return 0, false
 	case isEmpty && !endsInColon:
 		// The objects go on after "it and" and after the "first and" of "first and last name".
-		goesOn := pointsBack || ts.is(o.noun.end, conjunction)
-		return next, more && goesOn && !ts.is(o.noun.end, pronoun)
+		goesOn := pointsBack || ts.Is(o.noun.End, conjunction)
+		return next, more && goesOn && !ts.Is(o.noun.End, pronoun)
 	case (isPlaceholder || endsInColon) && r.cue == asksToConfirm:
 		r.refers |= toListToConfirm
 	case (isPlaceholder || endsInColon) && o.accepts != anyChosen:
@@ -94,7 +96,7 @@ func (r *objectReader) readPhrase(i int, isFirst bool) (next int, more bool) {
 	if !isEmpty {
 		r.objects = append(r.objects, o)
 	}
-	if next > o.noun.end+2 || r.accepts == anyChosen {
+	if next > o.noun.End+2 || r.accepts == anyChosen {
 		// In "the dates of the trip and the hotel", a record after the conjunction is part of the description.
 		r.accepts = onlyID
 	}
@@ -104,12 +106,12 @@ func (r *objectReader) readPhrase(i int, isFirst bool) (next int, more bool) {
 // picksAmongEarlier reports whether a word such as "which", with no noun, refers to things that were named before.
 // In "which do you prefer, cash or credit" it does not.
 func (r *objectReader) picksAmongEarlier(o object) bool {
-	ts, next := r.tokens, o.noun.end
-	if !ts[max(0, o.start-maxFillers):next].has(picker) {
+	ts, next := r.tokens, o.noun.End
+	if !ts[max(0, o.start-tokens.MaxFillers):next].Has(picker) {
 		return false
 	}
 	for i := next; i < len(ts); i++ {
-		if ts.is(i, or) && !ts.is(i+1, endsNoun) {
+		if ts.Is(i, or) && !ts.Is(i+1, endsNoun) {
 			return false
 		}
 	}
@@ -120,24 +122,24 @@ func (r *objectReader) picksAmongEarlier(o object) bool {
 func (r *objectReader) readNoun(i int) (o object, pointsBack bool) {
 	ts := r.tokens
 	o = object{sentence: r.sentence, start: i, accepts: r.accepts}
-	start := ts.skip(i, determiner|filler|backReference)
-	pointsBack = ts[i:start].has(backReference)
-	if ts.is(start, chooser) || ts.is(i-1, chooser) {
-		start = ts.skip(start, chooser|backReference)
+	start := ts.Skip(i, determiner|filler|backReference)
+	pointsBack = ts[i:start].Has(backReference)
+	if ts.Is(start, chooser) || ts.Is(i-1, chooser) {
+		start = ts.Skip(start, chooser|backReference)
 		o.accepts = anyChosen
-		if ts.is(start, link) {
+		if ts.Is(start, link) {
 			start++ // This is "which of your orders".
-		} else if ts.is(start, determiner) && !ts.is(start, pronoun) {
+		} else if ts.Is(start, determiner) && !ts.Is(start, pronoun) {
 			o.accepts = onlyID // This is "what your order id is".
 		}
-		start = ts.skip(start, determiner|backReference)
+		start = ts.Skip(start, determiner|backReference)
 	}
 
 	end := start
-	for end < len(ts) && (!ts.is(end, endsNoun) || end > start && ts.is(end, joined) && !ts.is(end, verb)) {
+	for end < len(ts) && (!ts.Is(end, endsNoun) || end > start && ts.Is(end, joined) && !ts.Is(end, verb)) {
 		end++
 	}
-	o.noun = span{start, end}
+	o.noun = span{Start: start, End: end}
 	return o, pointsBack
 }
 
@@ -148,26 +150,26 @@ func (r *objectReader) skipDescription(i int, afterPlaceholder bool) (next int, 
 	ts := r.tokens
 	inRelativeClause := false
 	for start := i; i < len(ts); i++ {
-		word := ts.word(i)
+		word := ts.Word(i)
 		switch {
-		case afterPlaceholder && (word == ":" || word == "(" || ts.is(i, exampleBefore)):
-			return r.skipSeparators(ts.skip(i+1, exampleBefore)), true, false
-		case afterPlaceholder && word == "," && ts.is(i+1, exampleBefore):
-		case word == "(" && !ts.is(i+1, conjunction):
-			for i < len(ts) && ts.word(i) != ")" {
+		case afterPlaceholder && (word == ":" || word == "(" || ts.Is(i, exampleBefore)):
+			return r.skipSeparators(ts.Skip(i+1, exampleBefore)), true, false
+		case afterPlaceholder && word == "," && ts.Is(i+1, exampleBefore):
+		case word == "(" && !ts.Is(i+1, conjunction):
+			for i < len(ts) && ts.Word(i) != ")" {
 				i++
 			}
-		case word == "," || word == "(" || ts.is(i, conjunction):
+		case word == "," || word == "(" || ts.Is(i, conjunction):
 			next = r.skipSeparators(i + 1)
 			return next, next < len(ts), false
-		case ts.is(i, opener|purpose|condition|punctuation):
+		case ts.Is(i, opener|purpose|condition|punctuation):
 			if !afterPlaceholder || word == ";" {
 				return i, false, false
 			}
 			inRelativeClause = true
-		case ts.is(i, pronoun|chooser) && !ts.is(i, determiner), i == start && ts.is(i, determiner):
+		case ts.Is(i, pronoun|chooser) && !ts.Is(i, determiner), i == start && ts.Is(i, determiner):
 			inRelativeClause = true
-		case ts.is(i, verb) && !inRelativeClause:
+		case ts.Is(i, verb) && !inRelativeClause:
 			return i, false, true
 		}
 	}
@@ -175,7 +177,7 @@ func (r *objectReader) skipDescription(i int, afterPlaceholder bool) (next int, 
 }
 
 func (r *objectReader) skipSeparators(i int) int {
-	for r.tokens.is(i, conjunction) || r.tokens.word(i) == "," || r.tokens.word(i) == ":" {
+	for r.tokens.Is(i, conjunction) || r.tokens.Word(i) == "," || r.tokens.Word(i) == ":" {
 		i++
 	}
 	return i
@@ -189,19 +191,19 @@ const maxValueDistance = 6
 func (s *sentence) isAnswered(i int) bool {
 	ts := s.tokens
 	isValue := func(at int) bool {
-		inMixedCase := !ts.is(i-1, capitals) && !ts.is(0, capitals)
-		isCode := ts.is(at, capitals) && inMixedCase && len(ts.word(at)) >= len("ABCDE")
-		return (ts.is(at, literal) || isCode) && !ts.is(at, example)
+		inMixedCase := !ts.Is(i-1, capitals) && !ts.Is(0, capitals)
+		isCode := ts.Is(at, capitals) && inMixedCase && len(ts.Word(at)) >= len("ABCDE")
+		return (ts.Is(at, literal) || isCode) && !ts.Is(at, example)
 	}
-	word := ts.word(i)
+	word := ts.Word(i)
 	if word != ":" && word != "(" {
-		return isValue(i) || (word == "," || ts.is(i, verb|link)) && isValue(i+1) && !ts.is(i+1, capitals)
+		return isValue(i) || (word == "," || ts.Is(i, verb|link)) && isValue(i+1) && !ts.Is(i+1, capitals)
 	}
-	for at := i + 1; at <= i+maxValueDistance && ts.word(at) != ")"; at++ {
-		if ts.is(at, exampleBefore|condition) {
+	for at := i + 1; at <= i+maxValueDistance && ts.Word(at) != ")"; at++ {
+		if ts.Is(at, exampleBefore|condition) {
 			break
 		}
-		if isValue(at) || ts.is(at, settled) {
+		if isValue(at) || ts.Is(at, settled) {
 			return true
 		}
 	}

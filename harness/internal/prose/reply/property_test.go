@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/internal/prose/tokens"
 )
 
 func init() {
@@ -55,7 +56,7 @@ func TestAnyTextCanBeRead(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.OneOf(piece, piece, rapid.String())).Draw(t, "pieces"), " ")
-		sentences, x := reply.Sentences(text), reply.Read(text)
+		sentences, x := tokens.Sentences(text), reply.Read(text)
 		for _, sentence := range sentences {
 			if sentence == "" || !strings.Contains(text, sentence) {
 				t.Errorf("the sentence %q is no part of the text", sentence)

@@ -20,6 +20,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"example.com/baton/harness/internal/prose/tokens"
 )
 
 // A Text is a text that has been read. It is safe for concurrent use.
@@ -33,9 +35,9 @@ type Text struct {
 // A sentence is one sentence of a text, with what was found in it.
 type sentence struct {
 	text    string
-	line    line
+	line    tokens.Line
 	first   bool // It is the first sentence of its line.
-	tokens  tokens
+	tokens  tokens.List
 	grammar *grammar
 
 	isQuestion    bool // It has a question mark.
@@ -54,10 +56,10 @@ func Read(text string) *Text {
 	var proseGrammar *grammar
 	workDone := false
 	for raw := range strings.Lines(text) {
-		l := parseLine(raw)
-		for i, part := range splitSentences(l.text) {
-			ts := tokenize(part)
-			if !slices.ContainsFunc(ts, func(t token) bool { return t.class&punctuation == 0 }) {
+		l := tokens.ParseLine(raw)
+		for i, part := range tokens.SplitSentences(l.Text) {
+			ts := tokens.Split(part)
+			if !slices.ContainsFunc(ts, func(t tokens.Token) bool { return t.Class&punctuation == 0 }) {
 				continue
 			}
 			s := &sentence{text: part, line: l, first: i == 0, tokens: ts}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/baton/harness/internal/prose/tokens"
 	"example.com/baton/internal/naming"
 )
 
@@ -65,8 +66,8 @@ func TopicOf(names ...string) Topic {
 
 // add adds a name. It is of the given kind unless its own words say otherwise.
 func (t *Topic) add(text string, kind nameKind) {
-	ts := tokenize(text)
-	if len(ts) == 1 && ts.is(0, capitals) {
+	ts := tokens.Split(text)
+	if len(ts) == 1 && ts.Is(0, capitals) {
 		kind = valueName // An acronym such as IBAN names the id itself.
 	}
 	words, idWord := cutIDWord(contentWords(ts))
@@ -98,12 +99,12 @@ func (t *Topic) add(text string, kind nameKind) {
 }
 
 // contentWords returns the words of a name without the small words inside it: "número de la orden" has two.
-func contentWords(ts tokens) []string {
+func contentWords(ts tokens.List) []string {
 	var words []string
 	for i, t := range ts {
-		isInner := 0 < i && i < len(ts)-1 && !isUnspacedWord(t.word)
-		if !ts.is(i, punctuation) && (!isInner || !loadLexicon().smallWords[t.word]) {
-			words = append(words, t.word)
+		isInner := 0 < i && i < len(ts)-1 && !isUnspacedWord(t.Word)
+		if !ts.Is(i, punctuation) && (!isInner || !loadLexicon().smallWords[t.Word]) {
+			words = append(words, t.Word)
 		}
 	}
 	return words
@@ -140,14 +141,14 @@ func (t Topic) NamedIn(text string) bool {
 		return false
 	}
 	lex := loadLexicon()
-	for _, part := range Sentences(text) {
-		ts := tokenize(part)
+	for _, part := range tokens.Sentences(text) {
+		ts := tokens.Split(part)
 		g := lex.grammarFor(ts, nil, false)
 		g.classify(ts)
 		s := &sentence{tokens: ts, grammar: g}
 		for i := range ts {
 			isMention := func(n name) bool { return n.isMentionedAt(s, i) }
-			if t.isApproval && naming.IsApproval(ts.word(i)) || slices.ContainsFunc(t.names, isMention) {
+			if t.isApproval && naming.IsApproval(ts.Word(i)) || slices.ContainsFunc(t.names, isMention) {
 				return true
 			}
 		}
@@ -157,5 +158,5 @@ func (t Topic) NamedIn(text string) bool {
 
 func isUnspacedWord(word string) bool {
 	first, _ := utf8.DecodeRuneInString(word)
-	return isUnspaced(first)
+	return tokens.IsUnspaced(first)
 }

@@ -1,4 +1,4 @@
-package reply
+package tokens
 
 import (
 	"strings"
@@ -16,43 +16,45 @@ import (
 func Sentences(text string) []string {
 	var all []string
 	for raw := range strings.Lines(text) {
-		all = append(all, splitSentences(parseLine(raw).text)...)
+		all = append(all, SplitSentences(ParseLine(raw).Text)...)
 	}
 	return all
 }
 
-// A lineKind is the part that a line plays in Markdown.
-type lineKind uint8
+// A LineKind is the part that a line plays in Markdown.
+type LineKind uint8
 
+// These are the kinds of line.
 const (
-	paragraph lineKind = iota
-	heading
-	listItem
-	tableRow
+	Paragraph LineKind = iota
+	Heading
+	ListItem
+	TableRow
 )
 
-// A line is one line of a text, without the Markdown that opens it.
-type line struct {
-	text   string
-	kind   lineKind
-	indent int
+// A Line is one line of a text, without the Markdown that opens it.
+type Line struct {
+	Text   string
+	Kind   LineKind
+	Indent int
 }
 
-func parseLine(raw string) line {
+// ParseLine reads one line.
+func ParseLine(raw string) Line {
 	text := strings.TrimLeft(raw, " \t>\uFEFF")
-	parsed := line{indent: len(raw) - len(text)}
+	parsed := Line{Indent: len(raw) - len(text)}
 	text = strings.TrimSpace(text)
 	switch marker := listMarker(text); {
 	case strings.Trim(text, "-*_=|:` ") == "":
 		text = "" // This is a rule, a fence or the line under a table's header.
 	case marker > 0:
-		parsed.kind, text = listItem, text[marker:]
+		parsed.Kind, text = ListItem, text[marker:]
 	case text[0] == '|':
-		parsed.kind = tableRow
+		parsed.Kind = TableRow
 	case strings.HasPrefix(strings.TrimLeft(text, "#"), " "):
-		parsed.kind, text = heading, strings.TrimLeft(text, "#")
+		parsed.Kind, text = Heading, strings.TrimLeft(text, "#")
 	}
-	parsed.text = strings.TrimSpace(text)
+	parsed.Text = strings.TrimSpace(text)
 	return parsed
 }
 
@@ -90,8 +92,8 @@ func isBullet(r rune) bool {
 // closers may stand between the end of a sentence and the space after it.
 const closers = `.!?…"'’”»)]*_` + "`" + `。！？」』）`
 
-// splitSentences splits one line.
-func splitSentences(text string) []string {
+// SplitSentences splits one line.
+func SplitSentences(text string) []string {
 	var sentences []string
 	start, next := 0, 0
 	for i, r := range text {
@@ -131,7 +133,7 @@ func endsSentence(before string, stop rune, after string) bool {
 	}
 	following, _ := utf8.DecodeRuneInString(after)
 	if !unicode.IsSpace(following) {
-		return stop != '.' && isUnspaced(following)
+		return stop != '.' && IsUnspaced(following)
 	}
 	if stop != '.' {
 		return true
@@ -151,7 +153,7 @@ func endsSentence(before string, stop rune, after string) bool {
 	return !abbreviations[word] && (!lastAbbreviations[word] || !continues)
 }
 
-// isUnspaced reports whether a character belongs to a script that puts no spaces between its words.
-func isUnspaced(r rune) bool {
+// IsUnspaced reports whether a character belongs to a script that puts no spaces between its words.
+func IsUnspaced(r rune) bool {
 	return r >= 0x3000 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana))
 }

@@ -1,6 +1,8 @@
-package reply
+// Package tokens splits prose into sentences and tokens, and finds wordings in them by patterns.
+package tokens
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,107 +12,105 @@ import (
 	"example.com/baton/internal/naming"
 )
 
-// A token is a word in lower case, a punctuation mark, or one character of Chinese or Japanese. An identifier such as
-// customerId gives a token for each of its words.
-type token struct {
-	word  string
-	class class
+// A Token is a word, a punctuation mark, or one character of Chinese or Japanese. An identifier such as customerId or
+// inv_42 gives a token for each of its words.
+type Token struct {
+	Word  string // This is in lower case.
+	Class Class
+	// Text is the whole word, identifier or value as it was written. Only the first of its tokens has it.
+	Text string
 }
 
-// A class is a set of the parts that a token plays.
-type class uint32
+// A Class is a set of the parts that a token plays.
+type Class uint64
 
-// These classes come from a language's words. The fields of [wordClasses] describe them.
+// [Split] gives these classes, which come from the form of a token.
 const (
-	determiner class = 1 << iota
-	negative
-	link
-	possessive
-	preposition
-	and
-	or
-	opener
-	purpose
-	condition
-	pronoun
-	speaker
-	address
-	verb
-	filler
-	chooser
-	picker
-	placeholder
-	backReference
-	exampleBefore
-	likeness
-	exampleAfter
-	settled
-	elsewhere
+	Punctuation Class = 1 << iota
+	Literal           // It is part of a value, such as inv_42 or an email address.
+	Capitals          // It is written in capitals, as some ids are.
+	Joined            // It continues the identifier that the token before it is part of.
 
-	// These classes come from the form of a token and from its place.
+	// A reader marks these with the words of its language. Patterns go by them to find where a clause ends.
 
-	punctuation
-	literal     // It is part of a value, such as inv_42 or an email address.
-	capitals    // It is written in capitals, as some ids are.
-	joined      // It continues the identifier that the token before it is part of.
-	example     // It is part of an example.
-	conditional // It stands in a clause such as "if the id is missing".
-	denied      // It is part of a wording that only looks like a request.
-	addressed   // It follows "please" or "could you", so that a verb here is a command.
+	Filler     // "also"
+	Determiner // "the"
+	Opener     // "but"
+	Condition  // "if"
+	And
+	Or
 
-	conjunction = and | or
+	// FirstFreeClass and the bits above it are for a reader's own classes.
+	FirstFreeClass
 
-	// endsNoun holds the classes that cannot be part of a compound noun.
-	endsNoun = determiner | negative | link | preposition | conjunction | opener | condition | pronoun | address |
-		verb | filler | chooser | purpose | punctuation
+	Conjunction = And | Or
 )
 
-// tokens are the tokens of one sentence. Their methods accept any index, which spares each caller a check.
-type tokens []token
+// A List is the tokens of one sentence. Its methods accept any index, which spares each caller a check.
+type List []Token
 
-func (ts tokens) is(i int, c class) bool { return 0 <= i && i < len(ts) && ts[i].class&c != 0 }
+// A Span is a range of tokens.
+type Span struct{ Start, End int }
 
-func (ts tokens) word(i int) string {
+// Mark adds a class to the tokens of a span.
+func (ts List) Mark(s Span, c Class) {
+	for i := s.Start; i < s.End; i++ {
+		ts[i].Class |= c
+	}
+}
+
+// Is reports whether the token at i is of the class.
+func (ts List) Is(i int, c Class) bool { return 0 <= i && i < len(ts) && ts[i].Class&c != 0 }
+
+// Word returns the word at i, or "" if there is none.
+func (ts List) Word(i int) string {
 	if i < 0 || i >= len(ts) {
 		return ""
 	}
-	return ts[i].word
+	return ts[i].Word
 }
 
-// skip returns the first index from i on whose token is not of the class.
-func (ts tokens) skip(i int, c class) int {
-	for ts.is(i, c) {
+// Skip returns the first index from i on whose token is not of the class.
+func (ts List) Skip(i int, c Class) int {
+	for ts.Is(i, c) {
 		i++
 	}
 	return i
 }
 
-// has reports whether one of the tokens is of the class.
-func (ts tokens) has(c class) bool {
+// Index returns the index of the first token that is the word, or -1.
+func (ts List) Index(word string) int {
+	return slices.IndexFunc(ts, func(t Token) bool { return t.Word == word })
+}
+
+// Has reports whether one of the tokens is of the class.
+func (ts List) Has(c Class) bool {
 	for _, t := range ts {
-		if t.class&c != 0 {
+		if t.Class&c != 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// tokenize splits a sentence. It drops quotes, emphasis and emoji, and reduces punctuation to , : ; ( ) and ?.
-func tokenize(text string) tokens {
+// Split splits a sentence. It drops quotes, emphasis and emoji, and reduces punctuation to , : ; ( ) and ?.
+func Split(text string) List {
 	text = norm.NFKC.String(text)
-	ts := make(tokens, 0, len(text)/5+1)
+	ts := make(List, 0, len(text)/5+1)
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
-		case isUnspaced(r):
-			ts = append(ts, token{word: text[i : i+size]})
+		case IsUnspaced(r):
+			ts = append(ts, Token{Word: text[i : i+size]})
 		case isWordRune(r):
 			size = wordLength(text[i:])
+			first := len(ts)
 			ts = appendWord(ts, text[i:i+size], followsApostrophe(text[:i]))
+			ts[first].Text = text[i : i+size]
 		case r == '#':
 			ts = appendNumberSign(ts, text[i+size:])
 		case punctuationFor(r) != "":
-			ts = append(ts, token{punctuationFor(r), punctuation})
+			ts = append(ts, Token{Word: punctuationFor(r), Class: Punctuation})
 		}
 		i += size
 	}
@@ -136,14 +136,14 @@ func punctuationFor(r rune) string {
 }
 
 // appendNumberSign keeps the sign in "order #", where it is a word, and drops it in "order #42".
-func appendNumberSign(ts tokens, after string) tokens {
+func appendNumberSign(ts List, after string) List {
 	if next, _ := utf8.DecodeRuneInString(after); isWordRune(next) {
 		return ts
 	}
-	return append(ts, token{word: "#"})
+	return append(ts, Token{Word: "#"})
 }
 
-func isWordRune(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !isUnspaced(r) }
+func isWordRune(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !IsUnspaced(r) }
 
 // wordLength returns the length of the word, the identifier or the value that a text starts with.
 func wordLength(text string) int {
@@ -173,35 +173,35 @@ var contractions = map[string]string{
 	"t": "not", "ll": "will", "d": "would", "ve": "have", "m": "am", "re": "are", "s": "'s",
 }
 
-func appendWord(ts tokens, text string, afterApostrophe bool) tokens {
+func appendWord(ts List, text string, afterApostrophe bool) List {
 	lower := strings.ToLower(text)
 	if full := contractions[lower]; afterApostrophe && full != "" && len(ts) > 0 {
 		if full == "not" {
-			ts[len(ts)-1].word = withoutNegation(ts[len(ts)-1].word)
+			ts[len(ts)-1].Word = withoutNegation(ts[len(ts)-1].Word)
 		}
-		return append(ts, token{word: full})
+		return append(ts, Token{Word: full})
 	}
 	if lower == "cannot" {
-		return append(ts, token{word: "can"}, token{word: "not"})
+		return append(ts, Token{Word: "can"}, Token{Word: "not"})
 	}
 
-	var form class
+	var form Class
 	if isLiteral(text) {
-		form |= literal
+		form |= Literal
 	} else if len(text) > 2 && text[1] == '-' {
 		return appendWord(ts, text[:1]+lower[2:], false) // The "e" of "e-mail" is no word.
 	}
 	if len(text) > 2 && lower != text && strings.ToUpper(text) == text {
-		form |= capitals
+		form |= Capitals
 	}
 	if lower[1:] == text[1:] && !strings.ContainsAny(text, "_-‐.@") {
-		return append(ts, token{lower, form})
+		return append(ts, Token{Word: lower, Class: form})
 	}
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '-' || r == '‐' || r == '.' }) {
 		for i, word := range naming.Words(part) {
-			ts = append(ts, token{word, form})
+			ts = append(ts, Token{Word: word, Class: form})
 			if i > 0 {
-				ts[len(ts)-1].class |= joined
+				ts[len(ts)-1].Class |= Joined
 			}
 		}
 	}

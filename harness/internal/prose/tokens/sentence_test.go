@@ -1,11 +1,11 @@
-package reply_test
+package tokens_test
 
 import (
 	"testing"
 
 	. "github.com/onsi/gomega"
 
-	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/internal/prose/tokens"
 )
 
 func TestSentences(t *testing.T) {
@@ -30,7 +30,7 @@ func TestSentences(t *testing.T) {
 		{"BOM and CRLF", "\uFEFFOne.\r\nTwo.\r\n", []string{"One.", "Two."}},
 	} {
 		t.Run(row.name, func(t *testing.T) {
-			NewWithT(t).Expect(reply.Sentences(row.text)).To(Equal(row.want))
+			NewWithT(t).Expect(tokens.Sentences(row.text)).To(Equal(row.want))
 		})
 	}
 }
