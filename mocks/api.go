@@ -124,15 +124,17 @@ func (a *API) isReadByPost(op *openapi.Operation) bool {
 	if op.Method != http.MethodPost || last.params != nil {
 		return false
 	}
+	c, success := a.collections.byKey[last.key], a.contents.success(op)
+	// Some frameworks answer every POST with 201, so it shows a creation only where no list comes with it.
+	creates := success.status == http.StatusCreated && !slotFinder{c.home()}.list(success.shape).found
+	if !naming.IsReadingStep(last.word) || naming.NamesWrite(op.ID) || creates && !naming.IsRead(op.ID) {
+		return false
+	}
 	if strings.EqualFold(last.word, "search") {
 		return true
 	}
-	if !naming.IsReadingStep(last.word) || naming.NamesWrite(op.ID) {
-		return false
-	}
 	// Under a collection, the verb reads that collection. Elsewhere a bare /query may run any statement, and
 	// /lookup-tables may be a collection of its own.
-	c := a.collections.byKey[last.key]
 	return !c.isPlural() && (c.isSearch() || len(naming.Words(last.word)) > 1)
 }
 

@@ -1,6 +1,7 @@
 package mocks_test
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -64,6 +65,7 @@ func TestWhichPostsAreWrites(t *testing.T) {
 		{"/users/read", "op", true},
 		{"/users/find-or-create", "op", true},
 		{"/users/list", "createUserList", true},
+		{"/users/search", "createSavedSearch", true},
 		{"/lookup-tables", "op", true},
 		{"/query", "op", true},
 	} {
@@ -71,6 +73,15 @@ func TestWhichPostsAreWrites(t *testing.T) {
 			api := describe(t, userSchema, getUser, "POST "+row.path+" #"+row.operationID+" > 200")
 			NewWithT(t).Expect(api.IsWrite(row.operationID)).To(Equal(row.write))
 		})
+	}
+}
+
+func TestASearchThatAnswers201WritesUnlessItShowsOtherwise(t *testing.T) {
+	for rest, write := range map[string]bool{
+		"#op > 201 {id: string}": true, "#op > 201 [User]": false, "#searchUsers > 201": false,
+	} {
+		api := describe(t, userSchema, getUser, "POST /users/search "+rest)
+		NewWithT(t).Expect(api.IsWrite(strings.Fields(rest)[0][1:])).To(Equal(write), rest)
 	}
 }
 
