@@ -14,8 +14,8 @@ type Clock struct {
 }
 
 const (
-	// nearby is how far from its run a timestamp may lie and still count as the time of that run. It
-	// allows for another machine's clock, and for a server that notes when it started.
+	// nearby is how long before its run a timestamp may lie and still count as the time of that run, as when a
+	// server notes when it started. One that lies ahead, as an expiry does, must keep its distance.
 	nearby = 5 * time.Minute
 	day    = 24 * time.Hour
 )
@@ -64,10 +64,10 @@ func (i instant) in(c Clock, local bool) time.Time {
 	return i.wall.Add(-offsetOf(c.Began))
 }
 
-// isNear reports whether the timestamp is the time of the run.
+// isNear reports whether the timestamp is the time of the run, whose end is stored in whole seconds.
 func (i instant) isNear(c Clock) bool {
 	for _, local := range []bool{false, true} {
-		if at := i.in(c, local); at.After(c.Began.Add(-nearby)) && at.Before(c.Ended.Add(nearby)) {
+		if at := i.in(c, local); at.After(c.Began.Add(-nearby)) && at.Before(c.Ended.Add(2*time.Second)) {
 			return true
 		}
 	}
