@@ -13,30 +13,39 @@ SEARCHES_OWN_FOLDER = sys.path[:1] == [""]  # It does not under -I and -P.
 if SEARCHES_OWN_FOLDER:
     del sys.path[0]  # A file of the project must not stand in for a module below.
 
+AT_START = set(sys.modules) - {"linecache"}  # Python 3.13 imports that one for -c alone.
+
+# The program gets its own copy of each of these; see forget_own_imports. So a module whose state matters, such as
+# threading or random, is looked up in sys.modules, and nothing may be called that imports on demand, as ast.walk does.
+import _signal as signal  # type: ignore[import-not-found]
+import _socket
+import _thread
 import ast
 import atexit
 import builtins
 import contextlib
 import functools
 import gc
-import importlib.machinery
-import importlib.util
 import io
 import os
-import random
-import runpy
-import signal
-import socket
-import threading
-import traceback
 import types
-import warnings
 from collections.abc import Iterator, Sequence
-from importlib.machinery import ModuleSpec
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import find_spec, resolve_name
 from typing import Any, NoReturn, Optional
 
-BATON = socket.socket(fileno=os.dup(0))
+BATON = _socket.socket(fileno=os.dup(0))
 STANDARD_LIBRARY = os.path.realpath(os.path.dirname(os.__file__)) + os.sep
+
+
+def forget_own_imports() -> None:
+    """Leaves only the modules that a new interpreter has, so that the program's imports do what they would there."""
+    for name in set(sys.modules) - AT_START - set(sys.builtin_module_names):
+        del sys.modules[name]
+        package, _, submodule = name.rpartition(".")
+        if package in AT_START:
+            vars(sys.modules[package]).pop(submodule, None)
 
 
 def decline(reason: str) -> NoReturn:
@@ -47,8 +56,24 @@ def decline(reason: str) -> NoReturn:
 
 def importing() -> str:
     """Names the module whose import is under way."""
-    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
-    return str(next(frame for frame in frames if frame.f_code.co_name == "<module>").f_globals["__name__"])
+    frame = sys._getframe()
+    while frame.f_back and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return str(frame.f_globals.get("__name__"))
+
+
+def is_standard(name: str) -> bool:
+    """Tells whether a module that has been imported comes with Python."""
+    path = os.path.realpath(getattr(sys.modules.get(name), "__file__", None) or os.__file__)
+    return path.startswith(STANDARD_LIBRARY) and "/site-packages/" not in path
+
+
+@contextlib.contextmanager
+def replaced(owner: object, name: str, value: object) -> Iterator[None]:
+    original = getattr(owner, name)
+    setattr(owner, name, value)
+    yield
+    setattr(owner, name, original)
 
 
 @functools.cache
@@ -135,13 +160,45 @@ class Guard:
         with open("/proc/self/maps") as maps:
             if " rw-s " in maps.read():
                 decline("a library holds shared memory")
-        if threading.active_count() > 1 or count_threads_after_fork() > 1:
+        if _thread._count() > 0 or count_threads_after_fork() > 1:
             decline("a library has started a thread")
 
     def check_files(self) -> None:
         for path, before in self.read.items():
             if fingerprint(path) != before:
                 decline(f"{path} has changed since the imports read it")
+
+
+class ExitWork:
+    """Declines if a library may do its work at exit only in the process that imported it, which a fork is not."""
+
+    def __init__(self) -> None:
+        self.watching = False
+        self.at_exit: set[str] = set()  # The libraries that have work to do at exit.
+        self.tell_forks: set[str] = set()  # Those that can tell a fork from the process that imported them.
+
+    def noting(self, function: Any, libraries: set[str]) -> Any:
+        def call(*args: Any, **options: Any) -> Any:
+            if self.watching and not is_standard(importing()):
+                library = importing().partition(".")[0]
+                libraries.add(library)
+                if sys._getframe(1).f_globals.get("__name__") == "multiprocessing.util":
+                    self.at_exit.add(library)  # That is its Finalize, which compares the pid at exit.
+            return function(*args, **options)
+
+        return call
+
+    @contextlib.contextmanager
+    def watch(self) -> Iterator[None]:
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(replaced(atexit, "register", self.noting(atexit.register, self.at_exit)))
+            for name in "getpid", "register_at_fork":
+                stack.enter_context(replaced(os, name, self.noting(getattr(os, name), self.tell_forks)))
+            self.watching = True
+            yield
+            self.watching = False  # A library may have kept one of the functions.
+        for library in sorted(self.at_exit & self.tell_forks):
+            decline(f"{library} has work to do at exit, and can tell a fork from the process that imported it")
 
 
 class Randomness:
@@ -151,12 +208,13 @@ class Randomness:
     HARMLESS = ("opentelemetry.", "langsmith._internal._constants", "rich.style")
 
     def __init__(self) -> None:
-        self.generators: list[random.Random] = []  # Those that the system seeded.
+        self.generators: list[Any] = []  # Those that the system seeded.
         self.watching = False
+        self.undo = contextlib.ExitStack()
 
     @contextlib.contextmanager
     def watch(self) -> Iterator[None]:
-        urandom, getrandbits, seed = os.urandom, random.getrandbits, random.Random.seed
+        urandom = os.urandom
 
         def watched_urandom(size: int, /) -> bytes:
             is_uuid = sys._getframe(1).f_globals.get("__name__") == "uuid"
@@ -164,26 +222,48 @@ class Randomness:
                 decline(f"{importing()} makes a UUID when it is imported")
             return urandom(size)
 
-        def watched_getrandbits(k: int, /) -> int:
+        with self.undo, replaced(os, "urandom", watched_urandom):
+            if "random" in sys.modules:
+                self.watch_random(sys.modules["random"])
+            sys.meta_path.insert(0, self)
+            self.watching = True
+            yield
+            self.watching = False  # A library may have kept one of the watched functions.
+            sys.meta_path.remove(self)
+
+    def find_spec(self, name: str, *_: Any) -> Optional[ModuleSpec]:
+        """As a finder on sys.meta_path, has the module random watched from the moment that it is imported."""
+        spec: Any = PathFinder.find_spec(name) if name == "random" else None
+        if spec is None or not is_library_module(spec):
+            return None
+        load = spec.loader.exec_module
+
+        def load_and_watch(module: Any) -> None:
+            load(module)
+            self.watch_random(module)
+
+        spec.loader.exec_module = load_and_watch
+        return spec  # type: ignore[no-any-return]
+
+    def watch_random(self, random: Any) -> None:
+        getrandbits, seed, state = random.getrandbits, random.Random.seed, random.getstate()
+
+        def watched_getrandbits(k: int, /) -> Any:
             is_harmless = self.watching and importing().startswith(self.HARMLESS)
             return random.SystemRandom().getrandbits(k) if is_harmless else getrandbits(k)
 
-        def watched_seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+        def watched_seed(generator: Any, a: Any = None, version: int = 2) -> None:
             if a is None:
                 self.generators.append(generator)
             seed(generator, a, version)
 
-        def install(*functions: Any) -> None:
-            os.urandom, random.getrandbits, random.Random.seed = functions  # type: ignore[method-assign]
+        def check() -> None:
+            if random.getstate() != state:
+                decline("a library draws or seeds random numbers when it is imported")
 
-        state = random.getstate()
-        install(watched_urandom, watched_getrandbits, watched_seed)
-        self.watching = True
-        yield
-        self.watching = False  # A library may have kept one of the functions above.
-        install(urandom, getrandbits, seed)
-        if random.getstate() != state:
-            decline("a library draws or seeds random numbers when it is imported")
+        self.undo.enter_context(replaced(random, "getrandbits", watched_getrandbits))
+        self.undo.enter_context(replaced(random.Random, "seed", watched_seed))
+        self.undo.callback(check)
 
     def seed_again(self) -> None:
         """Gives a fork random numbers of its own. Python does so only for its global generator."""
@@ -194,8 +274,7 @@ class Randomness:
 
 
 def fork() -> int:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Python warns of threads, which Guard looks for.
+    with contextlib.redirect_stderr(io.StringIO()):  # Python warns of threads, which Guard looks for.
         return os.fork()
 
 
@@ -221,8 +300,8 @@ class Importer:
         self.own: dict[str, ModuleSpec] = {}
 
     def read_file(self, path: str, package: str, is_main: bool) -> None:
-        with open(path, "rb") as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Each case prints the file's warnings itself.
+        # Each case prints the file's warnings itself.
+        with open(path, "rb") as file, contextlib.redirect_stderr(io.StringIO()):
             statements = ast.parse(file.read()).body
         names: dict[str, Any] = {"__name__": "__main__" if is_main else "imported"}
         self.read_statements(statements, path, package, names)
@@ -234,16 +313,16 @@ class Importer:
                     if not self.read_module(alias.name):
                         execute(ast.copy_location(ast.Import([alias]), statement), path, names)
             elif isinstance(statement, ast.ImportFrom):
-                name = importlib.util.resolve_name("." * statement.level + (statement.module or ""), package)
+                name = resolve_name("." * statement.level + (statement.module or ""), package)
                 if self.read_module(name):
                     for alias in statement.names:
                         self.read_module(f"{name}.{alias.name}")
                 else:
                     execute(statement, path, names)
-            elif isinstance(statement, ast.If) and ast.unparse(statement.test) == "__name__ == '__main__'":
+            elif isinstance(statement, ast.If) and is_written(statement.test, "__name__ == '__main__'"):
                 is_main = names["__name__"] == "__main__"
                 self.read_statements(statement.body if is_main else statement.orelse, path, package, names)
-            elif isinstance(statement, ast.If) and ast.unparse(statement.test).endswith("TYPE_CHECKING"):
+            elif isinstance(statement, ast.If) and last_name(statement.test) == "TYPE_CHECKING":
                 self.read_statements(statement.orelse, path, package, names)
             elif loads_dotenv(statement, names):
                 execute(statement, path, names)
@@ -262,7 +341,7 @@ class Importer:
         if package:
             spec = find_submodule(name, self.own[package].submodule_search_locations or [])
         else:
-            spec = importlib.util.find_spec(name)
+            spec = find_spec(name)
         if spec is None or not package and name != self.program_package and is_library_module(spec):
             return False
         self.own[name] = spec
@@ -274,7 +353,7 @@ class Importer:
 
 def find_submodule(name: str, folders: Sequence[str]) -> Optional[ModuleSpec]:
     """Finds a module without importing its package."""
-    found = importlib.machinery.PathFinder.find_spec(name.rpartition(".")[2], folders)
+    found = PathFinder.find_spec(name.rpartition(".")[2], folders)
     if found is None:
         return None
     spec = ModuleSpec(name, None, origin=found.origin)
@@ -287,22 +366,35 @@ def execute(statement: ast.stmt, path: str, names: dict[str, Any]) -> None:
     exec(compile(ast.Module([statement], []), path, "exec"), names)
 
 
+def is_written(node: ast.expr, *sources: str) -> bool:
+    return ast.dump(node) in [ast.dump(ast.parse(source, mode="eval").body) for source in sources]
+
+
+def last_name(node: ast.expr) -> Optional[str]:
+    return getattr(node, "id", None) or getattr(node, "attr", None)
+
+
+def holds(node: ast.AST, *kinds: type) -> bool:
+    return isinstance(node, kinds) or any(holds(child, *kinds) for child in ast.iter_child_nodes(node))
+
+
 def loads_dotenv(statement: ast.stmt, names: dict[str, Any]) -> bool:
     """Finds a bare load_dotenv(). It sets only what is unset, so it keeps the placeholders, and may run twice."""
     is_imported = "dotenv" in names or getattr(names.get("load_dotenv"), "__module__", "") == "dotenv.main"
-    return is_imported and ast.unparse(statement) in ("load_dotenv()", "dotenv.load_dotenv()")
+    return is_imported and (
+        isinstance(statement, ast.Expr) and is_written(statement.value, "load_dotenv()", "dotenv.load_dotenv()")
+    )
 
 
 def does_nothing(statement: ast.stmt) -> bool:
     """Finds docstrings, constants, loggers and plain functions, which no library can notice."""
     if isinstance(statement, (ast.FunctionDef, ast.AsyncFunctionDef)):
-        return not statement.decorator_list and not any(isinstance(n, ast.Call) for n in ast.walk(statement.args))
+        return not statement.decorator_list and not holds(statement.args, ast.Call)
     if not isinstance(statement, (ast.Expr, ast.Assign, ast.AnnAssign)):
         return False
-    if statement.value and ast.unparse(statement.value) == "logging.getLogger(__name__)":
+    if statement.value and is_written(statement.value, "logging.getLogger(__name__)"):
         return True
-    effects = (ast.Call, ast.Attribute, ast.Subscript)
-    return not any(isinstance(node, effects) for node in ast.walk(statement))
+    return not holds(statement, ast.Call, ast.Attribute, ast.Subscript)
 
 
 def rehearse() -> None:
@@ -334,8 +426,8 @@ def rehearse() -> None:
                 else:
                     client.chat.completions.create(model="a", messages=said, tools=[tool])
                     client.responses.create(model="a", input=history, tools=[tool], include=[]).model_dump()
-            importlib.import_module(http.__name__.replace("httpx", "httpcore"))
-            importlib.import_module("anyio._backends._asyncio")
+            import_module(http.__name__.replace("httpx", "httpcore"))
+            import_module("anyio._backends._asyncio")
 
 
 def defer_root_certificates() -> None:
@@ -347,9 +439,9 @@ def defer_root_certificates() -> None:
     if not ssl or not {"httpx", "httpx2"} & sys.modules.keys():
         return
     bundles = [os.getenv("SSL_CERT_FILE"), ssl.get_default_verify_paths().openssl_cafile]
-    if importlib.util.find_spec("certifi"):
-        bundles.append(importlib.import_module("certifi").where())
-    load, lock, sound = ssl.SSLContext.load_verify_locations, threading.Lock(), set()
+    if find_spec("certifi"):
+        bundles.append(import_module("certifi").where())
+    load, lock, sound = ssl.SSLContext.load_verify_locations, _thread.allocate_lock(), set()
     for stamp, bundle in {fingerprint(path): path for path in bundles if path}.items():
         with contextlib.suppress(OSError):
             load(ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), bundle)
@@ -392,9 +484,6 @@ def import_libraries(module: str, path: str) -> str:
 
 def warm_up(module: str, path: str, randomness: Randomness) -> Guard:
     """Brings the interpreter to the state from which every case starts, and tells Baton."""
-    for name in {name.partition(".")[0] for name in sys.modules} - {"__main__", *sys.builtin_module_names}:
-        if SEARCHES_OWN_FOLDER and shadows(name):
-            decline(f"the project has its own module {name}")
     unread, feed = os.pipe()
     os.write(feed, b"?")
     os.close(feed)
@@ -403,7 +492,7 @@ def warm_up(module: str, path: str, randomness: Randomness) -> Guard:
 
     guard = Guard()
     gc.disable()  # Imports make little garbage, and looking for it takes a third of their time.
-    with randomness.watch():
+    with randomness.watch(), ExitWork().watch():
         place = import_libraries(module, path)
     guard.check_imports()
     rehearse()
@@ -419,16 +508,13 @@ def warm_up(module: str, path: str, randomness: Randomness) -> Guard:
     return guard
 
 
-def shadows(name: str) -> bool:
-    return any(os.path.exists(os.path.join(sys.path[0], file)) for file in (name + ".py", name + "/__init__.py"))
-
-
 def serve(guard: Guard) -> list[str]:
     """Forks for each order. It returns only in a fork, with the arguments of the program."""
     while True:
-        order, streams, _, _ = socket.recv_fds(BATON, 1 << 17, 3)
+        order, attached, _, _ = BATON.recvmsg(1 << 17, _socket.CMSG_LEN(3 * 4))
         if not order:
             os._exit(0)
+        streams = memoryview(attached[0][2]).cast("i")
         guard.check_files()
         pid = fork()
         if pid == 0:
@@ -448,7 +534,7 @@ def run(module: str, path: str) -> int:
     """Runs the program as the interpreter would, and returns its exit status, or minus a signal's number."""
     try:
         if module:
-            runpy._run_module_as_main(module)  # type: ignore[attr-defined]
+            sys.modules["runpy"]._run_module_as_main(module)
         else:
             with open(path, "rb") as file:
                 code = compile(file.read(), path, "exec")
@@ -468,7 +554,8 @@ def run(module: str, path: str) -> int:
 def finish(status: int) -> NoReturn:
     """Ends as the interpreter would, except that it does not take the libraries apart, which is slow."""
     try:
-        threading._shutdown()  # type: ignore[attr-defined]
+        if "threading" in sys.modules:
+            sys.modules["threading"]._shutdown()
         atexit._run_exitfuncs()
         made = gc.get_objects()  # These are the case's own, since the others are frozen.
         kinds = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
@@ -498,12 +585,17 @@ def main() -> NoReturn:
     del sys.argv[0]
     path = os.path.join(os.getcwd(), sys.argv[0])
     program = types.ModuleType("__main__")
-    vars(program).update(__builtins__=builtins, __annotations__={})
+    vars(program).update(__builtins__=builtins)
+    if sys.version_info < (3, 14):  # From then on annotations are lazy, and an empty dict would hide them.
+        program.__annotations__ = {}
     if not module:
-        loader = importlib.machinery.SourceFileLoader("__main__", path)
+        loader = SourceFileLoader("__main__", path)
         vars(program).update(__file__=path, __cached__=None, __loader__=loader)
+    forget_own_imports()
     if SEARCHES_OWN_FOLDER:
         sys.path.insert(0, os.getcwd() if module else os.path.dirname(os.path.realpath(path)))
+    if module:
+        import_module("runpy")  # So does the interpreter under -m.
     this_module = sys.modules["__main__"]  # noqa: F841 (It must outlive its entry.)
     sys.modules["__main__"] = program
 

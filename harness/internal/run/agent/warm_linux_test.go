@@ -87,6 +87,16 @@ func TestAWarmStartAnswersAsAColdOne(t *testing.T) {
 		{name: "an exception", app: "def f():\n  raise KeyError('x')\nf()", want: "KeyError"},
 		{name: "a signal", app: "import os\nos.kill(os.getpid(), 15)", want: "terminated"},
 		{name: "atexit", library: "import atexit\natexit.register(print, 'bye')", app: "import lib", want: "bye"},
+		{
+			name: "the modules that are loaded", want: "json.decoder",
+			app: "import json, sys\nprint(sorted(set(sys.modules) - set(sys.builtin_module_names)))",
+		},
+		{name: "a submodule that was never imported", app: "import xml, importlib\nprint(dir(xml), dir(importlib))"},
+		{
+			name: "a module that shadows a standard one", want: "desk/ast.py",
+			app: "import sys\nsys.path.insert(0, 'desk')\nimport ast\nprint(ast.__file__)",
+		},
+		{name: "annotations", app: "import sys\nn: int = 1\nprint(sys.modules[__name__].__annotations__)", want: "int"},
 		{name: "a late thread", app: "import threading\nthreading.Timer(0.05, print, ['late']).start()", want: "late"},
 		{
 			name: "a file that is never closed", want: "kept",
@@ -123,7 +133,8 @@ func TestAWarmStartAnswersAsAColdOne(t *testing.T) {
 		t.Run(row.name, func(t *testing.T) {
 			app := newPythonApp(t, project.Agent{Run: row.run}, map[string]string{
 				"app.py": row.app, "site-packages/lib.py": row.library, "desk/__main__.py": row.app,
-				"desk/__init__.py": "", "desk/settings.py": "import os\nos.environ['MODE'] = 'strict'",
+				"desk/__init__.py": "", "desk/ast.py": "",
+				"desk/settings.py": "import os\nos.environ['MODE'] = 'strict'",
 			})
 			g := NewWithT(t)
 			cold := app.deliver(nil, "ord_1")
@@ -195,6 +206,9 @@ func TestADoubtMakesTheStartCold(t *testing.T) {
 		"random numbers":         "import random\nrandom.seed(1)",
 		"reads standard input":   "import sys\nsys.stdin.read()",
 		"is no installed librar": "import own",
+		"work to do at exit":     "import atexit, os\nOWNER = os.getpid()\natexit.register(int)",
+		"can tell a fork":        "import atexit, os\natexit.register(int)\nos.register_at_fork(after_in_child=int)",
+		"process that imported":  "import multiprocessing.util as u\nu.Finalize(None, int, exitpriority=0)",
 		"sets a timer":           "import signal\nsignal.alarm(99)",
 	} {
 		t.Run(reason, func(t *testing.T) {
