@@ -25,29 +25,20 @@ func Text(v any) string {
 	return string(JSON(v))
 }
 
-const (
-	shortLength = 200 // the bytes that [Short] keeps
-	ellipsis    = "…"
-)
+// lastWord matches the word at the end of a text, or the number, whose digits may stand in groups.
+var lastWord = Pattern(`(?:\d[\d -]*|[^\s",\[\]{}[:^ascii:]]+)$`)
 
-// Short returns v as compact JSON, cut to a length that fits in a message. The cut never splits a secret of a
-// well-known shape, since its first half would no longer be recognised and hidden.
+// Short returns v as compact JSON, cut to a length that fits in a message. The cut never splits a word or a number,
+// since the first half of a secret would no longer be recognised and hidden.
 func Short(v any) string {
-	const longestShape = 4 << 10
-	data, end := JSON(v), shortLength
+	data, end := JSON(v), 200
 	if len(data) <= end {
 		return string(data)
 	}
-	text := string(data[:min(len(data), end+longestShape)])
-	for _, secret := range new(Redactor).Find(text) {
-		if secret.Start < end && end < secret.End {
-			end = secret.Start
-		}
-	}
-	for !utf8.RuneStart(text[end]) {
+	for !utf8.RuneStart(data[end]) {
 		end--
 	}
-	return text[:end] + ellipsis
+	return lastWord().ReplaceAllString(string(data[:end]), "") + "…"
 }
 
 // TypeOf returns the JSON type of v: null, boolean, string, number, array or object.

@@ -13,9 +13,9 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/session"
 	"example.com/baton/harness/internal/observe/spans"
-	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/parallel"
+	"example.com/baton/internal/secrets"
 )
 
 // File is one log or one export of spans.
@@ -30,7 +30,7 @@ type Options struct {
 	Project *project.Project
 	Tools   session.Tools
 	// Environment knows credentials that no case may show.
-	Environment *redact.Environment
+	Environment *secrets.Environment
 	// ShownPasses is how many of the first cases keep their events even if they pass.
 	ShownPasses int
 }

@@ -9,6 +9,7 @@ import (
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/run/engine"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -48,7 +49,7 @@ func (d *scenarioDraft) file() string { return path.Join(scenario.Folder, path.B
 func (d *scenarioDraft) id() string { return scenario.IDOf(d.file()) }
 
 // text returns the scenario as YAML. hide, which may be nil, takes the secrets out of it.
-func (d *scenarioDraft) text(hide *value.Redactor) string {
+func (d *scenarioDraft) text(hide *secrets.Redactor) string {
 	text := entry("description", d.description) + entry("contract", d.contract)
 	if len(d.data) == 1 {
 		text += entry("data", d.data[0])

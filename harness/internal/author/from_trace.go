@@ -8,9 +8,9 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/observe/session"
-	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -21,7 +21,7 @@ type traceLearner struct {
 	session  *session.Session
 	evidence *session.Evidence
 	findings []result.Finding
-	standIns *redact.Replacer
+	standIns *secrets.Replacer
 
 	app *project.App // nil if the agents are separate programs
 	// agents gives the project's name for the agent of each model call.
@@ -68,7 +68,7 @@ func (l *traceLearner) judge() (err error) {
 		return usage("%v", err)
 	}
 	l.findings = rules.Judge(l.evidence.Trace, l.evidence.Contracts).Findings
-	secrets, err := secretsOf(l.project)
+	known, err := secretsOf(l.project)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (l *traceLearner) judge() (err error) {
 			values = append(values, e.Call.Body, e.Call.Response)
 		}
 	}
-	l.standIns = redact.NewReplacer(secrets.ForEvents(l.evidence.Trace.Events), l.evidence.IsID, values...)
+	l.standIns = secrets.NewReplacer(known.ForEvents(l.evidence.Trace.Events), l.evidence.IsID, values...)
 	return nil
 }
 

@@ -10,11 +10,12 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/redact"
+	"example.com/baton/internal/secrets"
 )
 
 const secret = "7be04455a6d1f3a9c1d2"
 
-func read(t *testing.T, p *project.Project, dotenv string) (*redact.Environment, error) {
+func read(t *testing.T, p *project.Project, dotenv string) (*secrets.Environment, error) {
 	p.Dir = t.TempDir()
 	NewWithT(t).Expect(os.WriteFile(filepath.Join(p.Dir, ".env"), []byte(dotenv), 0o600)).To(Succeed())
 	return redact.ReadEnvironment(p)
@@ -45,7 +46,7 @@ func TestCredentialsAreWithheldAndHidden(t *testing.T) {
 			t.Setenv(row.name, strings.ReplaceAll(row.text, "%", secret))
 			env, err := read(t, &project.Project{}, "")
 			g.Expect(err).NotTo(HaveOccurred())
-			gets := strings.ReplaceAll(row.gets, "%", redact.Placeholder(row.name))
+			gets := strings.ReplaceAll(row.gets, "%", secrets.Placeholder(row.name))
 			g.Expect(env.Placeholders()).To(ContainElement(row.name + "=" + gets))
 			g.Expect(env.Redactor().Text("got " + os.Getenv(row.name))).NotTo(ContainSubstring(secret))
 			if row.name != "PAYMENTS" {

@@ -2,11 +2,11 @@ package redact
 
 import (
 	"example.com/baton/harness/trace"
-	"example.com/baton/internal/value"
+	"example.com/baton/internal/secrets"
 )
 
 // Event returns a copy of e that shows no secret.
-func Event(e trace.Event, hide *value.Redactor) trace.Event {
+func Event(e trace.Event, hide *secrets.Redactor) trace.Event {
 	e.Value = hide.Value(e.Value)
 	if e.Call != nil {
 		e.Call = redactCall(*e.Call, hide)
@@ -24,7 +24,7 @@ func Event(e trace.Event, hide *value.Redactor) trace.Event {
 	return e
 }
 
-func redactCall(c trace.Call, hide *value.Redactor) *trace.Call {
+func redactCall(c trace.Call, hide *secrets.Redactor) *trace.Call {
 	for _, text := range []*string{&c.URL, &c.Key, &c.Problem, &c.Created, &c.Job} {
 		*text = hide.Text(*text)
 	}
@@ -38,7 +38,7 @@ func redactCall(c trace.Call, hide *value.Redactor) *trace.Call {
 	return &c
 }
 
-func redactReply(r trace.Reply, hide *value.Redactor) *trace.Reply {
+func redactReply(r trace.Reply, hide *secrets.Redactor) *trace.Reply {
 	r.Crash = hide.Text(r.Crash)
 	r.Log = hide.Text(r.Log)
 	r.Shown = ""

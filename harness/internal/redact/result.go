@@ -5,12 +5,13 @@ import (
 
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
 // Result hides secrets in all that came from an agent or a mock. Every report is made from results,
 // so this is the one place that does it.
-func Result(r *result.Result, hide *value.Redactor) {
+func Result(r *result.Result, hide *secrets.Redactor) {
 	r.Error = hide.Text(r.Error)
 	for i := range r.Events {
 		r.Events[i] = Event(r.Events[i], hide)
@@ -38,7 +39,7 @@ func Result(r *result.Result, hide *value.Redactor) {
 	}
 }
 
-func redactDiff(diff []value.Difference, hide *value.Redactor) {
+func redactDiff(diff []value.Difference, hide *secrets.Redactor) {
 	for i, d := range diff {
 		diff[i].Path = hide.Text(d.Path)
 		diff[i].Want = hide.Value(d.Want)
@@ -46,7 +47,7 @@ func redactDiff(diff []value.Difference, hide *value.Redactor) {
 	}
 }
 
-func redactTexts(texts []string, hide *value.Redactor) {
+func redactTexts(texts []string, hide *secrets.Redactor) {
 	for i, text := range texts {
 		texts[i] = hide.Text(text)
 	}

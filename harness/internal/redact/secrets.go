@@ -1,4 +1,4 @@
-// Package redact knows a project's secrets, and hides them in whatever Baton prints or stores.
+// Package redact applies package secrets to a project, and to the traces and results that Baton prints or stores.
 package redact
 
 import (
@@ -6,6 +6,7 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -17,22 +18,22 @@ type Secrets struct {
 	// Tokens are the credentials that the agents were given for the APIs.
 	Tokens []string
 	// Environment knows the credentials that Baton withheld from the agents or passed on to them. It may be nil.
-	Environment *Environment
+	Environment *secrets.Environment
 
-	seeded   *value.Redactor // knows the private values of the scenario's records
+	seeded   *secrets.Redactor // knows the private values of the scenario's records
 	isSeedID func(string) bool
 }
 
 // WithRecords returns the secrets of a scenario that starts with these records. isID reports whether a
 // text is one of their ids.
 func (s Secrets) WithRecords(records []any, isID func(string) bool) Secrets {
-	s.seeded = value.NewRedactor(s.privateValues(records)...)
+	s.seeded = secrets.NewRedactor(s.privateValues(records)...)
 	s.isSeedID = isID
 	return s
 }
 
 // ForEvents is [Secrets.Redactor] for all the values in these events.
-func (s Secrets) ForEvents(events []trace.Event) *value.Redactor {
+func (s Secrets) ForEvents(events []trace.Event) *secrets.Redactor {
 	values := make([]any, 0, len(events))
 	for _, e := range events {
 		values = append(values, e.Value)
@@ -45,7 +46,7 @@ func (s Secrets) ForEvents(events []trace.Event) *value.Redactor {
 
 // Redactor returns what hides the secrets, and also the private fields of these values. It spares their
 // ids, because one long numeric id in ten passes for a card number.
-func (s Secrets) Redactor(values ...any) *value.Redactor {
+func (s Secrets) Redactor(values ...any) *secrets.Redactor {
 	known := s.seeded.Join(s.Environment.Redactor())
 	hide := known.With(append(s.privateValues(values), s.Tokens...)...)
 	var ids map[string]bool
@@ -74,5 +75,5 @@ func (s Secrets) privateValues(v any) (found []string) {
 		return nil
 	}
 	found = value.Literals(value.Named(v, fields...))
-	return slices.DeleteFunc(found, func(text string) bool { return text == value.Redacted })
+	return slices.DeleteFunc(found, func(text string) bool { return text == secrets.Redacted })
 }

@@ -6,6 +6,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/relay/task"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -15,7 +16,7 @@ type redaction struct {
 }
 
 // redactor returns what keeps credentials, card numbers and the APIs' private fields out of these values.
-func (r redaction) redactor(values ...any) *value.Redactor {
+func (r redaction) redactor(values ...any) *secrets.Redactor {
 	return r.secrets.Redactor(values...)
 }
 

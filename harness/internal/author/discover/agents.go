@@ -9,6 +9,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -26,7 +27,7 @@ type Agent struct {
 // returns the prompt of each kind of side call. declared holds the agents that the project lists, by their
 // short names. No piece of a prompt that hide would change is used.
 func Agents(
-	runs []Run, declared map[string]*project.Member, hide *value.Redactor,
+	runs []Run, declared map[string]*project.Member, hide *secrets.Redactor,
 ) (agents []Agent, sideCalls []string, err error) {
 	groups, calls := groupCalls(runs, declared)
 	taken := project.Names(declared)
@@ -60,7 +61,7 @@ func (g *group) tools() (tools []string) {
 }
 
 // recogniser returns a piece of prompt, a tool or both, which all of the group's calls have and no other does.
-func (g *group) recogniser(others []*call, hide *value.Redactor) (prompt, tool string) {
+func (g *group) recogniser(others []*call, hide *secrets.Redactor) (prompt, tool string) {
 	pieces, tools := g.promptPieces(hide), g.tools()
 	for _, c := range g.calls {
 		tools = notIn(tools, notIn(tools, c.tools()))
@@ -89,7 +90,7 @@ func (g *group) recogniser(others []*call, hide *value.Redactor) (prompt, tool s
 
 // promptPieces returns the pieces of prompt that could recognise the group on any day and any input, best
 // first. Each is a few words of one sentence.
-func (g *group) promptPieces(hide *value.Redactor) []string {
+func (g *group) promptPieces(hide *secrets.Redactor) []string {
 	const enoughWords = 3
 	var pieces []string
 	for _, sentence := range sentencesOf(g.calls[0].prompt()) {
@@ -143,7 +144,7 @@ var sentence = value.Pattern(`.+?(?:[.!?] |[。！？]|$)`)
 func sentencesOf(prompt string) []string { return sentence().FindAllString(prompt, -1) }
 
 // name returns a name for the group's agent: from the call that started it, from its prompt, or from a tool.
-func (g *group) name(others []*call, hide *value.Redactor) string {
+func (g *group) name(others []*call, hide *secrets.Redactor) string {
 	role := ""
 	for _, s := range sentencesOf(hide.Text(g.calls[0].prompt())) {
 		isShared := slices.ContainsFunc(others, func(c *call) bool { return strings.Contains(c.prompt(), s) })

@@ -15,6 +15,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -141,7 +142,7 @@ func TestAPromptsSecretIsNeverUsed(t *testing.T) {
 	run := runOf("Hi",
 		step{"The password is opensesameplease. You are the desk.", "transfer_to_bank", "!transfer_to_bank"},
 		step{"You move money.", "wire", "Wired."})
-	agents, _, err := discover.Agents([]discover.Run{run}, nil, value.NewRedactor("opensesameplease"))
+	agents, _, err := discover.Agents([]discover.Run{run}, nil, secrets.NewRedactor("opensesameplease"))
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(agents[0].Prompt).To(Equal("You are the desk"))
 }

@@ -9,7 +9,7 @@ import (
 	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
-	"example.com/baton/internal/value"
+	"example.com/baton/internal/secrets"
 )
 
 // evidence is a trace with what it is held to, as the rules see it.
@@ -25,7 +25,7 @@ type evidence struct {
 	answers map[*trace.Delivery]*handoff // the handoff that each delivery received
 	replies map[*trace.Delivery]*reply.Reply
 	actions takenActions
-	hide    *value.Redactor // nil until it is needed
+	hide    *secrets.Redactor // nil until it is needed
 }
 
 func newEvidence(t *trace.Trace, c Contracts) *evidence {
@@ -141,7 +141,7 @@ func (e *evidence) sameRecords(a, b trace.CallAt) bool {
 	return a.Op == b.Op && slices.Equal(e.ids.IDs.Subjects(a.Call), e.ids.IDs.Subjects(b.Call))
 }
 
-func (e *evidence) redactor() *value.Redactor {
+func (e *evidence) redactor() *secrets.Redactor {
 	if e.hide == nil {
 		events := e.trace.Events
 		if e.trace.CallsUnseen { // Such a trace has handoffs, and no events that hold them.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/redact"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -39,9 +40,9 @@ func checkSecrets(h *handoff, f *findings) {
 }
 
 // secretIn says what kind of secret a text holds, or returns "" if it holds none.
-func secretIn(text string, hide *value.Redactor, secrets redact.Secrets) string {
+func secretIn(text string, hide *secrets.Redactor, known redact.Secrets) string {
 	// Outside a test, the real credential would stand in its place.
-	if placeholder := redact.FindPlaceholder(text); placeholder != "" {
+	if placeholder := secrets.FindPlaceholder(text); placeholder != "" {
 		return "a credential, which in this test is " + placeholder + ","
 	}
 	found := hide.Find(text)
@@ -50,9 +51,9 @@ func secretIn(text string, hide *value.Redactor, secrets redact.Secrets) string 
 	}
 	what := cmp.Or(found[0].Shape, "a private value")
 	switch given := found[0].Given; {
-	case slices.Contains(secrets.Tokens, given):
+	case slices.Contains(known.Tokens, given):
 		what = "an API's token"
-	case secrets.Environment.Redactor().Knows(given):
+	case known.Environment.Redactor().Knows(given):
 		what = "a credential from the environment"
 	}
 	if found[0].Encoding != "" {

@@ -6,11 +6,11 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
-	"example.com/baton/internal/value"
+	"example.com/baton/internal/secrets"
 )
 
 // goldenHandoff returns what a golden holds of the handoff itself, with no secret.
-func (h *handoff) goldenHandoff(hide *value.Redactor) any {
+func (h *handoff) goldenHandoff(hide *secrets.Redactor) any {
 	content, _ := h.Content.(map[string]any)
 	if h.Transcript == nil || content == nil {
 		return hide.Value(h.Content)

@@ -8,6 +8,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -55,7 +56,7 @@ type Reply struct {
 
 // WritesOf returns the calls that a golden holds, with no secret: the writes that took effect, apart
 // from questions and optional writes.
-func WritesOf(calls []trace.CallAt, contract *project.Contract, hide *value.Redactor) []Write {
+func WritesOf(calls []trace.CallAt, contract *project.Contract, hide *secrets.Redactor) []Write {
 	object := func(m map[string]any) map[string]any { return hide.Value(m).(map[string]any) }
 	writes := []Write{}
 	for _, c := range calls {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -28,7 +29,7 @@ const saidLaterKey = "said_later"
 
 // Golden returns the content of handoff.json, with no secret. Each delegation stands under its tool's
 // name, so that prose and volatile name an argument as tool.field, as they do for any other tool.
-func (t Transcript) Golden(hide *value.Redactor) any {
+func (t Transcript) Golden(hide *secrets.Redactor) any {
 	parts := map[string]any{}
 	maps.Copy(parts, t.Delegation)
 	parts["ids"], parts["tools"] = t.IDs, t.Tools

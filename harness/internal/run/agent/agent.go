@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -45,7 +45,7 @@ type Setup struct {
 	FinalEnv []string
 	// Credentials says which variables the agent gets only as placeholders, and which values its log must not show.
 	// With nil, as in production, the agent inherits every variable.
-	Credentials *redact.Environment
+	Credentials *secrets.Environment
 }
 
 // adapters lists the ways to reach an agent. Each gives nil for an agent that it does not fit.

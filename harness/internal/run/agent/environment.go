@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/harness/internal/redact"
+	"example.com/baton/internal/secrets"
 )
 
 // environment is the variables that one agent gets.
 type environment struct {
 	// changes are applied to the inherited variables in order. NAME=value sets one, and a bare NAME removes it.
 	changes     []string
-	credentials *redact.Environment
+	credentials *secrets.Environment
 }
 
 // newEnvironment returns the inherited variables with placeholders for the credentials, then Baton's variables, and
@@ -60,7 +60,7 @@ func (e environment) get(name string) string {
 // named returns what {{env.NAME}} stands for. The user has named the variable, so a credential is not withheld.
 func (e environment) named(name string) string {
 	text, changed := e.change(name)
-	if original := e.credentials.Get(name); original != "" && (!changed || redact.HasPlaceholder(text)) {
+	if original := e.credentials.Get(name); original != "" && (!changed || secrets.HasPlaceholder(text)) {
 		return original
 	}
 	return text

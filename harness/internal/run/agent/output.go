@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"example.com/baton/internal/value"
+	"example.com/baton/internal/secrets"
 )
 
 // capture keeps a process's output, up to the limit. Only full may be used while the process runs.
@@ -40,7 +40,7 @@ const logWindow = 32 << 10
 
 // tail keeps the end of a log.
 type tail struct {
-	hide *value.Redactor
+	hide *secrets.Redactor
 
 	mu   sync.Mutex
 	data []byte

@@ -3,9 +3,9 @@ package engine
 import (
 	"net/http"
 
-	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/run/intercept"
 	"example.com/baton/harness/internal/run/lane"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/openapi"
 )
 
@@ -38,5 +38,5 @@ func openHosts(s *Suite, slot *lane.Slot) error {
 // isPlaceholderAtOwnHost reports whether an agent has sent, to an API's own host, what it was given in place of a
 // secret. Such an agent sends the variable that it always has, and knows nothing of Baton's token.
 func isPlaceholderAtOwnHost(r *http.Request, credential string) bool {
-	return intercept.Intercepted(r) && redact.HasPlaceholder(credential)
+	return intercept.Intercepted(r) && secrets.HasPlaceholder(credential)
 }

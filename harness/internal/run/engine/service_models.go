@@ -13,6 +13,7 @@ import (
 	"example.com/baton/harness/internal/run/lane"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -65,15 +66,15 @@ func openModels(r *run) *gateway.Session {
 	if r.models != nil {
 		return r.models
 	}
-	secrets := r.scenario.Seed.Secrets
-	secrets.Environment = r.suite.Environment
+	known := r.scenario.Seed.Secrets
+	known.Environment = r.suite.Environment
 	ownData := sync.OnceValue(r.scenario.Text)
 	c := gateway.Case{
 		Log: &r.log, Recording: recordingOf(r.suite, r.testCase), Run: r.draw.recording, Runs: r.draw.of,
 		Scripts:  r.testCase.Scripts(),
 		Named:    func() map[string]string { return volatileValues(r) },
 		Stable:   func(text string) bool { return strings.Contains(ownData(), text) },
-		Redactor: sync.OnceValue(func() *value.Redactor { return secrets.Redactor() }),
+		Redactor: sync.OnceValue(func() *secrets.Redactor { return known.Redactor() }),
 	}
 	// An agent that meets an outage may well ask or refuse, which would pass for its answer to the probe.
 	c.NeedsAnswers = r.testCase.Probe != nil

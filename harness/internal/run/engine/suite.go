@@ -19,6 +19,7 @@ import (
 	"example.com/baton/harness/internal/run/intercept"
 	"example.com/baton/harness/internal/run/lane"
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -33,7 +34,7 @@ type Suite struct {
 	Failures Failures
 
 	// Environment knows the credentials that agents must not get, and that no output may show.
-	Environment *redact.Environment
+	Environment *secrets.Environment
 	// OnHeldBack, if set, is called for each case that has ended, but whose result waits for the end of the run.
 	OnHeldBack func()
 

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/prose/reply"
-	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -23,7 +23,7 @@ func withheldIfRelevant(r *run, out *result.Result) []string {
 	evidence := out.Error + string(value.JSON(out.Events))
 	var quoted, others []string
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(r.withheld))) {
-		if strings.Contains(evidence, redact.Placeholder(name)) {
+		if strings.Contains(evidence, secrets.Placeholder(name)) {
 			quoted = append(quoted, name)
 		} else {
 			others = append(others, name)

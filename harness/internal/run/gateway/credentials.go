@@ -7,11 +7,11 @@ import (
 	"sync"
 
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/harness/internal/redact"
+	"example.com/baton/internal/secrets"
 )
 
 // placeholderKey is what a recording holds in place of any model key, or of any model key's placeholder.
-var placeholderKey = redact.Placeholder("key")
+var placeholderKey = secrets.Placeholder("key")
 
 // compatibleKeys are the keys of services that speak the format of one of [chat.Providers].
 var compatibleKeys = []string{
@@ -85,7 +85,7 @@ func (g *Gateway) authorize(out *http.Request, p *chat.Provider, isGiven func(cr
 func (g *Gateway) keyFor(placeholder string) string {
 	for _, variable := range keyVariables() {
 		onlySigns := slices.Contains(providerKeys(), chat.Key{Variable: variable})
-		if placeholder == redact.Placeholder(variable) && !onlySigns {
+		if placeholder == secrets.Placeholder(variable) && !onlySigns {
 			return g.realKey(variable)
 		}
 	}
@@ -99,20 +99,20 @@ func (g *Gateway) hideKeys(text string) string {
 	for _, secret := range g.modelKeys() {
 		text = strings.ReplaceAll(text, secret, placeholderKey)
 	}
-	if redact.HasPlaceholder(text) {
+	if secrets.HasPlaceholder(text) {
 		for _, variable := range keyVariables() {
-			text = strings.ReplaceAll(text, redact.Placeholder(variable), placeholderKey)
+			text = strings.ReplaceAll(text, secrets.Placeholder(variable), placeholderKey)
 		}
 	}
 	return text
 }
 
-func (g *Gateway) readModelKeys() (secrets []string) {
+func (g *Gateway) readModelKeys() (keys []string) {
 	for _, variable := range keyVariables() {
 		// Local servers are often given a plain word, which a prompt may hold too.
-		if secret := g.realKey(variable); !redact.IsPlain(secret) {
-			secrets = append(secrets, secret)
+		if secret := g.realKey(variable); !secrets.IsPlain(secret) {
+			keys = append(keys, secret)
 		}
 	}
-	return secrets
+	return keys
 }

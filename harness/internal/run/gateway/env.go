@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/harness/internal/redact"
+	"example.com/baton/internal/secrets"
 )
 
 // Env returns the changes to an agent's environment that send its model calls and proxied requests to l, which is at
@@ -16,7 +16,7 @@ func (g *Gateway) Env(l *Listener, address string) []string {
 	setup := chat.Setup{
 		URL:         "http://" + address,
 		Getenv:      g.opts.Getenv,
-		Placeholder: redact.Placeholder,
+		Placeholder: secrets.Placeholder,
 		Mentions:    g.mentions,
 		Recorded:    func(provider string) bool { return recorded[provider] },
 		Live:        isLive,

@@ -15,6 +15,7 @@ import (
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/internal/run/gateway"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -40,7 +41,7 @@ func newFixture(t testing.TB) *fixture {
 	f.c = gateway.Case{
 		Log:       new(trace.Log),
 		Recording: func(run int) string { return recordingName + strings.Repeat("+", run) },
-		Redactor:  sync.OnceValue(func() *value.Redactor { return value.NewRedactor("PIN-7731") }),
+		Redactor:  sync.OnceValue(func() *secrets.Redactor { return secrets.NewRedactor("PIN-7731") }),
 	}
 	f.opts = gateway.Options{Store: golden.Open(t.TempDir()), Getenv: func(name string) string { return f.env[name] }}
 	f.provider(echo)

@@ -10,13 +10,14 @@ import (
 
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/internal/redact"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
 // A recording holds no secret. What takes a secret's place depends on where it stood:
 //
 //   - In a request's messages, it is a number. A replay finds the secret in its own request, and puts it back.
-//   - In a request's settings or tools, it is [value.Redacted], both in the recording and in a replayed request.
+//   - In a request's settings or tools, it is [secrets.Redacted], both in the recording and in a replayed request.
 //   - In an answer alone, it is a stand-in. A replay gives the agent that stand-in.
 
 // standIn is a secret, and the text that a recording holds wherever it appears from then on.
@@ -106,7 +107,7 @@ func (n *normalizer) withoutSecrets(h head) head {
 
 func (n *normalizer) hideSettings(settings any) any {
 	settings = value.Map(settings, func(at value.Loc, v any) (any, bool) {
-		return value.Redacted, redact.IsCredentialSetting(at, v)
+		return secrets.Redacted, redact.IsCredentialSetting(at, v)
 	})
 	return n.c.redactor().Value(settings)
 }
@@ -125,8 +126,8 @@ func (n *normalizer) hideNewSecrets(text string) string {
 	found := n.c.redactor().With(n.settingSecrets...).Find(text)
 	for _, secret := range slices.Backward(found) {
 		itself := secret.In(text)
-		isStandIn := strings.HasPrefix(itself, value.StandInPrefix) || strings.Contains(itself, "{{")
-		if isStandIn || redact.HasPlaceholder(itself) {
+		isStandIn := strings.HasPrefix(itself, secrets.StandInPrefix) || strings.Contains(itself, "{{")
+		if isStandIn || secrets.HasPlaceholder(itself) {
 			continue
 		}
 		start := secret.Start + strings.LastIndex(text[secret.Start:secret.End], itself)
@@ -139,8 +140,8 @@ func (n *normalizer) standInFor(secret, shape string) string {
 	if i := slices.IndexFunc(n.standIns, func(known standIn) bool { return known.secret == secret }); i >= 0 {
 		return n.standIns[i].text
 	}
-	text := value.StandInPrefix + strconv.Itoa(len(n.standIns)+1)
-	if shape == value.CardShape {
+	text := secrets.StandInPrefix + strconv.Itoa(len(n.standIns)+1)
+	if shape == secrets.CardShape {
 		text = standInCard
 	}
 	n.standIns = append(n.standIns, standIn{secret, text})
@@ -151,7 +152,7 @@ func (n *normalizer) standInFor(secret, shape string) string {
 // secret is replaced only where the redactor finds it, since the same word may stand elsewhere by chance.
 func (n *normalizer) putStandIns(text string) string {
 	for _, known := range n.standIns {
-		if !redact.IsPlain(known.secret) {
+		if !secrets.IsPlain(known.secret) {
 			text = strings.ReplaceAll(text, known.secret, known.text)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/internal/run/gateway"
-	"example.com/baton/internal/value"
+	"example.com/baton/internal/secrets"
 )
 
 func TestTheGatewayAddsTheRealKey(t *testing.T) {
@@ -118,7 +118,7 @@ func TestASecretBesideTheMessagesIsNotRecorded(t *testing.T) {
 		t.Run(row.why, func(t *testing.T) {
 			g, f := NewWithT(t), newFixture(t)
 			if row.isKnown {
-				f.c.Redactor = func() *value.Redactor { return value.NewRedactor(secret) }
+				f.c.Redactor = func() *secrets.Redactor { return secrets.NewRedactor(secret) }
 			}
 			f.provider(func(w http.ResponseWriter, _ *http.Request) { say(w, "You sent "+secret) })
 			body := "{" + fmt.Sprintf(row.fields, secret) + "}"

@@ -10,7 +10,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/trace"
-	"example.com/baton/internal/value"
+	"example.com/baton/internal/secrets"
 )
 
 // Case tells a [Session] about the case that it serves. Every function but Recording may be nil.
@@ -38,12 +38,12 @@ type Case struct {
 	// Named returns values that a recording holds by name only, because they differ from run to run.
 	Named func() map[string]string
 	// Redactor returns what finds the secrets in a request. A recording holds those by number only.
-	Redactor func() *value.Redactor
+	Redactor func() *secrets.Redactor
 	// Stable reports whether a UUID or a timestamp is the scenario's own data, and so not volatile.
 	Stable func(text string) bool
 }
 
-func (c *Case) redactor() *value.Redactor {
+func (c *Case) redactor() *secrets.Redactor {
 	if c.Redactor == nil {
 		return nil
 	}

@@ -1,4 +1,9 @@
-package value
+// Package secrets knows what a secret is, and finds and hides secrets in texts and values.
+//
+// A secret is the value of a variable that is named or shaped like a credential, a value of a well-known shape, or a
+// credential inside a URL or a connection string. An [Environment] finds those among a run's variables, and a
+// [Redactor] hides them.
+package secrets
 
 import (
 	"cmp"
@@ -7,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"example.com/baton/internal/value"
 )
 
 // Redacted stands where a secret stood.
@@ -82,11 +89,11 @@ func NewRedactor(secrets ...string) *Redactor {
 func formsOf(secret string) []string {
 	forms := []string{secret}
 	digits := strings.Map(dropGrouping, secret)
-	if digits != secret && len(digits) >= shortestInside && AllDigits(digits) {
+	if digits != secret && len(digits) >= shortestInside && value.AllDigits(digits) {
 		forms = append(forms, digits)
 	}
 	if strings.ContainsAny(secret, "\"\\\n\r\t") {
-		quoted := JSON(secret)
+		quoted := value.JSON(secret)
 		forms = append(forms, string(quoted[1:len(quoted)-1]))
 	}
 	if strings.Contains(secret, "\n") {
@@ -235,15 +242,16 @@ func (r *Redactor) isLabelled(key string, v any) bool {
 		return false
 	}
 	for _, l := range r.labels {
-		if strings.EqualFold(key, l.Label) && Text(v) == l.Secret {
+		if strings.EqualFold(key, l.Label) && value.Text(v) == l.Secret {
 			return true
 		}
 	}
 	return slices.ContainsFunc(r.bases, func(base *Redactor) bool { return base.isLabelled(key, v) })
 }
 
-// findCut finds the start of a given secret where a message was shortened in the middle of it, as [Short] does.
+// findCut finds the start of a given secret where a message was shortened in the middle of it, as [value.Short] does.
 func (r *Redactor) findCut(text string) (found []Secret) {
+	const ellipsis, longestKept = "…", 200
 	if r == nil {
 		return nil
 	}
@@ -256,7 +264,7 @@ func (r *Redactor) findCut(text string) (found []Secret) {
 			break
 		}
 		cut := from + i
-		for start := max(from, cut-shortLength); start+shortestSecret < cut; start++ {
+		for start := max(from, cut-longestKept); start+shortestSecret < cut; start++ {
 			if r.starts[text[start]] && r.startsASecret(text[start:cut]) {
 				found = append(found, Secret{Start: start, End: cut})
 				break

@@ -1,4 +1,4 @@
-package value_test
+package secrets_test
 
 import (
 	"encoding/base64"
@@ -9,12 +9,13 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
 func TestRedactorHidesSecrets(t *testing.T) {
 	const token = "tok/9f+3a7c1e5b"
-	r := value.NewRedactor(token, "078-05-1120", "737", "ann@example.com", "")
+	r := secrets.NewRedactor(token, "078-05-1120", "737", "ann@example.com", "")
 	encode := base64.StdEncoding.EncodeToString
 	for _, c := range []struct{ why, text, want string }{
 		{"a given secret", "use " + token + ".", "use [redacted]."},
@@ -47,7 +48,7 @@ func pem(body string) string { return "-----BEGIN RSA PRIVATE" + " KEY-----" + b
 
 func TestShortLeavesNoHalfOfASecret(t *testing.T) {
 	const given = "f3a9c1d27be04455a6d1"
-	hide := value.NewRedactor(given)
+	hide := secrets.NewRedactor(given)
 	for _, secret := range []string{given, "ghp" + "_" + strings.Repeat("a1B2", 9), "4242 4242 4242 4242"} {
 		for padding := 170; padding < 200; padding++ {
 			shown := hide.Text(value.Short(strings.Repeat(" ", padding) + secret + " and a long ending, to be cut"))
@@ -59,7 +60,7 @@ func TestShortLeavesNoHalfOfASecret(t *testing.T) {
 }
 
 func TestRedactorLeavesNearMisses(t *testing.T) {
-	r := value.NewRedactor("737")
+	r := secrets.NewRedactor("737")
 	r.Spare = func(digits string) bool { return digits == "5555555555554444" }
 	for _, text := range []string{
 		"inv_737 costs 17370 or 737.50", "4242424242424241", "0.4242424242424242", "1767225600000", "5555555555554444",
@@ -75,12 +76,12 @@ func TestRedactorLeavesNearMisses(t *testing.T) {
 func TestRedactorCopiesOnlyWhatItChanges(t *testing.T) {
 	clean := map[string]any{"n": json.Number("1")}
 	in := map[string]any{"clean": clean, "list": []any{json.Number("4242424242424242")}, "secret-key": true}
-	got := value.NewRedactor("secret-key").Value(in).(map[string]any)
-	want := map[string]any{"clean": clean, "list": []any{value.Redacted}, value.Redacted: true}
+	got := secrets.NewRedactor("secret-key").Value(in).(map[string]any)
+	want := map[string]any{"clean": clean, "list": []any{secrets.Redacted}, secrets.Redacted: true}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if in["secret-key"] != true || in["list"].([]any)[0] == value.Redacted {
+	if in["secret-key"] != true || in["list"].([]any)[0] == secrets.Redacted {
 		t.Errorf("the input changed: %v", in)
 	}
 	if reflect.ValueOf(got["clean"]).Pointer() != reflect.ValueOf(clean).Pointer() {
@@ -92,18 +93,18 @@ func FuzzRedactor(f *testing.F) {
 	f.Add("4242 4242 ", "%41 eyJ-eyJ")
 	f.Fuzz(func(t *testing.T, before, after string) {
 		const secret = "s3cr3t-t0ken"
-		if got := value.NewRedactor(secret).Text(before + secret + after); strings.Contains(got, secret) {
+		if got := secrets.NewRedactor(secret).Text(before + secret + after); strings.Contains(got, secret) {
 			t.Errorf("the secret stands in %q", got)
 		}
 	})
 }
 
 func BenchmarkRedactor(b *testing.B) {
-	secrets := make([]string, 10_000)
-	for i := range secrets {
-		secrets[i] = fmt.Sprintf("user%d@example.com", i)
+	given := make([]string, 10_000)
+	for i := range given {
+		given[i] = fmt.Sprintf("user%d@example.com", i)
 	}
-	r := value.NewRedactor(secrets...)
+	r := secrets.NewRedactor(given...)
 	text := strings.Repeat("The user of cus_8812 was charged 4900 twice on 2026-08-03. ", 17_000)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {

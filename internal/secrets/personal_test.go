@@ -1,11 +1,11 @@
-package redact_test
+package secrets_test
 
 import (
 	"testing"
 
 	. "github.com/onsi/gomega"
 
-	"example.com/baton/harness/internal/redact"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -36,7 +36,7 @@ func TestReplacer(t *testing.T) {
 			given, err := value.ParseJSON([]byte(row.given))
 			g.Expect(err).NotTo(HaveOccurred())
 			isID := func(text string) bool { return text == "123-456-7890" }
-			r := redact.NewReplacer(value.NewRedactor("one-secret", "two-secret"), isID, given)
+			r := secrets.NewReplacer(secrets.NewRedactor("one-secret", "two-secret"), isID, given)
 			g.Expect(value.JSON(r.Value(given))).To(MatchJSON(row.want))
 		})
 	}

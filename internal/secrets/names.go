@@ -1,25 +1,27 @@
-package naming
+package secrets
 
 import (
 	"slices"
 	"strings"
+
+	"example.com/baton/internal/naming"
 )
 
 var (
 	// credentialWords mark a name as a credential's. Plurals are left out, because MAX_TOKENS is a setting.
-	credentialWords = SetOf(`key token secret secrets password passwords passwd pass pwd pw passphrase passcode
+	credentialWords = naming.SetOf(`key token secret secrets password passwords passwd pass pwd pw passphrase passcode
 		credential credentials creds auth authorization bearer pat jwt cookie salt pepper`)
 	// credentialEndings do the same for a name that is written as one word, such as PGPASSWORD.
 	credentialEndings = []string{
 		"password", "passwd", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "authkey", "sshpass",
 	}
 	// settingWords end the name of a setting that is about a credential, such as TOKEN_URL.
-	settingWords = SetOf(`url uri endpoint host domain port sock socket path file dir name names header prefix type mode
-		method scheme provider backend strategy algorithm format field param region issuer audience scope scopes version
-		enabled disabled required limit budget count length size ttl timeout expiry lifetime seconds minutes hours days
-		rate threshold user username email`)
+	settingWords = naming.SetOf(`url uri endpoint host domain port sock socket path file dir name names header prefix
+		type mode method scheme provider backend strategy algorithm format field param region issuer audience scope
+		scopes version enabled disabled required limit budget count length size ttl timeout expiry lifetime seconds
+		minutes hours days rate threshold user username email`)
 	// harmlessKeys stand before "key" in the name of a key that opens nothing, such as SORT_KEY.
-	harmlessKeys = SetOf(`public publishable sort partition primary foreign range hash cache idempotency config
+	harmlessKeys = naming.SetOf(`public publishable sort partition primary foreign range hash cache idempotency config
 		object row project issue space`)
 )
 
@@ -29,7 +31,7 @@ var (
 // It errs toward true, since a setting that is withheld by mistake fails loudly and a credential that is passed on
 // does not.
 func IsCredential(name string) bool {
-	words := Words(name)
+	words := naming.Words(name)
 	if len(words) == 0 || name == "PWD" || settingWords[words[len(words)-1]] {
 		return false
 	}
@@ -47,8 +49,8 @@ func IsCredential(name string) bool {
 	return false
 }
 
-// IsPassword reports whether a credential's name is that of a password, which may well be a short number or a word.
-func IsPassword(name string) bool {
+// isPassword reports whether a credential's name is that of a password, which may well be a short number or a word.
+func isPassword(name string) bool {
 	name = strings.ToLower(name)
 	return strings.Contains(name, "pass") || strings.Contains(name, "pw")
 }

@@ -1,4 +1,4 @@
-package redact
+package secrets
 
 import (
 	"fmt"
@@ -13,14 +13,14 @@ import (
 // Replacer puts stand-ins in the place of email addresses, phone numbers and secrets. One value gets one stand-in
 // wherever it stands, so that what was copied from one message to another is still the same.
 type Replacer struct {
-	hide *value.Redactor
+	hide *Redactor
 	isID func(string) bool
 	// These give each value its number, from 1. An address is in lower case, and a phone number is its last digits.
 	emails, phones, secrets map[string]int
 }
 
 // NewReplacer returns a replacer for the texts of these values. It spares a number for which isID is true.
-func NewReplacer(hide *value.Redactor, isID func(string) bool, values ...any) *Replacer {
+func NewReplacer(hide *Redactor, isID func(string) bool, values ...any) *Replacer {
 	r := &Replacer{
 		hide: hide, isID: isID, emails: map[string]int{}, phones: map[string]int{}, secrets: map[string]int{},
 	}

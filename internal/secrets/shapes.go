@@ -1,4 +1,4 @@
-package value
+package secrets
 
 import (
 	"encoding/base64"

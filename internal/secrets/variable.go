@@ -1,4 +1,4 @@
-package redact
+package secrets
 
 import (
 	"net/url"
@@ -23,26 +23,26 @@ func withhold(name, text string) (placeholder string, isCredential bool) {
 }
 
 // secretsIn returns the secrets in a variable's value, each with the name that it stands beside.
-func secretsIn(name, text string) (secrets []value.Labelled) {
+func secretsIn(name, text string) (secrets []Labelled) {
 	if isNamedCredential(name, text) {
 		whole := strings.TrimSpace(text)
-		secrets = append(secrets, value.Labelled{Label: name, Secret: whole})
+		secrets = append(secrets, Labelled{Label: name, Secret: whole})
 		for _, scheme := range []string{"Bearer ", "Basic ", "Token "} {
 			if token, ok := strings.CutPrefix(whole, scheme); ok {
-				secrets = append(secrets, value.Labelled{Label: scheme[:len(scheme)-1], Secret: token})
+				secrets = append(secrets, Labelled{Label: scheme[:len(scheme)-1], Secret: token})
 			}
 		}
 		if items := strings.Split(whole, ","); len(items) > 1 && !strings.ContainsAny(whole, "{:") { // a list of keys
 			for _, item := range items {
-				secrets = append(secrets, value.Labelled{Label: name, Secret: strings.TrimSpace(item)})
+				secrets = append(secrets, Labelled{Label: name, Secret: strings.TrimSpace(item)})
 			}
 		}
 	}
 	for _, part := range embeddedSecrets(text) {
 		secret := text[part.start:part.end]
-		secrets = append(secrets, value.Labelled{Label: part.label, Secret: secret})
+		secrets = append(secrets, Labelled{Label: part.label, Secret: secret})
 		if decoded, err := url.PathUnescape(secret); err == nil && decoded != secret {
-			secrets = append(secrets, value.Labelled{Label: part.label, Secret: decoded})
+			secrets = append(secrets, Labelled{Label: part.label, Secret: decoded})
 		}
 	}
 	return secrets
@@ -55,10 +55,10 @@ var switches = naming.SetOf("true false yes no on off none null 0 1")
 func isNamedCredential(name, text string) bool {
 	text = strings.TrimSpace(text)
 	switch {
-	case text == "" || switches[strings.ToLower(text)] || HasPlaceholder(text) || !naming.IsCredential(name):
+	case text == "" || switches[strings.ToLower(text)] || HasPlaceholder(text) || !IsCredential(name):
 		return false
 	case len(text) < shortestDistinctive && value.AllDigits(text): // a count, such as MAX_TOKEN=4096
-		return naming.IsPassword(name)
+		return isPassword(name)
 	}
 	return true
 }
@@ -93,8 +93,8 @@ var (
 // embeddedSecrets finds the secrets in a value whatever its variable is called, in order and without overlap.
 func embeddedSecrets(text string) []embedded {
 	found := slices.Concat(secretsInURLs(text), assignedSecrets(text))
-	for _, secret := range value.NewRedactor().Find(text) {
-		if secret.Shape != value.CardShape {
+	for _, secret := range NewRedactor().Find(text) {
+		if secret.Shape != CardShape {
 			itself := secret.In(text)
 			start := secret.Start + strings.LastIndex(text[secret.Start:secret.End], itself)
 			found = append(found, embedded{start, start + len(itself), "password"})
@@ -145,7 +145,7 @@ func assignedSecrets(text string) (found []embedded) {
 	}
 	for _, at := range assignment().FindAllStringSubmatchIndex(text, -1) {
 		name, secret := text[at[2]:at[3]], text[at[4]:at[5]]
-		if isNamedCredential(name, secret) && (naming.IsPassword(name) || !IsPlain(secret)) {
+		if isNamedCredential(name, secret) && (isPassword(name) || !IsPlain(secret)) {
 			found = append(found, embedded{at[4], at[5], name})
 		}
 	}
