@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/internal/parallel"
 	"example.com/baton/internal/value"
 )
 
@@ -85,7 +86,11 @@ func execute(ctx context.Context) int {
 	}
 	root.AddCommand(commands()...)
 	addCompletion(root)
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd := root
+	err := parallel.Catch(func() (err error) {
+		cmd, err = root.ExecuteContextC(ctx)
+		return err
+	})
 	switch {
 	case err == nil:
 		return 0

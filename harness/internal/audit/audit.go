@@ -58,7 +58,12 @@ func Run(ctx context.Context, files []File, options Options) iter.Seq[Case] {
 		Case
 		unread *unread
 	}
-	judge := func(next item) outcome {
+	judge := func(next item) (out outcome) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				out = outcome{unread: next.panicked(cause)}
+			}
+		}()
 		read, problem := next.read()
 		if problem != nil {
 			return outcome{unread: problem}

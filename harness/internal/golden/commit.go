@@ -8,8 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"example.com/baton/harness/result"
 )
 
 // Begin starts a transaction. Until it ends, writes and removals are seen by this store's readers and touch no file.
@@ -25,6 +28,15 @@ func (s *Store) Rollback() { s.takePending() }
 // Commit ends the transaction, and makes its changes. It returns the files that it changed, as [File] names them,
 // also when it fails. If any new file cannot be written, as on a full disk, no file is changed.
 func (s *Store) Commit() (changed []string, err error) { return s.apply(s.takePending()) }
+
+// Discard forgets the transaction's changes to some files.
+func (s *Store) Discard(updates []result.Update) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, update := range updates {
+		delete(s.pending, strings.TrimSuffix(strings.TrimPrefix(update.File, Folder+"/"), suffix))
+	}
+}
 
 func (s *Store) takePending() map[string][]byte {
 	s.mu.Lock()

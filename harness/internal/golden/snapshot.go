@@ -2,6 +2,7 @@ package golden
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"example.com/baton/harness/internal/config/project"
@@ -23,6 +24,8 @@ type replyContent struct {
 	snapshot.Reply `yaml:",inline"`
 	// Recorded is there only if one of the files holds a time of an agent's making.
 	Recorded *recorded `json:"recorded,omitzero" yaml:"recorded"`
+	// Constants lists the UUIDs in the files that a second run repeated.
+	Constants []string `json:"constants,omitempty" yaml:"constants"`
 }
 
 // recorded is the span of the run that a golden was recorded from, in RFC 3339.
@@ -63,7 +66,7 @@ func decodeReply(file *value.Node, g *snapshot.Snapshot) error {
 	if err := value.Decode(file, &content); err != nil {
 		return err
 	}
-	g.ReplyPos = file.Pos
+	g.ReplyPos, g.Constants = file.Pos, content.Constants
 	switch content.Outcome {
 	case "":
 	case naming.Done, naming.Asked, naming.Failed:
@@ -93,21 +96,27 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 	if !isNew {
 		diff = c.Compare(old, run)
 	}
-	var reply replyContent
+	reply := replyContent{Constants: run.Constants}
+	if !isNew && run.Constants == nil { // Until a second run has told them, the old ones stand.
+		reply.Constants = c.SharedUUIDs(run, old.Constants)
+	}
 	if run.Reply != nil {
 		reply.Reply = *run.Reply
 	}
 	if c.NeedsClock(run) {
 		reply.Recorded = &recorded{run.Clock.Began.Format(time.RFC3339), run.Clock.Ended.Format(time.RFC3339)}
 	}
-	hasReply := run.Reply != nil || reply.Recorded != nil
-	lostReply := !isNew && run.Reply == nil && old.Reply != nil
+	hasReply := run.Reply != nil || reply.Recorded != nil || len(reply.Constants) > 0
+	lostReply := !isNew && (run.Reply == nil && old.Reply != nil || len(reply.Constants) < len(old.Constants))
+	hasNewConstants := !isNew && !slices.Equal(reply.Constants, old.Constants)
 	lacksReply := !isNew && (run.Reply != nil && old.Reply == nil || reply.Recorded != nil && old.Clock == nil)
 	// The files may share a minted value, and they share one clock. Then all must come from one run.
-	writeAll := isNew || (!diff.IsEmpty() || lacksReply) && c.HoldsMinted(run)
+	writeAll := isNew || (!diff.IsEmpty() || lacksReply || hasNewConstants) && c.HoldsMinted(run)
 
 	// An app's messages are never compared. They are renewed with any real change, or they would contradict it.
 	hasOldMessages := !diff.IsEmpty() && value.Loc{project.Transcript}.In(run.Handoff) != nil
+
+	isReplyDue := writeAll || lacksReply || lostReply || hasNewConstants || len(diff.Reply) > 0
 
 	// The handoff goes last, since it is what shows that a golden is there.
 	files := []struct {
@@ -116,7 +125,7 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 		diff    []value.Difference
 		isDue   bool
 	}{
-		{ReplyFile, reply, diff.Reply, hasReply && (writeAll || lacksReply || lostReply || len(diff.Reply) > 0)},
+		{ReplyFile, reply, diff.Reply, hasReply && isReplyDue},
 		{WritesFile, run.Writes, diff.InWrites(), writeAll || len(diff.Writes) > 0},
 		{HandoffFile, run.Handoff, diff.Handoff, writeAll || hasOldMessages || len(diff.Handoff) > 0},
 	}
@@ -132,7 +141,7 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 		}
 		updates = append([]result.Update{update}, updates...)
 	}
-	if lostReply && !hasReply { // Nobody receives the handoff any more.
+	if lostReply && !hasReply { // Nobody receives the handoff any more, and the file has nothing else to hold.
 		stale := folder + "/" + ReplyFile
 		return append(updates, result.Update{File: File(stale), Removed: true}), s.Remove(stale)
 	}

@@ -14,7 +14,12 @@ const maxErrors = 50
 // error that several items share is given once.
 func loadEach[T, R any](items []T, load func(T) (R, error)) ([]R, error) {
 	results, errs := make([]R, len(items)), make([]error, len(items))
-	parallel.Each(len(items), func(i int) { results[i], errs[i] = load(items[i]) })
+	parallel.Each(len(items), func(i int) {
+		errs[i] = parallel.Catch(func() (err error) {
+			results[i], err = load(items[i])
+			return err
+		})
+	})
 
 	var distinct []error
 	seen := map[string]bool{}

@@ -14,8 +14,9 @@ import (
 var golden = Rule{
 	Name: "golden",
 	Doc: "The handoff, the writes or the reply differ from the golden, or there is none. Every text is compared " +
-		"unless it is declared `prose`, apart from the wording of a plain reply. New UUIDs do not count, nor " +
-		"does a timestamp that follows the clock, as \"now\" and \"in seven days\" do.",
+		"unless it is declared `prose`, apart from the wording of a plain reply. A UUID that is new on every " +
+		"run does not count, nor does a timestamp that follows the clock, as \"now\" and \"in seven " +
+		"days\" do.",
 	Cure: "Read the fields that differ. If the change is meant, run `baton test --update` and have the new golden " +
 		"reviewed. If a field differs on every run, add the line that the failure prints: it lists the field " +
 		"under `prose` or `volatile`. A list may be `unordered`, and a write `optional`.",

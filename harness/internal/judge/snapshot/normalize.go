@@ -22,6 +22,8 @@ type normalizer struct {
 	minted []string
 	// timeMark returns what to write in place of a timestamp of an agent's making.
 	timeMark func(stamp string) string
+	// isMinted reports whether a UUID of an agent's making may differ from run to run.
+	isMinted func(field, uuid string) bool
 }
 
 // message normalizes a handoff or a reply.
@@ -130,10 +132,10 @@ func (n normalizer) leaf(at value.Loc, v any) any {
 	for _, stamp := range provenance.StampsIn(field, out) {
 		switch {
 		case !n.Analysis.IsOwnStamp(stamp):
-		case naming.IsUUID(stamp):
-			out = strings.ReplaceAll(out, stamp, mintedMark)
-		default:
+		case !naming.IsUUID(stamp):
 			out = strings.ReplaceAll(out, stamp, n.timeMark(stamp))
+		case n.isMinted(field, stamp):
+			out = strings.ReplaceAll(out, stamp, mintedMark)
 		}
 	}
 	if !isText && out != mintedMark {

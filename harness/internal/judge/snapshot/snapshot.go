@@ -20,6 +20,8 @@ type Snapshot struct {
 	Reply *Reply
 	// Clock is when the snapshot was taken. It is nil in a golden that holds no time of an agent's making.
 	Clock *Clock
+	// Constants lists the UUIDs of an agent's making that a second run has repeated. Any other matches any new UUID.
+	Constants []string
 
 	// Missing says that no golden has been recorded.
 	Missing bool

@@ -64,6 +64,19 @@ func TestWhatDiffersInAWrite(t *testing.T) {
 	}
 }
 
+func TestAConstantUUIDIsCompared(t *testing.T) {
+	const constant = "11111111-2222-4333-8444-555555555555"
+	uuid := func(first string) string { return first + constant[1:] }
+	of := func(ledger, ref string) *snapshot.Snapshot {
+		return writing(`{"ledger": "`+ledger+`", "refs": ["`+constant+`", "`+ref+`"]}`, time.Time{})
+	}
+	g, golden := NewWithT(t), of(constant, uuid("2"))
+	golden.Constants = []string{constant}
+	g.Expect(snapshot.Between(nil, nil, golden, of(constant, uuid("3"))).Writes).To(BeEmpty())
+	g.Expect(snapshot.Between(nil, nil, golden, of(uuid("4"), uuid("3"))).Writes).To(
+		ConsistOf(HaveField("Got", uuid("4"))))
+}
+
 func TestWhatProseExcusesInAHandoffAndAReply(t *testing.T) {
 	contract := &project.Contract{Prose: value.MustPaths("$", "note")}
 	of := func(handoff, reply string) *snapshot.Snapshot {

@@ -85,7 +85,7 @@ type Action struct {
 // ActionOf returns the action of a write. volatile lists the values that are new in this run. Any text
 // of several words counts as wording here, declared or not, since that errs toward finding a repeat.
 func (c Comparer) ActionOf(call trace.CallAt, volatile []string, run Clock) Action {
-	n := normalizer{Comparer: c, minted: volatile, timeMark: func(stamp string) string {
+	n := normalizer{Comparer: c, minted: volatile, isMinted: anyUUID, timeMark: func(stamp string) string {
 		if isClockReading(stamp, run) {
 			return mintedMark
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/parallel"
 )
 
 // changes holds back the goldens and recordings that a run writes, so that a run which does not finish changes none.
@@ -38,8 +39,11 @@ func (c *changes) pass(r *result.Result) {
 }
 
 func (c *changes) handOn(r *result.Result) {
-	if c.done != nil {
-		c.done(r)
+	if c.done == nil {
+		return
+	}
+	if err := parallel.Catch(func() error { c.done(r); return nil }); err != nil {
+		r.Status, r.Error = result.Errored, err.Error()
 	}
 }
 

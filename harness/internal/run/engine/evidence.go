@@ -86,6 +86,9 @@ func recordGoldens(r *run, e *evidence, judgement *rules.Judgement) (all []resul
 		if err != nil {
 			return all, err
 		}
+		if comparer.OwnUUIDs(taken) != nil {
+			r.attempt.withUUIDs = append(r.attempt.withUUIDs, recordedGolden{folder.name, taken, comparer})
+		}
 	}
 	if e.route == nil {
 		return all, nil

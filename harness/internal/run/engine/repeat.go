@@ -38,7 +38,7 @@ type draw struct{ number, of, recording int }
 // recordedDraws returns how many draws of a case were recorded, or 0 if this run does not go by those.
 func recordedDraws(s *Suite, c *scenario.Case) int {
 	drawsAfresh := s.options.Live || s.options.Record && !s.options.RecordChanged
-	if drawsAfresh || c.OnModelCall != nil { // Whoever observes a case runs it as often as they need.
+	if drawsAfresh || c.OnSnapshot != nil { // Whoever observes a case runs it as often as they need.
 		return 0
 	}
 	return s.Goldens.Draws(recordingOf(s, c)(0))

@@ -16,6 +16,7 @@ import (
 	"example.com/baton/harness/internal/run/lane"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/parallel"
 	"example.com/baton/mocks"
 )
 
@@ -27,6 +28,7 @@ type run struct {
 	scenario *scenario.Scenario
 	draw     draw
 	lane     *lane.Lane
+	attempt  *attempt
 
 	collector collector
 	began     time.Time
@@ -77,20 +79,41 @@ func runOnce(ctx context.Context, s *Suite, c *scenario.Case, d draw, done func(
 		r.starts.Cold = "--cold is set"
 	}
 	r.ctx = agent.InCase(ctx, &r.starts)
-	r.collector = collectors[c.Runs](r)
+	r.attempt = ctx.Value(attemptKey{}).(*attempt)
 	r.lane = s.lanes.Take(c.Agents)
 	r.began = time.Now()
-	err := openMocks(r)
-	if err == nil {
-		err = r.collector.start()
+	err := parallel.Catch(r.start)
+	if _, panicked := errors.AsType[*parallel.Panic](err); panicked {
+		r.lane.Spoil()
 	}
 	spent := time.Since(r.began)
-	s.lanes.Release(ctx, r.lane, func() {
+	s.lanes.Release(ctx, r.lane, r.attempt.patient, func(end lane.Ending) {
 		resumed := time.Now()
-		out := r.finish(err)
+		out := r.finishSafely(errors.Join(end.Panic, err))
 		out.Seconds = (spent + time.Since(resumed)).Seconds()
+		// Whoever observes a case must see it only once.
+		if end.Unwatched && c.OnSnapshot == nil {
+			r.attempt.sharedServer.Store(true)
+		}
 		done(out)
 	})
+}
+
+func (r *run) start() error {
+	r.collector = collectors[r.testCase.Runs](r)
+	if err := openMocks(r); err != nil {
+		return err
+	}
+	return r.collector.start()
+}
+
+// finishSafely is [run.finish], except that a panic makes the case an error.
+func (r *run) finishSafely(err error) (out *result.Result) {
+	if panicked := parallel.Catch(func() error { out = r.finish(err); return nil }); panicked != nil {
+		out = newResult(r.suite, r.testCase)
+		out.Status, out.Error = result.Errored, r.suite.Environment.Redactor().Text(panicked.Error())
+	}
+	return out
 }
 
 // finish judges the run, and records its goldens if it is to. err is why it could not run, or nil.

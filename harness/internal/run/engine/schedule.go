@@ -6,11 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"example.com/baton/harness/internal/config/scenario"
-	"example.com/baton/harness/internal/run/lane"
 	"example.com/baton/harness/result"
 )
 
@@ -32,7 +30,7 @@ func (s *Suite) RunAll(ctx context.Context, done func(*result.Result)) *result.R
 	return runCases(ctx, s, cases, isPointless, done)
 }
 
-// runCases clears each entry of cases once it has run. omit may be nil. It picks the cases that the
+// runCases lets go of each case once it has run. omit may be nil. It picks the cases that the
 // goldens, once they are recorded, show to have nothing to test.
 func runCases(
 	ctx context.Context, s *Suite, cases []*scenario.Case, omit func(*Suite, *scenario.Case) bool,
@@ -53,23 +51,20 @@ func runCases(
 		if omit != nil && s.options.Update {
 			batch = slices.DeleteFunc(batch, func(i int) bool { return omit(s, cases[i]) })
 		}
-		var unfinished sync.WaitGroup
-		var mu sync.Mutex
+		attempts := make([]*attempt, len(batch))
+		for n, i := range batch {
+			// To run a live case again would cost money and give other answers.
+			attempts[n] = &attempt{testCase: cases[i], place: n, patient: s.options.Live || s.options.Record}
+			cases[i] = nil
+		}
 		passedOn := 0
-		unfinished.Add(len(batch))
-		lane.Dispatch(len(batch), s.options.Jobs, func(n int) {
-			runRepeatedly(ctx, s, cases[batch[n]], func(r *result.Result) {
-				defer unfinished.Done()
-				mu.Lock()
-				defer mu.Unlock()
-				cases[batch[n]] = nil
-				results[batch[n]] = r
-				for ; passedOn < len(batch) && results[batch[passedOn]] != nil; passedOn++ {
-					files.pass(results[batch[passedOn]])
-				}
-			})
+		runBatch(ctx, s, attempts, func(a *attempt) {
+			a.testCase, a.withUUIDs = nil, nil
+			results[batch[a.place]] = a.result
+			for ; passedOn < len(batch) && results[batch[passedOn]] != nil; passedOn++ {
+				files.pass(results[batch[passedOn]])
+			}
 		})
-		unfinished.Wait()
 	}
 	discarded := files.end(ctx)
 	report := s.Report(slices.DeleteFunc(results, func(r *result.Result) bool { return r == nil }))

@@ -123,13 +123,26 @@ func (d *draws) take(key drawKey, caseID string) (taken *draw, isNew bool) {
 	return taken, true
 }
 
+// Again returns a gateway on which cases get the answers that they have had on g, and which calls no provider. No case
+// may be running on g.
+func (g *Gateway) Again() *Gateway {
+	opts := g.opts
+	opts.Live, opts.Record, opts.OnlyChanged = g.mode == Live, false, false
+	again := New(opts)
+	again.liveCalls.Store(int64(opts.MaxCalls))
+	again.draws.byKey = map[drawKey][]*draw{}
+	for key, drawn := range g.draws.byKey {
+		for _, d := range drawn {
+			untaken := &draw{ended: d.ended, answer: d.answer, request: d.request, named: d.named}
+			again.draws.byKey[key] = append(again.draws.byKey[key], untaken)
+		}
+	}
+	return again
+}
+
 // sharedAnswer is [Session.reuse] among the cases of the scenario. It waits for a call that is still under way.
 func (s *Session) sharedAnswer(c *call) (found *response, done func()) {
-	s.mu.Lock()
-	normal := s.recorder.normal
-	hide, named := normal.names(c)
-	request := normal.masked(normal.keyOf(c, recordingVersion, hide))
-	s.mu.Unlock()
+	request, named := s.maskedRequest(c)
 	digest := sha256.Sum256(fmt.Appendf(nil, "%s %q", c.route.Provider.Name, request.parts))
 	key := drawKey{scenario: s.c.Scenario, run: s.c.Run, request: digest}
 
@@ -152,6 +165,15 @@ func (s *Session) sharedAnswer(c *call) (found *response, done func()) {
 		}
 	}
 	return nil, func() {}
+}
+
+// maskedRequest returns the key of c, and the values that it holds by name.
+func (s *Session) maskedRequest(c *call) (request *maskedKey, named []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	normal := s.recorder.normal
+	hide, named := normal.names(c)
+	return normal.masked(normal.keyOf(c, recordingVersion, hide)), named
 }
 
 // await reports whether the draw has an answer. It takes as long to give it as the provider did, counted from start,

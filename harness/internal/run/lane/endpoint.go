@@ -10,6 +10,8 @@ import (
 	"net/http/httptest"
 	"sync/atomic"
 	"time"
+
+	"example.com/baton/internal/parallel"
 )
 
 // An Endpoint is a loopback listener whose handler changes with the case.
@@ -22,6 +24,7 @@ type Endpoint struct {
 	handler  atomic.Pointer[http.Handler]
 	pace     atomic.Pointer[lockstep] // set while two deliveries overlap
 	diverted atomic.Pointer[Diversion]
+	panicked atomic.Pointer[parallel.Panic] // the first in the current case
 	traffic  *traffic
 }
 
@@ -82,11 +85,13 @@ func (e *Endpoint) close() {
 
 func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if d := e.diversionFor(r); d != nil {
+		defer e.notePanic(w)
 		d.ServeHTTP(w, r)
 		return
 	}
 	e.traffic.begin()
 	defer e.traffic.end()
+	defer e.notePanic(w)
 	if r.Method == http.MethodConnect {
 		e.traffic.tunnels.Add(1)
 		defer e.traffic.tunnels.Add(-1)
@@ -99,6 +104,18 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	http.Error(w, "No case is running.", http.StatusServiceUnavailable)
+}
+
+// notePanic keeps a handler's panic for the case. net/http would only drop the connection, and the agent get the blame.
+func (e *Endpoint) notePanic(w http.ResponseWriter) {
+	cause := recover()
+	if abort, _ := cause.(error); errors.Is(abort, http.ErrAbortHandler) {
+		panic(cause)
+	}
+	if cause != nil {
+		e.panicked.CompareAndSwap(nil, parallel.Recovered(cause))
+		http.Error(w, "Baton has failed.", http.StatusBadRequest) // No client retries this status.
+	}
 }
 
 // inProcess takes a Go agent's requests to its endpoints with no socket, and refuses any other request.
@@ -120,12 +137,9 @@ func (endpoints inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func (e *Endpoint) roundTrip(r *http.Request) (response *http.Response, err error) {
-	// A stub drops a connection by this panic, and the client must see what it would see on a socket.
+	// A stub drops a connection by the only panic that gets here, and the client must see what it would see on a socket.
 	defer func() {
-		if cause := recover(); cause != nil {
-			if abort, _ := cause.(error); !errors.Is(abort, http.ErrAbortHandler) {
-				panic(cause)
-			}
+		if recover() != nil {
 			err = io.ErrUnexpectedEOF
 		}
 	}()

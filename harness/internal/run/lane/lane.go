@@ -6,6 +6,7 @@
 package lane
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -47,6 +48,14 @@ func NewPool(c Config) *Pool { return &Pool{config: c} }
 // IsRunning reports whether an agent is already running, so that Baton cannot tell it anything.
 func (p *Pool) IsRunning(a *project.Agent) bool { return p.config.Funcs[a.Name] == nil && a.Running() }
 
+// IsLate reports whether one of these agents is a server that has been seen to make a call after its reply.
+func (p *Pool) IsLate(agents []*project.Agent) bool {
+	return slices.ContainsFunc(agents, func(a *project.Agent) bool {
+		_, seen := p.late.Load(a.Name)
+		return seen
+	})
+}
+
 // Take returns a free lane for a case that runs these agents. Give it back with [Pool.Release].
 func (p *Pool) Take(agents []*project.Agent) *Lane {
 	l := p.take(slices.ContainsFunc(agents, p.IsRunning))
@@ -79,23 +88,45 @@ func (p *Pool) take(fixedPorts bool) *Lane {
 	return l
 }
 
+// An Ending is what a lane knows of a case that has ended.
+type Ending struct {
+	// Unwatched says that a server lived on after its reply, and that the lane was free for another case meanwhile.
+	Unwatched bool
+	// Panic is the first panic in a handler that served the case, or nil.
+	Panic error
+}
+
 // Release gives a lane back, and calls ended once its case can get no further call.
 //
 // Usually that is at once. A server that is still alive may yet make a call for the case, so then the
-// listeners stay with the case until the lane is taken again, or for a second if it is not.
-func (p *Pool) Release(ctx context.Context, l *Lane, ended func()) {
+// listeners stay with the case for a second. Unless patient is set, the lane's next case cuts that short.
+func (p *Pool) Release(ctx context.Context, l *Lane, patient bool, ended func(Ending)) {
 	used := l.used
 	l.used = nil
-	end := func() {
-		for _, slot := range used {
-			slot.detach(ctx)
-		}
-		ended()
+	mayCall := p.config.HasAPIs && slices.ContainsFunc(used, (*Slot).isLiveServer)
+	unwatched := mayCall && !patient && slices.ContainsFunc(used, (*Slot).isUnwatched)
+	calls := make([]int64, len(used))
+	for i, slot := range used {
+		calls[i] = slot.calls()
 	}
-	if p.config.HasAPIs && slices.ContainsFunc(used, (*Slot).isLiveServer) {
-		l.endPrevious = callOnceWithin(ctx, defaultLinger, end)
-	} else {
+	end := func() {
+		ending := Ending{Unwatched: unwatched}
+		for i, slot := range used {
+			ending.Panic = cmp.Or(ending.Panic, slot.detach(ctx))
+			if slot.isLiveServer() && slot.calls() != calls[i] {
+				p.late.Store(slot.Agent.Name, true)
+			}
+		}
+		ended(ending)
+	}
+	switch {
+	case !mayCall:
 		end()
+	case patient:
+		pause(ctx, defaultLinger)
+		end()
+	default:
+		l.endPrevious = callOnceWithin(ctx, defaultLinger, end)
 	}
 
 	p.mu.Lock()
@@ -160,6 +191,13 @@ func (l *Lane) Slot(a *project.Agent) (*Slot, error) {
 		l.used = append(l.used, slot)
 	}
 	return slot, nil
+}
+
+// Spoil has the agents of the current case replaced before the next, since they may have been left halfway.
+func (l *Lane) Spoil() {
+	for _, slot := range l.used {
+		slot.spoiled = true
+	}
 }
 
 func (l *Lane) close() {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/baton/harness/internal/run/agent"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/parallel"
 )
 
 // An Answer is how one delivery ended.
@@ -37,7 +38,10 @@ func (s *Slot) DeliverAtOnce(ctx context.Context, input any) (answers [2]Answer,
 	for i, conn := range []agent.Conn{s.conn, second} {
 		deliveries.Go(func() {
 			defer pace.end()
-			answers[i].Value, answers[i].End, errs[i] = conn.Deliver(ctx, input)
+			errs[i] = parallel.Catch(func() (err error) {
+				answers[i].Value, answers[i].End, err = conn.Deliver(ctx, input)
+				return err
+			})
 		})
 	}
 	deliveries.Wait()

@@ -36,6 +36,7 @@ func (s *Slot) isFunc() bool   { return s.lane.pool.config.Funcs[s.Agent.Name] !
 func (s *Slot) isServer() bool { return !s.isFunc() && len(s.Agent.Run) == 0 }
 
 func (s *Slot) isLiveServer() bool { return s.replied }
+func (s *Slot) isUnwatched() bool  { return s.replied && !s.watched }
 
 // replaceIfLate ends a server that has made a call since its last reply.
 func (s *Slot) replaceIfLate(ctx context.Context) {
@@ -73,7 +74,7 @@ func (s *Slot) watchServer(ctx context.Context, end trace.Reply) {
 	for _, e := range s.endpoints {
 		e.traffic.awaitCalls(ctx)
 	}
-	s.replied = true
+	s.replied, s.watched = true, late
 	s.seen = s.calls()
 	if late && !s.Running {
 		s.stopServer(ctx)
@@ -98,11 +99,15 @@ func (s *Slot) worksOn(ctx context.Context, end trace.Reply) bool {
 // isQuietFor waits, and reports whether no call began meanwhile.
 func (s *Slot) isQuietFor(ctx context.Context, wait time.Duration) bool {
 	before := s.calls()
+	pause(ctx, wait)
+	return ctx.Err() != nil || s.calls() == before
+}
+
+// pause returns when the time is up or ctx ends.
+func pause(ctx context.Context, wait time.Duration) {
 	select {
 	case <-ctx.Done():
-		return true
 	case <-time.After(wait):
-		return s.calls() == before
 	}
 }
 
@@ -137,8 +142,8 @@ func (s *Slot) drain(ctx context.Context) {
 
 // Warnings names each server that was seen to make a call after its reply, although it has no linger.
 func (p *Pool) Warnings(agents map[string]*project.Agent) (warnings []string) {
-	const format = `%s made a call after its reply, so its later cases waited for %s of quiet; ` +
-		`set "linger" to have all of them wait`
+	const format = `%s made a call after its reply, so its cases waited for %s of quiet; ` +
+		`set "linger" to have them do so from the start`
 	for name := range p.late.Range {
 		if agents[name.(string)].Linger == 0 {
 			warnings = append(warnings, fmt.Sprintf(format, name, defaultLinger))

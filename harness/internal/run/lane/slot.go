@@ -29,6 +29,7 @@ type Slot struct {
 
 	spoiled bool  // the agent may still be at work on these listeners, so the next case gets new ones
 	replied bool  // the server has replied since it was started
+	watched bool  // its last delivery waited until it was quiet
 	seen    int64 // the count of its calls when it last replied
 }
 
@@ -101,14 +102,19 @@ func (s *Slot) Getenv(name string) string {
 	return ""
 }
 
-// detach takes the endpoints away from a case, once the calls that are under way have ended.
-func (s *Slot) detach(ctx context.Context) {
+// detach takes the endpoints away from a case, once the calls that are under way have ended. It returns the
+// first panic in one of their handlers, or nil.
+func (s *Slot) detach(ctx context.Context) (err error) {
 	for _, e := range s.endpoints {
 		e.Serve(nil)
 		if s.isLiveServer() {
 			e.traffic.awaitCalls(ctx)
 		}
+		if panicked := e.panicked.Swap(nil); panicked != nil && err == nil {
+			err = panicked
+		}
 	}
+	return err
 }
 
 // Close ends the agent's processes. The next delivery starts them again.
