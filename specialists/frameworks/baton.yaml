@@ -25,6 +25,10 @@ apps:
     run: python/.venv/bin/python python/pydantic_ai_app.py
     timeout: 2m
     agents: *desk
+  anthropic:
+    run: python/.venv/bin/python python/anthropic_app.py
+    timeout: 2m
+    agents: *desk
   typescript:
     serve: node typescript/dist/app.js
     http: /
@@ -41,5 +45,6 @@ contracts:
   langgraph: {from: langgraph.research, to: langgraph.billing, ids: *ids}
   crewai: {from: crewai.research, to: crewai.billing, ids: *ids}
   pydantic: {from: pydantic.research, to: pydantic.billing, ids: *ids}
+  anthropic: {from: anthropic.research, to: anthropic.billing, ids: *ids, prose: [delegate_to_billing.request]}
   typescript: {from: typescript.research, to: typescript.billing, ids: *ids}
   a2a: {from: caller, to: a2a, ids: *ids}

@@ -94,6 +94,7 @@ func TestApps(t *testing.T) {
 		rule string // what its flaw breaks
 	}{
 		{"adk", gemini, "not-delivered"},
+		{"adk_server", gemini, "not-delivered"},
 		{"strands", bedrock, "missing-id"},
 		{"azure", azure, "not-delivered"},
 	} {

@@ -55,6 +55,12 @@ def completion(answer: Answer) -> Fields:
     return {"id": "c1", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice]}
 
 
+def candidates(answer: Answer) -> Fields:
+    call = {"name": answer.tool, "args": answer.arguments or {}}
+    content = {"role": "model", "parts": [{"functionCall": call} if answer.tool else {"text": answer.text}]}
+    return {"candidates": [{"content": content, "finishReason": "STOP"}]}
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers["Content-Length"]))
@@ -70,6 +76,8 @@ class Handler(BaseHTTPRequestHandler):
             self.send(200, "application/json", json.dumps({"data": [{"index": 0, "embedding": vector}]}).encode())
         elif path.endswith("/chat/completions") and not json.loads(body).get("stream"):
             self.send(200, "application/json", json.dumps(completion(answer)).encode())
+        elif path.endswith(":generateContent"):
+            self.send(200, "application/json", json.dumps(candidates(answer)).encode())
         elif path.endswith("/converse-stream"):
             self.send(200, "application/vnd.amazon.eventstream", streams.converse())
         else:

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"strings"
@@ -21,6 +22,7 @@ type Agent struct {
 	A2A     string            `yaml:"a2a" doc:"The path of its A2A endpoint, or the full URL of an agent that is already running."`
 	Env     map[string]string `yaml:"env" doc:"Variables for its command, beyond the inherited ones. {{env.NAME}} stands for another variable."`
 	Body    any               `yaml:"body" doc:"What to send in place of the bare input. {{input}} stands for the input, and {{text}} for the input as text. In a conversation there are also {{session}}, {{history}} and {{previous.PATH}}."`
+	Opening *Opening          `yaml:"opening" doc:"A request that opens each conversation with an HTTP server. Later ones can use its response, as {{opening.PATH}}."`
 	Headers map[string]string `yaml:"headers" doc:"Headers of each request to it. {{env.NAME}} stands for a variable."`
 	Reply   []value.Path      `yaml:"reply" doc:"Where the reply stands in what it returns. Of several paths, the first that matches is used."`
 	Peer    *Peer             `yaml:"peer" doc:"For a sender that calls its receiver: the variable that gets a URL at which Baton stands in for it."`
@@ -32,6 +34,12 @@ type Agent struct {
 	Knows   []string          `yaml:"knows" doc:"Constant ids from its prompt or its settings."`
 
 	ColdStart bool `yaml:"cold_start" doc:"Start a new Python interpreter for every case, in place of forking one that has imported the libraries."`
+}
+
+// Opening is the first request of each conversation with a server.
+type Opening struct {
+	HTTP string `yaml:"http" doc:"Where to POST it. Default: the agent's own http."`
+	Body any    `yaml:"body" doc:"What to send. If it holds the input, this request is the first turn. Default: {}."`
 }
 
 // Peer describes the stand-in for the agent that a sender calls.
@@ -65,6 +73,7 @@ func (a *Agent) Reachable() bool { return len(a.Run) > 0 || a.HTTP+a.A2A != "" }
 // check reports keys that do not go together, and mistakes in templates.
 func (a *Agent) check() error {
 	run, serve, address := len(a.Run) > 0, len(a.Serve) > 0, a.HTTP+a.A2A
+	opening := cmp.Or(a.Opening, &Opening{}).HTTP
 	mistakes := []struct {
 		made       bool
 		cause, fix string
@@ -79,6 +88,11 @@ func (a *Agent) check() error {
 			`add "serve: COMMAND", or write "http://HOST:PORT/PATH"`},
 		{!serve && (a.Ready != "" || a.Startup != 0), `has "ready" or "startup", but no "serve"`, "remove it"},
 		{a.Ready != "" && a.Ready[0] != '/', `has a "ready" that is not a path`, `write a path, such as "/health"`},
+		{a.HTTP == "" && a.Opening != nil, `has "opening", but no "http"`, "remove it"},
+		{serve && opening != "" && opening[0] != '/', `has an "opening" whose "http" is not a path`,
+			`write a path, such as "/sessions"`},
+		{!serve && opening != "" && !isURL(opening), `has an "opening" whose "http" is not a full URL`,
+			`write "http://HOST:PORT/PATH"`},
 		{address == "" && len(a.Headers) > 0, `has "headers", but no "http" or "a2a"`, "remove them"},
 		{a.Running() && len(a.Env) > 0, `is already running, so "env" cannot reach it`,
 			"set the variables where it starts"},

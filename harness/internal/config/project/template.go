@@ -17,7 +17,7 @@ import (
 type Piece struct {
 	Source string     // the placeholder's first word, such as "input"; empty for literal text
 	Text   string     // the literal text, or the name of the variable
-	Path   value.Path // the part of the input or of the previous response; zero for all of it
+	Path   value.Path // the part of the input or of a response; zero for all of it
 }
 
 // TakesInput reports whether the piece stands for the input or a part of it.
@@ -28,12 +28,16 @@ func (p Piece) isUsersText() bool { return p.TakesInput() || p.KeepsType() }
 
 // KeepsType reports whether the piece, where it is a whole string of a body, stands for a value of any type.
 func (p Piece) KeepsType() bool {
-	return p.Source == "input" || p.Source == "history" || p.Source == "previous"
+	return p.Source == "input" || p.Source == "history" || p.isResponse()
 }
+
+func (p Piece) isResponse() bool { return p.Source == "previous" || p.Source == "opening" }
 
 // misspellings gives, for each placeholder, how many wrong letters still count as an attempt to write it.
 // {{version}} is no attempt at {{session}}.
-var misspellings = map[string]int{"input": 2, "text": 2, "env": 1, "uuid": 2, "session": 1, "history": 1, "previous": 1}
+var misspellings = map[string]int{
+	"input": 2, "text": 2, "env": 1, "uuid": 2, "session": 1, "history": 1, "previous": 1, "opening": 1,
+}
 
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\{\{\s*(\w+)([.\[][^{}\s]*)?\s*\}\}`)
@@ -83,7 +87,7 @@ func parsePlaceholder(source, rest string) (Piece, error) {
 		return Piece{}, nil
 	case source == "env" && rest == "":
 		return piece, errors.New("names no variable, as {{env.NAME}} would")
-	case (piece.TakesInput() || source == "previous") && rest != "":
+	case (piece.TakesInput() || piece.isResponse()) && rest != "":
 		path, err := value.ParsePath(rest)
 		if err != nil {
 			return piece, fmt.Errorf("has a bad path: %w", err)
@@ -103,17 +107,17 @@ func (a *Agent) checkTemplates() error {
 			if err != nil {
 				errs = append(errs, a.Pos.Errorf("agent %q: %v", a.Name, err))
 			}
+			if a.Opening == nil && slices.ContainsFunc(pieces, func(p Piece) bool { return p.Source == "opening" }) {
+				errs = append(errs, a.Pos.Errorf(`agent %q uses {{opening}}, but has no "opening"`, a.Name).
+					WithFix(`describe that request, as in "opening: {http: /sessions}"`))
+			}
 			takes = takes || slices.ContainsFunc(pieces, Piece.TakesInput)
 		}
 		return takes
 	}
-	var body []string
-	value.Walk(a.Body, func(_ value.Loc, v any) bool {
-		if text, ok := v.(string); ok {
-			body = append(body, text)
-		}
-		return true
-	})
+	if a.Opening != nil {
+		takesInput(append(value.Texts(a.Opening.Body), a.Opening.HTTP)...)
+	}
 	takesInput(slices.Concat([]string{a.HTTP}, slices.Sorted(maps.Values(a.Headers)))...)
 	takesInput(a.Run...)
 	if pieces, _ := ParseTemplate(a.Run.script()); slices.ContainsFunc(pieces, Piece.isUsersText) {
@@ -125,11 +129,19 @@ func (a *Agent) checkTemplates() error {
 		errs = append(errs, a.Pos.Errorf(problem, a.Name).
 			WithFix(`put it in "run" or "body"`))
 	}
-	if !takesInput(body...) && a.Body != nil {
+	if !takesInput(value.Texts(a.Body)...) && a.Body != nil {
 		errs = append(errs, a.Pos.Errorf(`agent %q has a "body" that leaves out the input`, a.Name).
 			WithFix(`write "{{input}}", in quotes, where the input goes`))
 	}
 	return errors.Join(errs...)
+}
+
+// TakesInput reports whether the request holds the input, and so is the first turn.
+func (o *Opening) TakesInput() bool {
+	return slices.ContainsFunc(value.Texts(o.Body), func(text string) bool {
+		pieces, _ := ParseTemplate(text) // It was checked when the project was loaded.
+		return slices.ContainsFunc(pieces, Piece.TakesInput)
+	})
 }
 
 // script returns the code that the command gives to a shell or an interpreter, if it gives any.

@@ -17,6 +17,7 @@ var anthropic = &Provider{
 	Name:      "anthropic",
 	Formats:   []*Format{Messages},
 	Hosts:     []string{"api.anthropic.com"},
+	Home:      "https://api.anthropic.com",
 	Endpoints: anthropicEndpoints,
 	Keys: []Key{
 		{Variable: "ANTHROPIC_API_KEY", Header: "X-Api-Key"},
@@ -87,7 +88,7 @@ func (messages) readHistory(request object) *conversation {
 				result.Failed = block["is_error"] == true
 				c.addContent(result, block, "content")
 			default:
-				c.addTypedPart(m, block)
+				c.addTypedPart(Message{Role: RoleOfText(m.Role, value.AsString(block["text"]))}, block)
 			}
 		}
 	}

@@ -255,13 +255,17 @@ func (f generateContent) readResponse(body object) (Response, bool) {
 // isBlocked reports whether Gemini refused the prompt, in which case its answer has no candidates.
 func isBlocked(body object) bool { return value.AsObject(body["promptFeedback"])["blockReason"] != nil }
 
+// unsignedCall is the signature that Google sets aside for a call which its model did not make. Gemini 3 refuses a
+// history in which a call has none.
+const unsignedCall = "skip_thought_signature_validator"
+
 func (generateContent) compose(r *Response) object {
 	parts := []any{}
 	for _, m := range r.Messages {
 		part := object{"text": m.Text}
 		if m.Role == Call {
-			part = object{"functionCall": settingsOf(object{"id": m.ID, "name": m.Tool})}
-			value.AsObject(part["functionCall"])["args"] = m.Content()
+			call := with(settingsOf(object{"id": m.ID, "name": m.Tool}), object{"args": m.Content()})
+			part = object{"functionCall": call, "thoughtSignature": unsignedCall}
 		}
 		parts = append(parts, part)
 	}

@@ -14,6 +14,7 @@ var openAI = &Provider{
 	Name:      "openai",
 	Formats:   []*Format{Responses, Completions},
 	Hosts:     []string{"api.openai.com"},
+	Home:      "https://api.openai.com/v1",
 	Endpoints: []string{"OPENAI_BASE_URL", "OPENAI_API_BASE"},
 	Keys:      []Key{{Variable: "OPENAI_API_KEY", Header: "Authorization", Prefix: "Bearer "}},
 	route: func(r *http.Request) (Route, bool) {

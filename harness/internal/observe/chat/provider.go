@@ -27,6 +27,8 @@ type Provider struct {
 	Formats []*Format
 	// Hosts are patterns for the hosts at which it serves its models.
 	Hosts []string
+	// Home, if set, is the endpoint that its SDKs use when none is named. Its host is the first of Hosts.
+	Home string
 	// Endpoints are the variables that name its endpoint. If a user has set several, the first wins.
 	Endpoints []string
 	// Keys are the variables that hold its credentials.
@@ -116,20 +118,25 @@ func (p *Provider) Variables(s Setup) []string { return p.variables(s) }
 
 // Upstream returns the URL, without a query, to which a request is passed on in a live run.
 func (p *Provider) Upstream(r *http.Request, getenv Getenv) (*url.URL, error) {
-	endpoint := strings.TrimRight(getenv.first(p.Endpoints...), "/")
-	base, path := p.upstream(endpoint, r, getenv)
+	return p.UpstreamAt(getenv.first(p.Endpoints...), r, getenv)
+}
+
+// UpstreamAt is [Provider.Upstream] with another endpoint than the one that the user has named.
+func (p *Provider) UpstreamAt(endpoint string, r *http.Request, getenv Getenv) (*url.URL, error) {
+	base, path := p.upstream(strings.TrimRight(endpoint, "/"), r, getenv)
 	if base == "" {
 		return nil, fmt.Errorf("no endpoint is named: set %s before starting Baton", p.Endpoints[0])
 	}
 	target, err := url.Parse(base + path)
 	if err != nil || target.Host == "" {
-		named := cmp.Or(p.endpointVariable(getenv), p.Endpoints[0])
+		named := cmp.Or(p.EndpointVariable(getenv), p.Endpoints[0])
 		return nil, fmt.Errorf("%s is not a URL such as http://127.0.0.1:8080", named)
 	}
 	return target, nil
 }
 
-func (p *Provider) endpointVariable(getenv Getenv) string {
+// EndpointVariable returns the variable by which the user has named an endpoint, or "".
+func (p *Provider) EndpointVariable(getenv Getenv) string {
 	for _, name := range p.Endpoints {
 		if getenv.first(name) != "" {
 			return name

@@ -135,24 +135,6 @@ func (r *Request) Rewrite(i int, text string) {
 	r.edited = true
 }
 
-// DropReasoning takes out of the history each piece of hidden reasoning for which drop is true. Such a piece is
-// signed, so it cannot be edited. Drop gets it as JSON.
-func (r *Request) DropReasoning(drop func(piece string) bool) {
-	for _, key := range r.Format.conversationFields {
-		dropped := false
-		rest := value.Map(r.body[key], func(_ value.Loc, v any) (any, bool) {
-			matches := r.Format.codec.isReasoning(value.AsObject(v)) && drop(string(value.JSON(v)))
-			dropped = dropped || matches
-			return value.Drop, matches
-		})
-		if dropped {
-			r.body[key] = rest
-			r.edited = true
-			r.readHistory()
-		}
-	}
-}
-
 // Edited reports whether [Request.Body] differs from what the agent sent.
 func (r *Request) Edited() bool { return r.edited }
 

@@ -68,7 +68,7 @@ func (a *a2aAgent) deliver(ctx context.Context, r request) (outcome, error) {
 	if err != nil {
 		return crash("answered with JSON that cannot be read: %v", err), nil
 	}
-	out := readResult(body, task, r.spec.Reply)
+	out := readResult(body, task, r.reply)
 	out.FirstOutput = first
 	return out, nil
 }

@@ -36,6 +36,9 @@ type session struct {
 	history  []any // {role, content} messages
 	previous any   // the whole of the last response
 	cookies  http.CookieJar
+	// isOpen says that the opening request has been made, and opening is the whole of its response.
+	isOpen  bool
+	opening any
 	// These name the A2A context, and the task that waits for the user's answer.
 	contextID, taskID string
 }

@@ -17,8 +17,12 @@ import (
 const (
 	// shortQuiet is enough for a program that has printed something since its last call.
 	shortQuiet = 150 * time.Millisecond
-	// longQuiet is for one that has not. It is also how long a program gets to end after its input has.
+	// longQuiet is for one that may be waiting for the end of its input. It is also how long a program gets to end
+	// after its input has.
 	longQuiet = 2 * time.Second
+	// doubtfulShare divides the time limit, to give the quiet after which a program that seems to be in the middle of
+	// its answer is taken to have finished.
+	doubtfulShare = 3
 )
 
 // A chatProcess is a command that gets a line of standard input for each turn of a conversation.
@@ -32,6 +36,8 @@ type chatProcess struct {
 	prompt []byte // what the program prints before it reads a line, such as "You: "
 	// readsLines says that the program has been seen to block on its input, so no guess is needed.
 	readsLines bool
+	// callsBefore counts the calls that Baton's listeners had before the first turn.
+	callsBefore int64
 }
 
 // converseByLines runs a command once for a whole conversation, and returns its last answer.
@@ -54,6 +60,7 @@ func converseByLines(ctx context.Context, p *process, talk *Conversation) (outco
 		stdin: child.pipes[0], stdout: stdout,
 	}
 	c.awaitGreeting(ctx)
+	c.callsBefore, _ = c.traffic()
 	for i := 0; ; i++ {
 		began := time.Now()
 		fill.input, fill.uuid = talk.Turns[i], ""
@@ -118,11 +125,28 @@ func (c *chatProcess) await(ctx context.Context) turnEnd {
 			return shortQuiet
 		case c.readsLines:
 			return c.limit
-		case !now.spoke || c.talk.IsMidway != nil && c.talk.IsMidway():
-			return longQuiet
 		}
-		return shortQuiet
+		return c.quietToGuess(now.spoke)
 	})
+}
+
+// quietToGuess returns how long a program must be quiet where the system does not show that it waits for a line.
+func (c *chatProcess) quietToGuess(spoke bool) time.Duration {
+	printed := c.stdout.from(c.taken)
+	hasPrompt := len(c.prompt) > 0
+	isMidway := c.talk.IsMidway != nil && c.talk.IsMidway()
+	calls, _ := c.traffic()
+	switch {
+	case spoke && hasPrompt && bytes.HasSuffix(printed, c.prompt):
+		return shortQuiet
+	case !spoke && isMidway:
+		return c.limit
+	case !spoke && !hasPrompt && calls == c.callsBefore:
+		return longQuiet
+	case !spoke, isMidway, hasPrompt && bytes.HasSuffix(printed, []byte("\n")):
+		return max(longQuiet, c.limit/doubtfulShare)
+	}
+	return shortQuiet
 }
 
 // activity is what a program was seen to do at one moment.

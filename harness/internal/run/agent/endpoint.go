@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/internal/value"
 )
 
 // exitGrace is how long a server that dropped a connection gets to show that it has died.
@@ -40,8 +41,8 @@ type request struct {
 	header  http.Header
 	body    any
 	began   time.Time
-	spec    *project.Agent
-	session *session // nil outside a conversation
+	reply   []value.Path // where the reply stands in the response
+	session *session     // nil outside a conversation
 }
 
 func newEndpoint(spec *project.Agent, s Setup, p protocol) *endpoint {
@@ -72,7 +73,7 @@ func (e *endpoint) prepare(ctx context.Context) (err error) {
 }
 
 func (e *endpoint) send(ctx context.Context, d delivery) (outcome, error) {
-	out, err := e.protocol(ctx, e.request(d))
+	out, err := e.exchange(ctx, d)
 	if err == nil {
 		if out.Crash != "" && e.server != nil {
 			out.Log = e.server.log.String()
@@ -104,16 +105,16 @@ func connectionCrash(cause error) outcome {
 	return crash("dropped the connection: %v", cause)
 }
 
-func (e *endpoint) request(d delivery) request {
+func (e *endpoint) request(d delivery, address string, body any) request {
 	env := environment{changes: e.setup.Env, credentials: e.setup.Credentials}
 	fill := filler{input: d.input, env: env, session: d.session}
-	r := request{client: e.client, header: http.Header{}, body: fill.body(e.spec.Body), began: d.began, spec: e.spec}
+	r := request{client: e.client, header: http.Header{}, body: fill.body(body), began: d.began, reply: e.spec.Reply}
 	if d.session != nil {
 		withCookies := *e.client
 		withCookies.Jar = d.session.cookies
 		r.client, r.session = &withCookies, d.session
 	}
-	r.url = fill.text(e.spec.HTTP+e.spec.A2A, escapeURL)
+	r.url = fill.text(address, escapeURL)
 	if e.server != nil {
 		r.url = e.server.url + r.url
 	}

@@ -39,7 +39,7 @@ func post(ctx context.Context, r request) (outcome, error) {
 	}
 	out := response.outcome()
 	if response.status/100 == 2 {
-		out = out.pick(r.spec.Reply)
+		out = out.pick(r.reply)
 	}
 	return out, nil
 }

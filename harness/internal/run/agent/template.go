@@ -53,7 +53,7 @@ func (f *filler) body(template any) any {
 	return nil
 }
 
-// fill fills a part of a body. A string that is only {{input}}, {{history}} or {{previous}} takes that
+// fill fills a part of a body. A string that is only {{input}}, {{history}} or a response takes that
 // value's own type. It is left out if it names a part of the input that is not there.
 func (f *filler) fill(template any) any {
 	return value.Map(template, func(_ value.Loc, v any) (any, bool) {
@@ -129,12 +129,18 @@ func (f *filler) lookup(piece project.Piece) (v any, found bool) {
 	case "history":
 		return f.ownSession().history, true
 	case "previous":
-		if part, _ := partOf(f.ownSession().previous, piece.Path); part != nil {
-			return part, true
-		}
-		return "", true
+		return partOrEmpty(f.ownSession().previous, piece.Path), true
+	case "opening":
+		return partOrEmpty(f.ownSession().opening, piece.Path), true
 	}
 	return partOf(f.input, piece.Path)
+}
+
+func partOrEmpty(response any, path value.Path) any {
+	if part, _ := partOf(response, path); part != nil {
+		return part
+	}
+	return ""
 }
 
 func partOf(v any, path value.Path) (part any, found bool) {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -23,8 +24,8 @@ func newGateway(s *Suite) *gateway.Gateway {
 	return gateway.New(gateway.Options{
 		Gateway: s.Project.Gateway, Store: s.Goldens, Getenv: s.Environment.Get,
 		Live: s.options.Live, Record: s.options.Record, MaxCalls: s.options.MaxModelCalls,
-		OnlyChanged: s.options.RecordChanged,
-		InDotenv:    s.Environment.InDotenv, Agents: s.Project.Agents, HasScripts: func() bool { return s.hasScripts },
+		OnlyChanged: s.options.RecordChanged, Notices: os.Stderr,
+		InDotenv: s.Environment.InDotenv, Agents: s.Project.Agents, HasScripts: func() bool { return s.hasScripts },
 	})
 }
 

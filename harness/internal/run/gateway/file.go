@@ -150,6 +150,11 @@ func decodeRecording(shown string, data []byte) (*recording, error) {
 		if err != nil {
 			return nil, damaged(shown, fmt.Errorf("call %d %w", i+1, err))
 		}
+		if e.key.head.format == chat.Messages.Name { // Earlier releases kept each text under the role that was sent.
+			for n, m := range e.key.messages {
+				e.key.messages[n].role = chat.RoleOfText(m.role, m.text)
+			}
+		}
 		if r.version == 1 {
 			e.key.messages = withBareResults(e.key.messages)
 		}

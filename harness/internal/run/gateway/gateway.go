@@ -9,6 +9,7 @@
 package gateway
 
 import (
+	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -49,6 +50,8 @@ type Options struct {
 	Agents map[string]*project.Agent
 	// HasScripts reports whether a scenario of the project has a script. It may be nil.
 	HasScripts func() bool
+	// Notices is told at once of each host that live calls go to although no variable names it. It may be nil.
+	Notices io.Writer
 }
 
 // Gateway is what the cases of a run share. It is safe for concurrent use.
@@ -59,9 +62,10 @@ type Gateway struct {
 	liveCalls atomic.Int64
 	draws     draws
 
-	mu       sync.Mutex
-	warnings []string
-	spent    result.Spending
+	mu        sync.Mutex
+	warnings  []string
+	announced []string
+	spent     result.Spending
 
 	// Each of these is worked out when it is first needed.
 	transport         func() *http.Transport

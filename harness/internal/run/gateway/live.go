@@ -77,7 +77,7 @@ func (s *Session) liveContext(parent context.Context) (context.Context, context.
 // liveRequest returns the request to the provider, with the real credentials.
 func (s *Session) liveRequest(ctx context.Context, c *call) (*http.Request, error) {
 	g, provider := s.gateway, c.route.Provider
-	target, err := provider.Upstream(c.in, g.opts.Getenv)
+	target, err := s.upstream(c)
 	if err != nil {
 		return nil, err
 	}
@@ -94,6 +94,7 @@ func (s *Session) liveRequest(ctx context.Context, c *call) (*http.Request, erro
 	if err != nil {
 		return nil, err
 	}
+	g.announce(provider, out)
 	copyHeader(out.Header, c.in.Header)
 	if provider.Signs() {
 		return out, provider.Sign(out, c.in, body, g.opts.Getenv)

@@ -37,7 +37,7 @@ func (s *Session) noteFailure(c *call, host string, r *response, cause error, ab
 	err := errors.New(s.gateway.hideKeys(problem))
 	s.live.failures = append(s.live.failures, failure{call: c, err: err, response: r, abandoned: abandoned})
 	if r != nil && c.mode == Record {
-		s.recorder.add(c, r, nil)
+		s.recorder.add(c, s.providerNames(c), r, nil)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
@@ -74,6 +75,9 @@ func (n *normalizer) volatileSpans(text string) []span {
 	}
 	for _, at := range loopbackAddress().FindAllStringIndex(text, -1) {
 		spans = append(spans, span{at[0], at[1], "<address>"})
+	}
+	for _, at := range chat.MachineFacts(text) {
+		spans = append(spans, span{at[0], at[1], "<masked>"})
 	}
 	for _, pattern := range n.gateway.opts.Masks {
 		for _, at := range pattern.FindAllStringIndex(text, -1) {

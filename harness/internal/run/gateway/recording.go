@@ -65,8 +65,8 @@ type recorder struct {
 	recording
 }
 
-// add records a call, its response, and what that response says.
-func (r *recorder) add(c *call, live *response, said []chat.Message) {
+// add records a call, who answered it, its response, and what that response says.
+func (r *recorder) add(c *call, providers []string, live *response, said []chat.Message) {
 	if c.request != nil {
 		r.normal.noteSettingSecrets(c.request)
 	}
@@ -76,10 +76,9 @@ func (r *recorder) add(c *call, live *response, said []chat.Message) {
 	e.says = numberedAfter(e.key.messages, said, hideAll)
 
 	r.exchanges = append(r.exchanges, e)
-	if name := c.route.Provider.Name; !slices.Contains(r.providers, name) {
-		r.providers = append(r.providers, name)
-		slices.Sort(r.providers)
-	}
+	r.providers = append(r.providers, providers...)
+	slices.Sort(r.providers)
+	r.providers = slices.Compact(r.providers)
 }
 
 // numberedAfter returns the messages of an answer as the next request will hold them, after the same history.

@@ -111,6 +111,9 @@ func (s *Session) lookUp(c *call) (*response, error) {
 	if c.request == nil {
 		return s.lookUpOpaque(c)
 	}
+	if refusal := s.askForHistory(c); refusal != nil {
+		return refusal, nil
+	}
 	if err := s.prepare(c); err != nil {
 		return nil, err
 	}
@@ -182,7 +185,7 @@ func (s *Session) noteAnswered(c *call, r *response, said []chat.Message) {
 		s.live.answered = append(s.live.answered, c)
 	}
 	if c.mode == Record {
-		s.recorder.add(c, r, said)
+		s.recorder.add(c, s.providerNames(c), r, said)
 	}
 }
 
