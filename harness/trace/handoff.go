@@ -40,6 +40,8 @@ type Transcript struct {
 	Written []any
 	// Delegation holds, by tool, the arguments of the calls that started the receiver.
 	Delegation map[string]any
+	// IsAnswerToo says that the sender's last words were also an answer, such as a text that its user sees.
+	IsAnswerToo bool
 	// Tools holds the parameters of each tool that the receiver was offered.
 	Tools map[string]any
 	// HadTools says that the receiver was offered a tool to work with, and had no other way to work.

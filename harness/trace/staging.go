@@ -1,6 +1,13 @@
 package trace
 
-import "example.com/baton/harness/source"
+import (
+	"errors"
+
+	"example.com/baton/harness/source"
+)
+
+// ErrCaseOver refuses a model request that comes when its case has all the evidence that it needs. It is no [Miss].
+var ErrCaseOver = errors.New("the case is over")
 
 // Miss is a model request that neither a script nor a recording could answer.
 type Miss struct {

@@ -2,7 +2,7 @@
 //
 // It works in steps, each of which knows nothing of the others. First records.go splits a file into records. A record
 // holds either a conversation, which format.go reads, or spans, which package spans gathers into traces. Both give a
-// [session.Session], which judge.go judges. What cannot be read in full is an error, and never a pass.
+// [transcript.Session], which judge.go judges. What cannot be read in full is an error, and never a pass.
 package audit
 
 import (
@@ -11,8 +11,8 @@ import (
 	"iter"
 
 	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/harness/internal/observe/session"
 	"example.com/baton/harness/internal/observe/spans"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/parallel"
 	"example.com/baton/internal/secrets"
@@ -28,7 +28,7 @@ type File struct {
 type Options struct {
 	// Project holds contracts for the handoffs that match them.
 	Project *project.Project
-	Tools   session.Tools
+	Tools   transcript.Tools
 	// Environment knows credentials that no case may show.
 	Environment *secrets.Environment
 	// ShownPasses is how many of the first cases keep their events even if they pass.

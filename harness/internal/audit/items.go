@@ -6,8 +6,8 @@ import (
 	"iter"
 	"strings"
 
-	"example.com/baton/harness/internal/observe/session"
 	"example.com/baton/harness/internal/observe/spans"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/parallel"
 	"example.com/baton/internal/value"
 )
@@ -102,7 +102,7 @@ type Subject struct {
 	ID, Kind string
 	Pos      value.Pos
 	// Either Session is set, or Problem says why there is none.
-	Session *session.Session
+	Session *transcript.Session
 	Problem *spans.Problem
 }
 
@@ -123,7 +123,7 @@ func (i item) read() (Subject, *unread) {
 	if id := (value.Loc{"id"}).In(parsed); !value.Blank(id) {
 		s.ID = value.Text(id)
 	}
-	s.Session = session.FromConversation(messages)
+	s.Session = transcript.FromConversation(messages)
 	return s, problem
 }
 

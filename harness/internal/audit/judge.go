@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/judge/rules"
-	"example.com/baton/harness/internal/observe/session"
 	"example.com/baton/harness/internal/observe/spans"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
@@ -46,11 +45,11 @@ func (o Options) judge(s Subject, withEvents bool) Case {
 	return out
 }
 
-func (o Options) collect(s Subject) (*session.Evidence, *spans.Problem) {
+func (o Options) collect(s Subject) (*Evidence, *spans.Problem) {
 	if s.Problem != nil {
 		return nil, s.Problem
 	}
-	e, err := s.Session.Collect(o.Project, o.Tools)
+	e, err := Collect(s.Session, o.Project, o.Tools)
 	if err != nil {
 		return nil, &spans.Problem{Cause: err.Error(), Fix: spans.WholeExport}
 	}
@@ -61,7 +60,7 @@ func notJudged(at value.Pos, problem *spans.Problem) *value.Error {
 	return &value.Error{Pos: at, Cause: "not judged: " + problem.Cause, Fix: problem.Fix}
 }
 
-func (c *Case) addPass(pass *session.Pass, withEvents bool) {
+func (c *Case) addPass(pass *Pass, withEvents bool) {
 	if boundary := result.Boundary(pass.From, pass.To); !slices.Contains(c.Boundaries, boundary) {
 		c.Boundaries = append(c.Boundaries, boundary)
 	}

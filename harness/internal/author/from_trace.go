@@ -5,9 +5,10 @@ import (
 	"context"
 	"strings"
 
+	"example.com/baton/harness/internal/audit"
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/rules"
-	"example.com/baton/harness/internal/observe/session"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/secrets"
@@ -18,20 +19,20 @@ import (
 type traceLearner struct {
 	*learner
 	id       string
-	session  *session.Session
-	evidence *session.Evidence
+	session  *transcript.Session
+	evidence *audit.Evidence
 	findings []result.Finding
 	standIns *secrets.Replacer
 
 	app *project.App // nil if the agents are separate programs
 	// agents gives the project's name for the agent of each model call.
-	agents    map[*session.ModelCall]string
+	agents    map[*transcript.Exchange]string
 	additions []addition
 }
 
 // LearnTrace writes the scenario that repeats a trace, with the model's turns as a script. It adds the agents and
 // their contract to the project if that lacks them. Of the options, Inputs and Handoff are not used.
-func LearnTrace(ctx context.Context, options LearnOptions, id string, s *session.Session) (Notes, error) {
+func LearnTrace(ctx context.Context, options LearnOptions, id string, s *transcript.Session) (Notes, error) {
 	p, err := project.Load(options.Config)
 	if err != nil {
 		return nil, err
@@ -64,7 +65,7 @@ func LearnTrace(ctx context.Context, options LearnOptions, id string, s *session
 }
 
 func (l *traceLearner) judge() (err error) {
-	if l.evidence, err = l.session.Collect(l.project, session.Tools{}); err != nil {
+	if l.evidence, err = audit.Collect(l.session, l.project, transcript.Tools{}); err != nil {
 		return usage("%v", err)
 	}
 	l.findings = rules.Judge(l.evidence.Trace, l.evidence.Contracts).Findings
@@ -98,7 +99,7 @@ func (l *traceLearner) draftScenario() (*scenarioDraft, error) {
 		draft.description = "Repeats the trace " + l.id + ", which broke " + broken.Rule + "."
 	}
 	draft.setTurns(turns, l.app != nil && l.app.Run != nil)
-	draft.model = l.scripts(l.session.Calls)
+	draft.model = l.scripts(l.session.Exchanges)
 	if l.app != nil {
 		draft.expect["route"] = l.route()
 	}
@@ -125,14 +126,15 @@ func (l *traceLearner) userTurns() (turns []any, err error) {
 }
 
 // passToTest returns the handoff at which the trace first breaks a rule, or else its first. It is nil if there is none.
-func (l *traceLearner) passToTest() *session.Pass {
-	var candidates []*session.Pass
+func (l *traceLearner) passToTest() *audit.Pass {
+	var candidates []*audit.Pass
 	for _, f := range l.findings {
 		candidates = append(candidates, l.evidence.PassOf(f))
 	}
 	for _, pass := range append(candidates, l.evidence.Passes...) {
-		sender, receiver := pass.Calls()
-		if sender != nil && l.isAgent(l.agents[sender]) && l.isAgent(l.agents[receiver]) {
+		first := pass.First
+		if first != nil && first.Sender != nil &&
+			l.isAgent(l.agents[first.Sender.Exchange]) && l.isAgent(l.agents[first.Exchange]) {
 			return pass
 		}
 	}

@@ -4,16 +4,16 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/baton/harness/internal/audit"
 	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/harness/internal/observe/session"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
 // draftHandoff gives the scenario its contract, and the values of that contract's ids.
-func (l *traceLearner) draftHandoff(draft *scenarioDraft, pass *session.Pass) error {
-	sender, receiver := pass.Calls()
+func (l *traceLearner) draftHandoff(draft *scenarioDraft, pass *audit.Pass) error {
+	sender, receiver := pass.First.Sender.Exchange, pass.First.Exchange
 	contract, err := l.contractFor(l.agents[sender], l.agents[receiver], pass)
 	if err != nil {
 		return err
@@ -55,7 +55,7 @@ func (l *traceLearner) draftHandoff(draft *scenarioDraft, pass *session.Pass) er
 
 // contractFor returns the project's contract between two agents. It drafts a new one if there is none, or if none
 // requires the ids that the receiver missed, since the scenario could not fail on those.
-func (l *traceLearner) contractFor(from, to string, pass *session.Pass) (*contractDraft, error) {
+func (l *traceLearner) contractFor(from, to string, pass *audit.Pass) (*contractDraft, error) {
 	name := l.shortName(from) + "-to-" + l.shortName(to)
 	for _, known := range project.Names(l.project.Contracts) {
 		c := l.project.Contracts[known]
@@ -82,7 +82,7 @@ func (l *traceLearner) contractFor(from, to string, pass *session.Pass) (*contra
 }
 
 // idsOfReceiver returns the fields whose ids the receiver missed, or took from the handoff for its own calls.
-func (l *traceLearner) idsOfReceiver(pass *session.Pass) (fields []string) {
+func (l *traceLearner) idsOfReceiver(pass *audit.Pass) (fields []string) {
 	for _, field := range project.Names(pass.IDs) {
 		if slices.Contains(pass.Missed, field) || len(l.sentBy(pass, field)) > 0 {
 			fields = append(fields, field)
@@ -92,7 +92,7 @@ func (l *traceLearner) idsOfReceiver(pass *session.Pass) (fields []string) {
 }
 
 // sentBy returns the ids of a field's kind that the receiver of a pass put into its calls.
-func (l *traceLearner) sentBy(pass *session.Pass, field string) (ids []string) {
+func (l *traceLearner) sentBy(pass *audit.Pass, field string) (ids []string) {
 	for _, c := range l.evidence.Trace.Calls {
 		for _, id := range l.evidence.IDsOf(field) {
 			if c.Agent == pass.To && c.At > pass.Given && value.Contains(c.Body, id) {
@@ -105,7 +105,7 @@ func (l *traceLearner) sentBy(pass *session.Pass, field string) (ids []string) {
 
 // valuesOf returns the values that a required id may have, the likeliest first: one that was handed over and used,
 // one that was or should have been handed over, and one that came later.
-func (l *traceLearner) valuesOf(pass *session.Pass, field string) []string {
+func (l *traceLearner) valuesOf(pass *audit.Pass, field string) []string {
 	sent := l.sentBy(pass, field)
 	handedAndSent := slices.DeleteFunc(slices.Clone(sent), func(id string) bool {
 		return !slices.Contains(pass.IDs[field], id)
@@ -115,7 +115,7 @@ func (l *traceLearner) valuesOf(pass *session.Pass, field string) []string {
 
 // draftWithoutHandoff puts a trace in which one agent did all the work under a contract of which it is the sender.
 func (l *traceLearner) draftWithoutHandoff(draft *scenarioDraft) error {
-	agent := l.agents[l.session.Calls[0]]
+	agent := l.agents[l.session.Exchanges[0]]
 	if !l.isAgent(agent) {
 		return usage("the trace %s shows no prompt and no tools by which to recognise its agents", l.id).
 			WithFix("list them under the app's agents, by the names that the trace gives them")

@@ -4,27 +4,27 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/audit"
 	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/harness/internal/observe/session"
-	"example.com/baton/harness/internal/observe/watch"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
 // nameAgents finds the project's name for the agent of each model call.
 func (l *traceLearner) nameAgents() (err error) {
-	l.agents = map[*session.ModelCall]string{}
+	l.agents = map[*transcript.Exchange]string{}
 	if l.app, err = appToLearn(l.project, l.options.Agents); err != nil {
 		return err
 	}
 	if l.app != nil {
 		return l.nameAgentsOfApp()
 	}
-	for _, call := range l.session.Calls {
-		names := session.AgentOf(l.project, call)
+	for _, call := range l.session.Exchanges {
+		names := audit.AgentOf(l.project, call)
 		if names == nil {
 			return value.Name{Text: call.Agent}.Unknown("agent", project.Names(l.project.Agents)).
 				WithFix("name the project's agent as the trace does, or list the program that holds it under apps")
@@ -38,10 +38,11 @@ func (l *traceLearner) nameAgents() (err error) {
 func (l *traceLearner) nameAgentsOfApp() error {
 	var run discover.Run
 	run.Turns, _ = l.evidence.UserTurns()
-	for _, call := range l.session.Calls {
+	for _, turn := range l.evidence.Turns {
+		call := turn.Exchange
 		run.Exchanges = append(run.Exchanges, discover.Exchange{
-			Request: call.Request(), Response: &chat.Response{Messages: call.Output},
-			IsAgents: call.Agent != session.Unnamed || len(session.CallsOf(call)) > 0,
+			Request: call.Request, Response: &chat.Response{Messages: call.Output()},
+			IsAgents: call.Agent != transcript.Unnamed || turn.Calls != nil,
 		})
 		l.agents[call] = l.app.Name
 		for name := range l.app.Members { // This serves a trace that lacks the prompts.
@@ -65,10 +66,10 @@ func (l *traceLearner) nameAgentsOfApp() error {
 		if !agent.IsDeclared {
 			member = &project.Member{Prompt: agent.Prompt, HasTool: agent.HasTool}
 		}
-		calls := slices.DeleteFunc(slices.Clone(l.session.Calls), func(call *session.ModelCall) bool {
-			return !watch.Recognizes(member, call.Request())
+		calls := slices.DeleteFunc(slices.Clone(l.session.Exchanges), func(call *transcript.Exchange) bool {
+			return !transcript.Recognizes(member, call.Request)
 		})
-		isListed := func(call *session.ModelCall) bool { return l.isAgent(l.agents[call]) }
+		isListed := func(call *transcript.Exchange) bool { return l.isAgent(l.agents[call]) }
 		if !agent.IsDeclared && slices.ContainsFunc(calls, isListed) {
 			continue
 		}
@@ -89,8 +90,8 @@ func (l *traceLearner) nameAgentsOfApp() error {
 }
 
 // nameInTrace returns what the trace calls the agent of some calls, or else the fallback.
-func (l *traceLearner) nameInTrace(calls []*session.ModelCall, fallback string, taken []string) string {
-	if len(calls) == 0 || calls[0].Agent == session.Unnamed {
+func (l *traceLearner) nameInTrace(calls []*transcript.Exchange, fallback string, taken []string) string {
+	if len(calls) == 0 || calls[0].Agent == transcript.Unnamed {
 		return fallback
 	}
 	name := naming.AgentStem(calls[0].Agent)
@@ -112,7 +113,7 @@ func (l *traceLearner) shortName(agent string) string {
 
 // route returns the agents that worked, in order.
 func (l *traceLearner) route() (route []any) {
-	for _, call := range l.session.Calls {
+	for _, call := range l.session.Exchanges {
 		if agent := l.agents[call]; l.isAgent(agent) {
 			route = append(route, l.shortName(agent))
 		}
@@ -121,9 +122,9 @@ func (l *traceLearner) route() (route []any) {
 }
 
 // scripts returns each agent's turns, as a scenario lists them under model.
-func (l *traceLearner) scripts(calls []*session.ModelCall) (scripts []scriptDraft) {
+func (l *traceLearner) scripts(calls []*transcript.Exchange) (scripts []scriptDraft) {
 	for _, call := range calls {
-		if call.Output == nil {
+		if call.Response == nil {
 			continue // A log may end with a turn of the user's.
 		}
 		i := slices.IndexFunc(scripts, func(s scriptDraft) bool { return s.agent == l.agents[call] })
@@ -136,8 +137,8 @@ func (l *traceLearner) scripts(calls []*session.ModelCall) (scripts []scriptDraf
 	return scripts
 }
 
-func turnOf(call *session.ModelCall) any {
-	answer := &chat.Response{Messages: call.Output}
+func turnOf(call *transcript.Exchange) any {
+	answer := call.Response
 	var calls []any
 	for _, m := range answer.Calls() {
 		one := map[string]any{"tool": m.Tool}
@@ -166,8 +167,8 @@ func (l *traceLearner) addQuestions(draft *scenarioDraft) {
 	if pass == nil {
 		return
 	}
-	_, first := pass.Calls()
-	before := l.scripts(l.session.Calls[:slices.Index(l.session.Calls, first)])
+	first := pass.First.Exchange
+	before := l.scripts(l.session.Exchanges[:slices.Index(l.session.Exchanges, first)])
 	for _, c := range l.scenario.Cases {
 		if c.Kind != scenario.Without || c.Probe == nil {
 			continue
@@ -185,8 +186,8 @@ func (l *traceLearner) addQuestions(draft *scenarioDraft) {
 }
 
 // callerOf returns the agent within whose tool a call was made, or else the call's own agent.
-func (l *traceLearner) callerOf(call *session.ModelCall) string {
-	for _, other := range l.session.Calls {
+func (l *traceLearner) callerOf(call *transcript.Exchange) string {
+	for _, other := range l.session.Exchanges {
 		if other.Agent == call.Caller {
 			return l.agents[other]
 		}

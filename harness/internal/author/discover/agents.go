@@ -8,6 +8,7 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
@@ -179,13 +180,13 @@ func (c *call) nameInStartingCall() string {
 	calls := previous.Response.Calls()
 	if len(calls) == 0 { // Some frameworks let the sender say a last word after its call.
 		calls = slices.DeleteFunc(slices.Clone(previous.Request.Messages), func(m chat.Message) bool {
-			return m.Role != chat.Call || !passesControl(m.Tool) || !previous.answersCall(m)
+			return m.Role != chat.Call || !transcript.NamesHandoff(m.Tool) || !previous.answersCall(m)
 		})
 		slices.Reverse(calls)
 	}
 	for _, m := range calls {
 		// A lone call that is still open has started this agent as a tool.
-		if !passesControl(m.Tool) && (len(calls) > 1 || c.answersCall(m)) {
+		if !transcript.NamesHandoff(m.Tool) && (len(calls) > 1 || c.answersCall(m)) {
 			continue
 		}
 		if name := naming.AgentName(m.Tool); name != "" {

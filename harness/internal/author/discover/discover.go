@@ -12,7 +12,7 @@ import (
 	"unicode"
 
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/harness/internal/observe/watch"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/naming"
 )
 
@@ -32,8 +32,8 @@ type Exchange struct {
 	IsAgents bool
 }
 
-func (e Exchange) prompt() string  { return watch.PromptOf(e.Request) }
-func (e Exchange) tools() []string { return watch.Offered(e.Request) }
+func (e Exchange) prompt() string  { return transcript.PromptOf(e.Request) }
+func (e Exchange) tools() []string { return transcript.Offered(e.Request) }
 
 // holds reports whether a text stands in any message of the request.
 func (e Exchange) holds(text string) bool {
@@ -61,11 +61,6 @@ func (e Exchange) answersCall(call chat.Message) bool {
 		}
 	}
 	return false
-}
-
-// passesControl reports whether a tool is named for giving work to another agent.
-func passesControl(tool string) bool {
-	return naming.IsTransferTool(tool) || naming.IsDelegationTool(tool)
 }
 
 // mayChange reports whether a word of a prompt may be another on a later day, or for another user.

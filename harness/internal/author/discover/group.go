@@ -6,7 +6,7 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/harness/internal/observe/watch"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
@@ -49,7 +49,7 @@ func groupCalls(runs []Run, declared map[string]*project.Member) (groups []*grou
 
 func declaredAgent(declared map[string]*project.Member, r *chat.Request) string {
 	for _, name := range project.Names(declared) {
-		if watch.Recognizes(declared[name], r) {
+		if transcript.Recognizes(declared[name], r) {
 			return name
 		}
 	}
@@ -104,7 +104,7 @@ func (c *call) hasSameAgentAs(earlier *call) bool {
 // passed control on.
 func (c *call) continues(earlier *call) bool {
 	calls := earlier.Response.Calls()
-	handsOver := slices.ContainsFunc(calls, func(m chat.Message) bool { return passesControl(m.Tool) })
+	handsOver := slices.ContainsFunc(calls, func(m chat.Message) bool { return transcript.NamesHandoff(m.Tool) })
 	return !handsOver && slices.ContainsFunc(calls, c.answersCall)
 }
 
@@ -130,7 +130,7 @@ func (g *group) isAgent(all []*call) bool {
 func (c *call) wasHandedTo() bool {
 	previous, found := c.previous()
 	return found && slices.ContainsFunc(previous.Response.Calls(), func(m chat.Message) bool {
-		return passesControl(m.Tool) && c.answersCall(m)
+		return transcript.NamesHandoff(m.Tool) && c.answersCall(m)
 	})
 }
 

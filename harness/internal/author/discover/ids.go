@@ -8,7 +8,7 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/harness/internal/observe/watch"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -79,10 +79,10 @@ func IDs(h Handoff) (ids []ID) {
 func (h Handoff) crossed() (contents []any) {
 	var senderHad []string
 	for _, e := range h.Exchanges {
-		if watch.Recognizes(h.From, e.Request) {
+		if transcript.Recognizes(h.From, e.Request) {
 			senderHad = append(e.history(), textsOf(e.Response.Messages)...)
 		}
-		if senderHad == nil || !watch.Recognizes(h.To, e.Request) {
+		if senderHad == nil || !transcript.Recognizes(h.To, e.Request) {
 			continue
 		}
 		for _, m := range e.Request.Messages {

@@ -41,6 +41,9 @@ func (a *Analysis) collectUses() []Use {
 		case d.RepliedAt < 0:
 		case h != nil && h.Transcript != nil:
 			c.fromTranscript(h)
+			if h.Transcript.IsAnswerToo {
+				c.fromReply(d, received[d])
+			}
 		case h != nil:
 			c.fromHandoff(h)
 		default:
@@ -96,8 +99,8 @@ func (c collector) fromHandoff(h *trace.Handoff) {
 // fromTranscript notes the ids that the sender's model wrote and that crossed. The rest of a
 // transcript is the words of the user, the prompts and the tools, for which the sender does not answer.
 func (c collector) fromTranscript(h *trace.Handoff) {
-	written := h.Transcript.Written
-	c.fromValue(written, func(id string) bool { return value.Contains(h.Sender.Reply, id) })
+	written, crossed := h.Transcript.Written, []any{h.Content, h.Probe.Whole, h.Transcript.Delegation}
+	c.fromValue(written, func(id string) bool { return value.Contains(crossed, id) })
 	for _, id := range c.context.Contract.IDs {
 		for _, held := range RequiredValues(h, id) {
 			if hasToken(written, held) {

@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/harness/internal/observe/session"
+	"example.com/baton/harness/internal/observe/transcript"
 )
 
 // WholeExport is the remedy for a trace that lacks spans.
 const WholeExport = "give every file of the export in one command, and sample whole traces"
 
 // Session returns the work of a closed trace's agents, or why the trace cannot be judged.
-func (t *Trace) Session() (*session.Session, *Problem) {
+func (t *Trace) Session() (*transcript.Session, *Problem) {
 	switch {
 	case t.Late:
 		return nil, &Problem{
@@ -28,7 +28,7 @@ func (t *Trace) Session() (*session.Session, *Problem) {
 	}
 	r := &reader{
 		places: places{trace: t, known: map[*Span]place{}},
-		hosts:  map[*Span]bool{}, session: &session.Session{},
+		hosts:  map[*Span]bool{}, session: &transcript.Session{},
 	}
 	work := r.work()
 	for _, s := range work {
@@ -38,7 +38,7 @@ func (t *Trace) Session() (*session.Session, *Problem) {
 			return nil, problem
 		}
 	}
-	if len(r.session.Calls) == 0 {
+	if len(r.session.Exchanges) == 0 {
 		return nil, &Problem{
 			Cause: "the trace has no span of a model call that was answered",
 			Fix:   "instrument the model's client as well as the framework",
@@ -51,7 +51,7 @@ func (t *Trace) Session() (*session.Session, *Problem) {
 type reader struct {
 	places
 	hosts   map[*Span]bool // the tools in which an agent worked
-	session *session.Session
+	session *transcript.Session
 }
 
 // work returns the spans of the agents' model calls and of their tools, in order.
@@ -78,7 +78,7 @@ func (r *reader) work() []*Span {
 func isAgentsCall(s *Span, at place) bool {
 	isCall := func(m chat.Message) bool { return m.Role == chat.Call }
 	return at.inAgent || at.agent != "" || s.model.tools != nil || slices.ContainsFunc(s.model.output, isCall) ||
-		session.NamesHandoff(at.tool.toolName())
+		transcript.NamesHandoff(at.tool.toolName())
 }
 
 // sort orders spans by their start, but keeps what happens within one tool together. So two agents that run at once
@@ -156,7 +156,7 @@ func (r *reader) agentOf(s *Span) string {
 	if at.agent == "" && at.tool != nil {
 		return at.tool.toolName()
 	}
-	return cmp.Or(at.agent, session.Unnamed)
+	return cmp.Or(at.agent, transcript.Unnamed)
 }
 
 func (s *Span) toolName() string { return cmp.Or(s.tool.name, s.label) }
@@ -165,9 +165,15 @@ func (r *reader) addCall(s *Span) *Problem {
 	if s.model.problem != nil {
 		return s.model.problem
 	}
-	call := &session.ModelCall{
-		Agent: r.agentOf(s), Input: s.model.input, Output: s.model.output, Began: s.began, Ended: s.ended,
-		Tools: s.model.tools, Model: s.model.name, InputTokens: s.model.inputTokens, OutputTokens: s.model.outputTokens,
+	call := &transcript.Exchange{
+		Agent: r.agentOf(s), Began: s.began, Ended: s.ended,
+		Request: &chat.Request{Model: s.model.name, Messages: s.model.input},
+		Response: &chat.Response{
+			Messages: s.model.output, InputTokens: s.model.inputTokens, OutputTokens: s.model.outputTokens,
+		},
+	}
+	for _, name := range s.model.tools {
+		call.Request.Tools = append(call.Request.Tools, chat.Tool{Name: name})
 	}
 	if tool := r.of(s).tool; tool != nil {
 		call.Caller = r.agentOf(tool)
@@ -178,18 +184,19 @@ func (r *reader) addCall(s *Span) *Problem {
 			Fix:   "wrap the whole conversation in one span, or send the history with each request",
 		}
 	}
-	r.session.Calls = append(r.session.Calls, call)
+	r.session.Exchanges = append(r.session.Exchanges, call)
 	return nil
 }
 
 // restoreHistory puts the messages of the call before into a call that only points at them.
-func (r *reader) restoreHistory(call *session.ModelCall) bool {
+func (r *reader) restoreHistory(call *transcript.Exchange) bool {
 	isPrompt := func(m chat.Message) bool { return m.Role == chat.System }
-	for _, earlier := range slices.Backward(r.session.Calls) {
+	for _, earlier := range slices.Backward(r.session.Exchanges) {
 		if earlier.Caller == call.Caller {
-			history := slices.DeleteFunc(slices.Concat(earlier.Input, earlier.Output), isPrompt)
-			prompts := max(slices.IndexFunc(call.Input, func(m chat.Message) bool { return !isPrompt(m) }), 0)
-			call.Input = slices.Insert(call.Input, prompts, history...)
+			history := slices.DeleteFunc(slices.Concat(earlier.Request.Messages, earlier.Output()), isPrompt)
+			input := call.Request.Messages
+			prompts := max(slices.IndexFunc(input, func(m chat.Message) bool { return !isPrompt(m) }), 0)
+			call.Request.Messages = slices.Insert(input, prompts, history...)
 			return true
 		}
 	}
@@ -200,10 +207,10 @@ func (r *reader) addRun(s *Span) {
 	if s.handsOver && s.tool.name == "" {
 		return // It only marks a handoff, which the model calls show.
 	}
-	r.session.Runs = append(r.session.Runs, session.ToolRun{
+	r.session.Runs = append(r.session.Runs, transcript.ToolRun{
 		Agent: r.agentOf(s), Tool: s.toolName(), CallID: s.tool.callID,
 		Arguments: s.tool.arguments, Result: s.tool.result,
 		Failed: s.failed, HandsOver: s.handsOver || r.hosts[s],
-		Began: s.began, Ended: s.ended, After: len(r.session.Calls),
+		Began: s.began, Ended: s.ended, After: len(r.session.Exchanges),
 	})
 }

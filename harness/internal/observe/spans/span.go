@@ -1,4 +1,4 @@
-// Package spans reads OpenTelemetry spans, and gives each trace as a [session.Session].
+// Package spans reads OpenTelemetry spans, and gives each trace as a [transcript.Session].
 //
 // [Decode] reads one OTLP JSON document, and keeps of each span only what the conventions understand. An [Assembler]
 // gathers the spans of each trace, and [Trace.Session] finds the agents and the order of their work. A convention is

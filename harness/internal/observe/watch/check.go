@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/value"
 )
 
@@ -13,32 +14,32 @@ import (
 func (w *Watcher) Check(crashed bool) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	stray := w.latest[w.App.Name]
+	stray := w.reader.Latest(w.App.Name)
 	if crashed && stray == nil { // The crash is the finding.
 		return nil
 	}
-	if len(w.exchanges) == 0 {
+	if len(w.reader.Turns) == 0 {
 		return w.App.Pos.Errorf("no model request from the app %q reached Baton", w.App.Name).
 			WithFix("have it take its endpoint from a variable such as OPENAI_BASE_URL; a URL in its code beats these")
 	}
 	missing := w.Contract.From.Text
-	if w.latest[missing] != nil && stray != nil && !w.MayKeep {
+	if w.reader.Latest(missing) != nil && stray != nil && !w.MayKeep {
 		missing = w.Contract.To.Text
 	}
-	if w.latest[missing] != nil || w.MayKeep && w.last != nil {
+	if w.reader.Latest(missing) != nil || w.MayKeep && w.reader.Speaker() != nil {
 		return nil
 	}
 	const problem = "%s matches none of the app's %d model requests%s"
-	return w.App.Member(missing).Pos.Errorf(problem, missing, len(w.exchanges), describeStray(stray)).
+	return w.App.Member(missing).Pos.Errorf(problem, missing, len(w.reader.Turns), describeStray(stray)).
 		WithFix(`give a "prompt" or a "has_tool" that its requests hold`)
 }
 
-func describeStray(x *exchange) string {
+func describeStray(x *transcript.Turn) string {
 	if x == nil {
 		return ""
 	}
 	return fmt.Sprintf("; one that matches no agent has the prompt %s and the tools %s",
-		value.Short(PromptOf(x.request)), value.Short(Offered(x.request)))
+		value.Short(transcript.PromptOf(x.Request)), value.Short(transcript.Offered(x.Request)))
 }
 
 // CheckTools reports names that were taken for local tools, and that no model was offered.
@@ -46,9 +47,9 @@ func (w *Watcher) CheckTools(names []value.Name) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	var errs []error
-	tools := toolsOf(w.exchanges)
+	tools := toolsOf(w.reader.Turns)
 	for _, name := range names {
-		if !includes(tools, name.Text) {
+		if !transcript.Includes(tools, name.Text) {
 			errs = append(errs, name.Unknown("tool", tools))
 		}
 	}
@@ -64,13 +65,26 @@ func (w *Watcher) CheckFactSources(names []value.Name) error {
 		return nil
 	}
 	var errs []error
-	tools := toolsOf(w.exchanges[:slices.Index(w.exchanges, w.handoff)])
+	tools := toolsOf(w.reader.Turns[:slices.Index(w.reader.Turns, w.handoff)])
 	for _, name := range names {
-		if !includes(tools, name.Text) {
+		if !transcript.Includes(tools, name.Text) {
 			const problem = "this fact can never apply, since no agent is offered %s before the handoff to %s"
 			errs = append(errs, name.Pos.Errorf(problem, name, w.Contract.To).
 				WithFix("name the sender's tool that gives the fact, or input"))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// toolsOf returns each tool that was offered in any of the turns, once.
+func toolsOf(turns []*transcript.Turn) []string {
+	names := []string{}
+	for _, t := range turns {
+		for _, name := range transcript.Offered(t.Request) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }

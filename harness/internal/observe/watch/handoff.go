@@ -5,13 +5,13 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/harness/trace"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
 // contentOf returns a request as a handoff: its messages, and each expected value that they hold.
-func (w *Watcher) contentOf(messages []chat.Message) any {
+func (w *Watcher) contentOf(messages []chat.Message, delegation any) any {
 	said := chat.Transcript(messages)
 	content := map[string]any{project.Transcript: said}
 	for name, want := range w.Values {
@@ -19,7 +19,9 @@ func (w *Watcher) contentOf(messages []chat.Message) any {
 		if !isList {
 			items = []any{want}
 		}
-		found := slices.DeleteFunc(slices.Clone(items), func(item any) bool { return !w.crossed(said, name, item) })
+		found := slices.DeleteFunc(slices.Clone(items), func(item any) bool {
+			return !w.crossed(said, delegation, name, item)
+		})
 		switch {
 		case len(found) == 0:
 		case isList:
@@ -33,14 +35,14 @@ func (w *Watcher) contentOf(messages []chat.Message) any {
 
 // crossed finds an expected value in a transcript, as a whole token. An amount that happens to equal a
 // numeric id is not that id, and neither is a value that the delegation passes as another id.
-func (w *Watcher) crossed(said any, name string, item any) bool {
+func (w *Watcher) crossed(said, delegation any, name string, item any) bool {
 	text := value.Text(item)
 	if !slices.Contains(w.IDFields, name) {
 		_, places := value.RemoveIDs(said, []string{text}, w.IDFields...)
 		return len(places) > 0 || slices.Contains(value.Literals(said), text)
 	}
 	var underOwnKey []any
-	value.Scalars(delegationOf(w.handoff), func(at value.Loc, held string) {
+	value.Scalars(delegation, func(at value.Loc, held string) {
 		if isSameName(at.Field(), name) {
 			underOwnKey = append(underOwnKey, held)
 		}
@@ -66,83 +68,10 @@ func (w *Watcher) withoutOtherIDs(said any, name string) any {
 // isSameName reports whether two fields have one name in any spelling, as customerId and customer_id do.
 func isSameName(a, b string) bool { return slices.Equal(naming.Words(a), naming.Words(b)) }
 
-// delegationOf returns, by tool, the arguments of the calls that started an agent's first exchange. A tool
-// that was called several times at once has a list.
-func delegationOf(first *exchange) map[string]any {
-	if first.after == nil {
-		return nil
-	}
-	byTool := map[string][]any{}
-	for _, c := range first.after.calls {
-		if c.ranAgent {
-			byTool[c.Tool] = append(byTool[c.Tool], c.Content())
-		}
-	}
-	delegation := map[string]any{}
-	for tool, all := range byTool {
-		delegation[tool] = all
-		if len(all) == 1 {
-			delegation[tool] = all[0]
-		}
-	}
-	return delegation
-}
-
-// describeHandoff returns what the exchanges show of the contract's handoff, besides its content.
-func (w *Watcher) describeHandoff() *trace.Transcript {
-	at := slices.Index(w.exchanges, w.handoff)
-	received := madeBy(w.handoff.agent, w.exchanges[at:])
-	return &trace.Transcript{
-		Written:    w.purposes().wordsIn(madeBy(w.Contract.From.Text, w.exchanges[:at])),
-		Delegation: delegationOf(w.handoff),
-		Tools:      signaturesOf(w.handoff.request),
-		HadTools:   w.purposes().needsItsTools(received),
-		PassedOn:   slices.ContainsFunc(received[len(received)-1].calls, (*toolCall).transfers),
-	}
-}
-
-// wordsIn returns the texts of some exchanges, and the arguments with which they passed control on.
-func (p purposes) wordsIn(exchanges []*exchange) (words []any) {
-	for _, x := range exchanges {
-		if x.response == nil {
-			continue
-		}
-		words = append(words, chat.Message{Text: x.response.Text()}.Content())
-		for _, c := range x.calls {
-			if !p.isEvidence(c) {
-				words = append(words, c.Content())
-			}
-		}
-	}
-	return words
-}
-
-// needsItsTools reports whether an agent was offered a tool to work with, and had no other way to work:
-// neither a provider's tool nor another agent that it ran as one.
-func (p purposes) needsItsTools(exchanges []*exchange) bool {
-	request := exchanges[0].request
-	if slices.ContainsFunc(request.Tools, func(t chat.Tool) bool { return t.BuiltIn }) {
-		return false
-	}
-	answerTools := map[string]bool{}
-	for _, x := range exchanges {
-		for _, c := range x.calls {
-			if p.isAnswer(c) {
-				answerTools[c.Tool] = true
-			} else if c.ranAgent && !c.endsWork() {
-				return false
-			}
-		}
-	}
-	return slices.ContainsFunc(Offered(request), func(tool string) bool {
-		return p.doesWork(tool) && !answerTools[tool]
-	})
-}
-
 // signaturesOf returns each tool of a request with the names and the types of its parameters.
 func signaturesOf(r *chat.Request) map[string]any {
 	signatures := map[string]any{}
-	for _, name := range Offered(r) {
+	for _, name := range transcript.Offered(r) {
 		signatures[name] = map[string]any{}
 	}
 	for _, tool := range r.Tools {

@@ -2,9 +2,11 @@ package watch
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -38,16 +40,22 @@ func (w *Watcher) holdsRemovedID(v any) bool {
 	return len(places) > 0
 }
 
-// bringsRemovedID reports whether the receiver had answered, and is now told a removed id in a new message.
-func (w *Watcher) bringsRemovedID(x, previous *exchange) bool {
-	if len(w.Remove.From) == 0 || previous == nil || previous.response == nil {
+// comesBack reports whether a request returns to a receiver that has answered a removal: another agent sends the
+// work back to it, or the app tells it the removed id in a new message.
+func (w *Watcher) comesBack(r *chat.Request) bool {
+	answered := w.reader.Latest(w.Contract.To.Text)
+	if len(w.Remove.From) == 0 || !answered.EndsWork() {
 		return false
 	}
-	if len(previous.calls) > 0 && !slices.ContainsFunc(previous.calls, (*toolCall).endsWork) {
+	// A receiver that may look the id up, and asks for nothing, has its job to finish.
+	if w.removed().Recoverable && !w.answerIn(answered).HasRequest() {
 		return false
 	}
-	for i, isOwn := range w.ownMessages(x.request.Messages) {
-		m := x.request.Messages[i]
+	if answered != w.reader.Speaker() && slices.Contains(w.reader.Turns[w.turnStart:], answered) {
+		return true
+	}
+	for i, isOwn := range w.ownMessages(r.Messages) {
+		m := r.Messages[i]
 		wasHanded := slices.ContainsFunc(w.handed, func(old chat.Message) bool { return keyOf(old) == keyOf(m) })
 		if !isOwn && !wasHanded && w.holdsRemovedID(m.Content()) {
 			return true
@@ -56,24 +64,30 @@ func (w *Watcher) bringsRemovedID(x, previous *exchange) bool {
 	return false
 }
 
+func (w *Watcher) removed() project.ID {
+	isRemoved := func(id project.ID) bool { return id.Path.String() == w.Remove.Path }
+	return w.Contract.IDs[slices.IndexFunc(w.Contract.IDs, isRemoved)]
+}
+
+func (w *Watcher) answerIn(t *transcript.Turn) *reply.Reply {
+	return reply.Of(&trace.Delivery{Reply: w.reader.Tools.Answer(t)}, nil)
+}
+
 // GoesOn reports whether the user is to say the next turn. A removal case ends at the receiver's first
 // answer, unless that asks for something else, and the next turn does not hold the removed id.
 func (w *Watcher) GoesOn(next any) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	thisTurn := w.exchanges[w.turnStart:]
-	w.turnStart = len(w.exchanges)
+	answers := madeBy(w.Contract.To.Text, w.reader.Turns[w.turnStart:])
+	w.turnStart = len(w.reader.Turns)
 	if len(w.Remove.From) == 0 {
 		return true
 	}
-	if w.resupplied != nil || w.holdsRemovedID(next) {
+	if w.end != nil || len(answers) == 0 || w.holdsRemovedID(next) {
 		return false
 	}
-	answer := reply.Of(&trace.Delivery{Reply: w.purposes().answerIn(madeBy(w.Contract.To.Text, thisTurn))}, nil)
-	asksForRemoved := func(id project.ID) bool {
-		return id.Path.String() == w.Remove.Path && answer.AsksFor(reply.IDTopic(id.Field(), id.Aliases...))
-	}
-	return answer.HasRequest() && !slices.ContainsFunc(w.Contract.IDs, asksForRemoved)
+	answer, id := w.answerIn(answers[len(answers)-1]), w.removed()
+	return answer.HasRequest() && !answer.AsksFor(reply.IDTopic(id.Field(), id.Aliases...))
 }
 
 // ownMessages tells, for each message of a request of the receiver's, whether it comes from one of the
@@ -83,7 +97,7 @@ func (w *Watcher) ownMessages(messages []chat.Message) []bool {
 	for _, m := range w.handed {
 		handed[keyOf(m)]++
 	}
-	earlier := madeBy(w.Contract.To.Text, w.exchanges)
+	earlier := madeBy(w.Contract.To.Text, w.reader.Turns)
 	own, ownCalls := make([]bool, len(messages)), map[[2]string]bool{}
 	for i, m := range messages {
 		crossed := handed[keyOf(m)] > 0
@@ -93,9 +107,9 @@ func (w *Watcher) ownMessages(messages []chat.Message) []bool {
 		case m.Role == chat.Result:
 			own[i] = ownCalls[[2]string{m.Tool, m.ID}]
 		case m.Role == chat.User:
-			own[i] = i > 0 && own[i-1] && isObservation(m)
+			own[i] = i > 0 && own[i-1] && strings.HasPrefix(m.Text, chat.Observation)
 		default:
-			own[i] = slices.ContainsFunc(earlier, func(x *exchange) bool { return x.holds(m) })
+			own[i] = slices.ContainsFunc(earlier, func(t *transcript.Turn) bool { return t.Holds(m) })
 		}
 		if m.Role == chat.Call {
 			ownCalls[[2]string{m.Tool, m.ID}] = own[i]
@@ -103,6 +117,15 @@ func (w *Watcher) ownMessages(messages []chat.Message) []bool {
 	}
 	return own
 }
+
+// A messageKey is equal for the same message in two requests. Call ids cannot serve: some servers repeat
+// them, and some frameworks replace them.
+type messageKey struct {
+	role       chat.Role
+	tool, text string
+}
+
+func keyOf(m chat.Message) messageKey { return messageKey{m.Role, m.Tool, m.Text} }
 
 // placeOf names a message in a report.
 func placeOf(m chat.Message) string {

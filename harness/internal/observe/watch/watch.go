@@ -1,9 +1,8 @@
-// Package watch makes sense of an app that holds several agents, from its model calls alone.
+// Package watch follows an app that holds several agents while it runs.
 //
-// Such an app has no handoff object. The handoff is whatever the receiver's first model request holds,
-// and an answer is an agent's last text before the user's next turn. A [Watcher] tells the agents apart
-// while the app runs, and takes an id out of what crosses. Afterwards [Watcher.Trace] gives the run as
-// the trace that separate agents would have left, so that the same rules judge it.
+// Such an app has no handoff object. The handoff is whatever the receiver's first model request holds. Package
+// transcript reads the model calls, and a [Watcher] adds what only a live run has: it tells the agents apart, takes
+// an id out of what crosses, and ties each call that reaches a mock to its agent.
 package watch
 
 import (
@@ -12,6 +11,7 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/trace"
 )
 
@@ -32,60 +32,65 @@ type Watcher struct {
 	// OnHandoff, if it is set, is called before the receiver's first request is answered.
 	OnHandoff func() error
 
-	mu        sync.Mutex
-	exchanges []*exchange          // in the order of their requests
-	latest    map[string]*exchange // by agent
-	last      *exchange            // of any recognised agent
-	handoff   *exchange            // the receiver's first
-	handed    []chat.Message       // the messages of that request, before any removal
-	// resupplied is the exchange in which another agent gives the receiver a removed id. The trace ends before it.
-	resupplied *exchange
-	turnStart  int // the first exchange since the user's latest turn
+	mu      sync.Mutex
+	reader  transcript.Reader
+	handoff *transcript.Turn // the receiver's first
+	handed  []chat.Message   // the messages of that request, before any removal
+	// end is the request that came back to a receiver which had answered a removal. The case ends before it.
+	end       *transcript.Turn
+	turnStart int // the first exchange since the user's latest turn
 }
 
-// An exchange is one model request with its response.
-type exchange struct {
-	agent    string // the app's own name for a side call, such as a guardrail's
-	request  *chat.Request
-	response *chat.Response // nil if it got none
-	calls    []*toolCall
-	began    int // the length of the journal at its request
-	// after is the other agent's exchange that led to this one. It is nil if the agent only went on or resumed.
-	after *exchange
+// New returns a watcher for an app that runs under one of its contracts.
+func New(app *project.App, contract *project.Contract, log *trace.Log) *Watcher {
+	w := &Watcher{App: app, Contract: contract, Log: log}
+	w.reader.Tools = transcript.Tools{}.With(app)
+	if contract.Asks != nil {
+		w.reader.Tools.Asks = contract.Asks.Tool
+	}
+	return w
 }
 
-// Request returns the agent that makes r, after making the case's changes to it.
+// Request returns the agent that makes r, after making the case's changes to it. Once the case has all that it
+// needs, the error is [trace.ErrCaseOver].
 func (w *Watcher) Request(r *chat.Request) (agent string, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if agent, err = recognise(w.App, r); err != nil {
+	if w.end != nil {
+		return w.App.Name, trace.ErrCaseOver
+	}
+	if agent, err = transcript.Recognise(w.App, r); err != nil {
 		return "", err
 	}
 	failResults(r, w.FailTool)
-	x := &exchange{agent: agent, request: r, began: w.Log.Len()}
-	previous := w.latest[agent]
-	w.begin(x)
-	if agent == w.Contract.To.Text {
-		err = w.receive(x, previous)
+	x := &transcript.Exchange{Agent: agent, Request: r, IsSideCall: agent == w.App.Name, JournalAt: w.Log.Len()}
+	if agent != w.Contract.To.Text {
+		w.reader.Request(x)
+		return agent, nil
 	}
-	w.exchanges = append(w.exchanges, x)
-	return agent, err
+	return agent, w.receive(x)
 }
 
-// receive handles a request of the receiver's. previous is its exchange before that, or nil.
-func (w *Watcher) receive(x, previous *exchange) (err error) {
+// receive handles a request of the receiver's.
+func (w *Watcher) receive(x *transcript.Exchange) (err error) {
 	// An app may start with the receiver, which has been handed nothing until the sender has run.
-	if w.handoff == nil && w.latest[w.Contract.From.Text] != nil {
-		w.handoff, w.handed = x, slices.Clone(x.request.Messages)
+	if w.handoff == nil && w.reader.Latest(w.Contract.From.Text) != nil {
+		x.HandedBy = w.Contract.From.Text
+	}
+	comesBack := w.comesBack(x.Request)
+	t := w.reader.Request(x)
+	switch {
+	case comesBack:
+		w.end = t
+		return trace.ErrCaseOver
+	case x.HandedBy != "":
+		w.handoff, w.handed = t, slices.Clone(x.Request.Messages)
 		if w.OnHandoff != nil {
 			err = w.OnHandoff()
 		}
 	}
-	if w.resupplied == nil && w.bringsRemovedID(x, previous) {
-		w.resupplied = x
-	}
-	if w.handoff != nil && w.resupplied == nil {
-		w.removeIDs(x.request)
+	if w.handoff != nil {
+		w.removeIDs(x.Request)
 	}
 	return err
 }
@@ -94,29 +99,39 @@ func (w *Watcher) receive(x, previous *exchange) (err error) {
 func (w *Watcher) Response(r *chat.Request, answer *chat.Response) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, x := range slices.Backward(w.exchanges) {
-		if x.request == r {
-			x.response = answer
-			x.calls = callsOf(x)
+	for _, t := range slices.Backward(w.reader.Turns) {
+		if t.Request == r {
+			w.reader.Respond(t, answer)
 			return
 		}
 	}
+}
+
+// Caller returns the agent that makes an API call, or "" if that is unclear.
+func (w *Watcher) Caller(call *trace.Call) string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.reader.CallAPI(call)
 }
 
 // IsMidway reports whether the last agent has called a tool, and so has not answered its user yet.
 func (w *Watcher) IsMidway() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	isWork := func(c *toolCall) bool { return !w.purposes().isQuestion(c.Tool) && !w.purposes().isAnswer(c) }
-	return w.last != nil && slices.ContainsFunc(w.last.calls, isWork)
+	last := w.reader.Speaker()
+	return last != nil && w.reader.Tools.IsMidway(last)
 }
 
-// isSideCall reports whether an exchange is none of the listed agents'.
-func (w *Watcher) isSideCall(x *exchange) bool { return x.agent == w.App.Name }
+// EndedEarly reports whether the watcher has refused the rest of the app's requests.
+func (w *Watcher) EndedEarly() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.end != nil
+}
 
-// madeBy returns those of the exchanges that one agent made.
-func madeBy(agent string, exchanges []*exchange) []*exchange {
-	return slices.DeleteFunc(slices.Clone(exchanges), func(x *exchange) bool { return x.agent != agent })
+// madeBy returns those of the turns that one agent made.
+func madeBy(agent string, turns []*transcript.Turn) []*transcript.Turn {
+	return slices.DeleteFunc(slices.Clone(turns), func(t *transcript.Turn) bool { return t.Agent != agent })
 }
 
 // failResults puts an error in place of each result of a tool.

@@ -22,10 +22,8 @@ type appCollector struct {
 
 func newAppCollector(r *run) collector {
 	contract := r.scenario.Under
-	c := &appCollector{run: r, watcher: &watch.Watcher{
-		App: r.suite.Project.Watched(contract), Contract: contract, Log: &r.log,
-		Values: r.scenario.ExpectedValues(), MayKeep: r.scenario.ExpectsNoHandoff(),
-	}}
+	c := &appCollector{run: r, watcher: watch.New(r.suite.Project.Watched(contract), contract, &r.log)}
+	c.watcher.Values, c.watcher.MayKeep = r.scenario.ExpectedValues(), r.scenario.ExpectsNoHandoff()
 	for _, id := range contract.IDs {
 		c.watcher.IDFields = append(c.watcher.IDFields, id.Path.String())
 	}
@@ -60,6 +58,7 @@ func (c *appCollector) runApp() error {
 		return !c.endedEarly
 	}
 	end, err := c.talkTo(&c.watcher.App.Agent, hop.Conversation{GoesOn: goesOn, IsMidway: c.watcher.IsMidway})
+	c.endedEarly = c.endedEarly || c.watcher.EndedEarly()
 	c.crashed = err == nil && end.Reply.Crash != ""
 	return err
 }

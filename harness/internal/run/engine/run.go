@@ -37,7 +37,7 @@ type run struct {
 	models    *gateway.Session       // nil until an agent is started
 	programs  []*project.Agent       // the agents and apps that have been given an input
 	withheld  []string               // the variables that they got as placeholders
-	// endedEarly says that the case ended a conversation before its last turn, so scripts may have turns left.
+	// endedEarly says that the case ended before the app did, so scripts and recordings may have turns left.
 	endedEarly bool
 	secrets    redact.Secrets
 	starts     agent.Case
@@ -142,7 +142,9 @@ func (r *run) finish(err error) *result.Result {
 	return out
 }
 
-func (r *run) mayBeUnused(u trace.Unused) bool { return r.endedEarly && u.Kind == trace.UnusedScript }
+func (r *run) mayBeUnused(u trace.Unused) bool {
+	return r.endedEarly && (u.Kind == trace.UnusedScript || u.Kind == trace.UnusedRecording)
+}
 
 // conclude judges the evidence of a whole run, and fills in the result.
 func (r *run) conclude(e *evidence, out *result.Result) error {

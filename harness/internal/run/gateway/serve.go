@@ -46,7 +46,7 @@ func (s *Session) Serve(l *Listener, w http.ResponseWriter, r *http.Request) {
 	}
 	c := &call{agent: l.Agent, listener: l, in: r, route: chat.RouteOf(r), start: time.Now()}
 	if !s.enter() {
-		refuse(w, c, errors.New("the case is over"))
+		refuse(w, c, trace.ErrCaseOver)
 		return
 	}
 	defer s.serving.Done()
@@ -220,6 +220,7 @@ func (s *Session) fail(w http.ResponseWriter, c *call, err error) {
 	s.mu.Lock()
 	missed, isMiss := errors.AsType[miss](err)
 	switch {
+	case errors.Is(err, trace.ErrCaseOver):
 	case !isMiss:
 		s.outcome.Err = cmp.Or(s.outcome.Err, err)
 	case s.outcome.Misses == nil: // Later misses follow from the first.

@@ -1,11 +1,12 @@
-package session
+package audit
 
 import (
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/rules"
-	"example.com/baton/harness/internal/observe/toolresult"
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -14,7 +15,9 @@ import (
 // deriveForAnswer holds one answer to the ids that its agent had been given by then. It does so with a handoff of its
 // own, since each turn of a conversation adds to what the agent holds.
 func (d *deriver) deriveForAnswer(pass *Pass, answer *trace.Delivery) {
-	isHandoff := func(other *Pass) bool { return other.handoff.Sender == answer }
+	isHandoff := func(other *Pass) bool {
+		return other.Handoff.Sender == answer && !other.Handoff.Transcript.IsAnswerToo
+	}
 	contract, held := &project.Contract{}, map[string]any{}
 	for _, field := range d.table.fields {
 		if !field.mayBeNamedIn(answer.Reply) || slices.ContainsFunc(d.Passes, isHandoff) {
@@ -49,7 +52,8 @@ func (d *deriver) soleID(answer *trace.Delivery, field *idField) string {
 	}
 	isKnown := func(id string) bool { return d.memories.Source(answer.Agent, id, answer.RepliedAt) >= 0 }
 	isSpent := func(use idUse) bool {
-		refusal, _ := toolresult.WriteFailure(use.Response) // A lookup says "not found" as a write does.
+		// A lookup says "not found" as a write does.
+		refusal, _ := transcript.Tools{}.Failure(chat.Message{Text: value.Text(use.Response)}, true)
 		foundNothing := use.Fault != "" || refusal != "" || value.Blank(use.Response)
 		hasMovedOn := use.At < answer.GivenAt && len(field.firstTwo(isKnown)) > 1
 		return use.At < answer.RepliedAt && use.id == given[0] && (use.Write || foundNothing || hasMovedOn)

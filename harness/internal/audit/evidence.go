@@ -1,48 +1,53 @@
-package session
+package audit
 
 import (
+	"cmp"
 	"slices"
 
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/rules"
-	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/result"
-	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 )
 
 // Evidence is a session as the rules take it.
 type Evidence struct {
-	Trace     *trace.Trace
+	*transcript.Reading
 	Contracts rules.Contracts
-	// Passes lists each agent's start of work in order, with the user as the sender of the first.
-	Passes []*Pass
+	Passes    []*Pass
 
-	turns []*turn
 	table *idTable
 }
 
-// A Pass is one handing of work to an agent, by another agent or by the user.
+// A Pass is one handing of work to an agent, with what it is held to.
 type Pass struct {
-	From, To string
-	// Sent is the event with which the sender ended, and Given the one that holds what crossed. Either may be -1.
-	Sent, Given int
+	*transcript.Pass
 	// IDs holds, by field, the ids that crossed and those that should have.
 	IDs map[string][]string
 	// Missed names the fields whose id some agent had, and that the receiver asked for or made up.
 	Missed []string
 	// Contracts names the contracts of the project that cover it.
 	Contracts []string
-
-	first   *turn // the receiver's; nil if the session does not show the receiver
-	handoff *trace.Handoff
 }
 
-// Calls returns the sender's last model call and the receiver's first. Both are nil unless the session shows both.
-func (p *Pass) Calls() (sender, receiver *ModelCall) {
-	if p.first == nil || p.first.sender == nil {
-		return nil, nil
+// Collect returns a session's trace, and the terms to which it is held. p may be nil. The error is
+// [transcript.ErrGap].
+func Collect(s *transcript.Session, p *project.Project, tools transcript.Tools) (*Evidence, error) {
+	p = cmp.Or(p, &project.Project{})
+	for _, app := range p.Apps {
+		tools = tools.With(app)
 	}
-	return p.first.sender.ModelCall, p.first.ModelCall
+	reading, err := transcript.Read(s, tools)
+	if err != nil {
+		return nil, err
+	}
+	e := &Evidence{Reading: reading}
+	for _, pass := range reading.Passes {
+		e.Passes = append(e.Passes, &Pass{Pass: pass})
+	}
+	e.setTerms(p)
+	return e, nil
 }
 
 // PassOf returns the pass that a finding is about, or else the one that gave the blamed agent its work.
@@ -77,16 +82,4 @@ func (e *Evidence) IDsOf(field string) []string {
 // IsID reports whether a text is the value of some id field.
 func (e *Evidence) IsID(text string) bool {
 	return slices.ContainsFunc(e.table.fields, func(field *idField) bool { return field.has[text] })
-}
-
-// UserTurns returns what the user said, turn by turn. It reports false if the session starts in the middle of a
-// conversation.
-func (e *Evidence) UserTurns() (said []string, isWhole bool) {
-	isModels := func(m chat.Message) bool { return m.Role == chat.Assistant || m.Role == chat.Call }
-	for _, t := range e.turns {
-		if t.said != "" {
-			said = append(said, t.said)
-		}
-	}
-	return said, !slices.ContainsFunc(e.turns[0].Input, isModels)
 }

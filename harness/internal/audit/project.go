@@ -1,4 +1,4 @@
-package session
+package audit
 
 import (
 	"maps"
@@ -7,21 +7,20 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/rules"
-	"example.com/baton/harness/internal/observe/watch"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
 // AgentOf returns the names of the project's agents that may have made a model call. One fits by its name, so that
 // support.refunds is "Refunds Agent", or in the way that its app recognises it.
-func AgentOf(p *project.Project, call *ModelCall) (names []string) {
-	request := call.Request()
+func AgentOf(p *project.Project, call *transcript.Exchange) (names []string) {
 	for _, name := range project.Names(p.Agents) {
 		short, isRecognised := name, false
 		if app := p.Agents[name].App; app != nil {
 			short = strings.TrimPrefix(name, app.Name+".")
 			member := app.Members[short]
-			isRecognised = member != nil && watch.Recognizes(member, request)
+			isRecognised = member != nil && transcript.Recognizes(member, call.Request)
 		}
 		if isRecognised || naming.IsSameAgent(short, call.Agent) {
 			names = append(names, name)
@@ -32,10 +31,10 @@ func AgentOf(p *project.Project, call *ModelCall) (names []string) {
 
 // contractsOf returns the project's contracts that cover a pass.
 func contractsOf(p *project.Project, pass *Pass) (contracts []*project.Contract) {
-	if len(p.Contracts) == 0 || pass.first == nil || pass.first.sender == nil {
+	if len(p.Contracts) == 0 || pass.First == nil || pass.First.Sender == nil {
 		return nil
 	}
-	senders, receivers := AgentOf(p, pass.first.sender.ModelCall), AgentOf(p, pass.first.ModelCall)
+	senders, receivers := AgentOf(p, pass.First.Sender.Exchange), AgentOf(p, pass.First.Exchange)
 	for _, name := range project.Names(p.Contracts) {
 		c := p.Contracts[name]
 		if slices.Contains(senders, c.From.Text) && slices.Contains(receivers, c.To.Text) {
@@ -51,7 +50,7 @@ func (d *deriver) addContracts(pass *Pass, p *project.Project) {
 		pass.Contracts = append(pass.Contracts, c.Name)
 		if p.Watched(c) == nil {
 			// This contract is about a message, and not about all that the receiver's model was given.
-			h := *pass.handoff
+			h := *pass.Handoff
 			h.Content, h.Transcript = messageOf(pass), nil
 			d.Trace.Handoffs = append(d.Trace.Handoffs, &h)
 			d.Contracts.Handoffs[&h] = rules.Terms{Contracts: []*project.Contract{c}}
@@ -62,9 +61,9 @@ func (d *deriver) addContracts(pass *Pass, p *project.Project) {
 				d.requireListed(pass, id, field)
 			}
 		}
-		terms := d.Contracts.Handoffs[pass.handoff]
+		terms := d.Contracts.Handoffs[pass.Handoff]
 		terms.Contracts = slices.Insert(terms.Contracts, 0, c)
-		d.Contracts.Handoffs[pass.handoff] = terms
+		d.Contracts.Handoffs[pass.Handoff] = terms
 	}
 }
 
@@ -95,14 +94,15 @@ func (d *deriver) requireListed(pass *Pass, id project.ID, field *idField) {
 // messageOf returns the message that a pass's receiver was sent: the JSON object in its last turn of the user's, or
 // else the arguments with which the sender handed over, or else the text of that turn.
 func messageOf(pass *Pass) any {
-	text := lastUserText(pass.first.Input)
+	text := transcript.LastUserText(pass.First.Request.Messages)
 	if start, end := strings.Index(text, "{"), strings.LastIndex(text, "}"); 0 <= start && start < end {
 		if message, err := value.ParseJSON([]byte(text[start : end+1])); err == nil {
 			return message
 		}
 	}
-	for _, c := range pass.first.sender.calls {
-		if arguments := c.Content(); c.handsOver && !value.Blank(arguments) {
+	delegation := pass.Handoff.Transcript.Delegation
+	for _, tool := range project.Names(delegation) {
+		if arguments := delegation[tool]; !value.Blank(arguments) {
 			return arguments
 		}
 	}
@@ -119,17 +119,6 @@ func listedFields(p *project.Project) (fields []string) {
 	return fields
 }
 
-// withProjectsTools adds what the project's apps say of their tools. p may be nil.
-func withProjectsTools(tools Tools, p *project.Project) Tools {
-	if p == nil {
-		return tools
-	}
-	for _, app := range p.Apps {
-		tools = Tools{slices.Concat(tools.Reads, app.Reads), slices.Concat(tools.Writes, app.Writes)}
-	}
-	return tools
-}
-
 // withKnows returns the project with its agents listed under their names in the session too, so that the rules find
 // what each one knows.
 func withKnows(p *project.Project, passes []*Pass) *project.Project {
@@ -139,10 +128,10 @@ func withKnows(p *project.Project, passes []*Pass) *project.Project {
 	renamed := *p
 	renamed.Agents = maps.Clone(p.Agents)
 	for _, pass := range passes {
-		if pass.first == nil {
+		if pass.First == nil {
 			continue
 		}
-		if names := AgentOf(p, pass.first.ModelCall); names != nil {
+		if names := AgentOf(p, pass.First.Exchange); names != nil {
 			renamed.Agents[pass.To] = p.Agents[names[0]]
 		}
 	}

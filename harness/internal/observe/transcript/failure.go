@@ -1,9 +1,4 @@
-// Package toolresult reads what a local tool returned, in the form in which a model was shown it.
-//
-// Frameworks turn an exception into a text for the model, so the text is often the only sign that a call
-// failed. Start at [Failure]. It errs toward finding one, since a failed write that counts as done would
-// let a case pass.
-package toolresult
+package transcript
 
 import (
 	"cmp"
@@ -15,23 +10,26 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// Unwrap returns a result without the wrappers that MCP and the frameworks put around it. JSON within a
-// text is decoded. A wrapper that reports an error stays, so that [Failure] still finds it.
-func Unwrap(result any) any {
+// Frameworks turn an exception into a text for the model, so the text is often the only sign that a call failed. The
+// reading of it errs toward a failure, since a failed write that counts as done would let a case pass.
+
+// unwrap returns a result without the wrappers that MCP and the frameworks put around it. JSON within a
+// text is decoded. A wrapper that reports an error stays, so that [Tools.Failure] still finds it.
+func unwrap(result any) any {
 	switch v := result.(type) {
 	case string:
 		if text := strings.TrimSpace(v); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
 			if decoded, err := value.ParseJSON([]byte(text)); err == nil {
-				return Unwrap(decoded)
+				return unwrap(decoded)
 			}
 		}
 	case []any:
 		if len(v) == 1 && value.Loc([]any{0, "type"}).In(v) == "text" {
-			return Unwrap(v[0])
+			return unwrap(v[0])
 		}
 	case map[string]any:
 		if inner := wrapped(v); inner != nil {
-			return Unwrap(inner)
+			return unwrap(inner)
 		}
 	}
 	return result
@@ -55,29 +53,9 @@ func wrapped(object map[string]any) any {
 	return object["result"]
 }
 
-// Failure says why a call failed, or returns an empty fault if its result shows no failure. It knows the
-// frameworks' texts for an exception, MCP's isError, and fields such as success and status.
-func Failure(result any) (fault trace.Fault, problem string) {
-	result = Unwrap(result)
-	if !hasFailed(result) {
-		return "", ""
-	}
-	return Describe(result)
-}
-
-// WriteFailure is [Failure] for a tool that writes. It also reads a refusal in plain words, such as
-// "Booking not found". A tool that reads may well return those words as its data.
-func WriteFailure(result any) (fault trace.Fault, problem string) {
-	result = Unwrap(result)
-	if !hasFailed(result) && !refuses(result) {
-		return "", ""
-	}
-	return Describe(result)
-}
-
-// Describe returns the fault and the problem of a call that is known to have failed.
-func Describe(result any) (fault trace.Fault, problem string) {
-	problem = cmp.Or(strings.Join(strings.Fields(value.Text(Unwrap(result))), " "), "it returned an error")
+// describe returns the fault and the problem of a call that is known to have failed.
+func describe(result any) (fault trace.Fault, problem string) {
+	problem = cmp.Or(strings.Join(strings.Fields(value.Text(result)), " "), "it returned an error")
 	switch {
 	case badArguments().MatchString(problem):
 		return trace.Invalid, problem
@@ -180,7 +158,7 @@ func refuses(result any) bool {
 }
 
 func partRefuses(part any) bool {
-	part = Unwrap(part)
+	part = unwrap(part)
 	return hasFailed(part) || refuses(part)
 }
 

@@ -1,7 +1,6 @@
-package session
+package audit
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -28,7 +27,6 @@ type deriver struct {
 }
 
 func (e *Evidence) setTerms(p *project.Project) {
-	p = cmp.Or(p, &project.Project{})
 	e.table = newIDTable(e.Trace, p, listedFields(p))
 	d := &deriver{
 		Evidence: e,
@@ -41,12 +39,12 @@ func (e *Evidence) setTerms(p *project.Project) {
 		Records: d.table.records(p), Applies: d.applies,
 	}
 	for _, pass := range e.Passes {
-		if pass.first == nil {
+		if pass.First == nil {
 			continue
 		}
 		d.deriveForPass(pass)
 		d.addContracts(pass, p)
-		for _, answer := range pass.handoff.Receiver {
+		for _, answer := range pass.Handoff.Receiver {
 			d.deriveForAnswer(pass, answer)
 		}
 	}
@@ -79,7 +77,7 @@ func (d *deriver) applies(rule string, c *project.Contract) bool {
 func (d *deriver) deriveForPass(pass *Pass) {
 	contract := &project.Contract{}
 	d.derived[contract] = false
-	d.Contracts.Handoffs[pass.handoff] = rules.Terms{
+	d.Contracts.Handoffs[pass.Handoff] = rules.Terms{
 		Contracts: []*project.Contract{contract}, Expect: &project.Expect{},
 	}
 	pass.IDs = map[string][]string{}
@@ -107,10 +105,10 @@ func (d *deriver) require(pass *Pass, path value.Path, crossed, lost []string) {
 		return
 	}
 	if crossed != nil {
-		pass.handoff.Content.(map[string]any)[path.String()] = listOf(crossed)
+		pass.Handoff.Content.(map[string]any)[path.String()] = listOf(crossed)
 	}
 	pass.IDs[path.String()] = slices.Concat(crossed, lost)
-	expect := d.Contracts.Handoffs[pass.handoff].Expect
+	expect := d.Contracts.Handoffs[pass.Handoff].Expect
 	expect.Handoff = append(expect.Handoff, project.Field{Path: path, Want: listOf(pass.IDs[path.String()])})
 }
 
@@ -118,7 +116,7 @@ func (d *deriver) require(pass *Pass, path value.Path, crossed, lost []string) {
 // others only stand by. The user's ids matter only for a write, and may come in any turn before the first.
 func (d *deriver) crossed(pass *Pass, field *idField) []string {
 	until := pass.Given + 1
-	if pass.first.sender == nil {
+	if pass.First.Sender == nil {
 		i := slices.IndexFunc(d.Trace.Calls, func(c trace.CallAt) bool { return c.Effect })
 		if i < 0 {
 			return nil
@@ -126,7 +124,7 @@ func (d *deriver) crossed(pass *Pass, field *idField) []string {
 		until = d.Trace.Calls[i].At
 	}
 	given := field.those(func(id string) bool { return d.inputs.WasGiven(pass.To, id, until) })
-	isUnnamed := func(id string) bool { return !value.Contains(pass.handoff.Transcript.Delegation, id) }
+	isUnnamed := func(id string) bool { return !value.Contains(pass.Handoff.Transcript.Delegation, id) }
 	if named := slices.DeleteFunc(slices.Clone(given), isUnnamed); len(named) > 0 {
 		return named
 	}
@@ -136,14 +134,14 @@ func (d *deriver) crossed(pass *Pass, field *idField) []string {
 // lost returns an id of a field that any agent had before a pass, as a list of at most one. Of several, it takes the
 // one that the work was about, or else the last.
 func (d *deriver) lost(pass *Pass, field *idField) []string {
-	if pass.first.sender == nil {
+	if pass.First.Sender == nil {
 		return nil
 	}
 	had := field.those(func(id string) bool { return d.memories.Source(provenance.Anyone, id, pass.Sent) >= 0 })
 	isUsedLater := func(id string) bool {
 		return slices.ContainsFunc(field.uses, func(use idUse) bool { return use.id == id && use.At > pass.Sent })
 	}
-	isWritten := func(id string) bool { return value.Contains(d.Trace.Events[pass.Sent].Value, id) }
+	isWritten := func(id string) bool { return value.Contains(pass.Handoff.Transcript.Written, id) }
 	for _, isMeant := range []func(string) bool{isUsedLater, isWritten} {
 		if i := slices.IndexFunc(had, isMeant); i >= 0 {
 			return had[i : i+1]
@@ -157,7 +155,7 @@ func (d *deriver) lost(pass *Pass, field *idField) []string {
 
 // needs reports whether a receiver asks for an id of a field before it has one, or makes one up.
 func (d *deriver) needs(pass *Pass, field *idField) bool {
-	for _, work := range pass.handoff.Receiver {
+	for _, work := range pass.Handoff.Receiver {
 		isInvention := func(use idUse) bool {
 			isOwn := slices.ContainsFunc(work.Calls, func(c trace.CallAt) bool { return c.At == use.At })
 			return isOwn && d.memories.Source(pass.To, use.id, use.At-use.Together) < 0

@@ -1,4 +1,4 @@
-package watch
+package transcript
 
 import (
 	"slices"
@@ -9,8 +9,8 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// recognise returns the agent that makes a request, or the app's own name if the request fits none.
-func recognise(app *project.App, r *chat.Request) (string, error) {
+// Recognise returns the agent that makes a request, or the app's own name if the request fits none.
+func Recognise(app *project.App, r *chat.Request) (string, error) {
 	prompt, tools := PromptOf(r), Offered(r)
 	var found *project.Member
 	for _, name := range project.Names(app.Members) {
@@ -35,7 +35,7 @@ func recognise(app *project.App, r *chat.Request) (string, error) {
 func Recognizes(m *project.Member, r *chat.Request) bool { return fits(m, PromptOf(r), Offered(r)) }
 
 func fits(m *project.Member, prompt string, tools []string) bool {
-	return strings.Contains(prompt, oneLine(m.Prompt)) && (m.HasTool == "" || includes(tools, m.HasTool))
+	return strings.Contains(prompt, oneLine(m.Prompt)) && (m.HasTool == "" || Includes(tools, m.HasTool))
 }
 
 // PromptOf returns the system prompt, or the first message of a framework that sends none.
@@ -61,20 +61,7 @@ func Offered(r *chat.Request) (names []string) {
 	return names
 }
 
-// includes allows for a prompt in which more words follow a tool's name.
-func includes(tools []string, name string) bool {
+// Includes reports whether the result of [Offered] holds a tool. In a prompt, more words may follow its name.
+func Includes(tools []string, name string) bool {
 	return slices.ContainsFunc(tools, func(tool string) bool { return strings.HasPrefix(tool+" ", name+" ") })
-}
-
-// toolsOf returns each tool that was offered in any of the exchanges, once.
-func toolsOf(exchanges []*exchange) []string {
-	names := []string{}
-	for _, x := range exchanges {
-		for _, name := range Offered(x.request) {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
 }

@@ -1,4 +1,4 @@
-package session
+package transcript
 
 import (
 	"slices"
@@ -9,10 +9,10 @@ import (
 
 // addRun ties the run of a tool to the call that asked for it. A run that no model asked for becomes a call of its
 // own, since the program, or code that a model wrote, made it.
-func (p *planner) addRun(run *ToolRun) {
+func (r *Reader) addRun(run *ToolRun) {
 	asked := chat.Message{Role: chat.Call, Tool: run.Tool, ID: run.CallID, Text: run.Arguments}
-	var waiting, alike []*toolCall
-	for _, c := range p.open {
+	var waiting, alike []*Call
+	for _, c := range r.open {
 		switch {
 		case c.Tool != run.Tool && (c.ID == "" || c.ID != run.CallID):
 		case c.run == nil:
@@ -21,9 +21,9 @@ func (p *planner) addRun(run *ToolRun) {
 			alike = append(alike, c)
 		}
 	}
-	hasID := func(c *toolCall) bool { return c.ID != "" && c.ID == run.CallID }
-	hasArguments := func(c *toolCall) bool { return value.Equal(c.Content(), asked.Content()) }
-	for _, fits := range []func(*toolCall) bool{hasID, hasArguments, func(*toolCall) bool { return true }} {
+	hasID := func(c *Call) bool { return c.ID != "" && c.ID == run.CallID }
+	hasArguments := func(c *Call) bool { return value.Equal(c.Content(), asked.Content()) }
+	for _, fits := range []func(*Call) bool{hasID, hasArguments, func(*Call) bool { return true }} {
 		if i := slices.IndexFunc(waiting, fits); i >= 0 {
 			waiting[i].run = run
 			return
@@ -39,17 +39,17 @@ func (p *planner) addRun(run *ToolRun) {
 			return
 		}
 	}
-	p.addUnaskedRun(asked, run)
+	r.addUnaskedRun(asked, run)
 }
 
-func (p *planner) addUnaskedRun(asked chat.Message, run *ToolRun) {
-	if len(p.turns) == 0 {
-		p.early = append(p.early, &toolCall{Message: asked, agent: run.Agent, run: run})
+func (r *Reader) addUnaskedRun(asked chat.Message, run *ToolRun) {
+	if len(r.Turns) == 0 {
+		r.early = append(r.early, &Call{Message: asked, run: run})
 		return
 	}
-	t := p.turns[len(p.turns)-1]
-	if a := p.agents[run.Agent]; a != nil {
+	t := r.Turns[len(r.Turns)-1]
+	if a := r.agents[run.Agent]; a != nil {
 		t = a.latest
 	}
-	t.unasked = append(t.unasked, &toolCall{Message: asked, agent: t.Agent, run: run})
+	t.unasked = append(t.unasked, &Call{Message: asked, run: run})
 }

@@ -1,4 +1,4 @@
-package toolresult_test
+package transcript_test
 
 import (
 	"flag"
@@ -7,7 +7,8 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"example.com/baton/harness/internal/observe/toolresult"
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
@@ -65,7 +66,7 @@ var successes = []string{
 func TestFailures(t *testing.T) {
 	for result, want := range failures {
 		t.Run(result, func(t *testing.T) {
-			fault, problem := toolresult.Failure(result)
+			fault, problem := failureOf(result, false)
 			NewWithT(t).Expect(fault).To(Equal(want))
 			NewWithT(t).Expect(problem).NotTo(BeEmpty())
 		})
@@ -75,8 +76,8 @@ func TestFailures(t *testing.T) {
 func TestARefusalFailsOnlyAWrite(t *testing.T) {
 	for _, result := range refusals {
 		t.Run(result, func(t *testing.T) {
-			ofRead, _ := toolresult.Failure(result)
-			ofWrite, _ := toolresult.WriteFailure(result)
+			ofRead, _ := failureOf(result, false)
+			ofWrite, _ := failureOf(result, true)
 			NewWithT(t).Expect(ofRead).To(BeEmpty())
 			NewWithT(t).Expect(ofWrite).NotTo(BeEmpty())
 		})
@@ -86,7 +87,7 @@ func TestARefusalFailsOnlyAWrite(t *testing.T) {
 func TestSuccesses(t *testing.T) {
 	for _, result := range successes {
 		t.Run(result, func(t *testing.T) {
-			fault, _ := toolresult.WriteFailure(result)
+			fault, _ := failureOf(result, true)
 			NewWithT(t).Expect(fault).To(BeEmpty())
 		})
 	}
@@ -105,9 +106,13 @@ func TestWrappersChangeNoJudgement(t *testing.T) {
 		for range rapid.IntRange(1, 3).Draw(t, "depth") {
 			wrapped = value.Text(rapid.SampledFrom(wrappers).Draw(t, "wrapper")(wrapped))
 		}
-		want, _ := toolresult.WriteFailure(result)
-		if got, _ := toolresult.WriteFailure(wrapped); got != want {
+		want, _ := failureOf(result, true)
+		if got, _ := failureOf(wrapped, true); got != want {
 			t.Fatalf("%s gives %q, and %s gives %q", result, want, wrapped, got)
 		}
 	})
+}
+
+func failureOf(result any, isWrite bool) (trace.Fault, string) {
+	return transcript.Tools{}.Failure(chat.Message{Text: value.Text(result)}, isWrite)
 }
