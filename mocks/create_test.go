@@ -16,6 +16,13 @@ func TestACreateAnswersWithTheNewID(t *testing.T) {
 		"beside another record":      {"{data: {note: string}, result: {id: string}}", `"id":"([^"]+)"`},
 		"as the whole payload":       {"{code: integer, data: string}", `"data":"([^"]+)"`},
 		"in a list of ids":           {"{ids: [string]}", `"ids":\["([^"]+)"\]`},
+		"in an open envelope":        {"{ok: boolean, data: {}}", `"data":{"id":"([^"]+)"`},
+		"beside the envelope's id":   {"{id: string, data: {id: string, name: string}}", `"data":{"id":"([^"]+)"`},
+		"beside a record with none":  {"{user: {name: string}, meta: {user_id: string}}", `"user_id":"([^"]+)"`},
+		"outside the envelope":       {"{insertedId: string, data: {name: string}}", `"insertedId":"([^"]+)"`},
+		"in two odd envelopes":       {"{body: {made: {id: string}}}", `"id":"([^"]+)"`},
+		"renamed in an odd envelope": {"{made: {uid: string, name: string}}", `"uid":"([^"]+)"`},
+		"in a list of any name":      {"{a: string, made: [{id: string}]}", `"id":"([^"]+)"`},
 		"among the record's other data": {
 			"{a: string, b: string, name: string, sys: {id: string}}", `"name":"Cy","sys":{"id":"([^"]+)"`,
 		},
@@ -24,6 +31,28 @@ func TestACreateAnswersWithTheNewID(t *testing.T) {
 			c, _ := serve(t, describe(t, userSchema, getUser, "POST /users < {name: string} > 201 "+row.response), "")
 			c.expect(`POST /users {"name": "Cy"}`, row.id, "GET /users/$1", `^200 {"id":"$1","name":"Cy"`)
 		})
+	}
+}
+
+func TestACreateAnswersWithTheChosenKey(t *testing.T) {
+	for _, response := range []string{
+		"{label: Label}", "{data: {slug: string}}", "{made: Label}", "{made: {slug: string}}",
+		"{a: string, b: string, c: string, made: Label}", "{result: {made: Label}}", "{made: [Label]}",
+		"{data: {label_slug: string}}", "{slug: string, data: {color: string}}",
+	} {
+		for _, param := range []string{"slug", "id"} {
+			for _, id := range []string{"", "id: string, "} {
+				label := "{" + id + "slug: string, color: string}"
+				if param == "id" && id != "" {
+					continue // The path takes the id.
+				}
+				t.Run(response+" "+param+" "+label, func(t *testing.T) {
+					c, _ := serve(t, describe(t, "Label = "+label, "GET /labels/{"+param+"} > 200 Label",
+						"POST /labels < {slug: string, color: string} > 201 "+response), "")
+					c.expect(`POST /labels {"slug": "bug", "color": "red"}`, `slug":"bug"`, "GET /labels/bug", `^200`)
+				})
+			}
+		}
 	}
 }
 

@@ -169,7 +169,8 @@ func visitFields(response *shape.Shape, visit func(keys []string, s *shape.Shape
 			visit(keys, s)
 			for _, name := range s.Names() {
 				// Only an envelope is looked into. The fields of any other object describe that object.
-				if len(keys) == 0 || len(keys) < maxEnvelopeDepth && isEnvelopeKey(keys[len(keys)-1]) {
+				isEnvelope := len(keys) == 0 || len(s.Names()) == 1 || isEnvelopeKey(keys[len(keys)-1])
+				if isEnvelope && len(keys) < maxEnvelopeDepth {
 					queue = append(queue, slot{keys: append(keys, name), shape: s.Field(name)})
 				}
 			}

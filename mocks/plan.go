@@ -50,13 +50,14 @@ type plan struct {
 	keyHeader string // the header that carries an idempotency key
 
 	success       response
-	output        slot           // where the response holds records
-	outputsParent bool           // the response is the last ancestor, as when adding a tag answers with the ticket
-	outputsRecord bool           // the response holds a record of target
-	successFields map[string]any // the fields by which a response says that all went well
-	outputsFile   bool           // the response is a document, such as a PDF, for which filler stands in
-	setsLocation  bool           // a create gives the new record's path in a Location header
-	job           *jobPlan       // nil unless the write can be polled
+	output        slot                // where the response holds records
+	receipts      map[string][]string // where it holds a new record's id or key, if not in that record
+	outputsParent bool                // the response is the last ancestor, as when adding a tag answers with the ticket
+	outputsRecord bool                // the response holds a record of target
+	successFields map[string]any      // the fields by which a response says that all went well
+	outputsFile   bool                // the response is a document, such as a PDF, for which filler stands in
+	setsLocation  bool                // a create gives the new record's path in a Location header
+	job           *jobPlan            // nil unless the write can be polled
 
 	// variants gives the plans for the response's other media types. It is nil if there are none.
 	variants func() []variant

@@ -57,7 +57,7 @@ func (p planner) withResponse(success response) *plan {
 		other.outputsFile = true
 		return other.plan
 	}
-	other.outputsParent = false
+	other.outputsParent, other.receipts = false, nil
 	other.placeRecords()
 	other.planResponse()
 	if other.kind == kindList && !other.output.found {
@@ -182,11 +182,27 @@ func (p planner) placeRecords() {
 			return
 		}
 	}
-	if p.kind == kindCreate && idKeysIn(p.target, p.output.shape) == nil && !p.showsRecordFields() {
-		if created := findCreated(p.target, p.success.shape); created.found {
-			p.output = created
+	if p.kind == kindCreate {
+		p.output = p.createdSlot()
+		p.receipts = findReceipts(p.target, p.success.shape, p.output.shape)
+	}
+}
+
+// createdSlot returns the place of a new record in the response, which may be better than the usual one.
+func (p planner) createdSlot() slot {
+	c, shown := p.target, p.output.shape
+	if p.showsRecordFields() || shown.Field(c.schema().key) != nil {
+		return p.output
+	}
+	if created := findCreated(c, p.success.shape); created.found && idKeysIn(c, shown) == nil {
+		return created
+	}
+	for _, name := range (slotFinder{c}).payloadFields(shown) { // An envelope may have an id of its own.
+		if inner := shown.Field(name); len(p.output.keys) == 0 && hasID(c, inner) && alike(inner, c.schema().record) {
+			return slot{shape: inner}.under(name)
 		}
 	}
+	return p.output
 }
 
 // showsRecordFields reports whether the place that was found in the response is a record, although one with no id.

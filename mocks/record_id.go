@@ -119,7 +119,8 @@ func chosenKeyIn(c *collection, sent *shape.Shape) []string {
 }
 
 // findCreated returns a better place for a new record in a response whose usual places do not show its id. That is
-// an object of any name that has the id, or a field that holds only the id.
+// an object of any name that has the id or the key, a payload that declares no fields, or a field that holds only
+// the id.
 func findCreated(c *collection, response *shape.Shape) (found slot) {
 	visitFields(response, func(keys []string, s *shape.Shape) {
 		name := lastField(keys)
@@ -131,10 +132,35 @@ func findCreated(c *collection, response *shape.Shape) (found slot) {
 		isPayload := naming.Pick([]string{name}, naming.EnvelopeFields.Payload...) != ""
 		isIDs := naming.Pick([]string{name}, "ids", c.noun+"ids") != ""
 		isScalar := s.Is("string") || s.Is("integer")
-		isRecord := hasID(c, s) || isPayload && idKeysIn(c, s) != nil
-		if isRecord || isScalar && len(s.Options()) == 0 && (isPayload || isIDs) {
+		isRecord := hasID(c, s) || name != "" && (idKeysIn(c, s) != nil || s.Field(c.schema().key) != nil)
+		isOpen := isPayload && s.Is("object") && len(s.Names()) == 0
+		if isRecord || isOpen || isScalar && len(s.Options()) == 0 && (isPayload || isIDs) {
 			found = slot{keys: keys, shape: s, found: true}
 		}
 	})
 	return found
+}
+
+// findReceipts returns where a response has room for the id and for the key of a new record, by the record's name for
+// each, if the record's own place has none.
+func findReceipts(c *collection, response, record *shape.Shape) map[string][]string {
+	own, wanted := c.schema(), map[string][]string{}
+	if own.id != "" && idKeysIn(c, record) == nil {
+		wanted[own.id] = append([]string{own.id, c.noun + own.id}, naming.RecordFields.NewID...)
+	}
+	if own.key != "" && record.Field(own.key) == nil {
+		wanted[own.key] = []string{own.key, c.noun + own.key}
+	}
+	receipts := map[string][]string{}
+	visitFields(response, func(keys []string, s *shape.Shape) {
+		for field, names := range wanted {
+			if len(keys) > 0 && s != record {
+				names = []string{c.noun + field} // Any other name is about the object that holds it.
+			}
+			if name := naming.Pick(scalarFields(s), names...); name != "" && receipts[field] == nil {
+				receipts[field] = append(keys, name)
+			}
+		}
+	})
+	return receipts
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"example.com/baton/harness/source"
 	"example.com/baton/internal/naming"
@@ -41,7 +43,11 @@ func (a *API) SeedAt(data Data, place func(collection string, index int) source.
 		api: a, tables: map[*collection]*table{}, ids: map[string]bool{},
 		prefixes: map[string][]*collection{}, parentIDs: map[*collection]map[string]bool{},
 	}
-	s.plain = shape.Filler{IsID: a.isID, Taken: func(id string) bool { return s.ids[id] }}
+	texts := sync.OnceValue(func() map[string]bool { return textsIn(data) })
+	s.plain = shape.Filler{
+		IsID: a.isID, Taken: func(id string) bool { return s.ids[id] },
+		IsSeeded: func(text string) bool { return texts()[strings.ToLower(text)] },
+	}
 	for _, records := range data {
 		eachScalar(records, func(field string, v any) {
 			if a.isID(field) {
@@ -71,6 +77,15 @@ func (s *Seed) filler(salt string) shape.Filler {
 	filler := s.plain
 	filler.Salt = salt
 	return filler
+}
+
+// textsIn returns all the values in data, in lower case.
+func textsIn(data Data) map[string]bool {
+	texts := map[string]bool{}
+	for _, records := range data {
+		eachScalar(records, func(_ string, v any) { texts[strings.ToLower(value.Text(v))] = true })
+	}
+	return texts
 }
 
 // eachScalar visits every string and number in v that is not blank, with the name of its field.

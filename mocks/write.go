@@ -61,6 +61,11 @@ func (w writer) create() *refusal {
 		w.x.setHeader("Location", strings.TrimSuffix(w.x.path(), "/")+"/"+url.PathEscape(name))
 	}
 	w.answer(records...)
+	for field, keys := range p.receipts {
+		if len(records) == 1 {
+			presenter{w.x, w.store}.put(keys, records[0].fields[field])
+		}
+	}
 	return nil
 }
 

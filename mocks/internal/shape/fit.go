@@ -15,6 +15,8 @@ type Filler struct {
 	IsID  func(name string) bool // which fields hold ids
 	Taken func(id string) bool   // the ids that filler must not repeat
 	Made  func(id string)        // is told each id that is made up
+	// IsSeeded tells the examples that filler must not use, or two records would match one search.
+	IsSeeded func(text string) bool
 	// Trust keeps what a person wrote, even if it is null or breaks a pattern, a format or a bound.
 	Trust bool
 }

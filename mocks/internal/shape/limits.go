@@ -22,7 +22,7 @@ type limits struct {
 	minLength, minItems, minProps int
 	maxLength, maxItems           *uint64
 	patterns                      []string
-	closed                        bool
+	closed, unique                bool
 }
 
 // narrow tightens the limits by those of one more schema.
@@ -42,6 +42,7 @@ func (l *limits) narrow(part *openapi3.Schema) {
 	l.minProps = max(l.minProps, int(min(part.MinProps, 100)))
 	l.maxLength = least(l.maxLength, part.MaxLength)
 	l.maxItems = least(l.maxItems, part.MaxItems)
+	l.unique = l.unique || part.UniqueItems
 	if part.Pattern != "" {
 		l.patterns = append(l.patterns, part.Pattern)
 	}

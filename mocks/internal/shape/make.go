@@ -19,8 +19,7 @@ const (
 	maxDepth = 10 // ends a schema that requires itself
 )
 
-// Make returns the plainest value that fits s, for a field of the given name. Examples are a last
-// resort, because a scenario may well use the same ones, and then two records would match one search.
+// Make returns a value that fits s, for a field of the given name: its example, or else the plainest.
 func (f Filler) Make(s *Shape, name string) any { return f.make(s, name, 0) }
 
 func (f Filler) make(s *Shape, name string, depth int) any {
@@ -45,21 +44,27 @@ func (f Filler) make(s *Shape, name string, depth int) any {
 	case "object":
 		return f.fitObject(s, nil, depth)
 	case "array":
-		list := make([]any, s.minItems)
-		for i := range list {
-			list[i] = f.nth(i).make(s.item(i), name, depth+1)
-		}
-		return list
+		return f.list(s, name, depth)
 	case "boolean":
 		return false
 	}
 	if f.IsID != nil && f.IsID(name) {
 		return f.id(s, name)
 	}
+	if f.mayUseExample(s) {
+		return s.Example
+	}
 	if s.Type == "integer" || s.Type == "number" {
 		return s.number(name)
 	}
 	return s.text(name)
+}
+
+// mayUseExample reports whether s has a text or a number for an example. Real examples often break their schemas.
+func (f Filler) mayUseExample(s *Shape) bool {
+	text, isText := s.Example.(string)
+	isFree := isText && text != "" && (f.IsSeeded == nil || !f.IsSeeded(text))
+	return (isFree || value.IsNumber(s.Example)) && s.Accepts(s.Example)
 }
 
 // weight orders branches so that a scalar, which cannot recurse, is chosen first.
