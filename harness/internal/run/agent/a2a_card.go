@@ -13,6 +13,8 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2aclient"
 	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
+
+	"example.com/baton/internal/value"
 )
 
 const cardPath = "/.well-known/agent-card.json"
@@ -24,7 +26,7 @@ func (a *a2aAgent) discover(ctx context.Context) error {
 		return errors.New("its URL is not valid")
 	}
 	client := &http.Client{Transport: &a.recorder, CheckRedirect: noRedirect}
-	card := findCard(ctx, client, *given)
+	card, bareURL := findCard(ctx, client, *given)
 	if a.recorder.broken != nil {
 		return a.recorder.broken
 	}
@@ -36,8 +38,8 @@ func (a *a2aAgent) discover(ctx context.Context) error {
 	for _, offered := range interfaces {
 		offered.URL = onHost(*given, offered.URL)
 	}
-	if len(interfaces) == 0 {
-		interfaces = append(interfaces, probe(ctx, client, given.String()))
+	if len(interfaces) == 0 || bareURL != "" {
+		interfaces = slices.Insert(interfaces, 0, probe(ctx, client, onHost(*given, bareURL)))
 	}
 	a.isProtobuf = false
 	rest := func(_ context.Context, _ *a2a.AgentCard, at *a2a.AgentInterface) (a2aclient.Transport, error) {
@@ -52,15 +54,25 @@ func (a *a2aAgent) discover(ctx context.Context) error {
 }
 
 // findCard looks under the given path and then at the root. With no card it returns an empty one.
-func findCard(ctx context.Context, client *http.Client, at url.URL) *a2a.AgentCard {
-	resolver := agentcard.Resolver{Client: client, CardParser: a2av0.NewAgentCardParser()}
+//
+// bareURL is the url of a 0.3 card that has no preferredTransport. That means JSON-RPC, but the SDK drops it.
+func findCard(ctx context.Context, client *http.Client, at url.URL) (card *a2a.AgentCard, bareURL string) {
+	parse := func(body []byte) (*a2a.AgentCard, error) {
+		fields, _ := value.ParseJSON(body) // The SDK's parser reports a mistake.
+		given := value.AsObject(fields)
+		if value.Blank(given["preferredTransport"]) && given["supportedInterfaces"] == nil {
+			bareURL = value.AsString(given["url"])
+		}
+		return a2av0.NewAgentCardParser()(body)
+	}
+	resolver := agentcard.Resolver{Client: client, CardParser: parse}
 	for _, candidate := range slices.Compact([]string{path.Join("/", at.Path, cardPath), cardPath}) {
 		at.Path = candidate
 		if card, err := resolver.Resolve(ctx, at.String()); err == nil {
-			return card
+			return card, bareURL
 		}
 	}
-	return &a2a.AgentCard{}
+	return &a2a.AgentCard{}, ""
 }
 
 // onHost returns the given URL, with the card's path if that lies under it. A card's host is never

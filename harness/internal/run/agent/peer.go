@@ -9,10 +9,12 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2acompat/a2av0"
 	"github.com/a2aproject/a2a-go/v2/a2asrv"
+	"github.com/a2aproject/a2a-go/v2/a2asrv/taskstore"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
@@ -24,15 +26,25 @@ import (
 type Peer struct {
 	spec   *project.Peer
 	answer any
+	form   PeerForm
+	tasks  taskstore.Store // for a sender that polls
+
+	overA2A atomic.Bool
 
 	mu    sync.Mutex
 	taken []outcome
 	size  int // of all bodies since the last Take
 }
 
+// A PeerForm is a way to answer over A2A. The zero value is a Message, with an object as a data part.
+type PeerForm struct{ asTask, asText bool }
+
+// PeerForms lists them all, starting with the zero value.
+var PeerForms = []PeerForm{{}, {asTask: true}, {asTask: true, asText: true}, {asText: true}}
+
 // NewPeer returns a stand-in that has been sent nothing.
-func NewPeer(spec *project.Peer) *Peer {
-	p := &Peer{spec: spec, answer: spec.Answer}
+func NewPeer(spec *project.Peer, form PeerForm) *Peer {
+	p := &Peer{spec: spec, answer: spec.Answer, form: form, tasks: taskstore.NewInMemory(nil)}
 	if p.answer == nil {
 		p.answer = map[string]any{"status": "ok"}
 	}
@@ -85,19 +97,40 @@ func (p *Peer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(encode(p.answer)) // the sender is free not to wait for it
 		return
 	}
-	execute := func(context.Context, *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
+	execute := func(_ context.Context, task *a2asrv.ExecutorContext) iter.Seq2[a2a.Event, error] {
 		p.keep(readMessage(unwrap(sent.value, "params", "message")))
+		p.overA2A.Store(true)
 		return func(yield func(a2a.Event, error) bool) {
-			yield(a2a.NewMessage(a2a.MessageRoleAgent, partFor(p.answer, true)), nil)
+			for _, event := range p.events(task) {
+				if !yield(event, nil) {
+					return
+				}
+			}
 		}
 	}
-	handler := a2asrv.NewHandler(a2asrv.AgentExecutorFunc(execute))
+	handler := a2asrv.NewHandler(a2asrv.AgentExecutorFunc(execute), a2asrv.WithTaskStore(p.tasks))
 	if strings.Contains(method, "/") { // Version 0.3 has "message/send" where 1.x has "SendMessage".
 		a2av0.NewJSONRPCHandler(handler).ServeHTTP(w, r)
 	} else {
 		a2asrv.NewJSONRPCHandler(handler).ServeHTTP(w, r)
 	}
 }
+
+// events returns the answer in the peer's form. A task has it in both places where a sender may look.
+func (p *Peer) events(task *a2asrv.ExecutorContext) []a2a.Event {
+	part := partFor(p.answer, !p.form.asText)
+	if !p.form.asTask {
+		return []a2a.Event{a2a.NewMessage(a2a.MessageRoleAgent, part)}
+	}
+	return []a2a.Event{
+		a2a.NewSubmittedTask(task, task.Message),
+		a2a.NewArtifactEvent(task, part),
+		a2a.NewStatusUpdateEvent(task, a2a.TaskStateCompleted, a2a.NewMessageForTask(a2a.MessageRoleAgent, task, part)),
+	}
+}
+
+// SpokeA2A reports whether a handoff has come as an A2A message.
+func (p *Peer) SpokeA2A() bool { return p.overA2A.Load() }
 
 // admit counts a body against the limit. Even an empty one counts, so their number is bounded too.
 func (p *Peer) admit(size int) bool {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/run/agent"
 	"example.com/baton/harness/internal/run/lane"
 	"example.com/baton/harness/result"
 )
@@ -17,10 +18,13 @@ type attempt struct {
 	place    int // in its batch
 	result   *result.Result
 	// patient says that the lane serves no other case while a server may still make a call for this one.
-	patient bool
+	patient  bool
+	peerForm agent.PeerForm
 
 	// sharedServer says that a server lived on unwatched, so a late call may have counted toward another case.
 	sharedServer atomic.Bool
+	// crashedOnPeer says that a sender crashed after its peer had answered over A2A.
+	crashedOnPeer atomic.Bool
 	// withUUIDs lists the goldens that it has recorded, of which only a second run can tell the constant UUIDs.
 	withUUIDs []recordedGolden
 }
@@ -31,7 +35,7 @@ type attemptKey struct{}
 func runBatch(ctx context.Context, s *Suite, attempts []*attempt, done func(*attempt)) {
 	var held []*attempt
 	runAttempts(ctx, s, attempts, func(a *attempt) {
-		if !a.sharedServer.Load() && a.withUUIDs == nil {
+		if !a.sharedServer.Load() && !a.crashedOnPeer.Load() && a.withUUIDs == nil {
 			done(a)
 			return
 		}
@@ -41,6 +45,7 @@ func runBatch(ctx context.Context, s *Suite, attempts []*attempt, done func(*att
 		}
 	})
 	slices.SortFunc(held, func(a, b *attempt) int { return a.place - b.place })
+	tryPeerForms(ctx, s, held)
 	placeLateCalls(ctx, s, held)
 	recordConstants(ctx, s, held)
 	for _, a := range held {
@@ -66,11 +71,12 @@ func runAttempts(ctx context.Context, s *Suite, attempts []*attempt, done func(*
 	unfinished.Wait()
 }
 
-// runAgain runs the cases of some attempts once more, and returns the new attempts in the same order.
-func runAgain(ctx context.Context, s *Suite, attempts []*attempt, patient bool) []*attempt {
+// runAgain runs the cases of some attempts once more, with a change, and returns the new attempts in order.
+func runAgain(ctx context.Context, s *Suite, attempts []*attempt, change func(*attempt)) []*attempt {
 	again := make([]*attempt, len(attempts))
 	for i, a := range attempts {
-		again[i] = &attempt{testCase: a.testCase, patient: patient}
+		again[i] = &attempt{testCase: a.testCase, patient: a.patient, peerForm: a.peerForm}
+		change(again[i])
 	}
 	runAttempts(ctx, s, again, func(*attempt) {})
 	return again

@@ -29,7 +29,7 @@ func recordConstants(ctx context.Context, s *Suite, attempts []*attempt) {
 	seen := make([][]string, len(attempts))
 	observed := make([]*attempt, len(attempts))
 	for i, a := range attempts {
-		observed[i] = &attempt{testCase: new(*a.testCase)}
+		observed[i] = &attempt{testCase: new(*a.testCase), peerForm: a.peerForm}
 		observed[i].testCase.OnSnapshot = func(taken *snapshot.Snapshot, comparer snapshot.Comparer) {
 			seen[i] = append(seen[i], comparer.OwnUUIDs(taken)...)
 		}

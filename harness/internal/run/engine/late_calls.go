@@ -20,7 +20,7 @@ func placeLateCalls(ctx context.Context, s *Suite, attempts []*attempt) {
 	for _, a := range shared {
 		s.Goldens.Discard(a.result.Updated)
 	}
-	for i, again := range runAgain(ctx, s, shared, true) {
+	for i, again := range runAgain(ctx, s, shared, func(a *attempt) { a.patient = true }) {
 		// This is no retry: a failure stands, unless a late call may be its cause.
 		if first := shared[i]; first.result.Status == result.Passed || isLate(first) && ctx.Err() == nil {
 			first.result, first.withUUIDs = again.result, again.withUUIDs
@@ -37,7 +37,7 @@ func failuresRecur(ctx context.Context, s *Suite, attempts []*attempt) bool {
 	})
 	slices.Reverse(failed)
 	recur := true
-	for i, again := range runAgain(ctx, s, failed, false) {
+	for i, again := range runAgain(ctx, s, failed, func(*attempt) {}) {
 		if first := failed[i].result; again.result.Status != first.Status ||
 			len(again.result.Events) != len(first.Events) || s.lanes.IsLate(again.testCase.Agents) {
 			recur = false

@@ -27,14 +27,17 @@ func TestAPanicIsAnErrorOfOneCase(t *testing.T) {
 	}
 	for where, plant := range map[string]func(*scenario.Case){
 		"before the agents run": func(c *scenario.Case) { c.Runs = 0 },
-		"in a handler":          func(c *scenario.Case) { c.OnModelCall = func(*chat.Request, *chat.Response) { panic(1) } },
+		"in a handler": func(c *scenario.Case) {
+			c.OnModelCall = func(*chat.Request, *chat.Response) { panic(1) }
+		},
 		"in the judgement": func(c *scenario.Case) {
 			c.OnSnapshot = func(*snapshot.Snapshot, snapshot.Comparer) { panic(1) }
 		},
 	} {
 		t.Run(where, func(t *testing.T) {
 			g, dir := NewWithT(t), t.TempDir()
-			trial{contract: "ids: []", scenario: "model: {agent: b, turns: [Hello.]}\nexpect: {calls: []}"}.write(g, dir)
+			const script = "model: {agent: b, turns: [Hello.]}\nexpect: {calls: []}"
+			trial{contract: "ids: []", scenario: script}.write(g, dir)
 			suite, err := engine.Load(engine.Options{
 				Config: dir + "/baton.yaml", Jobs: 1, Funcs: map[string]agent.Func{"b": receiver},
 			})

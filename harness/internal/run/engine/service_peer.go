@@ -29,7 +29,7 @@ func withPeer(r *run, slot *lane.Slot) agent.Conn {
 	if slot.Agent.Peer == nil {
 		return slot
 	}
-	c := &peerConn{Conn: slot, peer: agent.NewPeer(slot.Agent.Peer)}
+	c := &peerConn{Conn: slot, peer: agent.NewPeer(slot.Agent.Peer, r.attempt.peerForm), attempt: r.attempt}
 	if contract := r.scenario.Under; contract != nil {
 		c.isSender = contract.From.Text == slot.Agent.Name && !r.scenario.ExpectsNoHandoff()
 		c.isReceiver = contract.To.Text == slot.Agent.Name
@@ -42,11 +42,15 @@ func withPeer(r *run, slot *lane.Slot) agent.Conn {
 type peerConn struct {
 	agent.Conn
 	peer                 *agent.Peer
+	attempt              *attempt
 	isSender, isReceiver bool // of the scenario's contract
 }
 
 func (c *peerConn) Deliver(ctx context.Context, input any) (any, trace.Reply, error) {
 	reply, end, err := c.Conn.Deliver(ctx, input)
+	if end.Crash != "" && !end.Unfinished && c.peer.SpokeA2A() {
+		c.attempt.crashedOnPeer.Store(true)
+	}
 	handoff, sent := c.peer.Take(end)
 	// A sender that sent nothing has handed nothing over, whatever it printed. A receiver keeps its own reply.
 	if !c.isSender && (handoff == nil || c.isReceiver && reply != nil) {

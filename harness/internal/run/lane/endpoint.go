@@ -137,7 +137,7 @@ func (endpoints inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func (e *Endpoint) roundTrip(r *http.Request) (response *http.Response, err error) {
-	// A stub drops a connection by the only panic that gets here, and the client must see what it would see on a socket.
+	// Only a stub that drops a connection panics here, and the client must see what it would see on a socket.
 	defer func() {
 		if recover() != nil {
 			err = io.ErrUnexpectedEOF
