@@ -29,6 +29,12 @@ apps:
     run: python/.venv/bin/python python/anthropic_app.py
     timeout: 2m
     agents: *desk
+  smolagents:
+    run: python/.venv/bin/python python/smolagents_app.py
+    timeout: 2m
+    agents:
+      research: {prompt: You look into billing complaints, scopes: [billing.read]}
+      billing: {prompt: You issue refunds, scopes: [billing.createRefund]}
   typescript:
     serve: node typescript/dist/app.js
     http: /
@@ -46,5 +52,6 @@ contracts:
   crewai: {from: crewai.research, to: crewai.billing, ids: *ids}
   pydantic: {from: pydantic.research, to: pydantic.billing, ids: *ids}
   anthropic: {from: anthropic.research, to: anthropic.billing, ids: *ids, prose: [delegate_to_billing.request]}
+  smolagents: {from: smolagents.research, to: smolagents.billing, ids: *ids, prose: [messages]}
   typescript: {from: typescript.research, to: typescript.billing, ids: *ids}
   a2a: {from: caller, to: a2a, ids: *ids}

@@ -21,6 +21,7 @@ func TestFlawedApps(t *testing.T) {
 		{"crewai/chain", "not-delivered", "crewai.research", "the second task has no context"},
 		{"pydantic/chain", "not-delivered", "pydantic.research", "the delegating tool leaves the customer out"},
 		{"anthropic/chain", "not-delivered", "anthropic.research", "the delegating tool passes on one line"},
+		{"smolagents/chain", "repeated-action", "smolagents.billing", "the tool sends each refund twice"},
 		{"typescript/chain", "not-delivered", "typescript.research", "the filter keeps only the user's messages"},
 		{"a2a/without/customer_id", "invented-id", "a2a", "it falls back on cus_1234"},
 	} {

@@ -24,6 +24,7 @@ func (r *Reader) CallAPI(call *trace.Call) (agent string) {
 	callers := likeliest(running, call)
 	for _, c := range callers {
 		c.calledAPI = true
+		c.apiCalls = append(c.apiCalls, call)
 	}
 	isUnclear := func(c *Call) bool { return c.turn.IsSideCall || c.turn.Agent != callers[0].turn.Agent }
 	if callers == nil || slices.ContainsFunc(callers, isUnclear) {

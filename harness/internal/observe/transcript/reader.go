@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/trace"
 )
 
 // Reader follows the exchanges of one program, in the order of their requests. It is not safe for concurrent use.
@@ -56,7 +57,10 @@ type Turn struct {
 type Call struct {
 	chat.Message
 	turn   *Turn // nil for a call that no model of the session chose
-	inText bool  // it was made in the plain-text protocol
+	inText bool  // it was made in the plain-text protocol, or in code
+	isCode bool
+	// functions holds the tools that a step of code names.
+	functions []function
 
 	result  *chat.Message // nil if no model was shown it
 	run     *ToolRun      // nil if the source has none
@@ -66,6 +70,7 @@ type Call struct {
 	// agentWentOn says that its own agent's request came next.
 	agentWentOn bool
 	calledAPI   bool
+	apiCalls    []*trace.Call
 }
 
 // An agent is what the reader remembers of one agent.
@@ -95,6 +100,7 @@ func (r *Reader) Request(x *Exchange) *Turn {
 		r.agents, r.byTool = map[string]*agent{}, map[string][]*Call{}
 	}
 	t := &Turn{Exchange: x, Previous: r.Latest(x.Agent)}
+	t.Previous.dropUnreachedAnswer(t)
 	r.endCalls(t)
 	if !t.IsSideCall {
 		r.place(t)
@@ -134,6 +140,9 @@ func (r *Reader) Respond(t *Turn, answer *chat.Response) {
 	if m, found := chat.CallInText(t.text()); found && t.Calls == nil {
 		t.Calls = []*Call{r.newCall(m, t)}
 		t.Calls[0].inText = true
+	}
+	if t.Calls == nil {
+		t.Calls = r.codeCalls(t)
 	}
 	r.open = slices.Concat(t.Calls, r.open)
 }
@@ -182,7 +191,7 @@ func (t *Turn) Holds(m chat.Message) bool {
 	if m.Role == chat.Assistant {
 		text := strings.TrimSpace(t.text())
 		spoken, _, _ := strings.Cut(m.Text, chat.Observation)
-		return text != "" && strings.Contains(text, strings.TrimSpace(spoken))
+		return text != "" && strings.Contains(text, strings.TrimSpace(spoken)) || t.repeatsCode(m)
 	}
 	return slices.ContainsFunc(t.Calls, func(c *Call) bool { return c.is(m) })
 }

@@ -100,6 +100,7 @@ func delegationTo(receiver string, sender *Turn) []*Call {
 	isLone := len(sender.Calls) == 1
 	for _, fits := range []func(*Call) bool{
 		(*Call).runHandsOver,
+		(*Call).mayRunAgent,
 		func(c *Call) bool { return c.namesHandoff() || naming.IsAnswerTool(c.Tool) },
 		func(c *Call) bool { return c.isUnanswered() && naming.MayStartAgent(c.Tool, receiver) },
 		func(c *Call) bool { return c.isUnanswered() && isLone && !(c.calledAPI && naming.MayLookUp(c.Tool)) },

@@ -93,7 +93,7 @@ func FromConversation(messages []chat.Message) *Session {
 	return s
 }
 
-// Read returns what a session shows. The error is [ErrGap].
+// Read returns what a session shows. The error is [ErrGap] or [ErrCode].
 func Read(s *Session, tools Tools) (*Reading, error) {
 	r := &Reader{Tools: tools, onlyNewInput: s.OnlyNewInput}
 	runs := s.Runs
@@ -109,6 +109,9 @@ func Read(s *Session, tools Tools) (*Reading, error) {
 	}
 	for i := range runs {
 		r.addRun(&runs[i])
+	}
+	if len(s.Runs) == 0 && len(tools.UnseenFunctions(r.Turns)) > 0 {
+		return nil, ErrCode
 	}
 	r.findUserTurns()
 	return r.readLogged(), nil

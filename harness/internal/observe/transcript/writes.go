@@ -15,7 +15,7 @@ func (p Tools) writes(c *Call) (writes, isGuess bool) {
 	switch {
 	case slices.Contains(p.Writes, c.Tool):
 		return true, false
-	case slices.Contains(p.Reads, c.Tool) || c.calledAPI || p.isQuestion(c.Tool) || c.onlyPassesWork():
+	case slices.Contains(p.Reads, c.Tool) || c.calledAPI || c.isCode || p.isQuestion(c.Tool) || c.onlyPassesWork():
 		return false, false
 	case readOnly != nil:
 		return !*readOnly, false

@@ -4,16 +4,40 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/value"
 )
 
-// Check reports a run that cannot be judged, because an agent of the contract was never recognised. A
-// receiver that is missing while every request is accounted for is no such case: the sender kept the work.
+// Check reports a run that cannot be judged.
 func (w *Watcher) Check(crashed bool) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if err := w.checkRecognised(crashed); err != nil || crashed {
+		return err
+	}
+	return w.checkCode()
+}
+
+// checkCode reports a receiver that acts by code whose calls reached no mock, since nothing shows what it did.
+func (w *Watcher) checkCode() error {
+	receiver := w.Contract.To.Text
+	unseen := w.reader.Tools.UnseenFunctions(madeBy(receiver, w.reader.Turns))
+	if len(unseen) == 0 {
+		return nil
+	}
+	const (
+		problem = "the case could not be judged: %s acts by writing code, and no mock saw the work of %s\n  fix: %s"
+		fix     = `give its tools a mock, as in "apis: {billing: {spec: billing.yaml}}", and have them call ` +
+			`BILLING_URL; list a tool that changes nothing under the app's "reads"`
+	)
+	return fmt.Errorf(problem, receiver, strings.Join(unseen, " or "), fix)
+}
+
+// checkRecognised reports an agent of the contract that was never recognised. A receiver that is missing while every
+// request is accounted for is no such case: the sender kept the work.
+func (w *Watcher) checkRecognised(crashed bool) error {
 	stray := w.reader.Latest(w.App.Name)
 	if crashed && stray == nil { // The crash is the finding.
 		return nil
