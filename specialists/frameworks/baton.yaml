@@ -52,6 +52,6 @@ contracts:
   crewai: {from: crewai.research, to: crewai.billing, ids: *ids}
   pydantic: {from: pydantic.research, to: pydantic.billing, ids: *ids}
   anthropic: {from: anthropic.research, to: anthropic.billing, ids: *ids, prose: [delegate_to_billing.request]}
-  smolagents: {from: smolagents.research, to: smolagents.billing, ids: *ids, prose: [messages]}
+  smolagents: {from: smolagents.research, to: smolagents.billing, ids: *ids}
   typescript: {from: typescript.research, to: typescript.billing, ids: *ids}
   a2a: {from: caller, to: a2a, ids: *ids}

@@ -11,7 +11,12 @@ import (
 	"example.com/baton/harness"
 )
 
-func TestSoundApps(t *testing.T) { harness.Suite(t) }
+func TestSoundApps(t *testing.T) {
+	// This golden is not kept in the repository, since it quotes the whole of smolagents' own prompt.
+	_, err := harness.Run(t.Context(), harness.Focus("^smolagents/chain$"), harness.Flags("--update"))
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	harness.Suite(t)
+}
 
 func TestFlawedApps(t *testing.T) {
 	t.Setenv("FLAWED", "1")
