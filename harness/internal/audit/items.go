@@ -86,8 +86,11 @@ func decode(r record) batch {
 	if !b.isExport {
 		return b
 	}
-	var err error
-	if b.spans, err = spans.Decode(r.data); err != nil {
+	err := parallel.Catch(func() (err error) {
+		b.spans, err = spans.Decode(r.data)
+		return err
+	})
+	if err != nil {
 		b.spans = spans.Lost(r.data)
 		b.unread = &unread{
 			pos: r.pos, cause: "these spans are not OTLP JSON", detail: err.Error(),
