@@ -12,6 +12,7 @@ import (
 	"example.com/baton/harness/internal/run/hop"
 	"example.com/baton/harness/internal/workflow"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/secrets"
 )
 
 // agentPool reaches the real agents. A connection serves one hop at a time, and is kept for the next.
@@ -20,6 +21,8 @@ type agentPool struct {
 	funcs   map[string]Func
 	taskAPI http.Handler
 	tokens  tokens
+	// environment hides the credentials in an agent's log before that is cut short.
+	environment *secrets.Environment
 
 	mu   sync.Mutex
 	idle map[string][]agent.Conn
@@ -80,7 +83,7 @@ func (p *agentPool) take(name string) (agent.Conn, error) {
 			return nil, err
 		}
 	}
-	setup := agent.Setup{Dir: p.project.Dir, Client: http.DefaultClient, Env: []string{
+	setup := agent.Setup{Dir: p.project.Dir, Client: http.DefaultClient, Credentials: p.environment, Env: []string{
 		project.TasksURLEnv + "=http://" + p.server.Addr,
 		project.TasksTokenEnv + "=" + p.tokens.sign(name),
 		// An agent that could open the store could make any token.

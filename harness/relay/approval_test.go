@@ -1,6 +1,10 @@
 package relay_test
 
 import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
 
@@ -122,4 +126,35 @@ func TestAnApprovalOutlastsAFailureAndAQuestion(t *testing.T) {
 	b.Expect(b.run().Reason).To(Equal("a asks: Which day?"))
 	b.must(b.Resume(b.ctx, "t1", "Monday."))
 	b.Expect(b.run().Status).To(Equal(relay.Done))
+}
+
+func TestAnApprovalDoesNotCoverAChangeDuringItsHop(t *testing.T) {
+	const workflow = "{start: a, roles: {a: {next: b}, b: {next: c, approval: go}, c: {next: end, approval: go}}}"
+	var b *bench
+	var statuses []int
+	b = open(t, storetest.SQLite(t), "workflows: {w: "+workflow+"}", agents{
+		"a": replies(`{"summary": "Planned.", "entities": {"amount": 4900}}`),
+		"b": func(ctx context.Context, packet []byte, getenv func(string) string) (any, error) {
+			ask := func(role, method, body string) {
+				request := httptest.NewRequestWithContext(ctx, method, "/tasks/t1", strings.NewReader(body))
+				token, _ := b.Token(role)
+				request.Header.Set("Authorization", "Bearer "+token)
+				request.Header.Set("Content-Type", "application/json")
+				answer := httptest.NewRecorder()
+				b.ServeHTTP(answer, request)
+				statuses = append(statuses, answer.Code)
+			}
+			now, _ := b.Task(ctx, "t1")
+			ask("b", "GET", "")
+			ask("a", "PATCH", fmt.Sprintf(`{"version": %d, "fields": {"entities": {"amount": 490000}}}`, now.Version))
+			ask("b", "GET", "")
+			return replies(ok)(ctx, packet, getenv)
+		},
+		"c": replies(ok),
+	})
+	b.start(nil)
+	b.run()
+	b.approve("go")
+	b.Expect(b.run().Reason).To(Equal("c needs approvals.go to be true"))
+	b.Expect(statuses).To(Equal([]int{200, 200, 409}))
 }

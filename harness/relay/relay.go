@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/workflow"
 	"example.com/baton/harness/relay/internal/store"
 )
@@ -62,6 +63,10 @@ func Open(ctx context.Context, c Config) (*Relay, error) {
 	if len(p.Workflows) == 0 {
 		return nil, p.Pos.Errorf("the project has no workflow").WithFix(`add one under "workflows"`)
 	}
+	environment, err := redact.ReadEnvironment(p)
+	if err != nil {
+		return nil, err
+	}
 	s, err := store.Open(ctx, cmp.Or(c.Store, os.Getenv(storeEnv), p.Abs(".baton/tasks.db")))
 	if err != nil {
 		return nil, err
@@ -70,16 +75,16 @@ func Open(ctx context.Context, c Config) (*Relay, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	var secrets []string
+	known := redact.Secrets{Project: p, Environment: environment}
 	for _, api := range p.APIs {
-		secrets = append(secrets, os.Getenv(api.TokenEnv))
+		known.Tokens = append(known.Tokens, environment.Get(api.TokenEnv))
 	}
 	for _, role := range tokenHolders(p) {
-		secrets = append(secrets, tokens.sign(role))
+		known.Tokens = append(known.Tokens, tokens.sign(role))
 	}
-	r := &Relay{store: s, tasks: &workflow.Tasks{Project: p, Store: s, Secrets: secrets}, tokens: tokens}
+	r := &Relay{store: s, tasks: &workflow.Tasks{Project: p, Store: s, Secrets: known}, tokens: tokens}
 	r.leaseTerm = defaultLeaseTerm
-	r.agents = &agentPool{project: p, funcs: c.Agents, taskAPI: r, tokens: tokens}
+	r.agents = &agentPool{project: p, funcs: c.Agents, taskAPI: r, tokens: tokens, environment: environment.PassedOn()}
 	return r, nil
 }
 

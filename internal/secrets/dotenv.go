@@ -46,12 +46,15 @@ var (
 	restoreDollars = strings.NewReplacer("\uE000", "$")
 )
 
+// Those libraries also end a line at a carriage return alone, where this one would go on with a comment.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func readDotenv(dir, file string) (map[string]string, error) {
 	data, err := value.ReadFile(filepath.Join(dir, file), file)
 	if err != nil {
 		return nil, err
 	}
-	text := protectDollars.Replace(string(data)) + "\n"
+	text := protectDollars.Replace(lineEnds.Replace(string(data))) + "\n"
 	variables, err := godotenv.Unmarshal(text)
 	if err != nil { // The library's error quotes the rest of the file, secrets included, so it is not passed on.
 		return nil, value.Pos{File: file, Line: firstBadLine(text)}.

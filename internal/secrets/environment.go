@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"cmp"
 	"maps"
 	"os"
 	"slices"
@@ -33,6 +32,9 @@ func FindPlaceholder(text string) string {
 // Environment is the variables that a run starts with: Baton's own, and those in the project's .env files. It knows
 // which of them are credentials. A nil Environment has Baton's own variables, and takes none for a credential.
 type Environment struct {
+	// IsTestData becomes [Redactor.IsTestData]. Set it before the first use of [Environment.Redactor].
+	IsTestData func(text string) bool
+
 	variables    map[string]string
 	dotenvFiles  []map[string]string
 	placeholders []string
@@ -64,7 +66,9 @@ func ReadEnvironment(dir string) (*Environment, error) {
 			e.placeholders = append(e.placeholders, name+"="+text)
 		}
 	}
-	e.redactor = sync.OnceValue(func() *Redactor { return newRedactor(e.secrets) })
+	e.redactor = sync.OnceValue(func() *Redactor {
+		return (&Redactor{IsTestData: e.IsTestData}).WithLabelled(e.secrets...)
+	})
 	return e, nil
 }
 
@@ -81,31 +85,13 @@ func inheritedVariables() map[string]string {
 // before the first use of [Environment.Redactor].
 func (e *Environment) Add(name, text string) { e.secrets = append(e.secrets, secretsIn(name, text)...) }
 
-// newRedactor hides each secret everywhere, but a short or plain one only beside its label.
-func newRedactor(secrets []Labelled) *Redactor {
-	var distinctive []string
-	var plain []Labelled
-	for _, secret := range secrets {
-		if IsPlain(secret.Secret) {
-			plain = append(plain, secret)
-		} else {
-			distinctive = append(distinctive, secret.Secret)
-			distinctive = append(distinctive, randomParts(secret.Secret)...)
-		}
-	}
-	slices.SortFunc(plain, func(a, b Labelled) int {
-		return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Secret, b.Secret))
-	})
-	return NewRedactor(distinctive...).WithLabelled(slices.Compact(plain)...)
-}
-
 var longWord = value.Pattern(`[A-Za-z0-9]{16,}`)
 
 // randomParts returns the long runs of letters and digits in a secret. Programs escape the other characters in many
 // ways, as in \u00e9, \xc3 or \/, but they leave these runs as they are.
 func randomParts(secret string) []string {
 	return slices.DeleteFunc(longWord().FindAllString(secret, -1), func(part string) bool {
-		return value.AllDigits(part) || !strings.ContainsAny(part, "0123456789")
+		return value.AllDigits(part) || !hasDigit(part)
 	})
 }
 
@@ -129,6 +115,13 @@ func (e *Environment) Placeholders() []string {
 		return nil
 	}
 	return e.placeholders
+}
+
+// PassedOn returns the same environment with no credential withheld, for agents that do real work.
+func (e *Environment) PassedOn() *Environment {
+	whole := *e
+	whole.placeholders = nil
+	return &whole
 }
 
 // Redactor returns what hides the value of each credential, whether it was withheld or passed on.

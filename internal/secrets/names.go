@@ -3,6 +3,7 @@ package secrets
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/baton/internal/naming"
 )
@@ -53,4 +54,43 @@ func IsCredential(name string) bool {
 func isPassword(name string) bool {
 	name = strings.ToLower(name)
 	return strings.Contains(name, "pass") || strings.Contains(name, "pw")
+}
+
+// secretFieldEndings end the name of a field that holds a secret. In data, a bare key or token is usually an id or a
+// cursor, so these are fewer than the names of a variable.
+var secretFieldEndings = strings.Fields(`password passwd pwd passphrase passcode secret apikey accesskey secretkey
+	privatekey signingkey encryptionkey accountkey accesstoken refreshtoken idtoken authtoken apitoken bottoken
+	bearertoken sessiontoken securitytoken authorizationtoken`)
+
+// hasSecretEnding reports whether a field is named like a secret, in any case and with any marks between its words.
+func hasSecretEnding(name string) bool {
+	letters := strings.Map(func(c rune) rune {
+		if !unicode.IsLetter(c) {
+			return -1
+		}
+		return unicode.ToLower(c)
+	}, name)
+	endsIn := func(ending string) bool { return strings.HasSuffix(letters, ending) }
+	return name != "PWD" && name != "OLDPWD" && slices.ContainsFunc(secretFieldEndings, endsIn)
+}
+
+// isSecretField reports whether a field's name makes its value a secret. A link, as under reset_password, is none,
+// and nor is a payment's authorization.
+func isSecretField(name, text string) bool {
+	return hasSecretEnding(name) && !strings.HasPrefix(text, "https://") && !strings.HasPrefix(text, "http://") ||
+		strings.EqualFold(name, "authorization") && withoutScheme(text) != text
+}
+
+// signatureParameters are the names under which a signed URL's query holds its credential.
+var signatureParameters = naming.SetOf("sig signature x-amz-signature x-goog-signature hmac token")
+
+// isSignature reports whether a parameter of a query is what makes the URL open something.
+func isSignature(name, text string) bool {
+	return signatureParameters[strings.ToLower(name)] && looksRandom(text)
+}
+
+// mayNameSecret reports whether [isSecretField] or [isSignature] holds for a name with some value.
+func mayNameSecret(name string) bool {
+	lower := strings.ToLower(name)
+	return hasSecretEnding(name) || lower == "authorization" || signatureParameters[lower]
 }

@@ -90,7 +90,11 @@ func (r *Replacer) Value(v any) any {
 	case map[string]any:
 		fields := make(map[string]any, len(v))
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			fields[r.Text(key)] = r.Value(v[key])
+			if r.hide.isLabelled(key, v[key]) {
+				fields[key] = r.standIn(value.Text(v[key]))
+			} else {
+				fields[r.Text(key)] = r.Value(v[key])
+			}
 		}
 		return fields
 	}
@@ -113,10 +117,14 @@ func (r *Replacer) Text(text string) string {
 	done := 0
 	for _, secret := range r.hide.Find(text) {
 		out.WriteString(r.withoutContacts(text[done:secret.Start]))
-		fmt.Fprintf(&out, "[secret %d]", numberOf(r.secrets, secret.In(text)))
+		out.WriteString(r.standIn(secret.In(text)))
 		done = secret.End
 	}
 	return out.String() + r.withoutContacts(text[done:])
+}
+
+func (r *Replacer) standIn(secret string) string {
+	return fmt.Sprintf("[secret %d]", numberOf(r.secrets, secret))
 }
 
 func (r *Replacer) withoutContacts(text string) string {

@@ -1,13 +1,14 @@
 // Package secrets knows what a secret is, and finds and hides secrets in texts and values.
 //
-// A secret is the value of a variable that is named or shaped like a credential, a value of a well-known shape, or a
-// credential inside a URL or a connection string. An [Environment] finds those among a run's variables, and a
-// [Redactor] hides them.
+// A secret is the value of a variable that is named or shaped like a credential, a value of a well-known shape, a
+// credential inside a URL, a connection string or a list of headers, or the value of a field with a name such as
+// password. An [Environment] finds those among a run's variables, and a [Redactor] finds the rest and hides them all.
 package secrets
 
 import (
 	"cmp"
 	"encoding/json"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -36,6 +37,8 @@ type Redactor struct {
 	// Spare reports that digits which pass for a card number are something else, such as an id.
 	// It may be nil. Set it before first use.
 	Spare func(digits string) bool
+	// IsTestData reports that a value which only its field's name makes suspect is no secret. It may be nil too.
+	IsTestData func(text string) bool
 
 	secrets map[string]string // each form of a secret, to the secret
 	lengths map[string][]int  // the first bytes of a form, to the lengths of the forms that start so
@@ -45,9 +48,12 @@ type Redactor struct {
 	bases   []*Redactor // whose secrets it knows too
 }
 
-// Labelled is a secret that is hidden only where it follows its label, as in PGPASSWORD=postgres. It suits a value
-// that is too short or too common to be hidden everywhere.
-type Labelled struct{ Label, Secret string }
+// Labelled is a secret with the name that it stands beside, as in PGPASSWORD=postgres.
+type Labelled struct {
+	Label, Secret string
+	// IsField says that the label is the name of a field in some data, and not that of a variable.
+	IsField bool
+}
 
 // Secret is one secret within a text.
 type Secret struct {
@@ -55,6 +61,7 @@ type Secret struct {
 	Given      string // the secret as [NewRedactor] got it; empty when it was found by its shape
 	Shape      string // otherwise what it looks like, as in "a card number"
 	Encoding   string // "base64" or "URL encoding"; empty for plain text
+	IsDoubtful bool   // it stands under a name such as password, but may be ordinary words, such as "too short"
 }
 
 // In returns the secret itself, without the word "Bearer" or a URL's user name that was found with it. Text is
@@ -111,15 +118,30 @@ func formsOf(secret string) []string {
 func (r *Redactor) With(secrets ...string) *Redactor {
 	more := NewRedactor(secrets...)
 	if r != nil {
-		more.bases, more.Spare = []*Redactor{r}, r.Spare
+		more.bases, more.Spare, more.IsTestData = []*Redactor{r}, r.Spare, r.IsTestData
 	}
 	return more
 }
 
-// WithLabelled returns a Redactor that also knows these labelled secrets.
+// WithLabelled returns a Redactor that also knows these secrets. It hides each everywhere, but one that may be ordinary
+// text only where it follows its label.
 func (r *Redactor) WithLabelled(secrets ...Labelled) *Redactor {
-	more := r.With()
-	more.labels = slices.DeleteFunc(slices.Clone(secrets), func(l Labelled) bool { return l.Secret == "" })
+	var distinctive []string
+	plain := map[Labelled]bool{}
+	for _, l := range secrets {
+		switch {
+		case l.Secret == "":
+		case IsPlain(l.Secret) || l.IsField && strings.Contains(l.Secret, " "):
+			plain[l] = true
+		default:
+			distinctive = append(distinctive, l.Secret)
+			distinctive = append(distinctive, randomParts(l.Secret)...)
+		}
+	}
+	more := r.With(distinctive...)
+	more.labels = slices.SortedFunc(maps.Keys(plain), func(a, b Labelled) int {
+		return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Secret, b.Secret))
+	})
 	return more
 }
 
@@ -231,7 +253,7 @@ func (l Labelled) find(text string) (found []Secret) {
 		before := strings.TrimRight(window, " \t=:>,\"'\\")
 		label := before[max(len(before)-len(l.Label), 0):]
 		if before != window && strings.EqualFold(label, l.Label) && standsAlone(text, start, end) {
-			found = append(found, Secret{Start: start, End: end, Given: l.Secret})
+			found = append(found, Secret{Start: start, End: end, Given: l.Secret, IsDoubtful: l.IsField})
 		}
 	}
 }
@@ -284,6 +306,11 @@ func (r *Redactor) startsASecret(prefix string) bool {
 // Text returns text with each secret replaced by [Redacted]. That includes a given secret whose end was cut off.
 func (r *Redactor) Text(text string) string {
 	found := mergeOverlaps(append(r.Find(text), r.findCut(text)...))
+	return Replace(text, found, func(Secret) string { return Redacted })
+}
+
+// Replace returns text with what substitute returns in the place of each secret that was found in it.
+func Replace(text string, found []Secret, substitute func(Secret) string) string {
 	if len(found) == 0 {
 		return text
 	}
@@ -291,10 +318,29 @@ func (r *Redactor) Text(text string) string {
 	done := 0
 	for _, secret := range found {
 		out.WriteString(text[done:secret.Start])
-		out.WriteString(Redacted)
+		out.WriteString(substitute(secret))
 		done = secret.End
 	}
 	return out.String() + text[done:]
+}
+
+// Writer returns a writer that hides the secrets in each write, including those in its fields. It takes no digits for
+// a card number, since it cannot tell them from an id.
+func (r *Redactor) Writer(w io.Writer) io.Writer {
+	hide := r.With()
+	hide.Spare = func(string) bool { return true }
+	return writer{hide, w}
+}
+
+type writer struct {
+	hide *Redactor
+	to   io.Writer
+}
+
+func (w writer) Write(p []byte) (int, error) {
+	text := string(p)
+	_, err := io.WriteString(w.to, w.hide.WithFields(text).Text(text))
+	return len(p), err
 }
 
 // Value returns v with the secrets in its strings, numbers and keys replaced by [Redacted]. It

@@ -154,7 +154,9 @@ func (r *Redactor) findEncoded(text string) (found []Secret) {
 		// A word that was not encoded decodes to noise, which holds a shorter secret by chance.
 		i := slices.IndexFunc(inside, func(s Secret) bool { return s.End-s.Start >= 6 })
 		if i >= 0 {
-			found = append(found, Secret{start, end, inside[i].Given, inside[i].Shape, encoding})
+			secret := inside[i]
+			secret.Start, secret.End, secret.Encoding = start, end, encoding
+			found = append(found, secret)
 		}
 		return i >= 0
 	}

@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 // withhold returns what an agent gets in place of a variable's value, and whether that value holds a credential. A URL
 // or a connection string keeps its form, so that the client which reads it still starts.
 func withhold(name, text string) (placeholder string, isCredential bool) {
-	parts := embeddedSecrets(text)
+	parts := embeddedSecrets(name, text)
 	if isNamedCredential(name, text) && (len(parts) == 0 || !strings.Contains(text, "://")) {
 		return Placeholder(name), true
 	}
@@ -27,10 +26,8 @@ func secretsIn(name, text string) (secrets []Labelled) {
 	if isNamedCredential(name, text) {
 		whole := strings.TrimSpace(text)
 		secrets = append(secrets, Labelled{Label: name, Secret: whole})
-		for _, scheme := range []string{"Bearer ", "Basic ", "Token "} {
-			if token, ok := strings.CutPrefix(whole, scheme); ok {
-				secrets = append(secrets, Labelled{Label: scheme[:len(scheme)-1], Secret: token})
-			}
+		if prefix := scheme().FindString(whole); prefix != "" {
+			secrets = append(secrets, Labelled{Label: strings.TrimSpace(prefix), Secret: withoutScheme(whole)})
 		}
 		if items := strings.Split(whole, ","); len(items) > 1 && !strings.ContainsAny(whole, "{:") { // a list of keys
 			for _, item := range items {
@@ -38,11 +35,9 @@ func secretsIn(name, text string) (secrets []Labelled) {
 			}
 		}
 	}
-	for _, part := range embeddedSecrets(text) {
-		secret := text[part.start:part.end]
-		secrets = append(secrets, Labelled{Label: part.label, Secret: secret})
-		if decoded, err := url.PathUnescape(secret); err == nil && decoded != secret {
-			secrets = append(secrets, Labelled{Label: part.label, Secret: decoded})
+	for _, part := range embeddedSecrets(name, text) {
+		for _, secret := range spellingsOf(withoutScheme(text[part.start:part.end])) {
+			secrets = append(secrets, Labelled{Label: part.label, Secret: secret})
 		}
 	}
 	return secrets
@@ -74,30 +69,31 @@ func IsPlain(secret string) bool {
 	return len(secret) < shortestDistinctive || len(secret) <= longestPlain && plainWords().MatchString(secret)
 }
 
-// embedded is a secret within a longer value.
-type embedded struct {
-	start, end int
-	label      string // the name that it stands beside
+// looksRandom reports whether a text is long, and mixes letters and digits as no name does.
+func looksRandom(text string) bool {
+	const shortest = 16
+	return len(text) >= shortest && mixedWord().MatchString(text)
 }
+
+// mixedWord matches letters and digits, or the two cases, that take turns, and runs that are too long for a word.
+var mixedWord = value.Pattern(`\d[A-Za-z]+\d+[A-Za-z]|[a-z][A-Z]{2,}[a-z]+[A-Z]|[0-9A-Fa-f]{12}|[A-Za-z0-9]{20}`)
 
 var (
 	// userInfo matches a URL's user and password. The password may hold an @ or a / that was not escaped.
 	userInfo = value.Pattern(`://([^\s/:@]*)(?::([^\s,;]+))?@`)
 	portPath = value.Pattern(`^\d+[/?]`)
-	// assignment matches a field of a query, a connection string, a command line or a JSON object.
-	assignment = value.Pattern(`([\w.-]+)(?:=["']?|"\s*:\s*")((?:(?:Bearer|Basic) )?[^\s;&,"'?]+)`)
 	// webhook matches the URL of a webhook, in which the rest of the path is the credential.
 	webhook = value.Pattern(`(?:hooks\.[\w.-]+/\w+|/(?:web)?hook(?:s|b2)?)/([\w/@-]{20,})`)
 )
 
-// embeddedSecrets finds the secrets in a value whatever its variable is called, in order and without overlap.
-func embeddedSecrets(text string) []embedded {
-	found := slices.Concat(secretsInURLs(text), assignedSecrets(text))
+// embeddedSecrets finds the secrets that are a part of a variable's value, in order and without overlap.
+func embeddedSecrets(name, text string) []embedded {
+	found := slices.Concat(secretsInURLs(text), assignedSecrets(name, text))
 	for _, secret := range NewRedactor().Find(text) {
 		if secret.Shape != CardShape {
 			itself := secret.In(text)
 			start := secret.Start + strings.LastIndex(text[secret.Start:secret.End], itself)
-			found = append(found, embedded{start, start + len(itself), "password"})
+			found = append(found, embedded{start: start, end: start + len(itself), label: "password"})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b embedded) int { return a.start - b.start })
@@ -122,31 +118,32 @@ func secretsInURLs(text string) (found []embedded) {
 	const shortestToken = 16
 	for _, at := range userInfo().FindAllStringSubmatchIndex(text, -1) {
 		user, hasPassword := text[at[2]:at[3]], at[4] >= 0
-		if len(user) >= shortestToken && strings.ContainsAny(user, "0123456789") { // a token in the user's place
-			found = append(found, embedded{at[2], at[3], "token"})
+		if len(user) >= shortestToken && hasDigit(user) { // a token in the user's place
+			found = append(found, embedded{start: at[2], end: at[3], label: "token"})
 		}
 		if hasPassword && !portPath().MatchString(text[at[4]:at[5]]) {
-			found = append(found, embedded{at[4], at[5], "password"})
+			found = append(found, embedded{start: at[4], end: at[5], label: "password"})
 		}
 	}
 	for _, at := range webhook().FindAllStringSubmatchIndex(text, -1) {
-		if strings.ContainsAny(text[at[2]:at[3]], "0123456789") { // A path of plain words opens nothing.
-			found = append(found, embedded{at[2], at[3], "webhook"})
+		if hasDigit(text[at[2]:at[3]]) { // A path of plain words opens nothing.
+			found = append(found, embedded{start: at[2], end: at[3], label: "webhook"})
 		}
 	}
 	return found
 }
 
 // assignedSecrets finds such fields as password=… and "api_key": "…". A plain value counts only as a password, since
-// key=value is common in settings.
-func assignedSecrets(text string) (found []embedded) {
-	if !strings.ContainsAny(text, `="`) {
-		return nil
-	}
-	for _, at := range assignment().FindAllStringSubmatchIndex(text, -1) {
-		name, secret := text[at[2]:at[3]], text[at[4]:at[5]]
-		if isNamedCredential(name, secret) && (isPassword(name) || !IsPlain(secret)) {
-			found = append(found, embedded{at[4], at[5], name})
+// key=value is common in settings. Vendors call their headers anything, so in a list of them any random value counts.
+func assignedSecrets(variable, text string) (found []embedded) {
+	isHeaderList := strings.Contains(strings.ToUpper(variable), "HEADER")
+	for a := range assignments(text, func(string) bool { return true }) {
+		secret := text[a.start:a.end]
+		isNamed := isNamedCredential(a.label, secret) && (isPassword(a.label) || !IsPlain(secret))
+		// An Azure function's key is called code, which in an agent's data is too common a name.
+		isSigned := isSignature(a.label, secret) || a.isInQuery && a.label == "code" && looksRandom(secret)
+		if isNamed || isSigned || isHeaderList && looksRandom(secret) {
+			found = append(found, a)
 		}
 	}
 	return found

@@ -15,6 +15,7 @@ import (
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/report"
 	"example.com/baton/harness/internal/run/listen"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 	"example.com/baton/mocks"
 )
@@ -124,6 +125,11 @@ func (o mockOptions) serve(cmd *cobra.Command, api *mocks.API, seed *mocks.Seed)
 	if err != nil {
 		return err
 	}
+	hide, err := redactorOf(o.config)
+	if err != nil {
+		return err
+	}
+	cmd.SetErr(hide.Writer(cmd.ErrOrStderr()))
 	listener, err := net.Listen("tcp", net.JoinHostPort(o.host, strconv.Itoa(int(o.port))))
 	if err != nil {
 		return err
@@ -135,14 +141,14 @@ func (o mockOptions) serve(cmd *cobra.Command, api *mocks.API, seed *mocks.Seed)
 	known := api.Warnings()
 	warn(cmd, known, nil)
 
-	if err := listen.Serve(cmd.Context(), listener, withJournal(mock)); err != nil {
+	if err := listen.Serve(cmd.Context(), listener, withJournal(mock, hide)); err != nil {
 		return err
 	}
 	warn(cmd, api.Warnings(), known)
 	return cmd.Context().Err()
 }
 
-func withJournal(mock *mocks.Mock) http.Handler {
+func withJournal(mock *mocks.Mock, hide *secrets.Redactor) http.Handler {
 	api := mock.Handler(mocks.Caller{})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != journalPath {
@@ -150,7 +156,7 @@ func withJournal(mock *mocks.Mock) http.Handler {
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(value.JSON(mock.Journal())) // A caller that has gone needs no answer.
+		_, _ = hide.Writer(w).Write(value.JSON(mock.Journal())) // A caller that has gone needs no answer.
 	})
 }
 

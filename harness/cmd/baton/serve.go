@@ -15,7 +15,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/relay"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -29,6 +31,13 @@ func onRelay(cmd *cobra.Command, run func(r *relay.Relay, args []string) error) 
 	cmd.Flags().StringVar(&config.Store, "store", "",
 		"a SQLite `FILE` or a postgres:// URL (default: $BATON_STORE, or .baton/tasks.db)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		hide, err := redactorOf(config.File)
+		if err != nil {
+			return err
+		}
+		// A store may hold a secret from a time when it was not known to be one.
+		cmd.SetOut(hide.Writer(cmd.OutOrStdout()))
+		cmd.SetErr(hide.Writer(cmd.ErrOrStderr()))
 		r, err := relay.Open(cmd.Context(), config)
 		if err != nil {
 			return err
@@ -40,6 +49,13 @@ func onRelay(cmd *cobra.Command, run func(r *relay.Relay, args []string) error) 
 		return errors.Join(err, r.Close())
 	}
 	return cmd
+}
+
+// redactorOf returns what hides the secrets of a project, or those of the working folder if no project loads.
+func redactorOf(config string) (*secrets.Redactor, error) {
+	p, _ := project.Load(config) // A command that needs the project reports its mistakes.
+	environment, err := redact.ReadEnvironment(p)
+	return environment.Redactor(), err
 }
 
 func serveCommand() *cobra.Command {
@@ -110,7 +126,7 @@ func tokenCommand() *cobra.Command {
 	return onRelay(cmd, func(r *relay.Relay, args []string) error {
 		token, err := r.Token(args[0])
 		if err == nil {
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), token)
+			_, err = fmt.Fprintln(cmd.Root().OutOrStdout(), token) // This secret is what was asked for.
 		}
 		return err
 	})

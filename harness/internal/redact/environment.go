@@ -1,10 +1,14 @@
 package redact
 
 import (
+	"io/fs"
 	"os"
+	"strings"
+	"sync"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/internal/secrets"
+	"example.com/baton/internal/value"
 )
 
 // ReadEnvironment reads Baton's variables, the project's .env files, and what baton.yaml gives its agents. With a nil
@@ -18,6 +22,8 @@ func ReadEnvironment(p *project.Project) (*secrets.Environment, error) {
 	if err != nil {
 		return nil, err
 	}
+	scenarios := sync.OnceValue(func() string { return textOfFiles(p.Abs("scenarios")) })
+	e.IsTestData = func(text string) bool { return value.HasToken(scenarios(), text) }
 	for _, agent := range p.Agents {
 		if agent.App != nil {
 			agent = &agent.App.Agent
@@ -26,6 +32,18 @@ func ReadEnvironment(p *project.Project) (*secrets.Environment, error) {
 		addTemplates(e, agent.Headers)
 	}
 	return e, nil
+}
+
+// textOfFiles joins all the files in a folder. It skips what cannot be read, whose values then count as secrets.
+func textOfFiles(dir string) string {
+	var all strings.Builder
+	files := os.DirFS(dir)
+	_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error {
+		data, _ := fs.ReadFile(files, name)
+		all.Write(append(data, '\n'))
+		return nil
+	})
+	return all.String()
 }
 
 // addTemplates tells e of an agent's variables or headers. A variable with an innocent name is a secret if it fills a

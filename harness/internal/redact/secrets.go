@@ -3,6 +3,7 @@ package redact
 
 import (
 	"slices"
+	"sync"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
@@ -22,6 +23,7 @@ type Secrets struct {
 
 	seeded   *secrets.Redactor // knows the private values of the scenario's records
 	isSeedID func(string) bool
+	records  func() string // the records as JSON
 }
 
 // WithRecords returns the secrets of a scenario that starts with these records. isID reports whether a
@@ -29,6 +31,7 @@ type Secrets struct {
 func (s Secrets) WithRecords(records []any, isID func(string) bool) Secrets {
 	s.seeded = secrets.NewRedactor(s.privateValues(records)...)
 	s.isSeedID = isID
+	s.records = sync.OnceValue(func() string { return string(value.JSON(records)) })
 	return s
 }
 
@@ -38,14 +41,20 @@ func (s Secrets) ForEvents(events []trace.Event) *secrets.Redactor {
 	for _, e := range events {
 		values = append(values, e.Value)
 		if e.Call != nil {
-			values = append(values, e.Call.Response, e.Call.Body, e.Call.Path, e.Call.Query)
+			values = append(values, e.Call.Response, e.Call.Body, e.Call.Path, e.Call.Query, e.Call.Header)
+		}
+		if e.Model != nil {
+			values = append(values, e.Model.Text)
+		}
+		if e.Reply != nil {
+			values = append(values, e.Reply.Log, e.Reply.Crash, e.Reply.Earlier)
 		}
 	}
 	return s.Redactor(values...)
 }
 
-// Redactor returns what hides the secrets, and also the private fields of these values. It spares their
-// ids, because one long numeric id in ten passes for a card number.
+// Redactor returns what hides the secrets, and also the private and secret fields of these values. It spares
+// their ids, because one long numeric id in ten passes for a card number.
 func (s Secrets) Redactor(values ...any) *secrets.Redactor {
 	known := s.seeded.Join(s.Environment.Redactor())
 	hide := known.With(append(s.privateValues(values), s.Tokens...)...)
@@ -59,7 +68,14 @@ func (s Secrets) Redactor(values ...any) *secrets.Redactor {
 		}
 		return ids[number] || s.isSeedID != nil && s.isSeedID(number)
 	}
-	return hide
+	hide.IsTestData = s.isTestData
+	return hide.WithFields(values...)
+}
+
+// isTestData reports whether a text stands in the project's scenarios, or in a fixture of this one, wherever that lies.
+func (s Secrets) isTestData(text string) bool {
+	return s.records != nil && value.HasToken(s.records(), text) ||
+		s.Environment != nil && s.Environment.IsTestData != nil && s.Environment.IsTestData(text)
 }
 
 // privateValues returns what stands in v under the fields that the APIs list as private.

@@ -69,6 +69,11 @@ func (c call) listTasks() (any, error) {
 }
 
 func (c call) answerRole() (any, error) {
+	if c.op == "getTask" || c.op == "getField" || c.op == "getArtifact" {
+		if err := c.state.approvals.checkStillCovers(c.role); err != nil {
+			return nil, err
+		}
+	}
 	switch c.op {
 	case "getTask":
 		return c.state.view(c.role), nil

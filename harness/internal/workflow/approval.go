@@ -137,6 +137,37 @@ func (ap *approvals) review() {
 	}
 }
 
+// expireOnChange follows a write from outside a hop's reply. It makes an approval that is in use expire if the write
+// has changed what any role that needs it reads, so that it passes on to no following role either.
+func (ap *approvals) expireOnChange(writer string) {
+	for _, name := range ap.workflow.Approvals() {
+		approval := latestApproval(ap.history, name)
+		isInUse := ap.isGranted(name) && approval.Roles != nil && ap.stepsNeeding(name) != nil
+		if !isInUse || approval.Version > ap.origin.version || slices.Contains(approval.Roles, writer) {
+			continue
+		}
+		for _, role := range ap.workflow.Roles {
+			if role.Approval == name && ap.fields.inputChangedSince(role, ap.origin.version) {
+				ap.expire(name)
+			}
+		}
+	}
+}
+
+// checkStillCovers refuses to show the task to a role whose hop is under way, once that is no longer what a person
+// approved. A nil role is the operator.
+func (ap *approvals) checkStillCovers(role *project.Role) error {
+	if role == nil || role.Approval == "" {
+		return nil
+	}
+	st := ap.queue.running(role)
+	if st == nil || st.ApprovedAt > 0 && !ap.fields.inputChangedSince(role, st.ApprovedAt) {
+		return nil
+	}
+	const format = "%w: the task has changed since %s was approved, so %s needs that approval again"
+	return fmt.Errorf(format, task.ErrConflict, role.Approval, role.Name)
+}
+
 // covers reports whether a granted approval, which these roles have used so far, lets a step run.
 func (ap *approvals) covers(usedBy []string, st *step) bool {
 	if st.ApprovedAt > 0 {

@@ -42,7 +42,7 @@ func (t *Tasks) begin(ctx context.Context, id string, parent *Attempt) (Round, e
 	}
 	for _, a := range round.Attempts {
 		a.parent = parent
-		a.record.Findings = judge{project: t.Project}.handoff(a.Handoff, a.Contracts)
+		a.record.Findings = t.judge().handoff(a.Handoff, a.Contracts)
 	}
 	round.Task = s.view(nil)
 	return round, nil

@@ -22,7 +22,7 @@ import (
 // An attempt has no effect if the task has since moved on, as when another process has taken the hop over.
 // One with an inner task that has not stopped yet is put back into the queue.
 func (t *Tasks) Finish(ctx context.Context, a *Attempt) error {
-	f := finisher{judge: judge{project: t.Project}, redaction: t.redaction(), noBackoff: t.NoBackoff}
+	f := finisher{judge: t.judge(), redaction: t.redaction(), noBackoff: t.NoBackoff}
 	_, err := t.repository().update(ctx, a.TaskID, func(s *state) error {
 		st := s.queue.find(func(st *step) bool {
 			return st.Running && st.ID == a.step.ID && st.Deliveries == a.step.Deliveries
@@ -61,7 +61,8 @@ func (f finisher) applyReply(s *state, st *step, a *Attempt) task.Hop {
 	if a.Kind() == Rejected {
 		return fail(st, hop, "")
 	}
-	hide := f.redaction.redactor(a.reply.Value, s.fields.values.nest())
+	crash := cmp.Or(a.reply.Reply, &trace.Reply{}).Crash
+	hide := f.redaction.redactor(a.reply.Value, crash, s.fields.values.nest())
 	hop.Reply = hide.Value(a.reply.Value)
 	if a.cancelled || s.task.Status == task.Cancelled {
 		hop.Status = task.HopCancelled
@@ -69,7 +70,7 @@ func (f finisher) applyReply(s *state, st *step, a *Attempt) task.Hop {
 	}
 
 	delivery := trace.Unobserved(a.Role.Name, a.Handoff.Content, a.reply.Value)
-	delivery.End.Crash = cmp.Or(a.reply.Reply, &trace.Reply{}).Crash
+	delivery.End.Crash = crash
 	outcome, words := outcomeOf(delivery, a.Contracts)
 	words = hide.Text(words)
 	evidence := new(*a.Handoff.Step)

@@ -13,6 +13,7 @@ import (
 // A judge applies a project's rules to the packets and replies of its workflows.
 type judge struct {
 	project *project.Project
+	secrets redact.Secrets
 }
 
 // handoff applies the rules that need no sight of the agents' calls to one hop.
@@ -21,7 +22,7 @@ func (j judge) handoff(h trace.Handoff, contracts []*project.Contract) []result.
 	return rules.Judge(evidence, rules.Contracts{
 		Project: j.project, Pos: j.project.Workflows[h.Step.Workflow].Roles[h.To].Pos,
 		Handoffs: map[*trace.Handoff]rules.Terms{&h: {Contracts: contracts}},
-		Secrets:  redact.Secrets{Project: j.project},
+		Secrets:  j.secrets,
 	}).Findings
 }
 

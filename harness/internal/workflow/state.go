@@ -60,6 +60,9 @@ func (s *state) view(role *project.Role) task.Task {
 	if role != nil {
 		t.Reason = ""
 		t.Result = nil
+		if s.approvals.checkStillCovers(role) != nil {
+			t.Fields = task.Fields{}
+		}
 		return t
 	}
 	t.Approvals = s.approvals.history
@@ -99,6 +102,7 @@ func (s *state) write(w write) (changed []string, err error) {
 	}
 	changed = s.fields.apply(w)
 	s.approvals.record(changed, w.person)
+	s.approvals.expireOnChange(w.writer())
 	return changed, nil
 }
 

@@ -41,8 +41,8 @@ import (
 type Tasks struct {
 	Project *project.Project
 	Store   Store
-	// Secrets lists values that are kept out of every task and packet, besides those that look like secrets.
-	Secrets []string
+	// Secrets knows what is kept out of every task and packet.
+	Secrets redact.Secrets
 	// NoBackoff makes a failed hop ready for its next attempt at once, as a test case wants.
 	NoBackoff bool
 }
@@ -93,7 +93,11 @@ func (t *Tasks) repository() repository {
 }
 
 func (t *Tasks) redaction() redaction {
-	return redaction{secrets: redact.Secrets{Project: t.Project, Tokens: t.Secrets}}
+	return redaction{secrets: t.Secrets}
+}
+
+func (t *Tasks) judge() judge {
+	return judge{project: t.Project, secrets: t.Secrets}
 }
 
 func (t *Tasks) memory() memory {

@@ -13,8 +13,9 @@ import (
 var leak = Rule{
 	Name: "leak",
 	Doc: "A secret stands anywhere in a handoff: an API's token, a `private` value, a credential from the " +
-		"environment or its placeholder, a well-known kind of credential or a card number, also in base64 or URL " +
-		"encoding. Reports and goldens show `[redacted]` in its place.",
+		"environment or its placeholder, the value of a field such as `password` unless it is test data or plain " +
+		"words, a well-known kind of credential or a card number, also in base64 or URL encoding. Reports and " +
+		"goldens show `[redacted]` in its place.",
 	Cure: "Hand over a record's id and let the receiver fetch it with its own credential. Keep headers and " +
 		"private fields out of the tool results that the model sees.",
 	checks: []check{{needs: contract | content, onHandoff: checkSecrets}},
@@ -45,7 +46,7 @@ func secretIn(text string, hide *secrets.Redactor, known redact.Secrets) string 
 	if placeholder := secrets.FindPlaceholder(text); placeholder != "" {
 		return "a credential, which in this test is " + placeholder + ","
 	}
-	found := hide.Find(text)
+	found := slices.DeleteFunc(hide.Find(text), func(s secrets.Secret) bool { return s.IsDoubtful })
 	if len(found) == 0 {
 		return ""
 	}

@@ -12,16 +12,28 @@ var lostUpdate = Rule{
 		"refused, never merged.",
 	Cure: "Give each field one writer among the branches that run side by side. On a 409 from the task API, read " +
 		"the task and write again.",
-	checks: []check{{needs: step, onHandoff: checkStaleWrites}},
+	checks: []check{{needs: step, onHandoff: staleWrites(false, "%s would overwrite %s, which %s changed meanwhile")}},
 }
 
-func checkStaleWrites(h *handoff, f *findings) {
-	for _, r := range h.Step.Refused {
-		if r.After != "" && project.SectionOf(r.Field) != "artifacts" {
-			f.add(finding{
-				agent: h.To, pos: h.role().Pos, value: r.Field,
-				message: fmt.Sprintf("%s would overwrite %s, which %s changed meanwhile", h.To, r.Field, r.After),
-			})
+// artifactFork is a lost update of an artifact, which has another cure.
+var artifactFork = Rule{
+	Name: "artifact-fork",
+	Doc:  "In a workflow, two agents each make a new version of one artifact from the same old one.",
+	Cure: "Give each branch an artifact key of its own, and let the role that joins them write the merged one.",
+	checks: []check{{
+		needs: step, onHandoff: staleWrites(true, "%[3]s and %[1]s each wrote their own version of %[2]s"),
+	}},
+}
+
+// staleWrites checks either the artifacts or the other fields. format is given the writer, the field, and who wrote
+// that field first.
+func staleWrites(ofArtifacts bool, format string) func(*handoff, *findings) {
+	return func(h *handoff, f *findings) {
+		for _, r := range h.Step.Refused {
+			if isArtifact := project.SectionOf(r.Field) == "artifacts"; r.After != "" && isArtifact == ofArtifacts {
+				message := fmt.Sprintf(format, h.To, r.Field, r.After)
+				f.add(finding{agent: h.To, pos: h.role().Pos, value: r.Field, message: message})
+			}
 		}
 	}
 }

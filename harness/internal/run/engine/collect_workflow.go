@@ -57,6 +57,7 @@ type taskHop struct {
 
 func newWorkflowCollector(r *run) collector {
 	tasks := &workflow.Tasks{Project: r.suite.Project, Store: new(workflow.MemoryStore), NoBackoff: true}
+	tasks.Secrets = r.secrets
 	return &workflowCollector{run: r, tasks: tasks, pending: r.scenario.Events}
 }
 

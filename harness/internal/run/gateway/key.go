@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -44,6 +45,8 @@ type normalizer struct {
 
 	// settingSecrets lists the credentials in the settings of the recorded requests.
 	settingSecrets []string
+	// inFields lists the secrets that the requests so far held under a name such as password.
+	inFields []secrets.Labelled
 	// standIns has an entry for each secret in the recorded answers.
 	standIns []standIn
 	// hiddenHeads holds what [normalizer.withoutSecrets] has returned.

@@ -44,17 +44,75 @@ func (n *normalizer) names(c *call) (hide func(string) string, reveal []string) 
 			reveal = append(reveal, "{{"+name+"}}", named[name])
 		}
 	}
-	hide = func(text string) string {
+	hideNamed := func(text string) string {
 		text = n.putStandIns(n.gateway.hideKeys(text))
 		for pair := range slices.Chunk(reveal, 2) {
 			text = strings.ReplaceAll(text, pair[1], pair[0])
 		}
 		return text
 	}
-	for i, secret := range n.secretsIn(c.messages(), hide) {
+	for i, secret := range n.secretsIn(c.messages(), hideNamed) {
 		reveal = append(reveal, fmt.Sprintf("{{secret %d}}", i+1), secret)
 	}
-	return hide, reveal
+	hideFields, revealFields := n.fieldNames(numbered(c.messages(), hideNamed))
+	return func(text string) string { return hideFields(hideNamed(text)) }, slices.Concat(reveal, revealFields)
+}
+
+// fieldNames is like [normalizer.names], for the secrets that these messages or earlier ones held in a field.
+func (n *normalizer) fieldNames(messages []message) (hide func(string) string, reveal []string) {
+	for _, m := range messages {
+		for _, secret := range n.c.redactor().InFields(m.text) {
+			if !slices.Contains(n.inFields, secret) {
+				n.inFields = append(n.inFields, secret)
+			}
+		}
+	}
+	if n.inFields == nil {
+		return func(text string) string { return text }, nil
+	}
+	known, names := new(secrets.Redactor).WithLabelled(n.inFields...), map[string]string{}
+	for _, m := range messages {
+		for _, found := range known.Find(m.text) {
+			for _, secret := range []string{m.text[found.Start:found.End], found.Given} {
+				if found.Given != "" && names[secret] == "" {
+					names[secret] = fmt.Sprintf("{{secret field %d}}", len(names)+1)
+					reveal = append(reveal, names[secret], secret)
+				}
+			}
+		}
+	}
+	return func(text string) string {
+		// The texts of an answer come one by one, so a plain secret may be all of one, without its label.
+		return cmp.Or(names[text], secrets.Replace(text, known.Find(text), func(found secrets.Secret) string {
+			return cmp.Or(names[text[found.Start:found.End]], text[found.Start:found.End])
+		}))
+	}, reveal
+}
+
+// withoutFieldSecrets lets a recording match that still holds such secrets. It changes nothing in any other.
+func (n *normalizer) withoutFieldSecrets(messages []message) []message {
+	hide, _ := n.fieldNames(messages)
+	hidden := slices.Clone(messages)
+	for i, m := range hidden {
+		hidden[i].text = hide(m.text)
+	}
+	return hidden
+}
+
+// noteAnswerSecrets gives a stand-in to each secret in an answer's fields that the model made up. One that it copied
+// needs none, since the agent has it in a replay too.
+func (n *normalizer) noteAnswerSecrets(c *call, said []chat.Message) {
+	for _, m := range said {
+		for _, found := range n.c.redactor().InFields(m.Content()) {
+			escaped := strings.Trim(string(value.JSON(found.Secret)), `"`)
+			holdsIt := func(m chat.Message) bool {
+				return strings.Contains(m.Text, found.Secret) || strings.Contains(canonicalText(m), escaped)
+			}
+			if !secrets.IsPlain(found.Secret) && !slices.ContainsFunc(c.messages(), holdsIt) {
+				n.standInFor(found.Secret, "")
+			}
+		}
+	}
 }
 
 // secretsIn lists the secrets that hide leaves in a request's messages, in order of appearance.
