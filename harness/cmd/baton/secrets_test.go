@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
@@ -13,10 +14,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"github.com/rogpeppe/go-internal/txtar"
 	"pgregory.net/rapid"
 
 	"example.com/baton/harness/internal/observe/chat"
@@ -29,6 +32,8 @@ type planted struct {
 	modelKey           string // in .env
 	inRequest          string // among a model request's settings, and nowhere else
 	inAnswer           string // in the model's answer, and nowhere else, so it has a well-known prefix
+	inField            string // in a field that is named like a secret, and in no variable
+	field              string // that field's name
 	padding, logLength int    // these move the places at which messages and logs are cut
 }
 
@@ -41,6 +46,8 @@ var plantings = rapid.Custom(func(t *rapid.T) planted {
 		modelKey:  "m" + secret.Draw(t, "the model key"),
 		inRequest: "r" + secret.Draw(t, "in a request"),
 		inAnswer:  "sk" + "_live_" + rapid.StringMatching(`[A-Za-z0-9]{24}`).Draw(t, "in an answer"),
+		inField:   "f" + secret.Draw(t, "in a field"),
+		field:     rapid.SampledFrom([]string{"password", "api_key", "clientSecret"}).Draw(t, "field"),
 		padding:   rapid.IntRange(60, 190).Draw(t, "padding"),
 		logLength: rapid.IntRange(1900, 2040).Draw(t, "log length"),
 	}
@@ -59,7 +66,7 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 			p.baton(0, "merge r.json --html-report merged.html")
 			p.baton(0, "learn research billing --name learnt --live --handoff ../handoff.json")
 			p.baton(1, "audit ../log.jsonl --json-report audit.json")
-			for _, command := range []string{"check", "list --long", "coverage", "prune"} {
+			for _, command := range []string{"check", "list --long", "coverage", "prune", "explain leak", "version"} {
 				p.baton(0, command)
 			}
 			p.commitGoldens()
@@ -70,6 +77,28 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 			p.baton(2, "learn research billing --name again --input {}")
 			p.baton(1, "verify . --verbose "+reports)
 			p.baton(1, "diff HEAD --markdown")
+
+			p.write("baton.yaml", p.read("baton.yaml")+"workflows: {w: {start: billing, roles: {billing: {}}}}\n")
+			p.write("../billing.bot", `say {"status": "failed", "summary": "`+p.leak+`", `+p.secretField()+"}")
+			p.baton(0, "task start w --id t")
+			p.serve("serve --listen 127.0.0.1:0", func(_ string, log *bufio.Reader) string {
+				ended, _ := log.ReadString('\n')
+				p.Expect(ended).To(ContainSubstring("failed"))
+				return ended
+			})
+			for _, command := range []string{"log t", "log t --json", "task list", "task show t", "token billing"} {
+				p.baton(0, command)
+			}
+			p.writeSpans("../spans.jsonl")
+			p.write("baton.yaml", p.read("baton.yaml")+"apps: {post: {run: chatapp app.json}}\n")
+			p.baton(1, "audit ../spans.jsonl --verbose "+reports)
+			p.baton(0, "learn --trace ../spans.jsonl --case 5e5e")
+			p.serve("mock billing", func(url string, _ *bufio.Reader) string {
+				p.fetch("POST", url+"/refunds", `{"note": "`+p.leak+`", `+p.secretField()+"}")
+				journal := p.fetch("GET", origin.FindString(url)+journalPath, "")
+				p.Expect(journal).To(ContainSubstring(p.field))
+				return journal
+			})
 		})
 	}
 }
@@ -92,7 +121,7 @@ func newLeakyProject(t *testing.T, secrets planted) *leakyProject {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
-		said := chat.Message{Role: chat.Assistant, Text: p.leak + " " + p.inRequest}
+		said := chat.Message{Role: chat.Assistant, Text: p.leak + " " + p.inRequest + " " + p.inField}
 		_, _ = w.Write(chat.Completions.Compose(&chat.Response{Messages: []chat.Message{said}}))
 	}))
 	t.Cleanup(provider.Close)
@@ -106,15 +135,61 @@ func newLeakyProject(t *testing.T, secrets planted) *leakyProject {
 	p.write(".env", "OPENAI_API_KEY="+p.modelKey+"\nexport PGPASSWORD='"+p.inDotenv+"'\n")
 	p.write("baton.yaml", strings.ReplaceAll(p.read("baton.yaml"), "run: bot ", "run: bot ../"))
 	p.write("../research.bot", p.read("research.bot"))
-	request := fmt.Sprintf(`{"mcp_servers": [{"authorization_token": %q}], "messages": [{"content": "%s %s"}]}`,
-		p.inRequest, p.inEnv, p.inDotenv)
-	steps := strings.Replace(p.read("billing.bot"), `"ok"`, `"ok", "note": "`+p.leak+`"`, 1)
+	request := fmt.Sprintf(`{"mcp_servers": [{"authorization_token": %q}], "messages": [{"content": %q}]}`,
+		p.inRequest, p.inEnv+" "+p.inDotenv+" {"+p.secretField()+"}")
+	steps := strings.Replace(p.read("billing.bot"), `"ok"`, `"ok", "note": "`+p.leak+`", `+p.secretField(), 1)
 	p.write("../billing.bot", "post $OPENAI_BASE_URL/chat/completions "+request+"\n"+steps)
 	p.write("../handoff.json", `{"customer_id": "cus_8812", "invoice_id": "inv_41", "amount_cents": 4900, "summary": "`+
 		p.leak+`"}`)
 	p.write("../log.jsonl", fmt.Sprintf(`{"id": %q, "messages": [{"role": "assistant", "tool_calls": `+
-		`[{"name": "f", "args": {"about": %q, "order_id": %q}}]}]}`, p.inEnv, p.leak, p.inDotenv))
+		`[{"name": "f", "args": {"about": %q, "order_id": %q, %s}}]}]}`, p.inEnv, p.leak, p.inDotenv,
+		p.secretField()))
 	return p
+}
+
+func (p *leakyProject) secretField() string { return fmt.Sprintf("%q: %q", p.field, p.inField) }
+
+// writeSpans writes the spans of another test, with secrets in the user's words and in a call's arguments.
+func (p *leakyProject) writeSpans(name string) {
+	archive, err := txtar.ParseFile("testdata/script/audit_spans.txtar")
+	p.Expect(err).NotTo(HaveOccurred())
+	i := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == "spans.jsonl" })
+	field := strings.ReplaceAll(p.secretField(), `"`, `\"`)
+	plant := strings.NewReplacer("my parcel.", "my parcel. "+p.leak, `{\"email\"`, "{"+field+`, \"email\"`)
+	p.write(name, plant.Replace(string(archive.Files[i].Data)))
+}
+
+var origin = regexp.MustCompile(`^http://[^/]+`)
+
+// serve runs a server while use does, and searches what that returns and all that the server prints. use is given the
+// server's URL, and the rest of its output.
+func (p *leakyProject) serve(command string, use func(url string, log *bufio.Reader) string) {
+	cmd := exec.CommandContext(p.t.Context(), "baton", strings.Fields(command)...)
+	cmd.Dir, cmd.Env = p.dir, p.env
+	output, err := cmd.StdoutPipe()
+	p.Expect(err).NotTo(HaveOccurred())
+	cmd.Stderr = cmd.Stdout
+	p.Expect(cmd.Start()).To(Succeed())
+	log := bufio.NewReader(output)
+	url, _ := log.ReadString('\n')
+	p.Expect(url).To(HavePrefix("http://"))
+	seen := use(strings.TrimSpace(url), log)
+	p.Expect(cmd.Process.Kill()).To(Succeed())
+	rest, _ := io.ReadAll(log)
+	_ = cmd.Wait() // It was killed.
+	p.expectNoSecret("the output of baton "+command, seen+string(rest))
+}
+
+func (p *leakyProject) fetch(method, url, body string) string {
+	request, err := http.NewRequestWithContext(p.t.Context(), method, url, strings.NewReader(body))
+	p.Expect(err).NotTo(HaveOccurred())
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Authorization", "Bearer "+p.inEnv)
+	response, err := http.DefaultClient.Do(request)
+	p.Expect(err).NotTo(HaveOccurred())
+	defer response.Body.Close()
+	answer, _ := io.ReadAll(response.Body)
+	return string(answer)
 }
 
 func (p *leakyProject) read(name string) string {
@@ -167,7 +242,7 @@ func (p *leakyProject) expectNoSecret(where, text string) {
 		text += string(data)
 	}
 	const part = 12
-	for _, secret := range []string{p.inEnv, p.inDotenv, p.modelKey, p.inRequest, p.inAnswer} {
+	for _, secret := range []string{p.inEnv, p.inDotenv, p.modelKey, p.inRequest, p.inAnswer, p.inField} {
 		for line := range strings.Lines(text) {
 			if strings.Contains(line, secret[:part]) || strings.Contains(line, secret[len(secret)-part:]) {
 				p.t.Fatalf("%s holds the secret %s:\n%s", where, secret, line)

@@ -2,7 +2,6 @@ package author
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -103,7 +102,6 @@ func (c *coverage) addGoldens(sc *scenario.Scenario) error {
 	for i, role := range route {
 		folders = append(folders, golden.HopFolder(sc.ID, i, role))
 	}
-	workflows := withInnerWorkflows(c.suite.Project.Workflows[sc.Workflow.Text])
 	for _, folder := range folders {
 		g, err := c.suite.Goldens.Snapshot(folder)
 		if err != nil {
@@ -112,14 +110,14 @@ func (c *coverage) addGoldens(sc *scenario.Scenario) error {
 		for _, w := range g.Writes {
 			c.writes[w.Op] = true
 		}
-		packet, _ := g.Handoff.(map[string]any)
-		for from := range strings.SplitSeq(fmt.Sprint(packet["from_agent"]), ", ") {
-			for _, w := range workflows {
-				c.routes[routeName(w.Name, from, fmt.Sprint(packet["to_agent"]))] = true
-			}
+	}
+	handoffs, err := c.suite.Goldens.Handoffs(sc.ID)
+	for _, w := range withInnerWorkflows(c.suite.Project.Workflows[sc.Workflow.Text]) {
+		for _, pair := range handoffs {
+			c.routes[routeName(w.Name, pair[0], pair[1])] = true
 		}
 	}
-	return nil
+	return err
 }
 
 // withInnerWorkflows returns a workflow and those that play its roles.

@@ -3,6 +3,7 @@ package golden
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
@@ -25,6 +26,21 @@ func (s *Store) Route(scenario string) (roles []string, at value.Pos, err error)
 	roles = []string{}
 	err = value.Decode(file, &roles)
 	return roles, file.Pos, err
+}
+
+// Handoffs returns the sender and the receiver of each hop in the golden of a workflow's scenario.
+func (s *Store) Handoffs(scenario string) (pairs [][2]string, err error) {
+	route, _, err := s.Route(scenario)
+	for i, role := range route {
+		g, err := s.Snapshot(HopFolder(scenario, i, role))
+		if err != nil {
+			return nil, err
+		}
+		for from := range strings.SplitSeq(value.AsString(value.AsObject(g.Handoff)["from_agent"]), ", ") {
+			pairs = append(pairs, [2]string{from, role})
+		}
+	}
+	return pairs, err
 }
 
 // RecordRoute writes a scenario's route if it has changed, and removes the goldens of the hops that are

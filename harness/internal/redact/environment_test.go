@@ -37,6 +37,9 @@ func TestCredentialsAreWithheldAndHidden(t *testing.T) {
 		{"SHOP_DSN", "https://%@errors.test/1", "https://%@errors.test/1"},
 		{"SHOP_JDBC", "jdbc:mysql://db.test/x?password=%&ssl=1", "jdbc:mysql://db.test/x?password=%&ssl=1"},
 		{"SHOP_ALERTS", "https://chat.test/hooks/%", "https://chat.test/hooks/%"},
+		{"OTLP_HEADERS", "x-team=%,x-dataset=shop-production", "x-team=%,x-dataset=shop-production"},
+		{"SHOP_CUSTOM_HEADERS", "X-Team: %", "X-Team: %"},
+		{"SHOP_FILES", "https://files.test/c?sv=2022-11-02&sig=%", "https://files.test/c?sv=2022-11-02&sig=%"},
 		{"SIGNING_SALT", "%", "%"},
 		{"SHOP_STORAGE", "Name=shop;AccountKey=%;Port=1", "Name=shop;AccountKey=%;Port=1"},
 		{"SHOP_SETTINGS", `{"api_key": "%"}`, `{"api_key": "%"}`},
@@ -63,6 +66,7 @@ func TestSettingsArePassedOn(t *testing.T) {
 		"SORT_KEY": "created_at", "GIT_CONFIG_KEY_0": "safe.directory", "GIT_AUTHOR_NAME": "Ann", "KEYBOARD": "us",
 		"COMMIT": secret, "SHOP_DB": "postgres://app@db.test:5432/shop", "SHOP_PAGE": "http://shop.test:80/@ann",
 		"SHOP_FLAGS": "--key=name --max-tokens=40", "EMPTY_API_KEY": "",
+		"SHOP_HEADERS": "content-type=application/json", "SHOP_LIST": "https://shop.test/?code=SUMMER&page=2",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(name, text)
@@ -96,6 +100,11 @@ func TestDotenvIsReadAsAgentsReadIt(t *testing.T) {
 	g.Expect([]string{env.Get("A_KEY"), env.Get("BOTH_KEY"), env.Get("URL")}).
 		To(Equal([]string{"ab$CD12xyz", "from-the-shell-1", "db/x"}))
 	g.Expect(env.Redactor().Text(secret + ", second line of the key")).To(Equal("[redacted], [redacted]"))
+}
+
+func TestALineOfDotenvMayEndInACarriageReturn(t *testing.T) {
+	env, _ := read(t, &project.Project{}, "# keys\rSHOP_KEY="+secret+"\rHOST=db\r")
+	NewWithT(t).Expect(env.Placeholders()).To(ContainElement("SHOP_KEY=" + secrets.Placeholder("SHOP_KEY")))
 }
 
 func TestAMistakeInDotenvIsPlacedAndNotQuoted(t *testing.T) {

@@ -12,6 +12,14 @@ import (
 // checkExpectedTask holds a task that has stopped to what its scenario expects of all its hops together.
 func checkExpectedTask(e *evidence, f *findings) {
 	end, expect := e.trace.Task, e.Task.Expect
+	for _, name := range end.Untested {
+		c := e.Project.Contracts[name]
+		f.add(finding{
+			pos:     c.Pos,
+			message: fmt.Sprintf("no scenario reaches the handoff from %s to %s, under %s", c.From, c.To, name),
+			wanted:  "a scenario whose task gets as far as " + c.To.Text,
+		})
+	}
 	switch {
 	case len(end.Route) == 0:
 		f.add(finding{message: "the task made no hop: " + end.Reason})

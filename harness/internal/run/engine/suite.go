@@ -9,6 +9,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"slices"
+	"sync"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
@@ -43,7 +44,8 @@ type Suite struct {
 	hosts   *intercept.Hosts
 	lanes   *lane.Pool
 	shard   *result.Shard
-	notices []string // the warnings from loading
+	reach   func() (*reach, error) // first called once the goldens have been recorded
+	notices []string               // the warnings from loading
 	// hasScripts says that a scenario gives a model's turns.
 	hasScripts bool
 }
@@ -98,6 +100,7 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 		Loader: loader, Goldens: golden.Open(p.Dir), Failures: failuresOf(p), Environment: environment,
 		options: options,
 	}
+	s.reach = sync.OnceValues(func() (*reach, error) { return readReach(s) })
 	s.gateway = newGateway(s)
 	if s.hosts, err = findHosts(s); err != nil {
 		return nil, err

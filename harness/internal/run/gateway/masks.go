@@ -24,6 +24,7 @@ type maskedKey struct {
 
 func (n *normalizer) masked(key requestKey) *maskedKey {
 	key.head = n.withoutSecrets(key.head)
+	key.messages = n.withoutFieldSecrets(key.messages)
 	m := &maskedKey{parts: key.parts()}
 	for i := range m.parts {
 		m.parts[i].text = n.mask(m, m.parts[i].text)

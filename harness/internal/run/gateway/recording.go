@@ -71,6 +71,7 @@ func (r *recorder) add(c *call, providers []string, live *response, said []chat.
 		r.normal.noteSettingSecrets(c.request)
 	}
 	hide, _ := r.normal.names(c)
+	r.normal.noteAnswerSecrets(c, said)
 	hideAll := func(text string) string { return r.normal.hideNewSecrets(hide(text)) }
 	e := &exchange{key: r.normal.keyOf(c, recordingVersion, hide), response: folded(c, live).edited(hideAll)}
 	e.says = numberedAfter(e.key.messages, said, hideAll)

@@ -130,12 +130,35 @@ func TestASecretBesideTheMessagesIsNotRecorded(t *testing.T) {
 	}
 }
 
+func TestASecretFieldIsNotRecorded(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	const first, second = "7be04455a6d1", "f3a9c1d27be0"
+	f.provider(func(w http.ResponseWriter, _ *http.Request) { say(w, "It is "+first) })
+	f.run(gateway.Record, chatPath, chatRequest("p", "password="+first))
+	g.Expect(f.recording()).NotTo(ContainSubstring(first))
+	again, _ := f.run(gateway.Replay, chatPath, chatRequest("p", "password="+second))
+	g.Expect(again.Body.String()).To(ContainSubstring("It is " + second))
+}
+
+func TestARecordingThatHoldsASecretFieldStillReplays(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	f.provider(func(w http.ResponseWriter, _ *http.Request) { say(w, "Noted.") })
+	f.c.Redactor = func() *secrets.Redactor { return &secrets.Redactor{IsTestData: func(string) bool { return true }} }
+	request := chatRequest("p", "password=7be04455a6d1")
+	f.run(gateway.Record, chatPath, request)
+	g.Expect(f.recording()).To(ContainSubstring("7be04455a6d1"))
+	f.c.Redactor = nil
+	_, out := f.run(gateway.Replay, chatPath, request)
+	g.Expect(out.Misses).To(BeEmpty())
+}
+
 func TestAConversationGoesOnAfterASecretInAnAnswer(t *testing.T) {
 	for why, secret := range map[string]string{
 		"a known value": "PIN-7731",
 		"a key":         "sk" + "_live_" + strings.Repeat("a1", 10),
 		"a bearer":      "Bearer " + strings.Repeat("a1", 12),
 		"a card":        "5555555555554444",
+		"a field":       "password=7be04455a6d1",
 	} {
 		t.Run(why, func(t *testing.T) {
 			g, f := NewWithT(t), newFixture(t)
@@ -149,7 +172,7 @@ func TestAConversationGoesOnAfterASecretInAnAnswer(t *testing.T) {
 					said = answer.Text()
 				}
 				g.Expect(s.Close(nil, true).Err).NotTo(HaveOccurred())
-				g.Expect(f.c.Redactor().Text(said)).To(Equal("Take [redacted] now."))
+				g.Expect(f.c.Redactor().WithFields(said).Text(said)).To(MatchRegexp(`^Take \S*\[redacted] now.$`))
 				g.Expect(f.recording()).NotTo(ContainSubstring(strings.TrimPrefix(secret, "Bearer ")))
 			}
 		})

@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"slices"
+
+	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/internal/value"
+)
+
+// reach says which contracts the project's scenarios get to. It comes from the files and their goldens, and not from
+// the cases that ran, so every shard and every narrowed run has the same answer.
+type reach struct {
+	contracts map[string]bool
+	// first names the first scenario of each workflow.
+	first map[string]string
+}
+
+func readReach(s *Suite) (*reach, error) {
+	r := &reach{contracts: map[string]bool{}, first: map[string]string{}}
+	files, err := scenario.Files(s.Project)
+	for _, file := range files {
+		node, err := s.Project.Read(s.Project.Abs(file))
+		if err != nil {
+			return nil, err
+		}
+		id, keys := scenario.IDOf(file), value.AsObject(node.Value)
+		r.contracts[value.AsString(keys["contract"])] = true
+		w := s.Project.Workflows[value.AsString(keys["workflow"])]
+		if w == nil {
+			continue
+		}
+		if r.first[w.Name] == "" {
+			r.first[w.Name] = id
+		}
+		made, err := s.Goldens.Handoffs(id)
+		if err != nil {
+			return nil, err
+		}
+		for handoff, contract := range contractsOf(w) {
+			// A scenario with no golden yet may go anywhere, and fails by itself until it has one.
+			if made == nil || slices.Contains(made, handoff) {
+				r.contracts[contract] = true
+			}
+		}
+	}
+	return r, err
+}
+
+// contractsOf returns the contract of each handoff between two agents of a workflow, by its sender and its receiver.
+func contractsOf(w *project.Workflow) map[[2]string]string {
+	contracts, roles := map[[2]string]string{}, w.Players()
+	for _, from := range roles {
+		for _, to := range roles {
+			if next := from.Transition(to.Name); next != nil && next.Contract != nil {
+				contracts[[2]string{from.Name, to.Name}] = next.Contract.Name
+			}
+		}
+	}
+	return contracts
+}
+
+// untestedContracts returns the contracts that no scenario reaches, and for which this case fails. A removal case
+// answers for its own, and the whole task of a workflow's first scenario for all of that workflow's.
+func (c *workflowCollector) untestedContracts() (untested []string, err error) {
+	w, probe := c.suite.Project.Workflows[c.scenario.Workflow.Text], c.testCase.Probe
+	contracts := contractsOf(w)
+	if goldensAreDue := c.suite.options.Update && c.testCase.Records; goldensAreDue || len(contracts) == 0 {
+		return nil, nil
+	}
+	r, err := c.suite.reach()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range contracts {
+		isOwn := probe == nil && r.first[w.Name] == c.scenario.ID || probe != nil && probe.Contract.Name == name
+		if isOwn && !r.contracts[name] {
+			untested = append(untested, name)
+		}
+	}
+	slices.Sort(untested)
+	return slices.Compact(untested), nil
+}

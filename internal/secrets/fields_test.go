@@ -1,0 +1,40 @@
+package secrets_test
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"example.com/baton/internal/secrets"
+)
+
+func TestAFieldThatIsNamedLikeASecretIsHidden(t *testing.T) {
+	for _, form := range []string{
+		`{"password": "%"}`, `{'clientSecret': '%', 'n': 1}`, `"{\"refresh_token\":\"%\"}"`, `X-Api-Key: %`,
+		`db_password=%;port=1`, `{"Authorization": "Basic %"}`, `https://files.test/a?sv=1&sig=%&sp=r`,
+		`{"api_key": "%"} and then % alone`,
+	} {
+		text := strings.ReplaceAll(form, "%", "7be04455a6d1f3a9c1d2")
+		hidden := new(secrets.Redactor).WithFields(text).Text(text)
+		NewWithT(t).Expect(hidden).To(Equal(strings.ReplaceAll(form, "%", secrets.Redacted)))
+	}
+}
+
+func TestOtherFieldsAreShown(t *testing.T) {
+	hide := &secrets.Redactor{IsTestData: func(text string) bool { return text == "fixture-0123" }}
+	for _, text := range []string{
+		`{"key": "PROJ-1042-a1b2", "next_page_token": "7be04455a6d1", "authorization": "auth_7be04455a6d1"}`,
+		`{"has_password": "true", "password": "****", "reset_password": "https://shop.test/reset/1"}`,
+		`{"password": {"type": "string"}}`, `connect(password=password, api_key=keys[0])`, `Your password: forgotten`,
+		`{"password": "fixture-0123"}`,
+	} {
+		NewWithT(t).Expect(hide.InFields(text)).To(BeEmpty(), text)
+	}
+}
+
+func TestAPlainFieldIsHiddenOnlyBesideItsName(t *testing.T) {
+	v := map[string]any{"password": "admin", "role": "admin"}
+	NewWithT(t).Expect(new(secrets.Redactor).WithFields(v).Value(v)).
+		To(Equal(map[string]any{"password": secrets.Redacted, "role": "admin"}))
+}
