@@ -44,7 +44,7 @@ func (s Secrets) ForEvents(events []trace.Event) *secrets.Redactor {
 			values = append(values, e.Call.Response, e.Call.Body, e.Call.Path, e.Call.Query, e.Call.Header)
 		}
 		if e.Model != nil {
-			values = append(values, e.Model.Text)
+			values = append(values, e.Model.Text, e.Model.Shown)
 		}
 		if e.Reply != nil {
 			values = append(values, e.Reply.Log, e.Reply.Crash, e.Reply.Earlier)
