@@ -130,7 +130,7 @@ func TestAnApprovalOutlastsAFailureAndAQuestion(t *testing.T) {
 
 func TestAnApprovalDoesNotCoverAChangeDuringItsHop(t *testing.T) {
 	const workflow = "{start: a, roles: {a: {next: b}, b: {next: c, approval: go}, c: {next: end, approval: go}}}"
-	var b *bench
+	var b fixture
 	var statuses []int
 	b = open(t, storetest.SQLite(t), "workflows: {w: "+workflow+"}", agents{
 		"a": replies(`{"summary": "Planned.", "entities": {"amount": 4900}}`),

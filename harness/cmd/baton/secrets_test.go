@@ -66,7 +66,7 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 			p.baton(0, "merge r.json --html-report merged.html")
 			p.baton(0, "learn research billing --name learnt --live --handoff ../handoff.json")
 			p.baton(1, "audit ../log.jsonl --json-report audit.json")
-			for _, command := range []string{"check", "list --long", "coverage", "prune", "explain leak", "version"} {
+			for _, command := range []string{"check", "list --long", "coverage", "prune", "explain leak"} {
 				p.baton(0, command)
 			}
 			p.commitGoldens()

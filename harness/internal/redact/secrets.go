@@ -21,6 +21,9 @@ type Secrets struct {
 	// Environment knows the credentials that Baton withheld from the agents or passed on to them. It may be nil.
 	Environment *secrets.Environment
 
+	// InMessages holds the secrets in the fields of what a model was sent, which it may repeat. No event has those.
+	InMessages []secrets.Labelled
+
 	seeded   *secrets.Redactor // knows the private values of the scenario's records
 	isSeedID func(string) bool
 	records  func() string // the records as JSON
@@ -44,7 +47,7 @@ func (s Secrets) ForEvents(events []trace.Event) *secrets.Redactor {
 			values = append(values, e.Call.Response, e.Call.Body, e.Call.Path, e.Call.Query, e.Call.Header)
 		}
 		if e.Model != nil {
-			values = append(values, e.Model.Text, e.Model.Shown)
+			values = append(values, e.Model.Text)
 		}
 		if e.Reply != nil {
 			values = append(values, e.Reply.Log, e.Reply.Crash, e.Reply.Earlier)
@@ -69,7 +72,7 @@ func (s Secrets) Redactor(values ...any) *secrets.Redactor {
 		return ids[number] || s.isSeedID != nil && s.isSeedID(number)
 	}
 	hide.IsTestData = s.isTestData
-	return hide.WithFields(values...)
+	return hide.WithLabelled(append(hide.InFields(values...), s.InMessages...)...)
 }
 
 // isTestData reports whether a text stands in the project's scenarios, or in a fixture of this one, wherever that lies.

@@ -104,12 +104,15 @@ func shareModelCalls(r *run, c *gateway.Case) {
 	}
 }
 
-// observeModelCalls has the credentials in the settings of each model request noted, so that no report shows
-// them. It also passes each exchange to the case, if that asks for them.
+// observeModelCalls has the secrets in the settings and messages of each model request noted, so that no report
+// shows them. It also passes each exchange to the case, if that asks for them.
 func observeModelCalls(r *run, c gateway.Case) gateway.Case {
 	observe := c.Observe
 	c.Observe = func(request *chat.Request, response *chat.Response) {
 		r.inSettings = append(r.inSettings, redact.InSettings(request)...)
+		for _, m := range request.Messages {
+			r.secrets.InMessages = append(r.secrets.InMessages, c.Redactor().InFields(m.Text)...)
+		}
 		if observe != nil {
 			observe(request, response)
 		}
