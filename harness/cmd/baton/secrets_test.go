@@ -90,7 +90,7 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 				p.baton(0, command)
 			}
 			p.writeSpans("../spans.jsonl")
-			p.write("baton.yaml", p.read("baton.yaml")+"apps: {post: {run: chatapp app.json}}\n")
+			p.write("baton.yaml", p.read("baton.yaml")+"apps:\n  post:\n    run: chatapp app.json\n")
 			p.baton(1, "audit ../spans.jsonl "+reports)
 			p.baton(0, "learn --trace ../spans.jsonl --case 5e5e")
 			p.serve("mock billing", func(url string, _ *bufio.Reader) string {
