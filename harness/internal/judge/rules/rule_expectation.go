@@ -17,7 +17,7 @@ var expectation = Rule{
 		"receiver gets the whole handoff and does not do the job, unless `expect` says that it should not. That " +
 		"is so if it asks, gives up, calls no API or tool, gets none of its writes through or gives an empty " +
 		"reply. An app breaks it if its user gets an error, a 4xx status or nothing in place of an answer, unless " +
-		"`expect.output` says so.",
+		"`expect.output` says so. A workflow breaks it if no scenario reaches a handoff that has a contract.",
 	Cure: "Correct the agent, or the scenario if it is wrong. Where the right reply is a question, write `asks`; " +
 		"where it is a refusal, expect its `status`; where it needs no call, write `calls: []`; where it is " +
 		"silence, write `reply: {\"$\": null}`.",
