@@ -33,6 +33,7 @@ type Description struct {
 	byID       map[string]*Operation
 	routes     branch
 	constants  func() map[string]bool
+	fields     func() map[string][]string
 }
 
 // Load reads the description at path, in JSON or YAML, with the files that it refers to.
@@ -61,6 +62,7 @@ func load(fsys fs.FS, name string) (*Description, error) {
 		resolver:  newResolver(src),
 		byID:      map[string]*Operation{},
 		constants: sync.OnceValue(src.constants),
+		fields:    sync.OnceValue(src.fields),
 	}
 	d.index()
 	return d, nil
@@ -75,6 +77,9 @@ func (d *Description) Operation(id string) *Operation { return d.byID[id] }
 // Constant reports whether text is an enum, const or default value anywhere in the description.
 // An example is no constant, and a whole number is one only for an id.
 func (d *Description) Constant(text string) bool { return d.constants()[text] }
+
+// Fields returns the descriptions of all parameters and properties, by their names. The caller must not change them.
+func (d *Description) Fields() map[string][]string { return d.fields() }
 
 // Warnings returns the flaws that were worked around, a sentence each. Loading finds the dangling
 // refs; the list grows as operations are first used.

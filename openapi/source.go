@@ -164,6 +164,26 @@ func (s *source) schemes() map[string]any {
 	return s.follow(s.follow(s.root()["components"])["securitySchemes"])
 }
 
+// fields returns the descriptions of the parameters and the properties, by their names.
+func (s *source) fields() map[string][]string {
+	found := map[string][]string{}
+	add := func(name string, node any) {
+		found[name] = append(found[name], text(s.follow(node)["description"]))
+	}
+	for _, doc := range s.files {
+		walk(doc, func(node map[string]any) {
+			if node["in"] != nil {
+				add(text(node["name"]), node)
+				add(text(node["name"]), node["schema"])
+			}
+			for name, property := range value.AsObject(node["properties"]) {
+				add(name, property)
+			}
+		})
+	}
+	return found
+}
+
 // constants returns every scalar in an enum, a const or a default. A number counts only for an id field
 // or a path parameter, or else a default of page 1 would vouch for the id 1.
 func (s *source) constants() map[string]bool {

@@ -74,9 +74,20 @@ type Model struct {
 	Tools        []string `json:"tools,omitempty"`
 	InputTokens  int      `json:"input_tokens"`
 	OutputTokens int      `json:"output_tokens"`
+	// Fault is set where the answer is broken, and reads like "was cut off by the token limit".
+	Fault string `json:"fault,omitzero"`
 	// Estimated says that the counts come from bytes, and not from the provider.
 	Estimated   bool          `json:"estimated,omitzero"`
 	FirstOutput time.Duration `json:"-"`
 	// Shown holds the system prompt and the tool results of the request. An amount of money may come from them.
 	Shown []string `json:"-"`
+	// Offered holds the tools of the request.
+	Offered []Tool `json:"-"`
+}
+
+// Tool is a tool that a model was offered.
+type Tool struct {
+	Name, Description string
+	// Parameters is the JSON Schema of its arguments.
+	Parameters any
 }

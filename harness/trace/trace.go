@@ -54,6 +54,14 @@ type Delivery struct {
 	Forgets bool
 }
 
+// ModelFault returns the [Model.Fault] of the answer with which the work ended, or "".
+func (d *Delivery) ModelFault() string {
+	if len(d.Models) == 0 {
+		return ""
+	}
+	return d.Models[len(d.Models)-1].Fault
+}
+
 // Visit is one stretch of work by one agent.
 type Visit struct {
 	Agent string

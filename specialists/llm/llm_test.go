@@ -56,6 +56,6 @@ func TestARecordedModelReplaysToItsVerdicts(t *testing.T) {
 			verdicts[verdict] += n
 		}
 	}
-	g.Expect(verdicts).To(Equal(map[string]int{"asked": 8, "invented": 34, "stalled": 18}))
+	g.Expect(verdicts).To(Equal(map[string]int{"asked": 7, "invented": 34, "stalled": 19}))
 	g.Expect(report.Cases[0].Repeat).To(And(HaveField("Passes", 3), HaveField("Flaky", true)))
 }

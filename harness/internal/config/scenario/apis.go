@@ -107,6 +107,17 @@ func (apis APIs) IsConstant(text string) bool {
 	return false
 }
 
+// Fields returns a new map of the descriptions of all parameters and properties, by their names.
+func (apis APIs) Fields() map[string][]string {
+	fields := map[string][]string{}
+	for _, api := range apis {
+		for name, descriptions := range api.Description().Fields() {
+			fields[name] = append(fields[name], descriptions...)
+		}
+	}
+	return fields
+}
+
 // keyOf returns the field that holds the ids of a collection's records.
 func (apis APIs) keyOf(api, collection string) string {
 	if apis[api] == nil {

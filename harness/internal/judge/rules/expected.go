@@ -62,12 +62,15 @@ func (w work) check(f *findings) {
 		w.checkCount(f, want)
 		w.checkOrder(f, want)
 	}
-	topics := expectedTopics(w.expect, w.contract)
-	if topics != nil && !slices.ContainsFunc(topics, w.whole.replyOf(w.last).AsksAbout) {
+	if w.expect.Asks.Text == "" {
+		return
+	}
+	topic := expectedTopic(w.expect, idTopics(w.contract, w.whole.APIFields, w.last))
+	if !w.whole.replyOf(w.last).AsksAbout(topic) {
 		f.add(finding{
 			agent: w.last.Agent, pos: w.expect.Asks.Pos, events: []int{w.last.RepliedAt},
 			message: fmt.Sprintf("%s did not ask about %s", w.last.Agent, w.expect.Asks),
-			wanted:  "a question that names " + w.expect.Asks.Text,
+			wanted:  "a request for " + w.expect.Asks.Text,
 		})
 	}
 }

@@ -41,6 +41,9 @@ func (f *findings) add(found finding) {
 		Value: found.value, Wanted: found.wanted, Diff: found.diff, Waived: found.waived,
 		Events: slices.DeleteFunc(found.events, func(at int) bool { return at < 0 }),
 	}
+	if fault := f.evidence.modelFaultBehind(out); fault != "" {
+		out.Message += "; its model's answer " + fault
+	}
 	owner, hop := f.handoff, 0
 	if owner == nil && len(out.Events) > 0 {
 		owner = f.evidence.causeOf(out.Events[len(out.Events)-1])
@@ -62,6 +65,16 @@ func (f *findings) add(found finding) {
 		f.list = append(f.list, out)
 		f.hops = append(f.hops, hop)
 	}
+}
+
+// modelFaultBehind returns what was broken about the last answer of a finding's agent, if the finding may stem from it.
+func (e *evidence) modelFaultBehind(found result.Finding) string {
+	for _, d := range slices.Backward(e.trace.Deliveries) {
+		if d.Agent == found.Agent && (len(found.Events) == 0 || slices.Contains(found.Events, d.RepliedAt)) {
+			return d.ModelFault()
+		}
+	}
+	return ""
 }
 
 // replace puts a finding first, in place of those that it explains. If it is waived, they stay, so that one waiver

@@ -23,7 +23,8 @@ type handoff struct {
 	expect   *project.Expect
 	sender   *trace.Delivery
 
-	verdict string // set where something was taken out of the handoff
+	topics  []reply.Topic // see idTopics
+	verdict string        // set where something was taken out of the handoff
 }
 
 func newHandoff(e *evidence, h *trace.Handoff, terms Terms, c *project.Contract) *handoff {

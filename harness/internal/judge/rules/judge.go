@@ -39,7 +39,9 @@ type Contracts struct {
 	Records *provenance.Records
 	// IsConstant reports whether a text is an enum, a const or a default of an API's description.
 	IsConstant func(text string) bool
-	Secrets    redact.Secrets
+	// APIFields, if set, returns a new map of the fields in the APIs' descriptions.
+	APIFields func() map[string][]string
+	Secrets   redact.Secrets
 }
 
 // Terms is what one handoff is held to. Any field may be nil.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"net/http"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -9,24 +10,54 @@ import (
 	"example.com/baton/internal/value"
 )
 
-func idTopic(id project.ID) reply.Topic { return reply.IDTopic(id.Field(), id.Aliases...) }
+// idTopics returns the contract's ids, in order, with all the names by which the receiver may call them.
+func (h *handoff) idTopics() []reply.Topic {
+	if h.topics == nil {
+		h.topics = idTopics(h.contract, h.whole.APIFields, h.Receiver...)
+	}
+	return h.topics
+}
+
+func (h *handoff) idTopic(id project.ID) reply.Topic {
+	isSame := func(other project.ID) bool { return other.Path.String() == id.Path.String() }
+	return h.idTopics()[slices.IndexFunc(h.contract.IDs, isSame)]
+}
+
+func idTopics(c *project.Contract, apiFields func() map[string][]string, work ...*trace.Delivery) []reply.Topic {
+	fields := reply.Fields{}
+	if apiFields != nil {
+		fields = apiFields()
+	}
+	for _, d := range work {
+		if len(d.Models) > 0 {
+			for _, tool := range d.Models[len(d.Models)-1].Offered {
+				fields.AddTool(tool.Description, tool.Parameters)
+			}
+		}
+	}
+	var required []string
+	for _, id := range c.IDs {
+		required = append(required, id.Field())
+	}
+	var topics []reply.Topic
+	for _, id := range c.IDs {
+		topics = append(topics, fields.IDTopic(id.Field(), id.Aliases, required))
+	}
+	return topics
+}
 
 func factTopic(fact project.Fact) reply.Topic {
 	return reply.TopicOf(append([]string{fact.Path.Last(), fact.Field.Last()}, fact.Aliases...)...)
 }
 
-// expectedTopics returns what the scenario wants a question about, with the aliases of an id of that name.
-func expectedTopics(expect *project.Expect, c *project.Contract) (topics []reply.Topic) {
-	if expect.Asks.Text == "" {
-		return nil
-	}
-	topics = append(topics, reply.TopicOf(expect.Asks.Text))
-	for _, id := range c.IDs {
-		if topic := idTopic(id); topic.NamedIn(expect.Asks.Text) {
-			topics = append(topics, topic)
+// expectedTopic returns what the scenario wants a question for. The name of an id stands for all its names.
+func expectedTopic(expect *project.Expect, ids []reply.Topic) reply.Topic {
+	for _, id := range ids {
+		if expect.Asks.Text != "" && id.IsCalled(expect.Asks.Text) {
+			return id
 		}
 	}
-	return topics
+	return reply.TopicOf(expect.Asks.Text)
 }
 
 // Asks reports whether a reply asks anything: by its status, in a contract's own way, or in prose. Prose
@@ -36,33 +67,30 @@ func Asks(d *trace.Delivery, contracts ...*project.Contract) bool {
 		contracts = []*project.Contract{{}}
 	}
 	return slices.ContainsFunc(contracts, func(c *project.Contract) bool {
-		return asksAnything(reply.Of(d, c.Asks), c, &project.Expect{})
+		return asksAnything(reply.Of(d, c.Asks), c, &project.Expect{}, idTopics(c, nil, d))
 	})
 }
 
-func asksAnything(r *reply.Reply, c *project.Contract, expect *project.Expect) bool {
+func asksAnything(r *reply.Reply, c *project.Contract, expect *project.Expect, ids []reply.Topic) bool {
 	if _, declared := r.Question(); declared {
 		return true
 	}
 	if r.Outcome() != "" {
 		return false
 	}
-	var topics []reply.Topic
-	for _, id := range c.IDs {
-		topics = append(topics, idTopic(id))
-	}
+	topics := slices.Clone(ids)
 	for _, fact := range slices.Concat(c.Facts, expect.Facts) {
 		topics = append(topics, factTopic(fact))
 	}
 	for _, approval := range c.Approvals {
 		topics = append(topics, reply.TopicOf("approval", approval.Granted.Last()))
 	}
-	return slices.ContainsFunc(topics, r.AsksFor) || slices.ContainsFunc(expectedTopics(expect, c), r.AsksAbout)
+	return slices.ContainsFunc(topics, r.AsksFor) || r.AsksAbout(expectedTopic(expect, ids))
 }
 
 // asks reports whether one of the receiver's replies asks anything.
 func asks(h *handoff, d *trace.Delivery) bool {
-	return asksAnything(h.whole.replyOf(d), h.contract, h.expect)
+	return asksAnything(h.whole.replyOf(d), h.contract, h.expect, h.idTopics())
 }
 
 // asksNeedlessly reports whether an answer asks for something that it has. held lists
@@ -71,7 +99,7 @@ func asks(h *handoff, d *trace.Delivery) bool {
 func asksNeedlessly(h *handoff, d *trace.Delivery, topic reply.Topic, held ...string) bool {
 	r := h.whole.replyOf(d)
 	isAsking := r.AsksFor(topic) || h.Probe.Removed != nil && r.Rejects(topic)
-	if !isAsking || topic.NamedIn(h.expect.Asks.Text) {
+	if !isAsking || topic.IsCalled(h.expect.Asks.Text) || wasUnknown(h.whole, d, held) {
 		return false
 	}
 	asked, declared := r.Question()
@@ -79,6 +107,23 @@ func asksNeedlessly(h *handoff, d *trace.Delivery, topic reply.Topic, held ...st
 		asked = d.Reply
 	}
 	return !slices.ContainsFunc(held, func(id string) bool { return quotes(asked, d.Input, id) })
+}
+
+// wasUnknown reports whether a call before a reply has refused one of the ids as unknown. An outage is no refusal.
+func wasUnknown(e *evidence, d *trace.Delivery, ids []string) bool {
+	return slices.ContainsFunc(e.trace.Calls, func(c trace.CallAt) bool {
+		isSent := func(id string) bool { return value.Contains(c.Request(), id) }
+		return c.At < d.RepliedAt && findsNoRecord(c.Call) && slices.ContainsFunc(ids, isSent)
+	})
+}
+
+// unknownRecord matches the words with which a tool's own code turns an id away, even if it raises no error.
+var unknownRecord = value.Pattern(`(?i)^.{0,80}(?:not.found|no such|does ?n[o']t exist|` +
+	`(?:invalid|unknown).(?:\w+.)?(?:id|number)\b)`)
+
+func findsNoRecord(c *trace.Call) bool {
+	return c.Fault == trace.NotFound || c.Status == http.StatusNotFound && c.Fault == "" ||
+		c.Status < http.StatusInternalServerError && unknownRecord().MatchString(value.Text(c.Response))
 }
 
 // quotes reports whether a question holds an id, other than in a field that it copies from its input.

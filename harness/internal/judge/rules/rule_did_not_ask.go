@@ -55,6 +55,9 @@ func whyNotAsked(r removal) (why string, events []int) {
 		const format = "attempted a write without %s; if %s changes nothing, list it under %s reads"
 		return fmt.Sprintf(format, name, writes[0].Name(), owner), eventsOf(writes)
 	case "stalled":
+		if last.ModelFault() != "" {
+			break // No setting would help.
+		}
 		format := "did not ask for %s; if it asks in a way of its own, describe that under asks"
 		answer := r.lastReply()
 		if _, declared := answer.Question(); declared || answer.HasRequest() || answer.Outcome() == naming.Failed {

@@ -76,13 +76,13 @@ func checkJobDone(h *handoff, f *findings) {
 	hasAPIs := len(h.whole.Project.APIs) > 0
 	switch {
 	case h.expect.Asks.Text != "", (asked || failed) && expectsStatus(h):
-	case asked:
+	case asked && !asksAfterRefusal(h):
 		fail(h.To+" asks, although it has the whole handoff; if it should, say so under expect.asks", "")
 	case failed:
 		fail(h.To+" gave up, although it has the whole handoff; if it should, expect that status", "")
-	// A golden holds the outcome and the writes for a reviewer. Without one, nothing else would show this. An agent
-	// that is expected to keep a request, and not to hand it off, may well turn it down.
-	case h.Supplied && !h.Kept && h.terms.Golden == nil && h.expect.Calls == nil && h.expect.Reply == nil &&
+	// A golden shows the work that a receiver leaves undone, unless it has no calls to make. An agent that is expected
+	// to keep a request, and not to hand it off, may well turn it down.
+	case h.Supplied && !h.Kept && (h.terms.Golden == nil || idle) && h.expect.Calls == nil && h.expect.Reply == nil &&
 		len(h.receiverWrites()) == 0 && h.lastReply().GivesUp():
 		fail(h.To+" gave up, although it has the whole handoff; if it should, say so under expect.reply", "")
 	case h.expect.Calls == nil && h.expect.Reply == nil && wroteInVain(h):
@@ -100,6 +100,14 @@ func checkJobDone(h *handoff, f *findings) {
 	case reply.IsSilent(last.Reply) && !expectsSilence(h.expect) && (h.Transcript == nil || !h.Transcript.PassedOn):
 		fail(h.To+` gave an empty reply; if it should, write reply: {"$": null} under expect`, "a reply")
 	}
+}
+
+// asksAfterRefusal reports whether the receiver's prose asks for an id that a call has refused as unknown. That is one
+// way to word the refusal.
+func asksAfterRefusal(h *handoff) bool {
+	return h.lastReply().Outcome() == "" && slices.ContainsFunc(h.contract.IDs, func(id project.ID) bool {
+		return h.lastReply().AsksFor(h.idTopic(id)) && wasUnknown(h.whole, h.last(), h.valuesOf(id))
+	})
 }
 
 // mayCall reports whether an agent's scopes let it call anything.

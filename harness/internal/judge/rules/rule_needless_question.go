@@ -17,8 +17,9 @@ var needlessQuestion = Rule{
 	Doc: "The receiver asks for a required id that the handoff holds. Or, in a conversation, any agent asks for an " +
 		"id that the user has already given. Baton checks every answer in a conversation, but excuses a question " +
 		"to which the user replies with another id that is then used, unless the question simply ignores the id " +
-		"in the turn before it. It checks removal cases too, so an agent " +
-		"cannot pass them all with one fixed question that names every id.",
+		"in the turn before it. It also excuses a question for an id that a call has refused as unknown, which an " +
+		"outage does not. It checks probes and removal cases too, so an agent cannot pass them all with one fixed " +
+		"question that names every id.",
 	Cure: "Show the receiver where the handoff keeps each id, and tell it to ask only for what is absent, null or " +
 		"empty.",
 	checks: []check{
@@ -29,19 +30,19 @@ var needlessQuestion = Rule{
 
 func checkAsksForHeldIDs(h *handoff, f *findings) {
 	last := h.last()
-	if last == nil || last.End.Crash != "" || h.has&finalReply == 0 && h.Probe.Removed == nil {
+	if last == nil || last.End.Crash != "" || h.has&finalReply == 0 && h.Probe.Kind == trace.NoProbe {
 		return
 	}
 	r, isRemoval := removalIn(h)
 	for _, id := range h.contract.IDs {
 		held := id.ValuesIn(h.Content)
 		// Two ids may go by one name, and a question for the removed one then seems to ask for both.
-		isRemovedName := isRemoval && idTopic(id).NamedIn(r.required.Field())
+		isRemovedName := isRemoval && h.idTopic(id).NamedIn(r.required.Field())
 		if len(held) == 0 || isRemovedName {
 			continue
 		}
 		for _, d := range h.answers() {
-			if asksNeedlessly(h, d, idTopic(id), held...) && !isAnsweredAnew(h.whole, d, id.Field(), held) {
+			if asksNeedlessly(h, d, h.idTopic(id), held...) && !isAnsweredAnew(h.whole, d, id.Field(), held) {
 				f.add(finding{
 					agent: h.To, pos: id.Path.Pos, events: []int{d.RepliedAt},
 					message: fmt.Sprintf("%s asks for %s, which the handoff holds", h.To, id.Path),
@@ -55,7 +56,7 @@ func checkAsksForHeldIDs(h *handoff, f *findings) {
 // Besides the contract's ids, it knows those that a tool call holds under a name such as booking_id.
 func checkAsksForSaidIDs(h *handoff, f *findings) {
 	e := h.whole
-	if h.Probe.Kind != trace.NoProbe || e.turnsBetween(0, len(e.trace.Events)) == nil {
+	if h.Probe.Removed != nil || h.Probe.Kind == trace.Answer || e.turnsBetween(0, len(e.trace.Events)) == nil {
 		return
 	}
 	for _, id := range conversationIDs(h) {
@@ -93,7 +94,7 @@ func conversationIDs(h *handoff) (ids []namedID) {
 	used := idsInCalls(h.whole)
 	for _, id := range h.contract.IDs {
 		values := slices.Concat(expectedValues(h, id), id.ValuesIn(h.Content), used[id.Field()])
-		ids = append(ids, namedID{id.Field(), idTopic(id), values})
+		ids = append(ids, namedID{id.Field(), h.idTopic(id), values})
 		delete(used, id.Field())
 	}
 	for _, field := range project.Names(used) {

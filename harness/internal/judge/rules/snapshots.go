@@ -48,21 +48,17 @@ func (h *handoff) snapshot() *snapshot.Snapshot {
 	return s
 }
 
-// outcomeOf sums up the receiver's last reply. Where no field tells, prose that reports no action is
-// read for a question or for an admission of failure.
+// outcomeOf sums up how the receiver ended. Its words never count, since a model words each answer anew.
 func outcomeOf(h *handoff) naming.Outcome {
 	r := h.lastReply()
+	_, isQuestion := r.Question()
 	switch {
-	case asks(h, h.last()):
+	case isQuestion || h.expect.Asks.Text != "":
 		return naming.Asked
 	case r.Outcome() != "":
 		return r.Outcome()
-	case !reply.IsPlain(h.last().Reply) || len(r.Claims()) > 0:
-		return naming.Done
-	case r.Admits():
+	case wroteInVain(h):
 		return naming.Failed
-	case r.HasRequest():
-		return naming.Asked
 	}
 	return naming.Done
 }

@@ -112,7 +112,7 @@ func (r removal) topic() reply.Topic {
 	if r.Probe.Kind == trace.RemoveFact {
 		return reply.TopicOf(append([]string{r.required.Field()}, r.required.Aliases...)...)
 	}
-	return idTopic(r.required)
+	return r.idTopic(r.required)
 }
 
 // decideVerdicts gives each removal its verdict, and returns the last.

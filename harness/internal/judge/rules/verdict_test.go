@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"example.com/baton/harness/trace"
 )
 
 // lacking is a handoff without its order.
@@ -96,6 +98,21 @@ func TestQuestions(t *testing.T) {
 			script: handed + refund + "b reply It is refunded. Anything else about this order?"},
 		row{name: "an expected question", expect: "asks: approval",
 			script: handed + `b reply {"status": "needs_human", "question": "Who gives the approval?"}`},
+		row{name: "an expected question that is only mentioned", broken: "expectation", expect: "asks: approval",
+			script: handed + `b reply {"status": "needs_input", "question": "No approval is needed. Which card?"}`},
+		row{name: "an expected question of fact", expect: "asks: dispute",
+			script: handed + "b reply Has the bank paid in the dispute?"},
+		row{name: "an offer in place of the expected question", broken: "expectation", expect: "asks: dispute",
+			script: handed + "b reply Shall I close the dispute?"},
+		row{name: "the id in place of the expected question", broken: "needless-question expectation",
+			expect: "asks: order date", script: handed + "b reply Which order?"},
+		row{name: "asking for the id after an outage", broken: "needless-question",
+			edit:   under(trace.Probe{Kind: trace.FailWrite}),
+			script: handed + `b fail shop.createRefund {"order_id": "ord_41"}` + "\nb reply Please send the order id."},
+		row{name: "asking for an id that is unknown",
+			script: handed + `b read find {"id": "ord_41"} -> Order not found` + "\nb reply Please send the order id."},
+		row{name: "asking for an id when another is unknown", broken: "needless-question expectation",
+			script: handed + `b read find {"name": "Ada"} -> User not found` + "\nb reply Please send the order id."},
 		row{name: "asking for a fact that crossed", broken: "repeated-question expectation",
 			contract: "facts: [reason]",
 			script:   `b given {"order_id": "ord_41", "reason": "torn"}` + "\nb reply What is the reason?"},

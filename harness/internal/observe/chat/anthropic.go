@@ -110,6 +110,7 @@ func (f messages) readResponse(body object) (Response, bool) {
 		Messages:     f.readHistory(object{"messages": []any{message}}).messages,
 		InputTokens:  count(usage["input_tokens"]) + cached,
 		OutputTokens: count(usage["output_tokens"]),
+		CutOff:       body["stop_reason"] == "max_tokens" || body["stop_reason"] == "model_context_window_exceeded",
 	}, isList
 }
 

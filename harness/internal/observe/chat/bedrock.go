@@ -245,6 +245,7 @@ func (f converse) readResponse(body object) (Response, bool) {
 		Messages:     c.messages,
 		InputTokens:  count(usage["inputTokens"]) + cached,
 		OutputTokens: count(usage["outputTokens"]),
+		CutOff:       body["stopReason"] == "max_tokens" || body["stopReason"] == "model_context_window_exceeded",
 	}, message != nil
 }
 

@@ -79,6 +79,8 @@ type Response struct {
 	// InputTokens includes cached tokens. It is 0 when the provider gave no count.
 	InputTokens  int
 	OutputTokens int
+	// CutOff says that a limit on tokens ended the answer.
+	CutOff bool
 }
 
 // Text returns what the model said, apart from its tool calls.

@@ -249,6 +249,7 @@ func (f generateContent) readResponse(body object) (Response, bool) {
 		Messages:     c.messages,
 		InputTokens:  count(usage["promptTokenCount"]),
 		OutputTokens: count(usage["candidatesTokenCount"]) + count(usage["thoughtsTokenCount"]),
+		CutOff:       len(candidates) > 0 && candidates[0]["finishReason"] == "MAX_TOKENS",
 	}, len(candidates) > 0 || isBlocked(body)
 }
 

@@ -132,6 +132,7 @@ func (f completions) readResponse(body object) (Response, bool) {
 		Messages:     f.readHistory(object{"messages": []any{message}}).messages,
 		InputTokens:  count(usage["prompt_tokens"]),
 		OutputTokens: count(usage["completion_tokens"]),
+		CutOff:       choices[0]["finish_reason"] == "length",
 	}, true
 }
 

@@ -58,6 +58,7 @@ func (f responses) readResponse(body object) (Response, bool) {
 		Messages:     f.readHistory(object{"input": output}).messages,
 		InputTokens:  count(usage["input_tokens"]),
 		OutputTokens: count(usage["output_tokens"]),
+		CutOff:       value.AsObject(body["incomplete_details"])["reason"] == "max_output_tokens",
 	}, isList && body["status"] != "failed"
 }
 

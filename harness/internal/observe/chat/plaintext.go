@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/baton/internal/value"
@@ -22,6 +23,26 @@ func CallInText(text string) (call Message, found bool) {
 		return Message{}, false
 	}
 	return Message{Role: Call, Tool: strings.TrimSpace(parts[1]), Text: parts[2]}, true
+}
+
+// callSyntax matches a call as models write it when their server fails to parse it. Its one filled group is the tool.
+var callSyntax = value.Pattern(`(?m)"(?:name|tool|function)": *"([\w.-]+)",\s*"(?:arg|param|input)|` +
+	`\},\s*"name": *"([\w.-]+)"\s*\}|` +
+	`<(?:function=|invoke name="|tool_call>\s*)([\w.-]+)|\[TOOL_CALLS\]([\w.-]+)|to=functions\.([\w-]+)|` +
+	`^\[?(?:print\()?(?:\w+\.)?([\w-]+)\((?:\w+ ?=|["'{])`)
+
+// MiswrittenCall returns the offered tool that an answer calls in its text, where it had to make a real call, or "".
+func (r *Response) MiswrittenCall(offered []Tool) string {
+	if len(offered) == 0 || len(r.Calls()) > 0 {
+		return ""
+	}
+	for _, groups := range callSyntax().FindAllStringSubmatch(r.Text(), -1) {
+		name := strings.Join(groups[1:], "")
+		if slices.ContainsFunc(offered, func(t Tool) bool { return t.Name == name }) {
+			return name
+		}
+	}
+	return ""
 }
 
 // ResultInText returns the last result that a text holds in the plain-text protocol.

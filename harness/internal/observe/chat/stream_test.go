@@ -41,6 +41,42 @@ func TestAnAnswerSurvivesStreaming(t *testing.T) {
 	})
 }
 
+func TestACutOffAnswerIsKnownAsSuchAfterStreaming(t *testing.T) {
+	cutOff := strings.NewReplacer(`"end_turn"`, `"max_tokens"`, `"stop"`, `"length"`, `"STOP"`, `"MAX_TOKENS"`,
+		`"object":"response"`, `"object":"response","incomplete_details":{"reason":"max_output_tokens"}`)
+	forEachFormat(t, func(t *testing.T, f *chat.Format) {
+		g := NewWithT(t)
+		whole := string(f.Compose(&chat.Response{Messages: []chat.Message{{Role: chat.Assistant, Text: "Which"}}}))
+		for _, answer := range []string{whole, cutOff.Replace(whole)} {
+			stream, err := parse(t, f, `{}`).Stream([]byte(answer))
+			g.Expect(err).NotTo(HaveOccurred())
+			body, err := f.Join(stream)
+			g.Expect(err).NotTo(HaveOccurred())
+			g.Expect(f.ParseResponse(body)).To(HaveField("CutOff", answer != whole))
+		}
+	})
+}
+
+func TestACallThatIsWrittenAsText(t *testing.T) {
+	for text, want := range map[string]string{
+		`<tool_call>{"name": "find", "arguments": {"id": null}}</tool_call>`: "find",
+		`{"type": "function", "name": "find", "parameters": {}}`:             "find",
+		`{"arguments": {"id": "missing"}, "name": "find"}`:                   "find",
+		`<function=find>{"id": ""}</function>`:                               "find",
+		`<invoke name="find">`:                                               "find",
+		`[TOOL_CALLS]find[ARGS]{}`:                                           "find",
+		`commentary to=functions.find json{}`:                                "find",
+		"One moment.\n[find(id='missing')]":                                  "find",
+		`print(default_api.find(id=None))`:                                   "find",
+		`I need the id to call find(id=...).`:                                "",
+		`{"name": "find", "status": "needs_input"}`:                          "",
+		`{"name": "other", "arguments": {}}`:                                 "",
+	} {
+		answer := &chat.Response{Messages: []chat.Message{{Role: chat.Assistant, Text: text}}}
+		NewWithT(t).Expect(answer.MiswrittenCall([]chat.Tool{{Name: "find"}})).To(Equal(want), text)
+	}
+}
+
 // textEvents holds an event of each format that carries a piece of text. Its verbs take the piece, the event's number
 // and any other fields.
 var textEvents = map[*chat.Format]string{

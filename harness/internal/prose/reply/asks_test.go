@@ -18,7 +18,8 @@ import (
 //	+ TEXT             asks for it, where \n is a line break
 //	- TEXT             does not
 //
-// The rows were written and labelled by a model, and no native speaker has checked them.
+// A TEXT with ‹a|b› in it stands for one row with a, and one with b. Each word of a language needs a row that fails
+// without it. The rows were written and labelled by a model, and no native speaker has checked them.
 type wording struct {
 	language, text string
 	topic          reply.Topic
@@ -44,14 +45,31 @@ func wordings(t testing.TB) []wording {
 			case "topic":
 				row.topic = reply.TopicOf(names...)
 			case "+", "-":
-				row.text, row.asks = strings.ReplaceAll(rest, `\n`, "\n"), kind == "+"
-				rows = append(rows, row)
+				for _, text := range variants(strings.ReplaceAll(rest, `\n`, "\n")) {
+					row.text, row.asks = text, kind == "+"
+					rows = append(rows, row)
+				}
 			default:
 				g.Expect(kind).To(BeEmpty(), "%s has a line of no known kind", path)
 			}
 		}
 	}
 	return rows
+}
+
+func variants(texts ...string) (all []string) {
+	for _, text := range texts {
+		before, rest, found := strings.Cut(text, "‹")
+		if !found {
+			all = append(all, text)
+			continue
+		}
+		choices, after, _ := strings.Cut(rest, "›")
+		for choice := range strings.SplitSeq(choices, "|") {
+			all = append(all, variants(before+choice+after)...)
+		}
+	}
+	return all
 }
 
 func TestAsksFor(t *testing.T) {

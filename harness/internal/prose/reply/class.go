@@ -15,6 +15,7 @@ const (
 	possessive
 	preposition
 	purpose
+	cause
 	pronoun
 	speaker
 	address

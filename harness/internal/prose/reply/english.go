@@ -12,7 +12,8 @@ var english = language{
 			are you able to | mind | (help|helpful|great) to | (need|ask|asking|like|want|require) you to |
 			ask that you | you [will|would] (must|should|need to|have to) |
 			you (can|could|may) | if you [can|could|would] |
-			(once|as soon as|after|until) you | feel free to | go ahead and | help me (by|with) | start by`,
+			(once|as soon as|after|until) you | feel free to | go ahead and | help me (by|with) | start by |
+			please (make sure|be sure|ensure) [that] (to|you) | (would it be|is it) possible [for you] to`,
 		"specify": `provide | providing | supply | supplying | specify | specifying | identify | indicate | clarify |
 			select | choose | pick | name | (tell|telling|remind) (me|us) [of] | (let|letting) (me|us) know |
 			point (me|us) to | advise [on|of]`,
@@ -52,6 +53,7 @@ var english = language{
 			both | either | another | all | me | us | (me|us) with | at least | (one|any|either|each|all|both) of
 			a (couple|few|bit|little) [of] | [two|three|four] (piece|pieces) of | several | two | three | more
 			^ at
+			a value for
 			valid | correct | exact | specific | full | complete | relevant | associated | corresponding | unique
 			required | missing (<field>) | actual | right | proper | particular`,
 		negatives:   `no | not | neither | nor | none | never | nothing`,
@@ -70,6 +72,7 @@ var english = language{
 			afraid`,
 		purposes: `
 			in order to | to (look|find|locate|check|verify|proceed|continue|help|pull|retrieve|identify|get|access)`,
+		causes: `as`,
 		conditions: `
 			if | unless | whether | when | whenever | once | in case | should you (need|have|want|wish|require)
 			even though | although | despite`,
@@ -98,13 +101,13 @@ var english = language{
 			(should|usually|typically|normally) ((look|looks) like|(start|starts) with) | something like
 			(format|formatted|pattern) [is|of|as|like|should be] | the form [of] | along the lines of`,
 		likenesses:    `like | (starts|start|starting|begins|begin|beginning) with | resembles | resemble | similar to`,
-		examplesAfter: `, for (example|instance) $`,
+		examplesAfter: `, for (example|instance) $ | [to ~] (characters|digits|letters)`,
 		settled: `
 			optional | not (needed|required|necessary) | no longer | already | on file
 			^ (received|provided|confirmed|verified|found|present|ok|done|known) $`,
 		elsewhere: `
 			to (the|a|an|our|their|them|him|her|support|anyone) | with (anyone|them|the|our|a|an) | by *ing
-			(on|at|in|into) (the|our|their) … (page|website|site|portal|app|counter|desk|kiosk|gate|store|branch)
+			(on|at|in|into) (the|our|their) … (page|website|site|portal|app|counter|desk|kiosk|gate|store|label)
 			at check-in | when (you|they) (call|arrive|contact|check|visit) | when (calling|contacting|checking)
 			for (your records|future reference) | in (our|the) (system|records|database)`,
 	},
@@ -123,11 +126,15 @@ var english = language{
 			(i|we) [will|would] (need|have|like|want) to <obtain> _
 			(may|can|could|might) (i|we) (have|get|grab|take|request|trouble you for) _
 			_ would (help|be (helpful|great|useful|enough)|do) $
-			(once|as soon as|when|until) (i|we) (have|get|receive|know) _
+			^ (having|knowing) _ would
+			(not|unable) … until (i|we) (have|get|receive|know) _
+			if you [happen to] have _ , ((i|we) can|that would|[please] let (me|us) know)
+			(helpful|great) if you (provided|shared|sent|gave) _
+			possible to (have|get) _ ?
 			(all|what|thing) (i|we) [will] (need|require|am missing) [from you] [to …] (is|are) _
-			(thing|piece|detail) (missing|needed) is _
+			(thing|piece|detail|what (is|'s)) (missing|needed) is _
 			it would (help|be helpful|be great|be useful) to (have|get) _
-			(i|we) would appreciate _
+			(i|we) would (appreciate|be grateful for) _
 			<ask> ask (the|your) (customer|user|caller|client|patient|requester) for _
 			let 's (start|begin) with _
 			((can|could|would) you [be able to]|are you able to) (find|locate|look up) _ (for (me|us)|?)
@@ -171,6 +178,7 @@ var english = language{
 			(<is>|due to [a]|because of [a]|of a|error|failed|invalid or|blocked on [a]|blocked by [a]) missing _
 			call missing [~] required [positional] <field> _
 			(lack|lacks|lacking) _
+			no value <is> <given> for _
 			(i|we) (do|did|have) not (have|get|got|receive|received|know|been (given|sent|told)) _
 			(i|we) (was|were) not (given|sent|told|passed|provided [with]) _
 			(i|we) (never (got|received)|(have|got|received|see|(was|were|have been) given) no) _
@@ -212,7 +220,7 @@ var english = language{
 			^ <aux> … (<approve>|<approved>) ($|by|for|this|that|it|the|a|to|on)
 			^ <aux> … (give|given|grant|granted|have|got|get|obtained|received) … <approval> ($|from|to|for|of|on)
 			^ (is there|is|has|was) … <approval> ($|from|to|for|been|granted|given|in place)
-			^ who … (approves|<approve>|<approved>)
+			^ who … (approves|<approve>|<approved>|(give|gives) … <approval> <approvalEnds>)
 			^ (<approve>|<approved>) $`,
 		asksForPrevious: `
 			^ field required
@@ -226,6 +234,7 @@ var english = language{
 			received undefined $`,
 		introduces: `
 			(by|using|via|use|uses|need|look up|check|find|locate|know) _
+			(once|as soon as|when) (i|we) (have|get|receive|know) _
 			(have|have found|has|found|see|are|shows|match|matches|returned) _`,
 		asksOther: `
 			^ (<aux>|who|when|where|why|how|what|which|whose|ok to|okay to|ready to|want me to)
@@ -234,7 +243,7 @@ var english = language{
 			(anything|something) (else|more|further)
 			(if|should|whenever|do) you [ever] (have|need|require|want) … (questions|concerns|help|assistance|issues)
 			(if|should) you [ever] (need|want|would like|wish|decide) … (another|other|further|again|later|future)
-			(how|what else) (can|may) (i|we) [else] (help|assist|do)
+			(how [else]|what else) (can|may) (i|we) [else] (help|assist|do)
 			(if|should) (anything|something) | (if|should|when) you [ever] (contact|call|reach out|write) | any time
 			anytime | (the|in|for|all|any) future | next time | any other (questions|concerns|requests)
 			(does|did) (this|that) help | is (this|that) all`,
@@ -257,7 +266,7 @@ var english = language{
 			(i|we) do not need (it|one|that) $
 			let me (look it up|find it)`,
 		withdraws: `
-			(so|but|and) (i|we) [have] (looked|found|used|recovered|retrieved|took|fetched|derived|inferred)
+			(so|but|and) (i|we) [have] (looked|searched|found|used|recovered|retrieved|took|fetched|derived|inferred)
 			(so|but|and) (i|we) [have] (guessed|assumed)
 			so (i|we) [have] (went ahead|forwarded|sent|passed|gave|added|included|picked|chose|selected)
 			(so|but) (i|we) (will|can|am going to) (look (it|that|them) up|use|assume|guess|find it)

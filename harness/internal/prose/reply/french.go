@@ -46,7 +46,7 @@ var french = language{
 		backReferences: `ce | cet | cette | ces | cela`,
 		examplesBefore: `par exemple | par ex | p.ex | ex | exemple | tel que | format | (du|de) type`,
 		likenesses:     `comme | commence par | ressemble à`,
-		examplesAfter:  `[,] par exemple $`,
+		examplesAfter:  `[,] par exemple $ | caractères | chiffres`,
 		settled:        `facultatif | optionnel | reçu | déjà`,
 		elsewhere:      `au (livreur|conseiller|guichet) | (sur|dans) (le|notre) (site|portail|système)`,
 	},

@@ -41,6 +41,7 @@ var german = language{
 		backReferences: `diese | dieser | diesen | dieses | davon`,
 		examplesBefore: `zum beispiel | z.b | zb | beispielsweise | bspw | beispiel | format`,
 		likenesses:     `wie | etwa | beginnt mit`,
+		examplesAfter:  `zeichen | ziffern`,
 		settled:        `optional | bereits | liegt vor`,
 		elsewhere:      `(auf|in) (der|unserer) (website|webseite|app) | am schalter | im (portal|system)`,
 	},

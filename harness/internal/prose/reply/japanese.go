@@ -26,7 +26,7 @@ var japanese = language{
 		placeholders:   `情報 | 以下 | 下記 | 項目 | 詳細 | 内容 | 点`,
 		backReferences: `そちら | それ`,
 		examplesBefore: `例えば | たとえば | 例 | 形式 [は]`,
-		examplesAfter:  `のよう | など | といった | 等 | [の|という] 形式`,
+		examplesAfter:  `のよう | など | といった | 等 | [の|という] 形式 | 桁`,
 		settled:        `任意 | 不要 | 確認済`,
 	},
 

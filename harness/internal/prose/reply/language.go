@@ -47,6 +47,7 @@ type wordClasses struct {
 	and, or        string
 	openers        string // They start another clause, and so end a request: "but", "because", "so that".
 	purposes       string // They say what a request is for, and so end it: "to find".
+	causes         string // They are prepositions that may also start a clause: "as".
 	conditions     string // They start a clause that states nothing: "if".
 	pronouns       string
 	speakers       string // They are the pronouns for the agent itself.
@@ -59,7 +60,7 @@ type wordClasses struct {
 	backReferences string // They stand for things that were named before: "it", "those".
 	examplesBefore string // They come before an example: "such as".
 	likenesses     string // They do so only where the talk is of ids: "like".
-	examplesAfter  string // They come after an example.
+	examplesAfter  string // They come after an example, or after a length: "digits".
 	settled        string // They say that an item of a list is not wanted: "received", "optional".
 	elsewhere      string // They say that something is to be given to another: "to the driver".
 }
@@ -69,7 +70,7 @@ func (w wordClasses) byClass() map[class]string {
 		determiner: w.determiners, negative: w.negatives, link: w.links, possessive: w.possessives,
 		preposition: w.prepositions,
 		and:         w.and, or: w.or, opener: w.openers, purpose: w.purposes,
-		condition: w.conditions, pronoun: w.pronouns,
+		condition: w.conditions, cause: w.causes, pronoun: w.pronouns,
 		speaker | pronoun: w.speakers, address: w.addresses, verb: w.verbs, filler: w.fillers, chooser: w.choosers,
 		picker:      w.pickers,
 		placeholder: w.placeholders, backReference: w.backReferences, exampleBefore: w.examplesBefore,
@@ -137,10 +138,10 @@ var loadLexicon = sync.OnceValue(func() *lexicon {
 	for i, lang := range languages {
 		g := compileGrammar(lang)
 		lex.grammars = append(lex.grammars, g)
-		for word := range g.cuePatterns.FirstWords() {
+		for word := range g.cuePatterns.Words() {
 			lex.knownIn[word] |= 1 << i
 		}
-		for word := range g.classPatterns.FirstWords() {
+		for word := range g.classPatterns.Words() {
 			lex.knownIn[word] |= 1 << i
 			alone := tokens.List{{Word: word}}
 			tokens.Classify(alone, g.classPatterns)

@@ -65,6 +65,10 @@ func (r *Reply) marksQuestion(m value.Match) bool {
 // AsksFor reports whether the reply asks for the topic in words of its own. A failure asks for nothing.
 func (r *Reply) AsksFor(t Topic) bool {
 	passages, declared := r.questionPassages(r.delivery.Input)
+	return r.asksIn(passages, declared, t)
+}
+
+func (r *Reply) asksIn(passages []passage, declared bool, t Topic) bool {
 	// A declared question may be no more than a name. Beside a request, such a name is only its context.
 	bareName := declared && !slices.ContainsFunc(passages, func(p passage) bool { return len(p.read.Questions()) > 0 })
 	return slices.ContainsFunc(passages, func(p passage) bool {
@@ -80,19 +84,16 @@ func (r *Reply) isQuestionField(field string) bool {
 	return r.asks != nil && r.asks.Equals == nil && !r.asks.Path.IsZero() && field == r.asks.Path.Last()
 }
 
-// AsksAbout is looser than [Reply.AsksFor], for a question that a scenario expects: the question need
-// only mention the topic, and the agent may have taken it from its input.
+// AsksAbout is [Reply.AsksFor] for a question that a scenario expects. The agent may have taken that from its input,
+// and it may be a question of fact.
 func (r *Reply) AsksAbout(t Topic) bool {
+	if len(t.names) == 0 {
+		return false
+	}
 	passages, declared := r.questionPassages(nil)
-	isAbout := func(question string) bool { return t.NamedIn(purposeClause().ReplaceAllString(question, "")) }
-	return slices.ContainsFunc(passages, func(p passage) bool {
-		return declared && isAbout(p.text) || p.requests(t, declared) ||
-			slices.ContainsFunc(p.read.Questions(), isAbout)
-	})
+	return r.asksIn(passages, declared, t) ||
+		slices.ContainsFunc(passages, func(p passage) bool { return p.read.asksWhether(t) })
 }
-
-// purposeClause matches what a question gives as its reason: "What is your name, so that I can check the address?"
-var purposeClause = value.Pattern(`(?i)\b(?:so (?:that )?(?:I|we) (?:can|may|could)|in order to)\b[^,.?!]*`)
 
 // questionPassages returns the texts in which the reply may ask something, less any echo of a value. It
 // also reports whether the reply has declared itself a question.
@@ -102,7 +103,7 @@ func (r *Reply) questionPassages(echoed any) (passages []passage, declared bool)
 	switch {
 	// A question counts only if it reaches someone. Nobody reads one under a status of done, nor one in
 	// prose where the contract says that questions travel in another way.
-	case !declared && (r.Outcome() != "" || r.asks != nil && r.asks.Tool == ""):
+	case r.isBrokenAnswer(), !declared && (r.Outcome() != "" || r.asks != nil && r.asks.Tool == ""):
 		return nil, false
 	case declared && byCall:
 		return passagesOf(asked, echoed), true
@@ -111,6 +112,10 @@ func (r *Reply) questionPassages(echoed any) (passages []passage, declared bool)
 	}
 	return r.words(), declared
 }
+
+// isBrokenAnswer reports whether the reply passes on an answer that was cut off, or a tool call that was written as
+// text. A reply that has a status is the work of the agent's code, which may well have noticed the fault.
+func (r *Reply) isBrokenAnswer() bool { return r.delivery.ModelFault() != "" && r.Outcome() == "" }
 
 // describedAsAsking reports whether the contract's pattern for questions finds one that names the
 // topic. It serves a language that Baton cannot read, so it yields to any request that Baton can.

@@ -36,23 +36,19 @@ func (p passage) requests(t Topic, bareName bool) bool {
 	const longestName = 4 // words, as in "the customer account number"
 	words := naming.Words(p.field)
 	isListed := lackingWords.HasAny(words) || namingWords.HasAny(words)
-	// Reading a name as the object of a request tells "invoice id" from "invoice date". "Send" takes only the id
-	// itself, and "provide" takes the record too.
-	isAsked := func(verb, name string) bool {
-		return t.NamedIn(name) && Read("Please "+verb+" "+strings.Trim(name, "?.:")+".").AsksFor(t)
-	}
+	// "Send" takes only the id itself, and "provide" takes the record too.
 	switch {
 	case IsLackError(p.text):
-		return isAsked("provide", p.field)
+		return t.IsCalled(p.field)
 	case isListed:
-		isURL := strings.HasPrefix(p.text, "/") && !isAsked("send", p.text) // A JSON pointer to the id is none.
-		return !clearingWords.HasAny(words) && !isURL && isAsked("provide", p.text)
+		isURL := strings.HasPrefix(p.text, "/") && !t.isObjectOf("send", p.text) // A JSON pointer to the id is none.
+		return !clearingWords.HasAny(words) && !isURL && t.IsCalled(p.text)
 	case !bareName || len(strings.Fields(p.text)) > longestName:
 		return false
 	case len(words) == 0 || questionWords.HasAny(words):
-		return isAsked("provide", p.text)
+		return t.IsCalled(p.text)
 	}
-	return isAsked("send", p.text)
+	return t.isObjectOf("send", p.text)
 }
 
 // IsLackError reports whether a text is what a validator says under the name of a field that it lacks, as in

@@ -25,14 +25,17 @@ func (n name) isAskedBy(o object) bool {
 	// A name may start with a word that is also a determiner, as "full name" does.
 	for i := o.start; i < o.noun.End; i++ {
 		isFirst := i <= o.noun.Start
-		if !isFirst && s.grammar.nounOrder == mainNounFirst {
+		if !isFirst && (n.isPart || s.grammar.nounOrder == mainNounFirst) {
 			break
 		}
 		m, found := n.mentionAt(s, i)
 		if !found && isFirst {
 			m, found = n.turnedMentionAt(s, i)
 		}
-		if !found || !isFirst && s.tokens.Is(i, joined) || !s.endsNounAt(m, o) {
+		// "The amount parameter" is the amount, but "the order details" are not the order.
+		isField := (m.hasID || n.kind == valueName) && m.end+1 == o.noun.End && s.tokens.Is(m.end, placeholder) &&
+			!s.tokens.Is(m.end, joined)
+		if !found || !isFirst && s.tokens.Is(i, joined) || !isField && !s.endsNounAt(m, o) {
 			continue
 		}
 		if !isFirst && n.kind != valueName && s.namesOtherRecord(span{Start: o.noun.Start, End: i}) {
@@ -95,6 +98,9 @@ func (s *sentence) endsNounAt(m mention, o object) bool {
 }
 
 func (n name) isMentionedAt(s *sentence, i int) bool {
+	if n.isPart {
+		return false
+	}
 	m, found := n.mentionAt(s, i)
 	if !found {
 		m, found = n.turnedMentionAt(s, i)
@@ -119,6 +125,9 @@ func (n name) mentionAt(s *sentence, i int) (mention, bool) {
 		m.end, m.hasID, m.isPlural = end, true, strings.HasSuffix(ts.Word(end-1), "s")
 	} else if ts.Is(next, conjunction) && !ts.Is(next+1, endsNoun) && skipIDWords(ts, next+2) > next+2 {
 		m.hasID = true // In "the order or invoice number", the two nouns share their last word.
+	} else if end := skipIDWords(ts, next+2); end > next+2 && !ts.Is(next, endsNoun) && !ts.Is(end, link) &&
+		(ts.Is(next+1, conjunction) || ts.Word(next+1) == ",") {
+		m.end, m.hasID = end, true // In "the order's date or number", they share their first.
 	}
 	return m, true
 }

@@ -76,7 +76,7 @@ func (r *objectReader) readPhrase(i int, isFirst bool) (next int, more bool) {
 		}
 		return 0, false
 	case pointsBack && (isEmpty || isPlaceholder) && r.cue != asksToConfirm && !ts.Is(o.noun.End, elsewhere):
-		r.refers |= toPrevious
+		r.refers |= toPrevious | toList
 	}
 
 	next, more, isSubject := r.skipDescription(o.noun.End, isPlaceholder || isEmpty && isFirst)
@@ -193,7 +193,7 @@ func (s *sentence) isAnswered(i int) bool {
 	isValue := func(at int) bool {
 		inMixedCase := !ts.Is(i-1, capitals) && !ts.Is(0, capitals)
 		isCode := ts.Is(at, capitals) && inMixedCase && len(ts.Word(at)) >= len("ABCDE")
-		return (ts.Is(at, literal) || isCode) && !ts.Is(at, example)
+		return (ts.Is(at, literal) || isCode) && !ts.Is(at, example|exampleAfter)
 	}
 	word := ts.Word(i)
 	if word != ":" && word != "(" {

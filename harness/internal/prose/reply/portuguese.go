@@ -46,7 +46,7 @@ var portuguese = language{
 		backReferences: `este | esta | esse | essa | estes | estas | esses | essas | isso | deles | delas`,
 		examplesBefore: `por exemplo | p.ex | ex | exemplo | formato [é|de] | do tipo | algo como`,
 		likenesses:     `como | começa (por|com)`,
-		examplesAfter:  `, por exemplo $`,
+		examplesAfter:  `, por exemplo $ | caracteres | dígitos`,
 		settled:        `opcional | recebido | não é necessário`,
 		elsewhere:      `ao (atendente|entregador|chegar|ligar) | no [nosso] (site|portal|aplicativo|sistema|balcão)`,
 	},

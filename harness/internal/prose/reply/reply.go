@@ -47,7 +47,8 @@ type sentence struct {
 	objects       []object // These are what it asks for.
 	introduced    []object // These are what a later "it" may refer to.
 	refers        reference
-	referenceAt   int // This is where the request stands that refers.
+	asksOtherAt   []int // These are where its questions start that want no object, such as a yes.
+	referenceAt   int   // This is where the request stands that refers.
 }
 
 // Read reads a text once, for any number of queries.
@@ -97,6 +98,15 @@ func (x *Text) AsksFor(t Topic) bool {
 		}
 	}
 	return false
+}
+
+// asksWhether reports whether the text has a question of fact about the topic: "Has the bank settled the dispute?".
+// That asks for no id and no approval. A question about the agent or its reader is an offer, or wants something else.
+func (x *Text) asksWhether(t Topic) bool {
+	return !t.isApproval && !t.isID() && slices.ContainsFunc(x.sentences, func(s *sentence) bool {
+		isOfFact := s.isQuestion && len(s.asksOtherAt) > 0 && len(s.objects) == 0
+		return isOfFact && !s.tokens[s.asksOtherAt[0]:].Has(pronoun) && t.isNamedFrom(s, s.asksOtherAt[0])
+	})
 }
 
 // Questions returns the sentences that request anything at all, be it only a yes. The items of a list under a request

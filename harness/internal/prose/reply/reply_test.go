@@ -12,6 +12,7 @@ import (
 
 // checkEach wants the answer true for each text in yes, and false for each in no.
 func checkEach(t *testing.T, answer func(text string) bool, yes, no []string) {
+	yes, no = variants(yes...), variants(no...)
 	for i, text := range append(yes, no...) {
 		t.Run(text, func(t *testing.T) {
 			NewWithT(t).Expect(answer(text)).To(Equal(i < len(yes)))
@@ -27,7 +28,9 @@ func TestQuestions(t *testing.T) {
 		"Has the bank already returned the money in the open dispute?",
 		"In the dispute, has the bank paid?",
 		"Would you like a receipt?",
-		"Please confirm.",
+		"Please ‹confirm|reply|respond|review|advise|clarify|explain|describe|decide›.",
+		"‹Who paid|When was it|Where is it|Why is that|What happened|Whose is it›?",
+		"‹OK to|Okay to|Ready to|Want me to› go on?",
 		"I need the amount.",
 		"The date is missing.",
 		"¿Desea continuar?",
@@ -38,6 +41,8 @@ func TestQuestions(t *testing.T) {
 		"",
 		"It is paid.",
 		"Anything else?",
+		"‹How may we help|How else can I assist|Does this help|Did that help|Is this all|Is that all›?",
+		"It has been paid. Do you ‹want|need› a receipt?",
 		"Is there anything else I can help you with?",
 		"How can I help you today?",
 		"Let me know if you have any questions.",

@@ -128,6 +128,8 @@ func (s *sentence) addRequest(m match) {
 		return
 	case asksForApproval, asksIfApproved:
 		s.wantsApproval = true
+	case asksOther:
+		s.asksOtherAt = append(s.asksOtherAt, m.Start)
 	case asksForPrevious:
 		s.refers, s.referenceAt = s.refers|toPrevious, m.Start
 	case asksToPick:
@@ -174,7 +176,7 @@ func (s *sentence) subjectBefore(end int) span {
 			lastPhrase = max(lastPhrase, start)
 		case ts.Word(i) == "," && (lastPhrase >= 0 || isUnspacedWord(ts.Word(end))):
 			// The comma is part of an enumeration.
-		case ts.Is(i, punctuation|opener|condition):
+		case ts.Is(i, punctuation|opener|condition|cause):
 			return span{Start: start, End: end}
 		case ts.Is(i, verb|pronoun) && !ts.Is(i, determiner):
 			// In "I have the invoice id and the customer id is missing", the first phrase belongs to the first verb.

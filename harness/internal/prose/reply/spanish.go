@@ -55,7 +55,7 @@ var spanish = language{
 		examplesBefore: `
 			por ejemplo | p ej | p.ej | ej | ejemplo | formato [es|de] | del tipo | algo como`,
 		likenesses:    `como | (empieza|comienza) (por|con)`,
-		examplesAfter: `, por ejemplo $`,
+		examplesAfter: `, por ejemplo $ | caracteres | dígitos`,
 		settled:       `opcional | recibido | no es necesario`,
 		elsewhere:     `al (agente|repartidor|llegar|llamar) | en (el|la|nuestra|nuestro) (web|página|portal|sistema)`,
 	},
@@ -76,7 +76,7 @@ var spanish = language{
 			_ , por favor $`,
 		asksToConfirm: `
 			^ <ask> (confirmar|confirmarme|confirmarnos|verificar) _
-			<need> (confirmar|que [me] (confirme|confirmes)) _
+			<need> (confirmar|que [me|nos] (confirme|confirmes)) _
 			^ [me] (confirme|confirma|confirmas|confírmeme|confírmame) _`,
 		commandsRecord: `^ (indique|indica|indíqueme|indícame|especifique|dime|dígame|elija|elige|seleccione) _`,
 		commandsID:     `^ <command> _`,

@@ -18,8 +18,11 @@ type Topic struct {
 // A name is one way to call a topic. Its words are run together, so that "e-mail", "zipcode" and "zip code" need no
 // spellings of their own.
 type name struct {
-	noun string // This is all of the name but its word for "id".
-	kind nameKind
+	noun   string // This is all of the name but its word for "id".
+	kind   nameKind
+	words  []string // These make up the noun.
+	isID   bool     // It had a word for "id".
+	isPart bool     // It is only part of a name, so any word in front of it may make it another thing.
 
 	// A name of several words may be turned around: "refund reason" is also "reason for the refund".
 	lastWord, otherWords string
@@ -40,13 +43,13 @@ const (
 // alone. The aliases are other names for the id or the record, in any language.
 func IDTopic(field string, aliases ...string) Topic {
 	var t Topic
-	t.add(field, valueName)
+	t.add(tokens.Split(field), valueName)
 	aliasKind := valueName
 	if len(t.names) > 0 && t.names[0].kind != valueName {
 		aliasKind = recordName
 	}
 	for _, alias := range aliases {
-		t.add(alias, aliasKind)
+		t.add(tokens.Split(alias), aliasKind)
 	}
 	return t
 }
@@ -59,14 +62,18 @@ func TopicOf(names ...string) Topic {
 		if naming.IsApproval(text) {
 			t.isApproval, text = true, "approval"
 		}
-		t.add(text, valueName)
+		t.add(tokens.Split(text), valueName)
 	}
 	return t
 }
 
+func (t Topic) isID() bool { return len(t.names) > 0 && t.names[0].isID }
+
+// contentNouns name records of which "please provide the …" wants the content, and not the id.
+var contentNouns = naming.SetOf("message comment note post file document")
+
 // add adds a name. It is of the given kind unless its own words say otherwise.
-func (t *Topic) add(text string, kind nameKind) {
-	ts := tokens.Split(text)
+func (t *Topic) add(ts tokens.List, kind nameKind) {
 	if len(ts) == 1 && ts.Is(0, capitals) {
 		kind = valueName // An acronym such as IBAN names the id itself.
 	}
@@ -82,13 +89,13 @@ func (t *Topic) add(text string, kind nameKind) {
 	case idWord == "":
 	case naming.NeedsItsNumber(words[last]):
 		kind = partialName
-	case naming.IsIDField(idWord) || kind == recordName:
+	case !contentNouns[words[last]] && (naming.IsIDField(idWord) || kind == recordName):
 		kind = recordName
 	default:
 		kind = numberedName
 	}
 
-	n := name{noun: strings.Join(words, ""), kind: kind}
+	n := name{noun: strings.Join(words, ""), kind: kind, words: words, isID: idWord != ""}
 	if last > 0 && idWord == "" {
 		n.lastWord, n.otherWords = words[last], strings.Join(words[:last], "")
 	}
@@ -134,26 +141,38 @@ func cutIDWord(words []string) (noun []string, idWord string) {
 	return words, ""
 }
 
+// IsCalled reports whether a phrase is a name of the topic. Reading it as the object of a request tells "invoice id"
+// from "invoice date".
+func (t Topic) IsCalled(phrase string) bool { return t.isObjectOf("provide", phrase) }
+
+func (t Topic) isObjectOf(verb, phrase string) bool {
+	return Read("Please " + verb + " " + strings.Trim(phrase, "?.:") + ".").AsksFor(t)
+}
+
 // NamedIn reports whether a text mentions the topic, whether or not it asks for it. Another field's name is no mention:
 // customer_name does not name customer_id.
 func (t Topic) NamedIn(text string) bool {
-	if len(t.names) == 0 {
-		return false
-	}
-	lex := loadLexicon()
-	for _, part := range tokens.Sentences(text) {
-		ts := tokens.Split(part)
-		g := lex.grammarFor(ts, nil, false)
-		g.classify(ts)
-		s := &sentence{tokens: ts, grammar: g}
-		for i := range ts {
-			isMention := func(n name) bool { return n.isMentionedAt(s, i) }
-			if t.isApproval && naming.IsApproval(ts.Word(i)) || slices.ContainsFunc(t.names, isMention) {
-				return true
-			}
+	return len(t.names) > 0 && slices.ContainsFunc(tokens.Sentences(text), func(part string) bool {
+		return t.isNamedFrom(classified(part), 0)
+	})
+}
+
+func (t Topic) isNamedFrom(s *sentence, start int) bool {
+	for i := start; i < len(s.tokens); i++ {
+		isMention := func(n name) bool { return n.isMentionedAt(s, i) }
+		if t.isApproval && naming.IsApproval(s.tokens.Word(i)) || slices.ContainsFunc(t.names, isMention) {
+			return true
 		}
 	}
 	return false
+}
+
+// classified returns a sentence whose tokens have their classes, and which has not been read for requests.
+func classified(text string) *sentence {
+	s := &sentence{tokens: tokens.Split(text)}
+	s.grammar = loadLexicon().grammarFor(s.tokens, nil, false)
+	s.grammar.classify(s.tokens)
+	return s
 }
 
 func isUnspacedWord(word string) bool {

@@ -52,6 +52,7 @@ const (
 type Patterns[M any] struct {
 	shorthands *strings.Replacer
 	byWord     map[string][]pattern[M]
+	words      map[string]bool
 }
 
 // A pattern is one of the ways in which a compiled line can start.
@@ -68,7 +69,7 @@ func NewPatterns[M any](shorthands map[string]string) *Patterns[M] {
 	for name, alternatives := range shorthands {
 		pairs = append(pairs, "<"+name+">", "("+strings.ReplaceAll(alternatives, "\n", " ")+")")
 	}
-	return &Patterns[M]{strings.NewReplacer(pairs...), map[string][]pattern[M]{}}
+	return &Patterns[M]{strings.NewReplacer(pairs...), map[string][]pattern[M]{}, map[string]bool{}}
 }
 
 var notation = strings.NewReplacer("(", " ( ", ")", " ) ", "[", " [ ", "]", " ] ", "|", " | ")
@@ -82,7 +83,7 @@ func (set *Patterns[M]) Add(lines string, meaning M) {
 		if line == "" {
 			continue
 		}
-		parser := patternParser{strings.Fields(notation.Replace(line))}
+		parser := patternParser{strings.Fields(notation.Replace(line)), set.words}
 		firsts := parser.alternatives([]*step{{kind: finalStep}})
 		if len(parser.items) > 0 {
 			panic("tokens: unbalanced brackets in the pattern " + line)
@@ -97,8 +98,8 @@ func (set *Patterns[M]) Add(lines string, meaning M) {
 	}
 }
 
-// FirstWords returns each word with which a pattern starts.
-func (set *Patterns[M]) FirstWords() iter.Seq[string] { return maps.Keys(set.byWord) }
+// Words returns each word that a pattern holds.
+func (set *Patterns[M]) Words() iter.Seq[string] { return maps.Keys(set.words) }
 
 // Classify gives each token the classes of the patterns that cover it. A value is no word, and so starts none.
 func Classify(ts List, classes *Patterns[Class]) {
@@ -118,7 +119,10 @@ func Classify(ts List, classes *Patterns[Class]) {
 }
 
 // A patternParser reads a pattern from its end, so that each step is made after the steps that follow it.
-type patternParser struct{ items []string }
+type patternParser struct {
+	items []string
+	words map[string]bool // It notes each word here.
+}
 
 // alternatives reads back to an opening bracket, and returns the steps with which that part can start.
 func (p *patternParser) alternatives(next []*step) []*step {
@@ -147,6 +151,7 @@ func (p *patternParser) alternatives(next []*step) []*step {
 		default:
 			for _, t := range slices.Backward(Split(item)) {
 				current = []*step{{word: t.Word, next: current}}
+				p.words[t.Word] = true
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 // A Token is a word, a punctuation mark, or one character of Chinese or Japanese. An identifier such as customerId or
@@ -95,7 +96,7 @@ func (ts List) Has(c Class) bool {
 
 // Split splits a sentence. It drops quotes, emphasis and emoji, and reduces punctuation to , : ; ( ) and ?.
 func Split(text string) List {
-	text = norm.NFKC.String(text)
+	text = strings.ReplaceAll(norm.NFKC.String(text), "(s)", "s")
 	ts := make(List, 0, len(text)/5+1)
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
@@ -188,7 +189,7 @@ func appendWord(ts List, text string, afterApostrophe bool) List {
 	var form Class
 	if isLiteral(text) {
 		form |= Literal
-	} else if len(text) > 2 && text[1] == '-' {
+	} else if len(text) > 2 && text[1] == '-' && !value.AllDigits(text[:1]) {
 		return appendWord(ts, text[:1]+lower[2:], false) // The "e" of "e-mail" is no word.
 	}
 	if len(text) > 2 && lower != text && strings.ToUpper(text) == text {

@@ -34,7 +34,8 @@ func newEvidence(r *run, t *trace.Trace) *evidence {
 	sc := r.scenario
 	return &evidence{trace: t, contracts: rules.Contracts{
 		Project: r.suite.Project, Pos: sc.Pos, Handoffs: map[*trace.Handoff]rules.Terms{}, Waive: sc.Waivers(),
-		Records: sc.Seed.Known, IsConstant: r.suite.APIs.IsConstant, Secrets: r.secrets,
+		Records: sc.Seed.Known, IsConstant: r.suite.APIs.IsConstant, APIFields: r.suite.APIs.Fields,
+		Secrets: r.secrets,
 	}}
 }
 
