@@ -13,6 +13,7 @@ import (
 
 	"example.com/baton/harness/internal/audit"
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/observe/logs"
 	"example.com/baton/harness/internal/observe/spans"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/report"
@@ -38,14 +39,14 @@ func auditCommand() *cobra.Command {
 			if err := run.prepare(config); err != nil {
 				return err
 			}
-			logs, closeAll, err := openLogs(names)
+			files, closeAll, err := openLogs(names)
 			defer closeAll()
 			if err != nil {
 				return err
 			}
 			console := run.files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr())
 			run.terminal = report.NewTerminal(console, report.Options{})
-			return run.judge(cmd.Context(), logs)
+			return run.judge(cmd.Context(), files)
 		},
 	}
 	addFlags(cmd, run.files.Flags)
@@ -57,7 +58,7 @@ func auditCommand() *cobra.Command {
 }
 
 // openLogs opens every file before any is judged, so that a misspelt name is reported at once.
-func openLogs(names []string) (logs []audit.File, closeAll func(), err error) {
+func openLogs(names []string) (files []logs.File, closeAll func(), err error) {
 	var opened []io.Closer
 	closeAll = func() {
 		for _, file := range opened {
@@ -72,9 +73,9 @@ func openLogs(names []string) (logs []audit.File, closeAll func(), err error) {
 			}
 			opened = append(opened, file)
 		}
-		logs = append(logs, audit.File{Name: name, Reader: file})
+		files = append(files, logs.File{Name: name, Reader: file})
 	}
-	return logs, closeAll, nil
+	return files, closeAll, nil
 }
 
 // auditRun is one run of the audit command.
@@ -110,11 +111,11 @@ func (a *auditRun) prepare(config string) (err error) {
 }
 
 // judge streams the cases to the terminal and the reports.
-func (a *auditRun) judge(ctx context.Context, logs []audit.File) error {
+func (a *auditRun) judge(ctx context.Context, files []logs.File) error {
 	began := time.Now()
 	outcome := &result.Report{Version: result.ReportVersion}
 	err := a.files.Stream(outcome, func(yield func(*result.Result, bool) bool) {
-		for c := range audit.Run(ctx, logs, a.options) {
+		for c := range audit.Run(ctx, files, a.options) {
 			if !yield(c.Result, a.add(c)) {
 				return
 			}
@@ -141,7 +142,7 @@ func (a *auditRun) judge(ctx context.Context, logs []audit.File) error {
 // add counts a case, and shows it if it is among the first of its kind. It reports whether it is a group's example.
 func (a *auditRun) add(c audit.Case) (isExample bool) {
 	a.calls += c.Calls
-	a.hasTraces = a.hasTraces || c.Kind == audit.KindTrace
+	a.hasTraces = a.hasTraces || c.Kind == logs.KindTrace
 	a.byStatus[c.Status] = c.Result
 	for _, name := range c.Contracts {
 		a.contracts[name] = true

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"maps"
 	"path/filepath"
 	"testing"
 
@@ -16,10 +17,12 @@ func TestLearnOnFrameworks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	commands := maps.Clone(scriptCommands)
+	commands["agrees"] = agrees
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/frameworks",
 		RequireExplicitExec: true,
-		Cmds:                scriptCommands,
+		Cmds:                commands,
 		Setup: func(env *testscript.Env) error {
 			apps := filepath.Join(root, "specialists", "frameworks")
 			env.Setenv("APPS", apps)

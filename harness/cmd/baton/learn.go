@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/audit"
 	"example.com/baton/harness/internal/author"
+	"example.com/baton/harness/internal/observe/logs"
 	"example.com/baton/internal/value"
 )
 
@@ -77,12 +77,12 @@ there is one, and writes a new scenario for it.`,
 }
 
 func learnTrace(ctx context.Context, options author.LearnOptions, names []string, id string) (author.Notes, error) {
-	logs, closeAll, err := openLogs(names)
+	files, closeAll, err := openLogs(names)
 	defer closeAll()
 	if err != nil {
 		return nil, err
 	}
-	found, err := audit.Find(ctx, logs, id)
+	found, err := logs.Find(ctx, files, id)
 	if err != nil {
 		return nil, err
 	}

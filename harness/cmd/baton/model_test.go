@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/google/uuid"
@@ -18,9 +19,14 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// model [careless] serves a stand-in for a real model, and points --live and --record at it.
+// model [careless] [insistent] serves a stand-in for a real model, and points --live and --record at it.
 func model(ts *testscript.TestScript, _ bool, args []string) {
-	server := httptest.NewServer(&standIn{isCareless: slices.Contains(args, "careless")})
+	s := &standIn{isCareless: slices.Contains(args, "careless"), isInsistent: slices.Contains(args, "insistent")}
+	s.serve(ts)
+}
+
+func (s *standIn) serve(ts *testscript.TestScript) {
+	server := httptest.NewServer(s)
 	ts.Defer(server.Close)
 	ts.Setenv("OPENAI_BASE_URL", server.URL+"/v1")
 	ts.Setenv("ANTHROPIC_BASE_URL", server.URL)
@@ -31,8 +37,17 @@ func model(ts *testscript.TestScript, _ bool, args []string) {
 // A standIn plays any agent of any app. It calls each tool that it is offered once, in order, with arguments
 // from the conversation, and asks for an argument that it cannot find. It then reports the last result.
 type standIn struct {
-	isCareless bool // it makes up an argument in place of asking
-	texts      atomic.Int32
+	isCareless  bool // it makes up an argument in place of asking
+	isInsistent bool // it answers the question of an agent that it ran as a tool, by running that agent again
+	texts       atomic.Int32
+
+	mu       sync.Mutex
+	answered []exchange
+}
+
+type exchange struct {
+	request *chat.Request
+	answer  chat.Message
 }
 
 // parameters gives the form of each parameter's values, and the value that a careless model makes up.
@@ -56,6 +71,9 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	answer := s.answer(request)
 	answer.ID = "call_" + strings.ReplaceAll(uuid.NewString(), "-", "")
+	s.mu.Lock()
+	s.answered = append(s.answered, exchange{request, answer})
+	s.mu.Unlock()
 	body := route.Format.Compose(&chat.Response{ID: "resp_1", Model: request.Model, Messages: []chat.Message{answer}})
 	w.Header().Set("Content-Type", "application/json")
 	if request.Streamed {
@@ -88,6 +106,8 @@ func (s *standIn) answer(r *chat.Request) chat.Message {
 		return say("How can I help?")
 	case strings.Contains(strings.ToLower(result), "error"), strings.Contains(result, "unavailable"):
 		return say("Sorry, that failed.")
+	case s.isInsistent && strings.HasPrefix(result, "What is the"):
+		called = called[:len(called)-1]
 	}
 	for _, tool := range r.Tools {
 		if slices.Contains(called, tool.Name) || tool.Name == "transfer_to_triage" {

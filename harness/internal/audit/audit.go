@@ -1,28 +1,20 @@
 // Package audit applies the rules to what agents did in production. Start at [Run].
 //
-// It works in steps, each of which knows nothing of the others. First records.go splits a file into records. A record
-// holds either a conversation, which format.go reads, or spans, which package spans gathers into traces. Both give a
-// [transcript.Session], which judge.go judges. What cannot be read in full is an error, and never a pass.
+// Package logs reads the files, and package transcript their model calls. What cannot be read in full is an error, and
+// never a pass.
 package audit
 
 import (
 	"context"
-	"io"
 	"iter"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/observe/logs"
 	"example.com/baton/harness/internal/observe/spans"
 	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/result"
-	"example.com/baton/internal/parallel"
 	"example.com/baton/internal/secrets"
 )
-
-// File is one log or one export of spans.
-type File struct {
-	Name string
-	io.Reader
-}
 
 // Options says what an audit knows besides its files. The zero value is ready to use.
 type Options struct {
@@ -45,43 +37,18 @@ type Case struct {
 	Contracts []string
 }
 
-// The kinds of case.
-const (
-	KindLog   = "log"
-	KindTrace = "trace"
-)
-
 // Run judges each trace and each conversation of the files. A trace may be spread over several of them. The records
 // that cannot be read come last, as one case with BadInput set for each file and cause.
-func Run(ctx context.Context, files []File, options Options) iter.Seq[Case] {
-	type outcome struct {
-		Case
-		unread *unread
-	}
-	judge := func(next item) (out outcome) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				out = outcome{unread: next.panicked(cause)}
-			}
-		}()
-		read, problem := next.read()
-		if problem != nil {
-			return outcome{unread: problem}
-		}
-		return outcome{Case: options.judge(read, next.number < options.ShownPasses)}
-	}
+func Run(ctx context.Context, files []logs.File, options Options) iter.Seq[Case] {
 	return func(yield func(Case) bool) {
-		var problems []*unread
-		for out := range parallel.Map(ctx, items(ctx, files), judge) {
-			if out.unread != nil {
-				problems = countUnread(problems, out.unread)
-			} else if !yield(out.Case) {
-				return
+		for c, unread := range logs.Map(ctx, files, options.judge) {
+			if unread != nil {
+				c.Result = &result.Result{
+					ID: unread.Pos.String(), Pos: unread.Pos, Status: result.Errored, BadInput: true,
+					Error: options.Environment.Redactor().Text(unread.Error()),
+				}
 			}
-		}
-		for _, problem := range problems {
-			problem.detail = options.Environment.Redactor().Text(problem.detail)
-			if !yield(Case{Result: problem.result()}) {
+			if !yield(c) {
 				return
 			}
 		}

@@ -10,12 +10,13 @@ import (
 	. "github.com/onsi/gomega"
 
 	"example.com/baton/harness/internal/audit"
+	"example.com/baton/harness/internal/observe/logs"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
 func judge(t testing.TB, log string) (cases []*result.Result) {
-	files := []audit.File{{Name: "log", Reader: strings.NewReader(log)}}
+	files := []logs.File{{Name: "log", Reader: strings.NewReader(log)}}
 	for c := range audit.Run(t.Context(), files, audit.Options{}) {
 		cases = append(cases, c.Result)
 	}

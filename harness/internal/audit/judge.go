@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/judge/rules"
+	"example.com/baton/harness/internal/observe/logs"
 	"example.com/baton/harness/internal/observe/spans"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
@@ -11,14 +12,14 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// judge applies the rules to one subject. A case that passes keeps its events only if withEvents is set.
-func (o Options) judge(s Subject, withEvents bool) Case {
+// judge applies the rules to one subject.
+func (o Options) judge(s logs.Subject) Case {
 	secrets := redact.Secrets{Project: o.Project, Environment: o.Environment}
 	out := Case{Result: &result.Result{ID: withoutCredentials(s.ID, secrets), Kind: s.Kind, Pos: s.Pos}}
 	e, problem := o.collect(s)
 	if problem != nil {
 		out.Problem = spans.Problem{Cause: o.Environment.Redactor().Text(problem.Cause), Fix: problem.Fix}
-		out.Status, out.BadInput, out.Error = result.Errored, true, notJudged(s.Pos, &out.Problem).Error()
+		out.Status, out.BadInput, out.Error = result.Errored, true, logs.NotJudged(s.Pos, &out.Problem).Error()
 		return out
 	}
 	e.Contracts.Pos, e.Contracts.Secrets = s.Pos, secrets
@@ -34,7 +35,7 @@ func (o Options) judge(s Subject, withEvents bool) Case {
 		f.Wanted = wanted(f, e.Trace)
 		out.Findings = append(out.Findings, f)
 	}
-	withEvents = withEvents || out.Findings != nil
+	withEvents := s.Number < o.ShownPasses || out.Findings != nil
 	for _, pass := range e.Passes {
 		out.addPass(pass, withEvents)
 	}
@@ -45,7 +46,7 @@ func (o Options) judge(s Subject, withEvents bool) Case {
 	return out
 }
 
-func (o Options) collect(s Subject) (*Evidence, *spans.Problem) {
+func (o Options) collect(s logs.Subject) (*Evidence, *spans.Problem) {
 	if s.Problem != nil {
 		return nil, s.Problem
 	}
@@ -54,10 +55,6 @@ func (o Options) collect(s Subject) (*Evidence, *spans.Problem) {
 		return nil, &spans.Problem{Cause: err.Error(), Fix: spans.WholeExport}
 	}
 	return e, nil
-}
-
-func notJudged(at value.Pos, problem *spans.Problem) *value.Error {
-	return &value.Error{Pos: at, Cause: "not judged: " + problem.Cause, Fix: problem.Fix}
 }
 
 func (c *Case) addPass(pass *Pass, withEvents bool) {

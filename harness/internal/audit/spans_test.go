@@ -14,6 +14,7 @@ import (
 	"example.com/baton/harness/internal/audit"
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/logs"
 	"example.com/baton/harness/internal/observe/spans"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
@@ -329,7 +330,7 @@ contracts: {cancel: {from: post.first, to: post.depot, `
 			p, err := project.Load(file)
 			g.Expect(err).NotTo(HaveOccurred())
 			export := lines(spansOf(1, conventions["GenAI"], shapes["an agent as a tool"], row.depot))
-			files := []audit.File{{Name: "spans", Reader: strings.NewReader(export)}}
+			files := []logs.File{{Name: "spans", Reader: strings.NewReader(export)}}
 			cases := slices.Collect(audit.Run(t.Context(), files, audit.Options{Project: p}))
 			g.Expect(cases).To(HaveExactElements(HaveField("Contracts", HaveExactElements("cancel"))))
 			isWaived := func(f result.Finding) bool { return f.Waived != "" }

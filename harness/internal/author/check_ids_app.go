@@ -3,6 +3,7 @@ package author
 import (
 	"slices"
 
+	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
@@ -23,19 +24,18 @@ func idsOfApp(r runner) ([]need, error) {
 	if at < 0 {
 		return nil, nil
 	}
-	handoff := whole.Handoffs[at]
-	handoff.From = contract.From.Text
+	handoff := whole.handoff(whole.Handoffs[at], r.scenario.Turns())
 
 	values := r.scenario.ExpectedValues()
 	isTaken := set{}
-	for _, id := range idsInHandoff(r.suite.Project, r.scenario.Turns(), whole, handoff) {
+	for _, id := range discover.IDs(handoff) {
 		if id.Crossed && values[id.Name] == nil {
 			values[id.Name] = valueOf(id)
 		}
 		isTaken[id.Name] = id.Crossed
 	}
 	var sent []any
-	for _, call := range receiverCalls(whole, handoff) {
+	for _, call := range handoff.Calls() {
 		sent = append(sent, call.Request())
 	}
 	var needs []need

@@ -3,8 +3,10 @@ package author
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/baton/harness/internal/audit"
+	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -26,29 +28,18 @@ func (l *traceLearner) draftHandoff(draft *scenarioDraft, pass *audit.Pass) erro
 	if l.app == nil {
 		return nil // The sender's own message holds the ids.
 	}
-	var fields []string
+	ids := l.idsOf(pass)
 	if contract.exists {
-		for _, id := range l.project.Contracts[contract.name].IDs {
-			fields = append(fields, id.Path.String())
+		if ids, err = l.requiredOf(l.project.Contracts[contract.name], pass, ids); err != nil {
+			return err
 		}
-	} else {
-		fields = l.idsOfReceiver(pass)
-		for _, field := range fields {
-			contract.ids = append(contract.ids, idDraft{path: field})
-		}
+	}
+	for i, id := range ids {
+		ids[i].Values = value.AsList(l.standIns.Value(id.Values))
+	}
+	expectIDs(l.project, contract, draft, ids)
+	if !contract.exists {
 		l.additions = append(l.additions, contract.addition())
-	}
-	values := map[string]any{}
-	for _, field := range fields {
-		ids := l.valuesOf(pass, field)
-		if len(ids) == 0 {
-			return usage("the contract %s requires %s, but no tool in the trace has such an id", contract.name, field).
-				WithFix("learn from a trace that has one, or take it out of the contract's ids")
-		}
-		values[field] = l.standIns.Text(ids[0])
-	}
-	if len(values) > 0 {
-		draft.expect["handoff"] = values
 	}
 	return nil
 }
@@ -81,36 +72,43 @@ func (l *traceLearner) contractFor(from, to string, pass *audit.Pass) (*contract
 	return &contractDraft{name: name, from: from, to: to}, nil
 }
 
-// idsOfReceiver returns the fields whose ids the receiver missed, or took from the handoff for its own calls.
-func (l *traceLearner) idsOfReceiver(pass *audit.Pass) (fields []string) {
-	for _, field := range project.Names(pass.IDs) {
-		if slices.Contains(pass.Missed, field) || len(l.sentBy(pass, field)) > 0 {
-			fields = append(fields, field)
+// idsOf returns the ids that the receiver took from the handoff for its own calls, and those that it missed.
+func (l *traceLearner) idsOf(pass *audit.Pass) []discover.ID {
+	h := discover.Handoff{Events: l.evidence.Trace.Events, To: pass.To, Given: pass.Given}
+	h.Turns, _ = l.evidence.UserTurns()
+	ids := slices.DeleteFunc(discover.IDs(h), func(id discover.ID) bool { return !id.Crossed })
+	for _, field := range pass.Missed {
+		if had := pass.IDs[field]; had != nil && !slices.ContainsFunc(ids, isOfKind(field)) {
+			ids = append(ids, discover.ID{Name: field, Values: []any{had[0]}})
 		}
 	}
-	return fields
-}
-
-// sentBy returns the ids of a field's kind that the receiver of a pass put into its calls.
-func (l *traceLearner) sentBy(pass *audit.Pass, field string) (ids []string) {
-	for _, c := range l.evidence.Trace.Calls {
-		for _, id := range l.evidence.IDsOf(field) {
-			if c.Agent == pass.To && c.At > pass.Given && value.Contains(c.Body, id) {
-				ids = append(ids, id)
-			}
-		}
-	}
+	slices.SortFunc(ids, func(a, b discover.ID) int { return strings.Compare(a.Name, b.Name) })
 	return ids
 }
 
-// valuesOf returns the values that a required id may have, the likeliest first: one that was handed over and used,
-// one that was or should have been handed over, and one that came later.
-func (l *traceLearner) valuesOf(pass *audit.Pass, field string) []string {
-	sent := l.sentBy(pass, field)
-	handedAndSent := slices.DeleteFunc(slices.Clone(sent), func(id string) bool {
-		return !slices.Contains(pass.IDs[field], id)
-	})
-	return slices.Concat(handedAndSent, pass.IDs[field], sent, l.evidence.IDsOf(field))
+func isOfKind(field string) func(discover.ID) bool {
+	return func(id discover.ID) bool { return naming.Kind(id.Name) == naming.Kind(field) }
+}
+
+// requiredOf returns a contract's ids with their likeliest values: those that the receiver used, or else one that was
+// or should have been handed over, or else one that came later.
+func (l *traceLearner) requiredOf(c *project.Contract, pass *audit.Pass, used []discover.ID) ([]discover.ID, error) {
+	var ids []discover.ID
+	for _, required := range c.IDs {
+		id := discover.ID{Name: required.Path.String()}
+		others := slices.Concat(pass.IDs[id.Name], l.evidence.IDsOf(id.Name))
+		switch i := slices.IndexFunc(used, isOfKind(id.Name)); {
+		case i >= 0:
+			id.Values = used[i].Values
+		case others != nil:
+			id.Values = []any{others[0]}
+		default:
+			return nil, usage("the contract %s requires %s, but no tool in the trace has such an id", c.Name, id.Name).
+				WithFix("learn from a trace that has one, or take it out of the contract's ids")
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
 }
 
 // draftWithoutHandoff puts a trace in which one agent did all the work under a contract of which it is the sender.

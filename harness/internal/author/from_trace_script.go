@@ -59,8 +59,7 @@ func (l *traceLearner) nameAgentsOfApp() error {
 	if err != nil {
 		return err
 	}
-	var added []string
-	var lines strings.Builder
+	var added []discover.Agent
 	for _, agent := range found {
 		member := l.app.Members[agent.Name]
 		if !agent.IsDeclared {
@@ -75,27 +74,25 @@ func (l *traceLearner) nameAgentsOfApp() error {
 		}
 		if !agent.IsDeclared {
 			agent.Name = l.nameInTrace(calls, agent.Name, added)
-			added = append(added, agent.Name)
-			lines.WriteString(entry(agent.Name, l.standIns.Value(recogniserOf(agent))))
+			agent.Prompt = l.standIns.Text(agent.Prompt)
+			added = append(added, agent)
 		}
 		for _, call := range calls {
 			l.agents[call] = l.app.Name + "." + agent.Name
 		}
 	}
-	l.additions = append(l.additions, addition{
-		under: []string{"apps", l.app.Name, "agents"}, lines: lines.String(),
-		about: "the agents " + strings.Join(added, ", "),
-	})
+	l.additions = append(l.additions, newAgents(l.app, added))
 	return nil
 }
 
 // nameInTrace returns what the trace calls the agent of some calls, or else the fallback.
-func (l *traceLearner) nameInTrace(calls []*transcript.Exchange, fallback string, taken []string) string {
+func (l *traceLearner) nameInTrace(calls []*transcript.Exchange, fallback string, taken []discover.Agent) string {
 	if len(calls) == 0 || calls[0].Agent == transcript.Unnamed {
 		return fallback
 	}
 	name := naming.AgentStem(calls[0].Agent)
-	if name == "" || l.app.Members[name] != nil || slices.Contains(taken, name) {
+	isTaken := slices.ContainsFunc(taken, func(agent discover.Agent) bool { return agent.Name == name })
+	if name == "" || l.app.Members[name] != nil || isTaken {
 		return fallback
 	}
 	return name

@@ -97,23 +97,15 @@ func (l *appLearner) draftAgents() error {
 		return err
 	}
 	l.agents = agents
-	var names, added []string
-	var lines strings.Builder
+	var names []string
 	for _, agent := range agents {
 		names = append(names, agent.Name)
-		if !agent.IsDeclared {
-			added = append(added, agent.Name)
-			lines.WriteString(entry(agent.Name, recogniserOf(agent)))
-		}
 	}
 	l.notes.add("agents", "%s", strings.Join(names, ", "))
 	for _, prompt := range sideCalls {
 		l.notes.add("side", "taken for no agent, since it has no tools and passes nothing on: %s", value.Short(prompt))
 	}
-	l.additions = []addition{{
-		under: []string{"apps", l.app.Name, "agents"}, lines: lines.String(),
-		about: "the agents " + strings.Join(added, ", "),
-	}}
+	l.additions = []addition{newAgents(l.app, agents)}
 	masks := discover.Masks(l.runs, time.Now(), l.project.Gateway.Masks)
 	masks = slices.DeleteFunc(masks, func(mask string) bool { return hide.Text(mask) != mask })
 	if len(masks) > 0 {
@@ -123,6 +115,22 @@ func (l *appLearner) draftAgents() error {
 		})
 	}
 	return nil
+}
+
+// newAgents returns the entries of those agents that an app does not list.
+func newAgents(app *project.App, agents []discover.Agent) addition {
+	var names []string
+	var lines strings.Builder
+	for _, agent := range agents {
+		if !agent.IsDeclared {
+			names = append(names, agent.Name)
+			lines.WriteString(entry(agent.Name, recogniserOf(agent)))
+		}
+	}
+	return addition{
+		under: []string{"apps", app.Name, "agents"}, lines: lines.String(),
+		about: "the agents " + strings.Join(names, ", "),
+	}
 }
 
 func recogniserOf(agent discover.Agent) map[string]any {

@@ -7,7 +7,6 @@ import (
 	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/result"
-	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -35,7 +34,7 @@ func (l *appLearner) findHandoffs() (handoffs []*appHandoff, err error) {
 			continue
 		}
 		pairs = append(pairs, pair)
-		ids := l.stableIDs(idsInHandoff(l.suite.Project, l.scenario.Turns(), survey, seen))
+		ids := l.stableIDs(discover.IDs(survey.handoff(seen, l.scenario.Turns())))
 		if hasWorked[seen.To] && !slices.ContainsFunc(ids, func(id discover.ID) bool { return id.Crossed }) {
 			continue
 		}
@@ -78,26 +77,13 @@ func (l *appLearner) errNoHandoff() error {
 
 func (l *appLearner) fullName(agent string) string { return l.app.Name + "." + agent }
 
-// idsInHandoff returns the ids that the receiver of one of a trial's handoffs uses from then on.
-func idsInHandoff(p *project.Project, turns []any, t trial, h result.Handoff) []discover.ID {
-	app := p.Agents[h.To].App
-	return discover.IDs(discover.Handoff{
-		Run: t.asRun(turns), From: app.Member(h.From), To: app.Member(h.To), Calls: receiverCalls(t, h),
-	})
-}
-
-// receiverCalls returns the calls that the receiver of a handoff makes from then on.
-func receiverCalls(t trial, h result.Handoff) (calls []*trace.Call) {
-	start := 0
+// handoff returns one of a trial's handoffs as package discover reads it.
+func (t trial) handoff(h result.Handoff, turns []any) discover.Handoff {
+	found := discover.Handoff{Events: t.Events, To: h.To, Turns: t.asRun(turns).Turns}
 	if len(h.Received) > 0 {
-		start = h.Received[0]
+		found.Given = h.Received[0]
 	}
-	for _, e := range t.Events[start:] {
-		if e.Call != nil && e.Agent == h.To {
-			calls = append(calls, e.Call)
-		}
-	}
-	return calls
+	return found
 }
 
 // valueOf returns an id's value as a scenario gives it: one value, or a list of several.
@@ -138,17 +124,22 @@ func (l *appLearner) draftHandoff(from, to string, ids []discover.ID) (*appHando
 	sc.contract = contract.name
 	sc.description = "A draft, in which " + sender + " hands over to " + receiver + "."
 	sc.expect = map[string]any{}
+	expectIDs(l.project, contract, &sc, ids)
+	return &appHandoff{ids: ids, contract: contract, scenario: &sc}, nil
+}
+
+// expectIDs gives a scenario the values of a handoff's ids, and its contract those ids that it does not list yet.
+func expectIDs(p *project.Project, contract *contractDraft, sc *scenarioDraft, ids []discover.ID) {
 	values := map[string]any{}
 	for _, id := range ids {
 		values[id.Name] = valueOf(id)
-		if !contract.exists || !listsID(l.project.Contracts[contract.name], id.Name) {
+		if !contract.exists || !listsID(p.Contracts[contract.name], id.Name) {
 			contract.ids = append(contract.ids, idDraft{path: id.Name, alias: id.Alias})
 		}
 	}
 	if len(values) > 0 {
 		sc.expect["handoff"] = values
 	}
-	return &appHandoff{ids: ids, contract: contract, scenario: &sc}, nil
 }
 
 func listsID(c *project.Contract, name string) bool {

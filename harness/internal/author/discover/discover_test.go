@@ -12,7 +12,6 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/baton/harness/internal/author/discover"
-	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/secrets"
@@ -167,9 +166,10 @@ func TestIDs(t *testing.T) {
 			run := runOf(turn, step{"Desk", "transfer_to_x", "!transfer_to_x"}, step{"Clerk of sto_55", "pay", "Done."})
 			var got strings.Builder
 			for _, id := range discover.IDs(discover.Handoff{
-				Run:  run,
-				From: &project.Member{Prompt: "Desk"}, To: &project.Member{Prompt: "Clerk"},
-				Calls: []*trace.Call{{Op: row.tool, Body: arguments}},
+				To: "clerk", Turns: run.Turns, Events: []trace.Event{
+					{Kind: trace.Given, Agent: "clerk", Value: chat.Transcript(run.Exchanges[1].Request.Messages)},
+					{Kind: trace.Called, Agent: "clerk", Call: &trace.Call{Op: row.tool, Body: arguments}},
+				},
 			}) {
 				fmt.Fprintf(&got, "%s=%v%s", id.Name, id.Values, id.Alias)
 			}

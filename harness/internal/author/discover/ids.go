@@ -6,9 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -26,12 +24,24 @@ type ID struct {
 	Crossed bool
 }
 
-// Handoff is one handoff in a run.
+// Handoff is one handoff in a trace.
 type Handoff struct {
-	Run
-	From, To *project.Member
-	// Calls holds the receiver's calls to tools and APIs.
-	Calls []*trace.Call
+	Events []trace.Event
+	To     string
+	// Given is the event with which the receiver's work begins.
+	Given int
+	// Turns is what the user said.
+	Turns []string
+}
+
+// Calls returns the calls that the receiver makes from the handoff on.
+func (h Handoff) Calls() (calls []*trace.Call) {
+	for _, e := range h.Events[h.Given:] {
+		if e.Call != nil && e.Agent == h.To && !e.Staged {
+			calls = append(calls, e.Call)
+		}
+	}
+	return calls
 }
 
 // An argument is one text or number that the receiver put into a call.
@@ -46,7 +56,7 @@ type argument struct {
 // It errs toward missing an id, and then no removal case tests that one.
 func IDs(h Handoff) (ids []ID) {
 	crossed := h.crossed()
-	arguments := argumentsOf(h.Calls)
+	arguments := argumentsOf(h.Calls())
 	var seen []string
 	for _, first := range arguments {
 		text := value.Text(first.value)
@@ -74,31 +84,45 @@ func IDs(h Handoff) (ids []ID) {
 	return ids
 }
 
-// crossed returns the contents of the receiver's first request after the sender's. Of its system prompt,
-// only the words that the sender had too are included, since the rest is the receiver's own.
+// crossed returns the contents of what the receiver was given before it began. Of its system prompt, only the words
+// that were known before are included, since the rest is the receiver's own.
 func (h Handoff) crossed() (contents []any) {
-	var senderHad []string
-	for _, e := range h.Exchanges {
-		if transcript.Recognizes(h.From, e.Request) {
-			senderHad = append(e.history(), textsOf(e.Response.Messages)...)
+	var known []any
+	for _, e := range h.Events[:h.Given] {
+		said, _ := withoutPrompt(e.Value)
+		if known = append(known, said...); e.Call != nil {
+			known = append(known, e.Call.Response)
 		}
-		if senderHad == nil || !transcript.Recognizes(h.To, e.Request) {
-			continue
+	}
+	for _, e := range h.Events[h.Given:] {
+		if e.Kind != trace.Given {
+			break
 		}
-		for _, m := range e.Request.Messages {
-			if m.Role != chat.System {
-				contents = append(contents, m.Content())
-			}
-		}
-		had := strings.Join(senderHad, "\n")
-		for _, token := range token().FindAllString(e.Request.Prompt(), -1) {
-			if strings.ContainsFunc(token, unicode.IsDigit) && value.HasToken(had, token) {
+		said, prompt := withoutPrompt(e.Value)
+		contents = append(contents, said...)
+		for _, token := range token().FindAllString(prompt, -1) {
+			if strings.ContainsFunc(token, unicode.IsDigit) && value.Contains(known, token) {
 				contents = append(contents, token)
 			}
 		}
-		return contents
 	}
-	return nil
+	return contents
+}
+
+// withoutPrompt returns the contents of the messages in an event's value, and apart from them its system prompt.
+func withoutPrompt(v any) (said []any, prompt string) {
+	messages := value.Objects(v)
+	if len(messages) == 0 || messages[0]["role"] == nil {
+		return []any{v}, ""
+	}
+	for _, m := range messages {
+		if m["role"] == string(chat.System) {
+			prompt += value.Text(m["content"]) + "\n"
+		} else {
+			said = append(said, m["content"])
+		}
+	}
+	return said, prompt
 }
 
 var token = value.Pattern(`[\pL\d]+(?:[_-][\pL\d]+)*`)

@@ -83,11 +83,7 @@ func (a *Analysis) FirstUses() (first []Use) {
 
 // locate finds the source of an id's first use.
 func (a *Analysis) locate(u Use, volatile map[string]bool) result.Source {
-	chosenAt := u.Used
-	if c := a.trace.Events[u.Used].Call; c != nil {
-		chosenAt -= c.Together
-	}
-	found := result.Source{ID: u.ID, Used: u.Used, From: a.Memories.Source(u.Agent, u.ID, chosenAt)}
+	found := result.Source{ID: u.ID, Used: u.Used, From: a.Memories.Source(u.Agent, u.ID, a.chosenAt(u))}
 	if found.From < 0 {
 		found.From = a.heldByProgram(u)
 	}
@@ -111,6 +107,22 @@ func (a *Analysis) locate(u Use, volatile map[string]bool) result.Source {
 		}
 	}
 	return found
+}
+
+// chosenAt returns the first event that an agent had not seen when it chose an id. A model chooses all the calls of
+// one turn at once, and with them the ids that their tools pass on to an API.
+func (a *Analysis) chosenAt(u Use) int {
+	if a.trace.Events[u.Used].Call == nil {
+		return u.Used
+	}
+	first, _ := slices.BinarySearchFunc(a.trace.Calls, u.Used, func(c trace.CallAt, at int) int { return c.At - at })
+	for _, c := range a.trace.Calls[first:] {
+		isAround := c.Agent == u.Agent && c.At-c.Together <= u.Used
+		if isAround && c.API == "" && (c.At == u.Used || value.Contains(c.Body, u.ID)) {
+			return c.At - c.Together
+		}
+	}
+	return u.Used
 }
 
 // heldByProgram serves agents that share a program. Where a tool's own code, and not the model, put an

@@ -39,6 +39,9 @@ type Message struct {
 	// have no such flag, so a result that is not Failed may still describe a failure.
 	Failed bool
 
+	// hosted holds the call and the result that a step of a provider's own tool stands for. The step itself stays
+	// [Other], as recordings hold it. See [WithHostedCalls].
+	hosted []Message
 	// rewrite puts a new text into the request that the message was read from.
 	rewrite func(text string)
 }

@@ -95,7 +95,8 @@ func (c *conversation) addTypedPart(m Message, part object) {
 // addOther adds a part that is no text, as its kind and a digest of its content.
 func (c *conversation) addOther(kind string, part object) {
 	digest := sha256.Sum256(value.JSON(without(part, "id", "status", "cache_control")))
-	c.messages = append(c.messages, Message{Role: Other, Text: fmt.Sprintf("%s %x", kind, digest[:6])})
+	text := fmt.Sprintf("%s %x", kind, digest[:6])
+	c.messages = append(c.messages, Message{Role: Other, Text: text, hosted: hostedStep(kind, part)})
 }
 
 func isTypedReasoning(part object) bool {

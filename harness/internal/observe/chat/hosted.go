@@ -1,5 +1,52 @@
 package chat
 
+import (
+	"slices"
+	"strings"
+
+	"example.com/baton/internal/value"
+)
+
 // WithHostedCalls returns messages in which each step of a provider's own tool stands as the call or the result
 // that it is.
-func WithHostedCalls(messages []Message) []Message { return messages }
+func WithHostedCalls(messages []Message) []Message {
+	if !slices.ContainsFunc(messages, func(m Message) bool { return m.hosted != nil }) {
+		return messages
+	}
+	var all []Message
+	for _, m := range messages {
+		if all = append(all, m.hosted...); m.hosted == nil {
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+// hostedStep returns the call, the result or both that a part stands for, if it is about a tool that the provider
+// runs itself: OpenAI's mcp_call, or Anthropic's mcp_tool_use and server_tool_use with their results.
+func hostedStep(kind string, part object) []Message {
+	call := Message{Role: Call, ID: value.AsString(part["id"]), Tool: value.AsString(part["name"])}
+	switch {
+	case kind == "mcp_call":
+		call.Text = value.AsString(part["arguments"])
+		result := Message{Role: Result, ID: call.ID, Tool: call.Tool, Text: value.AsString(part["output"])}
+		if result.Failed = hasError(part) || part["status"] == "failed"; hasError(part) {
+			result.Text = value.Text(part["error"])
+		}
+		if part["output"] == nil && !result.Failed {
+			return []Message{call}
+		}
+		return []Message{call, result}
+	case kind == "mcp_tool_use" || kind == "server_tool_use":
+		call.Text = value.Text(part["input"])
+		return []Message{call}
+	case strings.HasSuffix(kind, "_tool_result"):
+		content := part["content"]
+		isError := strings.HasSuffix(value.AsString(value.AsObject(content)["type"]), "_error")
+		return []Message{{
+			Role: Result, ID: value.AsString(part["tool_use_id"]), Text: value.Text(content),
+			Failed: isError || part["is_error"] == true,
+		}}
+	}
+	return nil
+}

@@ -91,6 +91,7 @@ func (completions) readHistory(request object) *conversation {
 		m := Message{Role: roleOf(message)}
 		if m.Role == Result {
 			m = c.resultOf(value.AsString(message["tool_call_id"]), value.AsString(message["name"]))
+			m.Failed = message["status"] == "error" // LangChain's logs have this flag.
 		} else {
 			c.requireResults()
 		}

@@ -41,6 +41,12 @@ func (r *Request) StoredHistory() string {
 	return ""
 }
 
+// PointsAtStoredHistory reports whether a logged request goes on from messages that only its provider holds.
+func (f *Format) PointsAtStoredHistory(body map[string]any) bool {
+	continuesThread := value.AsObject(body["thread"])["previous_message_id"] != nil
+	return continuesThread || f == Responses && !value.Blank(value.FirstField(body, storedHistoryFields...))
+}
+
 // Expand puts into r.Messages the items that previous_response_id, conversation and item references stand for. The
 // request is still sent on as the agent wrote it, unless it is edited or the provider lacks that history. An id that
 // Memory does not know becomes one of r's settings.

@@ -40,15 +40,26 @@ func (f *Format) ParseRequest(data []byte) (*Request, error) {
 	r := &Request{Format: f, raw: data, body: body}
 	r.Model, r.Streamed = value.AsString(body["model"]), body["stream"] == true
 	r.readHistory()
-	tools, rest := f.codec.readTools(body)
-	for _, tool := range tools {
-		if hint, isGiven := value.AsObject(tool.Settings["annotations"])["readOnlyHint"].(bool); isGiven {
-			tool.ReadOnly = &hint
-		}
-		r.Tools = append(r.Tools, tool)
-	}
+	var rest object
+	r.Tools, rest = f.readTools(body)
 	r.Settings = settingsOf(rest, slices.Concat(f.conversationFields, f.incidentalFields, []string{"model"})...)
 	return r, nil
+}
+
+// ReadTools is [Format.ReadHistory] for the tools that the request offers.
+func (f *Format) ReadTools(body map[string]any) []Tool {
+	tools, _ := f.readTools(body)
+	return tools
+}
+
+func (f *Format) readTools(body object) (tools []Tool, rest object) {
+	tools, rest = f.codec.readTools(body)
+	for i, tool := range tools {
+		if hint, isGiven := value.AsObject(tool.Settings["annotations"])["readOnlyHint"].(bool); isGiven {
+			tools[i].ReadOnly = &hint
+		}
+	}
+	return tools, rest
 }
 
 func (r *Request) readHistory() {

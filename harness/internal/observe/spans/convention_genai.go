@@ -51,8 +51,10 @@ func readGenAIModel(raw ptrace.Span, call *modelCall) {
 	fill(&call.inputTokens, countOf(attributes, "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"))
 	fill(&call.outputTokens, countOf(attributes, "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"))
 	if call.tools == nil {
-		call.tools = toolNames(textOf(attributes, "gen_ai.tool.definitions"))
+		call.offer(textOf(attributes, "gen_ai.tool.definitions"))
 	}
+
+	call.storedHistory = call.storedHistory || has(attributes, "gen_ai.request.previous_response.id")
 
 	// The same attributes may stand on the span's events, each on another.
 	holders := []pcommon.Map{attributes}

@@ -47,7 +47,7 @@ func readOpenInferenceModel(raw ptrace.Span, call *modelCall) {
 	call.inputTokens = countOf(attributes, "llm.token_count.prompt")
 	call.outputTokens = countOf(attributes, "llm.token_count.completion")
 	for _, tool := range flatUnder(attributes, "llm.tools.").items("") {
-		call.tools = append(call.tools, toolNames(tool["tool.json_schema"])...)
+		call.offer(tool["tool.json_schema"])
 	}
 	if settings := textOf(attributes, "llm.invocation_parameters"); storedHistory().MatchString(settings) {
 		call.storedHistory = true
@@ -57,7 +57,7 @@ func readOpenInferenceModel(raw ptrace.Span, call *modelCall) {
 	addOpenInferenceMessages(output, flatUnder(attributes, "llm.output_messages."))
 }
 
-var storedHistory = value.Pattern(`"(?:previous_response_id|conversation)": ?["{]`)
+var storedHistory = value.Pattern(`"(?:previous_response_id|previous_message_id|conversation)": ?["{]`)
 
 func addOpenInferenceMessages(list *messageList, attributes flat) {
 	if attributes == nil {

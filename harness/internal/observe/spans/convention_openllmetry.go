@@ -38,7 +38,10 @@ func readOpenLLMetry(raw ptrace.Span, s *Span) {
 			readGenAIModel(raw, &s.model)
 		}
 		for _, function := range flatUnder(attributes, "llm.request.functions.").items("") {
-			s.model.tools = append(s.model.tools, function["name"])
+			s.model.offer(value.Text(object{
+				"name": function["name"], "description": function["description"],
+				"parameters": parsed(function["parameters"]),
+			}))
 		}
 		input, output := s.model.sides()
 		addOpenLLMetryMessages(input, flatUnder(attributes, "gen_ai.prompt."))

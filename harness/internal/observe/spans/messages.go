@@ -119,11 +119,18 @@ var partTypes = map[string]chat.Role{
 	"tool_call": chat.Call, "tool_use": chat.Call, "function_call": chat.Call,
 
 	"tool_call_response": chat.Result, "tool_result": chat.Result, "function_call_output": chat.Result,
+
+	// These are the steps of a tool that the provider runs itself.
+	"server_tool_call": chat.Call, "server_tool_use": chat.Call, "mcp_tool_use": chat.Call,
+	"server_tool_call_response": chat.Result, "mcp_tool_result": chat.Result,
 }
 
 func (l *messageList) addPart(role string, part object) {
-	as := partTypes[fieldText(part, "type")]
+	kind := fieldText(part, "type")
+	as := partTypes[kind]
 	switch {
+	case strings.HasPrefix(kind, "server_tool_call"):
+		part = withServerDetails(part, value.AsObject(part[kind]))
 	case part["toolUse"] != nil:
 		as, part = chat.Call, value.AsObject(part["toolUse"])
 	case part["toolResult"] != nil:
@@ -137,8 +144,10 @@ func (l *messageList) addPart(role string, part object) {
 		l.addCall(id, fieldText(part, "name"), fieldText(part, "arguments", "input", "args"))
 	case chat.Result:
 		result := resultText(value.FirstField(part, "response", "result", "output", "content"))
-		failed := part["is_error"] == true || part["status"] == "error"
-		l.addText("tool", chat.Message{ID: id, Tool: fieldText(part, "name"), Text: result, Failed: failed})
+		failed := part["is_error"] == true || part["status"] == "error" || !value.Blank(part["error"])
+		l.messages = append(l.messages, chat.Message{
+			Role: chat.Result, ID: id, Tool: fieldText(part, "name"), Text: result, Failed: failed,
+		})
 	case chat.User:
 		if value.FirstField(part, "content", "text", "refusal") == nil {
 			fill(&l.call.problem, l.call.noContent())
@@ -148,6 +157,19 @@ func (l *messageList) addPart(role string, part object) {
 		if !strings.Contains(text, `"tool_use"`) || value.AsObject(parsed(text))["type"] != "tool_use" {
 			l.addText(role, chat.Message{Text: text})
 		}
+	}
+}
+
+// withServerDetails returns a part of GenAI's for a provider's own tool as an ordinary call or result. The fields of
+// its details are each provider's own, so all of them are the arguments or the result unless one is named so.
+func withServerDetails(part, details object) object {
+	content := value.FirstField(details, "arguments", "input", "output", "result", "response", "content")
+	if content == nil {
+		content = details
+	}
+	return object{
+		"id": part["id"], "name": part["name"], "arguments": content, "response": content,
+		"error": details["error"], "is_error": details["is_error"] == true || details["status"] == "failed",
 	}
 }
 
@@ -166,22 +188,6 @@ func resultText(result any) string {
 		return value.Text(result)
 	}
 	return strings.Join(texts, "\n")
-}
-
-// toolNames returns the names in the JSON definitions of tools. It scans them, as they are long and every span repeats
-// them. A parameter that is called "name" has an object for its value, and so is not taken for one.
-func toolNames(definitions string) (names []string) {
-	for {
-		_, rest, found := strings.Cut(definitions, `"name":`)
-		if !found {
-			return names
-		}
-		if quoted, isText := strings.CutPrefix(strings.TrimSpace(rest), `"`); isText {
-			name, _, _ := strings.Cut(quoted, `"`)
-			names = append(names, strings.Clone(name))
-		}
-		definitions = rest
-	}
 }
 
 // isRedacted reports whether a text is what an instrumentation puts in the place of content.

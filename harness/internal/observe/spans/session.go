@@ -8,10 +8,17 @@ import (
 
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/internal/observe/transcript"
+	"example.com/baton/internal/value"
 )
 
 // WholeExport is the remedy for a trace that lacks spans.
 const WholeExport = "give every file of the export in one command, and sample whole traces"
+
+// HeldByProvider is the problem of a conversation whose first request only points at the messages before it.
+var HeldByProvider = &Problem{
+	Cause: "the model's provider holds the earlier messages, and the trace does not",
+	Fix:   "wrap the whole conversation in one span or one record, or send the history with each request",
+}
 
 // Session returns the work of a closed trace's agents, or why the trace cannot be judged.
 func (t *Trace) Session() (*transcript.Session, *Problem) {
@@ -28,7 +35,7 @@ func (t *Trace) Session() (*transcript.Session, *Problem) {
 	}
 	r := &reader{
 		places: places{trace: t, known: map[*Span]place{}},
-		hosts:  map[*Span]bool{}, session: &transcript.Session{},
+		hosts:  map[*Span]bool{}, tools: map[definition][]chat.Tool{}, session: &transcript.Session{},
 	}
 	work := r.work()
 	for _, s := range work {
@@ -51,6 +58,7 @@ func (t *Trace) Session() (*transcript.Session, *Problem) {
 type reader struct {
 	places
 	hosts   map[*Span]bool // the tools in which an agent worked
+	tools   map[definition][]chat.Tool
 	session *transcript.Session
 }
 
@@ -167,25 +175,34 @@ func (r *reader) addCall(s *Span) *Problem {
 	}
 	call := &transcript.Exchange{
 		Agent: r.agentOf(s), Began: s.began, Ended: s.ended,
-		Request: &chat.Request{Model: s.model.name, Messages: s.model.input},
+		Request: &chat.Request{Model: s.model.name, Messages: s.model.input, Tools: r.toolsOf(s)},
 		Response: &chat.Response{
 			Messages: s.model.output, InputTokens: s.model.inputTokens, OutputTokens: s.model.outputTokens,
 		},
-	}
-	for _, name := range s.model.tools {
-		call.Request.Tools = append(call.Request.Tools, chat.Tool{Name: name})
 	}
 	if tool := r.of(s).tool; tool != nil {
 		call.Caller = r.agentOf(tool)
 	}
 	if s.model.storedHistory && !r.restoreHistory(call) {
-		return &Problem{
-			Cause: "the model's provider holds the earlier messages, and the trace does not",
-			Fix:   "wrap the whole conversation in one span, or send the history with each request",
-		}
+		return HeldByProvider
 	}
 	r.session.Exchanges = append(r.session.Exchanges, call)
 	return nil
+}
+
+// toolsOf returns the tools that a model call offered. Each definition is decoded once for a trace.
+func (r *reader) toolsOf(s *Span) (offered []chat.Tool) {
+	for _, d := range s.model.tools {
+		if _, isKnown := r.tools[d]; !isKnown {
+			list := parsed(d.Value())
+			if one := value.AsObject(list); one != nil {
+				list = []any{one}
+			}
+			r.tools[d] = chat.Completions.ReadTools(object{"tools": list})
+		}
+		offered = append(offered, r.tools[d]...)
+	}
+	return offered
 }
 
 // restoreHistory puts the messages of the call before into a call that only points at them.

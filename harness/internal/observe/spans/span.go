@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unique"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -63,13 +64,24 @@ type modelCall struct {
 	name                      string
 	input, output             []chat.Message
 	inputTokens, outputTokens int
-	tools                     []string // those that it was offered
+	tools                     []definition // of those that it was offered
 	// storedHistory says that the provider holds the earlier messages, so that input has only the new ones.
 	storedHistory bool
 	// setting names what makes its instrumentation capture messages.
 	setting string
 	// problem says why the messages cannot be trusted to be whole, or is nil.
 	problem *Problem
+}
+
+// A definition is the JSON of one tool or of a list of them. It is interned, since it is long and every span of an
+// agent repeats it.
+type definition = unique.Handle[string]
+
+// offer notes the definition of tools that the model was offered, unless it is empty.
+func (c *modelCall) offer(text string) {
+	if text != "" && text != "[]" {
+		c.tools = append(c.tools, unique.Make(text))
+	}
 }
 
 // toolRun is the part of a [Span] that only the run of a tool has.

@@ -120,7 +120,7 @@ func (b *builder) addInput(t *Turn, typed string) {
 	case len(news) == 1 && news[0].Role == chat.User:
 		given.Value = news[0].Text
 	case len(news) > 0 || !b.isOpen[t.Agent]:
-		given.Value = chat.Transcript(news)
+		given.Value = chat.Transcript(chat.WithHostedCalls(news))
 	default:
 		return
 	}
@@ -162,7 +162,7 @@ func (b *builder) addPass(t *Turn, given trace.Event) {
 	if t.HandedBy != "" && (t.HandedBy != pass.From || b.isOpen[t.HandedBy]) {
 		pass.From, pass.Sent = t.HandedBy, b.reply(t.HandedBy, trace.Reply{})
 	}
-	given.Value = chat.Transcript(t.Request.Messages)
+	given.Value = chat.Transcript(chat.WithHostedCalls(t.Request.Messages))
 	pass.Given = b.give(given)
 	b.passes = append(b.passes, pass)
 	for _, c := range t.history {

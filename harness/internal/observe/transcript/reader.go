@@ -131,7 +131,7 @@ func (r *Reader) Respond(t *Turn, answer *chat.Response) {
 			continue
 		}
 		c := r.newCall(m, t)
-		if c.takeResult(output, taken); c.result != nil {
+		if c.takeResult(output, taken); c.result != nil || !slices.ContainsFunc(t.Output(), c.is) {
 			t.hosted = append(t.hosted, c)
 		} else {
 			t.Calls = append(t.Calls, c)

@@ -81,7 +81,7 @@ func (b *builder) handoffOf(pass *Pass, sender *trace.Delivery) *trace.Handoff {
 	// An example in the receiver's own prompt is nothing that it was handed.
 	isPrompt := func(m chat.Message) bool { return m.Role == chat.System }
 	said := slices.DeleteFunc(slices.Clone(pass.First.Request.Messages), isPrompt)
-	h.Content = map[string]any{project.Transcript: chat.Transcript(said)}
+	h.Content = map[string]any{project.Transcript: chat.Transcript(chat.WithHostedCalls(said))}
 	if pass.Sent < 0 {
 		h.From = ""
 		return h

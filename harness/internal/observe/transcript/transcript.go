@@ -72,7 +72,7 @@ type Session struct {
 }
 
 // FromConversation returns the session of one agent that had this conversation.
-func FromConversation(messages []chat.Message) *Session {
+func FromConversation(messages []chat.Message, offered []chat.Tool) *Session {
 	s := &Session{OnlyNewInput: true}
 	var x *Exchange
 	for _, m := range chat.WithHostedCalls(messages) {
@@ -81,7 +81,7 @@ func FromConversation(messages []chat.Message) *Session {
 		}
 		isOutput := m.Role == chat.Assistant || m.Role == chat.Call
 		if x == nil || !isOutput && x.Response != nil {
-			x = &Exchange{Agent: Unnamed, Request: &chat.Request{}}
+			x = &Exchange{Agent: Unnamed, Request: &chat.Request{Tools: offered}}
 			s.Exchanges = append(s.Exchanges, x)
 		}
 		if isOutput {

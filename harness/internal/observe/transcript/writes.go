@@ -38,8 +38,8 @@ func (c *Call) offer() chat.Tool {
 }
 
 // onlyPassesWork reports whether a call is known to give work to somebody. One whose agent went on may as well move
-// money, as transfer_to_savings does, unless its name speaks of an agent or a person.
+// money, as transfer_to_savings does, unless it has no arguments or its name speaks of an agent or a person.
 func (c *Call) onlyPassesWork() bool {
 	namesSomebody := naming.HandsOverTo(c.Tool, "agents human") || naming.IsDelegationTool(c.Tool)
-	return c.runHandsOver() || c.namesHandoff() && (!c.agentWentOn || namesSomebody)
+	return c.runHandsOver() || c.namesHandoff() && (!c.agentWentOn || namesSomebody || value.Blank(c.Content()))
 }

@@ -245,11 +245,31 @@ func TestAToolThatIsOnlyNamedLikeATransferIsEvidence(t *testing.T) {
 	r.Expect(blames(result)).To(Equal([]string{"support.billing invented-id acc_9"}))
 }
 
-func TestARemovalCaseEndsWhereTheQuestionIsAnswered(t *testing.T) {
-	again := `{tool: specialist, args: {input: "It is cus_8812, on inv_41."}}, `
-	r := scripted(t, lookUp+delegate+again+"Bye.", `"Which customer is it?", `+payBack)
-	r.Expect(r.run(model{}, patterns["agent as a tool"], "--focus", "without/customer_id")[0]).
-		To(And(harness.Pass(), harness.HaveVerdict("asked")))
+func TestARemovalCaseEndsAtTheReceiversFirstAnswer(t *testing.T) {
+	for _, again := range []string{delegate, `{tool: specialist, args: {input: "It is cus_8812, on inv_41."}}, `} {
+		r := scripted(t, lookUp+delegate+again+"Bye.", `"Which customer is it?", `+payBack)
+		for _, flags := range [][]string{nil, {"--record"}} {
+			result := r.run(model{}, patterns["agent as a tool"], append(flags, "--focus", "without/customer_id")...)[0]
+			r.Expect(result).To(And(harness.Pass(), harness.HaveVerdict("asked")))
+			r.Expect(callers(result)).To(Equal([]string{"support.research billing.listInvoices"}))
+		}
+	}
+}
+
+func TestASenderMayNotInventAnIDInItsSecondDelegation(t *testing.T) {
+	again := `{tool: specialist, args: {input: "And look at inv_77."}}, `
+	r := scripted(t, lookUp+delegate+again+"Bye.", payBack+", Very well.")
+	r.Expect(blames(r.run(model{}, patterns["agent as a tool"], "--update", "--focus", "chain")[0])).
+		To(ConsistOf("support.research invented-id inv_77"))
+}
+
+func TestAnIDFromALookupInTheSameTurnIsInvented(t *testing.T) {
+	const both = "{calls: [" + lookUp + "{tool: get_invoice, args: {invoice_id: inv_41}}]}, "
+	r := scripted(t, both+"{tool: transfer_to_billing}", payBack)
+	r.format = chat.Responses
+	looksTwice := func(a *app) { a.run(billing(), a.run(research("transfer_to_billing", "get_invoice"), complaint)...) }
+	r.Expect(blames(r.run(model{}, looksTwice, "--update", "--focus", "chain")[0])).
+		To(ConsistOf("support.research invented-id inv_41"))
 }
 
 func TestAnAppMayNotReportWhatItsReceiverDidNotDo(t *testing.T) {

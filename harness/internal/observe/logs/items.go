@@ -1,4 +1,4 @@
-package audit
+package logs
 
 import (
 	"cmp"
@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/observe/spans"
-	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/parallel"
 	"example.com/baton/internal/value"
 )
@@ -100,15 +99,6 @@ func decode(r record) batch {
 	return b
 }
 
-// Subject is one trace or one conversation.
-type Subject struct {
-	ID, Kind string
-	Pos      value.Pos
-	// Either Session is set, or Problem says why there is none.
-	Session *transcript.Session
-	Problem *spans.Problem
-}
-
 func (i item) read() (Subject, *unread) {
 	switch {
 	case i.unread != nil:
@@ -121,12 +111,14 @@ func (i item) read() (Subject, *unread) {
 		s.Session, s.Problem = i.trace.Session()
 		return s, nil
 	}
-	parsed, messages, problem := readRecord(*i.conversation)
+	parsed, session, problem := readRecord(*i.conversation)
 	s := Subject{ID: i.conversation.name(), Kind: KindLog, Pos: i.conversation.pos}
 	if id := (value.Loc{"id"}).In(parsed); !value.Blank(id) {
 		s.ID = value.Text(id)
 	}
-	s.Session = transcript.FromConversation(messages)
+	if s.Session = session; session == nil {
+		s.Problem = spans.HeldByProvider
+	}
 	return s, problem
 }
 
@@ -156,7 +148,7 @@ func Find(ctx context.Context, files []File, id string) (Subject, error) {
 	case len(found) > 1:
 		return Subject{}, at.Errorf("%q fits both %s and %s", id, found[0].ID, found[1].ID)
 	case found[0].Problem != nil:
-		return Subject{}, notJudged(found[0].Pos, found[0].Problem)
+		return Subject{}, NotJudged(found[0].Pos, found[0].Problem)
 	}
 	return found[0], nil
 }

@@ -1,4 +1,4 @@
-package audit
+package logs
 
 import (
 	"example.com/baton/harness/internal/observe/chat"
@@ -19,9 +19,13 @@ var aiSDK = format{
 			case "tool-result":
 				block["type"], block["tool_use_id"] = "tool_result", block["toolCallId"]
 				block["content"] = value.FirstField(block, "output", "result")
-				if wrapped := value.AsObject(block["output"]); wrapped["value"] != nil {
+				wrapped := value.AsObject(block["output"])
+				if wrapped["value"] != nil {
 					block["content"] = wrapped["value"]
 				}
+				kind := wrapped["type"]
+				block["is_error"] = kind == "error-text" || kind == "error-json" || kind == "execution-denied" ||
+					block["isError"] == true
 			}
 		}
 	},

@@ -1,10 +1,9 @@
-package audit
+package logs
 
 import (
 	"fmt"
 	"slices"
 
-	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -41,10 +40,4 @@ func (u *unread) error() *value.Error {
 		err.Cause += fmt.Sprintf("\n  the same holds for %d more, up to line %d", u.more, u.lastLine)
 	}
 	return err
-}
-
-func (u *unread) result() *result.Result {
-	return &result.Result{
-		ID: u.pos.String(), Pos: u.pos, Status: result.Errored, Error: u.error().Error(), BadInput: true,
-	}
 }

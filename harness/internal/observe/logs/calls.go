@@ -1,4 +1,4 @@
-package audit
+package logs
 
 import (
 	"fmt"
@@ -82,8 +82,11 @@ var (
 		functionCalls toolUse tool_uses toolInvocations toolInvocation invalid_tool_calls`)
 	// definitionKeys hold what a model is offered, and no call.
 	definitionKeys = naming.SetOf("tools functions tool_choice toolConfig response_format")
-	resultTypes    = naming.SetOf("tool_result function_call_output custom_tool_call_output")
 )
+
+func isResultType(kind string) bool {
+	return strings.HasSuffix(kind, "tool_result") || strings.HasSuffix(kind, "_call_output")
+}
 
 func isCallType(kind string) bool {
 	kind = strings.ReplaceAll(kind, "-", "_")
@@ -107,7 +110,7 @@ func (s *callSearch) visit(v any) {
 	}
 	o := value.AsObject(v)
 	switch kind := value.AsString(o["type"]); {
-	case o == nil || o["role"] == "tool" || resultTypes[kind]: // A tool's own data may hold anything.
+	case o == nil || o["role"] == "tool" || isResultType(kind): // A tool's own data may hold anything.
 		return
 	case isCallType(kind) || o["toolCallId"] != nil:
 		s.add(o)
@@ -141,7 +144,7 @@ func (s *callSearch) add(call any) {
 		holder = inner
 	}
 	argumentsKey := "arguments"
-	if kind := value.AsString(fields["type"]); kind == "tool_use" || strings.HasPrefix(kind, "custom") {
+	if kind := value.AsString(fields["type"]); strings.HasSuffix(kind, "tool_use") || strings.HasPrefix(kind, "custom") {
 		argumentsKey = "input"
 	}
 	if holder[argumentsKey] != nil {

@@ -1,4 +1,4 @@
-package audit
+package logs
 
 import (
 	"maps"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/value"
 )
 
@@ -36,8 +37,9 @@ var formats = []format{
 
 const formatFix = `write each conversation as {"id": …, "messages": […]}, in OpenAI's or Anthropic's format`
 
-// readRecord decodes a record, and returns its conversation. It gives a problem unless every tool call was read.
-func readRecord(r record) (parsed any, conversation []chat.Message, problem *unread) {
+// readRecord decodes a record, and returns its conversation. It gives a problem unless every tool call was read, and
+// no conversation if the record only continues one that its provider holds.
+func readRecord(r record) (parsed any, conversation *transcript.Session, problem *unread) {
 	if r.err != nil {
 		return nil, nil, &unread{pos: r.pos, cause: "the file cannot be read here", detail: r.err.Error()}
 	}
@@ -53,7 +55,8 @@ func readRecord(r record) (parsed any, conversation []chat.Message, problem *unr
 	return parsed, conversation, problem
 }
 
-func readConversation(logged object) ([]chat.Message, *unread) {
+func readConversation(logged object) (*transcript.Session, *unread) {
+	joinGeneration(logged)
 	request, response := requestAndResponse(logged)
 	f, isKnown := formatOf(request, response)
 	if !isKnown {
@@ -63,6 +66,9 @@ func readConversation(logged object) ([]chat.Message, *unread) {
 	if f.wire == nil {
 		return nil, &unread{cause: "this is in the format " + f.name + ", which audit does not read", fix: formatFix}
 	}
+	if f.wire.PointsAtStoredHistory(request) {
+		return nil, nil
+	}
 	if f.adapt != nil {
 		f.adapt(request, response)
 	}
@@ -71,14 +77,45 @@ func readConversation(logged object) ([]chat.Message, *unread) {
 	}
 	conversation := f.wire.ReadHistory(request)
 	answer, _ := f.wire.ReadAnswer(response) // If it holds a tool call that was not read, checkCalls says so.
-	conversation = append(conversation, answer...)
+	conversation = chat.WithHostedCalls(append(conversation, answer...))
 	if problem := checkCalls(logged, conversation, f.name); problem != nil {
 		return nil, problem
 	}
 	if len(conversation) == 0 {
 		return nil, &unread{cause: "this conversation has no messages", fix: formatFix}
 	}
-	return conversation, nil
+	return transcript.FromConversation(conversation, f.wire.ReadTools(request)), nil
+}
+
+// joinGeneration serves a record whose output is one message or one text, as Langfuse writes a generation. It moves
+// that answer to the end of the record's history.
+func joinGeneration(logged object) {
+	answer := value.AsObject(logged["output"])
+	if text, isText := logged["output"].(string); isText {
+		answer = object{"role": "assistant", "content": text}
+	}
+	if answer["role"] == nil {
+		return
+	}
+	if request := value.AsObject(logged["input"]); request["messages"] != nil {
+		delete(logged, "input")
+		maps.Copy(logged, request)
+	}
+	if text, isText := logged["input"].(string); isText && logged["messages"] == nil {
+		logged["input"] = []any{object{"role": "user", "content": text}}
+	}
+	key := "messages"
+	isItem := func(item object) bool { return item["call_id"] != nil || item["type"] == "mcp_call" }
+	switch {
+	case logged["messages"] != nil:
+	case slices.ContainsFunc(value.Objects(logged["input"]), isItem):
+		key = "input"
+	case value.AsList(logged["input"]) != nil:
+		logged["messages"], logged["input"] = logged["input"], nil
+	default:
+		return
+	}
+	logged[key], logged["output"] = append(value.AsList(logged[key]), answer), nil
 }
 
 // formatOf returns the format of a record. Package chat knows those whose logs can be read as they are.

@@ -1,4 +1,4 @@
-package audit
+package logs
 
 import (
 	"cmp"
@@ -50,7 +50,7 @@ func fromLangChain(message object, role string) object {
 		message = fields
 	}
 	out := object{"role": role, "content": message["content"], "name": message["name"]}
-	out["tool_call_id"] = message["tool_call_id"]
+	out["tool_call_id"], out["status"] = message["tool_call_id"], message["status"]
 
 	raw := value.AsObject(message["additional_kwargs"])
 	calls := slices.Concat(value.AsList(message["tool_calls"]), value.AsList(message["invalid_tool_calls"]))

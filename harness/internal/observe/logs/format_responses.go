@@ -1,0 +1,15 @@
+package logs
+
+import (
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
+)
+
+var openAIResponses = format{
+	name: "OpenAI Responses",
+	recognises: func(request, response object) bool {
+		hasItems := value.AsList(request["input"]) != nil || value.AsList(response["output"]) != nil
+		return hasItems && request["messages"] == nil
+	},
+	wire: chat.Responses,
+}
