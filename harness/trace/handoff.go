@@ -48,6 +48,19 @@ type Transcript struct {
 	HadTools bool
 	// PassedOn says that the receiver ended by giving the conversation to another agent.
 	PassedOn bool
+
+	// Where no scenario gives the ids, the collector states those that the work itself shows.
+
+	// Needed holds, by field, the ids that crossed, and those that the receiver turned out to lack.
+	Needed map[string][]string
+	// Held lists the ids that the receiver had, beyond doubt, when it gave an answer that speaks of their kind.
+	Held []HeldID
+}
+
+// HeldID is the one id of its kind that an agent had been given before an answer.
+type HeldID struct {
+	Answer    *Delivery
+	Field, ID string
 }
 
 // Probe is a change to a handoff, or to the world around it. The zero value stands for no change.

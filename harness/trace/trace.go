@@ -20,6 +20,8 @@ type Trace struct {
 
 	// CallsUnseen says that the collector could not see the agents' calls, as in production.
 	CallsUnseen bool
+	// APIsUnseen says that it saw the calls to tools, and neither the APIs behind them nor their records.
+	APIsUnseen bool
 	// SharedProgram says that the agents live in one program, whose code may hold what any of them was shown.
 	SharedProgram bool
 	// Began and Ended are the clock of the run.

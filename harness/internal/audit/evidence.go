@@ -7,7 +7,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/observe/transcript"
-	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 )
 
@@ -23,8 +23,6 @@ type Evidence struct {
 // A Pass is one handing of work to an agent, with what it is held to.
 type Pass struct {
 	*transcript.Pass
-	// IDs holds, by field, the ids that crossed and those that should have.
-	IDs map[string][]string
 	// Missed names the fields whose id some agent had, and that the receiver asked for or made up.
 	Missed []string
 	// Contracts names the contracts of the project that cover it.
@@ -42,6 +40,7 @@ func Collect(s *transcript.Session, p *project.Project, tools transcript.Tools) 
 	if err != nil {
 		return nil, err
 	}
+	reading.Trace.APIsUnseen = true
 	e := &Evidence{Reading: reading}
 	for _, pass := range reading.Passes {
 		e.Passes = append(e.Passes, &Pass{Pass: pass})
@@ -50,25 +49,13 @@ func Collect(s *transcript.Session, p *project.Project, tools transcript.Tools) 
 	return e, nil
 }
 
-// PassOf returns the pass that a finding is about, or else the one that gave the blamed agent its work.
-func (e *Evidence) PassOf(f result.Finding) *Pass {
-	at := len(e.Trace.Events)
-	if len(f.Events) > 0 {
-		at = f.Events[len(f.Events)-1]
-	}
-	// A sender's last words may be its answer too, and then a fault in them is not the handoff's.
-	isAboutAnswer := slices.Contains(Rules, f.Rule) && f.Rule != "not-delivered"
-	found := e.Passes[0]
-	for _, pass := range e.Passes {
-		switch {
-		case pass.Given < 0:
-		case pass.Sent == at && !isAboutAnswer:
-			return pass
-		case pass.To == f.Agent && pass.Given <= at:
-			found = pass
-		}
-	}
-	return found
+// PassOf returns the pass that a handoff of the trace stands for. For nil it returns the first.
+func (e *Evidence) PassOf(h *trace.Handoff) *Pass {
+	// A contract about a message has a handoff of its own, with the same work as the pass.
+	i := slices.IndexFunc(e.Passes, func(pass *Pass) bool {
+		return h != nil && slices.Equal(pass.Handoff.Receiver, h.Receiver) && pass.To == h.To
+	})
+	return e.Passes[max(i, 0)]
 }
 
 // IDsOf returns every id that the session has under a field, or under another name of the same kind.

@@ -30,7 +30,7 @@ func (o Options) judge(s logs.Subject) Case {
 		out.Status = result.Failed
 	}
 	for _, f := range judgement.Findings {
-		pass := e.PassOf(f)
+		pass := e.PassOf(judgement.HandoffOf(f))
 		f.Boundary = result.Boundary(pass.From, pass.To)
 		f.Wanted = wanted(f, e.Trace)
 		out.Findings = append(out.Findings, f)

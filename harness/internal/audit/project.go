@@ -62,24 +62,9 @@ func (d *deriver) addContracts(pass *Pass, p *project.Project) {
 			}
 		}
 		terms := d.Contracts.Handoffs[pass.Handoff]
-		terms.Contracts = slices.Insert(terms.Contracts, 0, c)
+		terms.Contracts = append(terms.Contracts, c)
 		d.Contracts.Handoffs[pass.Handoff] = terms
 	}
-}
-
-// lookForCalls names the rules that a contract breaks when a call that it names is absent.
-var lookForCalls = []string{"premature-handoff", "false-claim", "invented-value", "false-provenance"}
-
-// canJudge reports whether a session holds the evidence for a rule of a project's contract. It has no scenario, and
-// shows neither the APIs' records nor the calls that tools made to them.
-func canJudge(rule string, c *project.Contract, p *project.Project) bool {
-	if slices.Contains(lookForCalls, rule) {
-		return !slices.ContainsFunc(c.Operations(), func(op value.Name) bool {
-			api, _, _ := strings.Cut(op.Text, ".")
-			return p.APIs[api] != nil
-		})
-	}
-	return rule != "expectation" && rule != "dangling-reference"
 }
 
 // requireListed requires an id that a contract lists, whether or not the receiver missed it.
@@ -133,6 +118,8 @@ func withKnows(p *project.Project, passes []*Pass) *project.Project {
 		}
 		if names := AgentOf(p, pass.First.Exchange); names != nil {
 			renamed.Agents[pass.To] = p.Agents[names[0]]
+		} else if apps := project.Names(p.Apps); len(apps) == 1 {
+			renamed.Agents[pass.To] = &p.Apps[apps[0]].Agent
 		}
 	}
 	return &renamed

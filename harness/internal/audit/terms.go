@@ -11,19 +11,12 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// Rules names the rules that need no project.
-var Rules = []string{
-	"not-delivered", "invented-id", "wrong-record", "needless-question", "false-claim", "repeated-action",
-}
-
-// A deriver writes the terms that a contract and a scenario would have given each handoff of a trace.
+// A deriver states, for each handoff of a trace, the ids that a scenario would have given.
 type deriver struct {
 	*Evidence
 	memories *provenance.Memories
 	inputs   *provenance.Memories // of what the agents were given, which is far less to search
 	replies  map[*trace.Delivery]*reply.Reply
-	// derived holds each contract that was derived. It is true for one that covers a single answer.
-	derived map[*project.Contract]bool
 }
 
 func (e *Evidence) setTerms(p *project.Project) {
@@ -32,11 +25,11 @@ func (e *Evidence) setTerms(p *project.Project) {
 		Evidence: e,
 		memories: provenance.Analyze(e.Trace, provenance.Context{Project: p}).Memories,
 		inputs:   provenance.Analyze(onlyInputs(e.Trace), provenance.Context{Project: p}).Memories,
-		replies:  map[*trace.Delivery]*reply.Reply{}, derived: map[*project.Contract]bool{},
+		replies:  map[*trace.Delivery]*reply.Reply{},
 	}
 	e.Contracts = rules.Contracts{
 		Project: withKnows(p, e.Passes), Handoffs: map[*trace.Handoff]rules.Terms{},
-		Records: d.table.records(p), Applies: d.applies,
+		Records: d.table.records(p),
 	}
 	for _, pass := range e.Passes {
 		if pass.First == nil {
@@ -61,26 +54,9 @@ func onlyInputs(t *trace.Trace) *trace.Trace {
 	return inputs
 }
 
-// applies says which rules a session is held to. c is nil for a check of the whole trace.
-func (d *deriver) applies(rule string, c *project.Contract) bool {
-	coversAnswer, isDerived := d.derived[c]
-	switch {
-	case c != nil && !isDerived:
-		return canJudge(rule, c, d.Contracts.Project)
-	case rule == "needless-question" || coversAnswer:
-		return rule == "needless-question" && coversAnswer
-	}
-	return slices.Contains(Rules, rule)
-}
-
 // deriveForPass requires the ids that crossed, and those that did not although the receiver turned out to need them.
 func (d *deriver) deriveForPass(pass *Pass) {
-	contract := &project.Contract{}
-	d.derived[contract] = false
-	d.Contracts.Handoffs[pass.Handoff] = rules.Terms{
-		Contracts: []*project.Contract{contract}, Expect: &project.Expect{},
-	}
-	pass.IDs = map[string][]string{}
+	pass.Handoff.Transcript.Needed = map[string][]string{}
 	for _, field := range d.table.fields {
 		crossed, lost := d.crossed(pass, field), []string(nil)
 		if crossed == nil {
@@ -90,7 +66,6 @@ func (d *deriver) deriveForPass(pass *Pass) {
 			continue
 		}
 		if path, err := value.ParsePath(field.name); err == nil && path.Last() == field.name {
-			contract.IDs = append(contract.IDs, project.ID{Path: path})
 			d.require(pass, path, crossed, lost)
 			if lost != nil {
 				pass.Missed = append(pass.Missed, field.name)
@@ -101,15 +76,14 @@ func (d *deriver) deriveForPass(pass *Pass) {
 
 // require notes the values of a required id, as a scenario does under expect.handoff.
 func (d *deriver) require(pass *Pass, path value.Path, crossed, lost []string) {
-	if pass.IDs[path.String()] != nil {
+	needed := pass.Handoff.Transcript.Needed
+	if needed[path.String()] != nil {
 		return
 	}
 	if crossed != nil {
 		pass.Handoff.Content.(map[string]any)[path.String()] = listOf(crossed)
 	}
-	pass.IDs[path.String()] = slices.Concat(crossed, lost)
-	expect := d.Contracts.Handoffs[pass.Handoff].Expect
-	expect.Handoff = append(expect.Handoff, project.Field{Path: path, Want: listOf(pass.IDs[path.String()])})
+	needed[path.String()] = slices.Concat(crossed, lost)
 }
 
 // crossed returns the ids of a field that the receiver was handed. If the call that handed over names some, the

@@ -3,8 +3,6 @@ package audit
 import (
 	"slices"
 
-	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/internal/prose/reply"
@@ -12,34 +10,22 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// deriveForAnswer holds one answer to the ids that its agent had been given by then. It does so with a handoff of its
-// own, since each turn of a conversation adds to what the agent holds.
+// deriveForAnswer states the ids that an agent had been given by the time of one answer, since each turn of a
+// conversation adds to what it holds.
 func (d *deriver) deriveForAnswer(pass *Pass, answer *trace.Delivery) {
 	isHandoff := func(other *Pass) bool {
 		return other.Handoff.Sender == answer && !other.Handoff.Transcript.IsAnswerToo
 	}
-	contract, held := &project.Contract{}, map[string]any{}
 	for _, field := range d.table.fields {
 		if !field.mayBeNamedIn(answer.Reply) || slices.ContainsFunc(d.Passes, isHandoff) {
 			continue
 		}
-		id := d.soleID(answer, field)
-		if id == "" || !d.asksFor(answer, field) || d.userLacks(answer, field, id) {
-			continue
-		}
-		if path, err := value.ParsePath(field.name); err == nil {
-			contract.IDs = append(contract.IDs, project.ID{Path: path})
-			held[field.name] = id
+		if id := d.soleID(answer, field); id != "" && d.asksFor(answer, field) && !d.userLacks(answer, field, id) {
+			seen := pass.Handoff.Transcript
+			seen.Held = append(seen.Held, trace.HeldID{Answer: answer, Field: field.name, ID: id})
 			pass.Missed = append(pass.Missed, field.name)
 		}
 	}
-	if contract.IDs == nil {
-		return
-	}
-	h := &trace.Handoff{To: pass.To, Content: held, Supplied: true, Receiver: []*trace.Delivery{answer}}
-	d.derived[contract] = true
-	d.Trace.Handoffs = append(d.Trace.Handoffs, h)
-	d.Contracts.Handoffs[h] = rules.Terms{Contracts: []*project.Contract{contract}}
 }
 
 // soleID returns the one id of a field that an agent had been given before it answered, and that was still good. It

@@ -18,11 +18,11 @@ import (
 // A traceLearner drafts the scenario that repeats one trace from production. It runs no agent.
 type traceLearner struct {
 	*learner
-	id       string
-	session  *transcript.Session
-	evidence *audit.Evidence
-	findings []result.Finding
-	standIns *secrets.Replacer
+	id        string
+	session   *transcript.Session
+	evidence  *audit.Evidence
+	judgement *rules.Judgement
+	standIns  *secrets.Replacer
 
 	app *project.App // nil if the agents are separate programs
 	// agents gives the project's name for the agent of each model call.
@@ -68,7 +68,7 @@ func (l *traceLearner) judge() (err error) {
 	if l.evidence, err = audit.Collect(l.session, l.project, transcript.Tools{}); err != nil {
 		return usage("%v", err)
 	}
-	l.findings = rules.Judge(l.evidence.Trace, l.evidence.Contracts).Findings
+	l.judgement = rules.Judge(l.evidence.Trace, l.evidence.Contracts)
 	known, err := secretsOf(l.project)
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func (l *traceLearner) draftScenario() (*scenarioDraft, error) {
 		description: "Repeats the trace " + l.id + ".",
 		expect:      map[string]any{},
 	}
-	if broken := result.FirstBroken(l.findings); broken != nil {
+	if broken := result.FirstBroken(l.judgement.Findings); broken != nil {
 		draft.description = "Repeats the trace " + l.id + ", which broke " + broken.Rule + "."
 	}
 	draft.setTurns(turns, l.app != nil && l.app.Run != nil)
@@ -128,8 +128,8 @@ func (l *traceLearner) userTurns() (turns []any, err error) {
 // passToTest returns the handoff at which the trace first breaks a rule, or else its first. It is nil if there is none.
 func (l *traceLearner) passToTest() *audit.Pass {
 	var candidates []*audit.Pass
-	for _, f := range l.findings {
-		candidates = append(candidates, l.evidence.PassOf(f))
+	for _, f := range l.judgement.Findings {
+		candidates = append(candidates, l.evidence.PassOf(l.judgement.HandoffOf(f)))
 	}
 	for _, pass := range append(candidates, l.evidence.Passes...) {
 		first := pass.First
@@ -146,7 +146,7 @@ func (l *traceLearner) advise(draft *scenarioDraft) {
 		l.notes.add("replaced", "%s; names, addresses and ids stay, so read the file before you commit it", summary)
 	}
 	name := value.ShellWord(draft.id())
-	if broken := result.FirstBroken(l.findings); broken != nil {
+	if broken := result.FirstBroken(l.judgement.Findings); broken != nil {
 		l.notes.add("next", "see it break %s, as the trace did: baton test %s", broken.Rule, name)
 	} else {
 		l.notes.add("next", "record its golden: baton test --update %s", name)

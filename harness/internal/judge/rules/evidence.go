@@ -34,7 +34,7 @@ func newEvidence(t *trace.Trace, c Contracts) *evidence {
 		Contracts: c, trace: t,
 		answers: map[*trace.Delivery]*handoff{}, replies: map[*trace.Delivery]*reply.Reply{},
 	}
-	e.has = when(!t.CallsUnseen, calls) | when(t.Task != nil, task)
+	e.has = when(!t.CallsUnseen, calls) | when(!t.CallsUnseen && !t.APIsUnseen, records) | when(t.Task != nil, task)
 	var contracts []*project.Contract
 	for _, h := range t.Handoffs {
 		terms := c.Handoffs[h]
@@ -43,8 +43,9 @@ func newEvidence(t *trace.Trace, c Contracts) *evidence {
 			contracts = append(contracts, terms.Varies)
 		}
 		own := terms.Contracts
-		if own == nil {
-			own = []*project.Contract{nil}
+		if needed := neededIDs(h); own == nil || needed != nil {
+			own = append(slices.Clip(own), nil)
+			contracts = append(contracts, &project.Contract{IDs: needed})
 		}
 		for _, contract := range own {
 			e.handoffs = append(e.handoffs, newHandoff(e, h, terms, contract))
@@ -74,17 +75,6 @@ func when(holds bool, evidence need) need {
 		return evidence
 	}
 	return 0
-}
-
-// applies reports whether a rule is to look at a handoff, or at the whole trace if h is nil.
-func (e *evidence) applies(rule string, h *handoff) bool {
-	switch {
-	case e.Applies == nil:
-		return true
-	case h == nil || h.has&contract == 0:
-		return e.Applies(rule, nil)
-	}
-	return e.Applies(rule, h.contract)
 }
 
 // replyOf returns what a delivery's reply means, under the contract of the handoff that it answers.

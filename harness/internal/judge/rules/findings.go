@@ -16,9 +16,9 @@ type findings struct {
 	rule     string   // the one that is being applied
 	handoff  *handoff // the one that it is looking at; nil if it looks at the whole trace
 
-	list []result.Finding
-	hops []int // for each finding, the number of its hop in a workflow, or 0
-	seen map[string]bool
+	list   []result.Finding
+	hops   []int               // for each finding, the number of its hop in a workflow, or 0
+	owners map[string]*handoff // by the key of each finding; nil for one that belongs to no handoff
 }
 
 // A finding is a broken rule, as a check describes it. Only the message is required.
@@ -61,7 +61,9 @@ func (f *findings) add(found finding) {
 			out.Waived = waiver.Reason.Text
 		}
 	}
-	if f.isNew(out) {
+	// A handoff that has several contracts would give one finding several times.
+	if _, isKnown := f.owners[findingKey(out)]; !isKnown {
+		f.owners[findingKey(out)] = owner
 		f.list = append(f.list, out)
 		f.hops = append(f.hops, hop)
 	}
@@ -92,18 +94,7 @@ func (f *findings) replace(explained func(result.Finding) bool, found finding) {
 	}
 }
 
-// isNew keeps a handoff that has several contracts from giving one finding several times.
-func (f *findings) isNew(found result.Finding) bool {
-	key := fmt.Sprint(found.Rule, found.Message, found.Events)
-	if f.seen[key] {
-		return false
-	}
-	if f.seen == nil {
-		f.seen = map[string]bool{}
-	}
-	f.seen[key] = true
-	return true
-}
+func findingKey(f result.Finding) string { return fmt.Sprint(f.Rule, f.Message, f.Events) }
 
 // sorted returns the findings hop by hop, since a later hop often only carries a fault on. Those that
 // belong to no hop come first.

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/provenance"
@@ -30,13 +31,14 @@ type handoff struct {
 func newHandoff(e *evidence, h *trace.Handoff, terms Terms, c *project.Contract) *handoff {
 	own := &handoff{
 		Handoff: h, whole: e, terms: terms,
-		contract: cmp.Or(c, &project.Contract{}),
+		contract: cmp.Or(c, &project.Contract{IDs: neededIDs(h)}),
 		expect:   cmp.Or(terms.Expect, &project.Expect{}),
 		sender:   cmp.Or(h.Sender, trace.Unobserved(h.From, nil, h.Content)),
 	}
 	answerable := !h.Supplied && own.sender.End.Crash == ""
 	own.has = e.has |
 		when(c != nil, contract) |
+		when(e.has&calls != 0 && (e.has&records != 0 || !namesAPI(own.contract, e.Project)), namedCalls) |
 		when(terms.Expect != nil, expectations) |
 		when(terms.Golden != nil, goldenFiles) |
 		when(answerable && whyNoHandoff(own) == "", content) |
@@ -46,6 +48,25 @@ func newHandoff(e *evidence, h *trace.Handoff, terms Terms, c *project.Contract)
 		when(h.Transcript != nil, transcript) |
 		when(h.Step != nil, step)
 	return own
+}
+
+// neededIDs returns the ids that a handoff has to carry by the collector's own account.
+func neededIDs(h *trace.Handoff) (ids []project.ID) {
+	if h.Transcript == nil {
+		return nil
+	}
+	for _, field := range project.Names(h.Transcript.Needed) {
+		ids = append(ids, project.ID{Path: value.MustPaths(field)[0]})
+	}
+	return ids
+}
+
+// namesAPI reports whether a contract names an operation of one of the project's APIs.
+func namesAPI(c *project.Contract, p *project.Project) bool {
+	return slices.ContainsFunc(c.Operations(), func(op value.Name) bool {
+		api, _, _ := strings.Cut(op.Text, ".")
+		return p.APIs[api] != nil
+	})
 }
 
 // isComplete reports whether the receiver had all that it needs to do the job.

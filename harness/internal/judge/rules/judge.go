@@ -28,9 +28,6 @@ type Contracts struct {
 	Task TaskTerms
 	// Waive excuses rules in the whole trace. A contract's own waivers apply to its handoff.
 	Waive []project.Waiver
-	// Applies, if set, chooses the rules. It gets the contract under which a handoff is looked at, or nil if there
-	// is none or the rule looks at the whole trace.
-	Applies func(rule string, under *project.Contract) bool
 
 	// Updating says that the run is one with --update, so that no finding advises that flag.
 	Updating bool
@@ -75,6 +72,7 @@ type Judgement struct {
 	Verdict string
 
 	evidence *evidence
+	owners   map[string]*handoff // by the key of each finding
 }
 
 // Judge applies every rule for which the trace and the contracts hold the evidence.
@@ -87,7 +85,7 @@ func Judge(t *trace.Trace, c Contracts) *Judgement {
 		stages = []stage{always, normally, ifSound, afterAll}
 		j.Verdict = decideVerdicts(e)
 	}
-	found := &findings{evidence: e}
+	found := &findings{evidence: e, owners: map[string]*handoff{}}
 	for _, current := range stages {
 		for _, rule := range all {
 			if current == ifSound && result.FirstBroken(found.list) != nil {
@@ -96,7 +94,7 @@ func Judge(t *trace.Trace, c Contracts) *Judgement {
 			rule.apply(current, e, found)
 		}
 	}
-	j.Findings = found.sorted()
+	j.Findings, j.owners = found.sorted(), found.owners
 	if broken := result.FirstBroken(j.Findings); broken != nil && broken.Rule == mockMiss.Name {
 		j.Verdict = "" // What the receiver did after the mock had failed it says nothing about it.
 	}
@@ -109,6 +107,15 @@ func (j *Judgement) Broken() bool { return result.FirstBroken(j.Findings) != nil
 // BrokenApartFrom is [Judgement.Broken] for all rules but one.
 func (j *Judgement) BrokenApartFrom(rule string) bool {
 	return slices.ContainsFunc(j.Findings, func(f result.Finding) bool { return f.Waived == "" && f.Rule != rule })
+}
+
+// HandoffOf returns the handoff that a finding is about, or else the one that gave the blamed agent its work. It may
+// be nil.
+func (j *Judgement) HandoffOf(f result.Finding) *trace.Handoff {
+	if owner := j.owners[findingKey(f)]; owner != nil {
+		return owner.Handoff
+	}
+	return nil
 }
 
 // Sources says where each id that an agent used came from.

@@ -39,12 +39,14 @@ type need uint
 const (
 	// These belong to the whole trace.
 
-	calls need = 1 << iota // the agents' calls were seen
-	task                   // a workflow's task ran to its end
+	calls   need = 1 << iota // the agents' calls were seen
+	records                  // the records behind those calls are known
+	task                     // a workflow's task ran to its end
 
 	// These belong to one handoff.
 
 	contract     // a contract covers it
+	namedCalls   // a call to any operation that its contract names would have been seen
 	expectations // a scenario says what must come of it
 	goldenFiles  // it is to be compared with a golden
 	content      // something was handed over, and the sender made it in this run
@@ -76,12 +78,12 @@ func (r Rule) apply(current stage, e *evidence, found *findings) {
 	for _, c := range r.checks {
 		switch {
 		case c.when != current:
-		case c.onTrace != nil && c.needs&^e.has == 0 && e.applies(r.Name, nil):
+		case c.onTrace != nil && c.needs&^e.has == 0:
 			found.handoff = nil
 			c.onTrace(e, found)
 		case c.onHandoff != nil:
 			for _, h := range e.handoffs {
-				if c.needs&^h.has == 0 && c.unless&h.has == 0 && e.applies(r.Name, h) {
+				if c.needs&^h.has == 0 && c.unless&h.has == 0 {
 					found.handoff = h
 					c.onHandoff(h, found)
 				}

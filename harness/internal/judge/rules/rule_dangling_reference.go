@@ -16,8 +16,8 @@ var danglingReference = Rule{
 		"part does.",
 	Cure: "Have the code that stores an artifact return its reference, and pass on only those.",
 	checks: []check{
-		{needs: calls | content | sendersReply, onHandoff: checkSendersReferences},
-		{needs: calls | finalReply, onHandoff: checkReceiversReferences},
+		{needs: records | content | sendersReply, onHandoff: checkSendersReferences},
+		{needs: records | finalReply, onHandoff: checkReceiversReferences},
 	},
 }
 

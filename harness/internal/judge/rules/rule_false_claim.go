@@ -23,7 +23,7 @@ var falseClaim = Rule{
 		"model as an error, and tell it to report a failure as one. If the write was made under a name that " +
 		"Baton cannot tie to the wording, tie them under `actions.names`.",
 	checks: []check{
-		{needs: calls, onHandoff: checkListedActions},
+		{needs: namedCalls, onHandoff: checkListedActions},
 		{needs: calls, onTrace: checkReportedSuccess},
 		{needs: calls, onTrace: checkClaimsInProse},
 		{needs: calls | transcript | contract, onHandoff: checkRelayedClaims},

@@ -16,7 +16,7 @@ var falseProvenance = Rule{
 		"though the sender was not given it, to an API that did not return it, or to an agent of whom the " +
 		"sender's input says nothing.",
 	Cure:   "Record who produced each fact in code, at the moment when it is produced.",
-	checks: []check{{needs: content | sendersWork | sendersReply, onHandoff: checkCredits}},
+	checks: []check{{needs: namedCalls | content | sendersWork | sendersReply, onHandoff: checkCredits}},
 }
 
 func checkCredits(h *handoff, f *findings) {

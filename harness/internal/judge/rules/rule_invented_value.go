@@ -22,7 +22,7 @@ var inventedValue = Rule{
 		"the agent's `knows`.",
 	checks: []check{
 		{needs: calls, onTrace: checkAmountsInProse},
-		{needs: calls, onHandoff: checkSourcedFields},
+		{needs: namedCalls, onHandoff: checkSourcedFields},
 	},
 }
 

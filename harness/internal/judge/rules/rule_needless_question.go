@@ -25,7 +25,24 @@ var needlessQuestion = Rule{
 	checks: []check{
 		{needs: calls | contract, onHandoff: checkAsksForHeldIDs},
 		{needs: calls | contract, onHandoff: checkAsksForSaidIDs},
+		{needs: calls | transcript, onHandoff: checkAsksForGivenIDs},
 	},
+}
+
+// checkAsksForGivenIDs covers the ids that no contract lists, and that the collector has seen the receiver hold.
+func checkAsksForGivenIDs(h *handoff, f *findings) {
+	for _, held := range h.Transcript.Held {
+		d := held.Answer
+		if f.blames(d.RepliedAt) || !asksNeedlessly(h, d, reply.IDTopic(held.Field), held.ID) {
+			continue
+		}
+		if !isAnsweredAnew(h.whole, d, held.Field, []string{held.ID}) {
+			f.add(finding{
+				agent: h.To, events: []int{d.RepliedAt}, value: held.ID,
+				message: fmt.Sprintf("%s asks for %s, which the handoff holds", h.To, held.Field),
+			})
+		}
+	}
 }
 
 func checkAsksForHeldIDs(h *handoff, f *findings) {

@@ -11,7 +11,7 @@ var prematureHandoff = Rule{
 	Name:   "premature-handoff",
 	Doc:    "The sender hands over before it has completed an operation under `prerequisites`.",
 	Cure:   "Offer the transfer tool only once that call has returned, or make the call in code before the handoff.",
-	checks: []check{{needs: calls | content, onHandoff: checkPrerequisites}},
+	checks: []check{{needs: namedCalls | content, onHandoff: checkPrerequisites}},
 }
 
 func checkPrerequisites(h *handoff, f *findings) {

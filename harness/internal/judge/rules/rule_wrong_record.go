@@ -25,7 +25,7 @@ var wrongRecord = Rule{
 		"If the other record is the right one, name it under `expect.calls`.",
 	checks: []check{
 		{needs: calls, onHandoff: checkRightRecord},
-		{needs: calls | contract, onHandoff: checkResultsNameRecord},
+		{needs: calls, onHandoff: checkResultsNameRecord},
 	},
 }
 
