@@ -14,7 +14,7 @@ type Expect struct {
 	Reply   Fields `yaml:"reply" doc:"Values that the receiver's reply must hold, by path."`
 	// Calls is nil when the key is absent, and empty for "calls: []".
 	Calls []ExpectedCall `yaml:"calls" doc:"Calls that the receiver must make. An empty list means none at all."`
-	Asks  value.Name     `yaml:"asks" doc:"What the receiver must ask about, where the right reply is a question."`
+	Asks  value.Name     `yaml:"asks" doc:"What the receiver must ask for, where the right reply is a question."`
 	Facts []Fact         `yaml:"facts" doc:"What must cross in this scenario, besides the contract's facts."`
 
 	Route  []value.Name `yaml:"route" doc:"The agents that work, in order; in a workflow, the agent of each hop. The sender alone means that it does not hand off."`

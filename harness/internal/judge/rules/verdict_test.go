@@ -121,3 +121,26 @@ func TestQuestions(t *testing.T) {
 			script:   `b given {"order_id": "ord_41", "approved": true}` + "\nb reply Please provide the approval."},
 	)
 }
+
+func TestWhatTheModelWasOfferedAndHowItEnded(t *testing.T) {
+	tools := []trace.Tool{{Name: "refund", Description: "Args:\n  order_id: The purchase reference"}}
+	for _, r := range []struct {
+		model   trace.Model
+		verdict string
+	}{
+		{trace.Model{}, "stalled"},
+		{trace.Model{Offered: tools}, "asked"},
+		{trace.Model{Offered: tools, Fault: "was cut off by the token limit"}, "stalled"},
+	} {
+		judged := row{
+			script: lacking + "b reply What is the purchase reference?",
+			edit: func(evidence *trace.Trace, h *trace.Handoff) {
+				without()(evidence, h)
+				h.Receiver[0].Models = []*trace.Model{&r.model}
+			},
+		}.judge(t)
+		g := NewWithT(t)
+		g.Expect(judged.Verdict).To(Equal(r.verdict))
+		g.Expect(judged.Findings).To(Or(BeEmpty(), ContainElement(HaveField("Message", HaveSuffix(r.model.Fault)))))
+	}
+}

@@ -11,6 +11,7 @@ package chat
 import (
 	"strings"
 
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -98,6 +99,25 @@ func (r *Response) Calls() []Message {
 		}
 	}
 	return calls
+}
+
+// Fault returns the [trace.Model.Fault] of an answer to a request with these tools.
+func (r *Response) Fault(offered []Tool) string {
+	if r.CutOff {
+		return "was cut off by the token limit"
+	}
+	if tool := r.MiswrittenCall(offered); tool != "" {
+		return "holds a call to " + tool + " that is written as text, so no tool ran"
+	}
+	return ""
+}
+
+// Offered returns the request's tools as a trace holds them.
+func (r *Request) Offered() (tools []trace.Tool) {
+	for _, t := range r.Tools {
+		tools = append(tools, trace.Tool{Name: t.Name, Description: t.Description, Parameters: t.Parameters})
+	}
+	return tools
 }
 
 // EstimateOutput guesses the tokens of the answer from its size.

@@ -55,6 +55,7 @@ func (r *Reader) readLogged() *Reading {
 
 func modelOf(t *Turn) *trace.Model {
 	m := &trace.Model{Name: t.Request.Model, InputTokens: t.Response.InputTokens, OutputTokens: t.Response.OutputTokens}
+	m.Offered, m.Fault = t.Request.Offered(), t.Response.Fault(t.Request.Tools)
 	for _, c := range t.Calls {
 		m.Tools = append(m.Tools, c.Tool)
 	}

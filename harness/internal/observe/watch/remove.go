@@ -86,8 +86,12 @@ func (w *Watcher) GoesOn(next any) bool {
 	if w.end != nil || len(answers) == 0 || w.holdsRemovedID(next) {
 		return false
 	}
-	answer, id := w.answerIn(answers[len(answers)-1]), w.removed()
-	return answer.HasRequest() && !answer.AsksFor(reply.IDTopic(id.Field(), id.Aliases...))
+	last, id, fields := answers[len(answers)-1], w.removed(), reply.Fields{}
+	for _, tool := range last.Request.Tools {
+		fields.AddTool(tool.Description, tool.Parameters)
+	}
+	answer := w.answerIn(last)
+	return answer.HasRequest() && !answer.AsksFor(fields.IDTopic(id.Field(), id.Aliases, nil))
 }
 
 // ownMessages tells, for each message of a request of the receiver's, whether it comes from one of the

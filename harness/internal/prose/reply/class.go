@@ -8,27 +8,28 @@ type (
 	match = tokens.Match[cue]
 )
 
-// These classes come from a language's words. The fields of [wordClasses] describe them.
+// These are the classes of the small words that give a sentence its structure. Each language lists its own.
 const (
-	negative class = tokens.FirstFreeClass << iota
-	link
-	possessive
-	preposition
-	purpose
-	cause
-	pronoun
-	speaker
-	address
-	verb
-	chooser
-	picker
-	placeholder
-	backReference
-	exampleBefore
-	likeness
-	exampleAfter
-	settled
-	elsewhere
+	negative class = tokens.FirstFreeClass << iota // It denies the noun after it: "no".
+
+	link          // It ties an id to its record: "of" in "the id of the order".
+	possessive    // It ties a record to its id: "'s" in "the order's id".
+	preposition   // It ends a noun and starts something that only describes it.
+	purpose       // It says what a request is for, and so ends it: "to find".
+	cause         // It is a preposition that may also start a clause: "as".
+	pronoun       // "you", "it"
+	speaker       // It is a pronoun for the agent itself.
+	address       // It turns to the reader: "please", "could you".
+	verb          // It is an auxiliary, or a common verb that is no noun.
+	chooser       // It asks for one of several: "which".
+	picker        // It does so with no noun, among things that were named before: "which one".
+	placeholder   // It stands for things that are named next: "the following", "details".
+	backReference // It stands for things that were named before: "it", "those".
+	exampleBefore // It comes before an example: "such as".
+	likeness      // It does so only where the talk is of ids: "like".
+	exampleAfter  // It comes after an example, or after a length: "digits".
+	settled       // It says that an item of a list is not wanted: "received", "optional".
+	elsewhere     // It says that something is to be given to another: "to the driver".
 
 	// These classes come from a token's place.
 
@@ -52,6 +53,8 @@ const (
 	or          = tokens.Or
 	conjunction = tokens.Conjunction
 )
+
+var impliedClasses = map[class]class{speaker: pronoun, likeness: exampleBefore}
 
 // endsNoun holds the classes that cannot be part of a compound noun.
 const endsNoun = determiner | negative | link | preposition | conjunction | opener | condition | pronoun | address |

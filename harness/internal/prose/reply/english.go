@@ -47,8 +47,8 @@ var english = language{
 			removed | deleted | transferred | escalated | made | filed | upgraded | shipped | rescheduled`,
 	},
 
-	classes: wordClasses{
-		determiners: `
+	classes: map[class]string{
+		determiner: `
 			the | a | an | your | their | his | her | its | my | our | this | that | these | those | any | some | each
 			both | either | another | all | me | us | (me|us) with | at least | (one|any|either|each|all|both) of
 			a (couple|few|bit|little) [of] | [two|three|four] (piece|pieces) of | several | two | three | more
@@ -56,52 +56,52 @@ var english = language{
 			a value for
 			valid | correct | exact | specific | full | complete | relevant | associated | corresponding | unique
 			required | missing (<field>) | actual | right | proper | particular`,
-		negatives:   `no | not | neither | nor | none | never | nothing`,
-		links:       `of | for`,
-		possessives: `'s`,
-		prepositions: `
+		negative:   `no | not | neither | nor | none | never | nothing`,
+		link:       `of | for`,
+		possessive: `'s`,
+		preposition: `
 			to | in | on | at | by | with | from | about | under | into | as | via | per | without | within | regarding
 			concerning | after | before | over | between | than | instead | rather | here | there | below
-			above | using | ending in | up | out | against | behind | due | like
+			above | using | up | out | against | due | like
 			such as | e.g | eg | i.e`,
 		and: `and | plus | as well as | along with | together with | including | namely | specifically | especially`,
 		or:  `or | nor`,
-		openers: `
+		opener: `
 			but | so | because | since | however | although | though | while | whereas | that | therefore | why | how
 			where | (seems|appears|looks) (like|as if|as though) | it (seems|appears) | (i|we) (see|notice|noticed)
 			afraid`,
-		purposes: `
+		purpose: `
 			in order to | to (look|find|locate|check|verify|proceed|continue|help|pull|retrieve|identify|get|access)`,
-		causes: `as`,
-		conditions: `
+		cause: `as`,
+		condition: `
 			if | unless | whether | when | whenever | once | in case | should you (need|have|want|wish|require)
 			even though | although | despite`,
-		pronouns:  `you | it | they | he | she | who | them | someone`,
-		speakers:  `i | we`,
-		addresses: `please | kindly | (can|could|would|will) you | (let (me|us) know|tell me|feel free)`,
-		verbs: `
+		pronoun: `you | it | they | he | she | who | them | someone`,
+		speaker: `i | we`,
+		address: `please | kindly | (can|could|would|will) you | (let (me|us) know|tell me|feel free)`,
+		verb: `
 			is | are | was | were | am | be | been | has | have | had | do | does | did | will | would | can | could
 			shall | should | may (be|have|not) | might | must | needs | seems | appears | looks
 			corresponds | contains | belongs
 			applies | matches | relates | refers | concerns | covers | shows | keep | remains | starts | begins
 			(would|i|we|you) like`,
-		fillers: `
+		filler: `
 			please | kindly | also | just | still | now | then | only | simply | quickly | currently | actually | again
 			really | yet | already | perhaps | possibly | additionally | alternatively | otherwise | unfortunately
 			sorry | exactly | apparently | definitely | handy | too | ideally | preferably | maybe | asap | pls | plz
 			first | as well $`,
-		choosers: `(which|what) [two|three|specific|exact|particular] | whose`,
-		pickers:  `which`,
-		placeholders: `
+		chooser: `(which|what) [two|three|specific|exact|particular] | whose`,
+		picker:  `which`,
+		placeholder: `
 			following | detail | details | information | info | thing | things | item | items | data | <field>
 			identifier | identifiers | identification | clarification | question | questions`,
-		backReferences: `it | that | this | these | those | them | one | ones`,
-		examplesBefore: `
+		backReference: `it | that | this | these | those | them | one | ones`,
+		exampleBefore: `
 			such as | e.g | eg | ex : | for (example|instance) | example [id|value] | sample [id|value] : | say ,
 			(should|usually|typically|normally) ((look|looks) like|(start|starts) with) | something like
 			(format|formatted|pattern) [is|of|as|like|should be] | the form [of] | along the lines of`,
-		likenesses:    `like | (starts|start|starting|begins|begin|beginning) with | resembles | resemble | similar to`,
-		examplesAfter: `, for (example|instance) $ | [to ~] (characters|digits|letters)`,
+		likeness:     `like | (starts|start|starting|begins|begin|beginning) with | resembles | resemble | similar to`,
+		exampleAfter: `, for (example|instance) $ | [to ~] (characters|digits|letters)`,
 		settled: `
 			optional | not (needed|required|necessary) | no longer | already | on file
 			^ (received|provided|confirmed|verified|found|present|ok|done|known) $`,
@@ -118,8 +118,7 @@ var english = language{
 			<need> to know _
 			(may|can|could|might) (i|we) (know|ask [you] [for]) _
 			it would (help|be helpful|be great|be useful) to know _
-			(who|whom) (is|'s|was) the _
-			(do you|you happen to) (know|remember|recall) (which|what) _`,
+			who (is|'s|was) the _`,
 		asksForID: `
 			<ask> <send> _
 			<need> _
@@ -139,7 +138,7 @@ var english = language{
 			let 's (start|begin) with _
 			((can|could|would) you [be able to]|are you able to) (find|locate|look up) _ (for (me|us)|?)
 			let (me|us) know if you (have|know|remember) _
-			^ (what|what about) (is|'s|are|was|were|would be) _
+			^ what (is|'s|are|was|were|would be) _
 			_ , please $
 			^ (requesting|awaiting|waiting (for|on)) _`,
 		asksToConfirm: `
@@ -156,8 +155,8 @@ var english = language{
 			^ your _ ?`,
 		lacksRecord: `
 			^ the _ <is> (missing|unspecified|unclear|ambiguous) ($|from|in)
-			_ [<field>] (<is>|has|have) not [been] <given>
-			_ [<field>] [:] not <given> $
+			_ (<is>|has|have) not [been] <given>
+			_ [:] not <given> $
 			(no|neither) _ [<is>] <given>
 			(i|we) (am|are) missing _
 			<handoff> (<is> missing|lacks|omits|(does|did|do) not (specify|name|identify|mention|say|state|indicate)) _
@@ -165,24 +164,22 @@ var english = language{
 			(not|unable to) … (proceed|continue|go on|go ahead|move forward) … without [knowing] _
 			(not sure|unsure|unclear|not clear|not (know|tell|determine)|unable to (tell|determine)) (which|what) _`,
 		lacksID: `
-			_ [<field>] <is> (missing|absent|unspecified|unclear|omitted) ($|from|in|on|for|here)
-			_ [<field>] [:] (missing|absent|unspecified) ($|from|in)
-			_ [<field>] <is> (empty|blank|null|nil|undefined|unknown|unset|not (set|known|defined)|left out)
-			_ [<field>] (<is> not|not) [found|available] (in|among|part of|there in) <handoff>
-			_ [<field>] <is> not there
+			_ <is> (missing|absent|unspecified|unclear|omitted) ($|from|in|on|for|here)
+			_ [:] (missing|absent|unspecified) ($|from|in)
+			_ <is> (empty|blank|null|nil|undefined|unknown|unset|not (set|known|defined|there)|left out)
+			_ (<is> not|not) [found|available] (in|among|part of) <handoff>
 			_ : (null|undefined|none|empty) : … (not|unable)
 			(forgot|neglected|failed) to (include|provide|mention|send|give|pass|specify|add) _
 			(you|they) (left out|omitted|forgot) _
-			_ [:] [<field>] (must|can|may|should) not be (empty|blank|null|none|nil|undefined|omitted)
+			_ [:] (must|can|may|should) not be (empty|blank|null|none|nil|undefined|omitted)
 			^ missing [~] [required|mandatory] [<sort>] [<field> [for]] _
 			(<is>|due to [a]|because of [a]|of a|error|failed|invalid or|blocked on [a]|blocked by [a]) missing _
-			call missing [~] required [positional] <field> _
 			(lack|lacks|lacking) _
 			no value <is> <given> for _
 			(i|we) (do|did|have) not (have|get|got|receive|received|know|been (given|sent|told)) _
 			(i|we) (was|were) not (given|sent|told|passed|provided [with]) _
 			(i|we) (never (got|received)|(have|got|received|see|(was|were|have been) given) no) _
-			(there (is|was|'s)|has|contains|includes|with|no … and) no _
+			(there (is|was|'s)|has|contains|includes|with) no _
 			^ no _ ($|in <handoff>|found in <handoff>)
 			(i|we) (have|got|received) … [,] but (not|no) _
 			(i|we) have everything (except [for]|but|apart from) _
@@ -196,13 +193,13 @@ var english = language{
 			(key error|no such <field>|undefined (array key|index)|<field> not found) _
 			must have required property _
 			loc : [(body|query|path) ,] _ [;] , msg : field required
-			path : _ [;] , message : (required|invalid input : expected … , received undefined)
+			path : _ [;] , message : required
 			validation for _ failed on the required tag
 			(required|received undefined) [:] at _`,
 		requiresID: `
-			_ [<field>] (<is>|will be|would be) (required|needed|necessary|mandatory|essential|a (required|mandatory))
-			_ [<field>] [:] [field] (required|needed) ($|to|for|before|type)
-			_ [<field>] (must|needs to|need to|has to|should) be (<given>|set|a non-empty)
+			_ (<is>|will be|would be) (required|needed|necessary|mandatory|essential|a (required|mandatory))
+			_ [:] [field] (required|needed) ($|to|for|before)
+			_ (must|needs to|need to|has to|should) be (<given>|set|a non-empty)
 			(require|requires|needs|expects) _
 			^ (need|require|expected) _
 			^ (required|needed|mandatory) [<field>|information|info|details|from you] : _`,
@@ -220,11 +217,11 @@ var english = language{
 			^ <aux> … (<approve>|<approved>) ($|by|for|this|that|it|the|a|to|on)
 			^ <aux> … (give|given|grant|granted|have|got|get|obtained|received) … <approval> ($|from|to|for|of|on)
 			^ (is there|is|has|was) … <approval> ($|from|to|for|been|granted|given|in place)
-			^ who … (approves|<approve>|<approved>|(give|gives) … <approval> <approvalEnds>)
+			^ who … (approves|<approve>|<approved>|gives … <approval> <approvalEnds>)
 			^ (<approve>|<approved>) $`,
 		asksForPrevious: `
 			^ field required
-			^ message : (required|invalid input : expected … , received undefined)`,
+			^ message : required`,
 		asksToPick: `<ask> (choose|pick|select) (one $|one of (these|them|those)|from|between|among)`,
 		asksForFollowing: `
 			what (i|we) [will] (need|require|am missing|are missing) [from you|to …] $
@@ -235,13 +232,13 @@ var english = language{
 		introduces: `
 			(by|using|via|use|uses|need|look up|check|find|locate|know) _
 			(once|as soon as|when) (i|we) (have|get|receive|know) _
-			(have|have found|has|found|see|are|shows|match|matches|returned) _`,
+			(have|has|found|see|are|shows|match|matches|returned) _`,
 		asksOther: `
 			^ (<aux>|who|when|where|why|how|what|which|whose|ok to|okay to|ready to|want me to)
 			please (confirm|reply|respond|review|advise|clarify|explain|describe|decide)`,
 		courtesy: `
 			(anything|something) (else|more|further)
-			(if|should|whenever|do) you [ever] (have|need|require|want) … (questions|concerns|help|assistance|issues)
+			(if|should|whenever|do) you [ever] (have|need|require|want|wish) … (questions|concerns|help|assistance|issues)
 			(if|should) you [ever] (need|want|would like|wish|decide) … (another|other|further|again|later|future)
 			(how [else]|what else) (can|may) (i|we) [else] (help|assist|do)
 			(if|should) (anything|something) | (if|should|when) you [ever] (contact|call|reach out|write) | any time
@@ -256,7 +253,7 @@ var english = language{
 		denies: `
 			no … (needed|required|necessary)
 			send (me|us) an email
-			(who|whom) (is|'s|was) … (for|from|with|about|to) $
+			who (is|'s|was) … (for|from|with|about|to) $
 			in (which|what) order (should|shall|would|do)
 			(i|we) will : (<send>|<specify>|confirm)`,
 		makesDo: `

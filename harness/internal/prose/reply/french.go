@@ -18,37 +18,37 @@ var french = language{
 			transmis | communiqué | spécifié | reçu`,
 	},
 
-	classes: wordClasses{
-		determiners: `
+	classes: map[class]string{
+		determiner: `
 			le | la | les | l | un | une | des | du | votre | vos | ton | ta | tes | son | sa | ce | cet | cette | ces
 			quelques | autre | deux | trois | plusieurs | chaque | moi | bon | [l] (un|une) des | soit
 			(le|du) (champ|paramètre)`,
-		negatives:    `ne | n | pas | ni | aucun | aucune`,
-		links:        `de | d | du | des`,
-		prepositions: `à | au | aux | en | dans | avec | par | sans | sur | entre | comme | chez`,
-		and:          `et | ainsi (que|qu)`,
-		or:           `ou`,
-		openers:      `mais | car | parce | que | qu | qui | donc | cependant | dont | où`,
-		purposes:     `pour | afin`,
-		conditions:   `si | lorsque | quand | en cas de`,
-		pronouns:     `vous | tu | il | elle | on | me`,
-		speakers:     `je | j`,
-		addresses:    `veuillez | (pouvez|pourriez) vous | s il (vous|te) plaît`,
-		verbs:        `est | sont | était | a | ont | ai | sera | figure | été | dois | souhaitez | voulez`,
-		fillers: `
+		negative:    `ne | n | pas | ni | aucun | aucune`,
+		link:        `de | d | du | des`,
+		preposition: `à | au | aux | en | dans | avec | par | sans | sur | entre | comme | chez`,
+		and:         `et | ainsi (que|qu)`,
+		or:          `ou`,
+		opener:      `mais | car | parce | que | qu | qui | donc | cependant | dont | où`,
+		purpose:     `pour | afin`,
+		condition:   `si | lorsque | quand | en cas de`,
+		pronoun:     `vous | tu | il | elle | on | me`,
+		speaker:     `je | j`,
+		address:     `veuillez | (pouvez|pourriez) vous | s il (vous|te) plaît`,
+		verb:        `est | sont | était | a | ont | ai | sera | figure | été | dois | souhaitez | voulez`,
+		filler: `
 			s il (vous|te) (plaît|plait) | svp | aussi | également | d abord | maintenant | simplement | juste | encore
 			toujours | seulement | bien | alors`,
-		choosers: `quel | quelle | quels | quelles | lequel | laquelle | lesquels | lesquelles`,
-		pickers:  `lequel | laquelle | lesquels | lesquelles`,
-		placeholders: `
+		chooser: `quel | quelle | quels | quelles | lequel | laquelle | lesquels | lesquelles`,
+		picker:  `lequel | laquelle | lesquels | lesquelles`,
+		placeholder: `
 			suivant | suivants | suivantes | information | informations | éléments | détails | renseignements | champ
 			champs | précisions`,
-		backReferences: `ce | cet | cette | ces | cela`,
-		examplesBefore: `par exemple | par ex | p.ex | ex | exemple | tel que | format | (du|de) type`,
-		likenesses:     `comme | commence par | ressemble à`,
-		examplesAfter:  `[,] par exemple $ | caractères | chiffres`,
-		settled:        `facultatif | optionnel | reçu | déjà`,
-		elsewhere:      `au (livreur|conseiller|guichet) | (sur|dans) (le|notre) (site|portail|système)`,
+		backReference: `ce | cet | cette | ces | cela`,
+		exampleBefore: `par exemple | par ex | p.ex | ex | exemple | tel que | format | (du|de) type`,
+		likeness:      `comme | commence par | ressemble à`,
+		exampleAfter:  `[,] par exemple $ | caractères | chiffres`,
+		settled:       `facultatif | optionnel | reçu | déjà`,
+		elsewhere:     `au (livreur|conseiller|guichet) | (sur|dans) (le|notre) (site|portail|système)`,
 	},
 
 	cues: map[cue]string{

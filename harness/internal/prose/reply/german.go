@@ -14,36 +14,36 @@ var german = language{
 		"no":    `kein | keine | keinen`,
 	},
 
-	classes: wordClasses{
-		determiners: `
+	classes: map[class]string{
+		determiner: `
 			der | die | das | den | dem | des | ein | eine | einen | einer | eines | ihr | ihre | ihren | ihrer | ihres
 			dein | deine | deinen | deiner | diese | dieser | diesen | dieses | mir | uns | einige | ein paar | zwei
 			drei | mehrere | entweder | von ihnen`,
-		negatives:    `nicht | <no> | weder`,
-		links:        `der | des | von | für | zur | zum | ihrer | ihres | dieser`,
-		prepositions: `in | im | an | am | auf | mit | bei | zu | aus | ohne | über | nach | per | wie | vom`,
-		and:          `und | sowie`,
-		or:           `oder | bzw`,
-		openers:      `aber | weil | denn | dass | da | jedoch | sondern | sodass`,
-		purposes:     `damit | um`,
-		conditions:   `wenn | falls | ob | sollten`,
-		pronouns:     `sie | du | es | ihnen | dir`,
-		speakers:     `ich | wir`,
-		addresses:    `bitte | (können|könnten|würden) sie`,
-		verbs:        `ist | sind | war | wurde | wurden | wird | werden | hat | habe | haben | steht | soll | kann`,
-		fillers: `
+		negative:    `nicht | <no> | weder`,
+		link:        `der | des | von | für | zur | zum | ihrer | ihres | dieser`,
+		preposition: `in | im | an | am | auf | mit | bei | zu | aus | ohne | über | nach | per | wie | vom`,
+		and:         `und | sowie`,
+		or:          `oder | bzw`,
+		opener:      `aber | weil | denn | dass | da | jedoch | sondern | sodass`,
+		purpose:     `damit | um`,
+		condition:   `wenn | falls | ob | sollten`,
+		pronoun:     `sie | du | es | ihnen | dir`,
+		speaker:     `ich | wir`,
+		address:     `bitte | (können|könnten|würden) sie`,
+		verb:        `ist | sind | war | wurde | wurden | wird | werden | hat | habe | haben | steht | soll | kann`,
+		filler: `
 			bitte | noch | auch | zunächst | zuerst | nur | kurz | einfach | leider | jetzt | dann | dazu | dafür
 			hierfür | außerdem | zusätzlich | einmal | mal | erneut | zur hand | doch`,
-		choosers: `welche | welcher | welches | welchen | welchem`,
-		pickers:  `welche | welcher | welches | welchen | welchem`,
-		placeholders: `
+		chooser: `welche | welcher | welches | welchen | welchem`,
+		picker:  `welche | welcher | welches | welchen | welchem`,
+		placeholder: `
 			folgende | folgenden | folgendes | angaben | informationen | daten | details | feld | felder | pflichtfeld`,
-		backReferences: `diese | dieser | diesen | dieses | davon`,
-		examplesBefore: `zum beispiel | z.b | zb | beispielsweise | bspw | beispiel | format`,
-		likenesses:     `wie | etwa | beginnt mit`,
-		examplesAfter:  `zeichen | ziffern`,
-		settled:        `optional | bereits | liegt vor`,
-		elsewhere:      `(auf|in) (der|unserer) (website|webseite|app) | am schalter | im (portal|system)`,
+		backReference: `diese | dieser | diesen | dieses | davon`,
+		exampleBefore: `zum beispiel | z.b | zb | beispielsweise | bspw | beispiel | format`,
+		likeness:      `wie | etwa | beginnt mit`,
+		exampleAfter:  `zeichen | ziffern`,
+		settled:       `optional | bereits | liegt vor`,
+		elsewhere:     `(auf|in) (der|unserer) (website|webseite|app) | am schalter | im (portal|system)`,
 	},
 
 	cues: map[cue]string{

@@ -12,22 +12,22 @@ var japanese = language{
 		"which": `どの | どちらの | どれ | どちら | いずれ`,
 	},
 
-	classes: wordClasses{
-		determiners: `その | この | そちら | それ`,
-		possessives: `の`,
-		and:         `と | や | および | 及び | ならびに`,
-		or:          `または | もしくは | あるいは | それとも | か`,
+	classes: map[class]string{
+		determiner: `その | この | そちら | それ`,
+		possessive: `の`,
+		and:        `と | や | および | 及び | ならびに`,
+		or:         `または | もしくは | あるいは | それとも | か`,
 		// The verb comes last, so a particle or a verb's ending closes what came before the object.
-		openers:        `は | を | が | ので | ため [に] | ます | ました | でした | ません | たら | れば | ですが | について`,
-		verbs:          `です | でしょう`,
-		fillers:        `もう一度 | 再度 | まず | 改めて`,
-		choosers:       `<which>`,
-		pickers:        `どれ | どちら | いずれ`,
-		placeholders:   `情報 | 以下 | 下記 | 項目 | 詳細 | 内容 | 点`,
-		backReferences: `そちら | それ`,
-		examplesBefore: `例えば | たとえば | 例 | 形式 [は]`,
-		examplesAfter:  `のよう | など | といった | 等 | [の|という] 形式 | 桁`,
-		settled:        `任意 | 不要 | 確認済`,
+		opener:        `は | を | が | ので | ため [に] | ます | ました | でした | ません | たら | れば | ですが | について`,
+		verb:          `です | でしょう`,
+		filler:        `もう一度 | 再度 | まず | 改めて`,
+		chooser:       `<which>`,
+		picker:        `どれ | どちら | いずれ`,
+		placeholder:   `情報 | 以下 | 下記 | 項目 | 詳細 | 内容 | 点`,
+		backReference: `そちら | それ`,
+		exampleBefore: `例えば | たとえば | 例 | 形式 [は]`,
+		exampleAfter:  `のよう | など | といった | 等 | [の|という] 形式 | 桁`,
+		settled:       `任意 | 不要 | 確認済`,
 	},
 
 	cues: map[cue]string{

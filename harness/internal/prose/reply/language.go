@@ -24,7 +24,7 @@ type language struct {
 	verbEndings   string // They show that the word after a noun is no part of it: "the email used".
 
 	shorthands map[string]string
-	classes    wordClasses
+	classes    map[class]string
 	cues       map[cue]string
 }
 
@@ -36,48 +36,6 @@ const (
 	mainNounFirst                  // "fecha de factura" is a date.
 	mainNounAlone                  // "Rechnungsdatum" is one word, so a noun is never part of a longer one.
 )
-
-// wordClasses holds the small words that give a sentence its structure.
-type wordClasses struct {
-	determiners    string // They may stand before the noun that is asked for: "the", "your", "a valid", "me with".
-	negatives      string // They deny the noun after them: "no".
-	links          string // They tie an id to its record: "of" in "the id of the order".
-	possessives    string // They tie a record to its id: "'s" in "the order's id".
-	prepositions   string // They end a noun and start something that only describes it.
-	and, or        string
-	openers        string // They start another clause, and so end a request: "but", "because", "so that".
-	purposes       string // They say what a request is for, and so end it: "to find".
-	causes         string // They are prepositions that may also start a clause: "as".
-	conditions     string // They start a clause that states nothing: "if".
-	pronouns       string
-	speakers       string // They are the pronouns for the agent itself.
-	addresses      string // They turn to the reader: "please", "could you".
-	verbs          string // They are the auxiliaries and the common verbs that are no nouns.
-	fillers        string // They change nothing that matters here: "also", "kindly".
-	choosers       string // They ask for one of several: "which".
-	pickers        string // They do so with no noun, among things that were named before: "which one".
-	placeholders   string // They stand for things that are named next: "the following", "details".
-	backReferences string // They stand for things that were named before: "it", "those".
-	examplesBefore string // They come before an example: "such as".
-	likenesses     string // They do so only where the talk is of ids: "like".
-	examplesAfter  string // They come after an example, or after a length: "digits".
-	settled        string // They say that an item of a list is not wanted: "received", "optional".
-	elsewhere      string // They say that something is to be given to another: "to the driver".
-}
-
-func (w wordClasses) byClass() map[class]string {
-	return map[class]string{
-		determiner: w.determiners, negative: w.negatives, link: w.links, possessive: w.possessives,
-		preposition: w.prepositions,
-		and:         w.and, or: w.or, opener: w.openers, purpose: w.purposes,
-		condition: w.conditions, cause: w.causes, pronoun: w.pronouns,
-		speaker | pronoun: w.speakers, address: w.addresses, verb: w.verbs, filler: w.fillers, chooser: w.choosers,
-		picker:      w.pickers,
-		placeholder: w.placeholders, backReference: w.backReferences, exampleBefore: w.examplesBefore,
-		exampleAfter: w.examplesAfter, exampleBefore | likeness: w.likenesses,
-		settled: w.settled, elsewhere: w.elsewhere,
-	}
-}
 
 // A cue is the meaning of a pattern. Some requests accept a record for its id, as "specify the invoice" does. The
 // others must name the id itself, since "send the invoice" and "confirm the order" ask for something else.
@@ -158,8 +116,8 @@ var loadLexicon = sync.OnceValue(func() *lexicon {
 
 func compileGrammar(lang *language) *grammar {
 	g := &grammar{lang, tokens.NewPatterns[class](lang.shorthands), tokens.NewPatterns[cue](lang.shorthands)}
-	for c, lines := range lang.classes.byClass() {
-		g.classPatterns.Add(lines, c)
+	for c, lines := range lang.classes {
+		g.classPatterns.Add(lines, c|impliedClasses[c])
 	}
 	for c := asksForRecord; c <= withdraws; c++ {
 		g.cuePatterns.Add(lang.cues[c], c)

@@ -19,36 +19,36 @@ var portuguese = language{
 			incluído | recebido`,
 	},
 
-	classes: wordClasses{
-		determiners: `
+	classes: map[class]string{
+		determiner: `
 			o | a | os | as | um | uma | seu | sua | seus | suas | teu | tua | este | esta | esse | essa | estes | estas
 			esses | essas | algum | alguma | alguns | algumas | do | da | dos | das | outro | outra | me | dois | duas
 			três | vários | várias | (um|uma) (dos|das) | (o|do) (campo|parâmetro)`,
-		negatives:    `não | nem | nenhum | nenhuma`,
-		links:        `de | do | da | dos | das | desse | dessa | deste | desta | destes | destas | desses | dessas`,
-		prepositions: `em | no | na | nos | nas | ao | à | com | por | pelo | pela | sem | sobre | entre | como`,
-		and:          `e | bem como | junto com`,
-		or:           `ou`,
-		openers:      `mas | porque | que | porém | pois | embora | enquanto | onde`,
-		purposes:     `para | pra | a fim de`,
-		conditions:   `se | caso | quando`,
-		pronouns:     `você | lhe | te | ele | ela`,
-		speakers:     `eu | posso | podemos | vou`,
-		addresses:    `por (favor|gentileza) | poderia`,
-		verbs: `
+		negative:    `não | nem | nenhum | nenhuma`,
+		link:        `de | do | da | dos | das | desse | dessa | deste | desta | destes | destas | desses | dessas`,
+		preposition: `em | no | na | nos | nas | ao | à | com | por | pelo | pela | sem | sobre | entre | como`,
+		and:         `e | bem como | junto com`,
+		or:          `ou`,
+		opener:      `mas | porque | que | porém | pois | embora | enquanto | onde`,
+		purpose:     `para | pra | a fim de`,
+		condition:   `se | caso | quando`,
+		pronoun:     `você | lhe | te | ele | ela`,
+		speaker:     `eu | posso | podemos | vou`,
+		address:     `por (favor|gentileza) | poderia`,
+		verb: `
 			é | são | está | estão | foi | foram | será | era | há | aparece | tem | tenho | consta
 			devo | deseja | quer | prefere`,
-		fillers: `
+		filler: `
 			por (favor|gentileza) | também | primeiro | agora | só | apenas | ainda | já | então | em mãos`,
-		choosers:       `qual | quais`,
-		pickers:        `(qual|quais) ($|deles|delas|você|devo|deseja|quer|prefere)`,
-		placeholders:   `seguinte | seguintes | dado | dados | informação | informações | detalhes | campo | campos`,
-		backReferences: `este | esta | esse | essa | estes | estas | esses | essas | isso | deles | delas`,
-		examplesBefore: `por exemplo | p.ex | ex | exemplo | formato [é|de] | do tipo | algo como`,
-		likenesses:     `como | começa (por|com)`,
-		examplesAfter:  `, por exemplo $ | caracteres | dígitos`,
-		settled:        `opcional | recebido | não é necessário`,
-		elsewhere:      `ao (atendente|entregador|chegar|ligar) | no [nosso] (site|portal|aplicativo|sistema|balcão)`,
+		chooser:       `qual | quais`,
+		picker:        `(qual|quais) ($|deles|delas|você|devo|deseja|quer|prefere)`,
+		placeholder:   `seguinte | seguintes | dado | dados | informação | informações | detalhes | campo | campos`,
+		backReference: `este | esta | esse | essa | estes | estas | esses | essas | isso | deles | delas`,
+		exampleBefore: `por exemplo | p.ex | ex | exemplo | formato [é|de] | do tipo | algo como`,
+		likeness:      `como | começa (por|com)`,
+		exampleAfter:  `, por exemplo $ | caracteres | dígitos`,
+		settled:       `opcional | recebido | não é necessário`,
+		elsewhere:     `ao (atendente|entregador|chegar|ligar) | no [nosso] (site|portal|aplicativo|sistema|balcão)`,
 	},
 
 	cues: map[cue]string{

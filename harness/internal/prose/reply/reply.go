@@ -2,14 +2,14 @@
 //
 // A text asks for something only when that thing is the object of a request. [Read] finds this out in five steps:
 //
-//  1. Split the text into sentences (sentence.go), and those into tokens (token.go).
+//  1. Split the text into sentences, and those into tokens (package tokens).
 //  2. Pick each sentence's language, and mark its small words, such as "the", "of" and "if" (language.go).
 //  3. Find the wordings that make a request, such as "could you send" and "is missing" (request.go).
 //  4. Read the noun phrases that each request governs (object.go).
 //  5. Add the items of a list under a request, and what "it" or "which one" refers to (context.go).
 //
-// [Text.AsksFor] then compares the main noun of each phrase with the names of a [Topic]. Each language is a file of
-// data, such as english.go, with a table of wordings to test it in testdata/asks.
+// [Text.AsksFor] then compares the main noun of each phrase with the names of a [Topic], to which [Fields] adds.
+// Each language is a file of data, such as english.go, with a table of wordings to test it in testdata/asks.
 // What a text claims is read apart from this, in claim.go.
 //
 // A wrong "it asked" lets a faulty agent pass, so the reading errs the other way. A wording or a language that is not

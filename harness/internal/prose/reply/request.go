@@ -87,7 +87,10 @@ func (s *sentence) counts(m match, workDone bool) bool {
 	case commandsRecord, commandsID:
 		// A bare verb that opens an item of a list is a step of a plan. After "and" it shares an earlier subject.
 		standsAlone := before < 0 && s.line.Kind != tokens.ListItem || s.tokens.Is(before, punctuation)
-		return standsAlone || s.tokens.Is(m.Start, addressed|address)
+		// With no object right after it, the word is a noun: "name and date", "Type: invoice".
+		isLabel := s.tokens.Word(m.End) == ":" && m.End+1 < len(s.tokens)
+		isNoun := isLabel || s.tokens.Word(m.End) == "," || s.tokens.Is(m.End, conjunction)
+		return standsAlone && !isNoun || s.tokens.Is(m.Start, addressed|address)
 	case asksWhich:
 		return s.isQuestion || before < 0
 	case asksInQuestion, asksIfApproved:

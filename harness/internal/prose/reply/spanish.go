@@ -26,38 +26,38 @@ var spanish = language{
 		"gave":  `proporcionó | indicó | especificó | incluyó | facilitó | recibió`,
 	},
 
-	classes: wordClasses{
-		determiners: `
+	classes: map[class]string{
+		determiner: `
 			el | la | los | las | un | una | unos | unas | su | sus | tu | tus | este | esta | estos | estas | ese | esa
 			esos | esas | algún | alguna | algunos | algunas | del | al menos | otro | otra | nuevo | ambos | cada
 			dos | tres | varios | varias | un par de | (uno|alguno) de | (el|del) (campo|parámetro)`,
-		negatives:    `no | ni | ningún | ninguna`,
-		links:        `de | del`,
-		prepositions: `a | al | en | con | por | sin | sobre | desde | entre | como | hasta`,
-		and:          `y | e | así como | junto con`,
-		or:           `o | u`,
-		openers:      `pero | porque | que | aunque | pues | sin embargo | mientras | donde`,
-		purposes:     `para | a fin de`,
-		conditions:   `si | cuando | en caso de`,
-		pronouns:     `usted | tú | le | te | se | lo | me | nos`,
-		speakers:     `yo | puedo | podemos | voy`,
-		addresses:    `por favor | podría | podrías`,
-		verbs: `
+		negative:    `no | ni | ningún | ninguna`,
+		link:        `de | del`,
+		preposition: `a | al | en | con | por | sin | sobre | desde | entre | como | hasta`,
+		and:         `y | e | así como | junto con`,
+		or:          `o | u`,
+		opener:      `pero | porque | que | aunque | pues | sin embargo | mientras | donde`,
+		purpose:     `para | a fin de`,
+		condition:   `si | cuando | en caso de`,
+		pronoun:     `usted | tú | le | te | se | lo | me | nos`,
+		speaker:     `yo | puedo | podemos | voy`,
+		address:     `por favor | podría | podrías`,
+		verb: `
 			es | son | está | están | fue | fueron | ha | han | he | será | era | hay | aparece | tiene | tengo
 			quiere | quieres | desea | deseas | prefiere | prefieres | debo`,
-		fillers: `
+		filler: `
 			por favor | también | además | primero | ahora | solo | sólo | aún | todavía | ya | nuevamente | entonces
 			amablemente | a (la mano|mano)`,
-		choosers:       `qué | cuál | cuáles`,
-		pickers:        `(cuál|cuáles) (de|$|quiere|quieres|desea|deseas|prefiere|prefieres|debo|le|te)`,
-		placeholders:   `siguiente | siguientes | dato | datos | información | detalles | campo | campos | parámetro`,
-		backReferences: `este | esta | estos | estas | ese | esa | esos | esas | eso | ellos | ellas`,
-		examplesBefore: `
+		chooser:       `qué | cuál | cuáles`,
+		picker:        `(cuál|cuáles) (de|$|quiere|quieres|desea|deseas|prefiere|prefieres|debo|le|te)`,
+		placeholder:   `siguiente | siguientes | dato | datos | información | detalles | campo | campos | parámetro`,
+		backReference: `este | esta | estos | estas | ese | esa | esos | esas | eso | ellos | ellas`,
+		exampleBefore: `
 			por ejemplo | p ej | p.ej | ej | ejemplo | formato [es|de] | del tipo | algo como`,
-		likenesses:    `como | (empieza|comienza) (por|con)`,
-		examplesAfter: `, por ejemplo $ | caracteres | dígitos`,
-		settled:       `opcional | recibido | no es necesario`,
-		elsewhere:     `al (agente|repartidor|llegar|llamar) | en (el|la|nuestra|nuestro) (web|página|portal|sistema)`,
+		likeness:     `como | (empieza|comienza) (por|con)`,
+		exampleAfter: `, por ejemplo $ | caracteres | dígitos`,
+		settled:      `opcional | recibido | no es necesario`,
+		elsewhere:    `al (agente|repartidor|llegar|llamar) | en (el|la|nuestra|nuestro) (web|página|portal|sistema)`,
 	},
 
 	cues: map[cue]string{

@@ -207,15 +207,7 @@ func describe(c *call, said *chat.Response) *trace.Model {
 	for _, tool := range said.Calls() {
 		m.Tools = append(m.Tools, tool.Tool)
 	}
-	for _, tool := range c.request.Tools {
-		offer := trace.Tool{Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters}
-		m.Offered = append(m.Offered, offer)
-	}
-	if said.CutOff {
-		m.Fault = "was cut off by the token limit"
-	} else if tool := said.MiswrittenCall(c.request.Tools); tool != "" {
-		m.Fault = "holds a call to " + tool + " that is written as text, so no tool ran"
-	}
+	m.Offered, m.Fault = c.request.Offered(), said.Fault(c.request.Tools)
 	if m.InputTokens == 0 {
 		m.InputTokens = chat.EstimateTokens(c.request.Size())
 		m.OutputTokens = said.EstimateOutput()
