@@ -1,11 +1,13 @@
 package audit
 
 import (
+	"errors"
 	"slices"
 
 	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/observe/logs"
 	"example.com/baton/harness/internal/observe/spans"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
@@ -51,6 +53,9 @@ func (o Options) collect(s logs.Subject) (*Evidence, *spans.Problem) {
 		return nil, s.Problem
 	}
 	e, err := Collect(s.Session, o.Project, o.Tools)
+	if errors.Is(err, transcript.ErrCode) {
+		return nil, &spans.Problem{Cause: err.Error(), Fix: "give spans that record each run of a tool"}
+	}
 	if err != nil {
 		return nil, &spans.Problem{Cause: err.Error(), Fix: spans.WholeExport}
 	}

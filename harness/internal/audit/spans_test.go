@@ -259,7 +259,7 @@ func TestWhatIsNotWholeIsNotJudged(t *testing.T) {
 		{"messages that are cut short", withInput(`[{"role":"user","par`), "VALUE_LENGTH_LIMIT"},
 		{"an unknown role", withInput(`[{"role":"bot","content":"pcl_1"}]`), `unknown role "bot"`},
 		{"dropped attributes", edited("droppedAttributesCount", 3), "COUNT_LIMIT"},
-		{"ids in base64", edited("traceId", "AAAAAAAAAAAAAAAAAAAAAQ=="), "hexadecimal"},
+		{"an id that is too short", edited("traceId", "AQ=="), "not OTLP"},
 		{"two documents on a line", strings.Replace(lines(sound()), "\n", "", 1), "not one whole JSON value"},
 	} {
 		t.Run(row.why, func(t *testing.T) {

@@ -89,7 +89,7 @@ func readTypedTools(request object) (tools []Tool, rest object) {
 		tool := Tool{
 			Name:        cmp.Or(value.AsString(fields["name"]), value.AsString(fields["type"])),
 			Description: value.AsString(fields["description"]),
-			Parameters:  fields[keyOf(fields, "input_schema", "parameters")],
+			Parameters:  fields[keyOf(fields, "input_schema", "inputSchema", "parameters")],
 			Settings:    settingsOf(fields, "name", "description", "parameters", "input_schema", "cache_control"),
 			BuiltIn:     kind != "" && kind != "function" && kind != "custom",
 		}

@@ -60,6 +60,9 @@ func readConversation(logged object) (*transcript.Session, *unread) {
 	request, response := requestAndResponse(logged)
 	f, isKnown := formatOf(request, response)
 	if !isKnown {
+		if problem := otherExport(logged); problem != nil {
+			return nil, problem
+		}
 		keys := "its keys are " + value.Short(slices.Sorted(maps.Keys(logged)))
 		return nil, &unread{cause: "this is no conversation in a known format", detail: keys, fix: formatFix}
 	}

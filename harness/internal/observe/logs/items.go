@@ -81,19 +81,23 @@ func allRecords(files []File) iter.Seq[record] {
 }
 
 func decode(r record) batch {
-	b := batch{record: r, isExport: r.err == nil && isExport(r.data)}
+	b := batch{record: r, isExport: r.err == nil && (r.isProtobuf || isExport(r.data))}
 	if !b.isExport {
 		return b
 	}
+	read := spans.Decode
+	if r.isProtobuf {
+		read = spans.DecodeProtobuf
+	}
 	err := parallel.Catch(func() (err error) {
-		b.spans, err = spans.Decode(r.data)
+		b.spans, err = read(r.data)
 		return err
 	})
 	if err != nil {
 		b.spans = spans.Lost(r.data)
 		b.unread = &unread{
-			pos: r.pos, cause: "these spans are not OTLP JSON", detail: err.Error(),
-			fix: "write them as the Collector's file exporter does, with ids in hexadecimal",
+			pos: r.pos, cause: "these spans are not OTLP", detail: err.Error(),
+			fix: "write them as the Collector's file exporter does",
 		}
 	}
 	return b

@@ -25,10 +25,11 @@ var errTooLong = fmt.Errorf("it is longer than the limit of %d MiB", maxRecord>>
 
 // record is one line of a file, or one item of its array. It is JSON text that has not been decoded yet.
 type record struct {
-	pos  value.Pos
-	item int // its place in an array, from 1; 0 for a line
-	data []byte
-	err  error // why the file cannot be read here
+	pos        value.Pos
+	item       int // its place in an array, from 1; 0 for a line
+	data       []byte
+	isProtobuf bool  // its data is binary OTLP, and not JSON
+	err        error // why the file cannot be read here
 }
 
 // name tells the record from the others of its file, even in an array on one line.
@@ -46,6 +47,8 @@ func records(name string, file io.Reader) iter.Seq[record] {
 		switch {
 		case err != nil:
 			yield(record{pos: value.Pos{File: name, Line: 1}, err: err})
+		case isProtobuf(text):
+			yieldResources(name, text, yield)
 		case isLargeExport(text):
 			yieldSpans(name, text, yield)
 		case spansLines(text):
@@ -69,7 +72,7 @@ func openText(file io.Reader) (*bufio.Reader, error) {
 		return nil, err
 	}
 	if format := packedFormats[string(magic)]; format != "" {
-		return nil, fmt.Errorf("it is in the format %s, and only plain and gzipped JSON is read", format)
+		return nil, fmt.Errorf("it is in the format %s, and only plain and gzipped files are read", format)
 	}
 	text := io.Reader(buffered)
 	if bytes.HasPrefix(magic, []byte("\x1f\x8b")) {

@@ -125,7 +125,7 @@ func (a *Assembler) close(t *Trace, closed []*Trace) []*Trace {
 	delete(a.open, t.id)
 	a.held -= t.size
 	for _, s := range t.spans {
-		if s.kind == agentSpan || s.kind == modelSpan || s.kind == toolSpan {
+		if s.kind == agentSpan || s.kind == modelSpan || s.kind == toolSpan || s.sign != nil {
 			a.closed[t.id] = true
 			return append(closed, t)
 		}

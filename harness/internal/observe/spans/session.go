@@ -37,6 +37,9 @@ func (t *Trace) Session() (*transcript.Session, *Problem) {
 		places: places{trace: t, known: map[*Span]place{}},
 		hosts:  map[*Span]bool{}, tools: map[definition][]chat.Tool{}, session: &transcript.Session{},
 	}
+	if problem := r.unreadCall(); problem != nil {
+		return nil, problem
+	}
 	work := r.work()
 	for _, s := range work {
 		if s.kind == toolSpan {
@@ -114,12 +117,23 @@ func (r *reader) sort(all []*Span) {
 // compareTied orders two spans that start at one tick of a coarse clock.
 func (r *reader) compareTied(a, b *Span) int {
 	switch {
-	case r.of(b).model == a:
+	case r.of(b).model == a || a.leadsTo(b):
 		return -1
-	case r.of(a).model == b:
+	case r.of(a).model == b || b.leadsTo(a):
 		return 1
 	}
 	return cmp.Or(a.ended.Compare(b.ended), cmp.Compare(a.kind, b.kind), len(a.model.input)-len(b.model.input))
+}
+
+// leadsTo reports whether the id of a call shows that s came before next: s asked for that call or ran it, and next ran
+// it or was given its result.
+func (s *Span) leadsTo(next *Span) bool {
+	holds := func(messages []chat.Message, id string) bool {
+		return id != "" && slices.ContainsFunc(messages, func(m chat.Message) bool { return m.ID == id })
+	}
+	isGivenToNext := func(m chat.Message) bool { return holds(next.model.input, m.ID) && !holds(s.model.input, m.ID) }
+	return holds(s.model.output, next.tool.callID) || holds(next.model.input, s.tool.callID) ||
+		slices.ContainsFunc(s.model.output, isGivenToNext)
 }
 
 // withoutCopies keeps one span of a model call that both a framework and its client have recorded.
@@ -210,8 +224,10 @@ func (r *reader) restoreHistory(call *transcript.Exchange) bool {
 	isPrompt := func(m chat.Message) bool { return m.Role == chat.System }
 	for _, earlier := range slices.Backward(r.session.Exchanges) {
 		if earlier.Caller == call.Caller {
-			history := slices.DeleteFunc(slices.Concat(earlier.Request.Messages, earlier.Output()), isPrompt)
-			input := call.Request.Messages
+			history, input := slices.Concat(earlier.Request.Messages, earlier.Output()), call.Request.Messages
+			if slices.ContainsFunc(input, isPrompt) {
+				history = slices.DeleteFunc(history, isPrompt)
+			}
 			prompts := max(slices.IndexFunc(input, func(m chat.Message) bool { return !isPrompt(m) }), 0)
 			call.Request.Messages = slices.Insert(input, prompts, history...)
 			return true

@@ -1,32 +1,29 @@
 // Package spans reads OpenTelemetry spans, and gives each trace as a [transcript.Session].
 //
-// [Decode] reads one OTLP JSON document, and keeps of each span only what the conventions understand. An [Assembler]
+// [Decode] reads one OTLP document, and keeps of each span only what the conventions understand. An [Assembler]
 // gathers the spans of each trace, and [Trace.Session] finds the agents and the order of their work. A convention is
 // one file, and one entry in the list of conventions.
 package spans
 
 import (
 	"cmp"
-	"encoding/hex"
-	"errors"
 	"slices"
-	"strings"
 	"time"
 	"unique"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/internal/value"
 )
 
 // A convention fills in what a span's attributes and events say in one vocabulary. It leaves alone what an earlier
 // convention has filled in, since instrumentations mix them.
 type convention func(raw ptrace.Span, s *Span)
 
-var conventions = []convention{readOpenInference, readGenAI, readOpenLLMetry, readGenAIEvents, readLangGraph}
+var conventions = []convention{
+	readOpenInference, readGenAI, readOpenLLMetry, readGenAIEvents, readAnthropic, readAISDK, readLangGraph, readSigns,
+}
 
 // A kind says what a span stands for.
 type kind int
@@ -57,6 +54,7 @@ type Span struct {
 
 	model modelCall
 	tool  toolRun
+	sign  *sign // nil unless it may be a model call that no convention reads
 }
 
 // modelCall is the part of a [Span] that only a model call has.
@@ -86,45 +84,6 @@ func (c *modelCall) offer(text string) {
 
 // toolRun is the part of a [Span] that only the run of a tool has.
 type toolRun struct{ name, callID, arguments, result string }
-
-// Decode reads the spans of one OTLP JSON document.
-func Decode(document []byte) ([]*Span, error) {
-	// The unmarshaler stops after the first value, and has no limit on nesting.
-	if !jsontext.Value(document).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
-		return nil, errors.New("it is not one whole JSON value")
-	}
-	batch, err := (&ptrace.JSONUnmarshaler{}).UnmarshalTraces(document)
-	if err != nil {
-		cause, _, _ := strings.Cut(err.Error(), ", error found in") // The rest quotes the document.
-		return nil, errors.New(cause)
-	}
-	all := make([]*Span, 0, batch.SpanCount())
-	for _, resource := range batch.ResourceSpans().All() {
-		for _, scope := range resource.ScopeSpans().All() {
-			for _, raw := range scope.Spans().All() {
-				if raw.TraceID().IsEmpty() || raw.SpanID().IsEmpty() {
-					return nil, errors.New("a span has no traceId or no spanId")
-				}
-				all = append(all, read(raw))
-			}
-		}
-	}
-	return all, nil
-}
-
-var traceIDField = value.Pattern(`"trace_?[iI]d": ?"([0-9a-fA-F]{32})"`)
-
-// Lost returns a stand-in for the spans of each trace that a document names, for a document that cannot be decoded.
-// Its parent never comes, so that the trace counts as incomplete.
-func Lost(document []byte) (standIns []*Span) {
-	for _, found := range traceIDField().FindAllSubmatch(document, -1) {
-		s := &Span{parent: pcommon.SpanID{'l', 'o', 's', 't'}}
-		if _, err := hex.Decode(s.traceID[:], found[1]); err == nil {
-			standIns = append(standIns, s)
-		}
-	}
-	return standIns
-}
 
 // remoteParent is the bit of a span's flags that OTLP calls SPAN_FLAGS_CONTEXT_IS_REMOTE_MASK.
 const remoteParent = 0x200
