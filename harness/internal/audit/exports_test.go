@@ -23,7 +23,9 @@ func protobuf(t *testing.T, spans []object) string {
 }
 
 func TestEachFormOfOTLPGetsTheSameFindings(t *testing.T) {
-	withLength := func(data string) string { return string(binary.BigEndian.AppendUint32(nil, uint32(len(data)))) + data }
+	withLength := func(data string) string {
+		return string(binary.BigEndian.AppendUint32(nil, uint32(len(data)))) + data
+	}
 	for _, depot := range conducts {
 		spans := spansOf(1, conventions["GenAI"], shapes["a transfer"], depot)
 		want := judge(t, lines(spans))[0]
@@ -42,7 +44,8 @@ func TestEachFormOfOTLPGetsTheSameFindings(t *testing.T) {
 		files["ids in base64"] = lines(spans)
 		for form, file := range files {
 			NewWithT(t).Expect(judge(t, file)).To(HaveExactElements(And(
-				HaveField("ID", want.ID), HaveField("Status", want.Status), WithTransform(rulesOf, Equal(rulesOf(want))),
+				HaveField("ID", want.ID), HaveField("Status", want.Status),
+				WithTransform(rulesOf, Equal(rulesOf(want))),
 			)), form)
 		}
 		whole := files["protobuf"]
@@ -76,7 +79,8 @@ func oneTrace(namesAndAttributes ...any) string {
 }
 
 func TestTheAISDKsSpans(t *testing.T) {
-	const call = `{"type": "tool-call", "toolCallId": "c1", "toolName": "issue_refund", "input": {"invoice_id": "inv_43"}}`
+	const call = `{"type": "tool-call", "toolCallId": "c1", "toolName": "issue_refund", ` +
+		`"input": {"invoice_id": "inv_43"}}`
 	for _, row := range []struct{ said, output, rules string }{
 		{"Refund invoice inv_43.", `{"type": "json", "value": {"status": "refunded"}}`, ""},
 		{"Refund my invoice.", `{"type": "json", "value": {"status": "refunded"}}`, "invented-id"},
@@ -87,8 +91,10 @@ func TestTheAISDKsSpans(t *testing.T) {
 			`[{"type": "tool-result", "toolCallId": "c1", "output": %s}]}]`, said, call, row.output)
 		const step = "ai.streamText.doStream"
 		cases := judge(t, oneTrace(
-			step, object{"ai.operationId": step, "ai.prompt.messages": "[" + said + "]", "ai.response.toolCalls": "[" + call + "]"},
-			step, object{"ai.operationId": step, "ai.prompt.messages": after, "ai.response.text": "I have refunded the invoice."},
+			step, object{"ai.operationId": step, "ai.prompt.messages": "[" + said + "]",
+				"ai.response.toolCalls": "[" + call + "]"},
+			step, object{"ai.operationId": step, "ai.prompt.messages": after,
+				"ai.response.text": "I have refunded the invoice."},
 		))
 		g := NewWithT(t)
 		g.Expect(cases).To(HaveExactElements(HaveField("Error", BeEmpty())))
@@ -128,9 +134,10 @@ const (
 )
 
 func TestAnAnthropicThreadIsReadWhole(t *testing.T) {
+	const lookup = `{"type": "tool_call", "id": "c1", "name": "get_hours"}`
 	const refund = `{"type": "tool_call", "id": "c2", "name": "issue_refund", "arguments": {"invoice_id": "inv_43"}}`
 	NewWithT(t).Expect(judge(t, oneTrace(
-		anthropicSpan, anthropicCall("You refund.", someWords, `{"type": "tool_call", "id": "c1", "name": "get_hours"}`),
+		anthropicSpan, anthropicCall("You refund.", someWords, lookup),
 		anthropicSpan, anthropicCall("", someResult, refund),
 		anthropicSpan, anthropicCall("", strings.Replace(someResult, "c1", "c2", 1), someWords),
 	))).To(HaveExactElements(HaveField("Status", result.Passed)))

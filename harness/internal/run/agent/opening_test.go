@@ -23,7 +23,8 @@ func TestARequestOpensEachConversation(t *testing.T) {
 	}{
 		{why: "before the turns", path: "/threads", input: talk,
 			want: []string{"/threads {}", "/threads/t1 one", "/threads/t1 two"}},
-		{why: "before a single input", path: "/threads", input: "one", want: []string{"/threads {}", "/threads/t1 one"}},
+		{why: "before a single input", path: "/threads", input: "one",
+			want: []string{"/threads {}", "/threads/t1 one"}},
 		{why: "as the first turn", path: "/new", body: map[string]any{"first": "{{text}}"}, input: talk,
 			want: []string{`/new {"first":"one"}`, "/threads/t1 two"}},
 		{why: "and a refusal ends it", path: "/full", input: talk, want: []string{"/full {}"},

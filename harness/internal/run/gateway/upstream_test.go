@@ -59,7 +59,7 @@ func TestAKeyAloneNamesItsProvidersHost(t *testing.T) {
 			g, f := NewWithT(t), newFixture(t)
 			var notices strings.Builder
 			f.opts.Notices = &notices
-			f.env = map[string]string{"OPENAI_API_KEY": realKey, "ANTHROPIC_API_KEY": "a-0123", "GROQ_API_KEY": "g-0123"}
+			f.env = map[string]string{"OPENAI_API_KEY": realKey, "ANTHROPIC_API_KEY": "a-01", "GROQ_API_KEY": "g-01"}
 			row.setUp(f)
 
 			hosts, err := f.hostsCalled(greeting(false)[row.route], row.key)
