@@ -25,6 +25,20 @@ type Handoff struct {
 	Probe Probe
 	// Unreplayed is set when a write that the golden gives for the sender could not be made again.
 	Unreplayed *Call
+
+	// IsAnswerToo says that the sender's last words were also an answer, such as a text that its user sees.
+	IsAnswerToo bool
+	// HadTools says that the receiver was offered a tool to work with, and had no other way to work.
+	HadTools bool
+	// PassedOn says that the receiver ended by giving the conversation to another agent.
+	PassedOn bool
+
+	// Where no scenario gives the ids, the collector states those that the work itself shows.
+
+	// Needed holds, by field, the ids that crossed, and those that the receiver turned out to lack.
+	Needed map[string][]string
+	// Held lists the ids that the receiver had, beyond doubt, when it gave an answer that speaks of their kind.
+	Held []HeldID
 }
 
 // Kept stands in for a handoff that rightly never took place. The user is its sender, and the agents that
@@ -40,21 +54,8 @@ type Transcript struct {
 	Written []any
 	// Delegation holds, by tool, the arguments of the calls that started the receiver.
 	Delegation map[string]any
-	// IsAnswerToo says that the sender's last words were also an answer, such as a text that its user sees.
-	IsAnswerToo bool
 	// Tools holds the parameters of each tool that the receiver was offered.
 	Tools map[string]any
-	// HadTools says that the receiver was offered a tool to work with, and had no other way to work.
-	HadTools bool
-	// PassedOn says that the receiver ended by giving the conversation to another agent.
-	PassedOn bool
-
-	// Where no scenario gives the ids, the collector states those that the work itself shows.
-
-	// Needed holds, by field, the ids that crossed, and those that the receiver turned out to lack.
-	Needed map[string][]string
-	// Held lists the ids that the receiver had, beyond doubt, when it gave an answer that speaks of their kind.
-	Held []HeldID
 }
 
 // HeldID is the one id of its kind that an agent had been given before an answer.

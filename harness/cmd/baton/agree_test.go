@@ -43,7 +43,9 @@ func agrees(ts *testscript.TestScript, _ bool, want []string) {
 // spansOf returns model calls in the GenAI convention. An agent is named for its first tool.
 func spansOf(exchanges []exchange) []byte {
 	type object = map[string]any
-	attribute := func(key string, v any) any { return object{"key": key, "value": object{"stringValue": value.Text(v)}} }
+	attribute := func(key string, v any) any {
+		return object{"key": key, "value": object{"stringValue": value.Text(v)}}
+	}
 	messagesOf := func(messages ...chat.Message) (list []any) {
 		for _, m := range messages {
 			role, part := string(m.Role), object{"type": "text", "content": m.Text}

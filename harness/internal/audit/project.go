@@ -51,7 +51,7 @@ func (d *deriver) addContracts(pass *Pass, p *project.Project) {
 		if p.Watched(c) == nil {
 			// This contract is about a message, and not about all that the receiver's model was given.
 			h := *pass.Handoff
-			h.Content, h.Transcript = messageOf(pass), nil
+			h.Content, h.Transcript, h.Needed, h.Held = messageOf(pass), nil, nil, nil
 			d.Trace.Handoffs = append(d.Trace.Handoffs, &h)
 			d.Contracts.Handoffs[&h] = rules.Terms{Contracts: []*project.Contract{c}}
 			continue

@@ -56,7 +56,7 @@ func onlyInputs(t *trace.Trace) *trace.Trace {
 
 // deriveForPass requires the ids that crossed, and those that did not although the receiver turned out to need them.
 func (d *deriver) deriveForPass(pass *Pass) {
-	pass.Handoff.Transcript.Needed = map[string][]string{}
+	pass.Handoff.Needed = map[string][]string{}
 	for _, field := range d.table.fields {
 		crossed, lost := d.crossed(pass, field), []string(nil)
 		if crossed == nil {
@@ -76,7 +76,7 @@ func (d *deriver) deriveForPass(pass *Pass) {
 
 // require notes the values of a required id, as a scenario does under expect.handoff.
 func (d *deriver) require(pass *Pass, path value.Path, crossed, lost []string) {
-	needed := pass.Handoff.Transcript.Needed
+	needed := pass.Handoff.Needed
 	if needed[path.String()] != nil {
 		return
 	}

@@ -14,15 +14,14 @@ import (
 // conversation adds to what it holds.
 func (d *deriver) deriveForAnswer(pass *Pass, answer *trace.Delivery) {
 	isHandoff := func(other *Pass) bool {
-		return other.Handoff.Sender == answer && !other.Handoff.Transcript.IsAnswerToo
+		return other.Handoff.Sender == answer && !other.Handoff.IsAnswerToo
 	}
 	for _, field := range d.table.fields {
 		if !field.mayBeNamedIn(answer.Reply) || slices.ContainsFunc(d.Passes, isHandoff) {
 			continue
 		}
 		if id := d.soleID(answer, field); id != "" && d.asksFor(answer, field) && !d.userLacks(answer, field, id) {
-			seen := pass.Handoff.Transcript
-			seen.Held = append(seen.Held, trace.HeldID{Answer: answer, Field: field.name, ID: id})
+			pass.Handoff.Held = append(pass.Handoff.Held, trace.HeldID{Answer: answer, Field: field.name, ID: id})
 			pass.Missed = append(pass.Missed, field.name)
 		}
 	}

@@ -78,7 +78,7 @@ func (l *traceLearner) idsOf(pass *audit.Pass) []discover.ID {
 	h.Turns, _ = l.evidence.UserTurns()
 	ids := slices.DeleteFunc(discover.IDs(h), func(id discover.ID) bool { return !id.Crossed })
 	for _, field := range pass.Missed {
-		if had := pass.Handoff.Transcript.Needed[field]; had != nil && !slices.ContainsFunc(ids, isOfKind(field)) {
+		if had := pass.Handoff.Needed[field]; had != nil && !slices.ContainsFunc(ids, isOfKind(field)) {
 			ids = append(ids, discover.ID{Name: field, Values: []any{had[0]}})
 		}
 	}
@@ -96,7 +96,7 @@ func (l *traceLearner) requiredOf(c *project.Contract, pass *audit.Pass, used []
 	var ids []discover.ID
 	for _, required := range c.IDs {
 		id := discover.ID{Name: required.Path.String()}
-		others := slices.Concat(pass.Handoff.Transcript.Needed[id.Name], l.evidence.IDsOf(id.Name))
+		others := slices.Concat(pass.Handoff.Needed[id.Name], l.evidence.IDsOf(id.Name))
 		switch i := slices.IndexFunc(used, isOfKind(id.Name)); {
 		case i >= 0:
 			id.Values = used[i].Values

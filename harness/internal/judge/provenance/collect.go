@@ -41,7 +41,7 @@ func (a *Analysis) collectUses() []Use {
 		case d.RepliedAt < 0:
 		case h != nil && h.Transcript != nil:
 			c.fromTranscript(h)
-			if h.Transcript.IsAnswerToo {
+			if h.IsAnswerToo {
 				c.fromReply(d, received[d])
 			}
 		case h != nil:

@@ -100,7 +100,7 @@ func (e *evidence) handoffOf(h *trace.Handoff) *handoff {
 // sentBy returns the handoff that a delivery's reply is, or nil if the reply is an answer.
 func (e *evidence) sentBy(d *trace.Delivery) *handoff {
 	for _, h := range e.handoffs {
-		if h.Sender == d && h.Step == nil && (h.Transcript == nil || !h.Transcript.IsAnswerToo) {
+		if h.Sender == d && h.Step == nil && !h.IsAnswerToo {
 			return h
 		}
 	}

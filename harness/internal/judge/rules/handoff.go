@@ -52,10 +52,7 @@ func newHandoff(e *evidence, h *trace.Handoff, terms Terms, c *project.Contract)
 
 // neededIDs returns the ids that a handoff has to carry by the collector's own account.
 func neededIDs(h *trace.Handoff) (ids []project.ID) {
-	if h.Transcript == nil {
-		return nil
-	}
-	for _, field := range project.Names(h.Transcript.Needed) {
+	for _, field := range project.Names(h.Needed) {
 		ids = append(ids, project.ID{Path: value.MustPaths(field)[0]})
 	}
 	return ids

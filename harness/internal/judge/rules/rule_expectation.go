@@ -93,11 +93,11 @@ func checkJobDone(h *handoff, f *findings) {
 	case idle && hasAPIs && mayCall(h.whole.Project.Agents[h.To]):
 		fail(h.To+" called no API; if it need not, write calls: [] under expect",
 			"a call to a mock, at the URL that its variable gives")
-	case idle && !hasAPIs && h.Transcript != nil && h.Transcript.HadTools && h.expect.Reply == nil:
+	case idle && !hasAPIs && h.HadTools && h.expect.Reply == nil:
 		fail(h.To+" called none of its tools; if it need not, write calls: [] under expect", "")
 	case len(last.Calls) == 0 && value.Blank(last.Reply) && !expectsSilence(h.expect):
 		fail(h.To+" neither called anything nor replied", "")
-	case reply.IsSilent(last.Reply) && !expectsSilence(h.expect) && (h.Transcript == nil || !h.Transcript.PassedOn):
+	case reply.IsSilent(last.Reply) && !expectsSilence(h.expect) && !h.PassedOn:
 		fail(h.To+` gave an empty reply; if it should, write reply: {"$": null} under expect`, "a reply")
 	}
 }

@@ -25,13 +25,13 @@ var needlessQuestion = Rule{
 	checks: []check{
 		{needs: calls | contract, onHandoff: checkAsksForHeldIDs},
 		{needs: calls | contract, onHandoff: checkAsksForSaidIDs},
-		{needs: calls | transcript, onHandoff: checkAsksForGivenIDs},
+		{needs: calls, onHandoff: checkAsksForGivenIDs},
 	},
 }
 
 // checkAsksForGivenIDs covers the ids that no contract lists, and that the collector has seen the receiver hold.
 func checkAsksForGivenIDs(h *handoff, f *findings) {
-	for _, held := range h.Transcript.Held {
+	for _, held := range h.Held {
 		d := held.Answer
 		if f.blames(d.RepliedAt) || !asksNeedlessly(h, d, reply.IDTopic(held.Field), held.ID) {
 			continue

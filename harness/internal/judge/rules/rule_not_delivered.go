@@ -37,9 +37,7 @@ func checkDelivered(h *handoff, f *findings) {
 
 // expectedValues returns the values that an id should have, by which it is found in a transcript.
 func expectedValues(h *handoff, id project.ID) (ids []string) {
-	if h.Transcript != nil {
-		ids = slices.Clone(h.Transcript.Needed[id.Path.String()])
-	}
+	ids = slices.Clone(h.Needed[id.Path.String()])
 	for _, field := range h.expect.Handoff {
 		if field.Path.String() == id.Path.String() {
 			ids = append(ids, value.Literals(field.Want)...)

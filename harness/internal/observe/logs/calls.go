@@ -144,7 +144,8 @@ func (s *callSearch) add(call any) {
 		holder = inner
 	}
 	argumentsKey := "arguments"
-	if kind := value.AsString(fields["type"]); strings.HasSuffix(kind, "tool_use") || strings.HasPrefix(kind, "custom") {
+	kind := value.AsString(fields["type"])
+	if strings.HasSuffix(kind, "tool_use") || strings.HasPrefix(kind, "custom") {
 		argumentsKey = "input"
 	}
 	if holder[argumentsKey] != nil {

@@ -89,7 +89,7 @@ func (b *builder) handoffOf(pass *Pass, sender *trace.Delivery) *trace.Handoff {
 	h.Sender, h.Supplied = sender, false
 	h.Transcript.Written, h.Transcript.Delegation = b.written[pass.Sent], byTool(pass.First.delegation)
 	if from := pass.First.Sender; from != nil && b.repliedAt[from] == pass.Sent {
-		h.Transcript.IsAnswerToo = b.tools.statement(from) != nil
+		h.IsAnswerToo = b.tools.statement(from) != nil
 	}
 	return h
 }

@@ -41,7 +41,7 @@ func (c *Call) hasID(m chat.Message) bool { return c.ID != "" && m.ID == c.ID }
 // takeResult looks for the call's result among the messages that are not taken yet. A framework may have given the
 // call another id, so it goes by the call's own copy in the messages if there is one.
 func (c *Call) takeResult(messages []chat.Message, taken map[int]*Call) {
-	at := lastIndex(messages, func(m chat.Message) bool { return m.Role == chat.Call && m.Tool == c.Tool && c.hasID(m) })
+	at := lastIndex(messages, func(m chat.Message) bool { return c.hasID(m) && c.is(m) })
 	if at < 0 {
 		at = lastIndex(messages, c.is)
 	}

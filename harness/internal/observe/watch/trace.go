@@ -45,8 +45,8 @@ func (w *Watcher) contractHandoff(reading *transcript.Reading, pass *transcript.
 	h.Content = w.contentOf(w.handed, h.Transcript.Delegation)
 	h.Receiver = workFrom(reading.Trace, h.Receiver[0].GivenAt, func(agent string) bool { return agent == h.To })
 	h.Transcript.Tools = signaturesOf(w.handoff.Request)
-	h.Transcript.HadTools = w.reader.Tools.NeedsItsTools(received)
-	h.Transcript.PassedOn = slices.ContainsFunc(received[len(received)-1].Calls, (*transcript.Call).Transfers)
+	h.HadTools = w.reader.Tools.NeedsItsTools(received)
+	h.PassedOn = slices.ContainsFunc(received[len(received)-1].Calls, (*transcript.Call).Transfers)
 	h.Probe = w.probe()
 	if h.Probe.Removed != nil {
 		h.Probe.Whole = h.Content
