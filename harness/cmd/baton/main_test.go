@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"exits": exits, "base": base, "released": released, "replace": replace, "port": port,
-	"await": await, "request": request, "ended": ended, "model": model,
+	"await": await, "request": request, "ended": ended, "model": model, "rests": rests,
 }
 
 func TestScripts(t *testing.T) {

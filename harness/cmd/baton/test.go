@@ -14,6 +14,7 @@ import (
 
 func testCommand() *cobra.Command {
 	var run testRun
+	var watch bool
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
 		Short: "Run the scenarios' cases",
@@ -21,16 +22,21 @@ func testCommand() *cobra.Command {
 		Example: `  baton test
   baton test scenarios/refund --update
   baton test --focus 'double-charge/chain' --verbose
+  baton test scenarios/refund --watch
   baton test --shard 1/4 --junit-report junit.xml`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := run.files.Prepare(); err != nil {
 				return err
 			}
 			run.options.Paths = paths
+			if watch {
+				return run.watch(cmd)
+			}
 			return run.run(cmd, "baton test")
 		},
 	}
 	run.addFlags(cmd)
+	cmd.Flags().BoolVar(&watch, "watch", false, "run the cases again after each save, failures first")
 	return cmd
 }
 
@@ -54,6 +60,15 @@ func (r *testRun) run(cmd *cobra.Command, program string) error {
 		return err
 	}
 	defer suite.Close()
+	outcome, err := r.runSuite(cmd, suite, program)
+	if err != nil {
+		return err
+	}
+	return exitFor(outcome)
+}
+
+// runSuite shows the cases as they end, and saves the reports. The error is that of saving.
+func (r *testRun) runSuite(cmd *cobra.Command, suite *engine.Suite, program string) (*result.Report, error) {
 	command := r.options.Rerun(program, "--")
 	console := r.files.Console(cmd.OutOrStdout(), cmd.ErrOrStderr())
 	shown := report.Options{Command: command, Total: len(suite.Cases), Verbose: r.verbose}
@@ -63,10 +78,7 @@ func (r *testRun) run(cmd *cobra.Command, program string) error {
 	outcome.Command = command
 	suite.Failures.NoteReport(outcome)
 	terminal.Finish(outcome)
-	if err := r.files.Save(outcome); err != nil {
-		return err
-	}
-	return exitFor(outcome)
+	return outcome, r.files.Save(outcome)
 }
 
 // addFlags gives a command flags that it shares with the Ginkgo adapter.

@@ -78,6 +78,15 @@ func (f *Files) Flags(flags *flag.FlagSet, prefix string) {
 // Wanted reports whether any file was asked for.
 func (f *Files) Wanted() bool { return len(f.byFlag) > 0 }
 
+// Paths returns the absolute path of each file that was asked for.
+func (f *Files) Paths() (paths []string) {
+	for _, file := range f.byFlag {
+		path, _ := filepath.Abs(file) // Without a working folder, the file cannot be written either.
+		paths = append(paths, path)
+	}
+	return paths
+}
+
 // Console returns where the run's own text goes: stdout, unless a report takes it that a program
 // must parse. Annotations are meant to stand among other lines.
 func (f *Files) Console(stdout, stderr io.Writer) io.Writer {

@@ -41,18 +41,20 @@ func (p *process) prepare(ctx context.Context) error {
 
 // open does what all deliveries share: it finds the program, and settles its environment.
 func (p *process) open() (err error) {
-	if p.replyFile != "" {
+	if p.warmer != nil {
 		return nil
 	}
 	p.env = newEnvironment(p.spec, p.setup)
 	if p.program, err = findProgram(p.spec.Run[0], p.setup.Dir, p.env); err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "baton-")
-	if err != nil {
-		return err
+	if p.replyFile == "" {
+		dir, err := os.MkdirTemp("", "baton-")
+		if err != nil {
+			return err
+		}
+		p.replyFile = filepath.Join(dir, "reply")
 	}
-	p.replyFile = filepath.Join(dir, "reply")
 	p.env = p.env.with("BATON_REPLY", p.replyFile)
 	p.warmer = newWarmer(p, p.env)
 	p.lineWarmer = newWarmer(p, p.lineEnv())
@@ -117,9 +119,12 @@ func (p *process) takeReplyFile() (out outcome, written bool) {
 }
 
 func (p *process) close() {
-	if p.replyFile != "" {
+	if p.warmer != nil {
 		p.warmer.close()
 		p.lineWarmer.close()
+		p.warmer, p.lineWarmer = nil, nil
+	}
+	if p.replyFile != "" {
 		os.RemoveAll(filepath.Dir(p.replyFile))
 		p.replyFile = ""
 	}

@@ -3,6 +3,8 @@
 Baton runs this as `python -c SOURCE FILE ARGS...` or `python -c SOURCE -m MODULE ARGS...`, with a socket as standard
 input. An order is "start" and the arguments, joined by NUL, with the three standard streams attached. The answers are
 "ready NOTE" once, then "started PID" and "ended WAIT_STATUS" for each order. "cold REASON" ends it at any point.
+Between the runs of a watch there are two more orders. "check" is answered by "ready NOTE" if no import would go
+otherwise now, and "folders" by "folder PATH" for each folder of code, and then by "end".
 
 This process never runs the project's code and never sees a case's input, so a fork has nothing to remember.
 """
@@ -29,7 +31,7 @@ import gc
 import io
 import os
 import types
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec, resolve_name
@@ -97,6 +99,29 @@ def fingerprint(path: str) -> Optional[tuple[int, int, int]]:
     return status.st_ino, status.st_size, status.st_ctime_ns
 
 
+def importable(folder: str) -> dict[str, object]:
+    """Lists what an import may find in a folder on sys.path, with the fingerprint of each file that extends the path."""
+    try:
+        names = [name for name in os.listdir(folder) if not name.startswith((".", "__pycache__"))]
+    except OSError:
+        return {}
+    code = [name for name in names if name.isidentifier() or name.endswith((".py", ".so", ".pth", ".dist-info"))]
+    return {name: name.endswith(".pth") and fingerprint(os.path.join(folder, name)) for name in code}
+
+
+def module_specs() -> Iterator[tuple[str, ModuleSpec]]:
+    """Gives the modules that were loaded from files."""
+    for name, module in list(sys.modules.items()):
+        is_module = issubclass(type(module), types.ModuleType)  # A lazy one would load on any ordinary access.
+        spec = object.__getattribute__(module, "__dict__").get("__spec__") if is_module else None
+        if spec and spec.has_location:
+            yield name, spec
+
+
+class OwnFile(str):
+    """The path of a file that Importer reads and checks, which Guard leaves to it."""
+
+
 class Guard:
     """Declines if the imports do something that each process must do for itself, or that forks would share."""
 
@@ -120,7 +145,7 @@ class Guard:
             return
         if event in self.FORBIDDEN:
             decline(f"{importing()} {self.FORBIDDEN[event]} when it is imported")
-        elif event == "open" and not isinstance(args[0], int):
+        elif event == "open" and not isinstance(args[0], (int, OwnFile)):
             self.note(args[0], writes=bool(args[2] & (os.O_WRONLY | os.O_RDWR)))
         elif event in ("tempfile.mkdtemp", "sqlite3.connect"):
             self.note(args[0], writes=True)
@@ -146,10 +171,8 @@ class Guard:
 
     def check_process(self) -> None:
         """Checks that the process holds nothing that a fork would lose or share."""
-        for name, module in list(sys.modules.items()):
-            is_module = issubclass(type(module), types.ModuleType)  # A lazy one would load on any ordinary access.
-            spec = object.__getattribute__(module, "__dict__").get("__spec__") if is_module else None
-            if spec and spec.has_location and not is_library_module(spec):
+        for name, spec in module_specs():
+            if not is_library_module(spec):
                 decline(f"{name} is no installed library, and is imported before the program runs")
         if sys.gettrace() or sys.getprofile():
             decline("a debugger or a coverage tool traces the interpreter")
@@ -167,6 +190,33 @@ class Guard:
         for path, before in self.read.items():
             if fingerprint(path) != before:
                 decline(f"{path} has changed since the imports read it")
+
+
+class Installation:
+    """Declines if a library has been edited, installed or removed. That is too slow to check before each fork."""
+
+    # uv and load_dotenv look for these in the folders above the program.
+    SETTINGS = ("pyproject.toml", "uv.lock", "uv.toml", ".python-version", ".env")
+
+    def __init__(self) -> None:
+        self.path = {folder: importable(folder) for folder in sys.path}
+        self.files: dict[str, object] = {}
+
+    def note_files(self, own_files: Iterable[str]) -> None:
+        files = {spec.origin or "" for _, spec in module_specs()}
+        for path in [*own_files, sys.prefix, os.path.abspath("any")]:
+            while path != (path := os.path.dirname(path)):
+                files.update(os.path.join(path, name) for name in self.SETTINGS)
+        self.files = {file: fingerprint(file) for file in files}
+
+    def check(self) -> None:
+        is_edited = any(fingerprint(file) != before for file, before in self.files.items())
+        if is_edited or any(importable(folder) != was for folder, was in self.path.items()):
+            decline("its libraries have changed")
+
+    def folders(self, own_files: Iterable[str]) -> set[str]:
+        files = [*own_files, *(spec.origin or "" for _, spec in module_specs())]
+        return {*self.path, *map(os.path.dirname, files)}
 
 
 class ExitWork:
@@ -295,13 +345,47 @@ class OwnCode(Exception):
 class Importer:
     """Reads the project's modules in the order in which they would run, and runs only their imports of libraries."""
 
-    def __init__(self, program_package: str) -> None:
-        self.program_package = program_package  # It is the project's own, wherever it is installed.
+    def __init__(self, module: str, path: str) -> None:
+        self.module, self.path = module, path
+        self.program_package = module.partition(".")[0]  # It is the project's own, wherever it is installed.
         self.own: dict[str, ModuleSpec] = {}
+        self.files: dict[str, object] = {}  # The fingerprint of each of the project's files when it was read.
+        self.executed: list[tuple[str, str]] = []  # Each statement, with its file.
+        self.expected: Optional[list[tuple[str, str]]] = None  # Those of the first reading, during a later one.
+        self.place = ""  # Where the reading stopped, if it did.
+
+    def read_program(self) -> None:
+        """Imports the libraries that the program begins with."""
+        self.own, self.files, self.executed, self.place = {}, {}, [], ""
+        try:
+            if not self.module:
+                self.read_file(self.path, "", is_main=True)
+            elif self.read_module(self.module, is_main=True):
+                self.read_module(self.module + ".__main__", is_main=True)
+        except OwnCode as place:
+            self.place = str(place)
+        except BaseException as error:  # The cold start reports it, in the program's own words.
+            decline(f"its imports raise {type(error).__name__}")
+
+    def follow_edits(self) -> None:
+        """Declines if the project's code has changed, unless it still begins with the same imports."""
+        if any(fingerprint(path) != before for path, before in self.files.items()):
+            self.expected = self.executed
+            with contextlib.redirect_stderr(io.StringIO()):  # Each case prints the warnings of the first reading.
+                self.read_program()
+            if self.executed != self.expected:
+                decline("its imports have changed")
+
+    def execute(self, statement: ast.stmt, path: str, names: dict[str, Any]) -> None:
+        self.executed.append((path, ast.dump(statement)))
+        if self.expected is not None and self.executed != self.expected[: len(self.executed)]:
+            decline("its imports have changed")
+        exec(compile(ast.Module([statement], []), path, "exec"), names)
 
     def read_file(self, path: str, package: str, is_main: bool) -> None:
+        self.files[path] = fingerprint(path)
         # Each case prints the file's warnings itself.
-        with open(path, "rb") as file, contextlib.redirect_stderr(io.StringIO()):
+        with open(OwnFile(path), "rb") as file, contextlib.redirect_stderr(io.StringIO()):
             statements = ast.parse(file.read()).body
         names: dict[str, Any] = {"__name__": "__main__" if is_main else "imported"}
         self.read_statements(statements, path, package, names)
@@ -311,21 +395,21 @@ class Importer:
             if isinstance(statement, ast.Import):
                 for alias in statement.names:
                     if not self.read_module(alias.name):
-                        execute(ast.copy_location(ast.Import([alias]), statement), path, names)
+                        self.execute(ast.copy_location(ast.Import([alias]), statement), path, names)
             elif isinstance(statement, ast.ImportFrom):
                 name = resolve_name("." * statement.level + (statement.module or ""), package)
                 if self.read_module(name):
                     for alias in statement.names:
                         self.read_module(f"{name}.{alias.name}")
                 else:
-                    execute(statement, path, names)
+                    self.execute(statement, path, names)
             elif isinstance(statement, ast.If) and is_written(statement.test, "__name__ == '__main__'"):
                 is_main = names["__name__"] == "__main__"
                 self.read_statements(statement.body if is_main else statement.orelse, path, package, names)
             elif isinstance(statement, ast.If) and last_name(statement.test) == "TYPE_CHECKING":
                 self.read_statements(statement.orelse, path, package, names)
             elif loads_dotenv(statement, names):
-                execute(statement, path, names)
+                self.execute(statement, path, names)
             elif not does_nothing(statement):
                 raise OwnCode(f"{os.path.relpath(path)}:{statement.lineno}")
 
@@ -360,10 +444,6 @@ def find_submodule(name: str, folders: Sequence[str]) -> Optional[ModuleSpec]:
     if found.submodule_search_locations is not None:
         spec.submodule_search_locations = [os.path.join(folder, found.name) for folder in folders]
     return spec
-
-
-def execute(statement: ast.stmt, path: str, names: dict[str, Any]) -> None:
-    exec(compile(ast.Module([statement], []), path, "exec"), names)
 
 
 def is_written(node: ast.expr, *sources: str) -> bool:
@@ -467,23 +547,8 @@ def defer_root_certificates() -> None:
         setattr(ssl.SSLContext, name, after_loading(getattr(ssl.SSLContext, name)))
 
 
-def import_libraries(module: str, path: str) -> str:
-    """Imports the libraries that the program begins with, and returns the place at which it stopped, if any."""
-    importer = Importer(module.partition(".")[0])
-    try:
-        if not module:
-            importer.read_file(path, "", is_main=True)
-        elif importer.read_module(module, is_main=True):
-            importer.read_module(module + ".__main__", is_main=True)
-    except OwnCode as place:
-        return str(place)
-    except BaseException as error:  # The cold start reports it, in the program's own words.
-        decline(f"its imports raise {type(error).__name__}")
-    return ""
-
-
-def warm_up(module: str, path: str, randomness: Randomness) -> Guard:
-    """Brings the interpreter to the state from which every case starts, and tells Baton."""
+def warm_up(importer: Importer, randomness: Randomness) -> Guard:
+    """Brings the interpreter to the state from which every case starts."""
     unread, feed = os.pipe()
     os.write(feed, b"?")
     os.close(feed)
@@ -493,7 +558,7 @@ def warm_up(module: str, path: str, randomness: Randomness) -> Guard:
     guard = Guard()
     gc.disable()  # Imports make little garbage, and looking for it takes a third of their time.
     with randomness.watch(), ExitWork().watch():
-        place = import_libraries(module, path)
+        importer.read_program()
     guard.check_imports()
     rehearse()
     defer_root_certificates()
@@ -504,18 +569,28 @@ def warm_up(module: str, path: str, randomness: Randomness) -> Guard:
     sys.stderr.flush()
     gc.freeze()  # A collection in a fork would copy every page that holds one of these objects.
     gc.enable()
-    BATON.send(os.fsencode("ready " + place))
     return guard
 
 
-def serve(guard: Guard) -> list[str]:
+def serve(guard: Guard, importer: Importer, installation: Installation) -> list[str]:
     """Forks for each order. It returns only in a fork, with the arguments of the program."""
+    BATON.send(os.fsencode("ready " + importer.place))
     while True:
         order, attached, _, _ = BATON.recvmsg(1 << 17, _socket.CMSG_LEN(3 * 4))
         if not order:
             os._exit(0)
-        streams = memoryview(attached[0][2]).cast("i")
+        if order == b"folders":
+            for folder in installation.folders(importer.files):
+                BATON.send(os.fsencode("folder " + folder))
+            BATON.send(b"end")
+            continue
         guard.check_files()
+        importer.follow_edits()
+        if order == b"check":
+            installation.check()
+            BATON.send(os.fsencode("ready " + importer.place))
+            continue
+        streams = memoryview(attached[0][2]).cast("i")
         pid = fork()
         if pid == 0:
             os.setsid()
@@ -599,9 +674,10 @@ def main() -> NoReturn:
     this_module = sys.modules["__main__"]  # noqa: F841 (It must outlive its entry.)
     sys.modules["__main__"] = program
 
-    randomness = Randomness()
-    guard = warm_up(module, path, randomness)
-    sys.argv[1:] = serve(guard)
+    importer, installation, randomness = Importer(module, path), Installation(), Randomness()
+    guard = warm_up(importer, randomness)
+    installation.note_files(importer.files)
+    sys.argv[1:] = serve(guard, importer, installation)
     randomness.seed_again()
     finish(run(module, path))
 

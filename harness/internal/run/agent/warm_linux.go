@@ -160,6 +160,32 @@ func (i *interpreter) fork(args []string, streams [3]*os.File) (spawned, error) 
 	return spawned{ending: end, pid: pid, tree: forked, kill: kill}, nil
 }
 
+// isCurrent reports whether a new interpreter would import the same code. If not, this one is of no more use.
+func (i *interpreter) isCurrent() bool {
+	defer i.ask("check")()
+	var err error
+	i.ownCode, err = i.await("ready")
+	return err == nil
+}
+
+// codeFolders returns the folders of the program and of its libraries.
+func (i *interpreter) codeFolders() (folders []string) {
+	defer i.ask("folders")()
+	for {
+		folder, err := i.await("folder")
+		if err != nil {
+			return folders
+		}
+		folders = append(folders, folder)
+	}
+}
+
+// ask gives an order, and bounds the wait for its answers until answered is called.
+func (i *interpreter) ask(order string) (answered func() bool) {
+	_, _ = i.socket.Write([]byte(order)) // After an error, no answer comes either.
+	return time.AfterFunc(forkPatience, func() { i.socket.Close() }).Stop
+}
+
 func (i *interpreter) stop() {
 	i.socket.Close()
 	i.process.kill()

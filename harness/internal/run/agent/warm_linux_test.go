@@ -25,9 +25,11 @@ var findPython = sync.OnceValues(func() ([]byte, error) {
 
 // A pythonApp is a program in a folder of its own. What stands under site-packages counts as installed.
 type pythonApp struct {
-	t    *testing.T
-	dir  string
-	conn agent.Conn
+	t     *testing.T
+	dir   string
+	spec  project.Agent
+	setup agent.Setup
+	conn  agent.Conn
 }
 
 func newPythonApp(t *testing.T, spec project.Agent, files map[string]string) *pythonApp {
@@ -48,9 +50,10 @@ func newPythonApp(t *testing.T, spec project.Agent, files map[string]string) *py
 	spec.Name = "app"
 	spec.Run = append(project.Command{string(python)}, spec.Run...)
 	env := []string{"PYTHONPATH=" + dir + "/site-packages:" + dir + "/editable", "PYTHONHASHSEED"}
-	conn := agent.Open(&spec, agent.Setup{Dir: dir, Env: env})
+	setup := agent.Setup{Dir: dir, Env: env}
+	conn := agent.Open(&spec, setup)
 	t.Cleanup(conn.Close)
-	return &pythonApp{t: t, dir: dir, conn: conn}
+	return &pythonApp{t: t, dir: dir, spec: spec, setup: setup, conn: conn}
 }
 
 // An answer is all that a verdict can depend on.

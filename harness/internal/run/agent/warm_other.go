@@ -19,4 +19,8 @@ func startInterpreter(context.Context, pythonCommand, launch) (*interpreter, err
 
 func (*interpreter) fork([]string, [3]*os.File) (spawned, error) { return spawned{}, errNotLinux }
 
+func (*interpreter) isCurrent() bool { return false }
+
+func (*interpreter) codeFolders() []string { return nil }
+
 func (*interpreter) stop() {}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"crypto/rand"
 	"slices"
 	"strings"
@@ -36,8 +37,11 @@ func equip(s *Suite, slot *lane.Slot) error {
 	return nil
 }
 
-// newToken returns a credential of letters and digits alone, which fits a header, a query and a password.
-func newToken() string { return "baton" + strings.ToLower(rand.Text()) }
+// newToken returns a credential for a slot's variable. It has letters and digits alone, which fit a header, a query
+// and a password. Under a watch it stays the same, since warm interpreters hold it.
+func newToken(slot *lane.Slot, variable string) string {
+	return cmp.Or(slot.Inherited(variable), "baton"+strings.ToLower(rand.Text()))
+}
 
 // keepSecret has a token hidden in all that the run reports or records.
 func (r *run) keepSecret(token string) {

@@ -16,7 +16,7 @@ func openMockListeners(s *Suite, slot *lane.Slot) error {
 		if err != nil {
 			return err
 		}
-		token := newToken()
+		token := newToken(slot, spec.TokenEnv)
 		if slot.Running {
 			token = spec.Token
 		}

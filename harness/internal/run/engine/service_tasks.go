@@ -28,7 +28,7 @@ func openTaskListener(s *Suite, slot *lane.Slot) error {
 	if err != nil {
 		return err
 	}
-	slot.AddEnv(project.TasksURLEnv+"="+e.URL(), project.TasksTokenEnv+"="+newToken())
+	slot.AddEnv(project.TasksURLEnv+"="+e.URL(), project.TasksTokenEnv+"="+newToken(slot, project.TasksTokenEnv))
 	return nil
 }
 

@@ -61,6 +61,8 @@ type Gateway struct {
 	mode      string
 	liveCalls atomic.Int64
 	draws     draws
+	// earlierCalls are the live calls of a watch's earlier runs, which count toward the same cap.
+	earlierCalls int64
 
 	mu        sync.Mutex
 	warnings  []string

@@ -81,7 +81,7 @@ func (s *Session) liveRequest(ctx context.Context, c *call) (*http.Request, erro
 	if err != nil {
 		return nil, err
 	}
-	if g.liveCalls.Add(1) > int64(g.opts.MaxCalls) {
+	if g.earlierCalls+g.liveCalls.Add(1) > int64(g.opts.MaxCalls) {
 		return nil, fmt.Errorf("the run has reached its cap of %d live calls; raise it with --max-model-calls",
 			g.opts.MaxCalls)
 	}

@@ -13,8 +13,18 @@ func (g *Gateway) Spent() *result.Spending {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	spent := g.spent
-	spent.Calls = int(min(g.liveCalls.Load(), int64(g.opts.MaxCalls)))
+	spent.Calls = int(g.callsMade())
 	return &spent
+}
+
+// callsMade leaves out the calls that the cap has refused.
+func (g *Gateway) callsMade() int64 {
+	return min(g.liveCalls.Load(), int64(g.opts.MaxCalls)-g.earlierCalls)
+}
+
+// Inherit counts the live calls of an earlier run, and of those before it, toward this one's cap.
+func (g *Gateway) Inherit(earlier *Gateway) {
+	g.earlierCalls = earlier.earlierCalls + earlier.callsMade()
 }
 
 // noteSpending counts an answered call. The exchange is nil for an opaque call, whose tokens are not read.

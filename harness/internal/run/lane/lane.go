@@ -179,10 +179,10 @@ func (l *Lane) Slot(a *project.Agent) (*Slot, error) {
 		slot.close()
 		slot = nil
 	}
-	if slot == nil {
+	if slot == nil || slot.retired {
 		var err error
 		delete(l.slots, a.Name)
-		if slot, err = newSlot(l, a); err != nil {
+		if slot, err = newSlot(l, a, slot); err != nil {
 			return nil, err
 		}
 		l.slots[a.Name] = slot

@@ -1,6 +1,7 @@
 package lane
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -26,16 +27,22 @@ type Slot struct {
 	endpoints []*Endpoint
 	named     map[string]*Endpoint
 	conn      agent.Conn
+	earlier   *Slot // the retired slot that this one replaces, while it is being equipped
 
+	retired bool  // it was equipped for an earlier run
 	spoiled bool  // the agent may still be at work on these listeners, so the next case gets new ones
 	replied bool  // the server has replied since it was started
 	watched bool  // its last delivery waited until it was quiet
 	seen    int64 // the count of its calls when it last replied
 }
 
-func newSlot(l *Lane, a *project.Agent) (*Slot, error) {
+// newSlot returns a slot in the place of earlier, which may be nil, and closes that.
+func newSlot(l *Lane, a *project.Agent, earlier *Slot) (*Slot, error) {
 	config := l.pool.config
-	s := &Slot{Agent: a, Running: l.pool.IsRunning(a), lane: l, named: map[string]*Endpoint{}}
+	s := &Slot{Agent: a, Running: l.pool.IsRunning(a), lane: l, named: map[string]*Endpoint{}, earlier: earlier}
+	if earlier != nil {
+		defer earlier.close()
+	}
 	if err := config.Equip(s); err != nil {
 		s.close()
 		return nil, err
@@ -53,6 +60,10 @@ func newSlot(l *Lane, a *project.Agent) (*Slot, error) {
 		}
 	}
 	s.conn = agent.Open(a, setup)
+	if earlier != nil {
+		agent.Inherit(s.conn, earlier.conn)
+		s.earlier = nil
+	}
 	return s, nil
 }
 
@@ -63,7 +74,7 @@ func (s *Slot) Listen(name string, fixedPort int) (*Endpoint, error) {
 	if s.Running {
 		port = fixedPort
 	}
-	e := s.lane.fixed[port]
+	e := cmp.Or(s.lane.fixed[port], s.inheritEndpoint(name))
 	if e == nil {
 		var err error
 		if e, err = listen(port); err != nil {
