@@ -108,6 +108,8 @@ func (m resultMatcher) Match(actual any) (bool, error) {
 		return false, fmt.Errorf("wanted a *harness.Result that is not nil, got %T", actual)
 	case res.Status == result.Errored, res.Status == result.Skipped:
 		return false, fmt.Errorf("the case did not run:\n%s", report.Failure(res, ""))
+	case res.Status == result.Stale:
+		return false, fmt.Errorf("the case is stale, so it shows nothing of the model:\n%s", report.Failure(res, ""))
 	}
 	return m.match(res)
 }

@@ -4,6 +4,8 @@
 // No secret stands in them.
 package result
 
+import "slices"
+
 // ReportVersion is the version of the JSON report's format.
 const ReportVersion = 1
 
@@ -25,6 +27,8 @@ type Report struct {
 	Seconds     float64   `json:"seconds"`
 	Warnings    []string  `json:"warnings,omitempty"`
 	Cases       []*Result `json:"cases"`
+	// Changes names each change that made a case stale once, with the most frequent first.
+	Changes []Change `json:"changes,omitempty"`
 	// Groups is set by an audit. It sums up the failures, with the most frequent first.
 	Groups []Group `json:"groups,omitempty"`
 }
@@ -60,4 +64,24 @@ type Shard struct {
 	Count int    `json:"count"`
 	Total int    `json:"total"` // the cases of all shards together
 	Plan  string `json:"plan"`  // a digest of all shards' case ids, scenario files and goldens
+}
+
+// ChangesIn names each change that made some of the cases stale once, with the most frequent first.
+func ChangesIn(cases []*Result) (changes []Change) {
+	index := map[string]int{}
+	for _, c := range cases {
+		if c.Status != Stale {
+			continue
+		}
+		for _, change := range c.Changes {
+			if _, isKnown := index[change.What]; !isKnown {
+				index[change.What] = len(changes)
+				changes = append(changes, Change{What: change.What, Diff: change.Diff})
+			}
+			changes[index[change.What]].Cases++
+			changes[index[change.What]].Calls += change.Calls
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return b.Cases - a.Cases })
+	return changes
 }

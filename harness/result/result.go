@@ -12,6 +12,7 @@ type Status string
 const (
 	Passed  Status = "passed"
 	Failed  Status = "failed"  // a contract is broken
+	Stale   Status = "stale"   // a model request is not in the recording, and the code broke no rule
 	Errored Status = "error"   // the case could not run
 	Skipped Status = "skipped" // the run was interrupted first
 )
@@ -47,6 +48,8 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	Seconds  float64   `json:"seconds"`
 
+	// Changes lists how the case's model requests differ from the recorded ones.
+	Changes []Change `json:"changes,omitempty"`
 	// Removed is what a removal case took out of the handoff.
 	Removed *trace.Removal `json:"removed,omitzero"`
 	// Events is all that the agents were given and did, in order.
@@ -75,6 +78,17 @@ type Result struct {
 	// CheckOperation returns an error if no agent of the case could have called op, so that a misspelt
 	// name in an assertion never passes. It is nil in a result that was read from a file.
 	CheckOperation func(op string) error `json:"-"`
+}
+
+// Change is one way in which model requests differ from the recorded ones.
+type Change struct {
+	// What reads like "the prompt of triage changed".
+	What string `json:"what"`
+	// Diff shows the difference in the first request that it touches.
+	Diff []source.Difference `json:"diff,omitempty"`
+	// Calls counts the model calls that it touches. In [Report.Changes], Cases counts the stale cases.
+	Calls int `json:"model_calls"`
+	Cases int `json:"cases,omitzero"`
 }
 
 // Handoff is one passing of work from an agent to another.

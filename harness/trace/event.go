@@ -76,6 +76,8 @@ type Model struct {
 	OutputTokens int      `json:"output_tokens"`
 	// Fault is set where the answer is broken, and reads like "was cut off by the token limit".
 	Fault string `json:"fault,omitzero"`
+	// Stale says that the answer was recorded for another request, so it is no evidence of what a model does.
+	Stale bool `json:"stale,omitzero"`
 	// Estimated says that the counts come from bytes, and not from the provider.
 	Estimated   bool          `json:"estimated,omitzero"`
 	FirstOutput time.Duration `json:"-"`

@@ -17,8 +17,6 @@ type Miss struct {
 	source.Pos
 	// Problem is the sentence that the agent got in place of an answer.
 	Problem string
-	// Diff shows how the request differs from the nearest recorded one.
-	Diff []source.Difference
 }
 
 // MissCause says why a model request had no answer.
@@ -26,13 +24,11 @@ type MissCause int
 
 // The causes of a [Miss].
 const (
-	NoRecording     MissCause = iota + 1 // the case has neither a recording nor a script
-	RecordingUsedUp                      // the agent made more calls than the recording holds
-	RequestChanged                       // the request is like none of the recorded ones
-	ScriptUsedUp                         // the agent made more calls than its script has turns
-	UnfitArguments                       // a scripted call does not fit the schema of the tool on offer
-	ToolNotOffered                       // a scripted call names none of the tools on offer
-	BrokenHistory                        // the request has a tool call with no result, or the reverse
+	NoRecording    MissCause = iota + 1 // the case has neither a recording nor a script
+	ScriptUsedUp                        // the agent made more calls than its script has turns
+	UnfitArguments                      // a scripted call does not fit the schema of the tool on offer
+	ToolNotOffered                      // a scripted call names none of the tools on offer
+	BrokenHistory                       // the request has a tool call with no result, or the reverse
 )
 
 // OutsideCall is a request that was meant for neither a mock nor a model, and that the proxy refused.

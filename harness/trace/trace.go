@@ -34,6 +34,9 @@ type Trace struct {
 	// Task is how a workflow's task ended, or nil if there was no task or it did not run to its end.
 	Task *Task
 
+	// Stale is set if a replay went on past a request that its recording does not hold.
+	Stale *Staleness
+
 	Misses  []Miss
 	Outside []OutsideCall
 	Unused  []Unused

@@ -8,6 +8,7 @@ import (
 	"example.com/baton/harness/internal/author"
 	"example.com/baton/harness/internal/report"
 	"example.com/baton/harness/internal/run/engine"
+	"example.com/baton/harness/result"
 )
 
 func diffCommand() *cobra.Command {
@@ -19,15 +20,20 @@ func diffCommand() *cobra.Command {
 		Long: `Describes each real change to a golden. It also gives today's receivers the base's handoffs, since those
 are in flight during a rolling deploy, and exits 1 if a receiver fails on an old or a new one.
 It exits 1 too if a sender no longer matches its golden.
-In an app, it exits 1 if an id no longer reaches a receiver whose tools still take it.`,
+In an app, it exits 1 if an id no longer reaches a receiver whose tools still take it.
+It exits 4 if nothing breaks, but a recording that it needs is stale.`,
 		Example: "  baton diff origin/main\n  baton diff origin/main --markdown > comment.md",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			notes, holds, err := author.Diff(cmd.Context(), options, args[0])
+			notes, status, err := author.Diff(cmd.Context(), options, args[0])
+			holds := status == result.Passed
 			if markdown && err == nil {
 				const title = "Baton: what changed in the handoffs"
 				fmt.Fprint(cmd.OutOrStdout(), report.LabelledMarkdown(title, holds, notes))
 				notes = nil
+			}
+			if status == result.Stale {
+				return show(cmd)(notes, errStale)
 			}
 			return showVerdict(cmd)(notes, holds, err)
 		},

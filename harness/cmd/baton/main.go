@@ -22,11 +22,15 @@ const (
 	exitBroken      = 1
 	exitBadInput    = 2
 	exitCouldNotRun = 3
+	exitStale       = 4
 	exitInterrupted = 130
 )
 
 // errBroken says that a contract is broken, and that the command has already shown how.
 var errBroken = errors.New("a contract is broken")
+
+// errStale says that nothing is broken but some cases are stale, and that the command has already shown why.
+var errStale = errors.New("some cases are stale")
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
@@ -98,6 +102,8 @@ func execute(ctx context.Context) int {
 		return exitInterrupted
 	case errors.Is(err, errBroken):
 		return exitBroken
+	case errors.Is(err, errStale):
+		return exitStale
 	}
 	fmt.Fprintln(os.Stderr, report.Lines(err.Error()))
 	if !started {

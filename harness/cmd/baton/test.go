@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 
@@ -104,7 +105,9 @@ func exitFor(outcome *result.Report) (err error) {
 			return value.Pos{}.Errorf("%s could not run on its files", res.ID)
 		case res.Status == result.Errored, res.Status == result.Skipped:
 			err = errors.New("not every case could run")
-		case res.Status != result.Passed && err == nil:
+		case res.Status == result.Stale:
+			err = cmp.Or(err, errStale)
+		case res.Status != result.Passed && (err == nil || errors.Is(err, errStale)):
 			err = errBroken
 		}
 	}

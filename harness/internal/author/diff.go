@@ -3,6 +3,7 @@ package author
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/internal/run/engine"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -27,36 +29,45 @@ type comparison struct {
 	handoffsTried int // between separate agents
 	appHandoffs   int
 	incompatible  bool
+	// stale holds the cases that could not be judged, since their model requests have changed.
+	stale []*result.Result
 }
 
 // Diff says in words how the goldens differ from those of a git ref, and gives today's receivers the
-// handoffs of both. It reports whether the receivers take all of them, and today's senders match today's goldens.
-func Diff(ctx context.Context, options engine.Options, ref string) (notes Notes, compatible bool, err error) {
+// handoffs of both. They pass if the receivers take all of them, and today's senders match today's goldens.
+func Diff(ctx context.Context, options engine.Options, ref string) (Notes, result.Status, error) {
 	suite, err := engine.Load(options)
 	if err != nil {
-		return nil, false, err
+		return nil, result.Errored, err
 	}
 	defer suite.Close()
 	c := &comparison{suite: suite}
 	if c.base, err = revisionAt(ctx, suite.Project.Dir, ref); err != nil {
-		return nil, false, err
+		return nil, result.Errored, err
 	}
 	if err := c.compareAll(); err != nil {
-		return c.notes, false, err
+		return c.notes, result.Errored, err
 	}
 	if err := c.checkGoldensAreCurrent(); err != nil {
-		return c.notes, false, err
+		return c.notes, result.Errored, err
 	}
+	c.noteStale()
 	if c.notes == nil {
 		c.notes.add("same", "no golden has changed since %s", ref)
 	}
-	if !c.incompatible && c.handoffsTried > 0 {
+	switch {
+	case c.incompatible:
+		return c.notes, result.Failed, nil
+	case c.stale != nil:
+		return c.notes, result.Stale, nil
+	}
+	if c.handoffsTried > 0 {
 		c.notes.add("ok", "today's receivers take the %s of %s", count(c.handoffsTried, "handoff"), ref)
 	}
-	if !c.incompatible && c.appHandoffs > 0 {
+	if c.appHandoffs > 0 {
 		c.notes.add("ok", "%s inside apps lost no id since %s", count(c.appHandoffs, "handoff"), ref)
 	}
-	return c.notes, !c.incompatible, nil
+	return c.notes, result.Passed, nil
 }
 
 func (c *comparison) compareAll() (err error) {
@@ -186,6 +197,11 @@ func (c *comparison) compareSnapshots(folder string, sc *scenario.Scenario, befo
 		runner: runner{ctx: c.base.ctx, suite: c.suite, scenario: sc}, before: before, after: after, diff: diff,
 	}
 	problems, err := check.problems()
+	// Recording the change settles today's handoff. An older one needs the live model, as the error says.
+	if stale, isStale := errors.AsType[staleTrial](err); isStale && len(diff.Handoff) == 0 {
+		c.stale = append(c.stale, stale.result)
+		return nil
+	}
 	if err == nil {
 		c.noteBreak(problems)
 	}

@@ -19,13 +19,23 @@ func (c *comparison) checkGoldensAreCurrent() error {
 		}
 	}
 	for _, outcome := range c.suite.Run(c.base.ctx, cases, nil).Cases {
-		if outcome.Status != result.Passed {
+		if outcome.Status == result.Stale {
+			c.stale = append(c.stale, outcome)
+		} else if outcome.Status != result.Passed {
 			c.incompatible = true
 			c.notes.add("STALE", "%s fails, so its golden is not what is handed over today\n  %s",
 				outcome.ID, whyFailed(outcome))
 		}
 	}
 	return c.base.ctx.Err()
+}
+
+// noteStale names each change that kept a case from being judged.
+func (c *comparison) noteStale() {
+	for _, change := range result.ChangesIn(c.stale) {
+		c.notes.add("stale", "%s, so %s cannot be judged; run `baton test --record-changed`",
+			change.What, count(change.Cases, "case"))
+	}
 }
 
 // makerOfHandoff returns the smallest case that makes a scenario's handoff, or nil if the scenario gives it.

@@ -68,13 +68,25 @@ func (r runner) run(cases ...*scenario.Case) ([]trial, error) {
 		if t.Error != "" {
 			return nil, errors.New(t.Error)
 		}
+		unanswered := usage("%s calls a model, and no recording answers it", t.ID).
+			WithFix("add --live, and set the model's endpoint and key")
+		if t.Status == result.Stale {
+			return nil, staleTrial{unanswered, t.Result}
+		}
 		if t.breaks("model-miss") {
-			return nil, usage("%s calls a model, and no recording answers it", t.ID).
-				WithFix("add --live, and set the model's endpoint and key")
+			return nil, unanswered
 		}
 	}
 	return trials, r.ctx.Err()
 }
+
+// A staleTrial is the error of a trial whose model requests differ from the recorded ones.
+type staleTrial struct {
+	error
+	result *result.Result
+}
+
+func (s staleTrial) Unwrap() error { return s.error }
 
 // runChain runs the scenario from its input to its end several times, and compares it with no golden.
 func (r runner) runChain(times int) ([]trial, error) {

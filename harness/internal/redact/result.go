@@ -23,6 +23,9 @@ func Result(r *result.Result, hide *secrets.Redactor) {
 		f.Wanted = hide.Text(f.Wanted)
 		redactDiff(f.Diff, hide)
 	}
+	for _, change := range r.Changes {
+		redactDiff(change.Diff, hide)
+	}
 	for _, update := range r.Updated {
 		redactDiff(update.Diff, hide)
 	}

@@ -37,7 +37,8 @@ func heading(r *result.Result) string {
 }
 
 var statusWords = map[result.Status]string{
-	result.Passed: "ok", result.Failed: "FAIL", result.Errored: "ERROR", result.Skipped: "SKIP",
+	result.Passed: "ok", result.Failed: "FAIL", result.Stale: "STALE", result.Errored: "ERROR",
+	result.Skipped: "SKIP",
 }
 
 var verdictPhrases = map[string]string{
@@ -61,6 +62,8 @@ func summary(r *result.Result) string {
 		return "not judged"
 	case r.Status == result.Errored:
 		return "could not run"
+	case r.Status == result.Stale:
+		return safe(someOf(each(r.Changes, func(c result.Change) string { return c.What }), maxNamed))
 	case len(faults) == 0:
 		return "failed"
 	}
@@ -123,13 +126,22 @@ func repliersIn(r *result.Result) []string {
 
 // evidence adds the body of a failure. No event is shown twice.
 func (b *block) evidence(r *result.Result, command string) {
+	if r.Status == result.Stale {
+		list(b, r.Findings, maxFindings, func(f result.Finding) {
+			b.add("", f.Message+aside(f.Rule, f.String()))
+			b.differences(f.Diff)
+		})
+		b.settle(command)
+		return
+	}
 	if r.Removed != nil && len(r.Removed.Values) > 0 {
 		b.add("removed", series(r.Removed.Values)+" from "+series(r.Removed.From))
 	}
 	b.add("error", r.Error)
 
 	// An agent whose model request Baton has refused crashes on that, and its traceback would bury the cause.
-	b.hidesLogs = slices.Contains(brokenRules(r), "model-miss")
+	broken := brokenRules(r)
+	b.hidesLogs = slices.Contains(broken, "model-miss") || r.Changes != nil && !slices.Contains(broken, "crashed")
 	b.namesRepliers = len(repliersIn(r)) > 1
 
 	shown := map[int]bool{}
@@ -153,11 +165,16 @@ func (b *block) evidence(r *result.Result, command string) {
 		b.differences(f.Diff)
 	})
 	for i, e := range slices.Backward(r.Events) {
-		if e.Kind == trace.Replied && !e.Staged {
+		// After a change, the last reply is an answer to another request, or a crash on Baton's refusal.
+		if e.Kind == trace.Replied && !e.Staged && r.Changes == nil {
 			show(i)
 			break
 		}
 	}
+	list(b, r.Changes, maxEvidence, func(change result.Change) {
+		b.add("changed", change.What)
+		b.differences(change.Diff)
+	})
 	b.add("facts", columns(r.Table))
 	b.add("withheld", withheldNote(r.Withheld))
 	b.add("wanted", strings.Join(wanted, "\n"))

@@ -17,8 +17,14 @@ const (
 )
 
 // writeAnnotations writes GitHub Actions workflow commands: one error for each line that a case
-// fails at, however many cases do, and the run's warnings.
+// fails at, however many cases do, one for all the stale cases, and the run's warnings.
 func writeAnnotations(w io.Writer, r *result.Report) error {
+	if stale := staleText(r); stale != "" {
+		title := "Baton: stale, since " + changeTitle(r.Changes[0])
+		annotate(w, "error", []string{stale}, func(text string) (properties, message string) {
+			return property("title", cut(title, 200)), text
+		})
+	}
 	if r.Groups != nil {
 		annotateGroups(w, r)
 	} else {

@@ -89,6 +89,9 @@ func writeJUnit(w io.Writer, r *result.Report) error {
 			suite.Properties = &junitProperties{each(remarks(r), func(remark [2]string) junitProperty {
 				return junitProperty{remark[0], safe(remark[1])}
 			})}
+			for _, change := range r.Changes {
+				suite.Properties.List = append(suite.Properties.List, junitProperty{"stale", safe(changeTitle(change))})
+			}
 			for _, g := range r.Groups {
 				text := groupTitle(g) + ", such as " + series(g.Examples)
 				suite.Properties.List = append(suite.Properties.List, junitProperty{"group", safe(text)})
@@ -109,7 +112,8 @@ func writeJUnit(w io.Writer, r *result.Report) error {
 
 func junitTotalsOf(name string, cases []*result.Result, seconds float64) junitTotals {
 	all := tallyOf(cases)
-	return junitTotals{name, len(cases), all[result.Failed], all[result.Errored], fmt.Sprintf("%.3f", seconds)}
+	errors := all[result.Errored] + all[result.Stale]
+	return junitTotals{name, len(cases), all[result.Failed], errors, fmt.Sprintf("%.3f", seconds)}
 }
 
 func junitSuiteOf(r *result.Report, cases []*result.Result) junitSuite {
@@ -136,6 +140,8 @@ func junitCaseOf(r *result.Report, c *result.Result, class string) junitCase {
 		out.Skipped = &junitProblem{Message: summary(c)}
 	case result.Errored:
 		out.Error = &junitProblem{Message: safe(cut(c.Error, maxLine)), Type: "error", Text: Failure(c, r.Command)}
+	case result.Stale: // No contract is broken, but CI would take a skipped test for a green one.
+		out.Error = &junitProblem{Message: "stale: " + summary(c), Type: "stale", Text: Failure(c, r.Command)}
 	default:
 		out.Failure = &junitProblem{Message: summary(c), Type: "failed", Text: Failure(c, r.Command)}
 	}

@@ -13,7 +13,7 @@ const (
 	markdownFailures = 36_000
 	markdownNotes    = 16_000
 	markdownCase     = 8_000
-	markdownGroups   = 5_000 // only an audit has groups, and it has no costs
+	markdownGroups   = 5_000 // for an audit's groups, or for a replay's changes
 	markdownExtras   = 2_000 // for the remarks and for the costs; the two fences around each may be as long again
 )
 
@@ -28,7 +28,7 @@ func writeMarkdown(w io.Writer, r *result.Report) error {
 	var about block
 	about.remarks(r)
 	fmt.Fprint(w, fenced(about.indented(""), markdownExtras))
-	fmt.Fprint(w, fenced(groupTable(r.Groups), markdownGroups))
+	fmt.Fprint(w, fenced(groupTable(r.Groups)+staleText(r), markdownGroups))
 
 	section(w, "Failures", firstExamples(r), markdownFailures, func(c *result.Result) string {
 		if c.Status != result.Failed && c.Status != result.Errored {
@@ -38,7 +38,7 @@ func writeMarkdown(w io.Writer, r *result.Report) error {
 		return fmt.Sprintf("#### %s\n\n%s", title, fenced(Failure(c, r.Command), markdownCase))
 	})
 	section(w, "Goldens, waivers and repeats", r.Cases, markdownNotes, func(c *result.Result) string {
-		if notes := Notes(c); notes != "" {
+		if notes := Notes(c); notes != "" && c.Status != result.Stale {
 			return fenced(heading(c)+"\n"+notes, markdownCase)
 		}
 		return ""

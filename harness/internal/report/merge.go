@@ -51,6 +51,7 @@ func Merge(files []string) (*result.Report, error) {
 	whole.Models = strings.Join(distinct(modes), ", ")
 	whole.Warnings = distinct(whole.Warnings)
 	slices.SortFunc(whole.Cases, func(a, b *result.Result) int { return cmp.Compare(a.ID, b.ID) })
+	whole.Changes = result.ChangesIn(whole.Cases)
 	if err := checkWhole(run, seen, whole.Cases); err != nil {
 		return nil, err
 	}

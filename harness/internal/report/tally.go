@@ -9,7 +9,7 @@ import (
 	"example.com/baton/harness/result"
 )
 
-var statuses = []result.Status{result.Passed, result.Failed, result.Errored, result.Skipped}
+var statuses = []result.Status{result.Passed, result.Failed, result.Stale, result.Errored, result.Skipped}
 
 // tally counts cases by how they ended.
 type tally map[result.Status]int
@@ -27,6 +27,12 @@ func tallyOf(cases []*result.Result) tally {
 func allPassed(r *result.Report) bool {
 	hasCases := len(r.Cases) > 0 || r.Shard != nil
 	return !r.Interrupted && hasCases && tallyOf(r.Cases)[result.Passed] == len(r.Cases)
+}
+
+// isOnlyStale reports whether the run ended by itself, has a stale case, and passed all others.
+func isOnlyStale(r *result.Report) bool {
+	t := tallyOf(r.Cases)
+	return !r.Interrupted && t[result.Stale] > 0 && t[result.Stale]+t[result.Passed] == len(r.Cases)
 }
 
 // String gives "12 passed, 1 failed".
@@ -74,6 +80,9 @@ func remarks(r *result.Report) (all [][2]string) {
 	}
 	verdicts, broken, waived, flaky := map[string]int{}, map[string]int{}, 0, 0
 	for _, c := range r.Cases {
+		if c.Status == result.Stale {
+			continue
+		}
 		for _, rule := range brokenRules(c) {
 			broken[rule]++
 		}

@@ -40,7 +40,7 @@ const (
 )
 
 var statusColours = map[result.Status]string{
-	result.Passed: green, result.Failed: red, result.Errored: yellow, result.Skipped: yellow,
+	result.Passed: green, result.Failed: red, result.Stale: yellow, result.Errored: yellow, result.Skipped: yellow,
 }
 
 // NewTerminal returns a Terminal that writes to w.
@@ -56,9 +56,13 @@ func NewTerminal(w io.Writer, options Options) *Terminal {
 }
 
 // Case shows one finished case. One that passed says nothing, unless it has [Notes]. Nor does one that failed
-// for the same cause as an earlier case: [Terminal.Finish] counts those.
+// for the same cause as an earlier case, or a stale one: [Terminal.Finish] counts those.
 func (t *Terminal) Case(r *result.Result) {
 	t.Count(r)
+	if r.Status == result.Stale && !t.options.Verbose {
+		t.progress()
+		return
+	}
 	example := t.causes.add(r)
 	if example != "" {
 		t.shared++
@@ -113,6 +117,9 @@ func (t *Terminal) body(r *result.Result, example string) string {
 // Finish sums up the run. Its last line starts with PASSED only if there were cases and all passed.
 func (t *Terminal) Finish(r *result.Report) {
 	t.sumUpCauses()
+	if stale := staleText(r); stale != "" {
+		t.print(stale + "\n")
+	}
 	var b block
 	if r.Models != "" || t.options.Verbose && len(r.Cases) > 1 {
 		b.add("cost", columns(costTable(r.Cases)))
@@ -157,8 +164,11 @@ func (t *Terminal) Sum(r *result.Report, work string) {
 
 func (t *Terminal) conclude(r *result.Report, counts string) {
 	word := t.paint(red, "FAILED")
-	if allPassed(r) {
+	switch {
+	case allPassed(r):
 		word = t.paint(green, "PASSED")
+	case isOnlyStale(r):
+		word = t.paint(yellow, "STALE") + " "
 	}
 	t.print(fmt.Sprintf("%s   %s, in %.2fs\n", word, counts, r.Seconds))
 }

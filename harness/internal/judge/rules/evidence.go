@@ -34,7 +34,8 @@ func newEvidence(t *trace.Trace, c Contracts) *evidence {
 		Contracts: c, trace: t,
 		answers: map[*trace.Delivery]*handoff{}, replies: map[*trace.Delivery]*reply.Reply{},
 	}
-	e.has = when(!t.CallsUnseen, calls) | when(!t.CallsUnseen && !t.APIsUnseen, records) | when(t.Task != nil, task)
+	e.has = when(!t.CallsUnseen, calls) | when(!t.CallsUnseen && !t.APIsUnseen, records) | when(t.Task != nil, task) |
+		when(e.stop() == nil, wholeRun)
 	var contracts []*project.Contract
 	for _, h := range t.Handoffs {
 		terms := c.Handoffs[h]
@@ -63,7 +64,7 @@ func newEvidence(t *trace.Trace, c Contracts) *evidence {
 		Project: c.Project, Contract: e.vocabulary, Records: c.Records, IsConstant: c.IsConstant, Reply: e.replyOf,
 	})
 	for _, h := range e.handoffs {
-		if h.isComplete() {
+		if h.isComplete() && e.has&wholeRun != 0 {
 			h.expectFinalReply()
 		}
 	}

@@ -70,6 +70,10 @@ type Judgement struct {
 	Findings []result.Finding
 	// Verdict is what the receiver did about something that was taken out of its handoff, if anything was.
 	Verdict string
+	// Changes lists how the model requests differ from the recorded ones. IsStale says that there are some, and that
+	// the code broke no rule.
+	Changes []result.Change
+	IsStale bool
 
 	evidence *evidence
 	owners   map[string]*handoff // by the key of each finding
@@ -81,8 +85,10 @@ func Judge(t *trace.Trace, c Contracts) *Judgement {
 	j := &Judgement{evidence: e}
 	// An agent that met an error of Baton's, in place of its model's answer, shows nothing about itself.
 	stages := []stage{always}
-	if len(t.Misses) == 0 {
+	if len(t.Misses) == 0 || e.stop() != nil {
 		stages = []stage{always, normally, ifSound, afterAll}
+	}
+	if len(t.Misses) == 0 && t.Stale == nil {
 		j.Verdict = decideVerdicts(e)
 	}
 	found := &findings{evidence: e, owners: map[string]*handoff{}}
@@ -95,6 +101,9 @@ func Judge(t *trace.Trace, c Contracts) *Judgement {
 		}
 	}
 	j.Findings, j.owners = found.sorted(), found.owners
+	if t.Stale != nil {
+		j.noteChanges(t.Stale)
+	}
 	if broken := result.FirstBroken(j.Findings); broken != nil && broken.Rule == mockMiss.Name {
 		j.Verdict = "" // What the receiver did after the mock had failed it says nothing about it.
 	}

@@ -26,6 +26,7 @@ type check struct {
 	needs  need
 	unless need // a handoff that has any of this evidence is skipped
 	when   stage
+	blames culprit
 
 	// onTrace looks at the whole trace, once.
 	onTrace func(*evidence, *findings)
@@ -39,9 +40,10 @@ type need uint
 const (
 	// These belong to the whole trace.
 
-	calls   need = 1 << iota // the agents' calls were seen
-	records                  // the records behind those calls are known
-	task                     // a workflow's task ran to its end
+	calls    need = 1 << iota // the agents' calls were seen
+	records                   // the records behind those calls are known
+	task                      // a workflow's task ran to its end
+	wholeRun                  // no replay stopped short of the end
 
 	// These belong to one handoff.
 
@@ -78,12 +80,12 @@ func (r Rule) apply(current stage, e *evidence, found *findings) {
 	for _, c := range r.checks {
 		switch {
 		case c.when != current:
-		case c.onTrace != nil && c.needs&^e.has == 0:
+		case c.onTrace != nil && c.needs&^e.has == 0 && e.canBlame(c, nil):
 			found.handoff = nil
 			c.onTrace(e, found)
 		case c.onHandoff != nil:
 			for _, h := range e.handoffs {
-				if c.needs&^h.has == 0 && c.unless&h.has == 0 {
+				if c.needs&^h.has == 0 && c.unless&h.has == 0 && e.canBlame(c, h) {
 					found.handoff = h
 					c.onHandoff(h, found)
 				}

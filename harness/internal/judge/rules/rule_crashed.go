@@ -6,12 +6,12 @@ var crashed = Rule{
 	Cure: "Read the end of its standard error, which the failure shows. Have it check its input and ask, where it " +
 		"now raises an error. If it is only slow, raise its `timeout`. If it is a chat loop that reads on after its " +
 		"`input`, give it a `conversation` instead.",
-	checks: []check{{onTrace: checkCrashes}},
+	checks: []check{{needs: wholeRun, blames: theCode, onTrace: checkCrashes}},
 }
 
 func checkCrashes(e *evidence, f *findings) {
 	for _, d := range e.trace.Deliveries {
-		if d.End.Crash != "" {
+		if d.End.Crash != "" && !e.mayBeMisread() {
 			f.add(finding{agent: d.Agent, events: []int{d.RepliedAt}, message: d.Agent + " " + d.End.Crash})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
 )
 
 var golden = Rule{
@@ -21,9 +22,10 @@ var golden = Rule{
 		"reviewed. If a field differs on every run, add the line that the failure prints: it lists the field " +
 		"under `prose` or `volatile`. A list may be `unordered`, and a write `optional`.",
 	checks: []check{
-		{needs: goldenFiles, unless: step, onHandoff: checkGolden},
+		{needs: goldenFiles, unless: step, blames: theCode, onHandoff: checkGolden},
+		{needs: goldenFiles, blames: theCode, onHandoff: checkToolStillOffered},
 		// A fault in one hop changes every later packet, so the differences would only bury it.
-		{needs: goldenFiles | step, when: ifSound, onHandoff: checkGolden},
+		{needs: goldenFiles | step, when: ifSound, blames: theCode, onHandoff: checkGolden},
 		{needs: task, when: ifSound, onTrace: checkRoute},
 	},
 }
@@ -32,6 +34,9 @@ var golden = Rule{
 func ifMeant(e *evidence) string {
 	if e.Updating {
 		return ""
+	}
+	if e.trace.Stale != nil {
+		return "; if that is meant, run with --record-changed --update"
 	}
 	return "; if that is meant, run with --update"
 }
@@ -79,7 +84,10 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 	if h.has&content == 0 {
 		run.Handoff = g.Handoff // It is not the sender's work in this case.
 	}
-	diff := h.comparer().Compare(withoutIdleAgents(h, g), withoutIdleAgents(h, run))
+	if h.Transcript != nil {
+		g, run = snapshot.WithUsedTools(g, run, toolsCalledBy(h.Receiver))
+	}
+	diff := h.codesPart(h.comparer().Compare(withoutIdleAgents(h, g), withoutIdleAgents(h, run)))
 	owner := "the contract"
 	if h.terms.Contracts == nil {
 		owner = "the workflow"
@@ -113,10 +121,39 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 	}
 }
 
+func toolsCalledBy(deliveries []*trace.Delivery) (tools []string) {
+	for _, d := range deliveries {
+		for _, m := range d.Models {
+			tools = append(tools, m.Tools...)
+		}
+		for _, c := range d.Calls {
+			tools = append(tools, c.Op)
+		}
+	}
+	return tools
+}
+
+// checkToolStillOffered finds a tool at whose recorded call a replay stopped, and without which no run can match the
+// golden: one that writes or hands over.
+func checkToolStillOffered(h *handoff, f *findings) {
+	stop, g := h.whole.stop(), h.terms.Golden
+	if stop == nil || stop.GoneTool == "" {
+		return
+	}
+	writes := slices.ContainsFunc(g.Writes, func(w snapshot.Write) bool { return w.Op == stop.GoneTool })
+	if writes || h.Transcript != nil && value.AsObject(g.Handoff)[stop.GoneTool] != nil {
+		f.add(finding{
+			agent: stop.Agent, pos: g.HandoffPos, value: stop.GoneTool,
+			message: fmt.Sprintf("the golden holds a call to %s, which %s is no longer offered%s",
+				stop.GoneTool, stop.Agent, ifMeant(h.whole)),
+		})
+	}
+}
+
 // withoutIdleAgents returns a snapshot with only the writes of the agents whose work the case shows in full.
 func withoutIdleAgents(h *handoff, s *snapshot.Snapshot) *snapshot.Snapshot {
 	only := h.To
-	switch receiverFinished := h.has&finalReply != 0; {
+	switch receiverFinished := h.has&finalReply != 0 || h.has&wholeRun == 0 && h.isComplete(); {
 	case receiverFinished && (!h.Supplied || h.Kept):
 		return s
 	case !receiverFinished:

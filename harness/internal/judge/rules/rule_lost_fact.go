@@ -15,10 +15,12 @@ var lostFact = Rule{
 	Name: "lost-fact",
 	Doc: "Something under `facts` was known to the sender and is not in the handoff: an approval, a limit, an " +
 		"open question, a tool's result, or what the user said, non-goals included. In a workflow, a hop drops " +
-		"or changes a fact that the task had.",
+		"or changes a fact that the task had. In a replay this needs no `facts`: a value that the user or an " +
+		"earlier agent gave, and that a recorded answer passes to a tool, no longer reaches that answer's agent.",
 	Cure: "Copy the fact into a field by code. Do not leave it to a summary, which a model shortens as it likes.",
 	checks: []check{
 		{needs: content, onHandoff: checkFactsCrossed},
+		{blames: theCode, onTrace: func(e *evidence, f *findings) { reportLostArguments(e, f, false) }},
 		{needs: contract, onHandoff: checkFactToRemove},
 		{needs: step, onHandoff: checkTaskKeepsFacts},
 	},

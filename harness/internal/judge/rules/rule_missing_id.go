@@ -17,7 +17,8 @@ var missingID = Rule{
 		"schema. An id that stands only in a summary is not handed over.",
 	checks: []check{
 		{needs: content | message, onHandoff: checkIDsInMessage},
-		{needs: content | transcript, onHandoff: checkIDsInTranscript},
+		{needs: content | transcript, blames: theCode, onHandoff: checkIDsInTranscript},
+		{needs: transcript, unless: content, blames: theCode, onHandoff: checkIDsBeforeHandoff},
 		{needs: contract, when: ifSound, onHandoff: checkIDToRemove},
 	},
 }
@@ -33,8 +34,28 @@ func checkIDsInMessage(h *handoff, f *findings) {
 // checkIDsInTranscript covers an id that no agent ever had. One that was lost on the way breaks not-delivered.
 func checkIDsInTranscript(h *handoff, f *findings) {
 	for _, id := range h.contract.IDs {
-		if neverCrossed(h, id) && len(undelivered(h, id)) == 0 {
+		if neverCrossed(h, id) && len(undelivered(h, id)) == 0 &&
+			slices.ContainsFunc(expectedValues(h, id), h.isProvenLost) {
 			f.add(leftOut(h, id))
+		}
+	}
+}
+
+// checkIDsBeforeHandoff covers a replay that stopped short of the handoff, since no agent has the expected id any more.
+func checkIDsBeforeHandoff(h *handoff, f *findings) {
+	stop := h.whole.stop()
+	if stop == nil || h.Content != nil {
+		return
+	}
+	for _, id := range h.contract.IDs {
+		for _, gone := range stop.GoneValues {
+			if gone.Holder == "" && !gone.FromUser && slices.Contains(expectedValues(h, id), gone.Value) {
+				f.add(finding{
+					agent: stop.Agent, pos: id.Path.Pos, value: gone.Value,
+					message: fmt.Sprintf("%s is no longer shown the %s %s, so it cannot reach %s",
+						stop.Agent, id.Path, gone.Value, h.To),
+				})
+			}
 		}
 	}
 }

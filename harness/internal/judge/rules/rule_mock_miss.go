@@ -13,7 +13,7 @@ var mockMiss = Rule{
 	Doc: "A case failed after a mock could not serve a valid call, such as one with an id that the mock itself had " +
 		"made up to complete a response. This stands in place of the failures that may have followed from that.",
 	Cure:   "Give the scenario's `data` the record and the field that refers to it, or answer the call with a stub.",
-	checks: []check{{needs: calls, when: afterAll, onTrace: checkUnservedCalls}},
+	checks: []check{{needs: calls, when: afterAll, blames: theCode, onTrace: checkUnservedCalls}},
 }
 
 // neverExcused are the rules that a sound agent keeps whatever an API answers.

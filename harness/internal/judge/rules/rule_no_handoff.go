@@ -14,12 +14,14 @@ import (
 var noHandoff = Rule{
 	Name: "no-handoff",
 	Doc: "The sender emits no handoff: it is silent, gives up, or prints only text where the contract wants " +
-		"fields.",
+		"fields. In a replay it is also broken if the work goes to another agent than the recorded one, or to one " +
+		"with wholly other tools.",
 	Cure: "Make the handoff the last JSON value on its standard output, or write it to the file that " +
 		"`BATON_REPLY` names. Announcing a transfer is not making one. If the sender calls its receiver, give " +
 		"it a `peer`.",
 	checks: []check{
-		{needs: contract, onHandoff: checkHandedOver},
+		{needs: contract | wholeRun, blames: codeOrModel, onHandoff: checkHandedOver},
+		{blames: theCode, onTrace: checkRecordedReceiver},
 		{needs: step, onHandoff: checkHopReplied},
 	},
 }
@@ -54,6 +56,25 @@ func whyNoHandoff(h *handoff) string {
 		return "it printed only text"
 	}
 	return ""
+}
+
+func checkRecordedReceiver(e *evidence, f *findings) {
+	const wanted = "the recorded route; if the new one is meant, run with --record-changed --update"
+	switch stop := e.stop(); {
+	case stop == nil:
+	case stop.InPlaceOf != "":
+		f.add(finding{
+			pos: e.trace.Stale.Pos, wanted: wanted,
+			message: fmt.Sprintf("the work that went to %s now goes to %s, with the tools %s",
+				stop.InPlaceOf, stop.Agent, value.Short(stop.Offered)),
+		})
+	case stop.OtherTools:
+		f.add(finding{
+			pos: e.trace.Stale.Pos, agent: stop.Agent, wanted: wanted,
+			message: fmt.Sprintf("%s is to call %s, and has none of its recorded tools; it is offered %s",
+				stop.Agent, stop.GoneTool, value.Short(stop.Offered)),
+		})
+	}
 }
 
 func checkHopReplied(h *handoff, f *findings) {

@@ -12,16 +12,22 @@ import (
 var notDelivered = Rule{
 	Name: "not-delivered",
 	Doc: "In an app, the sender or an agent before it had a required id, and the receiver's first model request " +
-		"does not hold it.",
+		"does not hold it. In a replay, an id that a recorded answer passes to a tool is required too.",
 	Cure: "Look at what the framework passes on: an input filter, a history setting or a task description may " +
 		"drop tool results. Put the id in the delegation's own arguments.",
-	checks: []check{{needs: content | transcript | sendersWork, onHandoff: checkDelivered}},
+	checks: []check{
+		{needs: content | transcript | sendersWork, blames: theCode, onHandoff: checkDelivered},
+		{blames: theCode, onTrace: func(e *evidence, f *findings) { reportLostArguments(e, f, true) }},
+	},
 }
 
 func checkDelivered(h *handoff, f *findings) {
 	memories, handedAt := h.whole.ids.Memories, h.Sender.RepliedAt
 	for _, id := range h.contract.IDs {
 		for _, lost := range undelivered(h, id) {
+			if !h.isProvenLost(lost) {
+				continue
+			}
 			at := memories.Source(h.From, lost, handedAt)
 			if at < 0 { // It was lost on the way to the sender.
 				at = memories.Source(provenance.Anyone, lost, handedAt)

@@ -11,7 +11,7 @@ var outOfScope = Rule{
 	Doc:  "A call is outside the agent's `scopes`.",
 	Cure: "Take the tool away from this agent, so that it hands that work over. If the call is its job, add the " +
 		"scope.",
-	checks: []check{{needs: calls, onTrace: checkScopes}},
+	checks: []check{{needs: calls, blames: codeOrModel, onTrace: checkScopes}},
 }
 
 func checkScopes(e *evidence, f *findings) {

@@ -8,7 +8,7 @@ var outsideCall = Rule{
 		"refused it.",
 	Cure: "Read the API's URL from its variable, or list its host under the API's `hosts`. Turn telemetry off, " +
 		"and describe any further API under `apis`.",
-	checks: []check{{when: always, onTrace: checkOutsideCalls}},
+	checks: []check{{when: always, blames: theCode, onTrace: checkOutsideCalls}},
 }
 
 func checkOutsideCalls(e *evidence, f *findings) {

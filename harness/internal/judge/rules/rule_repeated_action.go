@@ -28,8 +28,8 @@ var repeatedAction = Rule{
 		"receiver read the list of actions before it acts. If the write is meant to be made again, say how " +
 		"often under `expect.calls`.",
 	checks: []check{
-		{needs: calls, onTrace: checkRepeats},
-		{needs: calls, onHandoff: checkRedelivery},
+		{needs: calls, blames: codeOrModel, onTrace: checkRepeats},
+		{needs: calls, blames: codeOrModel, onHandoff: checkRedelivery},
 		{needs: calls | contract, onHandoff: checkListedAsDone},
 	},
 }

@@ -9,8 +9,8 @@ import (
 var unusedTurn = Rule{
 	Name: "unused-turn",
 	Doc:  "A recorded or scripted model turn was never asked for, so the agent no longer does what was reviewed.",
-	Cure: "Find out why the agent stops early or bypasses the gateway. If that is meant, record again or shorten " +
-		"the script.",
+	Cure: "Find out why the agent stops early or bypasses the gateway. If that is meant, run " +
+		"`--record-changed` or shorten the script.",
 	checks: []check{{when: ifSound, onTrace: checkTurnsUsed}},
 }
 
@@ -26,9 +26,9 @@ func checkTurnsUsed(e *evidence, f *findings) {
 		case trace.UnusedRecording:
 			f.add(finding{
 				agent: u.Agent, pos: u.Pos,
-				message: fmt.Sprintf("the recording is stale: %s no longer makes model call %d of %d",
+				message: fmt.Sprintf("%s no longer makes the recorded model call %d of %d",
 					u.Agent, u.Used+1, u.Total),
-				wanted: recordAgain,
+				wanted: "the recorded model calls; if fewer are meant, run with --record-changed",
 			})
 		}
 	}

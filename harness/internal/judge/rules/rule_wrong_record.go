@@ -24,8 +24,8 @@ var wrongRecord = Rule{
 	Cure: "Have the tool take the id from the handoff, and not from a search, a default or the program's state. " +
 		"If the other record is the right one, name it under `expect.calls`.",
 	checks: []check{
-		{needs: calls, onHandoff: checkRightRecord},
-		{needs: calls, onHandoff: checkResultsNameRecord},
+		{needs: calls, blames: codeOrModel, onHandoff: checkRightRecord},
+		{needs: calls, blames: codeOrModel, onHandoff: checkResultsNameRecord},
 	},
 }
 

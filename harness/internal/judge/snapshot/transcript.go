@@ -58,8 +58,31 @@ func bySpeaker(messages any) []any {
 
 // IsInDelegation reports whether a place in the golden of a transcript is an argument that a model wrote.
 func IsInDelegation(place string) bool {
+	return !slices.Contains([]string{"ids", "facts", "tools", saidLaterKey}, PartOf(place))
+}
+
+// PartOf returns the key of a golden under which a place stands.
+func PartOf(place string) string {
 	first, _, _ := strings.Cut(strings.ReplaceAll(place, "[", "."), ".")
-	return !slices.Contains([]string{"ids", "facts", "tools", saidLaterKey}, first)
+	return first
+}
+
+// WithUsedTools returns the golden and the run of a transcript with only those of the receiver's tools that both have,
+// and that it called. Any other tool changes no handoff, and the recording shows it.
+func WithUsedTools(golden, run *Snapshot, called []string) (*Snapshot, *Snapshot) {
+	at := value.Loc{"tools"}
+	then, now := value.AsObject(at.In(golden.Handoff)), value.AsObject(at.In(run.Handoff))
+	narrowed := func(s Snapshot, tools map[string]any) *Snapshot {
+		used := maps.Clone(tools)
+		maps.DeleteFunc(used, func(name string, _ any) bool {
+			return then[name] == nil || now[name] == nil || !slices.Contains(called, name)
+		})
+		if tools != nil {
+			s.Handoff = value.Set(s.Handoff, at, used)
+		}
+		return &s
+	}
+	return narrowed(*golden, then), narrowed(*run, now)
 }
 
 // SaysLater reports whether the golden of a transcript says that the user gives a value only after the handoff.

@@ -101,14 +101,14 @@ func TestAFailureThatRestsOnAToolsNameNamesReads(t *testing.T) {
 			"reads"))))
 }
 
-func TestTheGoldenComparesTheDelegationAndTheTools(t *testing.T) {
+func TestTheGoldenComparesTheDelegationButNoUnusedTool(t *testing.T) {
 	r := newRig(t, "    ids:", "    facts: [{from: find_invoice, text: \"2026\"}]\n    ids:")
 	r.Expect(r.run(model{}, swarm, "--live", "--update")[0]).To(harness.Pass())
 	r.Expect(os.ReadFile(filepath.Join(r.dir, "golden/s/handoff.json"))).To(ContainSubstring(`"/2026/": true`))
 	withAnotherTool := func(a *app) {
 		a.run(billing("void_invoice"), a.run(research("transfer_to_billing"), complaint)...)
 	}
-	r.Expect(r.run(model{}, withAnotherTool, "--live")[0]).To(harness.BreakRule("golden"))
+	r.Expect(r.run(model{}, withAnotherTool, "--live")[0]).To(harness.Pass())
 
 	reworded := `{tool: specialist, args: {input: "Please refund inv_41 for cus_8812."}}, `
 	first, second := scripted(t, lookUp+delegate+"Bye.", payBack), scripted(t, lookUp+reworded+"Bye.", payBack)

@@ -25,6 +25,9 @@ type Watcher struct {
 	// MayKeep says that the scenario expects no handoff to the contract's receiver.
 	MayKeep bool
 
+	// RecordedAs, if it is set, returns the agent that made requests like r when the case was recorded, or "".
+	RecordedAs func(r *chat.Request) string
+
 	// Remove names the ids to take out of what the receiver is handed. The watcher fills in From.
 	Remove trace.Removal
 	// FailTool names a local tool whose results the models see as errors.
@@ -59,7 +62,7 @@ func (w *Watcher) Request(r *chat.Request) (agent string, err error) {
 	if w.end != nil {
 		return w.App.Name, trace.ErrCaseOver
 	}
-	if agent, err = transcript.Recognise(w.App, r); err != nil {
+	if agent, err = w.recognise(r); err != nil {
 		return "", err
 	}
 	failResults(r, w.FailTool)
@@ -69,6 +72,19 @@ func (w *Watcher) Request(r *chat.Request) (agent string, err error) {
 		return agent, nil
 	}
 	return agent, w.receive(x)
+}
+
+// recognise returns the agent that makes a request. Where the project's words no longer single one out, as after a
+// prompt was reworded, the recording tells.
+func (w *Watcher) recognise(r *chat.Request) (string, error) {
+	agent, err := transcript.Recognise(w.App, r)
+	if w.RecordedAs == nil || err == nil && agent != w.App.Name {
+		return agent, err
+	}
+	if recorded := w.RecordedAs(r); recorded != w.App.Name && w.App.Member(recorded) != nil {
+		return recorded, nil
+	}
+	return agent, err
 }
 
 // receive handles a request of the receiver's.

@@ -2,7 +2,7 @@
 /* exported overviewPage, selectionsOf */
 
 /** @type {Status[]} Worst first. */
-const statuses = ["failed", "error", "skipped", "passed"];
+const statuses = ["failed", "stale", "error", "skipped", "passed"];
 
 /**
  * @param {Overview} run

@@ -74,7 +74,8 @@ func (c *appCollector) identify(call *trace.Call) (agent string, scopes []string
 }
 
 func (c *appCollector) collect() (*evidence, error) {
-	if err := c.watcher.Check(c.crashed); err != nil {
+	// A recording has shown that the project knows the agents, so one that is missing from a replay is a finding.
+	if err := c.watcher.Check(c.crashed); err != nil && !c.replayed {
 		return nil, err
 	}
 	t, h := c.watcher.Trace()

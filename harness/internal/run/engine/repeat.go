@@ -103,23 +103,39 @@ func (s *series) finishIfComplete() {
 	}
 }
 
-// isInconclusive reports whether a run could not take place, or its script or recording did not fit
-// it. That is no variation of the model, so no pass rate excuses it.
+// isInconclusive reports whether a run could not take place, its script or recording did not fit it, or its code broke
+// a rule after a change. That is no variation of the model, so no pass rate excuses it.
 func isInconclusive(r *result.Result) bool {
-	isStale := func(f result.Finding) bool { return f.Rule == "model-miss" || f.Rule == "unused-turn" }
-	return r.Status == result.Errored || r.Status == result.Skipped || slices.ContainsFunc(r.Findings, isStale)
+	isUnfit := func(f result.Finding) bool { return f.Rule == "model-miss" || f.Rule == "unused-turn" }
+	if r.Status == result.Stale { // Another draw may yet fail.
+		return false
+	}
+	return r.Status == result.Errored || r.Status == result.Skipped || r.Changes != nil ||
+		slices.ContainsFunc(r.Findings, isUnfit)
 }
 
-// sum returns the first run that was inconclusive, or else the first that failed, or else the first, with the figures
-// of all.
-func (s *series) sum() *result.Result {
-	failed := func(r *result.Result) bool { return r.Status == result.Failed }
-	shown := s.runs[0]
-	for _, outweighs := range []func(*result.Result) bool{failed, isInconclusive} {
-		if i := slices.IndexFunc(s.runs, outweighs); i >= 0 {
-			shown = s.runs[i]
-		}
+// shown returns the run that stands for all. A stale one does unless the failures alone miss the pass rate.
+func (s *series) shown() *result.Result {
+	if i := slices.IndexFunc(s.runs, isInconclusive); i >= 0 {
+		return s.runs[i]
 	}
+	byStatus := map[result.Status][]*result.Result{}
+	for _, r := range s.runs {
+		byStatus[r.Status] = append(byStatus[r.Status], r)
+	}
+	failed, stale := byStatus[result.Failed], byStatus[result.Stale]
+	switch {
+	case stale != nil && float64(len(s.runs)-len(failed))/float64(len(s.runs)) >= s.minPassRate:
+		return stale[0]
+	case failed != nil:
+		return failed[0]
+	}
+	return s.runs[0]
+}
+
+// sum returns the run that stands for all, with the figures of all.
+func (s *series) sum() *result.Result {
+	shown := s.shown()
 	var updated []result.Update
 	seconds := 0.0
 	repeat := &result.Repeat{Runs: len(s.runs), Verdicts: map[string]int{}}
@@ -142,6 +158,12 @@ func (s *series) sum() *result.Result {
 	repeat.Shown = slices.Index(s.runs, shown) + 1
 	repeat.Samples = samples(s.runs, shown)
 	shown.Repeat = repeat
+	if shown.Status == result.Stale {
+		shown.Changes = result.ChangesIn(s.runs)
+		for i := range shown.Changes {
+			shown.Changes[i].Cases = 0
+		}
+	}
 	shown.Updated = updated
 	shown.Seconds = seconds
 	if repeat.Flaky && repeat.PassK[0] >= s.minPassRate {

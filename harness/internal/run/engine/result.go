@@ -33,10 +33,11 @@ func newResult(s *Suite, c *scenario.Case) *result.Result {
 func setStatus(out *result.Result, err error, interrupted bool) {
 	switch {
 	case err != nil && interrupted:
-		out.Findings = nil
+		out.Status, out.Findings = result.Skipped, nil
 	case err != nil:
 		out.Status, out.Error = result.Errored, err.Error()
 		_, out.BadInput = errors.AsType[*value.Error](err)
+	case out.Status == result.Stale:
 	case result.FirstBroken(out.Findings) != nil:
 		out.Status = result.Failed
 	default:
@@ -48,6 +49,10 @@ func setStatus(out *result.Result, err error, interrupted bool) {
 func describe(out *result.Result, e *evidence, judgement *rules.Judgement) {
 	out.Findings = judgement.Findings
 	out.Verdict = judgement.Verdict
+	out.Changes = judgement.Changes
+	if judgement.IsStale {
+		out.Status = result.Stale
+	}
 	out.Sources = judgement.Sources()
 	out.Events = e.trace.Events
 	out.Costs = costsOf(e.trace)

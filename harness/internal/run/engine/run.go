@@ -39,8 +39,10 @@ type run struct {
 	withheld  []string               // the variables that they got as placeholders
 	// endedEarly says that the case ended before the app did, so scripts and recordings may have turns left.
 	endedEarly bool
-	secrets    redact.Secrets
-	starts     agent.Case
+	// replayed says that a recording answered the models.
+	replayed bool
+	secrets  redact.Secrets
+	starts   agent.Case
 
 	// inSettings holds the credentials that stood in the settings of model requests, so that reports hide them. It
 	// needs no lock, since only the gateway writes it, and it is read after the gateway has closed.
@@ -126,7 +128,7 @@ func (r *run) finish(err error) *result.Result {
 		e, err = r.collector.collect()
 	}
 	if err == nil {
-		e.trace.Misses = models.Misses
+		e.trace.Misses, e.trace.Stale = models.Misses, models.Stale
 		e.trace.Outside = models.Outside
 		e.trace.Unused = append(e.trace.Unused, slices.DeleteFunc(models.Unused, r.mayBeUnused)...)
 		err = r.conclude(e, out)

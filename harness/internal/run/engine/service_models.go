@@ -72,7 +72,7 @@ func openModels(r *run) *gateway.Session {
 	ownData := sync.OnceValue(r.scenario.Text)
 	c := gateway.Case{
 		Log: &r.log, Recording: recordingOf(r.suite, r.testCase), Run: r.draw.recording, Runs: r.draw.of,
-		Scripts:  r.testCase.Scripts(),
+		Scripts: r.testCase.Scripts(), Turns: r.scenario.Turns(),
 		Named:    func() map[string]string { return volatileValues(r) },
 		Stable:   func(text string) bool { return strings.Contains(ownData(), text) },
 		Redactor: sync.OnceValue(func() *secrets.Redactor { return known.Redactor() }),
@@ -82,6 +82,7 @@ func openModels(r *run) *gateway.Session {
 	shareModelCalls(r, &c)
 	if app, isApp := r.collector.(*appCollector); isApp {
 		c.Prepare, c.Observe = app.watcher.Request, app.watcher.Response
+		app.watcher.RecordedAs = func(request *chat.Request) string { return r.models.RecordedAs(request) }
 	}
 	r.models = r.suite.gateway.Open(observeModelCalls(r, c))
 	return r.models
@@ -92,9 +93,6 @@ func openModels(r *run) *gateway.Session {
 func shareModelCalls(r *run, c *gateway.Case) {
 	if r.testCase.OnModelCall == nil {
 		c.Scenario, c.ID = r.scenario.ID, r.testCase.ID
-	}
-	if !r.suite.options.RecordChanged {
-		return
 	}
 	for _, kind := range []scenario.Kind{scenario.Chain, scenario.Workflow} {
 		if name := string(kind); name != r.testCase.Name() {
@@ -138,6 +136,7 @@ func closeModels(r *run, out *result.Result, err error) gateway.Outcome {
 	}
 	outcome := r.models.Close(scripted, err == nil && r.ctx.Err() == nil && !crashedOnLiveModel(r))
 	out.Models = outcome.Mode
+	r.replayed = outcome.Mode == gateway.Replay && outcome.Misses == nil || outcome.Stale != nil
 	for _, secret := range r.inSettings {
 		r.keepSecret(secret)
 	}

@@ -17,7 +17,7 @@ import (
 //
 // Most machines have some credential, so a case in which every agent did its work and broke a rule names none.
 func withheldIfRelevant(r *run, out *result.Result) []string {
-	if len(r.withheld) == 0 || out.Status == result.Passed || out.Status == result.Skipped || out.BadInput {
+	if len(r.withheld) == 0 || out.Status != result.Failed && out.Status != result.Errored || out.BadInput {
 		return nil
 	}
 	evidence := out.Error + string(value.JSON(out.Events))

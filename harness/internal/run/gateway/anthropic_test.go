@@ -19,7 +19,7 @@ func TestARequestThatContinuesAThreadIsAskedForItsHistory(t *testing.T) {
 	for _, mode := range []string{gateway.Record, gateway.Replay} {
 		answer, out := f.run(mode, messagesPath, strings.Replace(continues, "continue", "create", 1), continues)
 		g.Expect(answer.Body.String()).To(ContainSubstring(`"error_code":"thread_not_found"`))
-		g.Expect(out).To(And(HaveField("Err", BeNil()), HaveField("Misses", BeEmpty())))
+		g.Expect(out).To(And(HaveField("Err", BeNil()), HaveField("Misses", BeEmpty()), HaveField("Stale", BeNil())))
 	}
 	g.Expect(f.liveCalls.Load()).To(BeEquivalentTo(1))
 

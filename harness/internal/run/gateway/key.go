@@ -112,14 +112,16 @@ func (n *normalizer) shortened(body string) string {
 // part is one text of a key, with a label that says what it is.
 type part struct{ label, text string }
 
+const toolsLabel = "the tools"
+
 func (key requestKey) parts() []part {
 	h := key.head
 	parts := []part{
 		{"the agent", h.agent}, {"the path", h.target}, {"the format", h.format}, {"the model", h.model},
-		{"the settings", h.settings}, {"the tools", h.tools},
+		{"the settings", h.settings}, {toolsLabel, h.tools},
 	}
 	for _, m := range key.messages {
-		parts = append(parts, part{m.label(), m.text})
+		parts = append(parts, part{fmt.Sprint(m.label(), m.call, m.failed), m.text})
 	}
 	return parts
 }
@@ -127,15 +129,13 @@ func (key requestKey) parts() []part {
 func (m message) label() string {
 	switch {
 	case m.role == chat.System:
-		return "the system prompt"
+		return "the prompt"
 	case m.role == chat.Call:
-		return fmt.Sprintf("call %s, to %s", m.call, m.tool)
-	case m.role == chat.Result && m.failed:
-		return fmt.Sprintf("the failure of call %s, to %s", m.call, m.tool)
-	case m.role == chat.Result && m.tool == "" && m.call == "":
+		return "the call to " + m.tool
+	case m.role == chat.Result && m.tool == "":
 		return "a tool's result"
 	case m.role == chat.Result:
-		return fmt.Sprintf("the result of call %s, to %s", m.call, m.tool)
+		return "the result of " + m.tool
 	case m.role == chat.Assistant:
 		return "an assistant message"
 	case m.role == chat.User:
@@ -145,4 +145,64 @@ func (m message) label() string {
 	default:
 		return "an attachment"
 	}
+}
+
+// prompt returns the system messages, or the first message of a framework that sends none.
+func (key requestKey) prompt() string {
+	var texts []string
+	for _, m := range key.messages {
+		if m.role == chat.System {
+			texts = append(texts, m.text)
+		}
+	}
+	if texts == nil && len(key.messages) > 0 {
+		return key.messages[0].text
+	}
+	return strings.Join(texts, "\n")
+}
+
+// history returns the texts of all but the system messages.
+func (key requestKey) history() (texts []string) {
+	for _, m := range key.messages {
+		if m.role != chat.System {
+			texts = append(texts, m.text)
+		}
+	}
+	return texts
+}
+
+func (key requestKey) texts() []string {
+	return append(key.history(), key.prompt(), key.head.model, key.head.settings, key.head.tools)
+}
+
+// conversation returns the messages, after the replacements. Those are pairs of an old text and a new one.
+func (key requestKey) conversation(replacements []string) []chat.Message {
+	replacer := strings.NewReplacer(replacements...)
+	messages := make([]chat.Message, len(key.messages))
+	for i, m := range key.messages {
+		messages[i] = chat.Message{Role: m.role, Tool: m.tool, Text: replacer.Replace(m.text)}
+	}
+	return messages
+}
+
+// pairsEachCall reports whether the history has as many results as calls.
+func (key requestKey) pairsEachCall() bool {
+	count := map[chat.Role]int{}
+	for _, m := range key.messages {
+		count[m.role]++
+	}
+	return count[chat.Call] == count[chat.Result]
+}
+
+func (key requestKey) tools() (tools []chat.Tool) {
+	_ = value.Unmarshal([]byte(key.head.tools), &tools) // The text is empty if there are none.
+	return tools
+}
+
+func (key requestKey) toolNames() wordSet {
+	names := wordSet{}
+	for _, tool := range key.tools() {
+		names[tool.Name] = true
+	}
+	return names
 }

@@ -35,10 +35,13 @@ func (s *Session) lookUpOpaque(c *call) (*response, error) {
 		return nil, nil
 	}
 	found, err := s.player.answer(c)
-	if err != nil && substitute != nil && (isScripted || s.player.predatesOpaqueCalls()) {
+	if found == nil && substitute != nil && (isScripted || s.player.predatesOpaqueCalls()) {
 		return substitute, nil
 	}
 	s.noteMode(c.mode)
+	if found == nil && err == nil {
+		return s.player.replay(c)
+	}
 	return found, err
 }
 

@@ -17,6 +17,12 @@ type player struct {
 	loaded bool
 	// recording is nil if the case has none.
 	recording *recording
+
+	// past holds the conversations that have been answered, and renewed today's value for each volatile one of theirs.
+	past    []pastCall
+	renewed map[string]string
+	// stale is nil until a request differs from the recorded ones.
+	stale *trace.Staleness
 }
 
 // load reads the recording of this repeat, once.
@@ -32,25 +38,36 @@ func (p *player) load() (err error) {
 // predatesOpaqueCalls reports whether the recording is of a version that held only conversations.
 func (p *player) predatesOpaqueCalls() bool { return p.recording != nil && p.recording.version == 1 }
 
-// answer returns the recorded response to c.
+// answer returns the response that was recorded for the very same request, or nil.
 func (p *player) answer(c *call) (*response, error) {
-	if err := p.load(); err != nil {
+	if err := p.load(); err != nil || p.recording == nil {
 		return nil, err
 	}
-	version := recordingVersion
-	if p.recording != nil {
-		version = p.recording.version
-	}
-	hide, reveal := p.normal.names(c)
-	key := p.normal.keyOf(c, version, hide)
+	key, reveal := p.keyOf(c)
 	now := p.normal.masked(key)
 	e := p.find(key, now)
 	if e == nil {
-		return nil, miss{p.explainMiss(key, now)}
+		return nil, nil
 	}
 	e.used = true
+	return p.send(e, c, append(reveal, changedValues(e.masked, now)...))
+}
 
-	found, err := e.response.sentTo(c, append(reveal, changedValues(e.masked, now)...))
+// keyOf returns the key of a call as the recording would hold it, and the replacements that bring back what that hides.
+func (p *player) keyOf(c *call) (key requestKey, reveal []string) {
+	hide, reveal := p.normal.names(c)
+	return p.normal.keyOf(c, p.recording.version, hide), reveal
+}
+
+// send returns the response of an exchange as an answer to c, and remembers the replacements that it needed.
+func (p *player) send(e *exchange, c *call, replacements []string) (*response, error) {
+	if p.renewed == nil {
+		p.renewed = map[string]string{}
+	}
+	for pair := range slices.Chunk(replacements, 2) {
+		p.renewed[pair[0]] = pair[1]
+	}
+	found, err := e.response.sentTo(c, replacements)
 	if err != nil {
 		return nil, damaged(p.position().File, fmt.Errorf("the recording cannot be read: %w", err))
 	}
@@ -59,9 +76,6 @@ func (p *player) answer(c *call) (*response, error) {
 
 // find returns the first unused exchange of the same request, or else the last one if that can be used again.
 func (p *player) find(key requestKey, now *maskedKey) (reusable *exchange) {
-	if p.recording == nil {
-		return nil
-	}
 	for _, e := range p.recording.exchanges {
 		if len(e.key.messages) != len(key.messages) || e.used && !e.isReusable() {
 			continue

@@ -14,7 +14,6 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/baton/harness/internal/run/gateway"
-	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -48,7 +47,7 @@ func TestReplayMatchesVolatileValuesAndNothingElse(t *testing.T) {
 		one     = "11111111-1111-4111-8111-111111111111"
 		two     = "22222222-2222-4222-8222-222222222222"
 		seeded  = "33333333-3333-4333-8333-333333333333"
-		changed = "a user message changed"
+		changed = "a user message in the requests of billing changed"
 	)
 	for _, row := range []struct{ why, then, now, answer, miss string }{
 		{"a UUID is carried over", "run " + one, "run " + two, "run " + two, ""},
@@ -63,7 +62,7 @@ func TestReplayMatchesVolatileValuesAndNothingElse(t *testing.T) {
 		{"the scenario's UUID counts", one, seeded, "", changed},
 		{"a date alone counts", "due 2027-01-01", "due 2027-01-02", "", changed},
 		{"an id counts", "cus_1", "cus_2", "", changed},
-		{"a lost message counts", "cus_1", "", "", "a user message is gone"},
+		{"a lost message counts", "cus_1", "", "", "a user message in the requests of billing is gone"},
 	} {
 		t.Run(row.why, func(t *testing.T) {
 			g, f := NewWithT(t), newFixture(t)
@@ -71,9 +70,12 @@ func TestReplayMatchesVolatileValuesAndNothingElse(t *testing.T) {
 			f.c.Stable = func(text string) bool { return text == seeded }
 			f.run(gateway.Record, chatPath, chatRequest("Be brief.", row.then))
 			w, out := f.run(gateway.Replay, chatPath, chatRequest("Be brief.", row.now))
-			g.Expect(out.Misses != nil).To(Equal(row.miss != ""))
-			g.Expect(w.Code == http.StatusBadRequest).To(Equal(row.miss != ""))
-			g.Expect(w.Body.String()).To(ContainSubstring(row.answer + row.miss))
+			if row.miss != "" {
+				g.Expect(out.Stale.Requests[0].Changes).To(ConsistOf(HaveField("What", row.miss)))
+				return
+			}
+			g.Expect(out).To(Equal(gateway.Outcome{Mode: gateway.Replay}))
+			g.Expect(w.Body.String()).To(ContainSubstring(row.answer))
 		})
 	}
 }
@@ -97,22 +99,22 @@ func TestReplayMatchesWhatMayChangeAnAnswer(t *testing.T) {
 			g, f := NewWithT(t), newFixture(t)
 			f.run(gateway.Record, row.path, row.body)
 			_, out := f.run(gateway.Replay, row.path, row.body)
-			g.Expect(out.Misses).To(BeEmpty())
+			g.Expect(out).To(Equal(gateway.Outcome{Mode: gateway.Replay}))
 			_, out = f.run(gateway.Replay, row.path, strings.Replace(row.body, row.from, row.to, 1))
-			g.Expect(out.Misses).To(ConsistOf(HaveField("Cause", trace.RequestChanged)))
+			g.Expect(out.Stale).NotTo(BeNil())
 		})
 	}
 }
 
-func TestAMissShowsWhereALongPromptChanged(t *testing.T) {
+func TestAChangeShowsWhereALongPromptChanged(t *testing.T) {
 	g, f := NewWithT(t), newFixture(t)
 	padding := strings.Repeat("Be kind. ", 200)
 	f.run(gateway.Record, chatPath, chatRequest(padding+"Always ask. "+padding, "hi"))
 	_, out := f.run(gateway.Replay, chatPath, chatRequest(padding+"Never ask. "+padding, "hi"))
-	missed := out.Misses[0]
-	g.Expect(missed.Problem).To(ContainSubstring("the system prompt changed"))
-	g.Expect(missed.File).To(Equal("golden/s/models/chain.json"))
-	g.Expect(value.Describe(missed.Diff[0])).To(And(ContainSubstring("Always ask"), ContainSubstring("Never ask")))
+	change := out.Stale.Requests[0].Changes[0]
+	g.Expect(change.What).To(Equal("the prompt of billing changed"))
+	g.Expect(out.Stale.File).To(Equal("golden/s/models/chain.json"))
+	g.Expect(value.Describe(change.Diff[0])).To(And(ContainSubstring("Always ask"), ContainSubstring("Never ask")))
 }
 
 func TestARecordingIsStaleWhenCallsAreAddedOrLost(t *testing.T) {
@@ -122,7 +124,7 @@ func TestARecordingIsStaleWhenCallsAreAddedOrLost(t *testing.T) {
 	for calls, want := range []string{"unused", "unused", "", "missed"} {
 		_, out := f.run(gateway.Replay, chatPath, slices.Repeat([]string{body}, calls)...)
 		g.Expect(len(out.Unused) > 0).To(Equal(want == "unused"), "%d calls", calls)
-		g.Expect(len(out.Misses) > 0).To(Equal(want == "missed"), "%d calls", calls)
+		g.Expect(out.Stale != nil).To(Equal(want == "missed"), "%d calls", calls)
 	}
 }
 
@@ -235,7 +237,7 @@ func TestOpaqueCallsAreRecordedAndReplayedUnread(t *testing.T) {
 
 			path := regexp.MustCompile(`1$`).ReplaceAllString(row.path, "2")
 			_, out := f.run(gateway.Replay, path, strings.Replace(row.body, "1", "2", 1))
-			g.Expect(out.Misses).To(ConsistOf(HaveField("Cause", trace.RequestChanged)))
+			g.Expect(out.Stale).NotTo(BeNil())
 		})
 	}
 }
@@ -247,8 +249,8 @@ func BenchmarkReplay(b *testing.B) {
 	body := chatRequest(prompt, "run 11111111-1111-4111-8111-111111111111")
 	f.run(gateway.Record, chatPath, body)
 	for b.Loop() {
-		if _, out := f.run(gateway.Replay, chatPath, body); out.Misses != nil {
-			b.Fatal(out.Misses)
+		if _, out := f.run(gateway.Replay, chatPath, body); out.Misses != nil || out.Stale != nil {
+			b.Fatal(out)
 		}
 	}
 }

@@ -31,6 +31,15 @@ func (r *response) whole(f *chat.Format) ([]byte, error) {
 	return f.JoinEvents(r.events)
 }
 
+// said returns the answer to a conversation in the normal form.
+func (r *response) said(f *chat.Format) (*chat.Response, error) {
+	body, err := r.whole(f)
+	if err != nil {
+		return nil, err
+	}
+	return f.ParseResponse(body)
+}
+
 // write sends the response, whole or streamed as the request asks. The request is nil for an opaque call. When write
 // returns an error, it has written nothing.
 func (r *response) write(w http.ResponseWriter, request *chat.Request) (err error) {

@@ -51,7 +51,7 @@ func (s *Session) unchangedAnswer(c *call) *response {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i, p := range s.earlier {
-		if found, err := p.answer(c); err == nil && !found.failed {
+		if found, _ := p.answer(c); found != nil && !found.failed {
 			c.isUnchanged = i == 0
 			return found
 		}

@@ -55,7 +55,8 @@ func (p *scriptPlayer) answer(c *call, serial int) (*response, error) {
 			return nil, refusal(trace.ToolNotOffered, turn.Pos, "the script calls %s, but %s offers its model only %s",
 				toolCall.Tool, c.agent, strings.Join(offered, ", "))
 		}
-		if problems := checkArguments(toolCall, c.request.Tools); len(problems) > 0 {
+		// A tool with no valid schema takes any arguments.
+		if problems, _ := misfits(parametersOf(toolCall.Tool, c.request.Tools), toolCall.Content()); len(problems) > 0 {
 			return nil, refusal(trace.UnfitArguments, turn.Pos,
 				"the scripted call to %s does not fit the tool that %s offers: %s",
 				toolCall.Tool, c.agent, strings.Join(problems, "; "))
@@ -102,20 +103,26 @@ func offeredInstead(name string, tools []chat.Tool) (names []string) {
 	return names
 }
 
-// checkArguments returns the ways in which a call does not fit the schema of its tool. A tool with no valid schema
-// takes any arguments.
-func checkArguments(toolCall chat.Message, offered []chat.Tool) (problems []string) {
-	i := slices.IndexFunc(offered, func(tool chat.Tool) bool { return tool.Name == toolCall.Tool })
-	if i < 0 || offered[i].Parameters == nil {
-		return nil
+// parametersOf returns the schema of the named tool, or nil.
+func parametersOf(name string, offered []chat.Tool) any {
+	if i := slices.IndexFunc(offered, func(tool chat.Tool) bool { return tool.Name == name }); i >= 0 {
+		return offered[i].Parameters
+	}
+	return nil
+}
+
+// misfits returns the ways in which v does not fit a schema, if that is valid JSON Schema.
+func misfits(schema, v any) (problems []string, isSchema bool) {
+	if schema == nil {
+		return nil, false
 	}
 	// The schema is the only file that there is, so a $ref in it can reach no other.
 	const name = "parameters.json"
-	check, err := openapi.LoadSchemaFS(fstest.MapFS{name: {Data: value.JSON(offered[i].Parameters)}}, name)
+	check, err := openapi.LoadSchemaFS(fstest.MapFS{name: {Data: value.JSON(schema)}}, name)
 	if err != nil {
-		return nil
+		return nil, false
 	}
-	return check(toolCall.Content())
+	return check(v), true
 }
 
 // unusedTurns lists the scripts with turns left over, among those of the agents that ran.

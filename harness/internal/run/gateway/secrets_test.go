@@ -125,7 +125,7 @@ func TestASecretBesideTheMessagesIsNotRecorded(t *testing.T) {
 			f.run(gateway.Record, row.path, body)
 			g.Expect(f.recording()).To(And(ContainSubstring("You sent"), Not(ContainSubstring(secret))))
 			_, out := f.run(gateway.Replay, row.path, body)
-			g.Expect(out.Misses).To(BeEmpty())
+			g.Expect(out).To(Equal(gateway.Outcome{Mode: gateway.Replay}))
 		})
 	}
 }
@@ -149,7 +149,7 @@ func TestARecordingThatHoldsASecretFieldStillReplays(t *testing.T) {
 	g.Expect(f.recording()).To(ContainSubstring("7be04455a6d1"))
 	f.c.Redactor = nil
 	_, out := f.run(gateway.Replay, chatPath, request)
-	g.Expect(out.Misses).To(BeEmpty())
+	g.Expect(out).To(Equal(gateway.Outcome{Mode: gateway.Replay}))
 }
 
 func TestAConversationGoesOnAfterASecretInAnAnswer(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,6 +37,8 @@ type call struct {
 	answer *response
 	// reused says that the answer was paid for earlier, and isUnchanged that the case's own recording held it.
 	reused, isUnchanged bool
+	// isStale says that the answer was recorded for another request.
+	isStale bool
 }
 
 // Serve answers a request that arrived at the listener of an agent or an app.
@@ -107,6 +110,9 @@ func (s *Session) answer(c *call, w http.ResponseWriter) error {
 func (s *Session) lookUp(c *call) (*response, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.player.hasStopped() { // What the program does about the refusal is no evidence.
+		return nil, stopped{s.player.stale.Stop}
+	}
 	c.mode = s.gateway.mode
 	if c.request == nil {
 		return s.lookUpOpaque(c)
@@ -122,7 +128,7 @@ func (s *Session) lookUp(c *call) (*response, error) {
 	case Scripted:
 		return s.scripts.answer(c, s.calls)
 	case Replay:
-		return s.player.answer(c)
+		return s.player.replay(c)
 	default:
 		return nil, nil
 	}
@@ -180,6 +186,9 @@ func (s *Session) finish(c *call, r *response) error {
 }
 
 func (s *Session) noteAnswered(c *call, r *response, said []chat.Message) {
+	if s.gateway.mode == Replay && c.request != nil {
+		s.player.past = append(s.player.past, pastCall{c.agent, slices.Concat(c.request.Messages, said)})
+	}
 	if c.mode == Live || c.mode == Record {
 		c.answer = r
 		s.live.answered = append(s.live.answered, c)
@@ -197,6 +206,7 @@ func describe(c *call, said *chat.Response) *trace.Model {
 		InputTokens:  said.InputTokens,
 		OutputTokens: said.OutputTokens,
 		Estimated:    c.mode == Scripted,
+		Stale:        c.isStale,
 		FirstOutput:  cmp.Or(c.firstOutput, time.Since(c.start)),
 	}
 	for _, message := range c.request.Messages {
@@ -220,7 +230,9 @@ func describe(c *call, said *chat.Response) *trace.Model {
 func (s *Session) fail(w http.ResponseWriter, c *call, err error) {
 	s.mu.Lock()
 	missed, isMiss := errors.AsType[miss](err)
+	_, hasStopped := errors.AsType[stopped](err)
 	switch {
+	case hasStopped:
 	case errors.Is(err, trace.ErrCaseOver):
 	case !isMiss:
 		s.outcome.Err = cmp.Or(s.outcome.Err, err)

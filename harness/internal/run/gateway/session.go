@@ -26,6 +26,8 @@ type Case struct {
 	Scenario, ID string
 	// Scripts holds the script of each agent that has one.
 	Scripts map[string]*project.Script
+	// Turns holds what the scenario itself gives its first agent.
+	Turns []any
 	// NeedsAnswers says that the case tests what a model does, so it may not end on a provider's error.
 	NeedsAnswers bool
 
@@ -64,6 +66,8 @@ type Session struct {
 	gateway *Gateway
 	c       Case
 	serving sync.WaitGroup
+	// recordedCalls reads its file when it is first called.
+	recordedCalls func() []*exchange
 
 	// mu guards all that follows.
 	mu      sync.Mutex
@@ -87,6 +91,8 @@ type Outcome struct {
 	// Misses lists the calls that got no answer. Nothing that the agent did after one is evidence.
 	Misses  []trace.Miss
 	Outside []trace.OutsideCall
+	// Stale is set if a replay met a request that its recording does not hold.
+	Stale *trace.Staleness
 	// Unused has an entry for each script or recording with answers left over.
 	Unused []trace.Unused
 	// Saved is the file of a recording that was written, and Created says that this file is new.
@@ -105,6 +111,7 @@ func (g *Gateway) Open(c Case) *Session {
 	s := &Session{gateway: g, c: c}
 	files := recordingFiles{store: g.opts.Store, c: &s.c}
 	normal := &normalizer{gateway: g, c: &s.c}
+	s.recordedCalls = sync.OnceValue(s.readRecordedCalls)
 	s.scripts = scriptPlayer{scripts: c.Scripts}
 	s.player = player{files: files, normal: normal}
 	s.recorder = recorder{files: files, normal: normal}
@@ -141,6 +148,7 @@ func (s *Session) Wait() {
 func (s *Session) Close(ran []string, complete bool) Outcome {
 	s.Wait()
 	out := &s.outcome
+	out.Stale = s.player.stale
 	out.Unused = s.scripts.unusedTurns(ran)
 	for _, failed := range s.live.unrecovered(complete) {
 		// An app may handle an error by itself. But an outage must not cost a project a good recording.

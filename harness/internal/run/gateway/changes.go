@@ -1,0 +1,118 @@
+package gateway
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// A piece is a part of a request as a change names it. Its label holds no call's number, which differs by case.
+type piece struct {
+	part
+	// role and tool are set for a message.
+	role chat.Role
+	tool string
+}
+
+// piecesOf returns the parts of a key, with one for each tool.
+func piecesOf(key requestKey, masked *maskedKey) (pieces []piece) {
+	head := len(masked.parts) - len(key.messages)
+	for _, p := range masked.parts[:head] {
+		var tools []chat.Tool
+		if p.label == toolsLabel && value.Unmarshal([]byte(cmp.Or(p.text, "[]")), &tools) == nil {
+			for _, tool := range tools {
+				pieces = append(pieces, piece{part: part{"the tool " + tool.Name, string(value.JSON(tool))}})
+			}
+		} else {
+			pieces = append(pieces, piece{part: p})
+		}
+	}
+	for i, m := range key.messages {
+		p := piece{part: part{m.label(), masked.parts[head+i].text}, role: m.role, tool: m.tool}
+		if m.failed {
+			p.text = "failed: " + p.text
+		}
+		pieces = append(pieces, p)
+	}
+	return pieces
+}
+
+// changesBetween lines up the pieces of a recorded request and of today's by their labels, and lists those that differ.
+func changesBetween(then, now requestKey, maskedThen, maskedNow *maskedKey) (changes []trace.Change) {
+	agent := now.head.agent
+	want, got := piecesOf(then, maskedThen), piecesOf(now, maskedNow)
+	for len(want) > 0 || len(got) > 0 {
+		switch {
+		case len(want) > 0 && len(got) > 0 && want[0] == got[0]:
+			want, got = want[1:], got[1:]
+		case len(want) == 0 || startsWithExtra(got, want):
+			added := value.Difference{Change: "added", Got: excerpt(got[0].text, 0)}
+			changes = append(changes, got[0].change(agent, added))
+			got = got[1:]
+		case len(got) == 0 || want[0].label != got[0].label || startsWithExtra(want, got):
+			gone := value.Difference{Change: "removed", Want: excerpt(want[0].text, 0)}
+			changes = append(changes, want[0].change(agent, gone))
+			want = want[1:]
+		default:
+			at := firstDifference(want[0].text, got[0].text)
+			was, is := excerpt(want[0].text, at), excerpt(got[0].text, at)
+			changes = append(changes, want[0].change(agent, value.Difference{Change: "changed", Want: was, Got: is}))
+			want, got = want[1:], got[1:]
+		}
+	}
+	if changes == nil {
+		return []trace.Change{{What: "the history of " + agent + " pairs its calls and results in another way"}}
+	}
+	return changes
+}
+
+var changeWords = map[string]string{"changed": "changed", "added": "is new", "removed": "is gone"}
+
+func (p piece) change(agent string, d value.Difference) trace.Change {
+	d.Path = p.label
+	change := trace.Change{Diff: []value.Difference{d}, InPrompt: p.role == chat.System}
+	subject := p.label + " in the requests of " + agent
+	switch {
+	case p.role == "" || p.role == chat.System:
+		subject = p.label + " of " + agent
+	case p.role == chat.Result && d.Change == "changed": // It is one change, however many agents see it.
+		subject, change.InResult, change.Tool = p.label, true, p.tool
+	}
+	change.What = subject + " " + changeWords[d.Change]
+	return change
+}
+
+// startsWithExtra reports whether the first part of longer is one that shorter lacks, and not one that it has changed.
+func startsWithExtra(longer, shorter []piece) bool {
+	if len(longer) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(shorter, func(p piece) bool { return p.label == longer[0].label }) ||
+		len(longer) > len(shorter) && (longer[0].label != shorter[0].label || slices.Contains(longer, shorter[0]))
+}
+
+func firstDifference(a, b string) int {
+	i := 0
+	for i < len(a) && i < len(b) && a[i] == b[i] {
+		i++
+	}
+	return i
+}
+
+// excerpt returns the words around a place in a long text. It cuts between words, so that a secret
+// stays whole and can be redacted.
+func excerpt(text string, at int) string {
+	const before, after, breaks = 40, 80, " \n\","
+	start, end := 0, len(text)
+	if at > before {
+		start = strings.LastIndexAny(text[:at-before], breaks) + 1
+	}
+	if rest := min(at+after, end); strings.ContainsAny(text[rest:], breaks) {
+		end = rest + strings.IndexAny(text[rest:], breaks)
+	}
+	return strings.Repeat("…", min(start, 1)) + text[start:end] + strings.Repeat("…", min(len(text)-end, 1))
+}

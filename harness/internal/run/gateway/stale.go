@@ -1,0 +1,201 @@
+package gateway
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// A replay goes on past a change. A request that the recording does not hold gets the answer to the recorded request in
+// whose place it stands, so that the code around the model still runs. Local tools really run, so the replay stops at
+// the first answer that no longer fits.
+
+// replay returns the recorded answer to c, or else a stale one.
+func (p *player) replay(c *call) (*response, error) {
+	found, err := p.answer(c)
+	if found != nil || err != nil {
+		return found, err
+	}
+	if p.recording == nil {
+		problem := c.agent + " called a model, and this case has no recording"
+		return nil, miss{trace.Miss{Agent: c.agent, Cause: trace.NoRecording, Problem: problem}}
+	}
+	if p.stale == nil {
+		p.stale = &trace.Staleness{Pos: p.position()}
+	}
+	return p.goOn(c)
+}
+
+func (p *player) hasStopped() bool { return p.stale != nil && p.stale.Stop != nil }
+
+// stopped is the error of the call at which a replay stopped, and of all later ones.
+type stopped struct{ *trace.Stop }
+
+func (s stopped) Error() string { return s.Problem }
+
+func (p *player) stop(c *call, stop *trace.Stop) error {
+	stop.Agent, stop.Offered = c.agent, []string{}
+	if c.request != nil {
+		for _, tool := range c.request.Tools {
+			stop.Offered = append(stop.Offered, tool.Name)
+		}
+	}
+	stop.Problem = fmt.Sprintf("the replay stopped at a model call of %s, because %s", c.agent, stop.Problem)
+	p.stale.Stop = stop
+	return stopped{stop}
+}
+
+// goOn answers a request that the recording does not hold.
+func (p *player) goOn(c *call) (*response, error) {
+	key, reveal := p.keyOf(c)
+	now := p.normal.masked(key)
+	e := p.standIn(key)
+	if other := p.rerouted(c, key, e); other != nil {
+		agent := other.key.head.agent
+		p.noteNewCall(c, key)
+		return nil, p.stop(c, &trace.Stop{InPlaceOf: agent, Problem: "the recording gives this work to " + agent})
+	}
+	if e == nil {
+		p.noteNewCall(c, key)
+		return nil, p.stop(c, &trace.Stop{Problem: "the recording has no answer for " + describeRequest(key)})
+	}
+
+	replacements := append(reveal, p.volatileValues(p.maskedKeyOf(e), now)...)
+	request := trace.ChangedRequest{
+		Agent: c.agent, Changes: changesBetween(e.key, key, p.maskedKeyOf(e), now),
+		Recorded: contentsOf(e.key.conversation(replacements)), Sent: contentsOf(c.messages()),
+	}
+	p.stale.Requests = append(p.stale.Requests, request)
+	if e.isOpaque() || e.key.head.format != key.head.format {
+		return nil, p.stop(c, &trace.Stop{Problem: "the recorded answer is of no use for " + describeRequest(key)})
+	}
+	found, err := p.send(e, c, replacements)
+	if err != nil {
+		return nil, err
+	}
+	if stop := p.misfit(c, e, found, replacements); stop != nil {
+		return nil, p.stop(c, stop)
+	}
+	if err := c.request.CheckHistory(); err != nil && e.key.pairsEachCall() {
+		problem := fmt.Sprintf("a real model would refuse a call of %s, because its history holds %v", c.agent, err)
+		_ = p.stop(c, &trace.Stop{Problem: "a real model would refuse it"})
+		return nil, miss{trace.Miss{Agent: c.agent, Cause: trace.BrokenHistory, Pos: p.position(), Problem: problem}}
+	}
+	e.used, c.isStale = true, true
+	if e.isReusable() {
+		e.masked = now // A client's retries get the same error.
+	}
+	return found, nil
+}
+
+// noteNewCall notes a request that stands in the place of no recorded one.
+func (p *player) noteNewCall(c *call, key requestKey) {
+	added := value.Difference{Path: "the prompt", Change: "added", Got: excerpt(key.prompt(), 0)}
+	if c.request == nil {
+		added.Path = key.head.target
+	}
+	change := trace.Change{What: c.agent + " makes a model call that is not in the recording"}
+	change.Diff = []value.Difference{added}
+	p.stale.Requests = append(p.stale.Requests, trace.ChangedRequest{Agent: c.agent, Changes: []trace.Change{change}})
+}
+
+func describeRequest(key requestKey) string {
+	if key.head.target != "" {
+		return "the request " + key.head.target
+	}
+	return "a request with the prompt " + value.Short(key.prompt())
+}
+
+// volatileValues is [changedValues] for a request that differs in more than those. They can be paired by their order
+// only if it holds as many as the recorded one, so the pairs of the earlier requests come first.
+func (p *player) volatileValues(then, now *maskedKey) (pairs []string) {
+	for _, old := range then.values {
+		if today, isKnown := p.renewed[old]; isKnown {
+			pairs = append(pairs, old, today)
+		}
+	}
+	if len(then.values) == len(now.values) {
+		pairs = append(pairs, changedValues(then, now)...)
+	}
+	return pairs
+}
+
+// standIn returns the exchange in whose place a request stands, or nil. That is its agent's next one, unless the
+// request's content points to a later one, as it may where requests run side by side.
+func (p *player) standIn(key requestKey) (best *exchange) {
+	held := wordsOf(key.texts()...)
+	for _, e := range p.recording.exchanges {
+		if e.used || e.key.head.agent != key.head.agent || !mayBeSameCall(e.key, key) {
+			continue
+		}
+		if best == nil || pointsTo(held, wordsOf(e.key.texts()...), wordsOf(best.key.texts()...)) {
+			best = e
+		}
+	}
+	return best
+}
+
+// mayBeSameCall reports whether two requests have enough in common that one may be the other, changed. Calls of
+// several kinds share one name: those of a program that is a single agent, and the side calls of an app.
+func mayBeSameCall(then, now requestKey) bool {
+	if then.head.target != "" || now.head.target != "" {
+		return then.head.target == now.head.target
+	}
+	toolsThen, toolsNow := then.toolNames(), now.toolNames()
+	return toolsThen.likeness(toolsNow) >= most ||
+		wordsOf(then.prompt()).likeness(wordsOf(now.prompt())) >= most ||
+		len(toolsThen)+len(toolsNow) == 0 && slices.Equal(then.history(), now.history())
+}
+
+// pointsTo reports whether a request, with the words that it holds, is more like a later recorded request than like an
+// earlier one. Only the words in which those two differ can tell.
+func pointsTo(held, later, earlier wordSet) bool {
+	onlyLater, onlyEarlier := later.without(earlier), earlier.without(later)
+	switch {
+	case len(onlyEarlier) == 0: // The later request goes on from the earlier one.
+		return false
+	case len(onlyLater) == 0:
+		return onlyEarlier.shareIn(held) < most
+	}
+	return onlyLater.shareIn(held) > onlyEarlier.shareIn(held)
+}
+
+// rerouted returns the recording's next exchange if a request takes over its work, and is another agent's. own is the
+// request's stand-in, or nil. It returns nil for a call that may have been added beside the agents, as a guardrail is.
+func (p *player) rerouted(c *call, key requestKey, own *exchange) *exchange {
+	i := slices.IndexFunc(p.recording.exchanges, func(e *exchange) bool { return !e.used && !e.isOpaque() })
+	if i < 0 || c.request == nil {
+		return nil
+	}
+	next := p.recording.exchanges[i]
+	isListed := c.agent != c.listener.Agent
+	goesOn := len(p.past) > 0 && p.past[len(p.past)-1].agent == c.agent && isListed
+	if next.key.head.agent == c.agent || next.key.prompt() == key.prompt() || goesOn ||
+		!isListed && !canWork(c.request) {
+		return nil
+	}
+	history := key.history()
+	if own == nil && wordsOf(history...).likeness(wordsOf(next.key.history()...)) >= most ||
+		own != nil && slices.Equal(history, next.key.history()) && !slices.Equal(history, own.key.history()) {
+		return next
+	}
+	return nil
+}
+
+// canWork reports whether a request offers a tool that is more than the form of its answer.
+func canWork(r *chat.Request) bool {
+	isForced := len(r.Tools) == 1 && r.Settings["tool_choice"] != nil && r.Settings["tool_choice"] != "auto"
+	return !isForced && slices.ContainsFunc(r.Tools, func(t chat.Tool) bool { return !naming.IsAnswerTool(t.Name) })
+}
+
+func contentsOf(messages []chat.Message) []any {
+	contents := make([]any, len(messages))
+	for i, m := range messages {
+		contents[i] = m.Content()
+	}
+	return contents
+}

@@ -1,0 +1,235 @@
+package gateway
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
+)
+
+// A pastCall is a request of this run, with its answer.
+type pastCall struct {
+	agent    string
+	messages []chat.Message
+}
+
+// A fitting holds a recorded answer up to a request that it did not answer. What was wrong with the answer when it was
+// recorded is no misfit, since the app met that then too.
+type fitting struct {
+	*player
+	recorded *exchange
+	// then holds the recorded messages, with this run's secrets and volatile values.
+	then []chat.Message
+	now  *chat.Request
+	said *chat.Response
+}
+
+// misfit returns why the answer of a recorded exchange cannot be given to c, or nil if it can.
+func (p *player) misfit(c *call, e *exchange, answer *response, replacements []string) *trace.Stop {
+	f := fitting{player: p, recorded: e, then: e.key.conversation(replacements), now: c.request, said: &chat.Response{}}
+	if !answer.failed {
+		said, err := answer.said(c.route.Format)
+		if err != nil {
+			return &trace.Stop{Problem: "the recorded answer cannot be read: " + err.Error()}
+		}
+		f.said = said
+	}
+	for _, check := range []func() *trace.Stop{f.newTurn, f.goneTool, f.goneValues, f.unfitCall, f.unfitOutput} {
+		if stop := check(); stop != nil {
+			return stop
+		}
+	}
+	return nil
+}
+
+// newTurn finds words of the scenario's that no model had been shown by this point of the recording.
+func (f fitting) newTurn() *trace.Stop {
+	var shown []chat.Message
+	for _, e := range f.recording.exchanges[:slices.Index(f.recording.exchanges, f.recorded)] {
+		shown = append(shown, e.key.conversation(nil)...)
+	}
+	shown = append(shown, f.then...)
+	for _, words := range value.Literals(f.files.c.Turns) {
+		if holds(f.now.Messages, words) && !holds(shown, words) {
+			return &trace.Stop{Problem: "the recording is from before the scenario said " + value.Short(words)}
+		}
+	}
+	return nil
+}
+
+// calls returns the answer's calls, or else the one that its text makes.
+func (f fitting) calls() []chat.Message {
+	if call, found := chat.CallInText(f.said.Text()); found && f.said.Calls() == nil {
+		return []chat.Message{call}
+	}
+	return f.said.Calls()
+}
+
+func (f fitting) goneTool() *trace.Stop {
+	before := f.recorded.key.tools()
+	offers := func(tools []chat.Tool, messages []chat.Message, name string) bool {
+		if len(before) == 0 { // The prompt lists the tools that are called in text.
+			return value.Contains(contentsOf(messages), name)
+		}
+		return slices.ContainsFunc(tools, func(t chat.Tool) bool { return t.Name == name })
+	}
+	isKept := func(old chat.Tool) bool {
+		return slices.ContainsFunc(f.now.Tools, func(t chat.Tool) bool {
+			return t.Name == old.Name || t.Description == old.Description && value.Equal(t.Parameters, old.Parameters)
+		})
+	}
+	for _, call := range f.calls() {
+		if offers(before, f.then, call.Tool) && !offers(f.now.Tools, f.now.Messages, call.Tool) {
+			return &trace.Stop{
+				Problem:  fmt.Sprintf("the recorded answer calls %s, which is no longer on offer", call.Tool),
+				GoneTool: call.Tool, OtherTools: len(before) > 0 && !slices.ContainsFunc(before, isKept),
+			}
+		}
+	}
+	return nil
+}
+
+// goneValues finds what the answer took from the recorded request, and this request lacks.
+func (f fitting) goneValues() *trace.Stop {
+	var gone []trace.GoneValue
+	note := func(v trace.GoneValue) {
+		isNoted := slices.ContainsFunc(gone, func(other trace.GoneValue) bool { return other.Value == v.Value })
+		if !isNoted && holds(f.then, v.Value) && f.lacks(v.Value) {
+			v.Holder, v.FromUser = f.holderOf(v.Value), value.Contains(f.turnsSoFar(), v.Value)
+			gone = append(gone, v)
+		}
+	}
+	for _, call := range f.calls() {
+		value.Scalars(call.Content(), func(at value.Loc, text string) {
+			for _, part := range append([]string{text}, figuresIn(text)...) {
+				note(trace.GoneValue{Value: part, Tool: call.Tool, Field: at.Field()})
+			}
+		})
+	}
+	for _, figure := range figuresIn(f.said.Text()) {
+		note(trace.GoneValue{Value: figure})
+	}
+	if gone == nil {
+		return nil
+	}
+	problem := fmt.Sprintf("the recorded answer uses %s, which the request no longer holds", gone[0].Value)
+	return &trace.Stop{Problem: problem, GoneValues: gone}
+}
+
+// lacks reports whether a model could not find a value in the request. A text may be laid out anew, and a plain word
+// may be one of the choices that a tool's schema gives.
+func (f fitting) lacks(text string) bool {
+	sent := contentsOf(f.now.Messages)
+	if figuresIn(text) == nil {
+		for _, tool := range f.now.Tools {
+			sent = append(sent, value.Named(tool.Parameters, "enum", "const", "default"))
+		}
+	}
+	isMissing := func(word string) bool { return !value.Contains(sent, word) }
+	return isMissing(text) && slices.ContainsFunc(strings.Fields(text), isMissing)
+}
+
+// holderOf returns the agent that last saw or said a value, or "".
+func (f fitting) holderOf(text string) string {
+	for _, past := range slices.Backward(f.past) {
+		if holds(past.messages, text) {
+			return past.agent
+		}
+	}
+	return ""
+}
+
+// turnsSoFar returns those of the scenario's turns that a program has been given.
+func (f fitting) turnsSoFar() (given []any) {
+	for _, e := range f.files.c.Log.Events() {
+		isTurn := func(turn any) bool { return value.Equal(turn, e.Value) }
+		if e.Kind == trace.Given && slices.ContainsFunc(f.files.c.Turns, isTurn) {
+			given = append(given, e.Value)
+		}
+	}
+	return given
+}
+
+// holds reports whether messages show a value. A prompt holds plain words and small numbers by chance, so only a figure
+// counts there.
+func holds(messages []chat.Message, text string) bool {
+	return slices.ContainsFunc(messages, func(m chat.Message) bool {
+		return (m.Role != chat.System || figuresIn(text) != nil) && value.Contains(m.Content(), text)
+	})
+}
+
+var token = value.Pattern(`[\w@]+(?:[.:/-][\w@]+)*`)
+
+// figuresIn returns the tokens of a text that a model does not come up with by chance, as ids, dates and amounts are.
+func figuresIn(text string) (figures []string) {
+	const shortest = 3
+	for _, found := range token().FindAllString(text, -1) {
+		if len(found) >= shortest && strings.ContainsAny(found, "0123456789@") {
+			figures = append(figures, found)
+		}
+	}
+	return figures
+}
+
+func (f fitting) unfitCall() *trace.Stop {
+	for _, call := range f.calls() {
+		then, now := parametersOf(call.Tool, f.recorded.key.tools()), parametersOf(call.Tool, f.now.Tools)
+		if problem := newMisfit(then, now, call.Content()); problem != "" {
+			return &trace.Stop{Problem: fmt.Sprintf("the recorded call to %s no longer fits: %s", call.Tool, problem)}
+		}
+	}
+	return nil
+}
+
+// unfitOutput holds a final answer to the output's schema, and to the keys and the label that a prompt asks for.
+func (f fitting) unfitOutput() *trace.Stop {
+	if len(f.calls()) > 0 || len(f.said.Messages) == 0 {
+		return nil
+	}
+	text := chat.Spoken(f.said.Text())
+	output := chat.Message{Text: text}.Content()
+	settings, _ := value.ParseJSON([]byte(f.recorded.key.head.settings)) // There may be none.
+	if problem := newMisfit(outputSchema(settings), outputSchema(f.now.Settings), output); problem != "" {
+		return &trace.Stop{Problem: "the recorded answer no longer fits the output's schema: " + problem}
+	}
+	for _, term := range slices.Concat(slices.Sorted(maps.Keys(value.AsObject(output))), value.Texts(output)) {
+		isAskedFor := func(messages []chat.Message) bool {
+			return slices.ContainsFunc(messages, func(m chat.Message) bool { return value.HasToken(m.Text, term) })
+		}
+		if !strings.Contains(term, " ") && isAskedFor(f.then) && !isAskedFor(f.now.Messages) {
+			return &trace.Stop{Problem: "the recorded answer says " + term + ", which the request no longer names"}
+		}
+	}
+	return nil
+}
+
+// outputSchema returns the schema that a request's settings give for the answer, or nil.
+func outputSchema(settings any) any {
+	if found := value.Named(settings, "schema", "responseSchema", "responseJsonSchema"); found != nil {
+		return found[0]
+	}
+	return nil
+}
+
+// newMisfit says why v, which was made for one schema, may not fit another. It returns "" if v fits.
+func newMisfit(then, now, v any) string {
+	if value.Equal(then, now) {
+		return ""
+	}
+	problems, isSchema := misfits(now, v)
+	if !isSchema {
+		return "the schema has changed"
+	}
+	// Most code takes no argument that it does not declare, although its schema does not say so.
+	fieldsThen, fieldsNow := value.Loc{"properties"}.In(then), value.Loc{"properties"}.In(now)
+	for _, name := range slices.Sorted(maps.Keys(value.AsObject(v))) {
+		if value.AsObject(fieldsThen)[name] != nil && value.AsObject(fieldsNow)[name] == nil {
+			problems = append(problems, name+" is gone from the schema")
+		}
+	}
+	return strings.Join(problems, "; ")
+}

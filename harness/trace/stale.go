@@ -1,0 +1,61 @@
+package trace
+
+import "example.com/baton/harness/source"
+
+// Staleness says how a replay went on past requests that its recording does not hold. The answers that those got are
+// no evidence of what a model would do, so such a trace shows only what the code did with them.
+type Staleness struct {
+	// Pos is the recording.
+	source.Pos
+	// Requests lists those requests in order, with the one at which the replay stopped.
+	Requests []ChangedRequest
+	// Stop is nil if the replay ran to its end.
+	Stop *Stop
+}
+
+// ChangedRequest is a model request beside the recorded one in whose place it stands.
+type ChangedRequest struct {
+	Agent   string
+	Changes []Change
+	// Recorded and Sent hold the contents of the two requests' messages.
+	Recorded, Sent []any
+}
+
+// Change is one difference between a request and the recorded one.
+type Change struct {
+	// What reads like "the prompt of triage changed". It is the same in every case that the change touches.
+	What string
+	Diff []source.Difference
+	// InPrompt says that the system prompt differs, and InResult that Tool has returned something else. A recording
+	// of version 1 does not name that tool.
+	InPrompt, InResult bool
+	Tool               string
+}
+
+// Stop is the request for which no recorded answer fitted. The gateway refused it, and all that came after.
+type Stop struct {
+	Agent string
+	// Problem is the sentence that the agent got in place of an answer.
+	Problem string
+	// Offered names the tools of the request.
+	Offered []string
+	// InPlaceOf is the agent that was given this work in the recording, if that was another.
+	InPlaceOf string
+	// GoneTool is a tool that the recorded answer calls, and that is no longer on offer. OtherTools says that none of
+	// the recorded tools is, under any name.
+	GoneTool   string
+	OtherTools bool
+	// GoneValues lists what the recorded answer took from its request, and this request lacks.
+	GoneValues []GoneValue
+}
+
+// GoneValue is a value that a recorded answer uses, and that its agent is no longer shown.
+type GoneValue struct {
+	Value string
+	// Tool and Field say where the answer passes it. They are empty if the answer only mentions it.
+	Tool, Field string
+	// Holder is the agent that last had the value in this run, and FromUser says that the user gave it. With neither,
+	// the run does not have it at all.
+	Holder   string
+	FromUser bool
+}
