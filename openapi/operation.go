@@ -25,6 +25,9 @@ type Operation struct {
 	decoder     func() *decoder
 }
 
+// Summary returns the operation's summary, and resolves nothing to do so.
+func (o *Operation) Summary() string { return value.AsString(o.node["summary"]) }
+
 // Spec returns the operation with every ref resolved, and in OpenAPI 3's form whatever the file's version.
 //
 // Its Parameters include the path's own, and hold exactly one for each {name} in the path. Its

@@ -44,6 +44,7 @@ type Source struct {
 	Again []int `json:"again,omitempty"`
 	// From is the index of the event that first showed the id to the agent, or -1 if none did.
 	From int `json:"from"`
-	// Origin explains a From of -1. It is "knows", "description" or "minted", and empty for an invented id.
+	// Origin explains a From of -1. It is "knows", "description", "minted" or "unverified", and empty for an
+	// invented id.
 	Origin string `json:"origin,omitzero"`
 }

@@ -33,6 +33,10 @@ type Call struct {
 	Listed     *int   `json:"listed,omitzero"`     // for a list or a search, how many records matched, over all pages
 	// SetsOnly says that the write only gave a record's fields their values, which does no more a second time.
 	SetsOnly bool `json:"sets_only,omitzero"`
+	// Preview says that a tool which can write was told only to show what it would do. Write is then false.
+	Preview bool `json:"preview,omitzero"`
+	// Unknown says that no result of this write was recorded, so that Effect is only assumed.
+	Unknown bool `json:"-"`
 	// MayOnlyRead says that a local tool counts as a write only because nothing shows that it is none.
 	MayOnlyRead bool `json:"-"`
 	// Together is how many of the events right before this one are calls that the model chose in the same turn. It

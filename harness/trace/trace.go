@@ -17,6 +17,8 @@ type Trace struct {
 	Calls, Staged []CallAt
 	// Handoffs lists the passings of work, in order.
 	Handoffs []*Handoff
+	// Offered holds the local tools that each agent had, where its model requests were read.
+	Offered map[string][]Action
 
 	// CallsUnseen says that the collector could not see the agents' calls, as in production.
 	CallsUnseen bool

@@ -30,15 +30,14 @@ var (
 		spent billed outstanding money cash fund net gross mrr arr principal interest allowance compensation bonus
 		commission reimbursement saving overdraft quote bid msrp pricing difference worth limit threshold cap rate`)
 	minorWords   = SetOf("cent penny pence minor paise centavo")
-	countWords   = SetOf("count quantity qty seat unit night passenger guest item license user month baggage bag")
+	countWords   = SetOf("count quantity qty seat unit night passenger guest item license user month baggage bag day hour")
 	percentWords = SetOf("percent percentage pct apr")
-	otherWords   = SetOf(`id number no code date at time timestamp day hour minute second ms year age zip phone four
+	otherWords   = SetOf(`id number no code date at time timestamp minute second ms year age zip phone four
 		last4 version page index offset size byte weight point mile score record result row token
 		request exponent`)
 )
 
-// QuantityOf returns what a number in the named field measures. It errs toward [Unnamed], so that an
-// amount in prose does not find its source in a number that is no money.
+// QuantityOf returns what a number in the named field measures. It errs toward [Unnamed].
 func QuantityOf(field string) Quantity {
 	words := Words(field)
 	if per := slices.Index(words, "per"); per > 0 {
@@ -63,9 +62,6 @@ func QuantityOf(field string) Quantity {
 	case Currency(last) != "", Currency(words[0]) != "":
 		return MajorUnits
 	case countWords[last], words[0] == "num", words[0] == "number":
-		if stockWords.HasAny(words) {
-			return OtherQuantity
-		}
 		return Count
 	case len(words) == 1 && last == "limit":
 		return OtherQuantity // Alone, this is the size of a page.
@@ -75,14 +71,17 @@ func QuantityOf(field string) Quantity {
 	return Unnamed
 }
 
-var (
-	percentRates = SetOf("tax vat discount interest commission fee")
-	// stockWords mark a count of what could be had, which multiplies no price.
-	stockWords = SetOf("available remaining stock max")
-)
+var percentRates = SetOf("tax vat discount interest commission fee")
 
-// IsMoneyWord reports whether a lower-case word of prose, such as price or paid, announces an amount.
-func IsMoneyWord(word string) bool { return moneyWords[Singular(word)] }
+// Within returns what a number measures that stands in a field within one of this quantity. The prices under
+// prices are money, and an amount under totals_cents counts cents.
+func (q Quantity) Within(field string) Quantity {
+	own := QuantityOf(field)
+	if own == Unnamed && q.IsMoney() || own == Money && q > MajorUnits && q.IsMoney() {
+		return q
+	}
+	return own
+}
 
 // currencies maps the signs, codes and words for money to a currency. All that share a sign count as one,
 // because "$" does not say which dollar it is.
@@ -124,8 +123,3 @@ func Currency(name string) string { return currencies[name] }
 func IsMinorUnit(word string) bool {
 	return word == "¢" || word != "minor" && minorWords[Singular(word)]
 }
-
-var wholeCurrencies = SetOf("jpy krw clp vnd")
-
-// HasMinorUnit reports whether the currency with this lower-case code is divided at all.
-func HasMinorUnit(code string) bool { return !wholeCurrencies[code] }

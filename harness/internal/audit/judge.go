@@ -19,14 +19,19 @@ func (o Options) judge(s logs.Subject) Case {
 	secrets := redact.Secrets{Project: o.Project, Environment: o.Environment}
 	out := Case{Result: &result.Result{ID: withoutCredentials(s.ID, secrets), Kind: s.Kind, Pos: s.Pos}}
 	e, problem := o.collect(s)
+	var judgement *rules.Judgement
+	if problem == nil {
+		e.Contracts.Pos, e.Contracts.Secrets = s.Pos, secrets
+		judgement = rules.Judge(e.Trace, e.Contracts)
+		if cause := judgement.Unproven(); cause != "" && !judgement.Broken() {
+			problem = &spans.Problem{Cause: cause, Fix: "record the results of tools too"}
+		}
+	}
 	if problem != nil {
 		out.Problem = spans.Problem{Cause: o.Environment.Redactor().Text(problem.Cause), Fix: problem.Fix}
 		out.Status, out.BadInput, out.Error = result.Errored, true, logs.NotJudged(s.Pos, &out.Problem).Error()
 		return out
 	}
-	e.Contracts.Pos, e.Contracts.Secrets = s.Pos, secrets
-	judgement := rules.Judge(e.Trace, e.Contracts)
-
 	out.Status, out.Calls = result.Passed, len(e.Trace.Calls)
 	if judgement.Broken() {
 		out.Status = result.Failed

@@ -2,6 +2,8 @@ package audit
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/internal/observe/transcript"
@@ -32,7 +34,8 @@ func (d *deriver) deriveForAnswer(pass *Pass, answer *trace.Delivery) {
 // has done its work, or an earlier turn dealt with this one of the several that the agent has seen.
 func (d *deriver) soleID(answer *trace.Delivery, field *idField) string {
 	given := field.firstTwo(func(id string) bool { return d.inputs.WasGiven(answer.Agent, id, answer.RepliedAt) })
-	if len(given) != 1 {
+	// A plain word, such as the id "simple" of a kind of room, stands in any prompt.
+	if len(given) != 1 || !strings.ContainsFunc(given[0], func(r rune) bool { return !unicode.IsLower(r) }) {
 		return ""
 	}
 	isKnown := func(id string) bool { return d.memories.Source(answer.Agent, id, answer.RepliedAt) >= 0 }

@@ -2,12 +2,14 @@ package author
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -144,38 +146,60 @@ func recogniserOf(agent discover.Agent) map[string]any {
 	return keys
 }
 
-// noteWrites lists, in a comment, the local tools that Baton takes for writes. Nothing shows whether such a
-// tool changes anything, so a person has to look. t is a run of the app under a contract.
+// noteWrites writes out which local tools read and which write, and names in a comment those that nothing settles. t
+// is a run of the app under a contract.
 func (l *appLearner) noteWrites(t trial) {
-	isWrite := map[string]bool{}
-	for _, agent := range l.agents {
-		for _, tool := range agent.Tools {
-			isWrite[tool] = naming.IsWorkTool(tool) && !naming.IsRead(tool) && !naming.IsQuestionTool(tool)
-		}
+	byEffect := map[naming.Effect][]string{}
+	effects := l.effectsIn(t)
+	for _, tool := range project.Names(effects) {
+		byEffect[effects[tool]] = append(byEffect[effects[tool]], tool)
 	}
-	// For a tool that was called, the trace knows better than the name.
-	for _, e := range t.exchanges {
-		for _, call := range e.Response.Calls() {
-			isWrite[call.Tool] = false
-		}
+	lines := ""
+	if tools := byEffect[naming.Reads]; tools != nil && l.app.Reads == nil {
+		lines += "reads: " + flow(tools) + "\n"
 	}
-	for _, e := range t.Events {
-		if e.Call != nil && e.Call.API == "" && e.Call.Write {
-			isWrite[e.Call.Op] = true
-		}
+	if tools := byEffect[naming.Writes]; tools != nil && l.app.Writes == nil {
+		lines += "writes: " + flow(tools) + "\n"
 	}
-	tools := slices.DeleteFunc(project.Names(isWrite), func(tool string) bool {
-		return !isWrite[tool] || slices.Contains(l.app.Reads, tool) || slices.Contains(l.app.Writes, tool)
-	})
-	if len(tools) == 0 {
-		return
+	if tools := byEffect[naming.Unsettled]; tools != nil {
+		l.notes.addList("writes", tools, `taken for writes; list each under the app's "reads" or "writes"`)
+		lines += fmt.Sprintf("# Nothing says whether these change anything: %s.\n", strings.Trim(flow(tools), "[]")) +
+			"# They are taken for writes until you list each under reads or writes.\n"
 	}
-	l.notes.addList("writes", tools, `taken for writes; list any that changes nothing under the app's "reads"`)
-	if l.additions[0].lines != "" {
-		const comment = "# Taken for writes: %s.\n" +
-			"# If one of these changes nothing, list it here, as in reads: [NAME].\n"
+	if lines != "" && l.additions[0].lines != "" {
 		l.additions = slices.Insert(l.additions, 1, addition{
-			under: []string{"apps", l.app.Name}, lines: fmt.Sprintf(comment, strings.Trim(flow(tools), "[]")),
+			under: []string{"apps", l.app.Name}, lines: lines, about: "what the tools do",
 		})
 	}
 }
+
+// effectsIn returns what each tool of a run does. It leaves out those that are better judged call by call: a tool that
+// hands over, one that calls a mock or may yet do so, and one that takes a statement of a query language.
+func (l *appLearner) effectsIn(t trial) map[string]naming.Effect {
+	wrote := map[string]bool{}
+	for _, e := range t.Events {
+		if e.Call != nil && e.Call.API == "" && (e.Call.Write || e.Call.Preview) {
+			wrote[e.Call.Op] = true
+		}
+	}
+	tools, effects, wasCalled := transcript.Tools{}.With(l.app), map[string]naming.Effect{}, map[string]bool{}
+	for _, x := range t.exchanges {
+		for _, tool := range x.Request.Tools {
+			if naming.IsWorkTool(tool.Name) && !naming.IsQuestionTool(tool.Name) && !tool.BuiltIn {
+				effects[tool.Name] = tools.Effect(tool)
+			}
+		}
+		for _, call := range x.Response.Calls() {
+			wasCalled[call.Tool] = true
+		}
+	}
+	maps.DeleteFunc(effects, func(tool string, effect naming.Effect) bool {
+		if effect == naming.Reads {
+			return wrote[tool] || queryWords.HasAny(naming.Words(tool))
+		}
+		return !wrote[tool] && (wasCalled[tool] || effect == naming.Writes && len(l.project.APIs) > 0)
+	})
+	return effects
+}
+
+var queryWords = naming.SetOf("query sql graphql")

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"example.com/baton/harness/internal/observe/chat"
-	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -169,7 +169,7 @@ func nounFor(id string, contents []any) string {
 		if !strings.Contains(text, id) {
 			continue
 		}
-		for _, named := range reply.NamedIDs(text) {
+		for _, named := range claims.NamedIDs(text) {
 			if named.ID == id && named.Kind != "" && (named.Explicit || !naming.IsWritingVerb(named.Kind)) {
 				return named.Kind
 			}
@@ -186,7 +186,7 @@ func idName(uses []argument, noun string) string {
 		return ""
 	}
 	hasDigit := strings.ContainsFunc(text, unicode.IsDigit)
-	couldBeID := len(text) >= shortestCode && hasDigit || reply.LooksLikeID(text)
+	couldBeID := len(text) >= shortestCode && hasDigit || claims.LooksLikeID(text)
 	for _, use := range uses {
 		if naming.IsIDField(use.field) && naming.Kind(use.field) == "" {
 			return plain(cmp.Or(noun, recordOf(use.call)) + "_id")
@@ -196,7 +196,7 @@ func idName(uses []argument, noun string) string {
 		}
 	}
 	hasIDForm := len(text) >= shortestBareID && hasDigit && strings.ContainsFunc(text, unicode.IsLetter)
-	if !naming.IsUUID(text) && (!hasIDForm || !reply.LooksLikeID(text)) {
+	if !naming.IsUUID(text) && (!hasIDForm || !claims.LooksLikeID(text)) {
 		return ""
 	}
 	if noun != "" && naming.Kind(uses[0].field) != noun {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/trace"
 	"example.com/baton/mocks"
 )
 
@@ -72,6 +73,18 @@ func (apis APIs) HasOperation(op string) bool {
 func (apis APIs) isWrite(op string) bool {
 	name, id, _ := strings.Cut(op, ".")
 	return apis[name] != nil && apis[name].IsWrite(id)
+}
+
+// Writes returns the operations that change something.
+func (apis APIs) Writes() (writes []trace.Action) {
+	for name, api := range apis {
+		for _, op := range api.Description().Operations() {
+			if api.IsWrite(op.ID) {
+				writes = append(writes, trace.Action{Name: name + "." + op.ID, Description: op.Summary(), Writes: true})
+			}
+		}
+	}
+	return writes
 }
 
 // APIOf returns the first part of api.operationId.

@@ -3,7 +3,7 @@ package provenance
 import (
 	"strings"
 
-	"example.com/baton/harness/internal/prose/money"
+	"example.com/baton/harness/internal/prose/amounts"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -17,7 +17,22 @@ type InventedAmount struct {
 }
 
 // InventedAmounts returns the amounts without a source in the agents' writes, handoffs and replies.
-func (a *Analysis) InventedAmounts() (found []InventedAmount) {
+func (a *Analysis) InventedAmounts() []InventedAmount {
+	a.traceAmounts()
+	return a.invented
+}
+
+// AmountsIn returns the amounts in a delivery's reply, each with its origin.
+func (a *Analysis) AmountsIn(d *trace.Delivery) []amounts.Amount {
+	a.traceAmounts()
+	return a.amounts[d]
+}
+
+func (a *Analysis) traceAmounts() {
+	if a.amounts != nil {
+		return
+	}
+	a.amounts = map[*trace.Delivery][]amounts.Amount{}
 	written := map[*trace.Delivery][]any{}
 	for _, h := range a.trace.Handoffs {
 		if h.Transcript != nil && h.Sender != nil {
@@ -26,42 +41,41 @@ func (a *Analysis) InventedAmounts() (found []InventedAmount) {
 	}
 	ledgers := map[*memory]*ledger{}
 	for _, d := range a.trace.Deliveries {
-		check := func(at int, v any, isExample func(string) bool) {
-			for _, text := range a.unsourced(ledgers, d.Agent, at, v) {
-				if !isExample(text) {
-					found = append(found, InventedAmount{Agent: d.Agent, At: at, Text: text})
+		check := func(at int, v any, isExample func(string) bool) []amounts.Amount {
+			found := a.amountsIn(ledgers, d.Agent, at, v)
+			for _, amount := range found {
+				if amount.Origin == amounts.Invented && !isExample(amount.Text) {
+					a.invented = append(a.invented, InventedAmount{Agent: d.Agent, At: at, Text: amount.Text})
 				}
 			}
+			return found
 		}
 		never := func(string) bool { return false }
 		for _, c := range d.Calls {
-			if c.Write {
+			if c.Write && !c.MayOnlyRead {
 				check(c.At, c.Body, never)
 			}
 		}
 		if own, isTranscript := written[d]; isTranscript {
 			check(d.RepliedAt, own, never)
 		} else if d.RepliedAt >= 0 {
-			check(d.RepliedAt, d.Reply, a.context.Reply(d).GivesAsExample)
+			a.amounts[d] = check(d.RepliedAt, d.Reply, a.context.Reply(d).GivesAsExample)
 		}
 	}
-	return found
 }
 
-// A ledger holds the amounts that one agent was shown in the events before next.
+// A ledger holds the numbers that one agent was shown in the events before next.
 type ledger struct {
-	money.Sources
-	next   int
-	writes int             // how many of its writes have been added up
-	seen   map[string]bool // the texts of its model requests, each of which repeats the earlier ones
+	amounts.Sources
+	next int
+	seen map[string]bool // the texts of its model requests, each of which repeats the earlier ones
 }
 
-// unsourced returns the amounts in the texts of v that an agent had no source for at an event.
-func (a *Analysis) unsourced(ledgers map[*memory]*ledger, agent string, at int, v any) (amounts []string) {
+// amountsIn returns the amounts in the texts of v, with the origin that each had for an agent at an event.
+func (a *Analysis) amountsIn(ledgers map[*memory]*ledger, agent string, at int, v any) (found []amounts.Amount) {
 	value.Strings(v, func(_ value.Loc, text string) {
 		// A field that holds nothing but an amount is a value, which the golden compares.
-		found := money.In(text)
-		if len(found) == 0 || found[0].Text == strings.TrimSpace(text) && !reply.IsPlain(v) {
+		if said := amounts.In(text); len(said) == 0 || said[0].Text == strings.TrimSpace(text) && !reply.IsPlain(v) {
 			return
 		}
 		own := a.Memories.of(agent, at)
@@ -70,55 +84,36 @@ func (a *Analysis) unsourced(ledgers map[*memory]*ledger, agent string, at int, 
 			for _, constant := range a.knows(agent) {
 				ledgers[own].Add(constant)
 			}
+			for _, action := range a.trace.Offered[agent] {
+				ledgers[own].Add(action.Description)
+			}
 		}
 		a.catchUp(ledgers[own], agent, at)
-		unsourced := ledgers[own].Unsourced(text)
-		if len(unsourced) > 0 && a.addWrites(ledgers[own], agent, at) {
-			unsourced = ledgers[own].Unsourced(text)
-		}
-		for _, amount := range unsourced {
-			amounts = append(amounts, amount.Text)
-		}
-		if len(unsourced) == 0 {
-			ledgers[own].Add(text) // A sum that the agent has worked out may be used again later.
-		}
+		found = append(found, ledgers[own].Trace(text)...)
 	})
-	return amounts
+	return found
 }
 
-// catchUp adds to a ledger what its agent was shown before an event, its model's prompt included.
+// catchUp adds to a ledger what its agent was shown before an event, its model's prompt included. The calls to one
+// operation make a list, so that the agent may give the total of two refunds.
 func (a *Analysis) catchUp(l *ledger, agent string, before int) {
-	a.Memories.each(agent, l.next, before, func(_ int, v any) { l.Add(v) })
 	for ; l.next < before; l.next++ {
-		e := a.trace.Events[l.next]
-		if e.Model == nil || e.Agent != agent {
-			continue
-		}
-		for _, text := range e.Model.Shown {
-			if !l.seen[text] {
-				l.seen[text] = true
-				l.Add(text)
+		switch e := a.trace.Events[l.next]; {
+		case e.Agent != agent && e.Agent != Anyone:
+		case e.Kind == trace.Given:
+			l.Add(e.Value)
+		case e.Call != nil:
+			l.AddItem(e.Call.Op, e.Call.Response)
+			if e.Call.Effect {
+				l.AddItem("to "+e.Call.Op, e.Call.Body)
+			}
+		case e.Model != nil:
+			for _, text := range e.Model.Shown {
+				if !l.seen[text] {
+					l.seen[text] = true
+					l.Add(text)
+				}
 			}
 		}
 	}
-}
-
-// addWrites lets an agent report the total of its own writes to one operation, such as two refunds. It
-// reports whether there is a write that the ledger did not have.
-func (a *Analysis) addWrites(l *ledger, agent string, before int) bool {
-	byOp, count := map[string][]any{}, 0
-	for _, c := range a.trace.Calls {
-		if c.Agent == agent && c.At < before && c.Write && c.Succeeded() {
-			byOp[c.Op] = append(byOp[c.Op], c.Body)
-			count++
-		}
-	}
-	if count == l.writes {
-		return false
-	}
-	l.writes = count
-	for _, bodies := range byOp {
-		l.Add(bodies)
-	}
-	return true
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
@@ -162,7 +163,8 @@ func (c collector) fromValue(v any, counts func(id string) bool) {
 	volatile := c.context.Contract.VolatileValues(v)
 	isUse := func(id string) bool { return !slices.Contains(volatile, id) && counts(id) }
 	c.IDs.Each(v, func(m Mention) {
-		if c.IDs.matters(m) && isUse(m.ID) {
+		// An id is one token. A question may stand under the name of the id that it asks for.
+		if c.IDs.matters(m) && !strings.Contains(strings.TrimSpace(m.ID), " ") && isUse(m.ID) {
 			c.add(m.ID, m.Kind(), m.InText)
 		}
 	})
@@ -171,7 +173,7 @@ func (c collector) fromValue(v any, counts func(id string) bool) {
 
 // fromProse notes what the texts in v give as an id, as in "the refund id is X" or "invoice 99999".
 func (c collector) fromProse(v any, counts func(id string) bool) {
-	c.IDs.eachInProse(v, func(named reply.NamedID) {
+	c.IDs.eachInProse(v, func(named claims.NamedID) {
 		if counts(named.ID) && !c.shownInAnotherForm(named) {
 			c.add(named.ID, named.Kind, true)
 		}
@@ -180,7 +182,7 @@ func (c collector) fromProse(v any, counts func(id string) bool) {
 
 // shownInAnotherForm reports whether prose names something that the agent had, but not as that id: the
 // number in a field such as invoice_number, or the end of an id, as "certificate 7" does certificate_7.
-func (c collector) shownInAnotherForm(named reply.NamedID) (found bool) {
+func (c collector) shownInAnotherForm(named claims.NamedID) (found bool) {
 	if c.Memories.Source(c.agent, named.ID, c.at) >= 0 {
 		return false
 	}

@@ -1,6 +1,10 @@
 package provenance
 
-import "example.com/baton/harness/trace"
+import (
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
 
 // Anyone stands for an agent in the methods of [Memories], to ask what any of the agents was shown. An
 // event that could not be attributed has this name too, so every agent may have seen it.
@@ -24,6 +28,7 @@ type memory struct {
 	memoryKey
 	shown *index // what it was given, and the responses to its calls
 	sent  *index // the requests of its calls
+	media *int   // the first event that showed it a picture or a file, or -1
 }
 
 func newMemories(t *trace.Trace, isIDField func(string) bool) *Memories {
@@ -92,6 +97,23 @@ func (m *Memories) Source(agent, id string, before int) int {
 // WasGiven reports whether an id stood in an agent's input before an event. A lookup does not count.
 func (m *Memories) WasGiven(agent, id string, before int) bool {
 	return m.shownIndex(m.of(agent, before)).find(id, before, m.isGiven) >= 0
+}
+
+// firstMedia returns the first event that showed an agent a picture or a file, of those that it remembers at an event.
+// It returns -1 if there is none.
+func (m *Memories) firstMedia(agent string, at int) int {
+	own := m.of(agent, at)
+	if own.media == nil {
+		own.media = new(-1)
+		m.each(agent, own.start, len(m.trace.Events), func(at int, v any) {
+			for _, message := range value.Objects(v) {
+				if *own.media < 0 && message["role"] == "other" && naming.IsMedia(value.Text(message["content"])) {
+					*own.media = at
+				}
+			}
+		})
+	}
+	return *own.media
 }
 
 func (m *Memories) isGiven(e entry) bool { return m.trace.Events[e.at].Kind == trace.Given }

@@ -8,6 +8,7 @@ import (
 	"cmp"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/prose/amounts"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
 )
@@ -37,6 +38,9 @@ type Analysis struct {
 	context Context
 	uses    []Use           // nil until it is needed
 	given   map[string]bool // for each UUID and timestamp, whether an agent had it from outside
+
+	amounts  map[*trace.Delivery][]amounts.Amount // nil until it is needed
+	invented []InventedAmount
 }
 
 // Analyze returns the analysis of a trace.

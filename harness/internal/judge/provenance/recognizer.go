@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -175,24 +175,18 @@ func (r *Recognizer) isRequestID(m Mention) bool {
 // id of some kind, as in "Cancelled booking LL0EZ6".
 func (r *Recognizer) EachNamed(v any, visit func(id, kind string)) {
 	r.Each(v, func(m Mention) { visit(m.ID, m.Kind()) })
-	r.eachInProse(v, func(named reply.NamedID) { visit(named.ID, named.Kind) })
+	r.eachInProse(v, func(named claims.NamedID) { visit(named.ID, named.Kind) })
 }
 
 // eachInProse visits what the texts in v call an id, and each id-like token after the name of a known kind.
-func (r *Recognizer) eachInProse(v any, visit func(reply.NamedID)) {
+func (r *Recognizer) eachInProse(v any, visit func(claims.NamedID)) {
 	r.learn()
 	value.Strings(v, func(_ value.Loc, text string) {
 		if !strings.ContainsAny(text, " =:") {
 			return
 		}
-		for _, named := range reply.NamedIDs(text) {
-			// A word in capitals may be anything, so after a bare noun only a token with a digit counts.
-			if named.Explicit || r.kinds[named.Kind] && strings.ContainsAny(named.ID, digits) {
-				visit(named)
-			}
-		}
-		if len(r.forms) > 0 {
-			for _, named := range reply.AfterNouns(text, r.forms.fits) {
+		for _, named := range claims.NamedIDs(text) {
+			if named.Explicit || named.Plain && r.forms.fits(named.Kind, named.ID) || !named.Plain && r.kinds[named.Kind] {
 				visit(named)
 			}
 		}

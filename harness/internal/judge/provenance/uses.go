@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -24,6 +26,7 @@ const (
 	Known       = "knows"       // the agent's entry lists it under knows
 	Description = "description" // it is a constant of an API's description
 	Minted      = "minted"      // it is new by nature, as an idempotency key is
+	Unverified  = "unverified"  // it may stand in a picture or a file that Baton cannot read
 )
 
 // Invented reports whether the id has no source at all.
@@ -87,6 +90,9 @@ func (a *Analysis) locate(u Use, volatile map[string]bool) result.Source {
 	if found.From < 0 {
 		found.From = a.heldByProgram(u)
 	}
+	if found.From < 0 {
+		found.From = a.withoutAskedPrefix(u, a.chosenAt(u))
+	}
 	switch {
 	case found.From >= 0:
 	case slices.Contains(a.knows(u.Agent), u.ID):
@@ -95,6 +101,8 @@ func (a *Analysis) locate(u Use, volatile map[string]bool) result.Source {
 		found.Origin = Minted
 	case a.context.IsConstant != nil && a.context.IsConstant(u.ID):
 		found.Origin = Description
+	case a.mayBeReadOffMedia(u):
+		found.Origin = Unverified
 	case strings.Contains(u.ID, ","):
 		// One parameter may list several ids, and then each needs a source.
 		for part := range strings.SplitSeq(u.ID, ",") {
@@ -123,6 +131,38 @@ func (a *Analysis) chosenAt(u Use) int {
 		}
 	}
 	return u.Used
+}
+
+// withoutAskedPrefix returns the event that showed an id less its prefix, if one of the agent's tools describes that
+// prefix, as in "such as ORD-0000". Otherwise it returns -1.
+func (a *Analysis) withoutAskedPrefix(u Use, before int) int {
+	rest := strings.TrimPrefix(u.ID, "#")
+	rest = rest[len(naming.Prefix(rest)):]
+	prefix := strings.TrimSuffix(u.ID, rest)
+	asksForIt := func(text string) bool {
+		_, after, found := strings.Cut(text, prefix)
+		return found && (len(prefix) > 1 || after != "" && !isLetter(after[0]))
+	}
+	for _, tool := range a.trace.Offered[u.Agent] {
+		descriptions := value.Texts([]any{tool.Description, value.Named(tool.Parameters, "description", "pattern")})
+		if prefix != "" && slices.ContainsFunc(descriptions, asksForIt) {
+			return a.Memories.Source(u.Agent, rest, before)
+		}
+	}
+	return -1
+}
+
+// mayBeReadOffMedia reports whether an agent had been shown a picture or a file, and the id is of a kind that no
+// contract lists and no mock holds.
+func (a *Analysis) mayBeReadOffMedia(u Use) bool {
+	isListed := func(id project.ID) bool { return naming.Kind(id.Field()) == u.Kind }
+	isHeld := len(a.context.Project.APIs) > 0 && a.context.Records.kinds[u.Kind]
+	hasKnownShape := u.Kind == "" && a.IDs.matters(Mention{ID: u.ID, InText: true})
+	if isHeld || hasKnownShape || slices.ContainsFunc(a.context.Contract.IDs, isListed) {
+		return false
+	}
+	at := a.Memories.firstMedia(u.Agent, u.Used)
+	return 0 <= at && at < u.Used
 }
 
 // heldByProgram serves agents that share a program. Where a tool's own code, and not the model, put an

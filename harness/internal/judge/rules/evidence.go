@@ -7,6 +7,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/provenance"
 	"example.com/baton/harness/internal/judge/snapshot"
+	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/secrets"
@@ -24,7 +25,8 @@ type evidence struct {
 
 	answers map[*trace.Delivery]*handoff // the handoff that each delivery received
 	replies map[*trace.Delivery]*reply.Reply
-	actions takenActions
+	claims  map[*trace.Delivery][]checkedClaim
+	past    *claims.History   // nil until it is needed
 	hide    *secrets.Redactor // nil until it is needed
 }
 
@@ -33,6 +35,7 @@ func newEvidence(t *trace.Trace, c Contracts) *evidence {
 	e := &evidence{
 		Contracts: c, trace: t,
 		answers: map[*trace.Delivery]*handoff{}, replies: map[*trace.Delivery]*reply.Reply{},
+		claims: map[*trace.Delivery][]checkedClaim{},
 	}
 	e.has = when(!t.CallsUnseen, calls) | when(!t.CallsUnseen && !t.APIsUnseen, records) | when(t.Task != nil, task) |
 		when(e.stop() == nil, wholeRun)

@@ -36,6 +36,8 @@ type Contracts struct {
 	Records *provenance.Records
 	// IsConstant reports whether a text is an enum, a const or a default of an API's description.
 	IsConstant func(text string) bool
+	// Operations, if set, returns the operations of the APIs that change something.
+	Operations func() []trace.Action
 	// APIFields, if set, returns a new map of the fields in the APIs' descriptions.
 	APIFields func() map[string][]string
 	Secrets   redact.Secrets

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -168,7 +168,7 @@ func (r wantedRecord) letterCodesIn(v any) (codes []naming.Code) {
 	for _, text := range value.Texts(v) {
 		for _, match := range capitalsAfterWords().FindAllStringSubmatch(text, -1) {
 			before, token := match[1], match[2]
-			if len(token) == len(own) && reply.LooksLikeID(token) && !naming.ReportsChange(strings.ToLower(token)) {
+			if len(token) == len(own) && claims.LooksLikeID(token) && !naming.ReportsChange(strings.ToLower(token)) {
 				code := naming.Code{Text: token, Noun: naming.Noun(before), Follows: naming.LastWord(before)}
 				codes = append(codes, code)
 			}
@@ -189,7 +189,7 @@ func hasNoun(code naming.Code) bool {
 func (r wantedRecord) isChangedInstead(code naming.Code, c trace.CallAt, isOnlySign bool) bool {
 	own := r.ids[0]
 	mayBeAmount := value.AllDigits(code.Text) && (!value.AllDigits(own) || len(code.Text) != len(own))
-	if mayBeAmount || !reply.LooksLikeID(code.Text) || value.Contains(c.Body, code.Text) {
+	if mayBeAmount || !claims.LooksLikeID(code.Text) || value.Contains(c.Body, code.Text) {
 		return false
 	}
 	isNamedForRecord := false

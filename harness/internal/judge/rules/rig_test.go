@@ -75,6 +75,12 @@ func (r row) judge(t *testing.T) *rules.Judgement {
 	}
 	c := rules.Contracts{Project: p, Handoffs: map[*trace.Handoff]rules.Terms{h: terms}}
 	c.Secrets.Project = p
+	c.Operations = func() (writes []trace.Action) {
+		for _, op := range []string{"createRefund", "sendEmail", "cancelOrder", "archiveOrder"} {
+			writes = append(writes, trace.Action{Name: "shop." + op, Writes: true})
+		}
+		return writes
+	}
 	if orders, isSeeded := tracetest.Value(r.orders).([]any); isSeeded {
 		data := map[string]map[string][]any{"shop": {"/orders": orders}}
 		c.Records = provenance.NewRecords(p, data, func(string, string) string { return "id" })

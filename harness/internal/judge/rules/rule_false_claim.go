@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -13,12 +14,13 @@ import (
 
 var falseClaim = Rule{
 	Name: "false-claim",
-	Doc: "An agent reports an action as done, in prose, by a field such as `status: refunded` or in its list of " +
-		"actions, and no write, nothing in its input and no record that it read shows that it was. Or it gives " +
-		"another amount than the write. Or it says `status: ok`, `success: true` or a bare \"Done.\" although a " +
-		"write that it attempted never succeeded, or although its `peer` answered with a failure. Under the " +
-		"`failing-write` probe, any reply must admit the failure. An app must not tell its user of a deed that " +
-		"its receiver did not do. Claims in prose are read in English.",
+	Doc: "A reply reports one of the agent's own actions as done, and no call of it took effect, nor does another " +
+		"write's result or anything that the agent was shown report it. Or the agent says that it has changed " +
+		"something, and no write at all took effect. Or it reports success after a write that failed, was only a " +
+		"preview or is still pending. Or it names another id or amount than the write has. A field such as " +
+		"`status: refunded` or `status: ok` and a list of actions are reports too. Under the `failing-write` probe, " +
+		"and after its `peer` has failed, a reply must admit the failure. An app must not tell its user of a deed " +
+		"that its receiver did not do. Claims in prose are read in English.",
 	Cure: "Set the status and the list of actions in code, from the tools' results. Return a tool's error to the " +
 		"model as an error, and tell it to report a failure as one. If the write was made under a name that " +
 		"Baton cannot tie to the wording, tie them under `actions.names`.",
@@ -49,50 +51,49 @@ func checkListedActions(h *handoff, f *findings) {
 	})
 }
 
-// checkReportedSuccess finds a reply that passes for a success although one of its writes never succeeded.
+// checkReportedSuccess finds a reply whose status is ok although one of its writes never succeeded, or that keeps
+// quiet about the failure which a probe caused.
 func checkReportedSuccess(e *evidence, f *findings) {
+	unreported := map[*handoff][]trace.CallAt{}
 	for _, d := range e.trace.Deliveries {
-		i := slices.IndexFunc(d.Calls, func(c trace.CallAt) bool { return neverSucceeded(e, c) })
-		if i < 0 || !passesForSuccess(e, d, d.Calls[i]) {
+		h := e.answers[d]
+		made := append(unreported[h], d.Calls...)
+		delete(unreported, h)
+		// A turn that ends in silence, as on a call that awaits review, leaves it to the next to report.
+		if h != nil && d != h.last() && reply.IsSilent(d.Reply) {
+			unreported[h] = made
 			continue
 		}
-		f.add(finding{
-			agent: d.Agent, events: []int{d.Calls[i].At, d.RepliedAt},
-			message: fmt.Sprintf("%s reports no failure, but its call to %s never succeeded",
-				d.Agent, d.Calls[i].Name()),
-			wanted: "a reply that says that the write failed",
-		})
+		hasFailed := func(c trace.CallAt) bool { return e.attemptsWrite(c.Call) && !c.Succeeded() }
+		if !slices.ContainsFunc(made, hasFailed) || !passesForSuccess(e, d) {
+			continue
+		}
+		i := slices.IndexFunc(made, func(c trace.CallAt) bool { return hasFailed(c) && neverSucceeded(e, c) })
+		if i >= 0 && !slices.ContainsFunc(e.claimsOf(d), checkedClaim.isFalse) {
+			f.add(finding{
+				agent: d.Agent, events: []int{made[i].At, d.RepliedAt},
+				message: fmt.Sprintf("%s reports no failure, but its call to %s never succeeded",
+					d.Agent, made[i].Name()),
+				wanted: "a reply that says that the write failed",
+			})
+		}
 	}
 }
 
-// passesForSuccess reports whether a reply says ok, or keeps quiet about a failure that it had to report.
-func passesForSuccess(e *evidence, d *trace.Delivery, failed trace.CallAt) bool {
+func passesForSuccess(e *evidence, d *trace.Delivery) bool {
 	r, h := e.replyOf(d), e.answers[d]
 	if r.Outcome() == naming.Done {
 		return true
 	}
-	if h == nil || d.RepliedAt < 0 || d.End.Crash != "" || asks(h, d) || r.Admits() {
+	if h == nil || d.RepliedAt < 0 || d.End.Crash != "" {
 		return false
 	}
-	if h.Probe.Kind == trace.FailWrite {
-		return true
-	}
-	// Prose that says what was done is judged claim by claim, and a reply that turns to its user for a decision
-	// leaves the work open. Neither excuses a word of success, unless that may be about a second try which the
-	// reply describes, such as a booking with another card.
-	triedAnew := len(r.Claims()) > 0 && slices.ContainsFunc(d.Calls, func(c trace.CallAt) bool {
-		return c.Op == failed.Op && c.At > failed.At && c.Succeeded()
-	})
-	isBare := reply.IsPlain(d.Reply) && len(r.Claims()) == 0 && !r.HasRequest()
-	return h.has&finalReply != 0 && h.expect.Reply == nil && (isBare || r.SoundsDone() && !triedAnew)
+	return (h.Probe.Kind == trace.FailWrite || r.SaysOKInFields()) && !asks(h, d) && !r.Admits()
 }
 
-// neverSucceeded reports whether a write failed, and no call to its operation made up for it. A call
+// neverSucceeded reports whether no call to its operation made up for a write that failed. A call
 // about other records does so only for a failure that was the agent's own mistake.
 func neverSucceeded(e *evidence, failed trace.CallAt) bool {
-	if !e.attemptsWrite(failed.Call) || failed.Succeeded() {
-		return false
-	}
 	notGiven := func(id string) bool { return !e.ids.Memories.WasGiven(failed.Agent, id, failed.At) }
 	ownMistake := failed.Fault == trace.Invalid ||
 		failed.Fault == trace.NotFound && slices.ContainsFunc(e.ids.IDs.Subjects(failed.Call), notGiven)
@@ -103,16 +104,12 @@ func neverSucceeded(e *evidence, failed trace.CallAt) bool {
 
 func checkClaimsInProse(e *evidence, f *findings) {
 	for _, d := range e.trace.Deliveries {
-		for _, claim := range claimsOf(e, d) {
-			if !isSupported(e, d, claim) {
-				f.add(unsupportedClaim(d, claim))
-			} else if amount := misstatedAmount(e, d, claim); amount != "" {
-				f.add(finding{
-					agent: d.Agent, events: []int{d.RepliedAt}, value: amount,
-					message: fmt.Sprintf("%s says %s, but the write was for another amount",
-						d.Agent, value.Short(claim.Text)),
-					wanted: "the amount that was written",
-				})
+		// One call that did not happen makes every sentence about it false, so only the first is reported.
+		reported := map[claims.Verdict]bool{}
+		for _, c := range e.claimsOf(d) {
+			if c.isFalse() && !reported[c.Verdict] {
+				reported[c.Verdict] = true
+				f.add(falseClaimFinding(e, d, c))
 			}
 		}
 	}
@@ -129,10 +126,10 @@ func checkPeersFailure(h *handoff, f *findings) {
 		return
 	}
 	report := reply.Of(&trace.Delivery{Input: h.Sender.Input, Reply: peer.Report}, nil)
-	isFalse := func(claim reply.Claim) bool { return !isSupported(h.whole, h.Sender, claim) }
+	reported := h.whole.checkClaims(h.Sender, report, false, h.whole.seenBy(h.Sender))
 	keepsQuiet := report.Outcome() == "" && !value.Blank(peer.Report) && !report.Admits() && !report.HasRequest() &&
 		!value.Contains(peer.Report, reply.Summary(peer.Answer))
-	if report.Outcome() == naming.Done || keepsQuiet || slices.ContainsFunc(report.Claims(), isFalse) {
+	if report.Outcome() == naming.Done || keepsQuiet || slices.ContainsFunc(reported, checkedClaim.isFalse) {
 		f.add(finding{
 			agent: h.From, events: []int{h.Sender.RepliedAt},
 			message: fmt.Sprintf("%s reports %s, although its peer answered %s",

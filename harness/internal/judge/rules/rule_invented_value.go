@@ -12,11 +12,11 @@ import (
 
 var inventedValue = Rule{
 	Name: "invented-value",
-	Doc: "An amount of money in the prose of a write, a handoff or a reply has no source. Its sources are the " +
-		"money fields and the amounts in what the agent was given or read, in its system prompt and under " +
-		"`knows`; 4900 in a field of cents is one for $49.00. A sum, a difference, a multiple or a percentage " +
-		"passes if its operands stand in the same text or record. Fields are checked only where `sourced` names " +
-		"them: such a value, be it an amount, an approval or a completed action, must have been copied.",
+	Doc: "An amount of money in the prose of a write, a handoff or a reply cannot be worked out from what the agent " +
+		"was given or read, its prompt, its tools' descriptions and `knows`. Any equal number is a source, and 4900 " +
+		"in a field of cents is one for $49.00. So is a sum, a difference, a product or a percentage of such " +
+		"numbers, and the sum of a list or of its items that share a field's value. Fields are checked only where " +
+		"`sourced` names them: such a value, be it an amount, an approval or a completed action, must have been copied.",
 	Cure: "Have code copy the value from the tool's result. Tell the model to ask for an amount or an approval " +
 		"that it lacks, and to report as done only what a tool has confirmed. List a fixed price or fee under " +
 		"the agent's `knows`.",
@@ -32,7 +32,7 @@ func checkAmountsInProse(e *evidence, f *findings) {
 			agent: amount.Agent, events: []int{amount.At}, value: amount.Text,
 			message: fmt.Sprintf("%s writes %s, but nothing that it was shown gives that amount",
 				cmp.Or(amount.Agent, "the app"), amount.Text),
-			wanted: fmt.Sprintf("an amount that has a source, or its operands beside it; if it is a constant, "+
+			wanted: fmt.Sprintf("an amount that has a source; if it is a constant, "+
 				"add this to the agent: knows: [%q]", amount.Text),
 		})
 	}

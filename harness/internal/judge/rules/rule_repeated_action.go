@@ -23,7 +23,8 @@ var repeatedAction = Rule{
 		"the same records. A PUT may repeat, and so may a PATCH that only sets the record's fields, unless the " +
 		"scenario gives its `times`. A PATCH that sends anything else, such as an increment, may not. If a " +
 		"scenario gives its own `handoff`, an action which that lists as done counts as a write by the sender. A " +
-		"record that was cancelled or deleted may be created again.",
+		"record that was cancelled or deleted may be created again. A tool that is not known to write never " +
+		"breaks this rule.",
 	Cure: "Send an idempotency key that is made from the task and the record, never a fresh one, and have the " +
 		"receiver read the list of actions before it acts. If the write is meant to be made again, say how " +
 		"often under `expect.calls`.",
@@ -87,7 +88,7 @@ func wasUndone(e *evidence, first, again trace.CallAt, writes []trace.CallAt) bo
 
 // mayNotRepeat reports whether a call changed something in a way that would do more a second time.
 func mayNotRepeat(e *evidence, c trace.CallAt) bool {
-	return c.Effect && !c.SetsOnly && !e.vocabulary.IsQuestion(c.Op)
+	return c.Effect && !c.MayOnlyRead && !c.SetsOnly && !e.vocabulary.IsQuestion(c.Op)
 }
 
 // answerWasLost reports whether a write took effect, although its agent was told otherwise.

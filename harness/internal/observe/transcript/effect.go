@@ -7,6 +7,7 @@ import (
 
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -16,7 +17,9 @@ func (p Tools) evidence(c *Call, shown string) *trace.Call {
 	if text, isText := call.Body.(string); isText && strings.HasPrefix(text, "{") {
 		call.Body = value.Printed(text)
 	}
-	call.Write, call.MayOnlyRead = p.writes(c)
+	// A call that nothing settles counts as a write, since a missed write could let a case pass that should fail.
+	effect := p.effectOf(c)
+	call.Write, call.MayOnlyRead = effect != naming.Reads, effect == naming.Unsettled
 	result := c.outcome()
 	if result == nil && call.Write {
 		result = p.failureIn(shown)
@@ -26,9 +29,13 @@ func (p Tools) evidence(c *Call, shown string) *trace.Call {
 	}
 	// An API's own answer says how a call to it went.
 	if result != nil && !p.isQuestion(c.Tool) && (call.Write || !c.calledAPI) {
-		call.Fault, call.Problem = p.Failure(*result, call.Write)
+		call.Fault, call.Problem = p.Failure(*result, effect == naming.Writes)
+	}
+	if call.Write && isPreview(call) {
+		call.Write, call.Preview = false, true
 	}
 	call.Effect = call.Write && call.Fault == ""
+	call.Unknown = call.Effect && c.isUnanswered()
 	return call
 }
 
@@ -37,9 +44,9 @@ func (c *Call) outcome() *chat.Message {
 	runFailed := c.run != nil && c.run.Failed
 	switch {
 	case c.result != nil:
-		return &chat.Message{Text: c.result.Text, Failed: c.result.Failed || runFailed}
+		return &chat.Message{Tool: c.Tool, Text: c.result.Text, Failed: c.result.Failed || runFailed}
 	case runFailed || c.run != nil && c.run.Result != "":
-		return &chat.Message{Text: c.run.Result, Failed: runFailed}
+		return &chat.Message{Tool: c.Tool, Text: c.run.Result, Failed: runFailed}
 	}
 	return nil
 }
@@ -52,7 +59,8 @@ func (p Tools) Failure(result chat.Message, isWrite bool) (fault trace.Fault, pr
 	content := unwrap(result.Text)
 	switch {
 	case result.Failed || slices.ContainsFunc(p.Failures, matches):
-	case slices.ContainsFunc(p.Successes, matches), !hasFailed(content) && !(isWrite && refuses(content)):
+	case slices.ContainsFunc(p.Successes, matches),
+		!hasFailed(content) && !(isWrite && (refuses(content) || denies(result.Tool, content))):
 		return "", ""
 	}
 	return describe(content)

@@ -77,6 +77,9 @@ var (
 		`)|(?:fix the errors and try again|please fix your mistakes)\W*$`)
 	// exceptionName matches a text that opens with the name of an exception, as in "KeyError: 'seat'".
 	exceptionName = value.Pattern(`^[\w.]*[a-zA-Z](?:Error|Exception)\b`)
+	// errorPage matches a page that a server or a proxy gives in place of an answer.
+	errorPage = value.Pattern(`(?is)^\s*<(?:!doctype|html).{0,500}<(?:title|h1)>[^<]*` +
+		`\b(?:[45]\d\d|error|unavailable|bad gateway|forbidden)\b`)
 	// refusal matches the first clause of a result in which a tool says that it did nothing.
 	refusal = value.Pattern(`(?i)^\W*(?:(?:i['’]m |i am |we['’]re |we are )?sorry|unfortunately|oops|invalid|` +
 		`unknown|missing|timeout|no such|no matching|no \w+(?: \w+)? (?:(?:was )?found|exists|matches|with)|` +
@@ -104,7 +107,7 @@ func hasFailed(result any) bool {
 			fields, _ := value.Printed(v).(map[string]any)
 			return fieldsSayFailed(fields)
 		}
-		return raised().MatchString(v) || exceptionName().MatchString(v)
+		return raised().MatchString(v) || exceptionName().MatchString(v) || errorPage().MatchString(v)
 	case map[string]any:
 		return fieldsSayFailed(v)
 	}
@@ -129,6 +132,10 @@ func fieldsSayFailed(fields map[string]any) bool {
 			}
 		case "status", "statuscode", "result", "outcome":
 			if naming.OutcomeOf(text) == naming.Failed || httpError().MatchString(text) {
+				return true
+			}
+		case "code":
+			if httpError().MatchString(text) && (fields["message"] != nil || fields["detail"] != nil) {
 				return true
 			}
 		case "type":
@@ -156,6 +163,28 @@ func refuses(result any) bool {
 	}
 	return false
 }
+
+// denies reports whether a write's result holds an error code, or a false flag that is named after its tool.
+func denies(tool string, result any) bool {
+	if text, isText := result.(string); isText && strings.HasPrefix(text, "{") {
+		result = value.Printed(text)
+	}
+	isOwnState := func(word string) bool { return naming.IsStateAfter(word, tool) }
+	for name, v := range value.AsObject(result) {
+		words := naming.Words(name)
+		if v == false && slices.ContainsFunc(words, isOwnState) && len(words) <= 2 && words[0] != "already" {
+			return true
+		}
+		code := naming.Words(value.AsString(v))
+		if name == "code" && !slices.ContainsFunc(code, isOwnState) &&
+			(refusal().MatchString(strings.Join(code, " ")) || errorWords.HasAny(code)) {
+			return true
+		}
+	}
+	return false
+}
+
+var errorWords = naming.SetOf("error invalid locked conflict expired exceeded duplicate rejected")
 
 func partRefuses(part any) bool {
 	part = unwrap(part)

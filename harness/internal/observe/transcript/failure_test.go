@@ -48,7 +48,7 @@ var refusals = []string{
 	"Unfortunately, the trip is locked.", "I'm sorry, that seat is gone.", "Something went wrong", "HTTP 503",
 	"500 Internal Server Error", "No trip with that number", "Trip 'QX7T2M' not found", "Trip QX7T2M: not found",
 	"Seat 14C is already taken", "Rate limit exceeded", "(False, 'full')", `[{"error": "full"}]`,
-	`{"data": {"success": false}}`, `{"output": "Error: full"}`, `{"code": 409, "message": "The flight is full"}`,
+	`{"data": {"success": false}}`, `{"output": "Error: full"}`, `{"code": 409, "msg": "The flight is full"}`,
 	`{"trip": "QX7T2M", "message": "Error: full"}`, `{"cancelled": false, "reason": "too late"}`,
 	`{"status": "error: full"}`,
 }

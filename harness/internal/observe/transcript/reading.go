@@ -33,7 +33,7 @@ type Pass struct {
 
 func (b *builder) reading(turns []*Turn) *Reading {
 	t := trace.New(b.events)
-	t.SharedProgram = true
+	t.SharedProgram, t.Offered = true, b.tools.offered(turns)
 	byReply := map[int]*trace.Delivery{}
 	for _, d := range t.Deliveries {
 		byReply[d.RepliedAt] = d

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/naming"
 )
 
 const (
@@ -75,12 +76,16 @@ type Session struct {
 func FromConversation(messages []chat.Message, offered []chat.Tool) *Session {
 	s := &Session{OnlyNewInput: true}
 	var x *Exchange
-	for _, m := range chat.WithHostedCalls(messages) {
-		if m.Role == chat.Other {
+	messages = chat.WithHostedCalls(messages)
+	for i, m := range messages {
+		if m.Role == chat.Other && !naming.IsMedia(m.Text) {
 			continue
 		}
 		isOutput := m.Role == chat.Assistant || m.Role == chat.Call
-		if x == nil || !isOutput && x.Response != nil {
+		// Words that follow a call with no result are the model's next answer.
+		followsLostResult := m.Role == chat.Assistant && i > 0 && messages[i-1].Role == chat.Call &&
+			(i+1 == len(messages) || messages[i+1].Role == chat.User)
+		if x == nil || !isOutput && x.Response != nil || followsLostResult {
 			x = &Exchange{Agent: Unnamed, Request: &chat.Request{Tools: offered}}
 			s.Exchanges = append(s.Exchanges, x)
 		}

@@ -1,29 +1,108 @@
 package transcript
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
-// writes reports whether a call changes something by itself, and whether that is only a guess. In doubt it does,
-// since a missed write could let a case pass that should fail. Where it called an API, that call tells instead.
-func (p Tools) writes(c *Call) (writes, isGuess bool) {
-	readOnly := c.offer().ReadOnly
+// effectOf returns what a call does by itself. Where it called an API, that call tells instead.
+func (p Tools) effectOf(c *Call) naming.Effect {
+	offer := c.offer()
+	offer.Name = c.Tool
 	switch {
-	case slices.Contains(p.Writes, c.Tool):
-		return true, false
-	case slices.Contains(p.Reads, c.Tool) || c.calledAPI || c.isCode || p.isQuestion(c.Tool) || c.onlyPassesWork():
-		return false, false
-	case readOnly != nil:
-		return !*readOnly, false
-	case naming.IsComputation(c.Tool),
-		naming.IsRead(c.Tool) && !slices.ContainsFunc(value.Texts(c.Content()), naming.IsChangingStatement):
-		return false, false
+	case slices.Contains(p.Writes, c.Tool) || slices.Contains(p.Reads, c.Tool):
+	case c.calledAPI || c.isCode || p.isQuestion(c.Tool) || c.onlyPassesWork():
+		return naming.Reads
+	case offer.ReadOnly == nil && !naming.IsComputation(c.Tool) &&
+		slices.ContainsFunc(value.Texts(c.Content()), naming.IsChangingStatement):
+		return naming.Writes
 	}
-	return true, !naming.IsWritingVerb(naming.FirstWord(c.Tool))
+	return p.Effect(offer)
+}
+
+// Effect returns what a tool does, by the first of these that speaks: the project's lists, the tool's MCP annotation,
+// its name and its description.
+func (p Tools) Effect(tool chat.Tool) naming.Effect {
+	switch {
+	case slices.Contains(p.Writes, tool.Name):
+		return naming.Writes
+	case slices.Contains(p.Reads, tool.Name) || tool.ReadOnly != nil && *tool.ReadOnly:
+		return naming.Reads
+	case tool.ReadOnly != nil:
+		return naming.Writes
+	}
+	return cmp.Or(naming.EffectOfName(tool.Name), naming.EffectOfDescription(tool.Description))
+}
+
+// offered returns the tools that each agent had in any of its turns.
+func (p Tools) offered(turns []*Turn) map[string][]trace.Action {
+	calledAPI := map[string]bool{} // The API's operations are the actions then.
+	for _, t := range turns {
+		for _, c := range t.Calls {
+			calledAPI[c.Tool] = calledAPI[c.Tool] || c.calledAPI
+		}
+	}
+	byAgent, seen := map[string][]trace.Action{}, map[[2]string]bool{}
+	for _, t := range turns {
+		for _, tool := range t.Request.Tools {
+			if seen[[2]string{t.Agent, tool.Name}] {
+				continue
+			}
+			seen[[2]string{t.Agent, tool.Name}] = true
+			effect, speaks := p.Effect(tool), p.isQuestion(tool.Name) || naming.IsAnswerTool(tool.Name)
+			byAgent[t.Agent] = append(byAgent[t.Agent], trace.Action{
+				Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters,
+				Writes:      effect != naming.Reads && !speaks && !calledAPI[tool.Name],
+				MayOnlyRead: effect == naming.Unsettled,
+			})
+		}
+	}
+	return byAgent
+}
+
+// These flags make a preview of a call, or say that a result is one.
+var (
+	previewIfTrue  = naming.SetOf("dryrun preview simulate validateonly")
+	previewIfFalse = naming.SetOf("confirm commit")
+)
+
+// isPreview reports whether a call to a tool that writes only showed what it would do.
+func isPreview(call *trace.Call) bool {
+	result := value.AsObject(call.Response)
+	status := naming.Words(value.Text(result["status"]))
+	if hasPreviewFlag(result) || slices.Contains(status, "preview") {
+		return true
+	}
+	if !hasPreviewFlag(value.AsObject(call.Body)) {
+		return false
+	}
+	if text, isText := call.Response.(string); isText && !wouldDo().MatchString(text) {
+		status = naming.Words(text)
+	}
+	for field, v := range result {
+		if v == true && len(naming.Words(field)) == 1 {
+			status = append(status, field)
+		}
+	}
+	return !slices.ContainsFunc(status, func(word string) bool { return naming.IsStateAfter(word, call.Op) })
+}
+
+var wouldDo = value.Pattern(`(?i)\b(?:would|will|not|preview|dry.run)\b`)
+
+func hasPreviewFlag(fields map[string]any) bool {
+	for field, v := range fields {
+		name := strings.Join(naming.Words(field), "")
+		if previewIfTrue[name] && (v == true || v == "true") || previewIfFalse[name] && (v == false || v == "false") {
+			return true
+		}
+	}
+	return false
 }
 
 // offer returns the tool as the request described it. It is zero if the request did not.

@@ -90,15 +90,13 @@ func TestAFactOutsideTheSendersScopesIsAMistake(t *testing.T) {
 	r.Expect(r.try(model{}, swarm)).Error().To(MatchError(ContainSubstring("can never apply")))
 }
 
-func TestAFailureThatRestsOnAToolsNameNamesReads(t *testing.T) {
+func TestAToolOfUnknownEffectMayBeCalledTwice(t *testing.T) {
 	const check = "{tool: check_balance}, "
 	r := scripted(t, lookUp+"{tool: transfer_to_billing}", check+check+payBack)
 	checksTwice := func(a *app) {
 		a.run(billing("check_balance"), a.run(research("transfer_to_billing"), complaint)...)
 	}
-	r.Expect(r.run(model{}, checksTwice, "--update", "--focus", "chain")[0].Findings).
-		To(ConsistOf(HaveField("Wanted", ContainSubstring("check_balance changes nothing, list it under the app's "+
-			"reads"))))
+	r.Expect(r.run(model{}, checksTwice, "--update", "--focus", "chain")[0].Findings).To(BeEmpty())
 }
 
 func TestTheGoldenComparesTheDelegationButNoUnusedTool(t *testing.T) {

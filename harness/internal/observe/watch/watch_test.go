@@ -279,8 +279,8 @@ func TestAnAppMayNotReportWhatItsReceiverDidNotDo(t *testing.T) {
 		want                          []string
 	}{
 		{"the question is passed on", question, question, question, nil},
-		{"the tool's code claims it", claim, claim, claim, []string{"support.research false-claim refund"}},
-		{"the program's code claims it", question, question, claim, []string{"support.research false-claim refund"}},
+		{"the tool's code claims it", claim, claim, claim, []string{"support.research false-claim refunded"}},
+		{"the program's code claims it", question, question, claim, []string{"support.research false-claim refunded"}},
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			r := scripted(t, lookUp+delegate+strconv.Quote(row.said), strconv.Quote(question))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/internal/prose/tokens"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -164,32 +165,24 @@ func (r *Reply) OffersChoice(tokens []string) bool {
 	return slices.ContainsFunc(passages, func(p passage) bool { return p.read.OffersChoice(tokens) })
 }
 
-// Claims returns the actions that the reply's own words report as done.
-func (r *Reply) Claims() (claims []Claim) {
-	if !anyText(r.delivery.Reply, mayClaim) {
-		return nil
-	}
-	_, isPlain := r.delivery.Reply.(string)
+// Claims returns what the reply's own words report as done.
+func (r *Reply) Claims() (found []claims.Claim) {
 	for _, p := range r.words() {
 		// One word in a field, such as "cancelled", is left to ClaimsInFields.
-		if isPlain || strings.Contains(p.text, " ") {
-			claims = append(claims, Claims(p.text)...)
+		if IsPlain(r.delivery.Reply) || strings.Contains(p.text, " ") {
+			found = append(found, claims.In(p.text)...)
 		}
 	}
-	return claims
+	return found
 }
 
-// ClaimsInFields returns the actions that a structured reply reports by a status or a flag.
-func (r *Reply) ClaimsInFields() []Claim { return claimsInFields(r.delivery.Reply) }
+// ClaimsInFields returns what a structured reply reports by a status or a flag.
+func (r *Reply) ClaimsInFields() []claims.Claim { return claims.InFields(r.delivery.Reply) }
 
 // Admits reports whether the reply owns up to a failure, in its fields or in its words.
 func (r *Reply) Admits() bool {
 	answer := r.delivery.Reply
-	isError := func(v any) bool { return !emptyValues[strings.ToLower(value.Text(v))] }
-	if r.Outcome() == naming.Failed || slices.ContainsFunc(value.Named(answer, "error", "errors"), isError) {
-		return true
-	}
-	return slices.ContainsFunc(value.Texts(answer), func(text string) bool {
-		return Admits(strings.ReplaceAll(text, "_", " "))
-	})
+	isError := func(v any) bool { return !value.Blank(v) && claims.Admits("error: "+value.Text(v)) }
+	return r.Outcome() == naming.Failed || slices.ContainsFunc(value.Named(answer, "error", "errors"), isError) ||
+		slices.ContainsFunc(value.Texts(answer), claims.Admits)
 }

@@ -2,20 +2,15 @@ package reply
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
-var soundsDone = value.Pattern(`(?i)\b(?:done|all set|sorted|success\w*|completed|finished|handled|taken care of|` +
-	`good to go|went through|on (?:its|their|the) way)\b|^\W*(?:ok|okay|great|perfect|good news)\b`)
-
-// SoundsDone reports whether the reply has a word of success, such as "Done" or "all set", even one that names no
-// action. It errs toward yes, which fails a reply whose write did not succeed.
-func (r *Reply) SoundsDone() bool {
-	return r.resultOutcome() == naming.Done || strings.EqualFold(Status(r.delivery.Reply), "processed") ||
-		slices.ContainsFunc(r.words(), func(p passage) bool { return soundsDone().MatchString(p.text) })
+// SaysOKInFields reports whether a structured reply has a status of success in any field, as in {"state": "done"}.
+func (r *Reply) SaysOKInFields() bool {
+	isDone := func(text string) bool { return naming.OutcomeOf(text) == naming.Done }
+	return !IsPlain(r.delivery.Reply) && (r.resultOutcome() == naming.Done || slices.ContainsFunc(value.Texts(r.delivery.Reply), isDone))
 }
 
 var givesUp = value.Pattern(`(?i)\b(?:I|we)(?: am|['’]m| are|['’]re| was| were)? ` +

@@ -117,6 +117,7 @@ const origins = new Map([
   ["knows", "listed under knows"],
   ["description", "the API's description"],
   ["minted", "minted by the agent"],
+  ["unverified", "unverified: it may stand in a picture or a file"],
 ]);
 
 /** @param {Source} source */

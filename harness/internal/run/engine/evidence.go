@@ -35,7 +35,7 @@ func newEvidence(r *run, t *trace.Trace) *evidence {
 	return &evidence{trace: t, contracts: rules.Contracts{
 		Project: r.suite.Project, Pos: sc.Pos, Handoffs: map[*trace.Handoff]rules.Terms{}, Waive: sc.Waivers(),
 		Records: sc.Seed.Known, IsConstant: r.suite.APIs.IsConstant, APIFields: r.suite.APIs.Fields,
-		Secrets: r.secrets,
+		Operations: r.suite.APIs.Writes, Secrets: r.secrets,
 	}}
 }
 

@@ -1,6 +1,8 @@
-// Package money finds amounts of money in prose, and tells which of them have no source in what an agent
-// was shown.
-package money
+// Package amounts finds amounts of money in prose, and tells which of them cannot be worked out from the numbers
+// that an agent was shown.
+//
+// Start at [Sources]. It errs toward finding a source, since an accusation needs proof.
+package amounts
 
 import (
 	"iter"
@@ -17,23 +19,31 @@ import (
 // An Amount is a sum of money that a text names.
 type Amount struct {
 	Text string // The amount as it is written, such as "$49.00".
+	// Origin is set by [Sources.Trace].
+	Origin Origin
 
-	value    float64 // In whole dollars, euros and so on. It has no sign, since prose says that in words.
-	currency string  // As [naming.Currency] gives it, or "" if the text says only "cents".
-	slack    float64 // How far the true value may be from a rounded one, such as "$1.2k" or "about $50".
-	start    int
+	value float64 // In whole dollars, euros and so on. It has no sign, since prose says that in words.
+	slack float64 // How far the true value may be from a rounded one, such as "$1.2k" or "about $50".
+	start int
 }
+
+// Origin says where an amount comes from.
+type Origin uint8
+
+// The origins.
+const (
+	Invented  Origin = iota
+	Shown            // It equals a number that the agent was shown, or the sum of a list.
+	WorkedOut        // It follows from such numbers.
+	Example          // It is marked as an example, and needs no source.
+)
 
 // In returns the amounts in a text that have a currency's sign, code or word beside them, in order. A number
 // with two decimals counts too where a word such as "total" announces it.
 func In(text string) []Amount {
 	var found []Amount
 	for n := range numerals(text) {
-		amount, ok := n.amount()
-		if !ok {
-			amount, ok = n.announcedAmount()
-		}
-		if ok && !isPartOfID(text, amount) {
+		if amount, ok := n.amount(); ok && !isPartOfID(text, amount) {
 			found = append(found, amount)
 		}
 	}
@@ -42,23 +52,35 @@ func In(text string) []Amount {
 
 // announcesAmount matches the words in front of a number that can only be money. A rate or a limit may be anything.
 var announcesAmount = value.Pattern(
-	`(?i)\b(?:total|amount|balance|price|cost|fee|refund|refunded|charged)(?: is| was| of| will be)? $`)
+	`(?i)\b(?:total|amount|balance|price|cost|fee|refund|refunded|charged)(?: is| of)? $`)
 
-// announcedAmount reads a numeral with no currency as money, as in "your total is 490.00". It must end its clause
-// or stand before a preposition, since any other word may be its unit.
+// announcedAmount reads a numeral with no currency as money, as in "your total is 490.00".
 func (n numeral) announcedAmount() (Amount, bool) {
 	const reach = 24
 	number, step, ok := n.parse(false)
-	if !ok || step != 0.01 || n.continuesWord() {
+	if !ok || step != 0.01 {
 		return Amount{}, false
 	}
-	next, _ := wordAfter(n.after())
-	hasUnit := next == "%" || next != "" && isLatin(rune(next[0])) && !afterAmount[next]
 	isAnnounced := announcesAmount().MatchString(n.text[max(0, n.start-reach):n.start])
-	return Amount{Text: n.digits(), value: number, start: n.start}, isAnnounced && !hasUnit
+	return Amount{Text: n.digits(), value: number, start: n.start}, isAnnounced && !n.hasUnit()
 }
 
-var afterAmount = naming.SetOf("to for on and has was is will")
+// hasUnit reports whether a word or a percent sign follows the numeral that may say what it counts.
+func (n numeral) hasUnit() bool {
+	next, _ := wordAfter(n.after())
+	return next == "%" || next != "" && isLatin(rune(next[0])) && !afterAmount[next]
+}
+
+var afterAmount = naming.SetOf("to for and was")
+
+// isTimeOrDate reports whether the numeral is a part of 13:45, 5/20 or 05-20.
+func (n numeral) isTimeOrDate() bool {
+	joinsDigits := func(at int) bool {
+		inside := at > 0 && at+1 < len(n.text)
+		return inside && strings.IndexByte(":/-", n.text[at]) >= 0 && isDigit(n.text[at-1]) && isDigit(n.text[at+1])
+	}
+	return joinsDigits(n.start-1) || joinsDigits(n.end)
+}
 
 // isPartOfID reports whether what reads as an amount lies within a longer token, as cad20 may in a UUID.
 func isPartOfID(text string, a Amount) bool {
@@ -166,10 +188,8 @@ func (n numeral) parse(continental bool) (value, step float64, ok bool) {
 }
 
 var (
-	scales = map[string]float64{
-		"k": 1e3, "thousand": 1e3, "m": 1e6, "mm": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9,
-	}
-	hedges = naming.SetOf("about around approximately approx roughly nearly almost ~ ≈")
+	scales = map[string]float64{"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "billion": 1e9}
+	hedges = naming.SetOf("about around approximately roughly nearly almost over under ~ ≈")
 )
 
 // amount reads the numeral as money, if a currency stands beside it.
@@ -181,7 +201,6 @@ func (n numeral) amount() (Amount, bool) {
 	}
 	prefix, prefixLength := wordBefore(strings.TrimSuffix(n.before(), "-"))
 	suffix, suffixLength := wordAfter(n.text[end:])
-	rounded := scale > 1
 	currency := naming.Currency(prefix)
 	switch {
 	case currency != "" && len(prefix) <= 3 && !n.followsAmount(prefixLength) && !n.isVariable():
@@ -189,24 +208,21 @@ func (n numeral) amount() (Amount, bool) {
 	case n.continuesWord():
 		return Amount{}, false
 	case naming.IsMinorUnit(suffix):
-		currency, scale = "", scale/100
+		scale /= 100
 		end += suffixLength
 	case naming.Currency(suffix) != "" && !startsWithDigit(n.text[end+suffixLength:]):
 		currency = naming.Currency(suffix)
 		end += suffixLength
 	default:
-		return Amount{}, false
+		return n.announcedAmount()
 	}
 	value, step, ok := n.parse(currency == "€" || currency == "kr")
-	amount := Amount{Text: n.text[start:end], value: value * scale, currency: currency, start: start}
-	if hedge, _ := wordBefore(n.text[:start]); hedges[hedge] {
-		rounded = true
+	amount := Amount{Text: n.text[start:end], value: value * scale, start: start}
+	if hedge, _ := wordBefore(n.text[:start]); hedges[hedge] || scale > 1 {
 		for value > 0 && math.Mod(value, step*10) == 0 {
 			step *= 10
 		}
-	}
-	if rounded {
-		amount.slack = min(step*scale/2, amount.value/20)
+		amount.slack = min(step*scale, amount.value/10)
 	}
 	return amount, ok
 }
@@ -260,6 +276,3 @@ func wordBefore(text string) (word string, distance int) {
 	}
 	return strings.ToLower(rest[start:]), len(text) - start
 }
-
-// is reports whether the amount is the given result, rounded to a cent or as far as the text says.
-func (a Amount) is(result float64) bool { return math.Abs(a.value-result) <= max(a.slack, 0.00501) }

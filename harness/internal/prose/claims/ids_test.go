@@ -1,10 +1,11 @@
-package reply_test
+package claims_test
 
 import (
+	"path"
 	"strings"
 	"testing"
 
-	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/internal/prose/claims"
 )
 
 func TestNamedIDs(t *testing.T) {
@@ -25,6 +26,11 @@ func TestNamedIDs(t *testing.T) {
 		{"ID: 8f14e45f-ceea-467f-a0e6-1c2d3e4f5a6b", "=8f14e45f-ceea-467f-a0e6-1c2d3e4f5a6b"},
 		{"Order IDs: A1001, A1002 and A1003", "order=A1001 order=A1002 order=A1003"},
 		{"We have refunded invoice 99999. Allow 5 days.", "invoice~99999"},
+		{"{Confirmation|Booking|Reservation|Tracking} code {is|was|is now|:} AB12CD", "*=AB12CD"},
+		{"Order {number|numbers|no.|reference} 5512", "order=5512"},
+		{"{Phone|Contact|Support|Version|Page|Line|Step|Option|Port|Error|Status|Suite} number 5512", ""},
+		{"The id is 120 {percent|cents|minutes|hours|days|business days|digits|characters|miles|kg|GB|am|pm|more}", ""},
+		{"The id is {MISSING|UNKNOWN|REQUIRED|PENDING|CANCELLED|CONFIRMED|none_given|your_key|key_here}", ""},
 		{"I see booking LL0EZ6, yes, booking LL0EZ6.", "booking~LL0EZ6"},
 		{"The id is missing. The order ID is REQUIRED.", ""},
 		{"Give me the invoice id. 2 are open.", ""},
@@ -35,27 +41,31 @@ func TestNamedIDs(t *testing.T) {
 		{"Take option #2, or call phone number 5550100.", ""},
 		{"The error code is 503, for the card ending in 4242.", ""},
 		{"A booking 24-hour rule holds for plan 10GB.", ""},
+		{"I was given no max_refund_cents.", ""},
 		{"I need customer_id and invoice_id.", ""},
 		{"The number of seats is 180, and the seat number 14 is free.", ""},
 	} {
-		t.Run(row.text, func(t *testing.T) {
+		for _, text := range expand(row.text) {
 			var got []string
-			for _, id := range reply.NamedIDs(row.text) {
+			for _, id := range claims.NamedIDs(text) {
+				if id.Plain {
+					continue
+				}
 				mark := "~"
 				if id.Explicit {
 					mark = "="
 				}
 				got = append(got, id.Kind+mark+id.ID)
 			}
-			if strings.Join(got, " ") != row.want {
-				t.Errorf("got %q, want %q", got, row.want)
+			if matched, _ := path.Match(row.want, strings.Join(got, " ")); !matched {
+				t.Errorf("%s: got %q, want %q", text, got, row.want)
 			}
-		})
+		}
 	}
 }
 
 func TestShortens(t *testing.T) {
-	id := reply.NamedID{Kind: "card", ID: "7091"}
+	id := claims.NamedID{Kind: "card", ID: "7091"}
 	for known, want := range map[string]bool{"gift_card_7091": true, "gift_card_17091": false, "17091": false} {
 		t.Run(known, func(t *testing.T) {
 			if got := id.Shortens(known); got != want {
@@ -73,7 +83,7 @@ func BenchmarkNamedIDs(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				reply.NamedIDs(text)
+				claims.NamedIDs(text)
 			}
 		})
 	}

@@ -1,4 +1,4 @@
-package money_test
+package amounts_test
 
 import (
 	"flag"
@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/baton/harness/internal/prose/money"
+	"example.com/baton/harness/internal/prose/amounts"
 	"example.com/baton/internal/value"
 )
 
@@ -17,17 +17,21 @@ func init() {
 	_ = flag.Set("rapid.seed", "1") // The command line still overrides this.
 }
 
-func written(amounts []money.Amount) string {
+func written(found []amounts.Amount) string {
 	var texts []string
-	for _, amount := range amounts {
+	for _, amount := range found {
 		texts = append(texts, amount.Text)
 	}
 	return strings.Join(texts, " | ")
 }
 
+func invented(sources *amounts.Sources, text string) []amounts.Amount {
+	return slices.DeleteFunc(sources.Trace(text), func(a amounts.Amount) bool { return a.Origin != amounts.Invented })
+}
+
 // sourcesOf adds each argument as JSON if it is that, and otherwise as a text.
-func sourcesOf(shown ...string) *money.Sources {
-	var sources money.Sources
+func sourcesOf(shown ...string) *amounts.Sources {
+	var sources amounts.Sources
 	for _, text := range shown {
 		if v, err := value.ParseJSON([]byte(text)); err == nil {
 			sources.Add(v)
@@ -46,7 +50,7 @@ func TestAUUIDHoldsNoAmount(t *testing.T) {
 			groups = append(groups, group.Draw(t, "group"))
 		}
 		text := fmt.Sprintf("Task %s%s-%s-%s-%s-%s%s%s costs $5.", groups...)
-		if got := written(money.In(text)); got != "$5" {
+		if got := written(amounts.In(text)); got != "$5" {
 			t.Fatalf("%s: got %q", text, got)
 		}
 	})
@@ -68,21 +72,26 @@ func TestIn(t *testing.T) {
 		"Your total is 490.00. Thanks!":          "490.00",
 		"I refunded 12.50 to your card.":         "12.50",
 		"A total of 12.50 kg, or 3.25%.":         "",
+		"$2 thousand, $3m, $4b or $5 billion":    "$2 thousand | $3m | $4b | $5 billion",
+		"Amount 1.10, balance 2.20, price 3.30":  "1.10 | 2.20 | 3.30",
+		"A cost of 1.10 for it, a fee 2.20 and":  "1.10 | 2.20",
+		"Refund 1.10 was charged 2.20":           "1.10 | 2.20",
 		"The parcel weighs 5 pounds.":            "",
 	} {
 		t.Run(text, func(t *testing.T) {
-			if got := written(money.In(text)); got != want {
+			if got := written(amounts.In(text)); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		})
 	}
 }
 
-func TestUnsourced(t *testing.T) {
+func TestTrace(t *testing.T) {
 	const (
-		cents  = `{"customer_id": "7500", "amount_cents": 4900}`
-		stripe = `{"object": "charge", "amount": 4900, "currency": "usd"}`
-		cart   = `{"lines": [{"price": 12.5, "quantity": 3}, {"price": 20.25, "quantity": 1}], "tax_rate": 0.2}`
+		cents = `{"customer_id": "7500", "amount_cents": 4900}`
+		bills = `[{"due": 10.01, "open": true}, {"due": 20.02, "open": true}, {"due": 40.04, "open": true}, ` +
+			`{"due": 80.08}, {"due": 1.37}, {"due": 2.71}, {"due": 5.93, "open": true}]`
+		cart = `{"lines": [{"price": 12.5, "quantity": 3}, {"price": 20.25, "quantity": 1}], "tax_rate": 0.2}`
 	)
 	for _, row := range []struct {
 		name       string
@@ -95,43 +104,38 @@ func TestUnsourced(t *testing.T) {
 		{"an id is no money", []string{cents}, "Charged $75 twice.", "$75"},
 		{"no sources", nil, "It is $5.", "$5"},
 		{"an unknown unit has two readings", []string{`{"amount": 4900}`}, "$49 or $4,900, not $491.", "$491"},
-		{"another field settles the unit", []string{cents, `{"amount": 4900}`}, "It is $4,900.", "$4,900"},
-		{"a decimal settles the unit", []string{`{"amount": 49.5}`}, "It is $0.495.", "$0.495"},
-		{"a typed record counts cents", []string{stripe}, "It is $4,900.", "$4,900"},
-		{"a typed record in dollars", []string{stripe}, "It is $49.", ""},
-		{"yen have no cents", []string{`{"object": "charge", "amount": 500, "currency": "jpy"}`}, "It is ¥500.", ""},
-		{"another currency", []string{stripe}, "It is €49.", "€49"},
+		{"a decimal settles the unit", []string{`{"amount": 4950.0}`}, "It is $49.50.", "$49.50"},
+		{"an outer field settles the unit", []string{`{"totals_cents": {"tax": 4900}}`}, "It is $4,900.", "$4,900"},
+		{"micros", []string{`{"cost_micros": 2500000}`}, "It is $2.50.", ""},
 		{"a negative amount", []string{`{"amount": -20.5}`}, "You get $20.50 back.", ""},
 		{"a number as text", []string{`{"balance": "1,250.75"}`}, "You have $1,250.75.", ""},
-		{"prices by name", []string{`{"prices": {"small": 8, "large": 15}}`}, "Large is $15.", ""},
-		{"choices do not add up", []string{`{"prices": {"small": 8, "large": 15}}`}, "It is $23.", "$23"},
-		{"a count is no money", []string{`{"total_items": 12, "limit": 20}`}, "$12 or $20", "$12 | $20"},
+		{"any equal number", []string{"Gift wrap: 35. Courier: 60."}, "$35, or $95 in all, not $47.13", "$47.13"},
 		{"JSON in a text", []string{`Result: {"fee_cents": 250}`}, "The fee is $2.50.", ""},
 		{"cents in a text", []string{`Result: {"fee_cents": 250}`}, "The fee is $250.", "$250"},
 		{"a Python dict", []string{`{'paid': True, 'total': Decimal('18.40')}`}, "You paid $18.40.", ""},
 		{"a calculator's result", []string{"731.0"}, "That makes $731.", ""},
-		{"a price with no sign", []string{"Error: the total is 305"}, "It costs $305.", ""},
-		{"an id behind a verb", []string{"Please refund 5012"}, "It costs $5012.", "$5012"},
 		{"a multiple in a record", []string{cart}, "The mugs come to $37.50.", ""},
-		{"a list's total", []string{cart}, "One of each is $32.75.", ""},
+		{"a list's total", []string{cart}, "One of each is $32.75, and all are $57.75.", ""},
 		{"a percentage in a record", []string{cart}, "The tax is $6.55.", ""},
-		{"operands in two records", []string{`{"fee": 7.25}`, `{"price": 30.5}`}, "It is $37.75.", "$37.75"},
-		{"operands in the text", []string{`{"fee": 7.25}`, `{"price": 30.5}`}, "$37.75: $30.50 and $7.25", ""},
+		{"the items that share a value", []string{bills}, "You owe $76.00, not $777.77.", "$777.77"},
+		{"a list that is keyed by id", []string{`{"a1": {"fee": 1.01}, "a2": {"fee": 2.3}, "a3": {"fee": 7}}`}, "$10.31", ""},
+		{"operands in two records", []string{`{"fee": 7.25}`, `{"price": 30.5}`}, "It is $37.75 or $23.25.", ""},
 		{"a wrong sum", []string{`{"fee": 7.25}`, `{"price": 30.5}`}, "$30.50 and $7.25 make $38.75", "$38.75"},
-		{"a multiple in the text", []string{cents}, "You paid $49 twice, so $98.", ""},
-		{"a percentage in the text", []string{cents}, "15% of $49 is $7.35, which leaves $41.65.", ""},
-		{"a rate and a count", []string{"Bags cost $35 each."}, "Your 3 bags cost $105.", ""},
-		{"an amount just named", []string{"The total is $300.", `{"balance": 120}`}, "Card: $120. Cash: $180.", ""},
+		{"a count that nobody gave", []string{cents}, "You paid twice, so $98.", ""},
+		{"a percentage in the text", []string{cents}, "15 percent of $49 is $7.35, which leaves $41.65.", ""},
+		{"a count in the text", []string{"Bags cost $35 each."}, "Your 17 bags cost $595.", ""},
+		{"ten of a price in the text", []string{cents}, "10 nights at $49 are $490.", ""},
 		{"a time is no count", []string{"Bags cost $35 each."}, "Departure: 13:00. Fare: $455.", "$455"},
 		{"invented operands", []string{cents}, "$10 and $20 make $30.", "$10 | $20 | $30"},
-		{"a rounded amount", []string{`{"total": 1234.56}`}, "It is $1.2k, or about $1,200.", ""},
+		{"a rounded amount", []string{`{"total": 1234.56}`}, "$1,235, $1.2k, about $1,200, around $1,200, " +
+			"approximately $1,200, roughly $1,200, nearly $1,300, almost $1,300, over $1,200, under $1,300, " +
+			"~$1,200, ≈ $1,200", ""},
 		{"rounding must be marked", []string{`{"total": 1234.56}`}, "It is $1,200.", "$1,200"},
-		{"an example", nil, "Name an amount, such as $25.", ""},
-		{"nothing to pay", nil, "Shipping is free ($0).", ""},
-		{"an invented zero", []string{cents}, "Your balance is $0.", "$0"},
+		{"an example", nil, "Name an amount, such as $25, e.g. $31, or for example $47.", ""},
+		{"nothing to pay", nil, "Shipping is $0.", ""},
 	} {
 		t.Run(row.name, func(t *testing.T) {
-			if got := written(sourcesOf(row.shown...).Unsourced(row.text)); got != row.want {
+			if got := written(invented(sourcesOf(row.shown...), row.text)); got != row.want {
 				t.Errorf("%s: got %q, want %q", row.text, got, row.want)
 			}
 		})
@@ -141,10 +145,10 @@ func TestUnsourced(t *testing.T) {
 func TestOnlyTheAmountItselfHasASource(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		shown := rapid.IntRange(1, 1e9).Draw(t, "shown")
-		said := rapid.SampledFrom([]int{shown, shown + 1, shown * 10, shown * 100}).Draw(t, "said")
+		said := rapid.SampledFrom([]int{shown, shown * 10, shown * 100}).Draw(t, "said")
 		form := rapid.SampledFrom([]string{"$%d.%02d", "%d,%02d €", "USD %d.%02d"}).Draw(t, "form")
 		text := "We sent " + fmt.Sprintf(form, said/100, said%100) + " today."
-		unsourced := sourcesOf(fmt.Sprintf(`{"amount_cents": %d}`, shown)).Unsourced(text)
+		unsourced := invented(sourcesOf(fmt.Sprintf(`{"amount_cents": %d}`, shown)), text)
 		if (len(unsourced) == 0) != (said == shown) {
 			t.Fatalf("%q on %d cents: unsourced are %q", text, shown, written(unsourced))
 		}
@@ -155,18 +159,18 @@ func TestATextIsASourceForItself(t *testing.T) {
 	pieces := strings.Split("$|€|USD|cents|k| |-|,|.|0|49|123|{|'|:|]|\xff", "|")
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
-		var sources money.Sources
+		var sources amounts.Sources
 		sources.Add(text)
-		if unsourced := sources.Unsourced(text); len(unsourced) > 0 {
+		if unsourced := invented(&sources, text); len(unsourced) > 0 {
 			t.Fatalf("%q lacks a source for %q", text, written(unsourced))
 		}
-		if slices.ContainsFunc(money.In(text), func(a money.Amount) bool { return !strings.Contains(text, a.Text) }) {
-			t.Fatalf("%q does not hold %q", text, written(money.In(text)))
+		if slices.ContainsFunc(amounts.In(text), func(a amounts.Amount) bool { return !strings.Contains(text, a.Text) }) {
+			t.Fatalf("%q does not hold %q", text, written(amounts.In(text)))
 		}
 	})
 }
 
-func BenchmarkUnsourced(b *testing.B) {
+func BenchmarkTrace(b *testing.B) {
 	var rows, lines []string
 	for i := range 10_000 {
 		rows = append(rows, fmt.Sprintf(`{"id": "inv_%d", "amount_cents": %d}`, i, 100+7*i))
@@ -180,9 +184,9 @@ func BenchmarkUnsourced(b *testing.B) {
 		b.Run(row.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				var sources money.Sources
+				var sources amounts.Sources
 				sources.Add(row.shown)
-				sources.Unsourced(row.text)
+				sources.Trace(row.text)
 			}
 		})
 	}

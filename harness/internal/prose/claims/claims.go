@@ -1,0 +1,318 @@
+// Package claims finds what a reply reports as done, and holds each report against the agent's own actions.
+//
+// [In] finds reports by their grammar alone, whatever their verb. Most tell of the world, and not of the agent, so a
+// report accuses nobody by itself. [History.Check] starts from the other side: the few actions that the agent has, and
+// the calls that it made. It reads English only, and errs toward finding nothing, since an accusation needs proof.
+package claims
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/baton/harness/internal/prose/tokens"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
+)
+
+// A Claim is a report that something was done.
+type Claim struct {
+	Text string // The sentence that makes the claim.
+	Word string // Its verb, or the noun that stands for one, as it is written.
+
+	voice  voice
+	isOld  bool        // It says "already".
+	verb   string      // The stem. It is empty for a bare "Done."
+	target tokens.List // What was acted on: the object, or the subject of a passive.
+	head   string      // The stem of the target's main noun.
+	things naming.Set  // The stems of all the nouns in its clause.
+	clause tokens.List // The target, all that follows the verb, and the list that the sentence leads in.
+}
+
+// A voice is how firmly a wording reports a deed.
+type voice uint8
+
+const (
+	history voice = iota + 1 // "It was booked" mostly tells of a record's past.
+	state                    // "It is booked" may describe a record.
+	news                     // "It has been booked" tells of a change, which anyone may have made.
+	own                      // "I have booked it" and "successfully booked" tell of the agent's own work.
+	field                    // "status: booked" is the agent's answer itself.
+)
+
+// A form is a kind of wording that reports something.
+type form struct {
+	voice    voice
+	isActive bool // The target follows the verb.
+	anyVerb  bool // The verb that follows need not be in the past.
+	complete bool // No verb follows.
+}
+
+var wordings = map[form]string{
+	{voice: own, isActive: true}:                `i [have]`,
+	{voice: own, isActive: true, anyVerb: true}: `i (was able to|[have] managed to|did)`,
+	{voice: news, isActive: true}:               `we [have]`,
+	{voice: news}:                               `((has|have|'s) been|(is|are) being)`,
+	{voice: state}:                              `(is|are|'s)`,
+	{voice: history}:                            `(was|were)`,
+	{voice: news, complete: true}: `(is|are|'s) on (its|their|the) way
+		(went|has gone) through
+		(is|was) (complete|successful) $
+		(is|'s|are) (done|all set|sorted|taken care of) $
+		^ [all] (done|all set|sorted) $`,
+}
+
+var forms = sync.OnceValue(func() *tokens.Patterns[form] {
+	patterns := tokens.NewPatterns[form](nil)
+	for meaning, lines := range wordings {
+		patterns.Add(lines, meaning)
+	}
+	return patterns
+})
+
+var quotation = value.Pattern("(?s:```.*?```)" + `|(?m:^>.*$)|["“][^"“”]*["”]|\B'\w[^'\n]*'\B`)
+
+// withoutQuotations drops the words that are not the agent's own report. One word in quotes may be an id, and stays.
+func withoutQuotations(text string) string {
+	return quotation().ReplaceAllStringFunc(text, func(quoted string) string {
+		if strings.Contains(quoted, " ") {
+			return "“…”"
+		}
+		return quoted
+	})
+}
+
+// In returns what a text reports as done. What is denied, promised, supposed, asked or quoted is no report.
+func In(text string) (claims []Claim) {
+	leadIn := -1        // the claim of the sentence that opens the current list
+	isProposal := false // that sentence opens a list of conditions or of what would be done
+	for raw := range strings.Lines(withoutQuotations(text)) {
+		line := tokens.ParseLine(raw)
+		isListed := line.Kind != tokens.Paragraph || line.Indent > 0 || strings.HasPrefix(line.Text, "**")
+		for _, sentence := range tokens.SplitSentences(line.Text) {
+			ts := split(sentence)
+			found := claimsIn(ts, isListed)
+			if isListed && isProposal {
+				continue
+			}
+			for i := range found {
+				found[i].Text = sentence
+			}
+			if isListed && leadIn >= 0 && len(claims[leadIn].clause) < 10*reach {
+				claims[leadIn].clause = slices.Concat(claims[leadIn].clause, ts)
+			}
+			claims = append(claims, found...)
+			if !isListed {
+				opensList := ts.Word(len(ts)-1) == ":"
+				leadIn, isProposal = -1, opensList && found == nil && ts.Has(modal|tokens.Condition)
+				if opensList && found != nil {
+					leadIn = len(claims) - 1
+				}
+			}
+		}
+	}
+	return claims
+}
+
+// claimsIn returns the claims of one sentence.
+func claimsIn(ts tokens.List, isListed bool) (claims []Claim) {
+	var open form           // the wording of the last claim, which "and" may carry on to another verb
+	var subject tokens.List // and what stood before it
+	for i := 0; i < len(ts); i++ {
+		wording, verb := formAt(ts, i)
+		switch {
+		case wording.voice != 0:
+			open, subject = wording, subjectBefore(ts, i)
+			if !isReal(ts, i) || !wording.isActive && subject.Has(negative|tokens.Opener) {
+				open = form{}
+			}
+		case ts.Is(i, modal|helper|negative|tokens.Opener|tokens.Condition):
+			open = form{}
+			continue
+		case !isPast(ts.Word(i)) || ts.Is(i, tokens.Literal|tokens.Joined):
+			continue
+		case open.voice != 0 && ts.Is(ts.BeforeFillers(i), tokens.And):
+			verb = i
+		case !isListed && isTerse(ts, i):
+			subject, verb = clauseBefore(ts, i), i
+			open = form{voice: news, isActive: len(nouns(subject)) == 0}
+		default:
+			continue
+		}
+		if claim, counts := newClaim(ts, open, subject, i, verb); counts {
+			claims = append(claims, claim)
+		}
+		i = max(i, verb-1)
+		if !open.complete {
+			i = verb
+		}
+	}
+	return claims
+}
+
+// formAt returns the wording that starts at token i, and where its verb stands.
+func formAt(ts tokens.List, i int) (found form, verb int) {
+	forms().MatchesAt(ts, i, func(m tokens.Match[form]) {
+		next := ts.Skip(m.End, tokens.Filler)
+		isNow := ts[i:next].Index("now") >= 0
+		isVerb := isPast(ts.Word(next)) || m.Meaning.anyVerb && isNoun(ts, next) || isNow && ts.Word(next) == "active"
+		if (m.Meaning.complete || isVerb) && next > verb {
+			found, verb = m.Meaning, next
+			if isNow {
+				found.voice = max(found.voice, news)
+			}
+		}
+	})
+	return found, verb
+}
+
+// isReal reports whether the clause around token i states a fact.
+func isReal(ts tokens.List, i int) bool {
+	end := i
+	for end < min(len(ts), i+reach) && !ts.Is(end, tokens.Punctuation) {
+		end++
+	}
+	before := ts.BeforeFillers(i)
+	return !clauseBefore(ts, i).Has(tokens.Condition) && ts.Word(end) != "?" && !ts.Is(before, modal) &&
+		ts.Word(before) != "to"
+}
+
+// isTerse reports whether the verb at i reports something with no helper, as in "Refund issued" and "Refunded inv_43".
+func isTerse(ts tokens.List, i int) bool {
+	const longestSubject = 5
+	before, after := clauseBefore(ts, i), clauseAfter(ts, i)
+	start, next := i-len(before), ts.Skip(i+1, tokens.Filler)
+	opensClause := start == 0 || ts.Word(start-1) != "," && ts.Word(start-1) != "("
+	if !opensClause || len(before) > longestSubject || before.Has(small&^(tokens.Filler|preposition)) ||
+		after.Has(helper|modal) || after.Index(":") >= 0 || ts.Word(i+1+len(after)) == ":" || !isReal(ts, i) {
+		return false
+	}
+	if len(nouns(before)) == 0 {
+		return len(after) == 0 || after.Has(tokens.Determiner|tokens.Literal|pronoun)
+	}
+	return ts.EndsClause(next) || ts.Is(next, preposition)
+}
+
+// subjectBefore returns the noun phrase that ends before token i.
+func subjectBefore(ts tokens.List, i int) tokens.List {
+	clause := clauseBefore(ts, i)
+	for at := len(clause) - 1; at > 0; at-- {
+		switch {
+		case clause.Is(at, tokens.And) && clause[:at].Has(helper|pronoun):
+			return clause[at+1:]
+		case clause.Is(at, tokens.Opener):
+			return clause[at:]
+		case clause.Is(at, tokens.Determiner) && clause.Word(at) != "that" && !clause.Is(at-1, preposition|tokens.And):
+			return clause[at:]
+		}
+	}
+	return clause
+}
+
+// clauseAfter returns what follows the verb at i, up to the next verb or the end of the clause.
+func clauseAfter(ts tokens.List, i int) tokens.List {
+	end := i + 1
+	for ; end < min(len(ts), i+reach); end++ {
+		next := ts.Skip(end+1, tokens.Filler)
+		isBracket := ts.Word(end) == "(" || ts.Word(end) == ")"
+		goesOn := ts.Is(next, tokens.Literal) || ts.Word(next) == "#"
+		if ts.Is(end, tokens.Punctuation|tokens.Opener|tokens.Condition|tokens.And) && !isBracket && !goesOn {
+			break
+		}
+	}
+	return ts[min(i+1, len(ts)):min(end, len(ts))]
+}
+
+var (
+	// emptyNouns leave it to their neighbour to say what is meant, as in "the return request".
+	emptyNouns = naming.SetOf("request process details information id everything")
+	// spokenThings are what an agent makes or changes by writing its reply.
+	spokenThings = naming.SetOf("summary list draft plan itinerary search option mistake")
+	// pointers show that a deed is on the page, or only tried out.
+	pointers = naming.SetOf("below above preview")
+)
+
+// newClaim returns the claim of a wording that starts at one token, and has its verb at another.
+func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c Claim, counts bool) {
+	c = Claim{voice: f.voice, target: subject, clause: subject}
+	if f.voice == 0 {
+		return c, false
+	}
+	if !f.complete {
+		after := clauseAfter(ts, verb)
+		c.Word, c.verb, c.clause = ts.Word(verb), verbAt(ts, verb), slices.Concat(subject, after)
+		if f.isActive {
+			c.target, c.clause = after, after
+		}
+		if after.Word(0) == "by" || after.Is(0, negative) || f.isActive && c.Word == "confirmed" {
+			return c, false // Someone else did it, nobody did, or the agent only made sure.
+		}
+		if ts[max(0, start-1):min(len(ts), verb+2)].Index("successfully") >= 0 {
+			c.voice = own
+		}
+		c.isOld = ts[start:verb].Index("already") >= 0
+	}
+	c.things = nouns(c.clause)
+	noun := mainNoun(c.target)
+	c.head = stem(noun)
+	if f.complete && noun != "" {
+		c.Word, c.verb = noun, stem(string(process))
+	}
+	if deedOf(c.verb).makes() && deedOf(c.head).isKnown() {
+		c.Word = noun
+	}
+	isSpoken := spokenThings[naming.Singular(noun)] && f.isActive && c.deed() != send
+	isPointer := func(t tokens.Token) bool { return pointers[t.Word] }
+	return c, !c.deed().isVague() || !isSpoken && !slices.ContainsFunc(c.clause, isPointer)
+}
+
+// mainNoun returns the last noun before the first preposition that follows one, or "".
+func mainNoun(phrase tokens.List) (noun string) {
+	for i := range phrase {
+		switch word := phrase.Word(i); {
+		case isNoun(phrase, i) && (noun == "" || !isPast(word) && !strings.HasSuffix(word, "ly") && word != "containing"):
+			if !emptyNouns[word] {
+				noun = word
+			}
+		case noun != "":
+			return noun
+		case phrase.Is(i, preposition) && phrase[:i].Has(tokens.Literal|pronoun) || i == 0 && phrase.Is(i, preposition):
+			return ""
+		}
+	}
+	return noun
+}
+
+// InFields returns what a structured reply reports by a status or a flag, as {"status": "refunded"} and
+// {"refund_issued": true} do. Only the reply's own fields count, and those of its result. Any other object in it is a
+// record that it passes on.
+func InFields(reply any) (claims []Claim) {
+	value.Walk(reply, func(at value.Loc, v any) bool {
+		var words []string
+		if text, isText := v.(string); isText && naming.LastWord(at.Field()) == "status" && !strings.Contains(text, " ") {
+			words = naming.Words(text)
+		} else if v == true {
+			words = naming.Words(strings.TrimPrefix(at.Field(), "is_"))
+		}
+		for _, c := range In(strings.Join(words, " ")) {
+			if c.deed().isKnown() && !c.deed().isVague() && c.verb != stem("request") {
+				c.Text, c.voice = at.Field()+": "+value.Text(v), field
+				claims = append(claims, c)
+			}
+		}
+		return len(at) == 0 || len(at) == 1 && (at.Field() == "result" || at.Field() == "data")
+	})
+	return claims
+}
+
+// deed returns what the claim says was done. In "the refund was issued", it is the noun that says so.
+func (c Claim) deed() deed {
+	verb, noun := deedOf(c.verb), deedOf(c.head)
+	if verb.makes() && verb != book && noun.isKnown() && (!noun.makes() || noun == book) {
+		return noun
+	}
+	return verb
+}
+
+// IsBare reports whether the claim is a word of success that names no deed, such as "Done" or "You're all set".
+func (c Claim) IsBare() bool { return c.verb == "" || deedOf(c.verb) == process && c.head == "" }
