@@ -36,7 +36,7 @@ const rescueBatch = 200
 func (s *Store) NewWorker(limit int, worker river.Worker[RunTask]) (*river.Client[*sql.Tx], error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, worker)
-	return river.NewClient(s.riverDriver(s.db), &river.Config{
+	return river.NewClient(wakingDriver{s.riverDriver(s.db), s.queued}, &river.Config{
 		Workers: workers,
 		Queues:  map[string]river.QueueConfig{queueName: {MaxWorkers: min(limit, river.QueueNumWorkersMax)}},
 		// Each agent has a time limit of its own. River's only lets it clear away the jobs of dead servers.
@@ -53,6 +53,10 @@ func (s *Store) enqueue(ctx context.Context, tx *sql.Tx, taskID string, priority
 	inserted, err := s.queue.InsertTx(ctx, tx, RunTask{taskID}, &river.InsertOpts{Queue: queueName, Priority: priority})
 	if err != nil {
 		return err
+	}
+	select {
+	case s.queued <- struct{}{}:
+	default:
 	}
 	_, err = tx.ExecContext(ctx, `INSERT INTO baton_runs (task_id, job_id) VALUES ($1, $2)
 		ON CONFLICT (task_id) DO UPDATE SET job_id = excluded.job_id`, taskID, inserted.Job.ID)

@@ -29,6 +29,8 @@ type Store struct {
 	db *sql.DB
 	// queue only adds and removes jobs. [Store.NewWorker] returns a client that works them.
 	queue *river.Client[*sql.Tx]
+	// queued tells this process's worker, if it has one, of a new job.
+	queued chan struct{}
 }
 
 // dialect is all that differs between the databases.
@@ -65,7 +67,7 @@ func Open(ctx context.Context, address string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the task store: %w", err)
 	}
-	s := &Store{dialect: dialect, db: db}
+	s := &Store{dialect: dialect, db: db, queued: make(chan struct{}, 1)}
 	// River announces at most one new job in each cooldown. A job that it does not announce waits for the next poll.
 	s.queue, err = river.NewClient(s.riverDriver(db), &river.Config{FetchCooldown: river.FetchCooldownMin})
 	if err == nil {
