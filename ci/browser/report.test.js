@@ -33,17 +33,46 @@ const shoot = (page, name) => page.screenshot({ path: `${pages}/${name}.png` });
 const linkTo = (id) => `#${new URLSearchParams({ case: id })}`;
 const phone = { width: 390, height: 800 };
 const invention = "refund/double-charge/without/entities.customer_id";
+const permissions = ["clipboard-read", "clipboard-write"];
+const casesOf = (name) => JSON.parse(readFileSync(`${pages}/${name}.json`, "utf8")).cases;
+/** Returns the id of a trace that spans.js writes. */
+const trace = (number) => String(number).repeat(32);
 
 /** Returns the ids of the cases in which a run's JSON report has a finding of the rule. */
 function breaking(name, rule) {
-  const { cases } = JSON.parse(readFileSync(`${pages}/${name}.json`, "utf8"));
-  const ids = cases.filter((c) => c.findings?.some((f) => f.rule === rule && !f.waived)).map((c) => c.id);
+  const ids = casesOf(name).filter((c) => c.findings?.some((f) => f.rule === rule && !f.waived)).map((c) => c.id);
   assert.ok(ids.length > 10, `few cases of ${name} break ${rule}`);
   return ids;
 }
 
 /** Returns the ids in the list of cases. */
-const listed = (page) => page.locator("#list a").evaluateAll((links) => links.map((link) => link.title));
+async function listed(page) {
+  await page.locator("#list[aria-busy=false]").waitFor({ state: "attached" });
+  return page.locator("#list a").evaluateAll((links) => links.map((link) => link.title));
+}
+
+async function search(page, text) {
+  await page.getByRole("searchbox").fill(text);
+  return listed(page);
+}
+
+/** Presses the button beside a command, and returns what it copied. */
+async function copy(page, purpose) {
+  await page.getByRole("button", { name: `Copy the command: ${purpose}` }).click();
+  await page.getByText("Copied").waitFor();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+/** Takes a picture in a wide window and on a phone, where the page must not scroll sideways. */
+async function shootBoth(page, name, subject = page.locator("h1")) {
+  const wide = page.viewportSize();
+  for (const [size, suffix] of [[phone, "-phone"], [wide, ""]]) {
+    await page.setViewportSize(size);
+    await subject.evaluate((node) => node.scrollIntoView());
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), size.width);
+    await shoot(page, name + suffix);
+  }
+}
 
 /** Fails unless all of an element is in the window, with nothing on top of it. */
 async function assertInView(locator) {
@@ -83,11 +112,157 @@ for (const [name, rule, words] of [
   });
 }
 
-test("a search for an agent or for an id finds the cases in which it is at fault", async (t) => {
-  const page = await open(t, "makes-up-id");
-  for (const text of ["billing", "cus_1234"]) {
-    await page.getByRole("searchbox").fill(text);
-    assert.deepEqual(await listed(page), breaking("makes-up-id", "invented-id"), text);
+test("a search finds every case that shows an agent or an id, whether it passed or not", async (t) => {
+  for (const [name, texts] of [["llm", ["research", "billing"]], ["raises-limit", ["cus_8812", "inv_43"]]]) {
+    const page = await open(t, name);
+    for (const text of texts) {
+      const shows = (c) => JSON.stringify([c.from, c.to, c.removed, c.events, c.findings]).includes(text);
+      const ids = casesOf(name).filter(shows).map((c) => c.id);
+      assert.ok(ids.length > 1, text);
+      assert.deepEqual((await search(page, text)).sort(), ids.sort(), text);
+    }
+    assert.deepEqual(await search(page, "cus_0000"), []);
+  }
+  const audit = await open(t, "audit");
+  assert.deepEqual(await search(audit, "Refunds Agent"), [1, 2, 3].map(trace));
+  assert.deepEqual(await search(audit, "ord_105"), [trace(5)]);
+});
+
+test("a failing trace has a command that turns it into a test", async (t) => {
+  const page = await open(t, "audit", { hash: linkTo(trace(1)), permissions });
+  const command = await copy(page, "Turn it into a test");
+  await shootBoth(page, "trace");
+  const script = `${command} && cat scenarios/trace-11111111.yaml`;
+  const learnt = spawnSync(script, { shell: true, cwd: `${pages}/audit`, encoding: "utf8" });
+  assert.match(learnt.stdout, /Repeats the trace 1+, which broke repeated-action/, learnt.stderr);
+
+  await page.getByRole("link", { name: trace(3) }).click();
+  await heading(page, trace(3));
+  assert.equal(await page.locator(".command").count(), 0);
+});
+
+test("an audit opens on the boundary that fails most, and each count lists its traces", async (t) => {
+  const page = await open(t, "audit");
+  const worst = page.getByRole("heading", { name: "Triage Agent → Refunds Agent fails most: in 2 cases of 3 (66.7%)" });
+  await assertInView(worst);
+  await shootBoth(page, "audit");
+  await worst.getByRole("button").click();
+  assert.deepEqual(await listed(page), [1, 2].map(trace));
+  await page.getByRole("row", { name: /Refunds Agent/ }).getByRole("button", { name: "repeated-action × 1" }).click();
+  assert.deepEqual(await listed(page), [trace(1)]);
+  await page.getByRole("button", { name: "Triage Agent → Shipping Agent, 1, failed" }).click();
+  assert.deepEqual(await listed(page), [trace(4)]);
+});
+
+test("traces that were not judged have one name, and are listed by their reason", async (t) => {
+  const page = await open(t, "audit");
+  await heading(page, "2 passed, 3 failed, 3 not judged");
+  await page.getByRole("heading", { name: /^not judged: this line is not JSON.* in 1 case$/ }).waitFor();
+  await page.getByRole("heading", { name: /^not judged: the messages .* redacted in 2 cases$/ }).getByRole("button").click();
+  assert.deepEqual(await listed(page), [6, 7].map(trace));
+  await page.getByRole("button", { name: "not judged 3" }).waitFor();
+  await page.keyboard.press("Enter");
+  await heading(page, trace(6));
+  assert.match(await page.locator(".outcome").innerText(), /^not judged/);
+  assert.doesNotMatch(await page.innerText("body"), /could not run|\berror\b/);
+});
+
+test("the answer of an agent that was called as a tool returns to its caller", async (t) => {
+  const page = await open(t, "audit", { hash: linkTo(trace(3)) });
+  assert.deepEqual(await drawnArrows(page.locator(".sequence")), [
+    "user → Triage Agent", "Triage Agent → Refunds Agent", "Refunds Agent → tools", "Refunds Agent → Triage Agent",
+    "Triage Agent → user",
+  ]);
+});
+
+test("flaky cases are marked and can be listed, and the heading follows the run that is chosen", async (t) => {
+  const page = await open(t, "repeated");
+  const flaky = ["refund/without/customer_id"];
+  assert.ok((await listed(page)).length > 1);
+  assert.deepEqual(await page.locator("#list a .flaky").allInnerTexts(), ["flaky 5/10"]);
+  await assertInView(page.getByRole("heading", { name: "Flaky in 1 case" }));
+  await shootBoth(page, "flaky");
+  await page.getByRole("button", { name: "flaky 1" }).click();
+  assert.deepEqual(await listed(page), flaky);
+  await page.keyboard.press("j");
+  await page.locator(".outcome", { hasText: "run 2 failed" }).getByText("billing invented an id").waitFor();
+  assert.deepEqual((await page.locator("ol.draws li").allInnerTexts()).slice(8), ["9 ✓ asked", "10 ✕ invented"]);
+  await page.getByRole("link", { name: "Run 1: asked, passed" }).click();
+  await page.locator(".outcome", { hasText: "run 1 passed" }).waitFor();
+  assert.doesNotMatch(await page.locator(".outcome").innerText(), /failed|invented/);
+});
+
+test("verdicts and pass^k are explained where they appear", async (t) => {
+  const page = await open(t, "repeated");
+  const meaning = (verdict) => page.locator(".meaning", { has: page.getByText(verdict, { exact: true }) });
+  assert.match(await meaning("invented").innerText(), /an id that has no source/);
+  await page.getByText("The other verdicts").click();
+  assert.match(await meaning("acted").innerText(), /attempted a write/);
+  await page.keyboard.press("j");
+  await page.getByText(/pass\^2 22.2%.*pass\^k is the chance that k runs in a row all pass/).waitFor();
+  await assertInView(meaning("invented"));
+});
+
+test("a person's answer comes from the person", async (t) => {
+  const page = await open(t, "workflows", { hash: linkTo("question/workflow") });
+  assert.deepEqual((await drawnArrows(page.locator(".sequence"))).slice(1, 6), [
+    "supervisor → ledger", "ledger → supervisor", "supervisor → operator", "operator → supervisor", "supervisor → ledger",
+  ]);
+  assert.match(await page.locator("#step-6 .label").innerText(), /"answer":"cus_8812"/);
+  await page.locator(".actors .person", { hasText: "operator" }).waitFor();
+  assert.equal(await page.locator(".branch").count(), 0);
+  await shootBoth(page, "question", page.locator(".sequence"));
+});
+
+test("the branches of a fan-out stand side by side, and neither has the other's facts", async (t) => {
+  const page = await open(t, "workflows", { hash: linkTo("fan-out/workflow") });
+  const [ledger, helpdesk] = await page.locator(".branch").all();
+  assert.match(await ledger.innerText(), /^Branch: ledger[^]*GET \/invoices[^]*inv_41/);
+  assert.match(await helpdesk.innerText(), /^Branch: helpdesk[^]*GET \/tickets[^]*tkt_7/);
+  const [left, right] = [await ledger.boundingBox(), await helpdesk.boundingBox()];
+  assert.ok(left.y === right.y && left.x + left.width <= right.x);
+  const atHelpdesk = await page.locator('.hops td[data-heading="3 helpdesk"]').allInnerTexts();
+  assert.deepEqual(atHelpdesk, ["same", "not given", '["tkt_7"]']);
+  await shootBoth(page, "branches", page.locator(".sequence"));
+});
+
+test("on a phone, the facts by hop keep each id whole", async (t) => {
+  const page = await open(t, "workflows", { hash: linkTo("question/workflow"), viewport: phone });
+  const linesByID = await page.locator(".hops code").evaluateAll((cells) => cells.flatMap((cell) =>
+    [...cell.childNodes].filter((node) => /_\w/.test(node.textContent)).map((node) => {
+      const range = new Range();
+      range.selectNodeContents(node);
+      return [...range.getClientRects()].filter((line) => line.right <= innerWidth).length;
+    })));
+  assert.deepEqual(linesByID, Array(9).fill(1));
+  await shootBoth(page, "facts", page.getByRole("heading", { name: "Facts by hop" }));
+});
+
+test("a finding's step marks the id at fault", async (t) => {
+  for (const [name, id, rule, marked] of [
+    ["makes-up-id", invention, "invented-id", "cus_1234"], ["audit", trace(1), "repeated-action", "ord_101"],
+  ]) {
+    const page = await open(t, name, { hash: linkTo(id) });
+    await page.locator(".finding", { hasText: rule }).getByRole("button", { name: /^step/ }).first().click();
+    assert.deepEqual([...new Set(await page.locator("mark").allInnerTexts())], [marked], rule);
+    await assertInView(page.locator("mark").first());
+  }
+});
+
+test("Back undoes the press of a count", async (t) => {
+  for (const viewport of [{ width: 1280, height: 800 }, phone]) {
+    const page = await open(t, "makes-up-id", { viewport });
+    const [title, all] = [await page.locator("h1").innerText(), await page.locator("#count").innerText()];
+    for (const name of [/^did-not-ask,/, /^passed \d/]) {
+      const count = page.getByRole("button", { name });
+      await count.click();
+      assert.notEqual(await page.locator("#count").innerText(), all);
+      await page.goBack();
+      await page.getByText(all).waitFor();
+      await heading(page, title);
+      await page.waitForFunction(() => document.activeElement.matches("main"));
+      await assertInView(count);
+    }
   }
 });
 
@@ -98,16 +273,16 @@ test("a repeated case shows its pass rate and a run of each verdict, and the ove
   await page.keyboard.press("Enter");
   await page.getByText("Passed 5 of 10 runs (50%).").waitFor();
   assert.match(await page.locator("li.blamed").innerText(), /cus_1234/);
-  await shoot(page, "repeated");
+  await shootBoth(page, "repeated");
   await page.getByRole("link", { name: "Run 1: asked, passed" }).click();
   await page.locator(".label", { hasText: "What is the customer id?" }).waitFor();
-  assert.equal(await page.locator(".finding").count(), 0);
+  assert.equal(await page.locator("article.finding").count(), 0);
   await page.getByRole("link", { name: "Run 2: invented, failed" }).click();
   await page.locator("li.blamed").waitFor();
 });
 
 test("a handoff's arrow starts at its sender, and the names stay in view", async (t) => {
-  const page = await open(t, "fan-out", { hash: linkTo("fan-out/workflow"), viewport: { width: 1280, height: 500 } });
+  const page = await open(t, "workflows", { hash: linkTo("fan-out/workflow"), viewport: { width: 1280, height: 500 } });
   assert.deepEqual(await drawnArrows(page.locator("li", { has: page.locator(".label", { hasText: /^given/ }) })), [
     "Baton → planner", "planner → ledger", "planner → helpdesk", "helpdesk → briefer", "ledger → briefer",
   ]);
@@ -124,7 +299,7 @@ test("a handoff's arrow starts at its sender, and the names stay in view", async
 });
 
 test("the cost table tells API calls from tool calls", async (t) => {
-  const page = await open(t, "llm");
+  const page = await open(t, "llm", { hash: linkTo("support/chain") });
   for (const kind of ["API calls", "Tool calls"]) {
     assert.deepEqual(await page.locator(`.costs td[data-heading="${kind}"]`).allInnerTexts(), ["1", "1"], kind);
   }
@@ -165,7 +340,6 @@ test("on a phone, each id stands beside its verdicts, and the failing call is wh
 });
 
 test("the rerun command is copied by keyboard, and ends as the run did", async (t) => {
-  const permissions = ["clipboard-read", "clipboard-write"];
   const page = await open(t, "excused", { hash: linkTo("refund/without/customer_id"), permissions });
   for (let presses = 0; await focused(page) !== "Copy"; presses++) {
     assert.ok(presses < 20, "Tab does not reach the button");
@@ -236,7 +410,7 @@ test("the grid leads to the invention, and an id leads to its source, by keyboar
   await page.getByRole("row", { name: /^refund entities.customer_id/ })
     .getByRole("button", { name: /invented, \d+, failed/ }).press("Enter");
   await page.keyboard.type("/refund/double-charge/\n");
-  assert.equal(await page.locator("#list a").count(), 3);
+  assert.equal((await listed(page)).length, 3);
   await page.keyboard.press("Enter");
   await heading(page, invention);
   assert.match(await page.locator("li.blamed").first().innerText(), /POST \/refunds[^]*cus_1234: no source/);
@@ -287,7 +461,9 @@ test("the last of 10,000 cases is one search away, and survives a reload", async
   assert.equal(await page.locator("#list a").count(), 200);
   await page.getByRole("button", { name: "Show more" }).click();
   assert.equal(await page.locator("#list a").count(), 400);
-  await page.keyboard.type("/s9999/\n\n");
+  await page.keyboard.type("/s9999/\n");
+  assert.deepEqual(await listed(page), ["s9999/receiver"]);
+  await page.keyboard.press("Enter");
   await heading(page, "s9999/receiver");
   await page.reload();
   await heading(page, "s9999/receiver");

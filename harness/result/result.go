@@ -58,6 +58,8 @@ type Result struct {
 	Handoffs []Handoff `json:"handoffs"`
 	// Boundaries is set by an audit. It names each boundary of the case once, the user's among them.
 	Boundaries []string `json:"boundaries,omitempty"`
+	// Learn is set for an audited case that failed. It is the command that turns the case into a scenario.
+	Learn string `json:"learn,omitzero"`
 	// Sources says where each id that an agent used came from.
 	Sources []Source `json:"sources,omitempty"`
 	// Models says how model calls were answered, if any was made: scripted, replay, live or record.

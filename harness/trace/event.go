@@ -25,6 +25,8 @@ type Event struct {
 
 	// Turn is set where Value is the user's own words. It counts the turns of a conversation from 1.
 	Turn int `json:"turn,omitzero"`
+	// ReturnsTo is set where Value is an answer to another agent, which had called this one. It names that agent.
+	ReturnsTo string `json:"returns_to,omitzero"`
 
 	// Staged marks what Baton did in the agent's place, such as a sender's writes replayed from the
 	// golden. It is context for the rules, and never the agent's fault.

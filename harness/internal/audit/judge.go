@@ -34,7 +34,7 @@ func (o Options) judge(s logs.Subject) Case {
 	}
 	out.Status, out.Calls = result.Passed, len(e.Trace.Calls)
 	if judgement.Broken() {
-		out.Status = result.Failed
+		out.Status, out.Learn = result.Failed, learnCommand(s.Files, out.ID)
 	}
 	for _, f := range judgement.Findings {
 		pass := e.PassOf(judgement.HandoffOf(f))
@@ -51,6 +51,15 @@ func (o Options) judge(s logs.Subject) Case {
 		redact.Result(out.Result, secrets.ForEvents(out.Events))
 	}
 	return out
+}
+
+// learnCommand returns the command that turns a case into a scenario.
+func learnCommand(files []string, id string) string {
+	command := "baton learn"
+	for _, file := range files {
+		command += " --trace " + value.ShellWord(file)
+	}
+	return command + " --case " + value.ShellWord(id)
 }
 
 func (o Options) collect(s logs.Subject) (*Evidence, *spans.Problem) {

@@ -107,15 +107,17 @@ func (cs *causes) mostFrequentFirst() []*cause {
 }
 
 // faultsOf returns what is wrong in a case, with the fault that best explains the others first. An audit groups its
-// cases by boundary, so they have none here.
+// failures by boundary, so they have none here.
 func faultsOf(c *result.Result) (faults []fault) {
 	switch {
-	case isAudited(c):
-		return nil
+	case c.Status == result.Errored && isAudited(c): // Each trace has a place of its own.
+		reason, _, _ := strings.Cut(strings.TrimPrefix(c.Error, c.String()+": "), "\n")
+		reason = notJudged + ": " + strings.TrimPrefix(reason, notJudged+": ")
+		return []fault{{title: reason, key: reason}}
 	case c.Status == result.Errored:
 		line, _, _ := strings.Cut(c.Error, "\n")
 		return []fault{{title: line, key: c.Error}}
-	case c.Status != result.Failed:
+	case c.Status != result.Failed || isAudited(c):
 		return nil
 	}
 	findings := unwaived(c)

@@ -58,10 +58,8 @@ func summary(r *result.Result) string {
 		return safe(verdictOf(r))
 	case r.Status == result.Skipped:
 		return "the run was interrupted"
-	case r.Status == result.Errored && isAudited(r):
-		return "not judged"
 	case r.Status == result.Errored:
-		return "could not run"
+		return erroredName(r)
 	case r.Status == result.Stale:
 		return safe(someOf(each(r.Changes, func(c result.Change) string { return c.What }), maxNamed))
 	case len(faults) == 0:
@@ -180,6 +178,9 @@ func (b *block) evidence(r *result.Result, command string) {
 	b.add("wanted", strings.Join(wanted, "\n"))
 	if command != "" { // This line is never cut, or it would not run.
 		b.addLine("rerun", rerunLine(command, r.ID))
+	}
+	if r.Learn != "" {
+		b.addLine("learn", r.Learn)
 	}
 }
 

@@ -35,7 +35,7 @@ const chunkSize = 100
 // The page's content security policy allows that one script and no request.
 func writeHTML(w io.Writer, r *result.Report) error {
 	var script strings.Builder
-	for _, name := range []string{"dom", "address", "overview", "sequence", "case", "list", "app"} {
+	for _, name := range []string{"dom", "address", "overview", "sequence", "case", "search", "list", "app"} {
 		text, err := htmlScripts.ReadFile("html/" + name + ".js")
 		if err != nil {
 			return err

@@ -19,6 +19,7 @@ type caseView struct {
 	Place       string         `json:"place"`
 	Error       string         `json:"error"`
 	Rerun       string         `json:"rerun"`
+	Learn       string         `json:"learn"`
 	Models      string         `json:"models"`
 	Removed     *trace.Removal `json:"removed"`
 	Updated     []findingView  `json:"updated"`
@@ -44,6 +45,7 @@ type findingView struct {
 	Rule    string      `json:"rule"`
 	Message string      `json:"message"`
 	Place   string      `json:"place"`
+	Value   string      `json:"value"`
 	Wanted  string      `json:"wanted"`
 	Waived  string      `json:"waived"`
 	Steps   []int       `json:"steps"`
@@ -52,7 +54,8 @@ type findingView struct {
 
 func viewOf(r *result.Report, c *result.Result) caseView {
 	v := caseView{
-		Description: c.Description, Place: c.String(), Error: c.Error, Rerun: rerun(r, c), Models: c.Models,
+		Description: c.Description, Place: c.String(), Error: c.Error, Models: c.Models,
+		Rerun: safe(rerun(r, c)), Learn: safe(c.Learn), // A terminal would obey a control code that is pasted into it.
 		Removed: c.Removed, Table: c.Table, Boundaries: boundaries([]*result.Result{c}),
 		Runs: []runView{viewOfRun(c)},
 	}
@@ -63,7 +66,7 @@ func viewOf(r *result.Report, c *result.Result) caseView {
 		return v
 	}
 	figures := *c.Repeat
-	figures.Samples, figures.Draws = nil, nil
+	figures.Samples = nil
 	v.Repeat = &figures
 	v.Runs[0].Number = figures.Shown
 	if figures.Flaky {
@@ -85,7 +88,7 @@ func viewOfRun(c *result.Result) runView {
 	for _, f := range c.Findings {
 		v.Findings = append(v.Findings, findingView{
 			Rule: f.Rule, Message: f.Message, Place: f.String(), Wanted: f.Wanted, Waived: f.Waived,
-			Steps: f.Events, Diff: diffRows(f.Diff),
+			Value: f.Value, Steps: f.Events, Diff: diffRows(f.Diff),
 		})
 	}
 	if len(c.Withheld) > 0 {

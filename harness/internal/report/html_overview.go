@@ -9,17 +9,25 @@ import (
 
 // overview is what the HTML page knows before a case is opened.
 type overview struct {
-	Headline   string        `json:"headline"`
-	Green      bool          `json:"green"`
-	Seconds    float64       `json:"seconds"`
-	Remarks    [][2]string   `json:"remarks"`
-	Cases      []listedCase  `json:"cases"`
-	ChunkSize  int           `json:"chunkSize"`
-	Boundaries []*boundary   `json:"boundaries"`
-	Waivers    []*waiverView `json:"waivers"`
-	Groups     []groupView   `json:"groups"`
-	Causes     []causeView   `json:"causes"`
-	Verdicts   []string      `json:"verdicts"` // the columns of the grid
+	Headline   string         `json:"headline"`
+	Green      bool           `json:"green"`
+	Seconds    float64        `json:"seconds"`
+	Remarks    [][2]string    `json:"remarks"`
+	Cases      []listedCase   `json:"cases"`
+	ChunkSize  int            `json:"chunkSize"`
+	Boundaries []*boundary    `json:"boundaries"`
+	Waivers    []*waiverView  `json:"waivers"`
+	Groups     []result.Group `json:"groups"`
+	Causes     []causeView    `json:"causes"`
+	Verdicts   []verdictView  `json:"verdicts"`
+	// Errored is what the run calls a case whose status is "error".
+	Errored string `json:"errored"`
+}
+
+type verdictView struct {
+	Name   string `json:"name"`
+	Doc    string `json:"doc"`
+	Passes bool   `json:"passes"`
 }
 
 type listedCase struct {
@@ -34,10 +42,13 @@ type listedCase struct {
 	Rules    []string      `json:"rules"` // broken and not waived
 	// Verdicts counts the case's runs, with one entry for each verdict.
 	Verdicts []verdictCount `json:"verdicts"`
-	// Blamed names the agents that broke those rules.
-	Blamed []string `json:"blamed"`
-	// Words holds what else a search finds the case by.
-	Words []string `json:"words"`
+	// Parties names its agents or its boundaries, even where it has no events.
+	Parties []string `json:"parties"`
+	// Faults holds the boundary and the rule of each finding of an audit.
+	Faults [][2]string `json:"faults"`
+	Runs   int         `json:"runs,omitzero"`
+	Passes int         `json:"passes"`
+	Flaky  bool        `json:"flaky,omitzero"`
 }
 
 type verdictCount struct {
@@ -56,11 +67,6 @@ type causeView struct {
 	Further  []causeView   `json:"further"`
 }
 
-type groupView struct {
-	result.Group
-	Rate string `json:"rate"`
-}
-
 type waiverView struct {
 	Rule   string `json:"rule"`
 	Reason string `json:"reason"`
@@ -70,36 +76,34 @@ type waiverView struct {
 
 func overviewOf(r *result.Report) overview {
 	o := overview{
-		Headline: tallyOf(r.Cases).String(), Green: allPassed(r), Seconds: r.Seconds, Remarks: remarks(r),
-		Verdicts:  verdictColumns(),
-		ChunkSize: chunkSize, Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases),
-		Groups: each(r.Groups, func(g result.Group) groupView { return groupView{g, rate(g)} }),
+		Headline: headline(r.Cases), Green: allPassed(r), Seconds: r.Seconds, Remarks: remarks(r),
+		ChunkSize: chunkSize, Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases), Groups: r.Groups,
+		Verdicts: each(rules.Verdicts(), func(v rules.Verdict) verdictView { return verdictView{v.Name, v.Doc, v.Passes} }),
+		Cases:    each(r.Cases, listingOf), Errored: erroredName(r.Cases...),
 	}
 	indexes := map[string]int{}
 	for i, c := range r.Cases {
 		indexes[c.ID] = i
-		o.Cases = append(o.Cases, listedCase{
-			ID: c.ID, Scenario: c.Scenario, Status: c.Status, Verdict: c.Verdict, Scripted: c.Scripted,
-			Contract: c.Contract, Path: c.Path, Labels: c.Labels, Rules: brokenRules(c),
-			Verdicts: verdictCounts(c), Words: searchWords(c),
-			Blamed: distinct(each(unwaived(c), func(f result.Finding) string { return f.Agent })),
-		})
 	}
 	o.Causes = causeViews(causesOf(r.Cases), indexes)
 	return o
 }
 
-// verdictColumns names every verdict, with those that pass first.
-func verdictColumns() []string {
-	var passing, failing []string
-	for _, verdict := range rules.Verdicts() {
-		if verdict.Passes {
-			passing = append(passing, verdict.Name)
-		} else {
-			failing = append(failing, verdict.Name)
+func listingOf(c *result.Result) listedCase {
+	listed := listedCase{
+		ID: c.ID, Scenario: c.Scenario, Status: c.Status, Verdict: c.Verdict, Scripted: c.Scripted,
+		Contract: c.Contract, Path: c.Path, Labels: c.Labels, Rules: brokenRules(c), Verdicts: verdictCounts(c),
+		Parties: append([]string{c.From, c.To}, c.Boundaries...),
+	}
+	for _, f := range unwaived(c) {
+		if f.Boundary != "" {
+			listed.Faults = append(listed.Faults, [2]string{f.Boundary, f.Rule})
 		}
 	}
-	return append(passing, failing...)
+	if c.Repeat != nil {
+		listed.Runs, listed.Passes, listed.Flaky = c.Repeat.Runs, c.Repeat.Passes, c.Repeat.Flaky
+	}
+	return listed
 }
 
 func causeViews(all []*cause, indexes map[string]int) []causeView {
@@ -131,21 +135,6 @@ func otherRunsFailed(repeat *result.Repeat, verdict rules.Verdict) bool {
 	return slices.ContainsFunc(repeat.Samples, func(s result.Sample) bool {
 		return s.Verdict == verdict.Name && s.Status != result.Passed
 	})
-}
-
-// searchWords returns who is to blame for a case and why, and the ids that its agents used.
-func searchWords(c *result.Result) []string {
-	words := []string{cut(c.Error, maxLine)}
-	for _, f := range unwaived(c) {
-		words = append(words, f.Agent, cut(f.Value, maxLine), cut(f.Message, maxLine))
-		for _, d := range f.Diff[:min(len(f.Diff), maxDifferences)] {
-			words = append(words, d.Path)
-		}
-	}
-	for _, s := range c.Sources {
-		words = append(words, cut(s.ID, maxLine))
-	}
-	return distinct(words)
 }
 
 func waiverViews(cases []*result.Result) (all []*waiverView) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -22,6 +23,8 @@ type step struct {
 	Answer string      `json:"answer,omitzero"`
 	Tags   []string    `json:"tags"`
 	Parts  [][2]string `json:"parts"` // headings and texts, shown when the step is opened
+	// Sent is the step in which the last of the senders let go of the work that arrives here, or 0.
+	Sent int `json:"sent,omitzero"`
 }
 
 // actor is a lifeline. An agent and an API may share a name, so it has a kind too.
@@ -31,6 +34,26 @@ type actor struct {
 }
 
 func agentActor(name string) actor { return actor{"agent", cmp.Or(name, "unknown")} }
+
+// partyActor is for either end of a handoff.
+func partyActor(name string) actor {
+	if name == project.Operator {
+		return actor{"person", name}
+	}
+	return agentActor(name)
+}
+
+// returnsIn returns each answer to a calling agent as a handoff.
+func returnsIn(events []trace.Event) (returns []result.Handoff) {
+	for at, e := range events {
+		if e.ReturnsTo != "" {
+			arrives := func(later trace.Event) bool { return later.Kind == trace.Given && later.Agent == e.ReturnsTo }
+			received := []int{at + slices.IndexFunc(events[at:], arrives)}
+			returns = append(returns, result.Handoff{From: e.Agent, To: e.ReturnsTo, Sent: at, Received: received})
+		}
+	}
+	return returns
+}
 
 // stepsOf returns one step for each event of a case, so that findings and sources can point at them.
 func stepsOf(c *result.Result) []step {
@@ -42,13 +65,14 @@ func stepsOf(c *result.Result) []step {
 	isEvent := func(at int, kind trace.Kind) bool { return at >= 0 && at < len(steps) && c.Events[at].Kind == kind }
 
 	senders := map[int][]actor{} // by the event in which the receiver got their handoff
-	for _, h := range c.Handoffs {
-		from := agentActor(h.From)
+	for _, h := range slices.Concat(returnsIn(c.Events), c.Handoffs) {
+		from := partyActor(h.From)
 		delivered := false
 		for _, at := range h.Received {
 			// A receiver's later deliveries may be the user's turns, which no agent sent.
 			if isEvent(at, trace.Given) && c.Events[at].Turn == 0 && !slices.Contains(senders[at], from) {
 				senders[at] = append(senders[at], from)
+				steps[at].Sent = max(steps[at].Sent, h.Sent)
 				delivered = true
 			}
 		}
@@ -56,11 +80,13 @@ func stepsOf(c *result.Result) []step {
 			continue
 		}
 		sent := &steps[h.Sent]
-		sent.Label = strings.Replace(sent.Label, "replied ", "handed over ", 1)
+		if c.Events[h.Sent].ReturnsTo == "" && h.To != project.Operator {
+			sent.Label = strings.Replace(sent.Label, "replied ", "handed over ", 1)
+		}
 		if delivered {
 			sent.To = sent.From[0] // The arrow belongs to the step in which the handoff arrives.
 		} else if sent.To == caller {
-			sent.To = agentActor(h.To)
+			sent.To = partyActor(h.To)
 		}
 	}
 	senderRan := slices.ContainsFunc(c.Events, func(e trace.Event) bool { return e.Agent == c.From && !e.Staged })

@@ -20,11 +20,11 @@ const (
 // writeMarkdown writes a summary for a pull request. All text from the run stands in code blocks or
 // code spans, where no markup, link or mention works.
 func writeMarkdown(w io.Writer, r *result.Report) error {
-	all, mark := tallyOf(r.Cases), "❌"
+	mark := "❌"
 	if allPassed(r) {
 		mark = "✅"
 	}
-	fmt.Fprintf(w, "## %s Baton: %s\n\n", mark, all)
+	fmt.Fprintf(w, "## %s Baton: %s\n\n", mark, headline(r.Cases))
 	var about block
 	about.remarks(r)
 	fmt.Fprint(w, fenced(about.indented(""), markdownExtras))

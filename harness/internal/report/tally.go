@@ -35,8 +35,20 @@ func isOnlyStale(r *result.Report) bool {
 	return !r.Interrupted && t[result.Stale] > 0 && t[result.Stale]+t[result.Passed] == len(r.Cases)
 }
 
-// String gives "12 passed, 1 failed".
-func (t tally) String() string {
+const notJudged = "not judged"
+
+// erroredName returns what every format calls the status "error" in the run that these cases are of.
+func erroredName(cases ...*result.Result) string {
+	if slices.ContainsFunc(cases, isAudited) {
+		return notJudged
+	}
+	return "could not run"
+}
+
+func headline(cases []*result.Result) string { return tallyOf(cases).inWords(erroredName(cases...)) }
+
+// inWords gives "12 passed, 1 failed". errored is the name of that status.
+func (t tally) inWords(errored string) string {
 	if len(t) == 0 {
 		return "no case ran"
 	}
@@ -46,7 +58,7 @@ func (t tally) String() string {
 		switch n := t[status]; {
 		case n == 0:
 		case status == result.Errored:
-			fmt.Fprintf(&text, ", %d could not run", n)
+			fmt.Fprintf(&text, ", %d %s", n, errored)
 		default:
 			fmt.Fprintf(&text, ", %d %s", n, status)
 		}

@@ -63,7 +63,10 @@ func (t *Terminal) Case(r *result.Result) {
 		t.progress()
 		return
 	}
-	example := t.causes.add(r)
+	example := ""
+	if !isAudited(r) { // An audit chooses the cases that it shows.
+		example = t.causes.add(r)
+	}
 	if example != "" {
 		t.shared++
 	}
@@ -126,7 +129,7 @@ func (t *Terminal) Finish(r *result.Report) {
 	}
 	b.remarks(r)
 	t.print(b.indented(""))
-	t.conclude(r, tallyOf(r.Cases).String())
+	t.conclude(r, headline(r.Cases))
 }
 
 // sumUpCauses lists the causes of the failures, if any has more than one case.
@@ -159,7 +162,7 @@ func (t *Terminal) Sum(r *result.Report, work string) {
 		b.add("warning", warning)
 	}
 	t.print(b.indented(""))
-	t.conclude(r, strings.Replace(t.tally.String(), "could not run", "not judged", 1)+", "+work)
+	t.conclude(r, t.tally.inWords(notJudged)+", "+work)
 }
 
 func (t *Terminal) conclude(r *result.Report, counts string) {
@@ -188,7 +191,7 @@ func (t *Terminal) progress() {
 	}
 	line := fmt.Sprintf("%d/%d", min(t.done+t.held, t.options.Total), t.options.Total)
 	if t.done > 0 {
-		line += "  " + t.tally.String()
+		line += "  " + t.tally.inWords(erroredName())
 	}
 	t.print(line)
 	t.drawn = time.Now()

@@ -108,7 +108,7 @@ func (i item) read() (Subject, *unread) {
 	case i.unread != nil:
 		return Subject{}, i.unread
 	case i.trace != nil:
-		s := Subject{ID: i.trace.ID, Kind: KindTrace, Pos: i.trace.Pos}
+		s := Subject{ID: i.trace.ID, Kind: KindTrace, Pos: i.trace.Pos, Files: i.trace.Files}
 		if i.trace.Late {
 			s.ID += " at " + s.Pos.String() // The trace has a case already.
 		}
@@ -116,7 +116,7 @@ func (i item) read() (Subject, *unread) {
 		return s, nil
 	}
 	parsed, session, problem := readRecord(*i.conversation)
-	s := Subject{ID: i.conversation.name(), Kind: KindLog, Pos: i.conversation.pos}
+	s := Subject{ID: i.conversation.name(), Kind: KindLog, Pos: i.conversation.pos, Files: []string{i.conversation.pos.File}}
 	if id := (value.Loc{"id"}).In(parsed); !value.Blank(id) {
 		s.ID = value.Text(id)
 	}

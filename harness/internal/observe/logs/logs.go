@@ -34,6 +34,8 @@ type Subject struct {
 	Pos      value.Pos
 	// Number is its place among all that the files hold, from 0.
 	Number int
+	// Files names the files that hold it.
+	Files []string
 	// Either Session is set, or Problem says why there is none.
 	Session *transcript.Session
 	Problem *spans.Problem

@@ -3,6 +3,7 @@ package spans
 import (
 	"container/list"
 	"fmt"
+	"slices"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
@@ -26,6 +27,8 @@ type Trace struct {
 	ID string
 	// Pos is where its first span stands.
 	Pos value.Pos
+	// Files names each file that holds a span of it.
+	Files []string
 	// Late says that these spans came after their trace had been closed.
 	Late bool
 
@@ -110,6 +113,9 @@ func (a *Assembler) add(s *Span, at value.Pos) {
 		size := s.size()
 		t.size += size
 		a.held += size
+	}
+	if !slices.Contains(t.Files, at.File) {
+		t.Files = append(t.Files, at.File)
 	}
 	t.seenAt = a.read
 	t.queue = &a.whole

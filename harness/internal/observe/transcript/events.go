@@ -128,6 +128,23 @@ func (b *builder) addInput(t *Turn, typed string) {
 	if at := b.give(given); t.returnedBy != "" {
 		b.returnedBy[at] = t.returnedBy
 	}
+	if t.Resumes || t.returnedBy != "" {
+		b.returnAnswers(t.Agent)
+	}
+}
+
+// returnAnswers marks the answers with which the work has come back to an agent: those given since it let go of the
+// work, unless they were handed on or the user has spoken since.
+func (b *builder) returnAnswers(caller string) {
+	for at, e := range slices.Backward(b.events) {
+		isReply := e.Kind == trace.Replied
+		if e.Turn > 0 || isReply && e.Agent == caller {
+			return
+		}
+		if isReply && e.ReturnsTo == "" && !slices.ContainsFunc(b.passes, func(p *Pass) bool { return p.Sent == at }) {
+			b.events[at].ReturnsTo = caller
+		}
+	}
 }
 
 // newsOf returns the messages of a turn's request that its agent has neither seen, written nor fetched.

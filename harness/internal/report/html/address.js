@@ -15,16 +15,18 @@ const addressedFilter = () => ({ q: addressed("q"), status: addressed("status"),
 const caseLink = (id, run = 0) => `#${new URLSearchParams(run ? { case: id, run: String(run) } : { case: id })}`;
 
 /**
- * Writes a filter into the address. This adds no entry to the history, so Back always leaves the page.
+ * Writes a filter into the address.
  * @param {Filter} filter
+ * @param {boolean} isStep Whether Back undoes it. That is so for a press, and not for each letter of a search.
  */
-function putInAddress(filter) {
+function putInAddress(filter, isStep) {
   const address = new URLSearchParams(location.hash.slice(1));
   for (const [key, value] of Object.entries(filter)) {
     if (value) address.set(key, value);
     else address.delete(key);
   }
-  history.replaceState(history.state, "", `#${address}`);
+  if (isStep && String(address) !== location.hash.slice(1)) history.pushState(history.state, "", `#${address}`);
+  else history.replaceState(history.state, "", `#${address}`);
 }
 
 /** @param {CaseList} list */

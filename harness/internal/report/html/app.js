@@ -31,7 +31,7 @@ async function pageFor(run, list) {
   const index = run.cases.findIndex((c) => c.id === id);
   if (index < 0) return missingCasePage(id);
   const chunk = /** @type {CaseView[]} */ (await unpack(1 + Math.floor(index / run.chunkSize)));
-  return casePage(run.cases[index], chunk[index % run.chunkSize], Number(addressed("run")));
+  return casePage(run, run.cases[index], chunk[index % run.chunkSize], Number(addressed("run")));
 }
 
 /**
@@ -39,10 +39,10 @@ async function pageFor(run, list) {
  * @param {Overview} run
  * @param {CaseList} list
  */
-function follow(run, list) {
+async function follow(run, list) {
   const place = history.state;
   const filter = addressedFilter();
-  list.setFilter(place || Object.values(filter).some(Boolean) ? filter : list.filter);
+  await list.setFilter(place || Object.values(filter).some(Boolean) ? filter : list.filter);
   return route(run, list, place);
 }
 
@@ -52,7 +52,7 @@ function listenToKeys(list) {
     ["/", () => list.search.select()], ["j", () => list.move(1)],
     ["k", () => list.move(-1)], ["o", () => location.assign("#")],
   ]);
-  const inSearch = new Map([["Enter", () => list.focus(0)], ["Escape", () => find("main").focus()]]);
+  const inSearch = new Map([["Enter", () => void list.drawn.then(() => list.focus(0))], ["Escape", () => find("main").focus()]]);
   document.addEventListener("keydown", (event) => {
     const action = (event.target === list.search ? inSearch : anywhere).get(event.key);
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -69,7 +69,7 @@ function switchTheme() {
 
 async function start() {
   const run = /** @type {Overview} */ (await unpack(0));
-  const list = new CaseList(run.cases, selectionsOf(run));
+  const list = new CaseList(run);
   find("#headline").className = run.green ? "passed" : "failed";
   find("#seconds").append(`in ${run.seconds.toFixed(2)} s`);
   find("#theme").addEventListener("click", switchTheme);

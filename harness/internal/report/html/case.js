@@ -2,33 +2,38 @@
 /* exported casePage, missingCasePage */
 
 /**
+ * @param {Overview} overview
  * @param {ListedCase} listed
  * @param {CaseView} view
  * @param {number} wantedRun The number of the run to show. Any other number shows the run that stands for the case.
  * @returns {Content}
  */
-function casePage(listed, view, wantedRun) {
+function casePage(overview, listed, view, wantedRun) {
   const [first] = view.runs;
   const run = view.runs.find((r) => r.number === wantedRun) ?? first;
+  const status = statusName(overview, run.status);
+  const verdict = overview.verdicts.find(({ name }) => name === run.verdict);
   return [
     el("h1.mono", {}, listed.id),
-    el("p.facts", {},
-      badge(listed.status, listed.status),
-      first.summary && el(`strong.summary.${listed.status}`, {}, first.summary),
+    el("p.facts.outcome", {},
+      badge(run.number ? `run ${run.number} ${status}` : status, run.status),
+      run.summary !== status && el(`strong.summary.${run.status}`, {}, run.summary),
       view.models && badge(`models: ${view.models}`),
       listed.labels.map((label) => badge(label)),
       el("span.quiet.mono", {}, view.place)),
     view.description && el("p.quiet", {}, view.description),
     view.removed && el("p", {},
       "Removed ", code(view.removed.values.join(", ")), " from ", code(view.removed.from.join(", "))),
-    view.repeat && repeats(view.repeat),
-    view.runs.length > 1 && runLinks(listed.id, view.runs, run),
+    verdict && verdictMeaning(verdict),
+    view.repeat && el(`div.card.finding.repeats.${listed.status}`, {},
+      repeats(statusName(overview, listed.status), view.repeat),
+      view.runs.length > 1 && runLinks(listed.id, view.runs, run)),
     view.error && el("pre.card.warning", {}, view.error),
-    run.findings.map((f) => finding(f, f.waived ? "skipped" : "failed")),
+    run.findings.map((f) => finding(f, f.waived ? "skipped" : "failed", idsAtFault(f, run, view))),
     view.updated.map((f) => finding(f, "passed")),
-    view.rerun && rerunCommand(view.rerun),
-    run === first && view.table.length > 0 &&
-      section("Facts by hop", "", table("hops", view.table[0], view.table.slice(1))),
+    view.rerun && commandCard("Rerun", view.rerun),
+    view.learn && commandCard("Turn it into a test", view.learn),
+    run === first && view.table.length > 0 && factsByHop(view.table),
     run.steps.length > 0 &&
       section("Sequence", "Open a step to read it whole. Select an id to go to its source.", sequence(run)),
     run.sources.length > 0 && section("Where each id came from", "", sourceTable(run.sources)),
@@ -49,13 +54,37 @@ function missingCasePage(id) {
   ];
 }
 
-/** @param {Repeat} repeat */
-function repeats({ runs, passes, flaky, pass_k: chances, verdicts: seen = {} }) {
-  return el("p.facts", {},
-    el("strong", {}, `Passed ${passes} of ${runs} runs (${number(100 * passes / runs)}%).`),
-    flaky && badge("flaky", "error"),
-    chances.length > 0 && badge(`pass^${chances.length} ${number(chances[chances.length - 1] * 100)}%`),
-    Object.entries(seen).map(([verdict, n]) => badge(`${verdict} × ${n}`)));
+/**
+ * Shows the draws behind a case's status.
+ * @param {string} status
+ * @param {Repeat} repeat
+ * @returns {Content}
+ */
+function repeats(status, { runs, passes, flaky, pass_k: chances, verdicts: seen = {}, draws = [] }) {
+  const ks = [...new Set([2, 5, chances.length])].filter((k) => k > 1 && k <= chances.length);
+  return [
+    el("p.facts", {},
+      el("strong", {}, `Passed ${passes} of ${runs} runs (${percent(passes / runs)}).`),
+      el("span", {}, `The case as a whole: ${status}.`),
+      flaky && badge("flaky", "error"),
+      Object.entries(seen).map(([verdict, n]) => badge(`${verdict} × ${n}`))),
+    el("ol.facts.draws", { "aria-label": "Each run" }, draws.map((draw, i) => {
+      const rules = draw.findings.filter((f) => !f.waived).map((f) => f.rule);
+      const words = draw.verdict ?? ([...new Set(rules)].join(", ") || draw.status);
+      return el(`li.badge.${draw.status}`, { title: [draw.status, ...new Set(rules)].join(", ") },
+        `${i + 1} ${draw.status === "passed" ? "✓" : "✕"} ${words}`);
+    })),
+    ks.length > 0 && el("p.meaning", {}, ks.map((k) => [badge(`pass^${k} ${percent(chances[k - 1])}`), " "]),
+      "pass^k is the chance that k runs in a row all pass, estimated from these runs."),
+  ];
+}
+
+/** @param {string[][]} facts */
+function factsByHop([headings, ...rows]) {
+  const hint = "The task's facts at the start, and after each hop that changed one. A dash: the task lacks the fact. " +
+    "Not given: the task holds it, but that role did not get it.";
+  return section("Facts by hop", hint, table("hops.stacks", headings,
+    rows.map((row) => row.map((cell) => el("code", {}, breakable(cell, /(?<=,)/))))));
 }
 
 /**
@@ -70,38 +99,36 @@ function runLinks(id, runs, shown) {
       `Run ${run.number}: ${[run.verdict, run.status].filter(Boolean).join(", ")}`)));
 }
 
-/** @param {string} command */
-function rerunCommand(command) {
-  const text = el("pre", {}, command);
-  const outcome = el("span.quiet", { role: "status" });
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(command);
-      outcome.textContent = "Copied";
-    } catch {
-      // A page that is served over plain HTTP may not write to the clipboard.
-      getSelection()?.selectAllChildren(text);
-      outcome.textContent = "Selected; press the copy key";
-    }
-  };
-  const button = el("button", { "aria-label": "Copy the rerun command", onclick: copy }, "Copy");
-  return el("div.card.rerun", {}, el("b", {}, "Rerun"), text, outcome, button);
-}
-
 /** @param {Source[]} sources */
 function sourceTable(sources) {
   return table("sources.stacks", ["Id", "Used in", "Source"], sources.map((s) => [
     code(s.id),
-    el("span.facts", {}, usesOf(s).map((step) => stepButton(step, s.id))),
-    s.from < 0 ? originBadge(s) : stepButton(s.from, s.id),
+    el("span.facts", {}, usesOf(s).map((step) => stepButton(step, [s.id]))),
+    s.from < 0 ? originBadge(s) : stepButton(s.from, [s.id]),
   ]));
+}
+
+/**
+ * Returns the ids that a finding is about: those that it names, or else those that its steps use.
+ * @param {Finding} f
+ * @param {RunView} run
+ * @param {CaseView} view
+ */
+function idsAtFault(f, { sources }, { removed }) {
+  const known = [...sources.map((s) => s.id), ...removed?.values ?? []];
+  const named = [f.value, ...known.filter((id) => tokens([id]).test(f.message))].filter(Boolean);
+  if (named.length > 0) return named;
+  const used = sources.filter((s) => usesOf(s).some((step) => f.steps.includes(step)));
+  const invented = used.filter((s) => s.from < 0 && !s.origin);
+  return (invented.length > 0 ? invented : used).map((s) => s.id);
 }
 
 /**
  * @param {Finding} f
  * @param {Status} tone
+ * @param {string[]} ids What to mark in its steps.
  */
-function finding(f, tone) {
+function finding(f, tone, ids = []) {
   const absent = () => el("span.quiet", {}, "absent");
   return el(`article.card.finding.${tone}`, {},
     el("p", {}, badge(f.rule, tone), " ", f.message),
@@ -110,7 +137,7 @@ function finding(f, tone) {
       f.diff.map(([path, was, now]) =>
         [code(path), was ? el("del", {}, was) : absent(), now ? el("ins", {}, now) : absent()])),
     el("p.facts.quiet", {}, f.wanted && el("span", {}, "Wanted ", f.wanted), el("span.mono", {}, f.place),
-      f.steps.map((i) => stepButton(i))));
+      f.steps.map((i) => stepButton(i, ids))));
 }
 
 const origins = new Map([

@@ -11,9 +11,16 @@ interface Overview {
   chunkSize: number;
   boundaries: Boundary[];
   waivers: { rule: string; reason: string; count: number; first: string }[];
-  groups: { boundary: string; rule: string; rate: string; examples: string[] }[];
+  groups: { boundary: string; rule: string; failed: number; of: number }[];
   causes: Cause[];
-  verdicts: string[];
+  verdicts: Verdict[];
+  errored: string;
+}
+
+interface Verdict {
+  name: string;
+  doc: string;
+  passes: boolean;
 }
 
 interface Cause {
@@ -36,8 +43,11 @@ interface ListedCase {
   labels: string[];
   rules: string[];
   verdicts: { name: string; runs: number; failed?: boolean }[];
-  blamed: string[];
-  words: string[];
+  parties: string[];
+  faults: [boundary: string, rule: string][];
+  runs?: number;
+  passes: number;
+  flaky?: boolean;
 }
 
 interface Boundary {
@@ -57,6 +67,7 @@ interface CaseView {
   place: string;
   error: string;
   rerun: string;
+  learn: string;
   models: string;
   removed: { values: string[]; from: string[] } | null;
   updated: Finding[];
@@ -80,6 +91,7 @@ interface Finding {
   rule: string;
   message: string;
   place: string;
+  value: string;
   wanted: string;
   waived: string;
   steps: number[];
@@ -93,6 +105,7 @@ interface Step {
   answer?: string;
   tags: string[];
   parts: [heading: string, text: string][];
+  sent?: number;
 }
 
 interface Actor {
@@ -114,6 +127,7 @@ interface Repeat {
   pass_k: number[];
   flaky?: boolean;
   verdicts?: Record<string, number>;
+  draws?: { status: Status; verdict?: string; findings: { rule: string; waived?: string }[] }[];
 }
 
 /** What an element may hold. Whatever is empty or false is left out. */
@@ -125,7 +139,7 @@ type Narrow = (key: string) => void;
 /** The cases behind one count of the overview. */
 interface CaseSelection {
   name: string;
-  cases: ListedCase[];
+  cases: Set<ListedCase>;
 }
 
 /** What limits the list of cases. An empty text limits nothing. */

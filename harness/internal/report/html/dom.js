@@ -1,6 +1,6 @@
 // Building blocks. The page is made with `el` alone, so a string can only ever become text.
 // html.go joins the scripts of this folder into one, so they share their top-level names.
-/* exported badge, code, number, plural, section, table, find, unpack */
+/* exported badge, breakable, code, commandCard, number, percent, plural, prose, section, table, find, unpack */
 
 /**
  * Makes an element.
@@ -32,11 +32,48 @@ const badge = (text, tone = "") => el(`span.badge.${tone}`, {}, text);
 const code = (text) => el("code", {}, text);
 /** @param {number} n */
 const number = (n) => n.toLocaleString("en", { maximumFractionDigits: 1 });
+/** @param {number} share */
+const percent = (share) => share > 0 && share < 0.001 ? "under 0.1%" : `${number(100 * share)}%`;
 /**
  * @param {number} n
  * @param {string} noun
  */
 const plural = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+/**
+ * Shows a sentence of the manual, in which backticks stand around code.
+ * @param {string} text
+ */
+const prose = (text) => text.split("`").map((part, i) => i % 2 ? code(part) : part);
+
+/**
+ * Lets a long text break after certain characters, rather than inside a word.
+ * @param {string} text
+ * @param {RegExp} breaks Matches the empty text at each place for a break.
+ */
+const breakable = (text, breaks) => text.split(breaks).map((part) => [part, el("wbr", {})]);
+
+/**
+ * A command, with a button that copies it.
+ * @param {string} purpose
+ * @param {string} command
+ */
+function commandCard(purpose, command) {
+  const text = el("pre", {}, command);
+  const outcome = el("span.quiet", { role: "status" });
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(command);
+      outcome.textContent = "Copied";
+    } catch {
+      // A page that is served over plain HTTP may not write to the clipboard.
+      getSelection()?.selectAllChildren(text);
+      outcome.textContent = "Selected; press the copy key";
+    }
+  };
+  const button = el("button", { "aria-label": `Copy the command: ${purpose}`, onclick: copy }, "Copy");
+  return el("div.card.command", {}, el("b", {}, purpose), text, outcome, button);
+}
 
 /**
  * @param {string} title

@@ -4,38 +4,46 @@
 /** A browser is slow with ten thousand links, so the list grows by this many at a time. */
 const pageSize = 200;
 
+/**
+ * @param {ListedCase} c
+ * @param {string} status "flaky" counts as one, and every case has the empty status.
+ */
+const hasStatus = (c, status) => !status || c.status === status || status === "flaky" && Boolean(c.flaky);
+
 class CaseList {
   search = /** @type {HTMLInputElement} */ (find("#search"));
   /** @type {Filter} */
   filter = { q: "", status: "", only: "" };
   /** How many of the matches have a link. It is 0 until the list is first drawn. */
   limit = 0;
+  /** Resolves once the list shows the filter. The first search of a large run takes a moment. */
+  drawn = Promise.resolve();
   #element = find("#list");
   /** @type {ListedCase[]} */
   #matches = [];
   #worstFirst;
+  #run;
   #selections;
-  #blamedAgents;
+  #finder;
 
-  /**
-   * @param {ListedCase[]} cases
-   * @param {Map<string, CaseSelection>} selections
-   */
-  constructor(cases, selections) {
-    this.#selections = selections;
-    this.#blamedAgents = new Set(cases.flatMap((c) => c.blamed).filter(Boolean).map((name) => name.toLowerCase()));
-    this.#worstFirst = cases.toSorted((a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status));
-    /** @type {[string, ListedCase[]][]} */
-    const choices = [["", cases], ...Map.groupBy(this.#worstFirst, (c) => c.status)];
-    find("#statuses").append(...choices.map(([status, found]) =>
-      el("button", { value: status, onclick: () => this.setFilter({ ...this.filter, status }) },
-        `${status || "all"} ${number(found.length)}`)));
+  /** @param {Overview} run */
+  constructor(run) {
+    this.#run = run;
+    this.#selections = selectionsOf(run);
+    this.#finder = new Search(run);
+    this.#worstFirst = run.cases.toSorted((a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status));
+    const choices = ["", ...statuses, "flaky"].map((status) => {
+      const count = run.cases.filter((c) => hasStatus(c, status)).length;
+      const onclick = () => this.setFilter({ ...this.filter, status }, true);
+      return count > 0 && el("button", { value: status, onclick }, `${statusName(run, status) || "all"} ${number(count)}`);
+    });
+    find("#statuses").append(...choices.filter((button) => button !== false));
     this.search.addEventListener("input", () => this.setFilter({ ...this.filter, q: this.search.value }));
   }
 
   /** @type {Narrow} */
-  narrow = (only) => {
-    this.setFilter({ q: "", status: "", only });
+  narrow = async (only) => {
+    await this.setFilter({ q: "", status: "", only }, true);
     this.focus(0);
   };
 
@@ -62,31 +70,38 @@ class CaseList {
     this.#element.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Filter} filter */
-  setFilter(filter) {
-    putInAddress(filter);
+  /**
+   * @param {Filter} filter
+   * @param {boolean} isStep Whether Back undoes it.
+   */
+  setFilter(filter, isStep = false) {
+    putInAddress(filter, isStep);
     const { q, status, only } = filter;
-    if (this.limit && q === this.filter.q && status === this.filter.status && only === this.filter.only) return;
-    this.filter = filter;
-    this.search.value = q;
+    if (!this.limit || q !== this.filter.q || status !== this.filter.status || only !== this.filter.only) {
+      this.filter = filter;
+      this.search.value = q;
+      this.drawn = this.#apply(filter);
+    }
+    return this.drawn;
+  }
+
+  /** @param {Filter} filter */
+  async #apply(filter) {
+    const { q, status, only } = filter;
+    this.#element.ariaBusy = "true";
+    find("#count").replaceChildren("Searching…");
+    const isFound = q.trim() ? await this.#finder.matcher(q) : () => true;
+    if (filter !== this.filter) return; // The reader has typed on.
     const selection = this.#selections.get(only);
-    const words = q.toLowerCase().split(/\s+/);
-    // The name of an agent that is at fault finds its faults, and not every case that mentions it.
-    const agents = words.filter((word) => this.#blamedAgents.has(word));
-    this.#matches = (selection?.cases ?? this.#worstFirst).filter((c) => {
-      const verdictNames = c.verdicts.map((v) => v.name);
-      const text = [c.id, ...verdictNames, ...c.rules, ...c.labels, ...c.words].join(" ").toLowerCase();
-      return (!status || c.status === status) && words.every((word) => text.includes(word)) &&
-        agents.every((agent) => c.blamed.some((name) => name.toLowerCase() === agent));
-    });
+    this.#matches = [...selection?.cases ?? this.#worstFirst].filter((c) => hasStatus(c, status) && isFound(c));
     for (const button of find("#statuses").querySelectorAll("button")) {
       button.ariaPressed = String(button.value === status);
     }
-    const widen = () => this.setFilter({ ...filter, only: "" });
+    const widen = () => this.setFilter({ ...filter, only: "" }, true);
     find("#count").replaceChildren(`${number(this.#matches.length)} shown `,
-      agents.length > 0 ? `with ${agents.join(" and ")} at fault ` : "",
       selection ? el("button.link", { onclick: widen }, `${selection.name} ✕`) : "");
     this.draw(pageSize);
+    this.#element.ariaBusy = "false";
   }
 
   /** @param {number} limit */
@@ -95,9 +110,10 @@ class CaseList {
     const shown = this.#matches.slice(0, limit);
     const entries = shown.map((c, i) => [
       c.scenario && c.scenario !== shown[i - 1]?.scenario && el("h2", {}, c.scenario),
-      el(`a.${c.status}`, { href: caseLink(c.id), title: c.id, "aria-label": `${c.id}, ${c.status}` },
+      el(`a.${c.status}`, { href: caseLink(c.id), title: c.id, "aria-label": `${c.id}, ${statusName(this.#run, c.status)}` },
         el("span", {}, c.id.startsWith(`${c.scenario}/`) ? c.id.slice(c.scenario.length + 1) : c.id),
-        el("small", {}, c.scripted ? `${c.verdict} (scripted)` : c.verdict ?? c.rules[0])),
+        el("small", {}, c.scripted ? `${c.verdict} (scripted)` : c.verdict ?? c.rules[0]),
+        el(c.flaky ? "small.flaky" : "small", {}, c.flaky && "flaky ", Boolean(c.runs) && `${c.passes}/${c.runs}`)),
     ]);
     const more = () => {
       this.draw(limit + pageSize);

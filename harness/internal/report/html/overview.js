@@ -1,8 +1,14 @@
 // The overview: the whole run on one screen.
-/* exported overviewPage, selectionsOf */
+/* exported overviewPage, selectionsOf, statusName, verdictMeaning */
 
 /** @type {Status[]} Worst first. */
 const statuses = ["failed", "stale", "error", "skipped", "passed"];
+
+/**
+ * @param {Overview} run
+ * @param {string} status
+ */
+const statusName = (run, status) => status === "error" ? run.errored : status;
 
 /**
  * @param {Overview} run
@@ -10,12 +16,17 @@ const statuses = ["failed", "stale", "error", "skipped", "passed"];
  * @returns {Content}
  */
 function overviewPage(run, narrow) {
-  const remarks = run.remarks.filter(([label]) => label !== "verdicts" && label !== "broken"); // those get tables
+  const boundaries = failingBoundaries(run);
+  const shownElsewhere = ["verdicts", "broken", "flaky"];
+  const remarks = run.remarks.filter(([label, text]) =>
+    !shownElsewhere.includes(label) && !run.causes.some((cause) => text.endsWith(cause.title)));
   return [
     el("h1", {}, run.headline),
     statusBar(run.cases),
+    worstBoundary(boundaries[0], narrow),
     causeList(run, narrow),
-    groups(run.groups),
+    boundaryTable(boundaries, narrow),
+    draws(run.cases, narrow),
     remarks.length > 0 &&
       el("div.card.warning", {}, remarks.map(([label, text]) => el("p", {}, el("b", {}, label), " ", text))),
     brokenRules(run.cases, narrow),
@@ -39,6 +50,8 @@ function statusBar(cases) {
 const causeKey = (...places) => `cause ${places.map((i) => i + 1).join(".")}`;
 /** @param {string} rule */
 const ruleKey = (rule) => `rule ${rule}`;
+/** @param {string} boundary */
+const boundaryKey = (boundary, rule = "") => `boundary ${boundary} ${rule}`.trim();
 /**
  * @param {ListedCase} c
  * @param {string} verdict
@@ -54,8 +67,8 @@ function selectionsOf(run) {
   const all = new Map();
   /** @type {(key: string, name: string, c: ListedCase) => void} */
   const add = (key, name, c) => {
-    if (!all.has(key)) all.set(key, { name, cases: [] });
-    all.get(key)?.cases.push(c);
+    if (!all.has(key)) all.set(key, { name, cases: new Set() });
+    all.get(key)?.cases.add(c);
   };
   for (const [i, cause] of run.causes.entries()) {
     for (const at of cause.cases) add(causeKey(i), cause.title, run.cases[at]);
@@ -65,6 +78,11 @@ function selectionsOf(run) {
   }
   for (const c of run.cases) {
     for (const rule of c.rules) add(ruleKey(rule), rule, c);
+    for (const [boundary, rule] of c.faults) {
+      add(boundaryKey(boundary), boundary, c);
+      add(boundaryKey(boundary, rule), `${boundary}: ${rule}`, c);
+    }
+    if (c.flaky) add("flaky", "flaky", c);
     for (const { name } of c.verdicts) add(verdictKey(c, name), `${c.path}: ${name}`, c);
   }
   return all;
@@ -81,6 +99,13 @@ function countButton(name, count, status, onclick) {
   return el(`button.cell.${status}`, { "aria-label": `${name}, ${count}, ${status}`, onclick }, number(count));
 }
 
+/**
+ * @param {Narrow} narrow
+ * @param {string} key
+ * @param {string} label
+ */
+const listButton = (narrow, key, label) => el("button.link", { onclick: () => narrow(key) }, label);
+
 /** A run may have as many causes as cases, so the overview shows this many. */
 const maxCauses = 20;
 
@@ -90,18 +115,17 @@ const maxCauses = 20;
  * @param {Narrow} narrow
  */
 function causeList({ causes, cases }, narrow) {
-  /** @type {(key: string, label: string) => Content} */
-  const listButton = (key, label) => el("button.link", { onclick: () => narrow(key) }, label);
   const cards = causes.slice(0, maxCauses).map((cause, i) => {
     const example = cases[cause.cases[0]].id;
     return el(`article.card.finding.cause.${cause.status}`, {},
-      el("h2", {}, cause.title, " in ", listButton(causeKey(i), plural(cause.cases.length, "case"))),
+      el("h2", {}, cause.title, " in ", listButton(narrow, causeKey(i), plural(cause.cases.length, "case"))),
       el("p.facts", {},
         cause.examples && el("span.mono", {}, cause.examples),
         cause.rules.map((rule) => badge(rule, cause.status)),
         el("span", {}, "Example: ", el("a", { href: caseLink(example) }, example))),
       cause.further.length > 0 && el("ul", {}, cause.further.slice(0, maxCauses).map((fault, j) =>
-        el("li", {}, "Also in ", listButton(causeKey(i, j), `${number(fault.cases.length)} of them`), ": ", fault.title))));
+        el("li", {}, "Also in ", listButton(narrow, causeKey(i, j), `${number(fault.cases.length)} of them`), ": ",
+          fault.title))));
   });
   const omitted = causes.length - maxCauses;
   return [cards, omitted > 0 && el("p.quiet", {}, `The list of cases has ${plural(omitted, "further cause")}.`)];
@@ -112,10 +136,12 @@ function causeList({ causes, cases }, narrow) {
  * @param {Narrow} narrow
  */
 function verdictGrid({ cases, verdicts }, narrow) {
+  const columns = verdicts.toSorted((a, b) => Number(b.passes) - Number(a.passes));
+  const names = columns.map(({ name }) => name);
   const ids = Map.groupBy(cases.filter((c) => c.verdicts.length > 0), (c) => `${c.contract} ${c.path}`);
   const rows = [...ids.values()].map((row) => [
     [el("span.quiet", {}, row[0].contract, " "), code(row[0].path)],
-    ...verdicts.map((verdict) => {
+    ...names.map((verdict) => {
       const counts = row.flatMap((c) => c.verdicts).filter((v) => v.name === verdict);
       const runs = counts.reduce((sum, v) => sum + v.runs, 0);
       const status = counts.some((v) => v.failed) ? "failed" : "passed";
@@ -124,7 +150,35 @@ function verdictGrid({ cases, verdicts }, narrow) {
     }),
   ]);
   const hint = "What each receiver did when a required id was taken away. Every run of a repeated case counts.";
-  return rows.length > 0 && section("Ids by verdict", hint, table("grid.stacks", ["Id", ...verdicts], rows));
+  const seen = new Set(cases.flatMap((c) => c.verdicts.map((v) => v.name)));
+  return rows.length > 0 && section("Ids by verdict", hint, [
+    table("grid.stacks", ["Id", ...names], rows),
+    columns.filter(({ name }) => seen.has(name)).map(verdictMeaning),
+    el("details", { id: "other-verdicts" }, el("summary.link", {}, "The other verdicts"),
+      columns.filter(({ name }) => !seen.has(name)).map(verdictMeaning)),
+  ]);
+}
+
+/** @param {Verdict} verdict */
+function verdictMeaning({ name, doc, passes }) {
+  return el("p.meaning", {}, badge(name, passes ? "passed" : "failed"), " ", prose(doc));
+}
+
+/**
+ * Says how many draws stand behind the run's statuses, and which cases they disagree on.
+ * @param {ListedCase[]} cases
+ * @param {Narrow} narrow
+ */
+function draws(cases, narrow) {
+  if (!cases.some((c) => c.runs)) return false;
+  const sizes = [...Map.groupBy(cases, (c) => c.runs ?? 1)].sort(([a], [b]) => b - a);
+  const flaky = cases.filter((c) => c.flaky);
+  return el(`article.card.finding.cause.draws.${flaky.length > 0 ? "error" : "passed"}`, {},
+    el("h2", {}, flaky.length > 0 ? ["Flaky in ", listButton(narrow, "flaky", plural(flaky.length, "case"))] : "No case is flaky"),
+    el("p.quiet", {}, sizes.map(([runs, found]) => `${plural(found.length, "case")} ran ${plural(runs, "time")}`).join(", "),
+      ". A flaky case passed in some of its runs, and failed in others."),
+    el("ul", {}, flaky.slice(0, maxCauses).map((c) =>
+      el("li", {}, el("a", { href: caseLink(c.id) }, c.id), `: passed ${c.passes} of ${c.runs}`))));
 }
 
 /**
@@ -141,12 +195,49 @@ function brokenRules(cases, narrow) {
   return rows.length > 0 && section("Broken rules", "", table("rules.stacks", ["Rule", "Cases", "First in"], rows));
 }
 
-/** @param {Overview["groups"]} all */
-function groups(all) {
-  const rows = all.map((g) =>
-    [g.boundary, code(g.rule), g.rate, g.examples.map((id) => el("div", {}, el("a", { href: caseLink(id) }, id)))]);
-  return rows.length > 0 && section("Failures by boundary", "Of the judged cases that have that boundary.",
-    table("rules.stacks", ["Boundary", "Rule", "Failed", "Examples"], rows));
+/**
+ * Sums up an audit's groups by boundary, with the one that fails most first. A case that breaks two rules counts once.
+ * @param {Overview} run
+ */
+function failingBoundaries({ cases, groups }) {
+  const failing = Map.groupBy(cases.flatMap((c) => [...new Set(c.faults.map(([name]) => name))]), (name) => name);
+  return [...Map.groupBy(groups, (g) => g.boundary)]
+    .map(([name, rules]) => ({ name, rules, failed: failing.get(name)?.length ?? 0, of: rules[0].of }))
+    .sort((a, b) => b.failed - a.failed);
+}
+
+/** @typedef {ReturnType<typeof failingBoundaries>[number]} FailingBoundary */
+
+/**
+ * @param {FailingBoundary} boundary
+ * @param {Narrow} narrow
+ */
+const ruleCounts = ({ name, rules }, narrow) => el("span.facts", {},
+  rules.map(({ rule, failed }) => listButton(narrow, boundaryKey(name, rule), `${rule} × ${number(failed)}`)));
+
+/**
+ * @param {FailingBoundary | undefined} worst
+ * @param {Narrow} narrow
+ */
+function worstBoundary(worst, narrow) {
+  return worst && el("article.card.finding.cause.failed", {},
+    el("h2", {}, `${worst.name} fails most: in `, listButton(narrow, boundaryKey(worst.name), plural(worst.failed, "case")),
+      ` of ${number(worst.of)} (${percent(worst.failed / worst.of)})`),
+    el("p", {}, ruleCounts(worst, narrow)));
+}
+
+/**
+ * @param {FailingBoundary[]} boundaries
+ * @param {Narrow} narrow
+ */
+function boundaryTable(boundaries, narrow) {
+  const rows = boundaries.map((b) => [
+    b.name, countButton(b.name, b.failed, "failed", () => narrow(boundaryKey(b.name))),
+    `${number(b.of)} (${percent(b.failed / b.of)})`, ruleCounts(b, narrow),
+  ]);
+  const hint = "A boundary is a place where work passes to an agent. A rate is over the judged cases that have it.";
+  return rows.length > 0 &&
+    section("Failures by boundary", hint, table("boundaries.stacks", ["Boundary", "Failed", "Of", "Rules"], rows));
 }
 
 /** @param {Overview["waivers"]} all */

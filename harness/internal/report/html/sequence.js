@@ -1,5 +1,5 @@
 // A case's sequence diagram. Its steps are list items, so that a keyboard and a screen reader can walk them.
-/* exported sequence */
+/* exported sequence, tokens */
 
 const laneOrder = ["harness", "person", "agent", "model", "tools", "API"];
 
@@ -40,17 +40,50 @@ function sequence({ steps, sources, findings }) {
   // An element cannot stick to the page from inside a box that scrolls sideways. So the names have a box of their own,
   // which follows that of the steps.
   const names = el("div.names", {}, el("div.actors", {},
-    actors.map((a) => el("div", {}, el(`span.${a.kind}`, {}, breakable(a.name), el("small", {}, a.kind))))));
+    actors.map((a) => el("div", {}, el(`span.${a.kind}`, {}, breakable(a.name, /(?<=[._])/), el("small", {}, a.kind))))));
   const follow = () => names.scrollTo(list.scrollLeft, 0);
-  const list = el("div.scroll", { onscroll: follow }, el("ol", {}, rows));
+  const list = el("div.scroll", { onscroll: follow }, el("ol", {}, withBranches(steps, rows)));
   return el("div.card.sequence", { "--lanes": actors.length }, names, list);
 }
 
 /**
- * Lets a long name break after a dot or an underscore, rather than inside a word.
- * @param {string} name
+ * Sets the work of a fan-out's branches side by side, under the arrows that start them.
+ * @param {Step[]} steps
+ * @param {HTMLElement[]} rows One for each step.
  */
-const breakable = (name) => name.split(/(?<=[._])/).map((part) => [part, el("wbr", {})]);
+function withBranches(steps, rows) {
+  const arranged = [];
+  for (let at = 0; at < steps.length;) {
+    const branches = [...branchesFrom(steps, at)];
+    if (branches.length < 2) {
+      arranged.push(rows[at++]);
+      continue;
+    }
+    arranged.push(branches.map(([, [start]]) => rows[start]),
+      el("li.branches", {}, branches.map(([agent, [, ...work]]) =>
+        el("div.branch", {}, el("h3", {}, `Branch: ${agent}`), el("ol", {}, work.map((i) => rows[i]))))));
+    at += branches.flatMap(([, indexes]) => indexes).length;
+  }
+  return arranged;
+}
+
+/**
+ * Returns, by agent, the steps of the work that had been handed out when a step began. None of it waits for the rest.
+ * @param {Step[]} steps
+ * @param {number} first
+ */
+function branchesFrom(steps, first) {
+  /** @type {Map<string, number[]>} */
+  const branches = new Map();
+  for (let at = first; at < steps.length; at++) {
+    const { from, to, sent } = steps[at];
+    const own = !sent && from[0].kind === "agent" && branches.get(from[0].name);
+    if (own) own.push(at);
+    else if (sent && sent < first && !branches.has(to.name)) branches.set(to.name, [at]);
+    else break;
+  }
+  return branches;
+}
 
 /**
  * Says in words what a step's arrows show, for a screen reader and for a narrow window.
@@ -82,28 +115,36 @@ function arrows(step, lanes) {
 
 /** @param {Source} source */
 function idChip(source) {
-  if (source.from >= 0) return stepButton(source.from, source.id, `${source.id} ← step ${source.from + 1}`);
+  if (source.from >= 0) return stepButton(source.from, [source.id], `${source.id} ← step ${source.from + 1}`);
   return badge(`${source.id}: ${source.origin || "no source"}`, source.origin ? "" : "failed");
 }
 
-/** @param {number} index */
-function stepButton(index, id = "", label = `step ${index + 1}`) {
-  return el("button.link", { onclick: () => showStep(index, id) }, label);
+/**
+ * @param {number} index
+ * @param {string[]} ids
+ */
+function stepButton(index, ids, label = `step ${index + 1}`) {
+  return el("button.link", { onclick: () => showStep(index, ids) }, label);
 }
 
 /**
- * Opens a step, moves the focus to it, and marks an id wherever it stands as a whole token.
- * @param {number} index
- * @param {string} id
+ * Returns a pattern that captures any of some ids, where it stands as a whole token.
+ * @param {string[]} ids
  */
-function showStep(index, id) {
+const tokens = (ids) => new RegExp(`(?<!\\w)(${ids.map((id) => id.replace(/\W/g, "\\$&")).join("|")})(?!\\w)`);
+
+/**
+ * Opens a step, moves the focus to it, and marks some ids in it.
+ * @param {number} index
+ * @param {string[]} ids
+ */
+function showStep(index, ids) {
   const step = document.getElementById(`step-${index}`);
   if (!(step instanceof HTMLDetailsElement)) return;
   step.open = true;
-  const token = new RegExp(`(?<!\\w)${id.replace(/\W/g, "\\$&")}(?!\\w)`);
   for (const pre of step.querySelectorAll("pre")) {
-    const [first, ...rest] = id ? pre.textContent.split(token) : [pre.textContent];
-    pre.replaceChildren(first, ...rest.flatMap((text) => [el("mark", {}, id), text]));
+    const pieces = ids.length > 0 ? pre.textContent.split(tokens(ids)) : [pre.textContent];
+    pre.replaceChildren(...pieces.map((text, i) => i % 2 ? el("mark", {}, text) : text));
   }
   step.querySelector("summary")?.focus();
   (step.querySelector("mark") ?? step).scrollIntoView({ block: "center" });

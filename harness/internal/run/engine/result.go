@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
@@ -58,7 +60,7 @@ func describe(out *result.Result, e *evidence, judgement *rules.Judgement) {
 	out.Costs = costsOf(e.trace)
 	out.Table = factsByHop(e.trace)
 	for _, h := range e.trace.Handoffs {
-		out.Handoffs = append(out.Handoffs, reported(h)...)
+		out.Handoffs = append(out.Handoffs, reported(e.trace, h)...)
 		if h.Probe.Removed != nil {
 			out.Removed = h.Probe.Removed
 		}
@@ -67,27 +69,48 @@ func describe(out *result.Result, e *evidence, judgement *rules.Judgement) {
 
 // reported returns a handoff as reports list it, with one entry for each sender. The start and the end
 // of a task have none, and neither has a sender that handed nothing over.
-func reported(h *trace.Handoff) (entries []result.Handoff) {
+func reported(t *trace.Trace, h *trace.Handoff) (entries []result.Handoff) {
 	if h.Kept || h.To == project.End && h.Step != nil || h.Content == nil && len(h.Receiver) == 0 {
 		return nil
 	}
-	senders := []string{h.From}
-	if h.Step != nil {
-		senders = h.Step.Senders
-	}
-	for _, from := range senders {
-		entry := result.Handoff{From: from, To: h.To, Sent: -1}
-		if h.Sender != nil {
-			entry.Sent = h.Sender.RepliedAt
+	var received []int
+	for _, d := range h.Receiver {
+		if d.GivenAt >= 0 {
+			received = append(received, d.GivenAt)
 		}
-		for _, d := range h.Receiver {
-			if d.GivenAt >= 0 {
-				entry.Received = append(entry.Received, d.GivenAt)
+	}
+	lastReplyOf := func(role string) int {
+		for _, d := range slices.Backward(t.DeliveriesTo(role)) {
+			if received != nil && d.GivenAt < received[0] {
+				return d.RepliedAt
 			}
+		}
+		return -1
+	}
+	for _, from := range sendersOf(h) {
+		entry := result.Handoff{From: from, To: h.To, Sent: -1, Received: received}
+		switch {
+		case h.Step != nil && from == project.Operator:
+			entries = append(entries, result.Handoff{From: h.To, To: from, Sent: lastReplyOf(h.To)}) // the question
+		case h.Sender != nil:
+			entry.Sent = h.Sender.RepliedAt
+		case h.Step != nil: // A join has no one sender.
+			entry.Sent = lastReplyOf(from)
 		}
 		entries = append(entries, entry)
 	}
 	return entries
+}
+
+// sendersOf names who brought a handoff about. A role that has asked a person gets its packet again, with the answer.
+func sendersOf(h *trace.Handoff) []string {
+	switch {
+	case h.Step == nil:
+		return []string{h.From}
+	case value.Loc{"answer"}.In(h.Content) != nil:
+		return []string{project.Operator}
+	}
+	return h.Step.Senders
 }
 
 // costsOf sums up each delivery.
@@ -95,9 +118,7 @@ func costsOf(t *trace.Trace) (costs []result.Cost) {
 	from := map[*trace.Delivery]string{}
 	for _, h := range t.Handoffs {
 		for _, d := range h.Receiver {
-			if h.Step == nil || h.Step.Senders != nil {
-				from[d] = h.From
-			}
+			from[d] = strings.Join(sendersOf(h), ", ")
 		}
 	}
 	for _, d := range t.Deliveries {
@@ -129,6 +150,7 @@ func costsOf(t *trace.Trace) (costs []result.Cost) {
 func factsByHop(t *trace.Trace) [][]string {
 	var heading []string
 	var columns []map[string]any
+	var hops []*trace.Handoff // those that have a column
 	for _, h := range t.Handoffs {
 		if t.Task == nil || h.Step == nil || h.Step.After == nil {
 			continue
@@ -138,7 +160,7 @@ func factsByHop(t *trace.Trace) [][]string {
 		}
 		if !maps.EqualFunc(h.Step.After, columns[len(columns)-1], value.Equal) {
 			heading = append(heading, fmt.Sprintf("%d %s", h.Step.Hop, h.To))
-			columns = append(columns, h.Step.After)
+			columns, hops = append(columns, h.Step.After), append(hops, h)
 		}
 	}
 	if columns == nil {
@@ -150,21 +172,30 @@ func factsByHop(t *trace.Trace) [][]string {
 	}
 	table := [][]string{heading}
 	for _, field := range project.Names(fields) {
-		table = append(table, factRow(field, columns))
+		table = append(table, factRow(field, columns[0], hops))
 	}
 	return table
 }
 
-func factRow(field string, columns []map[string]any) []string {
-	row := []string{field}
-	for i, column := range columns {
-		switch v, held := column[field]; {
-		case !held:
-			row = append(row, "-")
-		case i > 0 && value.Equal(v, columns[i-1][field]):
+// factRow says "same" only of a role that was given the fact. One may not read it, or may work beside its writer.
+func factRow(field string, start map[string]any, hops []*trace.Handoff) []string {
+	row := []string{field, "-"}
+	shown, isHeld := start[field]
+	if isHeld {
+		row[1] = value.Short(shown)
+	}
+	section, key, _ := strings.Cut(field, ".")
+	for _, h := range hops {
+		v, isHeld := h.Step.After[field]
+		switch {
+		case !isHeld:
+			row, shown = append(row, "-"), nil
+		case value.Equal(v, h.Step.Before[field]) && !value.Equal(v, value.Loc{section, key}.In(h.Content)):
+			row = append(row, "not given")
+		case value.Equal(v, shown):
 			row = append(row, "same")
 		default:
-			row = append(row, value.Short(v))
+			row, shown = append(row, value.Short(v)), v
 		}
 	}
 	return row

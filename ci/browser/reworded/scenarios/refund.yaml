@@ -1,0 +1,2 @@
+contract: refund
+input: I am cus_8812, and I paid twice.
