@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"runtime/debug"
@@ -127,11 +128,15 @@ func (s *specs) spec(ctx context.Context, c *scenario.Case) {
 	} else {
 		res = s.suite.Run(ctx, []*scenario.Case{c}, nil).Cases[0]
 	}
-	if s.reports.Wanted() { // Only report entries travel between Ginkgo's processes.
+	// Only report entries travel between Ginkgo's processes.
+	if s.reports.Wanted() || res.Status != result.Passed || res.Baseline != nil {
 		ginkgo.AddReportEntry(entryName, string(value.JSON(res)), ginkgo.ReportEntryVisibilityNever)
 	}
 	if notes := report.Notes(res); notes != "" {
 		ginkgo.AddReportEntry("notes", plainText(notes))
+	}
+	if res.Status == result.Known {
+		ginkgo.Skip(plainText("known: " + res.Baseline.Reason))
 	}
 	if res.Status != result.Passed {
 		ginkgo.Fail(plainText(report.Failure(res, s.command)))
@@ -142,29 +147,45 @@ func (s *specs) spec(ctx context.Context, c *scenario.Case) {
 // plainText keeps Ginkgo from reading an agent's text as colour tags.
 func plainText(text string) string { return strings.ReplaceAll(text, "{{", "{ {") }
 
-// remember notes the specs' outcomes for -baton.failed, once all of Ginkgo's processes are done.
+// remember notes the specs' outcomes for -baton.failed and `baton baseline`, once all of Ginkgo's processes are done.
 func (s *specs) remember(ran ginkgo.Report) {
-	passed := map[string]bool{}
+	if ran.SuiteConfig.DryRun {
+		return
+	}
+	var results []*Result
 	for _, spec := range ran.SpecReports {
-		if slices.Equal(spec.ContainerHierarchyTexts, []string{"case"}) && spec.State != types.SpecStateSkipped &&
-			!ran.SuiteConfig.DryRun {
-			passed[spec.LeafNodeText] = spec.State == types.SpecStatePassed
+		res := resultIn(spec)
+		isOwn := slices.Equal(spec.ContainerHierarchyTexts, []string{"case"})
+		if isOwn && spec.State != types.SpecStateSkipped && (res == nil || res.Status == result.Passed) {
+			res = cmp.Or(res, &Result{ID: spec.LeafNodeText, Status: result.Passed})
+			if spec.State != types.SpecStatePassed { // An assertion of the user's has failed.
+				res.Status = result.Failed
+			}
+		}
+		if res != nil {
+			results = append(results, res)
 		}
 	}
-	if err := s.suite.Failures.Note(passed); err != nil {
+	if err := s.suite.Failures.Note(results); err != nil {
 		ginkgo.AddReportEntry("warning", plainText(err.Error()))
 	}
+}
+
+// resultIn returns the result that a spec has passed on, or nil.
+func resultIn(spec types.SpecReport) (res *Result) {
+	for _, entry := range spec.ReportEntries {
+		if entry.Name == entryName {
+			gomega.Expect(value.Unmarshal([]byte(entry.StringRepresentation()), &res)).To(gomega.Succeed())
+		}
+	}
+	return res
 }
 
 func (s *specs) saveReports(ran ginkgo.Report) {
 	byID := map[string]*Result{}
 	for _, spec := range ran.SpecReports {
-		for _, entry := range spec.ReportEntries {
-			if entry.Name == entryName {
-				res := new(Result)
-				gomega.Expect(value.Unmarshal([]byte(entry.StringRepresentation()), res)).To(gomega.Succeed())
-				byID[res.ID] = res
-			}
+		if res := resultIn(spec); res != nil {
+			byID[res.ID] = res
 		}
 	}
 	var results []*Result

@@ -10,6 +10,9 @@ type Finding struct {
 	Agent string `json:"agent,omitzero"`
 	// Boundary is set by an audit. It names the handoff whose receiver or sender is to blame, as "triage → refunds".
 	Boundary string `json:"boundary,omitzero"`
+	// Operation is the call that the finding cites. Field is the argument at fault, or else what stands at Pos.
+	Operation string `json:"operation,omitzero"`
+	Field     string `json:"field,omitzero"`
 	// Value is the id or other value at fault.
 	Value   string `json:"value,omitzero"`
 	Message string `json:"message"`
@@ -23,6 +26,8 @@ type Finding struct {
 	Diff []source.Difference `json:"diff,omitempty"`
 	// Waived is the reason of the waiver that excuses the finding. Such a finding fails nothing.
 	Waived string `json:"waived,omitzero"`
+	// Known says that this waiver is the baseline's.
+	Known bool `json:"known,omitzero"`
 }
 
 // FirstBroken returns the first finding that no waiver excuses, or nil if there is none.

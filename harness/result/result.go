@@ -8,14 +8,21 @@ import (
 // Status is how a case ended.
 type Status string
 
-// The statuses. Only a run whose cases all passed is green.
+// The statuses.
 const (
 	Passed  Status = "passed"
 	Failed  Status = "failed"  // a contract is broken
+	Known   Status = "known"   // it fails only as the baseline accepts
 	Stale   Status = "stale"   // a model request is not in the recording, and the code broke no rule
 	Errored Status = "error"   // the case could not run
 	Skipped Status = "skipped" // the run was interrupted first
 )
+
+// IsGreen reports whether a run may succeed with a case of this status.
+func (s Status) IsGreen() bool { return s == Passed || s == Known }
+
+// IsJudged reports whether a case with this status shows how its agents behave.
+func (s Status) IsJudged() bool { return s == Passed || s == Known || s == Failed }
 
 // Result is the outcome of one case.
 type Result struct {
@@ -48,6 +55,12 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	Seconds  float64   `json:"seconds"`
 
+	// Baseline is set if the baseline has an entry for the case.
+	Baseline *Accepted `json:"baseline,omitzero"`
+	// Recordings is a digest of the recorded draws. It is set only for a case that fails or is in the baseline.
+	Recordings string `json:"recordings,omitzero"`
+	// LacksGolden says that --update could not give the case its first golden, since no draw was sound.
+	LacksGolden bool `json:"lacks_golden,omitzero"`
 	// Changes lists how the case's model requests differ from the recorded ones.
 	Changes []Change `json:"changes,omitempty"`
 	// Removed is what a removal case took out of the handoff.
@@ -93,6 +106,35 @@ type Change struct {
 	Cases int `json:"cases,omitzero"`
 }
 
+// Draws returns how each run of the case ended. Of a report that only counts them, it returns the passes first,
+// and no verdicts.
+func (r *Result) Draws() []Draw {
+	own := Draw{Status: r.Status, Verdict: r.Verdict, Findings: r.Findings, Seconds: r.Seconds, Costs: r.Costs}
+	if r.Repeat == nil {
+		return []Draw{own}
+	}
+	if r.Repeat.Draws != nil {
+		return r.Repeat.Draws
+	}
+	draws := make([]Draw, r.Repeat.Runs)
+	for i := range draws {
+		draws[i] = Draw{Status: Passed, Seconds: r.Seconds / float64(len(draws)), Costs: r.Costs}
+		if i >= r.Repeat.Passes {
+			draws[i].Status, draws[i].Findings = Failed, r.Findings
+		}
+	}
+	return draws
+}
+
+// Accepted is what the baseline holds of a case.
+type Accepted struct {
+	Reason string `json:"reason"`
+	Passes int    `json:"passes"`
+	Runs   int    `json:"runs"`
+	// Change says how the case has changed since, if it has.
+	Change string `json:"change,omitzero"`
+}
+
 // Handoff is one passing of work from an agent to another.
 type Handoff struct {
 	From string `json:"from"`
@@ -114,6 +156,8 @@ type Cost struct {
 	InputTokens int  `json:"input_tokens"`
 	Estimated   bool `json:"estimated,omitzero"`
 	ModelCalls  int  `json:"model_calls"`
+	// Tokens adds up the input and the output of all its model calls.
+	Tokens int `json:"tokens,omitzero"`
 	// Calls counts its calls to APIs and tools.
 	Calls int `json:"calls"`
 	// ToolCalls is how many of those went to a local tool, and not to an API.

@@ -37,6 +37,8 @@ func commands() []*cobra.Command {
 		initCommand(),
 		learnCommand(),
 		testCommand(),
+		baselineCommand(),
+		compareCommand(),
 		verifyCommand(),
 		listCommand(),
 		checkCommand(),

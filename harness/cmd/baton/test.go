@@ -91,7 +91,7 @@ func addFlags(cmd *cobra.Command, definers ...func(flags *flag.FlagSet, prefix s
 	cmd.Flags().AddGoFlagSet(flags)
 }
 
-// exitFor returns the error that gives a report's exit code: nil only if it has cases and all passed.
+// exitFor returns the error that gives a report's exit code: nil only if it has cases and all are green.
 func exitFor(outcome *result.Report) (err error) {
 	if len(outcome.Cases) == 0 && outcome.Shard == nil { // A shard may be empty, since merge counts all cases.
 		return value.Pos{}.Errorf("no case ran")
@@ -107,7 +107,7 @@ func exitFor(outcome *result.Report) (err error) {
 			err = errors.New("not every case could run")
 		case res.Status == result.Stale:
 			err = cmp.Or(err, errStale)
-		case res.Status != result.Passed && (err == nil || errors.Is(err, errStale)):
+		case !res.Status.IsGreen() && (err == nil || errors.Is(err, errStale)):
 			err = errBroken
 		}
 	}

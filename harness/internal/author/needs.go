@@ -57,7 +57,7 @@ func findNeeds(r runner, golden *snapshot.Snapshot, whole trial) ([]need, error)
 		return nil, err
 	}
 	repeats, removals := trials[:sampleRuns-1], trials[sampleRuns-1:]
-	usual := newBaseline(whole, repeats, r.contract().To.Text)
+	usual := newControl(whole, repeats, r.contract().To.Text)
 	for i := range needs {
 		needs[i].isNeeded = !usual.matches(removals[i])
 	}
@@ -82,8 +82,8 @@ func withoutField(f field) any {
 	return rest
 }
 
-// A baseline is how a receiver behaves on the whole handoff.
-type baseline struct {
+// A control is how a receiver behaves on the whole handoff.
+type control struct {
 	reply any
 	// comparesReply is set for a receiver that writes nothing, since its reply is all of its work.
 	comparesReply bool
@@ -92,9 +92,9 @@ type baseline struct {
 	behaviour string
 }
 
-// newBaseline sums up a run on the whole handoff, given more such runs that were compared with it.
-func newBaseline(whole trial, repeats []trial, receiver string) *baseline {
-	b := &baseline{reply: whole.lastReply(), comparesReply: len(whole.writesBy(receiver)) == 0}
+// newControl sums up a run on the whole handoff, given more such runs that were compared with it.
+func newControl(whole trial, repeats []trial, receiver string) *control {
+	b := &control{reply: whole.lastReply(), comparesReply: len(whole.writesBy(receiver)) == 0}
 	b.noise = map[string]bool{}
 	for _, repeat := range repeats {
 		for _, path := range b.changedPaths(repeat) {
@@ -106,13 +106,13 @@ func newBaseline(whole trial, repeats []trial, receiver string) *baseline {
 }
 
 // matches reports whether the receiver behaved in a trial as it does on the whole handoff.
-func (b *baseline) matches(t trial) bool {
+func (b *control) matches(t trial) bool {
 	changed := slices.DeleteFunc(b.changedPaths(t), func(path string) bool { return b.noise[path] })
 	return b.behaviourOf(t, changed) == b.behaviour
 }
 
-// changedPaths returns the places where a trial's writes, and its reply if that counts, differ from the baseline.
-func (b *baseline) changedPaths(t trial) (paths []string) {
+// changedPaths returns the places where a trial's writes, and its reply if that counts, differ from the control.
+func (b *control) changedPaths(t trial) (paths []string) {
 	var differences []value.Difference
 	for _, f := range t.Findings {
 		if f.Rule == "golden" {
@@ -130,7 +130,7 @@ func (b *baseline) changedPaths(t trial) (paths []string) {
 
 // behaviourOf returns a text that is equal for two trials that broke the same rules, called the same
 // write operations, changed the same paths and replied with the same status.
-func (*baseline) behaviourOf(t trial, changed []string) string {
+func (*control) behaviourOf(t trial, changed []string) string {
 	parts := slices.Clone(changed)
 	for _, f := range t.Findings {
 		if f.Rule != "golden" {

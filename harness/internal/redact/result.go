@@ -18,6 +18,8 @@ func Result(r *result.Result, hide *secrets.Redactor) {
 	}
 	for i := range r.Findings {
 		f := &r.Findings[i]
+		f.Operation = hide.Text(f.Operation)
+		f.Field = hide.Text(f.Field)
 		f.Value = hide.Text(f.Value)
 		f.Message = hide.Text(f.Message)
 		f.Wanted = hide.Text(f.Wanted)

@@ -124,7 +124,26 @@ func faultsOf(c *result.Result) (faults []fault) {
 	if substitution, rest, found := substitutionIn(c, findings); found {
 		faults, findings = []fault{substitution}, rest
 	}
-	return append(faults, each(findings, faultOf)...)
+	return append(append(faults, each(findings, faultOf)...), faultsInOtherDraws(c)...)
+}
+
+// faultsInOtherDraws names each rule that only the draws which are not shown have broken. Their messages vary with the
+// model's answers, so the rule stands for them.
+func faultsInOtherDraws(c *result.Result) (faults []fault) {
+	seen := map[[2]string]bool{}
+	for _, f := range c.Findings {
+		seen[[2]string{f.Rule, f.Agent}] = true
+	}
+	for _, draw := range c.Draws() {
+		for _, f := range draw.Findings {
+			if key := [2]string{f.Rule, f.Agent}; f.Waived == "" && !seen[key] && draw.Status == result.Failed {
+				seen[key] = true
+				title := cmp.Or(f.Agent, "the case") + " broke a further rule in another draw"
+				faults = append(faults, fault{title: title, rules: []string{f.Rule}})
+			}
+		}
+	}
+	return faults
 }
 
 // substitutions holds the verdicts in which a receiver came up with an id of its own. That id may differ from case to

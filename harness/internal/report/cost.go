@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"example.com/baton/harness/result"
@@ -15,11 +16,11 @@ type boundary struct {
 	result.Cost
 }
 
-// boundaries sums the costs of each pair of agents, in the order in which the pairs first appear.
+// boundaries sums the costs of each pair of agents over all draws, in the order in which the pairs first appear.
 func boundaries(cases []*result.Result) (all []*boundary) {
 	byName := map[string]*boundary{}
 	for _, c := range cases {
-		for _, cost := range c.Costs {
+		for _, cost := range slices.Concat(each(c.Draws(), func(d result.Draw) []result.Cost { return d.Costs })...) {
 			name := senderOf(c, cost) + " → " + cost.Agent
 			b := byName[name]
 			if b == nil {

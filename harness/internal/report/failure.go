@@ -38,7 +38,7 @@ func heading(r *result.Result) string {
 
 var statusWords = map[result.Status]string{
 	result.Passed: "ok", result.Failed: "FAIL", result.Stale: "STALE", result.Errored: "ERROR",
-	result.Skipped: "SKIP",
+	result.Known: "KNOWN", result.Skipped: "SKIP",
 }
 
 var verdictPhrases = map[string]string{
@@ -56,6 +56,8 @@ func summary(r *result.Result) string {
 	switch {
 	case r.Status == result.Passed:
 		return safe(verdictOf(r))
+	case r.Status == result.Known:
+		return safe(cut(r.Baseline.Reason, maxLine))
 	case r.Status == result.Skipped:
 		return "the run was interrupted"
 	case r.Status == result.Errored:

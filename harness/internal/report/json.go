@@ -54,6 +54,11 @@ func Read(file string) (*result.Report, error) {
 		if c == nil || c.ID == "" || !slices.Contains(statuses, c.Status) {
 			return nil, at.Errorf("case %d of the report has no id or no known status", i+1)
 		}
+		if c.Status == result.Known && c.Baseline == nil || c.Repeat != nil && !countsItsRuns(c.Repeat) {
+			return nil, at.Errorf("the case %s of the report is not whole", safe(c.ID))
+		}
 	}
 	return &r, nil
 }
+
+func countsItsRuns(r *result.Repeat) bool { return r.Runs > 0 && r.Runs == len(r.PassK) }

@@ -123,7 +123,7 @@ func junitSuiteOf(r *result.Report, cases []*result.Result) junitSuite {
 	}
 	return junitSuite{
 		junitTotals: junitTotalsOf(name, cases, seconds),
-		Skipped:     tallyOf(cases)[result.Skipped],
+		Skipped:     tallyOf(cases)[result.Skipped] + tallyOf(cases)[result.Known],
 		File:        safe(inRepository(r, cases[0].File)),
 		Cases:       junitStream{len(cases), func(i int) any { return junitCaseOf(r, cases[i], name) }},
 	}
@@ -136,6 +136,8 @@ func junitCaseOf(r *result.Report, c *result.Result, class string) junitCase {
 		if c.Scripted {
 			out.Output += "verdict: " + summary(c) + "\n"
 		}
+	case result.Known: // It has not passed, and must not fail the build.
+		out.Skipped = &junitProblem{Message: "known: " + summary(c)}
 	case result.Skipped:
 		out.Skipped = &junitProblem{Message: summary(c)}
 	case result.Errored:

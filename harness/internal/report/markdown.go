@@ -20,11 +20,7 @@ const (
 // writeMarkdown writes a summary for a pull request. All text from the run stands in code blocks or
 // code spans, where no markup, link or mention works.
 func writeMarkdown(w io.Writer, r *result.Report) error {
-	mark := "❌"
-	if allPassed(r) {
-		mark = "✅"
-	}
-	fmt.Fprintf(w, "## %s Baton: %s\n\n", mark, headline(r.Cases))
+	fmt.Fprintf(w, "## %s Baton: %s\n\n", markOf(allPassed(r)), headline(r.Cases))
 	var about block
 	about.remarks(r)
 	fmt.Fprint(w, fenced(about.indented(""), markdownExtras))
@@ -37,7 +33,7 @@ func writeMarkdown(w io.Writer, r *result.Report) error {
 		title := codeSpan(safe(cut(c.ID, maxLine)))
 		return fmt.Sprintf("#### %s\n\n%s", title, fenced(Failure(c, r.Command), markdownCase))
 	})
-	section(w, "Goldens, waivers and repeats", r.Cases, markdownNotes, func(c *result.Result) string {
+	section(w, "Goldens, waivers, known cases and repeats", r.Cases, markdownNotes, func(c *result.Result) string {
 		if notes := Notes(c); notes != "" && c.Status != result.Stale {
 			return fenced(heading(c)+"\n"+notes, markdownCase)
 		}
@@ -48,6 +44,13 @@ func writeMarkdown(w io.Writer, r *result.Report) error {
 		fmt.Fprintf(w, "<details><summary>Cost of a delivery</summary>\n\n%s</details>\n", table)
 	}
 	return nil
+}
+
+func markOf(passed bool) string {
+	if passed {
+		return "✅"
+	}
+	return "❌"
 }
 
 // section writes the text of each case that has one, until room is used up.

@@ -10,7 +10,7 @@ import (
 )
 
 // Notes returns what is worth reading about a case even if it passed: the goldens that it wrote,
-// its waived findings, and how its repeats went. It is empty for most cases.
+// its waived and known findings, and how its repeats went. It is empty for most cases.
 func Notes(r *result.Result) string {
 	var b block
 	b.notes(r)
@@ -23,12 +23,17 @@ func (b *block) notes(r *result.Result) {
 		b.differences(update.Diff)
 	}
 	for _, f := range r.Findings {
-		if f.Waived != "" {
+		if f.Known {
+			b.add("known", f.Message+aside(f.Rule))
+		} else if f.Waived != "" {
 			b.add("waived", f.Message+aside(f.Rule, f.String())+"\nbecause "+f.Waived)
 		}
 	}
 	if r.Repeat != nil {
 		b.add("repeat", repeatLine(r.Repeat))
+	}
+	if known := r.Baseline; known != nil && known.Change != "" {
+		b.add("baseline", fmt.Sprintf("%d of %d had passed; %s", known.Passes, known.Runs, known.Change))
 	}
 }
 

@@ -14,11 +14,7 @@ func Labelled(lines [][2]string) string {
 // LabelledMarkdown is [Labelled] for a pull request. The lines stand in a code block, where no markup works.
 func LabelledMarkdown(title string, passed bool, lines [][2]string) string {
 	const room = 60_000 // A comment on GitHub holds 65,536 characters.
-	mark := "❌"
-	if passed {
-		mark = "✅"
-	}
-	return "## " + mark + " " + title + "\n\n" + fenced(Labelled(lines), room)
+	return "## " + markOf(passed) + " " + title + "\n\n" + fenced(Labelled(lines), room)
 }
 
 // Lines returns a text of several lines, such as an error, with nothing in it that a terminal acts on.

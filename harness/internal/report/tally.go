@@ -3,13 +3,16 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"example.com/baton/harness/result"
 )
 
-var statuses = []result.Status{result.Passed, result.Failed, result.Stale, result.Errored, result.Skipped}
+var statuses = []result.Status{
+	result.Passed, result.Known, result.Failed, result.Stale, result.Errored, result.Skipped,
+}
 
 // tally counts cases by how they ended.
 type tally map[result.Status]int
@@ -22,17 +25,19 @@ func tallyOf(cases []*result.Result) tally {
 	return t
 }
 
-// allPassed reports whether the run ended by itself, had cases, and passed them all. A shard may have
+func (t tally) green() int { return t[result.Passed] + t[result.Known] }
+
+// allPassed reports whether the run ended by itself, had cases, and each passed or is known. A shard may have
 // none, since the merge of all shards counts them.
 func allPassed(r *result.Report) bool {
 	hasCases := len(r.Cases) > 0 || r.Shard != nil
-	return !r.Interrupted && hasCases && tallyOf(r.Cases)[result.Passed] == len(r.Cases)
+	return !r.Interrupted && hasCases && tallyOf(r.Cases).green() == len(r.Cases)
 }
 
 // isOnlyStale reports whether the run ended by itself, has a stale case, and passed all others.
 func isOnlyStale(r *result.Report) bool {
 	t := tallyOf(r.Cases)
-	return !r.Interrupted && t[result.Stale] > 0 && t[result.Stale]+t[result.Passed] == len(r.Cases)
+	return !r.Interrupted && t[result.Stale] > 0 && t[result.Stale]+t.green() == len(r.Cases)
 }
 
 const notJudged = "not judged"
@@ -91,17 +96,26 @@ func remarks(r *result.Report) (all [][2]string) {
 		}
 	}
 	verdicts, broken, waived, flaky := map[string]int{}, map[string]int{}, 0, 0
+	fewest, most := math.MaxInt, 0
 	for _, c := range r.Cases {
 		if c.Status == result.Stale {
 			continue
 		}
-		for _, rule := range brokenRules(c) {
-			broken[rule]++
+		draws := c.Draws()
+		fewest, most = min(fewest, len(draws)), max(most, len(draws))
+		for _, draw := range draws {
+			for _, rule := range brokenRules(&result.Result{Findings: draw.Findings}) {
+				broken[rule]++
+			}
 		}
 		for verdict, runs := range verdictsOf(c) {
 			verdicts[verdict+scriptedMark(c)] += runs
 		}
-		waived += len(c.Findings) - len(unwaived(c))
+		for _, f := range c.Findings {
+			if f.Waived != "" && !f.Known {
+				waived++
+			}
+		}
 		if c.Repeat != nil && c.Repeat.Flaky {
 			flaky++
 		}
@@ -112,6 +126,7 @@ func remarks(r *result.Report) (all [][2]string) {
 		"a scripted verdict tests the code around the model; run with --live to test the model")
 	add(len(broken) > 0 && r.Groups == nil, "broken", counted(broken))
 	add(r.Models != "", "models", strings.Join(modes, ", "))
+	add(most > 1 || most == 1 && r.Models != "" && r.Models != "scripted", "draws", drawsLine(fewest, most))
 	if r.Spent != nil {
 		add(true, "spent", spendingLine(r.Spent))
 	}
@@ -125,6 +140,17 @@ func remarks(r *result.Report) (all [][2]string) {
 		add(true, "warning", warning)
 	}
 	return all
+}
+
+// drawsLine says how many runs stand behind each verdict, and so behind the counts of verdicts and rules.
+func drawsLine(fewest, most int) string {
+	switch {
+	case most == 1:
+		return "1 for each case; a model varies, so record several with --repeat"
+	case fewest == most:
+		return fmt.Sprintf("%d for each case", most)
+	}
+	return fmt.Sprintf("%d to %d for each case", fewest, most)
 }
 
 func (b *block) remarks(r *result.Report) {

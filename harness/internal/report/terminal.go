@@ -40,7 +40,8 @@ const (
 )
 
 var statusColours = map[result.Status]string{
-	result.Passed: green, result.Failed: red, result.Stale: yellow, result.Errored: yellow, result.Skipped: yellow,
+	result.Passed: green, result.Failed: red,
+	result.Known: yellow, result.Stale: yellow, result.Errored: yellow, result.Skipped: yellow,
 }
 
 // NewTerminal returns a Terminal that writes to w.
@@ -70,7 +71,7 @@ func (t *Terminal) Case(r *result.Result) {
 	if example != "" {
 		t.shared++
 	}
-	passed := r.Status == result.Passed
+	passed := r.Status.IsGreen()
 	body := t.body(r, example)
 	if r.Status != result.Skipped && (body != "" || !passed && example == "" || t.options.Verbose) {
 		word, rest, _ := strings.Cut(heading(r), " ")
@@ -97,7 +98,7 @@ func (t *Terminal) body(r *result.Result, example string) string {
 		b.add("cost", columns(costTable([]*result.Result{r})))
 	}
 	b.notes(r)
-	if r.Status == result.Passed {
+	if r.Status.IsGreen() {
 		if t.options.Verbose {
 			b.add("facts", columns(r.Table))
 		}
@@ -117,7 +118,7 @@ func (t *Terminal) body(r *result.Result, example string) string {
 	return b.String() + why.String()
 }
 
-// Finish sums up the run. Its last line starts with PASSED only if there were cases and all passed.
+// Finish sums up the run. Its last line starts with PASSED only if there were cases and all are green.
 func (t *Terminal) Finish(r *result.Report) {
 	t.sumUpCauses()
 	if stale := staleText(r); stale != "" {

@@ -13,6 +13,9 @@ import (
 // FileName is the usual name of a project's file.
 const FileName = "baton.yaml"
 
+// BaselineFile, beside it, lists the failures that are accepted for now.
+const BaselineFile = "baseline.yaml"
+
 // Load reads and checks a project's file. With an empty path it takes the nearest baton.yaml in or
 // above the working folder. Positions name files relative to [Project.Dir].
 func Load(path string) (*Project, error) {

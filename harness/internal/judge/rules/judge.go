@@ -28,6 +28,8 @@ type Contracts struct {
 	Task TaskTerms
 	// Waive excuses rules in the whole trace. A contract's own waivers apply to its handoff.
 	Waive []project.Waiver
+	// Excuse, if set, may waive single findings once all rules have run, so it changes nothing that they find.
+	Excuse func([]result.Finding)
 
 	// Updating says that the run is one with --update, so that no finding advises that flag.
 	Updating bool
@@ -103,6 +105,9 @@ func Judge(t *trace.Trace, c Contracts) *Judgement {
 		}
 	}
 	j.Findings, j.owners = found.sorted(), found.owners
+	if c.Excuse != nil {
+		c.Excuse(j.Findings)
+	}
 	if t.Stale != nil {
 		j.noteChanges(t.Stale)
 	}

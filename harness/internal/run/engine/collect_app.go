@@ -110,7 +110,7 @@ func (c *appCollector) termsOf(h *trace.Handoff) (terms rules.Terms, err error) 
 		terms.Expect = &c.probe.Stale.Expect
 	case c.testCase.Golden != nil:
 		terms.Golden = c.testCase.Golden
-	case !c.records() && !h.Probe.FoundNothing && !c.testCase.NoGolden:
+	case c.isCompared() && !h.Probe.FoundNothing && !c.testCase.NoGolden:
 		terms.Golden, err = c.suite.Goldens.Snapshot(c.scenario.ID)
 	}
 	return terms, err

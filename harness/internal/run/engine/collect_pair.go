@@ -37,10 +37,8 @@ func newPairCollector(r *run) collector {
 
 func (c *pairCollector) start() (err error) {
 	c.terms.Golden = c.testCase.Golden
-	if c.terms.Golden == nil && c.scenario.Handoff == nil && !c.testCase.NoGolden && !c.records() {
-		if c.terms.Golden, err = goldenOf(c.suite, c.scenario); err != nil {
-			return err
-		}
+	if err := c.readGolden(); err != nil {
+		return err
 	}
 	if c.testCase.Runs == scenario.RunsReceiver {
 		return c.startReceiverAlone()
@@ -54,6 +52,13 @@ func (c *pairCollector) start() (err error) {
 		return nil
 	}
 	_, err = c.deliver(c.receiver, c.handoff.Content)
+	return err
+}
+
+func (c *pairCollector) readGolden() (err error) {
+	if c.terms.Golden == nil && c.scenario.Handoff == nil && !c.testCase.NoGolden && c.isCompared() {
+		c.terms.Golden, err = goldenOf(c.suite, c.scenario)
+	}
 	return err
 }
 
@@ -163,6 +168,11 @@ func (c *pairCollector) judgeSoFar() *rules.Judgement {
 }
 
 func (c *pairCollector) collect() (*evidence, error) {
+	if c.testCase.Records { // Another draw may have recorded the golden since this one began.
+		if err := c.readGolden(); err != nil {
+			return nil, err
+		}
+	}
 	t, h := trace.New(c.log.Events()), new(c.handoff)
 	h.Receiver = t.DeliveriesTo(h.To)
 	if !h.Supplied {

@@ -53,7 +53,7 @@ func (c *workflowCollector) collect() (*evidence, error) {
 		return e, nil
 	}
 	c.addEnd(e, route)
-	if c.records() {
+	if !c.isCompared() {
 		return e, nil
 	}
 	return e, c.addGoldens(e)

@@ -1,13 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/judge/rules"
-	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/mocks"
 )
@@ -30,7 +30,7 @@ type goldenFolder struct {
 
 // newEvidence starts the evidence of a run from its trace. The collector adds the handoffs' terms.
 func newEvidence(r *run, t *trace.Trace) *evidence {
-	t.Began, t.Ended = r.began, time.Now()
+	t.Began, t.Ended = r.began, cmp.Or(r.ended, time.Now())
 	sc := r.scenario
 	return &evidence{trace: t, contracts: rules.Contracts{
 		Project: r.suite.Project, Pos: sc.Pos, Handoffs: map[*trace.Handoff]rules.Terms{}, Waive: sc.Waivers(),
@@ -76,24 +76,4 @@ func termsOf(sc *scenario.Scenario) rules.Terms {
 		contract.IDs, contract.Guards = nil, project.Guards{}
 	}
 	return rules.Terms{Contracts: []*project.Contract{contract}, Expect: &sc.Expect}
-}
-
-// recordGoldens writes the goldens of a run that has broken no rule, and returns the files that it wrote.
-func recordGoldens(r *run, e *evidence, judgement *rules.Judgement) (all []result.Update, err error) {
-	for _, folder := range e.goldens {
-		taken, comparer := judgement.Snapshot(folder.handoff)
-		updates, err := r.suite.Goldens.Record(folder.name, taken, comparer)
-		all = append(all, updates...)
-		if err != nil {
-			return all, err
-		}
-		if comparer.OwnUUIDs(taken) != nil {
-			r.attempt.withUUIDs = append(r.attempt.withUUIDs, recordedGolden{folder.name, taken, comparer})
-		}
-	}
-	if e.route == nil {
-		return all, nil
-	}
-	updates, err := r.suite.Goldens.RecordRoute(r.scenario.ID, e.route)
-	return append(all, updates...), err
 }

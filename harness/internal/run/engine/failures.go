@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"example.com/baton/harness/internal/baseline"
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
@@ -19,8 +20,11 @@ import (
 // stateFolder holds what Baton keeps between runs. Git ignores it, and it is safe to delete.
 const stateFolder = ".baton"
 
-// Failures is the file that lists the cases which did not pass when they last ran.
-type Failures struct{ file string }
+// Failures remembers the cases that did not pass.
+type Failures struct {
+	file    string // lists those that were not green when they last ran
+	lastRun string // says how those of the latest run ended
+}
 
 // failuresOf has a file for each project file, since two of those may share their scenarios.
 func failuresOf(p *project.Project) Failures {
@@ -28,17 +32,30 @@ func failuresOf(p *project.Project) Failures {
 	if p.Other != nil {
 		name += "-on-" + p.Other.Name
 	}
-	return Failures{filepath.Join(p.Dir, stateFolder, "failed-"+name+".json")}
+	folder := filepath.Join(p.Dir, stateFolder)
+	return Failures{filepath.Join(folder, "failed-"+name+".json"), filepath.Join(folder, "last-run-"+name+".json")}
+}
+
+// readState decodes a file of the state folder, if there is one.
+func readState(file string, into any) error {
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return value.Unmarshal(data, into)
+}
+
+// LastRun returns the outcomes of the latest run that matter to the baseline, by case.
+func (f Failures) LastRun() (outcomes map[string]baseline.Outcome, err error) {
+	err = readState(f.lastRun, &outcomes)
+	return outcomes, err
 }
 
 func (f Failures) read() (map[string]bool, error) {
 	var ids []string
-	data, err := os.ReadFile(f.file)
-	if err == nil {
-		err = value.Unmarshal(data, &ids)
-	} else if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
+	err := readState(f.file, &ids)
 	failed := make(map[string]bool, len(ids))
 	for _, id := range ids {
 		failed[id] = true
@@ -60,19 +77,27 @@ func (f Failures) merged(passed map[string]bool) (failed map[string]bool, change
 	return failed, err != nil || !maps.Equal(before, failed)
 }
 
-// Note remembers whether each of these cases passed. A case that is not among them keeps its note, and
-// nothing is written unless a note changes.
-func (f Failures) Note(passed map[string]bool) error {
-	if _, changed := f.merged(passed); !changed {
+// Note remembers how these cases ended. For --failed, a case that is not among them keeps its note. Nothing is written
+// while all pass, and passed before.
+func (f Failures) Note(results []*result.Result) error {
+	passed, outcomes := make(map[string]bool, len(results)), map[string]baseline.Outcome{}
+	for _, r := range results {
+		passed[r.ID] = r.Status.IsGreen()
+		if outcome, matters := baseline.OutcomeOf(r); matters {
+			outcomes[r.ID] = outcome
+		}
+	}
+	before, err := f.LastRun()
+	if _, changed := f.merged(passed); !changed && err == nil && len(before)+len(outcomes) == 0 {
 		return nil
 	}
-	if err := f.write(passed); err != nil {
-		return fmt.Errorf("--failed will not know of this run: %w", err)
+	if err := f.write(passed, outcomes); err != nil {
+		return fmt.Errorf("--failed and `baton baseline` will not know of this run: %w", err)
 	}
 	return nil
 }
 
-func (f Failures) write(passed map[string]bool) error {
+func (f Failures) write(passed map[string]bool, outcomes map[string]baseline.Outcome) error {
 	folder := filepath.Dir(f.file)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
@@ -89,16 +114,14 @@ func (f Failures) write(passed map[string]bool) error {
 		os.WriteFile(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o666),
 		os.WriteFile(f.file+".new", value.Pretty(ids), 0o666),
 		os.Rename(f.file+".new", f.file),
+		os.WriteFile(f.file+".new", value.JSON(outcomes), 0o666),
+		os.Rename(f.file+".new", f.lastRun),
 	)
 }
 
 // NoteReport is [Failures.Note] for a whole run. A failure to write becomes one of the run's warnings.
 func (f Failures) NoteReport(report *result.Report) {
-	passed := make(map[string]bool, len(report.Cases))
-	for _, r := range report.Cases {
-		passed[r.ID] = r.Status == result.Passed
-	}
-	if err := f.Note(passed); err != nil {
+	if err := f.Note(report.Cases); err != nil {
 		report.Warnings = append(report.Warnings, err.Error())
 	}
 }

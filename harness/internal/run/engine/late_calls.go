@@ -22,7 +22,7 @@ func placeLateCalls(ctx context.Context, s *Suite, attempts []*attempt) {
 	}
 	for i, again := range runAgain(ctx, s, shared, func(a *attempt) { a.patient = true }) {
 		// This is no retry: a failure stands, unless a late call may be its cause.
-		if first := shared[i]; first.result.Status == result.Passed || isLate(first) && ctx.Err() == nil {
+		if first := shared[i]; first.result.Status.IsGreen() || isLate(first) && ctx.Err() == nil {
 			first.result, first.withUUIDs = again.result, again.withUUIDs
 		} else {
 			s.Goldens.Discard(again.result.Updated)

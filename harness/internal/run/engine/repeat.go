@@ -16,11 +16,15 @@ import (
 func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*result.Result)) {
 	recorded := recordedDraws(s, c)
 	wanted := max(s.options.Repeat, recorded, 1)
+	weigh := func(sum *result.Result) {
+		weighKnown(s, c, sum)
+		done(sum)
+	}
 	if wanted == 1 {
-		runOnce(ctx, s, c, draw{of: 1}, done)
+		runOnce(ctx, s, c, draw{of: 1}, func(r *run) { weigh(r.result) })
 		return
 	}
-	series := &series{wanted: wanted, minPassRate: cmp.Or(s.options.MinPassRate, 1), done: done}
+	series := &series{wanted: wanted, minPassRate: cmp.Or(s.options.MinPassRate, 1), done: weigh}
 	// A recording must hold every run, since it may be replayed under another rate.
 	series.stopsEarly = s.options.MinPassRate > 0 && s.options.Live && !s.options.Record
 	for n := 0; series.start(); n++ {
@@ -28,7 +32,7 @@ func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*r
 		if !s.options.Record && recorded > 0 {
 			d.recording %= recorded // The recordings take turns, so that each weighs the same in the pass rate.
 		}
-		runOnce(ctx, s, c, d, func(r *result.Result) { series.add(n, r) })
+		runOnce(ctx, s, c, d, series.add)
 	}
 }
 
@@ -53,6 +57,7 @@ type series struct {
 
 	mu       sync.Mutex
 	runs     []*result.Result // with nil for a run that has not ended
+	awaiting []*run           // those that await the choice of a golden
 	pending  int
 	cutShort bool // a run ended in a way that makes further ones pointless
 	closed   bool // no further run will start
@@ -88,19 +93,28 @@ func (s *series) isDecided() bool {
 	return meets(passes) || !meets(s.wanted-failures)
 }
 
-func (s *series) add(n int, r *result.Result) {
+func (s *series) add(r *run) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.runs[n] = r
+	s.runs[r.draw.number] = r.result
+	if r.goldenUse == awaitsChoice {
+		s.awaiting = append(s.awaiting, r)
+	}
 	s.pending--
-	s.cutShort = s.cutShort || isInconclusive(r)
+	s.cutShort = s.cutShort || isInconclusive(r.result)
 	s.finishIfComplete()
 }
 
 func (s *series) finishIfComplete() {
-	if s.closed && s.pending == 0 {
-		s.done(s.sum())
+	if !s.closed || s.pending > 0 {
+		return
 	}
+	slices.SortFunc(s.awaiting, func(a, b *run) int { return a.draw.number - b.draw.number })
+	recordBestDraw(s.awaiting)
+	for _, r := range s.awaiting {
+		s.runs[r.draw.number] = r.result
+	}
+	s.done(s.sum())
 }
 
 // isInconclusive reports whether a run could not take place, its script or recording did not fit it, or its code broke
@@ -129,6 +143,8 @@ func (s *series) shown() *result.Result {
 		return stale[0]
 	case failed != nil:
 		return failed[0]
+	case byStatus[result.Known] != nil:
+		return byStatus[result.Known][0]
 	}
 	return s.runs[0]
 }
@@ -153,7 +169,7 @@ func (s *series) sum() *result.Result {
 		updated = append(updated, r.Updated...)
 		seconds += r.Seconds
 	}
-	repeat.Flaky = repeat.Passes > 0 && shown.Status == result.Failed && !isInconclusive(shown)
+	repeat.Flaky = repeat.Passes > 0 && repeat.Passes < repeat.Runs && shown.Status.IsJudged() && !isInconclusive(shown)
 	repeat.PassK = passK(repeat.Passes, repeat.Runs)
 	repeat.Shown = slices.Index(s.runs, shown) + 1
 	repeat.Samples = samples(s.runs, shown)

@@ -42,10 +42,14 @@ func setStatus(out *result.Result, err error, interrupted bool) {
 	case out.Status == result.Stale:
 	case result.FirstBroken(out.Findings) != nil:
 		out.Status = result.Failed
+	case slices.ContainsFunc(out.Findings, isKnown):
+		out.Status = result.Known
 	default:
 		out.Status = result.Passed
 	}
 }
+
+func isKnown(f result.Finding) bool { return f.Known }
 
 // describe puts a trace and its judgement into a result.
 func describe(out *result.Result, e *evidence, judgement *rules.Judgement) {
@@ -133,6 +137,9 @@ func costsOf(t *trace.Trace) (costs []result.Cost) {
 			if call.API == "" {
 				cost.ToolCalls++
 			}
+		}
+		for _, model := range d.Models {
+			cost.Tokens += model.InputTokens + model.OutputTokens
 		}
 		if len(d.Models) > 0 {
 			first := d.Models[0]

@@ -32,6 +32,7 @@ type run struct {
 
 	collector collector
 	began     time.Time
+	ended     time.Time // zero until the run is judged
 	log       trace.Log
 	mocks     map[string]*mocks.Mock // by API
 	models    *gateway.Session       // nil until an agent is started
@@ -47,6 +48,12 @@ type run struct {
 	// inSettings holds the credentials that stood in the settings of model requests, so that reports hide them. It
 	// needs no lock, since only the gateway writes it, and it is read after the gateway has closed.
 	inSettings []string
+
+	goldenUse goldenUse
+	// outcome is how the models were answered, and err is why the case could not run. Both are set when it ends.
+	outcome gateway.Outcome
+	err     error
+	result  *result.Result
 }
 
 // A collector is one way to get the trace of a case.
@@ -67,14 +74,16 @@ var collectors = map[scenario.Runs]func(*run) collector{
 	scenario.RunsSolo:     newSoloCollector,
 }
 
-// runOnce runs a case, and passes its result to done. Where a server may still make a call for the
+// runOnce runs a case, and passes the run to done, with its result. Where a server may still make a call for the
 // case, done is called after this has returned, once that call can no longer come.
-func runOnce(ctx context.Context, s *Suite, c *scenario.Case, d draw, done func(*result.Result)) {
+func runOnce(ctx context.Context, s *Suite, c *scenario.Case, d draw, done func(*run)) {
+	r := &run{ctx: ctx, suite: s, testCase: c, scenario: c.Scenario, draw: d, secrets: c.Scenario.Seed.Secrets}
 	if ctx.Err() != nil {
-		done(newResult(s, c))
+		r.result = newResult(s, c)
+		done(r)
 		return
 	}
-	r := &run{ctx: ctx, suite: s, testCase: c, scenario: c.Scenario, draw: d, secrets: c.Scenario.Seed.Secrets}
+	r.goldenUse = firstUseOfGoldens(s, c, d)
 	r.secrets.Environment = s.Environment
 	r.starts.ID = c.ID
 	if s.options.Cold {
@@ -91,13 +100,13 @@ func runOnce(ctx context.Context, s *Suite, c *scenario.Case, d draw, done func(
 	spent := time.Since(r.began)
 	s.lanes.Release(ctx, r.lane, r.attempt.patient, func(end lane.Ending) {
 		resumed := time.Now()
-		out := r.finishSafely(errors.Join(end.Panic, err))
-		out.Seconds = (spent + time.Since(resumed)).Seconds()
+		r.end(errors.Join(end.Panic, err))
+		r.result.Seconds = (spent + time.Since(resumed)).Seconds()
 		// Whoever observes a case must see it only once.
 		if end.Unwatched && c.OnSnapshot == nil {
 			r.attempt.sharedServer.Store(true)
 		}
-		done(out)
+		done(r)
 	})
 }
 
@@ -109,28 +118,34 @@ func (r *run) start() error {
 	return r.collector.start()
 }
 
-// finishSafely is [run.finish], except that a panic makes the case an error.
-func (r *run) finishSafely(err error) (out *result.Result) {
-	if panicked := parallel.Catch(func() error { out = r.finish(err); return nil }); panicked != nil {
-		out = newResult(r.suite, r.testCase)
-		out.Status, out.Error = result.Errored, r.suite.Environment.Redactor().Text(panicked.Error())
-	}
-	return out
+// end closes the run's part of the gateway, and gives it its result. err is why it could not run, or nil.
+func (r *run) end(err error) {
+	r.ended = time.Now()
+	panicked := parallel.Catch(func() error { r.outcome = closeModels(r, err); return nil })
+	r.err = errors.Join(err, panicked, r.outcome.Err)
+	r.judge()
 }
 
-// finish judges the run, and records its goldens if it is to. err is why it could not run, or nil.
-func (r *run) finish(err error) *result.Result {
-	out := newResult(r.suite, r.testCase)
+// judge gives a run that has ended a new result, and records its goldens if it is to. A panic makes it an error.
+func (r *run) judge() {
+	if panicked := parallel.Catch(func() error { r.result = r.newResult(); return nil }); panicked != nil {
+		r.result = newResult(r.suite, r.testCase)
+		r.result.Status, r.result.Error = result.Errored, r.suite.Environment.Redactor().Text(panicked.Error())
+	}
+}
+
+func (r *run) newResult() *result.Result {
+	out, models, err := newResult(r.suite, r.testCase), r.outcome, r.err
 	out.Starts = r.starts.Starts()
-	models := closeModels(r, out, err)
+	describeModels(out, models)
 	var e *evidence
-	if err = errors.Join(err, models.Err); err == nil {
+	if err == nil {
 		e, err = r.collector.collect()
 	}
 	if err == nil {
 		e.trace.Misses, e.trace.Stale = models.Misses, models.Stale
 		e.trace.Outside = models.Outside
-		e.trace.Unused = append(e.trace.Unused, slices.DeleteFunc(models.Unused, r.mayBeUnused)...)
+		e.trace.Unused = append(e.trace.Unused, slices.DeleteFunc(slices.Clone(models.Unused), r.mayBeUnused)...)
 		err = r.conclude(e, out)
 	} else {
 		out.Events = r.log.Events()
@@ -151,6 +166,7 @@ func (r *run) mayBeUnused(u trace.Unused) bool {
 // conclude judges the evidence of a whole run, and fills in the result.
 func (r *run) conclude(e *evidence, out *result.Result) error {
 	e.contracts.Updating = r.suite.options.Update
+	e.contracts.Excuse = func(findings []result.Finding) { r.excuseKnown(findings, e.trace.Events) }
 	judgement := rules.Judge(e.trace, e.contracts)
 	describe(out, e, judgement)
 	out.Scripted = out.Verdict != "" && r.isScripted(out.To, e.trace)
@@ -160,14 +176,15 @@ func (r *run) conclude(e *evidence, out *result.Result) error {
 		}
 	}
 	if err := r.ctx.Err(); err != nil || judgement.Broken() {
+		out.LacksGolden = !r.isCompared() && lacksGolden(r, e)
 		return err
 	}
-	if e.checkIfSound != nil {
+	if e.checkIfSound != nil && !slices.ContainsFunc(out.Findings, isKnown) {
 		if err := e.checkIfSound(); err != nil {
 			return err
 		}
 	}
-	if !r.records() {
+	if r.goldenUse != recordsGoldens {
 		return nil
 	}
 	updates, err := recordGoldens(r, e, judgement)
@@ -179,11 +196,6 @@ func (r *run) conclude(e *evidence, out *result.Result) error {
 func (r *run) isScripted(agent string, t *trace.Trace) bool {
 	spoke := func(e trace.Event) bool { return e.Model != nil && e.Agent == agent }
 	return r.testCase.Scripts()[agent] != nil && slices.ContainsFunc(t.Events, spoke)
-}
-
-// records reports whether this run writes its scenario's goldens, and so is not compared with them.
-func (r *run) records() bool {
-	return r.suite.options.Update && r.testCase.Records && r.draw.number == 0
 }
 
 // slot returns an agent's slot on the lane, with its services pointed at this run.

@@ -121,9 +121,8 @@ func observeModelCalls(r *run, c gateway.Case) gateway.Case {
 	return c
 }
 
-// closeModels ends the run's part of the gateway, and notes in the result how the models were answered. err is
-// why the agents could not be run, or nil.
-func closeModels(r *run, out *result.Result, err error) gateway.Outcome {
+// closeModels ends the run's part of the gateway. err is why the agents could not be run, or nil.
+func closeModels(r *run, err error) gateway.Outcome {
 	if r.models == nil {
 		return gateway.Outcome{}
 	}
@@ -135,18 +134,22 @@ func closeModels(r *run, out *result.Result, err error) gateway.Outcome {
 		}
 	}
 	outcome := r.models.Close(scripted, err == nil && r.ctx.Err() == nil && !crashedOnLiveModel(r))
-	out.Models = outcome.Mode
 	r.replayed = outcome.Mode == gateway.Replay && outcome.Misses == nil || outcome.Stale != nil
 	for _, secret := range r.inSettings {
 		r.keepSecret(secret)
 	}
+	return outcome
+}
+
+// describeModels notes in a result how the models were answered, and which recordings that changed.
+func describeModels(out *result.Result, outcome gateway.Outcome) {
+	out.Models = outcome.Mode
 	if outcome.Saved != "" {
 		out.Updated = append(out.Updated, result.Update{File: outcome.Saved, Created: outcome.Created})
 	}
 	for _, file := range outcome.Removed {
 		out.Updated = append(out.Updated, result.Update{File: file, Removed: true})
 	}
-	return outcome
 }
 
 // crashedOnLiveModel reports whether an agent of a live run crashed or timed out. The model calls that it made until

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/baton/harness/internal/baseline"
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/golden"
@@ -31,7 +32,9 @@ type Suite struct {
 	Scenarios []*scenario.Scenario
 	// Cases holds those that the options select, in a stable order.
 	Cases []*scenario.Case
-	// Failures remembers which cases did not pass, for --failed.
+	// Baseline holds the failures that are accepted for now.
+	Baseline baseline.Baseline
+	// Failures remembers which cases did not pass, for --failed and for `baton baseline`.
 	Failures Failures
 
 	// Environment knows the credentials that agents must not get, and that no output may show.
@@ -92,13 +95,14 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 	}
 	loader, err := scenario.NewLoader(p)
 	environment, badDotenv := redact.ReadEnvironment(p)
-	if err = errors.Join(append(errs, err, badDotenv)...); err != nil {
+	known, badBaseline := baseline.Read(p)
+	if err = errors.Join(append(errs, err, badDotenv, badBaseline)...); err != nil {
 		return nil, err
 	}
 	loader.InGo = project.Names(options.Funcs)
 	s := &Suite{
 		Loader: loader, Goldens: golden.Open(p.Dir), Failures: failuresOf(p), Environment: environment,
-		options: options,
+		Baseline: known, options: options,
 	}
 	s.reach = sync.OnceValues(func() (*reach, error) { return readReach(s) })
 	s.gateway = newGateway(s)
