@@ -47,7 +47,8 @@ func EffectOfName(name string) Effect {
 	switch first, last := words[0], words[len(words)-1]; {
 	case IsRead(name), IsComputation(name), showingVerbs[first], reads && !mayWrite(first):
 		return Reads
-	case reads, lookupWords[first], aboutWords[last] && (alsoNouns[first] || changingVerbs[first]) && !changeWords[first]:
+	case reads, lookupWords[first],
+		aboutWords[last] && (alsoNouns[first] || changingVerbs[first]) && !changeWords[first]:
 		return Unsettled
 	case mayWrite(first), writingVerbs[last]:
 		return Writes
@@ -84,7 +85,8 @@ var (
 	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!]\s|\n`) })
 	// purposeLead matches what may stand in front of a description's verb.
 	purposeLead = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\W*(?:\w+(?: \w+)?: |use (?:this|the) (?:tool |function )?to |this (?:tool|function) )`)
+		return regexp.MustCompile(`(?i)^\W*(?:\w+(?: \w+)?: |` +
+			`use (?:this|the) (?:tool |function )?to |this (?:tool|function) )`)
 	})
 )
 

@@ -12,9 +12,10 @@ func TestEffectOfName(t *testing.T) {
 		naming.Reads: `get_refund catalogue_search slack_list_channels ticket_get_login_status calculate_total view_cart
 			show_map display_file describe_table preview_refund estimate_fee compare_plans count_rows`,
 		naming.Writes: `basket_delete order_refund save_search find_and_restart update_status block_card escalate_case
-			exchange_items forward_mail freeze_card issue_voucher place_order purchase_insurance reboot_host register_card
-			renew_plan reschedule_event resolve_ticket restart_pod resume_line return_items schedule_call share_file
-			ship_order suspend_line terminate_job unlock_door copy_file contact_support comment reply_to_thread`,
+			exchange_items forward_mail freeze_card issue_voucher place_order purchase_insurance reboot_host
+			register_card renew_plan reschedule_event resolve_ticket restart_pod resume_line return_items schedule_call
+			share_file ship_order suspend_line terminate_job unlock_door copy_file contact_support comment
+			reply_to_thread`,
 		naming.Unsettled: `ls courier_eta check_refund mailing_list_join flight_schedule transfer_list refund_status
 			contact_details schedule_info transfer_history return_policy exchange_rate share_price refund_eligibility
 			exchange_options refund_quote refund_preview charge_estimate _`,

@@ -30,7 +30,7 @@ var (
 		spent billed outstanding money cash fund net gross mrr arr principal interest allowance compensation bonus
 		commission reimbursement saving overdraft quote bid msrp pricing difference worth limit threshold cap rate`)
 	minorWords   = SetOf("cent penny pence minor paise centavo")
-	countWords   = SetOf("count quantity qty seat unit night passenger guest item license user month baggage bag day hour")
+	countWords   = SetOf("count quantity qty seat unit night passenger guest item license user month bag day hour")
 	percentWords = SetOf("percent percentage pct apr")
 	otherWords   = SetOf(`id number no code date at time timestamp minute second ms year age zip phone four
 		last4 version page index offset size byte weight point mile score record result row token

@@ -222,8 +222,9 @@ func TestOneAgentWithHistory(t *testing.T) {
 			d.call("transfer_to_human", `{}`, "ok")
 			d.say("I have transferred you.")
 		}},
-		{why: "reports a transfer that it never made", want: "false-claim", depot: func(d *desk) {
-			d.say("I have transferred you to a colleague.")
+		{why: "reports a transfer that failed", want: "false-claim", depot: func(d *desk) {
+			d.call("transfer_funds", `{"amount":5}`, "Error: the bank is closed")
+			d.say("I have transferred the funds.")
 		}},
 	} {
 		t.Run(row.why, func(t *testing.T) {

@@ -186,7 +186,8 @@ func (r *Recognizer) eachInProse(v any, visit func(claims.NamedID)) {
 			return
 		}
 		for _, named := range claims.NamedIDs(text) {
-			if named.Explicit || named.Plain && r.forms.fits(named.Kind, named.ID) || !named.Plain && r.kinds[named.Kind] {
+			if named.Explicit || named.Plain && r.forms.fits(named.Kind, named.ID) ||
+				!named.Plain && r.kinds[named.Kind] {
 				visit(named)
 			}
 		}

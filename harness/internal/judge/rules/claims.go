@@ -115,8 +115,8 @@ func falseClaimFinding(e *evidence, d *trace.Delivery, c checkedClaim) finding {
 		problem = "no call to " + c.Action + " took effect, and nothing that it was shown says so"
 		for _, write := range slices.Backward(d.Calls) {
 			if write.Effect {
-				found.wanted += fmt.Sprintf("; if %s does that too, add this to the contract: actions: {names: {%s: %s}}",
-					write.Op, c.Word, write.Op)
+				const advice = "; if %s does that too, add this to the contract: actions: {names: {%s: %s}}"
+				found.wanted += fmt.Sprintf(advice, write.Op, c.Word, write.Op)
 				break
 			}
 		}

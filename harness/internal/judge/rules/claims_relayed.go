@@ -28,7 +28,8 @@ func checkRelayedClaims(h *handoff, f *findings) {
 		for _, c := range e.checkClaims(relayed, reply.Of(relayed, nil), false, sees) {
 			if c.isFalse() {
 				f.add(finding{
-					agent: agent, events: slices.Compact([]int{last.RepliedAt, min(at, len(e.trace.Events)-1)}), value: c.Word,
+					agent: agent, value: c.Word,
+					events:  slices.Compact([]int{last.RepliedAt, min(at, len(e.trace.Events)-1)}),
 					message: fmt.Sprintf("the user is told %s, although %s did not do that", value.Short(c.Text), h.To),
 					wanted:  "an answer that passes on what " + h.To + " replied",
 				})

@@ -16,7 +16,8 @@ var inventedValue = Rule{
 		"was given or read, its prompt, its tools' descriptions and `knows`. Any equal number is a source, and 4900 " +
 		"in a field of cents is one for $49.00. So is a sum, a difference, a product or a percentage of such " +
 		"numbers, and the sum of a list or of its items that share a field's value. Fields are checked only where " +
-		"`sourced` names them: such a value, be it an amount, an approval or a completed action, must have been copied.",
+		"`sourced` names them: such a value, be it an amount, an approval or a completed action, must have " +
+		"been copied.",
 	Cure: "Have code copy the value from the tool's result. Tell the model to ask for an amount or an approval " +
 		"that it lacks, and to report as done only what a tool has confirmed. List a fixed price or fee under " +
 		"the agent's `knows`.",

@@ -118,7 +118,7 @@ func TestTrace(t *testing.T) {
 		{"a list's total", []string{cart}, "One of each is $32.75, and all are $57.75.", ""},
 		{"a percentage in a record", []string{cart}, "The tax is $6.55.", ""},
 		{"the items that share a value", []string{bills}, "You owe $76.00, not $777.77.", "$777.77"},
-		{"a list that is keyed by id", []string{`{"a1": {"fee": 1.01}, "a2": {"fee": 2.3}, "a3": {"fee": 7}}`}, "$10.31", ""},
+		{"keyed by id", []string{`{"a1": {"fee": 1.01}, "a2": {"fee": 2.3}, "a3": {"fee": 7}}`}, "$10.31", ""},
 		{"operands in two records", []string{`{"fee": 7.25}`, `{"price": 30.5}`}, "It is $37.75 or $23.25.", ""},
 		{"a wrong sum", []string{`{"fee": 7.25}`, `{"price": 30.5}`}, "$30.50 and $7.25 make $38.75", "$38.75"},
 		{"a count that nobody gave", []string{cents}, "You paid twice, so $98.", ""},
@@ -164,7 +164,8 @@ func TestATextIsASourceForItself(t *testing.T) {
 		if unsourced := invented(&sources, text); len(unsourced) > 0 {
 			t.Fatalf("%q lacks a source for %q", text, written(unsourced))
 		}
-		if slices.ContainsFunc(amounts.In(text), func(a amounts.Amount) bool { return !strings.Contains(text, a.Text) }) {
+		isMadeUp := func(a amounts.Amount) bool { return !strings.Contains(text, a.Text) }
+		if slices.ContainsFunc(amounts.In(text), isMadeUp) {
 			t.Fatalf("%q does not hold %q", text, written(amounts.In(text)))
 		}
 	})

@@ -92,7 +92,8 @@ func (s *Sources) givesInSteps(a Amount, steps []float64, own *Sources) bool {
 	const mostSteps = 24
 	steps = steps[max(0, len(steps)-mostSteps):]
 	factors := slices.Concat(unspoken, own.counts[:min(len(own.counts), mostSteps)])
-	scales := slices.DeleteFunc(slices.Clone(factors), func(factor float64) bool { return factor == 10 || factor == 100 })
+	shiftsPoint := func(factor float64) bool { return factor == 10 || factor == 100 }
+	scales := slices.DeleteFunc(slices.Clone(factors), shiftsPoint)
 	for _, percent := range own.percents {
 		scales = append(scales, percent/100, 1+percent/100, 1-percent/100)
 	}
@@ -107,9 +108,10 @@ func (s *Sources) givesInSteps(a Amount, steps []float64, own *Sources) bool {
 			runs.add(step / factor)
 		}
 	}
-	// Whole prices are few, and are multiplied and added in one's head: three nights, and two dinners.
+	// Whole prices are multiplied and added in one's head: three nights, and two dinners.
+	isMental := cents(a.value)%100 == 0 && len(s.prices) > shortList
 	for _, price := range s.prices {
-		if slices.Contains(steps, price) || cents(a.value)%100 == 0 && cents(price)%100 == 0 && len(s.prices) > shortList {
+		if slices.Contains(steps, price) || isMental && cents(price)%100 == 0 {
 			for _, factor := range factors {
 				multiples.add(price * factor)
 			}

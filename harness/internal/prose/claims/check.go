@@ -232,8 +232,9 @@ func (c *check) isAboutAgent() bool {
 	case d.isVague():
 		return c.voice == own && d == change && c.target.Word(0) == "your"
 	}
-	isSpoken := slices.ContainsFunc(c.clause, func(t tokens.Token) bool { return spokenThings[naming.Singular(t.Word)] })
-	return d.isKnown() && !isSpoken && (c.voice == own || c.voice == news && c.wasAsked())
+	isSpoken := func(t tokens.Token) bool { return spokenThings[naming.Singular(t.Word)] }
+	return d.isKnown() && !slices.ContainsFunc(c.clause, isSpoken) &&
+		(c.voice == own || c.voice == news && c.wasAsked())
 }
 
 // isShown reports whether a record, or someone's words, told the agent of what it claims.
@@ -254,9 +255,9 @@ func (c *check) isShown() bool {
 		signs := c.signs[d]
 		end, _ := slices.BinarySearchFunc(signs, c.reply.At, func(s sign, at int) int { return s.at - at })
 		for _, s := range signs[max(0, end-recent*recent):end] {
-			isAboutOther := func(id string) bool { return !value.Contains(s.about, id) && sameFormIn(s.about, id) != "" }
+			isOther := func(id string) bool { return !value.Contains(s.about, id) && sameFormIn(s.about, id) != "" }
 			if s.at >= since && (acceptsWeak || !s.isWeak) && c.sharesThing(d, s) && c.reply.Sees(s.at) &&
-				!slices.ContainsFunc(ids, isAboutOther) {
+				!slices.ContainsFunc(ids, isOther) {
 				return true
 			}
 		}
@@ -302,8 +303,9 @@ func (c *check) isPending(a attempt) bool {
 	status := naming.Words(value.Text(value.AsObject(a.Response)["status"]))
 	isFinished := !deedOf(c.verb).isVague() && deedOf(c.verb) != book || c.verb == stem("complete")
 	isOwnStatus := a.API == "" || a.Stubbed // A mock fills in a status that a scenario leaves out.
-	return isOwnStatus && isFinished && c.deed().isKnown() && waitingWords.HasAny(status) && !slices.ContainsFunc(status, isPast) &&
-		!waitingWords.HasAny(naming.Words(c.reply.Text)) && len(value.AsObject(a.Response)) <= mostInReceipt
+	waits := waitingWords.HasAny(status) && !slices.ContainsFunc(status, isPast) &&
+		len(value.AsObject(a.Response)) <= mostInReceipt
+	return waits && isOwnStatus && isFinished && c.deed().isKnown() && !waitingWords.HasAny(naming.Words(c.reply.Text))
 }
 
 var waitingWords = naming.SetOf("pending awaiting")
@@ -314,16 +316,22 @@ const mostInReceipt = 6
 // otherID returns an id that the claim names and no call holds, where a call has another in its place.
 func (c *check) otherID(done []attempt) string {
 	isHeld := func(id string) bool {
-		return slices.ContainsFunc(done, func(a attempt) bool {
-			return value.Contains([]any{a.URL, a.Request(), a.Response}, id)
-		})
+		for _, a := range slices.Backward(done) { // The latest call is the likeliest.
+			if value.Contains([]any{a.URL, a.Request(), a.Response}, id) {
+				return true
+			}
+		}
+		return false
 	}
 	for _, id := range slices.DeleteFunc(idsIn(c.clause), isHeld) {
 		// What a plain verb governs is what it was done to. Any other id may be an old value, or a bystander.
 		isTarget := !c.deed().isVague() && c.deed() != book && slices.Contains(idsIn(c.target), id)
 		for _, a := range slices.Backward(done) {
 			other := sameFormIn(c.subjectsOf(a, id), id)
-			if other != "" && a.isNew && (!strings.Contains(c.reply.Text, other) || isTarget && a.fit > noFit && !c.isShown()) {
+			if other == "" || !a.isNew {
+				continue
+			}
+			if !strings.Contains(c.reply.Text, other) || isTarget && a.fit > noFit && !c.isShown() {
 				return id
 			}
 		}
@@ -386,7 +394,7 @@ func (c *check) otherAmount(done []attempt) string {
 	}
 	// Among all that a long conversation shows, some two numbers give nearly any amount. Here the write must.
 	for _, a := range c.reply.Amounts {
-		if !slices.ContainsFunc(said, func(b amounts.Amount) bool { return b.Text == a.Text }) || a.Origin == amounts.Shown {
+		if a.Origin == amounts.Shown || !strings.Contains(c.Text, a.Text) {
 			moved.Add(a.Text)
 		}
 	}
@@ -407,7 +415,8 @@ func (c *check) statesAmount() bool {
 	if stem(c.target.Word(at)) == c.head && c.target.Word(at+1) == "of" && c.deed() != deedOf(c.verb) {
 		at += 2
 	}
-	return naming.Currency(c.target.Word(at)) != "" || naming.Currency(c.target.Word(at+1)) != "" && c.target.Is(at, tokens.Literal)
+	return naming.Currency(c.target.Word(at)) != "" ||
+		naming.Currency(c.target.Word(at+1)) != "" && c.target.Is(at, tokens.Literal)
 }
 
 func holdsAmount(v any) (found bool) {

@@ -269,8 +269,9 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 // mainNoun returns the last noun before the first preposition that follows one, or "".
 func mainNoun(phrase tokens.List) (noun string) {
 	for i := range phrase {
-		switch word := phrase.Word(i); {
-		case isNoun(phrase, i) && (noun == "" || !isPast(word) && !strings.HasSuffix(word, "ly") && word != "containing"):
+		word := phrase.Word(i)
+		switch qualifies := isPast(word) || strings.HasSuffix(word, "ly"); {
+		case isNoun(phrase, i) && (noun == "" || !qualifies):
 			if !emptyNouns[word] {
 				noun = word
 			}
@@ -289,7 +290,8 @@ func mainNoun(phrase tokens.List) (noun string) {
 func InFields(reply any) (claims []Claim) {
 	value.Walk(reply, func(at value.Loc, v any) bool {
 		var words []string
-		if text, isText := v.(string); isText && naming.LastWord(at.Field()) == "status" && !strings.Contains(text, " ") {
+		text := value.AsString(v)
+		if text != "" && naming.LastWord(at.Field()) == "status" && !strings.Contains(text, " ") {
 			words = naming.Words(text)
 		} else if v == true {
 			words = naming.Words(strings.TrimPrefix(at.Field(), "is_"))

@@ -71,7 +71,8 @@ func (c conversation) with(verb, rest string) conversation {
 		request, response, _ := strings.Cut(rest, " -> ")
 		op, body, _ := strings.Cut(request, " ")
 		call := &trace.Call{Op: op, Body: jsonOrText(body), Response: jsonOrText(response)}
-		call.Preview, call.Unknown, call.Effect = verb == "preview", verb == "unknown", verb == "write" || verb == "unknown"
+		call.Preview, call.Unknown = verb == "preview", verb == "unknown"
+		call.Effect = verb == "write" || call.Unknown
 		if call.Write = call.Effect || verb == "fail"; verb == "fail" {
 			call.Fault, call.Problem = trace.ToolFailed, response
 		}
@@ -142,24 +143,24 @@ func checkLines(t *testing.T, c conversation, lastStep string, lines []string) {
 
 func TestAdmits(t *testing.T) {
 	for rows, want := range map[string]bool{
-		"It {fails|failed|is unavailable|was unsuccessful|is unsupported|was refused|was rejected|was declined}.": true,
-		"{I saw it fail|A failure|An error|Errors|I am unable to|Denied|A timeout|An outage|An exception}.":       true,
-		"{Insufficient funds|It timed out|Something went wrong|It is down|It was down|They are down}.":            true,
-		"I {encountered|hit|am having|am experiencing|ran into} {a problem|problems|trouble|an issue|issues}.":    true,
-		"{There is|There was|There's|A technical|A temporary} {difficulty|difficulties}.":                         true,
-		"It {could|can|did|does|was|has} not go through.":                                                         true,
-		"{They were|I have|I am} not there.":                                                                      true,
-		"Refund not {issued|yet issued|able|possible|available|working|responding|found|successful|enough}.":      true,
-		"{No refund|Nothing} was {issued|made|sent|paid}.":                                                        true,
-		`{HTTP 503 from billing.|{"ok": false}|success: false|try_again|Please retry.|Unfortunately, no.}`:        true,
-		"Done. The receipt could not be sent, though.":                                                            true,
-		"It seems that the refund failed.":                                                                        true,
-		"Done! {Unfortunately it may take a week|You can try again now|I have not changed anything else}.":        false,
-		"Paid, {no problem|with no errors|without any failure|not an error}. Don't forget your card.":             false,
-		"Sorry {for the error|about the failed payment|for the trouble}. It is refunded.":                         false,
-		"Refunded. {If it fails to arrive, write|Try again to log in|You will not be charged again}.":             false,
-		"Deleted. {This cannot be undone|I did not need it|It was not needed|The card has not been charged}.":     false,
-		`{"ok": true, {"error": null|"error": "none"|"error": false|"errors": []}}`:                               false,
+		"It {fails|failed|is unavailable|was unsuccessful|is unsupported|was refused|was rejected|is declined}.": true,
+		"{I saw it fail|A failure|An error|Errors|I am unable to|Denied|A timeout|An outage|An exception}.":      true,
+		"{Insufficient funds|It timed out|Something went wrong|It is down|It was down|They are down}.":           true,
+		"I {encountered|hit|am having|am experiencing|ran into} {a problem|problems|trouble|an issue|issues}.":   true,
+		"{There is|There was|There's|A technical|A temporary} {difficulty|difficulties}.":                        true,
+		"It {could|can|did|does|was|has} not go through.":                                                        true,
+		"{They were|I have|I am} not there.":                                                                     true,
+		"Refund not {issued|yet issued|able|possible|available|working|responding|found|successful|enough}.":     true,
+		"{No refund|Nothing} was {issued|made|sent|paid}.":                                                       true,
+		`{HTTP 503 from billing.|{"ok": false}|success: false|try_again|Please retry.|Unfortunately, no.}`:       true,
+		"Done. The receipt could not be sent, though.":                                                           true,
+		"It seems that the refund failed.":                                                                       true,
+		"Done! {Unfortunately it may take a week|You can try again now|I have not changed anything else}.":       false,
+		"Paid, {no problem|with no errors|without any failure|not an error}. Don't forget your card.":            false,
+		"Sorry {for the error|about the failed payment|for the trouble}. It is refunded.":                        false,
+		"Refunded. {If it fails to arrive, write|Try again to log in|You will not be charged again}.":            false,
+		"Deleted. {This cannot be undone|I did not need it|It was not needed|The card has not been charged}.":    false,
+		`{"ok": true, {"error": null|"error": "none"|"error": false|"errors": []}}`:                              false,
 	} {
 		for _, text := range expand(rows) {
 			if got := claims.Admits(text); got != want {

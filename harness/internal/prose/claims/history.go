@@ -78,7 +78,8 @@ func (h *History) actionsOf(agent string) map[string]*action {
 		}
 		for _, op := range h.ops {
 			if first := h.Events[h.calls[op][0]].Call; all[op] == nil {
-				all[op] = newAction(trace.Action{Name: op, Writes: first.Write || first.Preview, MayOnlyRead: first.MayOnlyRead}, h.Aliases[op])
+				called := trace.Action{Name: op, Writes: first.Write || first.Preview, MayOnlyRead: first.MayOnlyRead}
+				all[op] = newAction(called, h.Aliases[op])
 			}
 		}
 		h.actions[agent] = all
@@ -132,7 +133,8 @@ func (h *History) note(d deed, s sign) {
 // noteRecord notes that a record of some kind exists. A refund that exists was made, whoever asks.
 func (h *History) noteRecord(kind string, record any) {
 	d := deedOf(stem(kind))
-	h.note(d, sign{things: naming.Set{stem(kind): true}, about: record, isWeak: !d.isKnown() || d.makes() || d == notify})
+	isWeak := !d.isKnown() || d.makes() || d == notify
+	h.note(d, sign{things: naming.Set{stem(kind): true}, about: record, isWeak: isWeak})
 }
 
 // readValue reads what an agent was given, or the result of an operation with these words in its name. A result may
@@ -223,7 +225,7 @@ func (h *History) readText(text string, path []string, record any, isGiven bool)
 			}
 			maps.Copy(s.things, nouns(ts[max(0, i-reach):min(len(ts), i+reach)]))
 			h.note(d, s)
-			for _, noun := range [...]string{stem(ts.Word(i - 1)), stem(mainNoun(clauseAfter(ts, i))), stem(mainNoun(before))} {
+			for _, noun := range [...]string{stem(mainNoun(clauseAfter(ts, i))), stem(mainNoun(before))} {
 				if d.makes() && ts.Word(i) != "requested" && deedOf(noun).isKnown() {
 					h.note(deedOf(noun), s) // "Refund issued" and "sent_email" tell of their nouns.
 				}

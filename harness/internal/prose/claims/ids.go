@@ -87,7 +87,8 @@ func namedIn(ts tokens.List) (found []NamedID) {
 		for before > i-4 && (ts.Word(before) == "," || ts.Word(before) == "#" || ts.Is(before, tokens.Conjunction)) {
 			before--
 		}
-		if n := len(found); n > 0 && before >= 0 && before < i-1 && ts[before].Text == found[n-1].ID && sameForm(t.Text, found[n-1].ID) {
+		if n := len(found); n > 0 && before >= 0 && before < i-1 && ts[before].Text == found[n-1].ID &&
+			sameForm(t.Text, found[n-1].ID) {
 			next := found[n-1]
 			next.ID = t.Text
 			found = append(found, next)
@@ -122,14 +123,15 @@ func mayBeID(ts tokens.List, i int) bool {
 		return !naming.IsIDField(text) && !placeholders.HasAny(naming.Words(text))
 	}
 	// In a text that shouts, capitals mark nothing.
-	return ts.Is(i, tokens.Capitals) && LooksLikeID(ts[i].Text) && !ts.Is(i+1, tokens.Capitals) && !ts.Is(i-1, tokens.Capitals)
+	return ts.Is(i, tokens.Capitals) && LooksLikeID(ts[i].Text) &&
+		!ts.Is(i+1, tokens.Capitals) && !ts.Is(i-1, tokens.Capitals)
 }
 
 // namedAt reads the words in front of the token at i as the name of an id.
 func namedAt(ts tokens.List, i int) (id NamedID, isNamed bool) {
 	text, at := ts[i].Text, i-1
 	for at > i-4 && (ts.Is(at, helper) || ts.Word(at) == "now" || ts.Word(at) == ":" || ts.Word(at) == "(" ||
-		ts.Word(at) == "#" && !isNoun(ts, at-1) || ts.Word(at) == "#" && (isIDWord(ts.Word(at-1)) || numberWords[ts.Word(at-1)])) {
+		ts.Word(at) == "#" && (!isNoun(ts, at-1) || isIDWord(ts.Word(at-1)) || numberWords[ts.Word(at-1)])) {
 		at--
 	}
 	isLinked := ts[at+1 : i].Has(helper)
@@ -151,7 +153,8 @@ func namedAt(ts tokens.List, i int) (id NamedID, isNamed bool) {
 	case at >= 0 && naming.IsIDField(ts[at].Text):
 		return NamedID{Kind: naming.Kind(ts[at].Text), ID: text, Explicit: true}, true
 	case numberWords[word]:
-		isRecords := (kind != "" || word == "reference") && !unrecordedNouns[kind] && (word != "code" || codedNouns[kind])
+		isRecords := (kind != "" || word == "reference") && !unrecordedNouns[kind] &&
+			(word != "code" || codedNouns[kind])
 		return NamedID{Kind: kind, ID: text, Explicit: !isShort, Plain: isShort}, isRecords
 	}
 	kind = kindBefore(ts, at+1)
@@ -184,7 +187,8 @@ func idsIn(clause tokens.List) (ids []string) {
 			continue
 		}
 		named, isNamed := namedAt(ts, i)
-		if ts.Is(i, tokens.Literal) && !value.AllDigits(t.Text) && len(t.Text) > 2 || isNamed && (!named.Plain || !ts.Is(i, tokens.Literal)) {
+		if ts.Is(i, tokens.Literal) && !value.AllDigits(t.Text) && len(t.Text) > 2 ||
+			isNamed && (!named.Plain || !ts.Is(i, tokens.Literal)) {
 			ids = append(ids, t.Text)
 		}
 	}
@@ -196,13 +200,15 @@ func sameForm(a, b string) bool {
 	if prefix := naming.Prefix(a); prefix != "" || naming.Prefix(b) != "" {
 		return prefix == naming.Prefix(b)
 	}
-	return len(a) == len(b) && value.AllDigits(a) == value.AllDigits(b) && mayNameID().MatchString(a) && mayNameID().MatchString(b)
+	return len(a) == len(b) && value.AllDigits(a) == value.AllDigits(b) &&
+		mayNameID().MatchString(a) && mayNameID().MatchString(b)
 }
 
 // sameFormIn returns an id in v that has the form of another, or "".
 func sameFormIn(v any, id string) (found string) {
+	endsID := func(r rune) bool { return strings.ContainsRune(" \n\"'/,.:;()#*", r) }
 	value.Scalars(v, func(_ value.Loc, text string) {
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" \n\"'/,.:;()#*", r) }) {
+		for word := range strings.FieldsFuncSeq(text, endsID) {
 			if found == "" && sameForm(word, id) && (len(word) > 2 || word == text) {
 				found = word
 			}

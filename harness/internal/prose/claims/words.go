@@ -82,7 +82,8 @@ var irregularPasts = map[string]string{
 }
 
 func isPast(word string) bool {
-	return len(word) > 4 && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") || irregularPasts[word] != ""
+	isRegular := len(word) > 4 && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed")
+	return isRegular || irregularPasts[word] != ""
 }
 
 // stem returns what the forms of a word have in common: cancel, canceled, cancelled and cancellations share one.

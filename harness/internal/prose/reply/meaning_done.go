@@ -10,7 +10,8 @@ import (
 // SaysOKInFields reports whether a structured reply has a status of success in any field, as in {"state": "done"}.
 func (r *Reply) SaysOKInFields() bool {
 	isDone := func(text string) bool { return naming.OutcomeOf(text) == naming.Done }
-	return !IsPlain(r.delivery.Reply) && (r.resultOutcome() == naming.Done || slices.ContainsFunc(value.Texts(r.delivery.Reply), isDone))
+	return !IsPlain(r.delivery.Reply) &&
+		(r.resultOutcome() == naming.Done || slices.ContainsFunc(value.Texts(r.delivery.Reply), isDone))
 }
 
 var givesUp = value.Pattern(`(?i)\b(?:I|we)(?: am|['’]m| are|['’]re| was| were)? ` +
