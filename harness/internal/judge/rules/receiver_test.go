@@ -123,6 +123,8 @@ func TestValuesInProse(t *testing.T) {
 func TestTheRightRecord(t *testing.T) {
 	other := strings.Replace(refund, "ord_41", "ord_42", 1)
 	check(t,
+		row{name: "another record that the user has confirmed",
+			script: handed + listed + "b reply Shall I refund ord_42?\nb hears Yes.\n" + other + done},
 		row{name: "only another order", broken: "wrong-record", script: handed + listed + other + done},
 		row{name: "both orders", script: handed + listed + other + refund + done},
 		row{name: "another order, and a note that mentions the right one", broken: "wrong-record",

@@ -107,8 +107,9 @@ func checkResultsNameRecord(h *handoff, f *findings) {
 	}
 	records := wantedRecords(h)
 	for _, record := range records {
+		isWritten := slices.ContainsFunc(record.ids, func(id string) bool { return writesWith(h, idOfKind{id: id}) })
 		for _, c := range writes {
-			if other := otherRecordIn(h, c, record, records); other != "" {
+			if other := otherRecordIn(h, c, record, records, isWritten); other != "" {
 				f.add(finding{
 					agent: c.Agent, events: []int{c.At}, value: other,
 					message: fmt.Sprintf("%s was to work on %s, but the result of %s names %s instead",
@@ -128,17 +129,18 @@ func (r wantedRecord) standsIn(v any) bool {
 }
 
 // otherRecordIn returns the id that a write's result gives in place of the wanted one, or "". all lists every
-// record that the receiver is to work on.
-func otherRecordIn(h *handoff, c trace.CallAt, record wantedRecord, all []wantedRecord) string {
-	isWritten := slices.ContainsFunc(record.ids, func(id string) bool { return writesWith(h, idOfKind{id: id}) })
+// record that the receiver is to work on, and isWritten says that some write holds the wanted one.
+func otherRecordIn(h *handoff, c trace.CallAt, record wantedRecord, all []wantedRecord, isWritten bool) string {
+	codes := append(codesIn(c.Response), record.letterCodesIn(c.Response)...)
+	// A result that names only what the call was given shows no other record than that.
+	isNews := func(code naming.Code) bool { return !isWritten || !value.Contains(c.Body, code.Text) }
+	if !slices.ContainsFunc(codes, isNews) {
+		return ""
+	}
 	// A tool that was given the right id may return a new one, unless it only changes a record. One that is given
 	// no id takes it from the program's state, and another write with the right id does not vouch for that.
 	changesOwn := naming.ActsInPlace(c.Op) && (record.standsIn(c.Body) || len(codesIn(c.Body)) == 0)
 	if record.standsIn(c.Response) || isWritten && !changesOwn {
-		return ""
-	}
-	codes := append(codesIn(c.Response), record.letterCodesIn(c.Response)...)
-	if len(codes) == 0 {
 		return ""
 	}
 	isInCall := func(r wantedRecord) bool { return r.standsIn([]any{c.Body, c.Response}) }

@@ -19,8 +19,8 @@ var wrongRecord = Rule{
 	Doc: "The receiver was handed an id, never writes with it, and writes with another id of the same kind, one " +
 		"that was not handed over. A write's result counts as well as its arguments. So it is also broken " +
 		"where a tool that cancels or updates is given the right id, and its result names only another, with a " +
-		"noun or without. An id that a write creates, that `expect.calls` names or that the user gives later " +
-		"does not count.",
+		"noun or without. An id that a write creates, that `expect.calls` names or that the user gives or " +
+		"confirms later does not count.",
 	Cure: "Have the tool take the id from the handoff, and not from a search, a default or the program's state. " +
 		"If the other record is the right one, name it under `expect.calls`.",
 	checks: []check{
@@ -57,7 +57,7 @@ func checkRightRecord(h *handoff, f *findings) {
 		}
 		alike := slices.DeleteFunc(slices.Clone(handed), func(id idOfKind) bool { return !id.isLike(other) })
 		sound[signs] = len(alike) == 0 || slices.ContainsFunc(alike, isWritten)
-		if sound[signs] || !isOwnChoice(h, other) {
+		if sound[signs] || !isOwnChoice(h, other) || wasConfirmed(h.whole, other, alike) {
 			continue
 		}
 		f.add(finding{
@@ -69,6 +69,25 @@ func checkRightRecord(h *handoff, f *findings) {
 		})
 		return
 	}
+}
+
+// wasConfirmed reports whether a reply put an id to the user, who spoke again before the write, and nobody has named
+// one of the handed ids since.
+func wasConfirmed(e *evidence, other idOfKind, handed []idOfKind) bool {
+	hasSpoken := false
+	for _, event := range slices.Backward(e.trace.Events[:other.at]) {
+		if event.Turn == 0 && event.Kind != trace.Replied {
+			continue
+		}
+		if slices.ContainsFunc(handed, func(id idOfKind) bool { return value.Contains(event.Value, id.id) }) {
+			return false
+		}
+		if hasSpoken && value.Contains(event.Value, other.id) {
+			return true
+		}
+		hasSpoken = hasSpoken || event.Turn > 0
+	}
+	return false
 }
 
 // handedIDs returns the required ids of a handoff, and then the others that it holds.
