@@ -15,7 +15,7 @@ var badCall = Rule{
 		"it right.",
 	Cure: "Generate the tool's schema from the description, and return the API's error to the model so that it " +
 		"can correct itself.",
-	checks: []check{{needs: calls, blames: codeOrModel, onTrace: checkRefusedCalls}},
+	checks: []check{{needs: calls | records, blames: codeOrModel, onTrace: checkRefusedCalls}},
 }
 
 func checkRefusedCalls(e *evidence, f *findings) {
