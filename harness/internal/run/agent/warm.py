@@ -30,6 +30,7 @@ import functools
 import gc
 import io
 import os
+import time
 import types
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
@@ -100,7 +101,7 @@ def fingerprint(path: str) -> Optional[tuple[int, int, int]]:
 
 
 def importable(folder: str) -> dict[str, object]:
-    """Lists what an import may find in a folder on sys.path, with the fingerprint of each file that extends the path."""
+    """Lists what an import may find in a folder on sys.path, with the fingerprint of each .pth file."""
     try:
         names = [name for name in os.listdir(folder) if not name.startswith((".", "__pycache__"))]
     except OSError:
@@ -199,6 +200,7 @@ class Installation:
     SETTINGS = ("pyproject.toml", "uv.lock", "uv.toml", ".python-version", ".env")
 
     def __init__(self) -> None:
+        self.began = time.time_ns()
         self.path = {folder: importable(folder) for folder in sys.path}
         self.files: dict[str, object] = {}
 
@@ -207,7 +209,9 @@ class Installation:
         for path in [*own_files, sys.prefix, os.path.abspath("any")]:
             while path != (path := os.path.dirname(path)):
                 files.update(os.path.join(path, name) for name in self.SETTINGS)
-        self.files = {file: fingerprint(file) for file in files}
+        for file in files:
+            stamp = fingerprint(file)
+            self.files[file] = "changed during the imports" if stamp and stamp[2] > self.began else stamp
 
     def check(self) -> None:
         is_edited = any(fingerprint(file) != before for file, before in self.files.items())
@@ -367,14 +371,16 @@ class Importer:
         except BaseException as error:  # The cold start reports it, in the program's own words.
             decline(f"its imports raise {type(error).__name__}")
 
-    def follow_edits(self) -> None:
-        """Declines if the project's code has changed, unless it still begins with the same imports."""
-        if any(fingerprint(path) != before for path, before in self.files.items()):
-            self.expected = self.executed
-            with contextlib.redirect_stderr(io.StringIO()):  # Each case prints the warnings of the first reading.
-                self.read_program()
-            if self.executed != self.expected:
-                decline("its imports have changed")
+    def is_edited(self) -> bool:
+        return any(fingerprint(path) != before for path, before in self.files.items())
+
+    def read_again(self) -> None:
+        """Declines unless the program still begins with the same imports."""
+        self.expected = self.executed
+        with contextlib.redirect_stderr(io.StringIO()):  # Each case prints the warnings of the first reading.
+            self.read_program()
+        if self.executed != self.expected:
+            decline("its imports have changed")
 
     def execute(self, statement: ast.stmt, path: str, names: dict[str, Any]) -> None:
         self.executed.append((path, ast.dump(statement)))
@@ -585,7 +591,8 @@ def serve(guard: Guard, importer: Importer, installation: Installation) -> list[
             BATON.send(b"end")
             continue
         guard.check_files()
-        importer.follow_edits()
+        if order == b"check" or importer.is_edited():
+            importer.read_again()
         if order == b"check":
             installation.check()
             BATON.send(os.fsencode("ready " + importer.place))

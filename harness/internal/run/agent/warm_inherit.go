@@ -2,8 +2,8 @@ package agent
 
 import "slices"
 
-// Inherit gives heir, which has made no delivery yet, those warm interpreters of earlier that it would start in just the
-// same way, and whose imports would still do the same. It closes earlier.
+// Inherit gives heir, which has made no delivery yet, those warm interpreters of earlier that it would start in just
+// the same way, and whose imports would still do the same. It closes earlier.
 func Inherit(heir, earlier Conn) {
 	defer earlier.Close()
 	p, isProcess := heir.(*conn).adapter.(*process)

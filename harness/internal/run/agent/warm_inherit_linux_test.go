@@ -14,7 +14,7 @@ import (
 )
 
 func TestAnInterpreterIsInheritedOnlyIfANewOneWouldBeTheSame(t *testing.T) {
-	const imports, report = "import lib, own\n", "print(lib.PID, lib.SAYS, own.SAYS)\n"
+	const imports, report = "from desk import part\nimport lib, own\n", "print(lib.PID, lib.SAYS, own.SAYS)\n"
 	const library = "import os\nPID, SAYS = os.getpid(), os.getenv('MODE', 'old')\n"
 	for _, row := range []struct {
 		name, file, text, variable, want string
@@ -29,6 +29,7 @@ func TestAnInterpreterIsInheritedOnlyIfANewOneWouldBeTheSame(t *testing.T) {
 		{name: "a new .env", file: ".env", want: "old old"},
 		{name: "a variable", variable: "new", want: "new old"},
 		{name: "an import", file: "app.py", text: "import json\n" + imports + report, want: "old old"},
+		{name: "a new submodule", file: "desk/part.py", text: "import os\nos.environ['MODE'] = 'new'", want: "new old"},
 		{
 			name: "code before an import", file: "app.py", want: "new old",
 			text: "__import__('os').environ['MODE'] = 'new'\n" + imports + report,
@@ -38,6 +39,8 @@ func TestAnInterpreterIsInheritedOnlyIfANewOneWouldBeTheSame(t *testing.T) {
 			g := NewWithT(t)
 			app := newPythonApp(t, project.Agent{}, map[string]string{
 				"app.py": imports + report, "own.py": "SAYS = 'old'", "site-packages/lib.py": library,
+				"desk/__init__.py": "def __getattr__(name):\n  from importlib import import_module as load\n" +
+					"  try: return load('desk.' + name)\n  except ImportError: return None",
 			})
 			// The interpreter then reads the library's bytecode, and never opens its source.
 			g.Expect(exec.Command(app.spec.Run[0], "-m", "compileall", app.dir+"/site-packages").Run()).To(Succeed())
