@@ -14,23 +14,24 @@ jobs:
       matrix:
         shard: [1, 2]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
       - run: make build # whatever your agents need
       - uses: ./ci/action
         with:
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
+          key: ${{ secrets.OPENAI_API_KEY }} # optional: records what is stale, and offers that as a patch
 
   report:
     needs: shards
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - uses: ./ci/action

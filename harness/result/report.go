@@ -18,6 +18,8 @@ type Report struct {
 	Dir string `json:"dir,omitzero"`
 	// Models says how model calls were answered, if any was made: scripted, replay, live or record.
 	Models string `json:"models,omitzero"`
+	// Model is what --model asked for.
+	Model string `json:"model,omitzero"`
 	// Spent is set when the run could call the real models.
 	Spent *Spending `json:"spent,omitzero"`
 	// Shard is set when the run was one machine's part of the cases.

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -38,8 +39,10 @@ func TestScripts(t *testing.T) {
 		Cmds:                scriptCommands,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0") // Else each program lingers for a second under -race.
+			ci, err := filepath.Abs("../../../ci")
+			env.Setenv("TEMPLATES", ci)
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
-			return nil
+			return err
 		},
 	})
 }

@@ -18,7 +18,7 @@ type Comparison struct {
 }
 
 // RunName describes a run for a [Comparison].
-func RunName(file string, r *result.Report) string { return file + aside(r.Models) }
+func RunName(file string, r *result.Report) string { return file + aside(r.Models, r.Model) }
 
 // Text returns the comparison for a terminal.
 func (c Comparison) Text() string {

@@ -40,6 +40,7 @@ func Merge(files []string) (*result.Report, error) {
 		}
 		seen[part.Shard.Index] = file
 		whole.Command = cmp.Or(whole.Command, part.Command)
+		whole.Model = cmp.Or(whole.Model, part.Model)
 		whole.Dir = cmp.Or(whole.Dir, part.Dir)
 		whole.Interrupted = whole.Interrupted || part.Interrupted
 		whole.Seconds = max(whole.Seconds, part.Seconds)

@@ -125,7 +125,7 @@ func remarks(r *result.Report) (all [][2]string) {
 	add(slices.ContainsFunc(r.Cases, func(c *result.Result) bool { return c.Scripted }), "note",
 		"a scripted verdict tests the code around the model; run with --live to test the model")
 	add(len(broken) > 0 && r.Groups == nil, "broken", counted(broken))
-	add(r.Models != "", "models", strings.Join(modes, ", "))
+	add(r.Models != "", "models", strings.Join(modes, ", ")+aside(r.Model))
 	add(most > 1 || most == 1 && r.Models != "" && r.Models != "scripted", "draws", drawsLine(fewest, most))
 	if r.Spent != nil {
 		add(true, "spent", spendingLine(r.Spent))

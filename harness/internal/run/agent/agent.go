@@ -113,7 +113,7 @@ func (c *conn) deliver(ctx context.Context, d delivery) (outcome, error) {
 		return outcome{}, err
 	}
 	limit := cmp.Or(c.spec.Timeout, project.DefaultTimeout)
-	limited, cancel := context.WithTimeoutCause(ctx, limit, errTimeout)
+	limited, cancel := withTimeLimit(ctx, limit)
 	defer cancel()
 
 	d.began = time.Now()

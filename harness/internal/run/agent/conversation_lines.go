@@ -157,7 +157,7 @@ type activity struct {
 
 // awaitQuiet returns once the program has been quiet for as long as needed says, or cannot go on.
 func (c *chatProcess) awaitQuiet(ctx context.Context, needed func(activity) time.Duration) turnEnd {
-	began := time.Now()
+	began, used := time.Now(), stopwatch(ctx)
 	quietSince, size, spoke := began, c.taken, false
 	calls, _ := c.traffic()
 	for {
@@ -178,7 +178,7 @@ func (c *chatProcess) awaitQuiet(ctx context.Context, needed func(activity) time
 		spoke = sizeNow != size || spoke && !isCalling
 		calls, size = callsNow, sizeNow
 		switch {
-		case time.Since(began) > c.limit:
+		case used() > c.limit:
 			return timedOut
 		case !isQuiet:
 			quietSince = time.Now()

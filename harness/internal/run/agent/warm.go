@@ -22,6 +22,8 @@ type Case struct {
 	ID string
 	// Cold, unless it is empty, says why every start in the case must be cold.
 	Cold string
+	// Clock is what the time limits of its deliveries go by.
+	Clock Clock
 
 	mu     sync.Mutex
 	starts []string

@@ -3,9 +3,11 @@ package engine
 import (
 	"flag"
 	"strconv"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/run/agent"
+	"example.com/baton/harness/internal/run/gateway"
 	"example.com/baton/internal/value"
 )
 
@@ -31,6 +33,7 @@ type Options struct {
 	Record        bool
 	RecordChanged bool
 	MaxModelCalls int
+	Models        []string // each NAME or AGENT=NAME
 
 	PlanOnly bool                  // nothing will run, so agents need no command
 	Funcs    map[string]agent.Func // Go functions that replace agents' commands
@@ -61,6 +64,11 @@ func (o *Options) RunFlags(flags *flag.FlagSet, prefix string) {
 	flags.BoolVar(&o.Record, prefix+"record", o.Record, "pass model calls on, and save them for replay")
 	flags.BoolVar(&o.RecordChanged, prefix+"record-changed", o.RecordChanged,
 		"record, but pass on only the model calls that no recording answers")
+	flags.Func(prefix+"model", "in a live run, ask the provider for the model `NAME`; AGENT=NAME does so for one agent",
+		func(model string) error {
+			o.Models = append(o.Models, model)
+			return nil
+		})
 	flags.IntVar(&o.MaxModelCalls, prefix+"max-model-calls", o.MaxModelCalls, "stop passing model calls on after `N`")
 }
 
@@ -73,6 +81,9 @@ func (o *Options) Rerun(program, prefix string) string {
 	}
 	if o.Live || o.Record || o.RecordChanged {
 		command += " " + prefix + "live"
+	}
+	for _, model := range o.Models {
+		command += " " + prefix + "model " + value.ShellWord(model)
 	}
 	if o.Cold {
 		command += " " + prefix + "cold"
@@ -99,6 +110,8 @@ func (o *Options) check() error {
 		return usage("--min-pass-rate needs --repeat in a live run")
 	case o.RecordChanged && (o.Record || o.Live):
 		return usage("--record-changed keeps the recorded answers, so it cannot go with --record or --live")
+	case o.Models != nil && (!o.Live || o.Record || o.Update):
+		return usage("--model needs --live, and saves nothing, since a replay would ask for the agents' own models")
 	case o.Failed && o.Shard != "":
 		return usage("--failed cannot run on a shard, since each machine remembers other failures")
 	case o.Update && o.Other != nil:
@@ -107,6 +120,26 @@ func (o *Options) check() error {
 		return usage("--update cannot run on a shard, since a scenario's cases share its goldens")
 	}
 	return nil
+}
+
+// otherModels reads the values of --model.
+func (o *Options) otherModels(p *project.Project) (gateway.OtherModels, error) {
+	models := gateway.OtherModels{}
+	for _, given := range o.Models {
+		owner, model, isForOne := strings.Cut(given, "=")
+		if !isForOne {
+			owner, model = "", given
+		} else if p.Apps[owner] == nil {
+			if _, err := p.Agent(value.Name{Text: owner}); err != nil {
+				return nil, err
+			}
+		}
+		if value.Blank(model) {
+			return nil, usage("--model %s names no model", value.ShellWord(given))
+		}
+		models[owner] = model
+	}
+	return models, nil
 }
 
 func usage(format string, args ...any) *value.Error { return value.Pos{}.Errorf(format, args...) }

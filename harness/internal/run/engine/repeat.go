@@ -17,6 +17,7 @@ func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*r
 	recorded := recordedDraws(s, c)
 	wanted := max(s.options.Repeat, recorded, 1)
 	weigh := func(sum *result.Result) {
+		keepRecordingsIfAllCrashed(s, sum)
 		weighKnown(s, c, sum)
 		done(sum)
 	}
@@ -33,6 +34,16 @@ func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*r
 			d.recording %= recorded // The recordings take turns, so that each weighs the same in the pass rate.
 		}
 		runOnce(ctx, s, c, d, series.add)
+	}
+}
+
+// keepRecordingsIfAllCrashed takes back what a case has recorded if no draw ran to its end.
+func keepRecordingsIfAllCrashed(s *Suite, sum *result.Result) {
+	isCrash := func(f result.Finding) bool { return f.Rule == "crashed" && f.Waived == "" }
+	ranToEnd := func(d result.Draw) bool { return !slices.ContainsFunc(d.Findings, isCrash) }
+	if sum.Updated != nil && !slices.ContainsFunc(sum.Draws(), ranToEnd) {
+		s.Goldens.Discard(sum.Updated)
+		sum.Updated = nil
 	}
 }
 

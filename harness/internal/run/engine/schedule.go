@@ -81,7 +81,7 @@ func (s *Suite) Report(results []*result.Result) *result.Report {
 	report := &result.Report{
 		Version: result.ReportVersion, Dir: repositoryPath(s.Project.Dir), Shard: s.shard,
 		Warnings: append(s.Warnings(), s.notices...), Cases: results, Spent: s.gateway.Spent(),
-		Changes: result.ChangesIn(results),
+		Changes: result.ChangesIn(results), Model: strings.Join(s.options.Models, ", "),
 	}
 	var modes []string
 	for _, r := range results {

@@ -20,11 +20,11 @@ import (
 
 const gatewayEndpoint = "the gateway"
 
-func newGateway(s *Suite) *gateway.Gateway {
+func newGateway(s *Suite, models gateway.OtherModels) *gateway.Gateway {
 	return gateway.New(gateway.Options{
 		Gateway: s.Project.Gateway, Store: s.Goldens, Getenv: s.Environment.Get,
 		Live: s.options.Live, Record: s.options.Record, MaxCalls: s.options.MaxModelCalls,
-		OnlyChanged: s.options.RecordChanged, Notices: os.Stderr,
+		OnlyChanged: s.options.RecordChanged, Notices: os.Stderr, Models: models,
 		InDotenv: s.Environment.InDotenv, Agents: s.Project.Agents, HasScripts: func() bool { return s.hasScripts },
 	})
 }
@@ -72,7 +72,7 @@ func openModels(r *run) *gateway.Session {
 	ownData := sync.OnceValue(r.scenario.Text)
 	c := gateway.Case{
 		Log: &r.log, Recording: recordingOf(r.suite, r.testCase), Run: r.draw.recording, Runs: r.draw.of,
-		Scripts: r.testCase.Scripts(), Turns: r.scenario.Turns(),
+		Scripts: r.testCase.Scripts(), Turns: r.scenario.Turns(), Waiting: r.starts.Clock.Stop,
 		Named:    func() map[string]string { return volatileValues(r) },
 		Stable:   func(text string) bool { return strings.Contains(ownData(), text) },
 		Redactor: sync.OnceValue(func() *secrets.Redactor { return known.Redactor() }),
@@ -153,14 +153,15 @@ func describeModels(out *result.Result, outcome gateway.Outcome) {
 }
 
 // crashedOnLiveModel reports whether an agent of a live run crashed or timed out. The model calls that it made until
-// then are no whole recording.
+// then are no whole recording. One of several draws is kept unless it timed out, since a model's answer can crash an
+// agent, and to leave that draw out would flatter the rate. [keepRecordingsIfAllCrashed] covers a broken agent.
 func crashedOnLiveModel(r *run) bool {
 	if !r.suite.options.Live && !r.suite.options.Record {
 		return false
 	}
 	r.models.Wait()
 	e, err := r.collector.collect()
-	crashed := func(d *trace.Delivery) bool { return d.End.Crash != "" }
+	crashed := func(d *trace.Delivery) bool { return d.End.Crash != "" && (r.draw.of == 1 || d.End.Unfinished) }
 	return err != nil || slices.ContainsFunc(e.trace.Deliveries, crashed)
 }
 

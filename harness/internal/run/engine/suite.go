@@ -96,7 +96,8 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 	loader, err := scenario.NewLoader(p)
 	environment, badDotenv := redact.ReadEnvironment(p)
 	known, badBaseline := baseline.Read(p)
-	if err = errors.Join(append(errs, err, badDotenv, badBaseline)...); err != nil {
+	models, badModel := options.otherModels(p)
+	if err = errors.Join(append(errs, err, badDotenv, badBaseline, badModel)...); err != nil {
 		return nil, err
 	}
 	loader.InGo = project.Names(options.Funcs)
@@ -105,7 +106,7 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 		Baseline: known, options: options,
 	}
 	s.reach = sync.OnceValues(func() (*reach, error) { return readReach(s) })
-	s.gateway = newGateway(s)
+	s.gateway = newGateway(s, models)
 	if s.hosts, err = findHosts(s); err != nil {
 		return nil, err
 	}

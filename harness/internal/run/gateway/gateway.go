@@ -9,12 +9,15 @@
 package gateway
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/golden"
@@ -32,6 +35,20 @@ const (
 // DefaultMaxCalls is the cap on one run's live calls, unless [Options] sets another.
 const DefaultMaxCalls = 1000
 
+// maxWait is how long a live model may take over one call, which is no part of its agent's timeout. The providers' own
+// SDKs wait as long.
+const maxWait = 10 * time.Minute
+
+// OtherModels holds the model that live calls ask for in place of the agent's own, by the name of an agent or an app.
+// The empty name stands for all.
+type OtherModels map[string]string
+
+// For returns the other model of an agent, or "" if it keeps its own.
+func (m OtherModels) For(agent string) string {
+	app, _, _ := strings.Cut(agent, ".")
+	return cmp.Or(m[agent], m[app], m[""])
+}
+
 // Options are the settings of a run.
 type Options struct {
 	project.Gateway
@@ -41,6 +58,7 @@ type Options struct {
 	// OnlyChanged, with Record, passes on only the calls that no recording answers.
 	OnlyChanged bool
 	MaxCalls    int
+	Models      OtherModels
 	Store       *golden.Store
 	// Getenv reads the environment that Baton started in and the project's .env, which name the endpoints and keys.
 	Getenv func(name string) string

@@ -41,7 +41,10 @@ func (s *Session) forward(c *call, w http.ResponseWriter) error {
 		return fmt.Errorf("%s called a model, but %w", c.agent, err)
 	}
 	failed := func(r *response, cause error) {
-		s.noteFailure(c, out.URL.Host, r, cause, ctx.Err() != nil)
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			cause = fmt.Errorf("it gave no whole answer in %s", maxWait)
+		}
+		s.noteFailure(c, out.URL.Host, r, cause, errors.Is(ctx.Err(), context.Canceled))
 	}
 
 	// A transport follows no redirect, so the key goes to the named endpoint alone.
@@ -62,9 +65,9 @@ func (s *Session) forward(c *call, w http.ResponseWriter) error {
 	return nil
 }
 
-// liveContext returns a context that also ends when the session does.
+// liveContext returns a context that also ends when the session does, or after [maxWait].
 func (s *Session) liveContext(parent context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(parent)
+	ctx, cancel := context.WithTimeout(parent, maxWait)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.cancels = append(s.cancels, cancel)

@@ -90,6 +90,9 @@ func (s *Session) answer(c *call, w http.ResponseWriter) error {
 	if err != nil {
 		return err
 	}
+	if found == nil && s.c.Waiting != nil {
+		defer s.c.Waiting()()
+	}
 	if found == nil {
 		var done func()
 		found, done = s.reuse(c)
@@ -147,6 +150,9 @@ func (s *Session) prepare(c *call) (err error) {
 	if s.c.Scripts[c.agent] != nil {
 		c.mode = Scripted
 		return nil
+	}
+	if other := s.gateway.opts.Models.For(c.agent); other != "" {
+		c.in = c.route.AskFor(other, c.in, c.request)
 	}
 	if field := c.request.StoredHistory(); field != "" && c.request.Edited() && !wasEdited {
 		return fmt.Errorf("an id cannot be taken away from %s, because its %s names a history that only the provider "+

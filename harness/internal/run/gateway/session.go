@@ -31,6 +31,9 @@ type Case struct {
 	// NeedsAnswers says that the case tests what a model does, so it may not end on a provider's error.
 	NeedsAnswers bool
 
+	// Waiting is called when an agent begins to wait for a live model, and what it returns when the wait is over.
+	Waiting func() (over func())
+
 	// Prepare sees each request of a conversation first, one at a time, and may rewrite it. It returns the agent that
 	// made it, which is otherwise the listener's. An error makes the case an error.
 	Prepare func(*chat.Request) (agent string, err error)
