@@ -35,6 +35,9 @@ const (
 // DefaultMaxCalls is the cap on one run's live calls, unless [Options] sets another.
 const DefaultMaxCalls = 1000
 
+// caseShare is how many times smaller the cap on one case is.
+const caseShare = 10
+
 // maxWait is how long a live model may take over one call, which is no part of its agent's timeout. The providers' own
 // SDKs wait as long.
 const maxWait = 10 * time.Minute

@@ -84,6 +84,11 @@ func (s *Session) liveRequest(ctx context.Context, c *call) (*http.Request, erro
 	if err != nil {
 		return nil, err
 	}
+	// No timeout ends an agent that calls its model in a loop, and it must not use up the other cases' calls.
+	if most := max(g.opts.MaxCalls, DefaultMaxCalls) / caseShare; s.liveCalls.Add(1) > int64(most) {
+		return nil, fmt.Errorf("it has made %d live calls in this case, so it may be in a loop; "+
+			"if it needs more, raise --max-model-calls, of which a case may use a tenth", most)
+	}
 	if g.earlierCalls+g.liveCalls.Add(1) > int64(g.opts.MaxCalls) {
 		return nil, fmt.Errorf("the run has reached its cap of %d live calls; raise it with --max-model-calls",
 			g.opts.MaxCalls)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
@@ -66,6 +67,8 @@ type Listener struct {
 
 // Session is the gateway during one case. It is safe for concurrent use.
 type Session struct {
+	liveCalls atomic.Int64
+
 	gateway *Gateway
 	c       Case
 	serving sync.WaitGroup
