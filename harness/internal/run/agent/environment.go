@@ -3,6 +3,7 @@ package agent
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,6 +38,15 @@ func Getenv(spec *project.Agent, s Setup) func(name string) string {
 func (e environment) with(name, text string) environment {
 	e.changes = append(slices.Clip(e.changes), name+"="+text)
 	return e
+}
+
+// withNodeCache has Node keep the code that it compiles, for its next start. That would blur a measure of coverage.
+func (e environment) withNodeCache() environment {
+	caches, err := os.UserCacheDir()
+	if err != nil || e.get("NODE_COMPILE_CACHE") != "" || e.get("NODE_V8_COVERAGE") != "" {
+		return e
+	}
+	return e.with("NODE_COMPILE_CACHE", filepath.Join(caches, "baton", "node"))
 }
 
 // change returns the last change to a variable. A removed variable is empty.

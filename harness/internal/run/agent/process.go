@@ -44,7 +44,7 @@ func (p *process) open() (err error) {
 	if p.warmer != nil {
 		return nil
 	}
-	p.env = newEnvironment(p.spec, p.setup)
+	p.env = newEnvironment(p.spec, p.setup).withNodeCache()
 	if p.program, err = findProgram(p.spec.Run[0], p.setup.Dir, p.env); err != nil {
 		return err
 	}
