@@ -4,7 +4,7 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
-  { files: ["ci/browser/*"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["ci/browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     files: ["harness/internal/report/html/*.js"],
     languageOptions: { sourceType: "script" },

@@ -192,6 +192,51 @@ test("flaky cases are marked and can be listed, and the heading follows the run 
   assert.doesNotMatch(await page.locator(".outcome").innerText(), /failed|invented/);
 });
 
+test("a stale run opens on each change once, with its difference and the command that settles it", async (t) => {
+  const page = await open(t, "stale", { permissions });
+  const change = page.locator(".cause", { hasText: "stale: the prompt of billing changed in 2 cases" });
+  await assertInView(change);
+  assert.deepEqual(await change.locator("del b, ins b").allInnerTexts(), ["brief", "kind"]);
+  assert.equal(await page.getByRole("heading", { name: "Broken rules" }).count(), 0);
+  assert.equal(await copy(page, "Settle"), "baton test --record-changed");
+  await shootBoth(page, "stale");
+  await change.getByRole("button", { name: "2 cases" }).click();
+  assert.deepEqual(await listed(page), ["refund/chain", "refund/without/customer_id"]);
+  await page.keyboard.press("Enter");
+  await page.locator(".finding.stale", { hasText: "Be kind" }).waitFor();
+  await shoot(page, "stale-case");
+});
+
+test("a known case shows its reason on the first screen, and its findings are no waivers", async (t) => {
+  const page = await open(t, "known");
+  const known = page.locator("h2", { hasText: "1 known case: Billing still guesses <b>often</b>" });
+  await assertInView(known);
+  await page.getByRole("button", { name: "customer_id: invented, 5, known" }).waitFor();
+  assert.equal(await page.getByRole("heading", { name: "Waivers" }).count(), 0);
+  await shootBoth(page, "known");
+  await known.getByRole("button").click();
+  await page.keyboard.press("Enter");
+  await page.getByText("It was accepted with 5 of 10 runs passing").waitFor();
+  await page.locator("article.finding.known", { hasText: "invented-id" }).waitFor();
+  await shoot(page, "known-case");
+});
+
+test("a comparison plots each rate within its interval", async (t) => {
+  const page = await open(t, "comparison");
+  const plot = page.getByRole("row", { name: /^refund\/without\/customer_id/ }).locator("svg");
+  const whole = await plot.boundingBox();
+  for (const [side, rate] of [["a", 0.5], ["b", 0]]) {
+    const [dot, interval] = [await plot.locator(`.${side} circle`).boundingBox(), await plot.locator(`.${side} line`).boundingBox()];
+    const x = dot.x + dot.width / 2;
+    assert.ok(Math.abs((x - whole.x) / whole.width - rate) < 0.02, side);
+    assert.ok(interval.width > 20 && interval.x <= x + 1 && x < interval.x + interval.width, side);
+  }
+  await shootBoth(page, "comparison");
+  await page.setViewportSize(phone);
+  await plot.evaluate((node) => node.scrollIntoView({ block: "center" }));
+  await assertInView(plot);
+});
+
 test("verdicts and pass^k are explained where they appear", async (t) => {
   const page = await open(t, "repeated");
   const meaning = (verdict) => page.locator(".meaning", { has: page.getByText(verdict, { exact: true }) });

@@ -41,6 +41,8 @@ func touchedBy(change result.Change, cases []*result.Result) (ids []string) {
 }
 
 // settle adds the command that asks the model about the changed requests. command is one that reruns a case.
-func (b *block) settle(command string) {
-	b.addLine("settle", strings.TrimSuffix(cmp.Or(command, "baton test --focus"), "focus")+"record-changed")
+func (b *block) settle(command string) { b.addLine("settle", settleLine(command)) }
+
+func settleLine(command string) string {
+	return strings.TrimSuffix(cmp.Or(command, "baton test --focus"), "focus") + "record-changed"
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -15,17 +16,19 @@ const maxShown = 64 << 10
 // caseView is one case as the HTML page draws it. Every JSON value in it is already text, because a
 // browser would round an id above 2^53.
 type caseView struct {
-	Description string         `json:"description"`
-	Place       string         `json:"place"`
-	Error       string         `json:"error"`
-	Rerun       string         `json:"rerun"`
-	Learn       string         `json:"learn"`
-	Models      string         `json:"models"`
-	Removed     *trace.Removal `json:"removed"`
-	Updated     []findingView  `json:"updated"`
-	Table       [][]string     `json:"table"`
-	Boundaries  []*boundary    `json:"boundaries"`
-	Repeat      *result.Repeat `json:"repeat"` // without its samples, which are among the runs
+	Description string           `json:"description"`
+	Place       string           `json:"place"`
+	Error       string           `json:"error"`
+	Rerun       string           `json:"rerun"`
+	Learn       string           `json:"learn"`
+	Models      string           `json:"models"`
+	Removed     *trace.Removal   `json:"removed"`
+	Updated     []findingView    `json:"updated"`
+	Baseline    *result.Accepted `json:"baseline"`
+	Changes     []findingView    `json:"changes"` // of a case that failed all the same
+	Table       [][]string       `json:"table"`
+	Boundaries  []*boundary      `json:"boundaries"`
+	Repeat      *result.Repeat   `json:"repeat"` // without its samples, which are among the runs
 	// Runs starts with the run that the result describes. A repeated case adds one for each other way that it ended.
 	Runs []runView `json:"runs"`
 }
@@ -48,6 +51,7 @@ type findingView struct {
 	Value   string      `json:"value"`
 	Wanted  string      `json:"wanted"`
 	Waived  string      `json:"waived"`
+	Known   bool        `json:"known"`
 	Steps   []int       `json:"steps"`
 	Diff    [][3]string `json:"diff"` // path, golden, now; a side that is absent is empty
 }
@@ -57,10 +61,16 @@ func viewOf(r *result.Report, c *result.Result) caseView {
 		Description: c.Description, Place: c.String(), Error: c.Error, Models: c.Models,
 		Rerun: safe(rerun(r, c)), Learn: safe(c.Learn), // A terminal would obey a control code that is pasted into it.
 		Removed: c.Removed, Table: c.Table, Boundaries: boundaries([]*result.Result{c}),
-		Runs: []runView{viewOfRun(c)},
+		Baseline: c.Baseline, Runs: []runView{viewOfRun(c)},
 	}
 	for _, u := range c.Updated {
 		v.Updated = append(v.Updated, findingView{Rule: changeOf(u), Message: u.File, Diff: diffRows(u.Diff)})
+	}
+	for _, change := range c.Changes {
+		if c.Status != result.Stale {
+			changed := findingView{Rule: "changed", Message: change.What, Diff: diffRows(change.Diff)}
+			v.Changes = append(v.Changes, changed)
+		}
 	}
 	if c.Repeat == nil {
 		return v
@@ -69,13 +79,14 @@ func viewOf(r *result.Report, c *result.Result) caseView {
 	figures.Samples = nil
 	v.Repeat = &figures
 	v.Runs[0].Number = figures.Shown
-	if figures.Flaky {
-		v.Runs[0].Status = result.Failed // It is the first failure, even where the pass rate excuses that.
+	if figures.Flaky && c.Status == result.Passed {
+		v.Runs[0].Status = result.Failed // It is the first failure, which the pass rate excuses.
 	}
 	for _, s := range c.Repeat.Samples {
 		run := viewOfRun(&result.Result{
 			From: c.From, To: c.To, Scripted: c.Scripted, Status: s.Status, Verdict: s.Verdict,
 			Findings: s.Findings, Events: s.Events, Handoffs: s.Handoffs, Sources: s.Sources,
+			Baseline: cmp.Or(c.Baseline, &result.Accepted{}), // A run may be known where its case is stale.
 		})
 		run.Number = s.Run
 		v.Runs = append(v.Runs, run)
@@ -88,7 +99,7 @@ func viewOfRun(c *result.Result) runView {
 	for _, f := range c.Findings {
 		v.Findings = append(v.Findings, findingView{
 			Rule: f.Rule, Message: f.Message, Place: f.String(), Wanted: f.Wanted, Waived: f.Waived,
-			Value: f.Value, Steps: f.Events, Diff: diffRows(f.Diff),
+			Known: f.Known, Value: f.Value, Steps: f.Events, Diff: diffRows(f.Diff),
 		})
 	}
 	if len(c.Withheld) > 0 {

@@ -20,6 +20,8 @@ type overview struct {
 	Groups     []result.Group `json:"groups"`
 	Causes     []causeView    `json:"causes"`
 	Verdicts   []verdictView  `json:"verdicts"`
+	// Settle is the command that records the changed requests of the stale cases.
+	Settle string `json:"settle"`
 	// Errored is what the run calls a case whose status is "error".
 	Errored string `json:"errored"`
 }
@@ -49,6 +51,7 @@ type listedCase struct {
 	Runs   int         `json:"runs,omitzero"`
 	Passes int         `json:"passes"`
 	Flaky  bool        `json:"flaky,omitzero"`
+	Reason string      `json:"reason,omitzero"` // why the baseline accepts a known case
 }
 
 type verdictCount struct {
@@ -65,6 +68,7 @@ type causeView struct {
 	Status   result.Status `json:"status"`
 	Cases    []int         `json:"cases"` // indexes into the overview's cases
 	Further  []causeView   `json:"further"`
+	Diff     [][3]string   `json:"diff"`
 }
 
 type waiverView struct {
@@ -78,14 +82,23 @@ func overviewOf(r *result.Report) overview {
 	o := overview{
 		Headline: headline(r.Cases), Green: allPassed(r), Seconds: r.Seconds, Remarks: remarks(r),
 		ChunkSize: chunkSize, Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases), Groups: r.Groups,
-		Verdicts: each(rules.Verdicts(), func(v rules.Verdict) verdictView { return verdictView{v.Name, v.Doc, v.Passes} }),
-		Cases:    each(r.Cases, listingOf), Errored: erroredName(r.Cases...),
+		Cases: each(r.Cases, listingOf), Errored: erroredName(r.Cases...), Settle: safe(settleLine(r.Command)),
+	}
+	for _, v := range rules.Verdicts() {
+		o.Verdicts = append(o.Verdicts, verdictView{v.Name, v.Doc, v.Passes})
 	}
 	indexes := map[string]int{}
 	for i, c := range r.Cases {
 		indexes[c.ID] = i
 	}
 	o.Causes = causeViews(causesOf(r.Cases), indexes)
+	for _, change := range r.Changes {
+		o.Causes = append(o.Causes, causeView{
+			Title: change.What, Examples: plural(change.Calls, "model call"), Status: result.Stale,
+			Cases: each(touchedBy(change, r.Cases), func(id string) int { return indexes[id] }),
+			Diff:  diffRows(change.Diff),
+		})
+	}
 	return o
 }
 
@@ -94,6 +107,12 @@ func listingOf(c *result.Result) listedCase {
 		ID: c.ID, Scenario: c.Scenario, Status: c.Status, Verdict: c.Verdict, Scripted: c.Scripted,
 		Contract: c.Contract, Path: c.Path, Labels: c.Labels, Rules: brokenRules(c), Verdicts: verdictCounts(c),
 		Parties: append([]string{c.From, c.To}, c.Boundaries...),
+	}
+	switch c.Status {
+	case result.Stale:
+		listed.Rules = nil // Its findings only show the changes.
+	case result.Known:
+		listed.Reason = c.Baseline.Reason
 	}
 	for _, f := range unwaived(c) {
 		if f.Boundary != "" {
@@ -141,7 +160,7 @@ func waiverViews(cases []*result.Result) (all []*waiverView) {
 	seen := map[[2]string]*waiverView{}
 	for _, c := range cases {
 		for _, f := range c.Findings {
-			if f.Waived == "" {
+			if f.Waived == "" || f.Known {
 				continue
 			}
 			key := [2]string{f.Rule, f.Waived}

@@ -45,6 +45,22 @@ func TestHTMLKeepsValuesExact(t *testing.T) {
 	g.Expect(steps[4].Parts).To(ContainElement([2]string{"Reply", markup}))
 }
 
+func TestHTMLCommandsHoldNoControlCodes(t *testing.T) {
+	g := NewWithT(t)
+	c := ended("a\x03\nb", result.Failed)
+	c.Learn = "baton learn --case 'a\x03\nb'"
+	view := unpacked[[]caseView](g, render(g, "html-report", reportOf(c)), 1)[0]
+	g.Expect([]string{view.Rerun, view.Learn}).To(HaveEach(ContainSubstring(`a\x03\nb`)))
+}
+
+func TestHTMLShowsAKnownRunOfAStaleCase(t *testing.T) {
+	g := NewWithT(t)
+	c := ended("a", result.Stale)
+	c.Repeat = &result.Repeat{Runs: 2, Samples: []result.Sample{{Run: 2, Status: result.Known}}}
+	view := unpacked[[]caseView](g, render(g, "html-report", reportOf(c)), 1)[0]
+	g.Expect(view.Runs).To(HaveExactElements(HaveField("Status", result.Stale), HaveField("Status", result.Known)))
+}
+
 func TestHTMLHoldsEveryCaseOfALargeRun(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
@@ -80,6 +96,7 @@ func TestHTMLSaysWhenItCutsAValue(t *testing.T) {
 func TestHTMLDrawsArrowsFromTheHandoffs(t *testing.T) {
 	given := func(agent string) trace.Event { return trace.Event{Kind: trace.Given, Agent: agent, Value: "x"} }
 	replied := trace.Event{Kind: trace.Replied, Agent: "a", Value: "x"}
+	answer := func(agent string) trace.Event { return trace.Event{Kind: trace.Replied, Agent: agent, ReturnsTo: "c"} }
 	turn := trace.Event{Kind: trace.Given, Agent: "b", Value: "x", Turn: 2}
 	for _, row := range []struct {
 		name     string
@@ -101,6 +118,8 @@ func TestHTMLDrawsArrowsFromTheHandoffs(t *testing.T) {
 				{From: "a", To: "c", Sent: -1, Received: []int{0}}, {From: "b", To: "c", Sent: -1, Received: []int{0}},
 			},
 			"a+b>c",
+		}, {
+			"two answers to one caller", []trace.Event{answer("a"), answer("b"), given("c")}, nil, "a>a b>b a+b>c",
 		}, {
 			"events that the report left out", []trace.Event{given("a")},
 			[]result.Handoff{{From: "a", To: "b", Sent: 7, Received: []int{8}}}, "Baton>a",

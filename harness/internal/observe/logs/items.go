@@ -116,7 +116,8 @@ func (i item) read() (Subject, *unread) {
 		return s, nil
 	}
 	parsed, session, problem := readRecord(*i.conversation)
-	s := Subject{ID: i.conversation.name(), Kind: KindLog, Pos: i.conversation.pos, Files: []string{i.conversation.pos.File}}
+	at := i.conversation.pos
+	s := Subject{ID: i.conversation.name(), Kind: KindLog, Pos: at, Files: []string{at.File}}
 	if id := (value.Loc{"id"}).In(parsed); !value.Blank(id) {
 		s.ID = value.Text(id)
 	}

@@ -52,7 +52,9 @@ function listenToKeys(list) {
     ["/", () => list.search.select()], ["j", () => list.move(1)],
     ["k", () => list.move(-1)], ["o", () => location.assign("#")],
   ]);
-  const inSearch = new Map([["Enter", () => void list.drawn.then(() => list.focus(0))], ["Escape", () => find("main").focus()]]);
+  const inSearch = new Map([
+    ["Enter", () => void list.drawn.then(() => list.focus(0))], ["Escape", () => find("main").focus()],
+  ]);
   document.addEventListener("keydown", (event) => {
     const action = (event.target === list.search ? inSearch : anywhere).get(event.key);
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -70,7 +72,8 @@ function switchTheme() {
 async function start() {
   const run = /** @type {Overview} */ (await unpack(0));
   const list = new CaseList(run);
-  find("#headline").className = run.green ? "passed" : "failed";
+  const worst = statuses.find((status) => run.cases.some((c) => c.status === status));
+  find("#headline").className = run.green ? "passed" : worst === "stale" ? worst : "failed";
   find("#seconds").append(`in ${run.seconds.toFixed(2)} s`);
   find("#theme").addEventListener("click", switchTheme);
   listenToKeys(list);

@@ -17,7 +17,8 @@ function casePage(overview, listed, view, wantedRun) {
     el("h1.mono", {}, listed.id),
     el("p.facts.outcome", {},
       badge(run.number ? `run ${run.number} ${status}` : status, run.status),
-      run.summary !== status && el(`strong.summary.${run.status}`, {}, run.summary),
+      run.summary !== status && run.summary !== view.baseline?.reason &&
+        el(`strong.summary.${run.status}`, {}, run.summary),
       view.models && badge(`models: ${view.models}`),
       listed.labels.map((label) => badge(label)),
       el("span.quiet.mono", {}, view.place)),
@@ -25,12 +26,15 @@ function casePage(overview, listed, view, wantedRun) {
     view.removed && el("p", {},
       "Removed ", code(view.removed.values.join(", ")), " from ", code(view.removed.from.join(", "))),
     verdict && verdictMeaning(verdict),
+    view.baseline && accepted(view.baseline),
     view.repeat && el(`div.card.finding.repeats.${listed.status}`, {},
       repeats(statusName(overview, listed.status), view.repeat),
       view.runs.length > 1 && runLinks(listed.id, view.runs, run)),
     view.error && el("pre.card.warning", {}, view.error),
-    run.findings.map((f) => finding(f, f.waived ? "skipped" : "failed", idsAtFault(f, run, view))),
+    run.findings.map((f) => finding(f, toneOf(f, run), idsAtFault(f, run, view))),
+    run === first && view.changes.map((f) => finding(f, "stale")),
     view.updated.map((f) => finding(f, "passed")),
+    listed.status === "stale" && settling(overview.settle),
     view.rerun && commandCard("Rerun", view.rerun),
     view.learn && commandCard("Turn it into a test", view.learn),
     run === first && view.table.length > 0 && factsByHop(view.table),
@@ -54,6 +58,17 @@ function missingCasePage(id) {
   ];
 }
 
+/** @type {Partial<Record<Status, string>>} */
+const marks = { passed: "✓", failed: "✕", known: "✕" };
+
+/** @param {Accepted} entry */
+function accepted({ reason, passes, runs, change }) {
+  return el("div.card.finding.known", {},
+    el("p", {}, el("b", {}, "In the baseline: "), reason),
+    el("p.quiet", {}, `It was accepted with ${passes} of ${plural(runs, "run")} passing`,
+      change && `; ${change}`, "."));
+}
+
 /**
  * Shows the draws behind a case's status.
  * @param {string} status
@@ -69,10 +84,10 @@ function repeats(status, { runs, passes, flaky, pass_k: chances, verdicts: seen 
       flaky && badge("flaky", "error"),
       Object.entries(seen).map(([verdict, n]) => badge(`${verdict} × ${n}`))),
     el("ol.facts.draws", { "aria-label": "Each run" }, draws.map((draw, i) => {
-      const rules = draw.findings.filter((f) => !f.waived).map((f) => f.rule);
+      const rules = draw.findings.filter((f) => !f.waived || f.known).map((f) => f.rule);
       const words = draw.verdict ?? ([...new Set(rules)].join(", ") || draw.status);
       return el(`li.badge.${draw.status}`, { title: [draw.status, ...new Set(rules)].join(", ") },
-        `${i + 1} ${draw.status === "passed" ? "✓" : "✕"} ${words}`);
+        `${i + 1} ${marks[draw.status] ?? "!"} ${words}`);
     })),
     ks.length > 0 && el("p.meaning", {}, ks.map((k) => [badge(`pass^${k} ${percent(chances[k - 1])}`), " "]),
       "pass^k is the chance that k runs in a row all pass, estimated from these runs."),
@@ -109,6 +124,17 @@ function sourceTable(sources) {
 }
 
 /**
+ * @param {Finding} f
+ * @param {RunView} run
+ * @returns {Status}
+ */
+function toneOf(f, run) {
+  if (run.status === "stale") return "stale";
+  if (f.known) return "known";
+  return f.waived ? "skipped" : "failed";
+}
+
+/**
  * Returns the ids that a finding is about: those that it names, or else those that its steps use.
  * @param {Finding} f
  * @param {RunView} run
@@ -129,13 +155,10 @@ function idsAtFault(f, { sources }, { removed }) {
  * @param {string[]} ids What to mark in its steps.
  */
 function finding(f, tone, ids = []) {
-  const absent = () => el("span.quiet", {}, "absent");
   return el(`article.card.finding.${tone}`, {},
     el("p", {}, badge(f.rule, tone), " ", f.message),
-    f.waived && el("p", {}, el("b", {}, "Waived: "), f.waived),
-    f.diff.length > 0 && table("diff.stacks", ["Field", "Golden", "Now"],
-      f.diff.map(([path, was, now]) =>
-        [code(path), was ? el("del", {}, was) : absent(), now ? el("ins", {}, now) : absent()])),
+    f.waived && !f.known && el("p", {}, el("b", {}, "Waived: "), f.waived),
+    differences(["model-miss", "changed"].includes(f.rule) ? "Recorded" : "Golden", f.diff),
     el("p.facts.quiet", {}, f.wanted && el("span", {}, "Wanted ", f.wanted), el("span.mono", {}, f.place),
       f.steps.map((i) => stepButton(i, ids))));
 }

@@ -1,6 +1,6 @@
 // What the Go side packs into the page: html_overview.go, html_case.go and html_step.go.
 
-type Status = "passed" | "failed" | "error" | "skipped";
+type Status = "passed" | "known" | "failed" | "stale" | "error" | "skipped";
 
 interface Overview {
   headline: string;
@@ -14,6 +14,7 @@ interface Overview {
   groups: { boundary: string; rule: string; failed: number; of: number }[];
   causes: Cause[];
   verdicts: Verdict[];
+  settle: string;
   errored: string;
 }
 
@@ -30,6 +31,7 @@ interface Cause {
   status: Status;
   cases: number[];
   further: Cause[];
+  diff: Difference[];
 }
 
 interface ListedCase {
@@ -48,6 +50,7 @@ interface ListedCase {
   runs?: number;
   passes: number;
   flaky?: boolean;
+  reason?: string;
 }
 
 interface Boundary {
@@ -71,10 +74,19 @@ interface CaseView {
   models: string;
   removed: { values: string[]; from: string[] } | null;
   updated: Finding[];
+  changes: Finding[];
+  baseline: Accepted | null;
   table: string[][];
   boundaries: Boundary[];
   repeat: Repeat | null;
   runs: RunView[];
+}
+
+interface Accepted {
+  reason: string;
+  passes: number;
+  runs: number;
+  change?: string;
 }
 
 interface RunView {
@@ -94,9 +106,13 @@ interface Finding {
   value: string;
   wanted: string;
   waived: string;
+  known: boolean;
   steps: number[];
-  diff: [path: string, golden: string, now: string][];
+  diff: Difference[];
 }
+
+/** A side that is absent is empty. */
+type Difference = [path: string, was: string, now: string];
 
 interface Step {
   from: Actor[];
@@ -127,7 +143,7 @@ interface Repeat {
   pass_k: number[];
   flaky?: boolean;
   verdicts?: Record<string, number>;
-  draws?: { status: Status; verdict?: string; findings: { rule: string; waived?: string }[] }[];
+  draws?: { status: Status; verdict?: string; findings: { rule: string; waived?: string; known?: boolean }[] }[];
 }
 
 /** What an element may hold. Whatever is empty or false is left out. */

@@ -1,6 +1,7 @@
 // Building blocks. The page is made with `el` alone, so a string can only ever become text.
 // html.go joins the scripts of this folder into one, so they share their top-level names.
-/* exported badge, breakable, code, commandCard, number, percent, plural, prose, section, table, find, unpack */
+/* exported badge, breakable, code, commandCard, differences, number, percent, plural, prose */
+/* exported section, table, find, unpack */
 
 /**
  * Makes an element.
@@ -96,6 +97,26 @@ function table(kind, headings, rows) {
     el("tbody", {}, rows.map(([name, ...cells]) =>
       el("tr", {}, el("th", { scope: "row" }, name),
         cells.map((c, i) => el("td", { "data-heading": headings[i + 1] }, c)))))));
+}
+
+/**
+ * Shows each field that differs. Of two texts, it stresses the words between their common start and end.
+ * @param {string} before The heading of the older side.
+ * @param {Difference[]} diff
+ */
+function differences(before, diff) {
+  return diff.length > 0 && table("diff.stacks", ["Field", before, "Now"], diff.map(([path, was, now]) => {
+    const [a, b] = [was.split(/\b/), now.split(/\b/)];
+    const shorter = Math.min(a.length, b.length);
+    let [start, end] = [0, 0];
+    while (start < shorter && a[start] === b[start]) start++;
+    while (start + end < shorter && a.at(-1 - end) === b.at(-1 - end)) end++;
+    /** @type {(tag: string, words: string[]) => Content} */
+    const side = (tag, words) => !words[0] ? el("span.quiet", {}, "absent") :
+      el(tag, {}, words.slice(0, start), el("b", {}, words.slice(start, words.length - end)),
+        words.slice(words.length - end));
+    return [code(path), side("del", a), side("ins", b)];
+  }));
 }
 
 /**

@@ -35,7 +35,8 @@ class CaseList {
     const choices = ["", ...statuses, "flaky"].map((status) => {
       const count = run.cases.filter((c) => hasStatus(c, status)).length;
       const onclick = () => this.setFilter({ ...this.filter, status }, true);
-      return count > 0 && el("button", { value: status, onclick }, `${statusName(run, status) || "all"} ${number(count)}`);
+      const label = `${statusName(run, status) || "all"} ${number(count)}`;
+      return count > 0 && el("button", { value: status, onclick }, label);
     });
     find("#statuses").append(...choices.filter((button) => button !== false));
     this.search.addEventListener("input", () => this.setFilter({ ...this.filter, q: this.search.value }));
@@ -108,12 +109,16 @@ class CaseList {
   draw(limit) {
     this.limit = limit;
     const shown = this.#matches.slice(0, limit);
+    /** @param {ListedCase} c */
+    const labelOf = (c) => `${c.id}, ${statusName(this.#run, c.status)}`;
     const entries = shown.map((c, i) => [
       c.scenario && c.scenario !== shown[i - 1]?.scenario && el("h2", {}, c.scenario),
-      el(`a.${c.status}`, { href: caseLink(c.id), title: c.id, "aria-label": `${c.id}, ${statusName(this.#run, c.status)}` },
+      el(`a.${c.status}`, { href: caseLink(c.id), title: c.id, "aria-label": labelOf(c) },
         el("span", {}, c.id.startsWith(`${c.scenario}/`) ? c.id.slice(c.scenario.length + 1) : c.id),
         el("small", {}, c.scripted ? `${c.verdict} (scripted)` : c.verdict ?? c.rules[0]),
-        el(c.flaky ? "small.flaky" : "small", {}, c.flaky && "flaky ", Boolean(c.runs) && `${c.passes}/${c.runs}`)),
+        ["stale", "known"].includes(c.status) && el("small.marked", {}, c.status),
+        el(c.flaky ? "small.marked.flaky" : "small", {},
+          c.flaky && "flaky ", Boolean(c.runs) && `${c.passes}/${c.runs}`)),
     ]);
     const more = () => {
       this.draw(limit + pageSize);

@@ -1,8 +1,8 @@
 // The overview: the whole run on one screen.
-/* exported overviewPage, selectionsOf, statusName, verdictMeaning */
+/* exported overviewPage, selectionsOf, settling, statusName, verdictMeaning */
 
 /** @type {Status[]} Worst first. */
-const statuses = ["failed", "stale", "error", "skipped", "passed"];
+const statuses = ["failed", "stale", "error", "skipped", "known", "passed"];
 
 /**
  * @param {Overview} run
@@ -17,16 +17,19 @@ const statusName = (run, status) => status === "error" ? run.errored : status;
  */
 function overviewPage(run, narrow) {
   const boundaries = failingBoundaries(run);
-  const shownElsewhere = ["verdicts", "broken", "flaky"];
+  const changes = run.causes.filter((cause) => cause.status === "stale");
+  const shownElsewhere = ["verdicts", "broken", "flaky", run.cases.some((c) => c.runs) && "draws"];
   const remarks = run.remarks.filter(([label, text]) =>
     !shownElsewhere.includes(label) && !run.causes.some((cause) => text.endsWith(cause.title)));
   return [
     el("h1", {}, run.headline),
     statusBar(run.cases),
     worstBoundary(boundaries[0], narrow),
-    causeList(run, narrow),
+    causeList(run, run.causes.filter((cause) => cause.status !== "stale"), narrow),
+    changes.length > 0 && [causeList(run, changes, narrow), settling(run.settle)],
+    knownCases(run.cases, narrow),
     boundaryTable(boundaries, narrow),
-    draws(run.cases, narrow),
+    draws(run.cases.filter((c) => c.status !== "stale"), narrow),
     remarks.length > 0 &&
       el("div.card.warning", {}, remarks.map(([label, text]) => el("p", {}, el("b", {}, label), " ", text))),
     brokenRules(run.cases, narrow),
@@ -82,6 +85,7 @@ function selectionsOf(run) {
       add(boundaryKey(boundary), boundary, c);
       add(boundaryKey(boundary, rule), `${boundary}: ${rule}`, c);
     }
+    if (c.reason) add(`known ${c.reason}`, `known: ${c.reason}`, c);
     if (c.flaky) add("flaky", "flaky", c);
     for (const { name } of c.verdicts) add(verdictKey(c, name), `${c.path}: ${name}`, c);
   }
@@ -110,25 +114,65 @@ const listButton = (narrow, key, label) => el("button.link", { onclick: () => na
 const maxCauses = 20;
 
 /**
- * Says who did what wrong, and in how many cases.
+ * Says who did what wrong, or what has changed, and in how many cases.
  * @param {Overview} run
+ * @param {Cause[]} causes Some of the run's.
  * @param {Narrow} narrow
  */
-function causeList({ causes, cases }, narrow) {
-  const cards = causes.slice(0, maxCauses).map((cause, i) => {
-    const example = cases[cause.cases[0]].id;
+function causeList(run, causes, narrow) {
+  const cards = causes.slice(0, maxCauses).map((cause) => {
+    const i = run.causes.indexOf(cause);
+    const example = run.cases[cause.cases[0]].id;
     return el(`article.card.finding.cause.${cause.status}`, {},
-      el("h2", {}, cause.title, " in ", listButton(narrow, causeKey(i), plural(cause.cases.length, "case"))),
+      el("h2", {}, cause.status === "stale" && "stale: ", cause.title, " in ",
+        listButton(narrow, causeKey(i), plural(cause.cases.length, "case"))),
       el("p.facts", {},
         cause.examples && el("span.mono", {}, cause.examples),
         cause.rules.map((rule) => badge(rule, cause.status)),
         el("span", {}, "Example: ", el("a", { href: caseLink(example) }, example))),
+      differences("Recorded", cause.diff),
       cause.further.length > 0 && el("ul", {}, cause.further.slice(0, maxCauses).map((fault, j) =>
         el("li", {}, "Also in ", listButton(narrow, causeKey(i, j), `${number(fault.cases.length)} of them`), ": ",
           fault.title))));
   });
   const omitted = causes.length - maxCauses;
   return [cards, omitted > 0 && el("p.quiet", {}, `The list of cases has ${plural(omitted, "further cause")}.`)];
+}
+
+/**
+ * Says what it means to be stale, and what to do about it.
+ * @param {string} command
+ */
+function settling(command) {
+  return [
+    el("p.meaning", {}, "A stale case broke no rule, but it has not passed: its recording answers another request. ",
+      "This command asks the model about the requests that changed."),
+    commandCard("Settle", command),
+  ];
+}
+
+/**
+ * Lists the cases that the baseline accepts, by their reason.
+ * @param {ListedCase[]} cases
+ * @param {Narrow} narrow
+ */
+function knownCases(cases, narrow) {
+  return [...Map.groupBy(cases.filter((c) => c.reason), (c) => c.reason)].map(([reason, known]) =>
+    el("article.card.finding.cause.known", {},
+      el("h2", {}, listButton(narrow, `known ${reason}`, plural(known.length, "known case")), ": ", reason),
+      el("p.meaning", {},
+        "A known case fails only as the baseline accepts, so the run stays green until it gets worse."),
+      caseRates(known)));
+}
+
+/** How many cases a card names. Its count lists them all. */
+const maxNamed = 5;
+
+/** @param {ListedCase[]} cases */
+function caseRates(cases) {
+  return el("ul", {}, cases.slice(0, maxNamed).map((c) =>
+    el("li", {}, el("a", { href: caseLink(c.id) }, c.id), `: passed ${c.passes} of ${c.runs ?? 1}`)),
+  cases.length > maxNamed && el("li", {}, `and ${number(cases.length - maxNamed)} more`));
 }
 
 /**
@@ -144,7 +188,8 @@ function verdictGrid({ cases, verdicts }, narrow) {
     ...names.map((verdict) => {
       const counts = row.flatMap((c) => c.verdicts).filter((v) => v.name === verdict);
       const runs = counts.reduce((sum, v) => sum + v.runs, 0);
-      const status = counts.some((v) => v.failed) ? "failed" : "passed";
+      const atFault = row.filter((c) => c.verdicts.some((v) => v.name === verdict && v.failed));
+      const status = statuses.find((worst) => atFault.some((c) => c.status === worst)) ?? "passed";
       return runs > 0 &&
         countButton(`${row[0].path}: ${verdict}`, runs, status, () => narrow(verdictKey(row[0], verdict)));
     }),
@@ -172,13 +217,13 @@ function verdictMeaning({ name, doc, passes }) {
 function draws(cases, narrow) {
   if (!cases.some((c) => c.runs)) return false;
   const sizes = [...Map.groupBy(cases, (c) => c.runs ?? 1)].sort(([a], [b]) => b - a);
+  const ran = sizes.map(([runs, found]) => `${plural(found.length, "case")} ran ${plural(runs, "time")}`);
   const flaky = cases.filter((c) => c.flaky);
+  const count = listButton(narrow, "flaky", plural(flaky.length, "case"));
   return el(`article.card.finding.cause.draws.${flaky.length > 0 ? "error" : "passed"}`, {},
-    el("h2", {}, flaky.length > 0 ? ["Flaky in ", listButton(narrow, "flaky", plural(flaky.length, "case"))] : "No case is flaky"),
-    el("p.quiet", {}, sizes.map(([runs, found]) => `${plural(found.length, "case")} ran ${plural(runs, "time")}`).join(", "),
-      ". A flaky case passed in some of its runs, and failed in others."),
-    el("ul", {}, flaky.slice(0, maxCauses).map((c) =>
-      el("li", {}, el("a", { href: caseLink(c.id) }, c.id), `: passed ${c.passes} of ${c.runs}`))));
+    el("h2", {}, flaky.length > 0 ? ["Flaky in ", count] : "No case is flaky"),
+    el("p.quiet", {}, ran.join(", "), ". A flaky case passed in some of its runs, and failed in others."),
+    flaky.length > 0 && caseRates(flaky));
 }
 
 /**
@@ -221,7 +266,8 @@ const ruleCounts = ({ name, rules }, narrow) => el("span.facts", {},
  */
 function worstBoundary(worst, narrow) {
   return worst && el("article.card.finding.cause.failed", {},
-    el("h2", {}, `${worst.name} fails most: in `, listButton(narrow, boundaryKey(worst.name), plural(worst.failed, "case")),
+    el("h2", {}, `${worst.name} fails most: in `,
+      listButton(narrow, boundaryKey(worst.name), plural(worst.failed, "case")),
       ` of ${number(worst.of)} (${percent(worst.failed / worst.of)})`),
     el("p", {}, ruleCounts(worst, narrow)));
 }

@@ -46,7 +46,7 @@ class Search {
 function wordsOf(c, view) {
   const shown = [
     c.id, c.labels, c.parties, c.verdicts.map((v) => v.name), c.flaky ? "flaky" : "",
-    view.description, view.error, view.removed?.values, view.table,
+    view.description, view.error, view.baseline?.reason, view.removed?.values, view.table,
     view.runs.map(({ findings, steps }) => [
       findings.map((f) => [f.rule, f.message, f.value, f.diff]),
       steps.map((s) => [[...s.from, s.to].map((actor) => actor.name), s.parts.map(([, text]) => text)]),

@@ -17,7 +17,7 @@ function sequence({ steps, sources, findings }) {
   const actors = [...new Map(steps.flatMap((s) => [...s.from, s.to]).map((a) => [laneKey(a), a])).values()]
     .sort((a, b) => laneOrder.indexOf(a.kind) - laneOrder.indexOf(b.kind));
   const lanes = actors.map(laneKey);
-  const blamed = new Set(findings.filter((f) => !f.waived).flatMap((f) => f.steps));
+  const blamed = new Set(findings.filter((f) => !f.waived || f.known).flatMap((f) => f.steps));
   const uses = Map.groupBy(sources.flatMap((source) => usesOf(source).map((at) => ({ at, source }))), ({ at }) => at);
 
   const rows = steps.map((step, i) => {
@@ -40,7 +40,8 @@ function sequence({ steps, sources, findings }) {
   // An element cannot stick to the page from inside a box that scrolls sideways. So the names have a box of their own,
   // which follows that of the steps.
   const names = el("div.names", {}, el("div.actors", {},
-    actors.map((a) => el("div", {}, el(`span.${a.kind}`, {}, breakable(a.name, /(?<=[._])/), el("small", {}, a.kind))))));
+    actors.map((a) => el("div", {},
+      el(`span.${a.kind}`, {}, breakable(a.name, /(?<=[._])/), el("small", {}, a.kind))))));
   const follow = () => names.scrollTo(list.scrollLeft, 0);
   const list = el("div.scroll", { onscroll: follow }, el("ol", {}, withBranches(steps, rows)));
   return el("div.card.sequence", { "--lanes": actors.length }, names, list);
