@@ -58,7 +58,7 @@ func expectInert(g Gomega, out string) {
 
 func TestTextCannotDriveATerminalOrForgeALine(t *testing.T) {
 	ownLine := regexp.MustCompile(`^(FAIL a|ERROR b|FAILED |` +
-		`cost |verdicts |broken |models |waived |flaky |warning | |\n)`)
+		`cost |verdicts |broken |models |draws |waived |flaky |warning | |\n)`)
 	forAnyText(t, func(g Gomega, said string) {
 		for _, verbose := range []bool{false, true} {
 			out := piped(reportSaying(said), verbose)
