@@ -61,13 +61,16 @@ func TestATestAndAnAuditAgree(t *testing.T) {
 			result, outcomes = outcomes[0], outcomes[1:]
 			return result
 		}
-		var items []any
+		var items, tools []any
 		tested := r.run(model{}, func(a *app) {
 			a.local, a.tools["issue_refund"], a.tools["charge_card"] = true, write, write
 			a.tools["get_wallet"] = func(object) string { return `{"card_id": "card_5521"}` }
 			receiver := billing("get_wallet", "charge_card", "calculate_fee")
 			history := a.run(receiver, a.run(research("transfer_to_billing"), complaint)...)
 			a.shows = last(history)
+			for _, name := range receiver.tools { // A claim is held to the actions that the agent was offered.
+				tools = append(tools, object{"type": "function", "name": name})
+			}
 			for _, m := range history {
 				items = append(items, a.item(m))
 			}
@@ -75,7 +78,7 @@ func TestATestAndAnAuditAgree(t *testing.T) {
 
 		p, err := project.Load(r.dir)
 		r.Expect(err).NotTo(HaveOccurred())
-		log := logs.File{Name: "log", Reader: bytes.NewReader(value.JSON(object{"input": items}))}
+		log := logs.File{Name: "log", Reader: bytes.NewReader(value.JSON(object{"input": items, "tools": tools}))}
 		audited := slices.Collect(audit.Run(t.Context(), []logs.File{log}, audit.Options{Project: p}))[0]
 		g := NewWithT(draw)
 		g.Expect(tested.Error + audited.Error).To(BeEmpty())
