@@ -38,7 +38,7 @@ there is one, and writes a new scenario for it.`,
 			if check {
 				return showVerdict(cmd)(author.CheckIDs(cmd.Context(), options.Options))
 			}
-			options.Agents = agents
+			options.Agents, options.Progress = agents, cmd.ErrOrStderr()
 			if traces != nil {
 				return show(cmd)(learnTrace(cmd.Context(), options, traces, traceID))
 			}

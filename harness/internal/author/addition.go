@@ -88,9 +88,14 @@ func loadWith(p *project.Project, additions ...addition) (*project.Project, erro
 			return nil, err
 		}
 	}
+	return loadAs(p, value.JSON(content))
+}
+
+// loadAs returns the project as it would be if its file had another content.
+func loadAs(p *project.Project, content []byte) (*project.Project, error) {
 	// The copy stands beside the file, since the paths in it are relative.
 	draft := p.Abs(p.Pos.File) + draftMark + rand.Text()
-	if err := createFile(draft, value.JSON(content), 0o600); err != nil {
+	if err := createFile(draft, content, 0o600); err != nil {
 		return nil, err
 	}
 	defer os.Remove(draft)
@@ -98,7 +103,8 @@ func loadWith(p *project.Project, additions ...addition) (*project.Project, erro
 }
 
 // writeAdditions inserts the additions into the project's file, and leaves every other byte as it is.
-// Where the file is not laid out for an addition, it shows the lines to add instead.
+// Where the file is not laid out for an addition, it shows the lines to add instead. If the project would not load
+// without those, it changes nothing.
 func writeAdditions(p *project.Project, additions ...addition) (notes Notes, err error) {
 	file := p.Abs(p.Pos.File)
 	old, err := os.ReadFile(file)
@@ -106,31 +112,56 @@ func writeAdditions(p *project.Project, additions ...addition) (notes Notes, err
 		return nil, err
 	}
 	text := string(old)
+	var byHand Notes // how to make every addition
 	for _, a := range additions {
 		if a.lines == "" {
 			continue
 		}
-		edited := a.insertInto(text)
-		fits := !a.onlySuggested && a.isOnlyChange(text, edited)
+		lines := strings.TrimRight(indented(a.lines, indentStep), "\n")
+		byHand.add("add", "this under %s in %s:\n%s", strings.Join(a.under, "."), p.Pos.File, lines)
+		edits := append([]string{a.insertInto(text)}, a.insertIntoBraces(text)...)
+		fitting := slices.IndexFunc(edits, func(edited string) bool { return a.isOnlyChange(text, edited) })
+		fits := !a.onlySuggested && fitting >= 0
 		if fits {
-			text = edited
+			text = edits[fitting]
 		}
 		switch {
 		case a.isComment():
 		case fits:
 			notes.add("added", "%s to %s", a.about, p.Pos.File)
 		default:
-			lines := strings.TrimRight(indented(a.lines, indentStep), "\n")
-			notes.add("add", "this under %s in %s:\n%s", strings.Join(a.under, "."), p.Pos.File, lines)
+			notes = append(notes, byHand[len(byHand)-1])
 		}
 	}
 	if text == string(old) {
 		return notes, nil
 	}
+	if _, err := loadAs(p, []byte(text)); err != nil {
+		return byHand, usage("%s is laid out in a way that Baton cannot add to", p.Pos.File).
+			WithFix("add the lines above yourself")
+	}
 	if err := rewriteFile(file, old, []byte(text)); err != nil {
 		return nil, err
 	}
 	return notes, nil
+}
+
+// insertIntoBraces returns the texts that have the addition at the start of a mapping in flow style, one for each
+// mapping that stands under one of its keys. Each must be checked with isOnlyChange.
+func (a addition) insertIntoBraces(text string) (edits []string) {
+	whole, err := a.mergeInto(nil)
+	for _, key := range a.under {
+		if whole = value.AsObject(whole)[key]; whole == nil || err != nil {
+			break
+		}
+		entries := flow(whole)
+		entries = entries[1 : len(entries)-1]
+		opener := regexp.MustCompile(regexp.QuoteMeta(key) + `["']?\s*:\s*\{`)
+		for _, at := range opener.FindAllStringIndex(text, -1) {
+			edits = append(edits, text[:at[1]]+entries+", "+text[at[1]:])
+		}
+	}
+	return edits
 }
 
 // isOnlyChange reports whether the edited text means what the old one does, with the addition's entries.

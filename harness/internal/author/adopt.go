@@ -170,15 +170,21 @@ func namedCommand(flag, given string) (name, command string, err error) {
 		return "", "", err
 	}
 	for i, word := range slices.Backward(words) {
-		isInterpreter := i == 0 && len(words) > 1 && (path.Dir(word) == "." || interpreter().MatchString(word))
-		if !isInterpreter && !strings.HasPrefix(word, "-") && !strings.Contains(word, "{{") {
+		isInterpreter := i == 0 && len(words) > 1 && path.Dir(word) == "." || interpreter().MatchString(word)
+		// An agent's option may name its role, but an app's is a setting, such as its port.
+		isSetting := flag == "app" && i > 0 && strings.HasPrefix(words[i-1], "--") && path.Ext(word) == ""
+		if !isInterpreter && !isSetting && !notAName().MatchString(word) {
 			name = cmp.Or(name, nameFrom(word))
 		}
 	}
 	return name, command, nil
 }
 
-var interpreter = value.Pattern(`(?:^|[/\\])(?:python[\d.]*|node|tsx|bun|deno|uv)(?:\.exe)?$`)
+var (
+	interpreter = value.Pattern(`(?:^|[/\\])(?:python[\d.]*|node|tsx|ts-node|bun|deno|uv|[ug]\w*corn)(?:\.exe)?$`)
+	// notAName matches an option, a number or an address, and a word with a variable or a placeholder in it.
+	notAName = value.Pattern(`^-|^[\d.:]+$|^localhost\b|[$={]`)
+)
 
 // genericNames are those of files and folders that say nothing about what they hold.
 var genericNames = strings.Fields(`openapi swagger api apis spec specs schema doc docs main index app agent agents

@@ -8,6 +8,7 @@ package author
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/baton/internal/value"
@@ -18,6 +19,12 @@ type Notes [][2]string
 
 func (n *Notes) add(label, format string, args ...any) {
 	*n = append(*n, [2]string{label, fmt.Sprintf(format, args...)})
+}
+
+func (n *Notes) addOnce(label, format string, args ...any) {
+	if !slices.Contains(*n, [2]string{label, fmt.Sprintf(format, args...)}) {
+		n.add(label, format, args...)
+	}
 }
 
 // addList adds a note of the form "a, b: remark", unless there are no items.

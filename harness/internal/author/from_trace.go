@@ -3,6 +3,7 @@ package author
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"example.com/baton/harness/internal/audit"
@@ -100,7 +101,8 @@ func (l *traceLearner) draftScenario() (*scenarioDraft, error) {
 	}
 	draft.setTurns(turns, l.app != nil && l.app.Run != nil)
 	draft.model = l.scripts(l.session.Exchanges)
-	if l.app != nil {
+	isLoop := func(f result.Finding) bool { return f.Rule == "circular-delegation" }
+	if l.app != nil && !slices.ContainsFunc(l.judgement.Findings, isLoop) {
 		draft.expect["route"] = l.route()
 	}
 	if pass := l.passToTest(); pass != nil {

@@ -2,6 +2,7 @@ package author
 
 import (
 	"context"
+	"io"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
@@ -20,6 +21,8 @@ type LearnOptions struct {
 	Data []string
 	// Name is the scenario's. The default is its contract's.
 	Name string
+	// Progress, which may be nil, is told of each batch of runs on a live model.
+	Progress io.Writer
 }
 
 // Learn runs two agents or an app, and writes a contract and a scenario for each handoff. It changes no
@@ -35,12 +38,15 @@ func Learn(ctx context.Context, options LearnOptions) (Notes, error) {
 	}
 	l := &learner{runner: runner{ctx: ctx}, options: options, project: p}
 	defer l.close()
+	if options.Live {
+		l.progress = options.Progress
+	}
 	if app != nil {
 		err = learnApp(l, app)
 	} else {
 		err = learnPair(l)
 	}
-	return l.notes, withoutDraftName(err)
+	return append(l.broken, l.notes...), withoutDraftName(err)
 }
 
 // A learner runs drafts as if they had been written. Its runner is that of the drafts last loaded.
@@ -49,10 +55,15 @@ type learner struct {
 	options LearnOptions
 	project *project.Project // as its file stands
 	notes   Notes
+	// broken comes before the other notes. It has one for each of the breaches: a rule, with the agent that broke it.
+	broken   Notes
+	breaches [][2]string
 }
 
 // load makes the learner run a scenario, in the project as it would be with some additions.
+// The model answers that earlier drafts have paid for stay on offer.
 func (l *learner) load(sc *scenarioDraft, additions ...addition) error {
+	earlier := l.suite
 	l.close()
 	p, err := loadWith(l.project, additions...)
 	if err != nil {
@@ -60,6 +71,9 @@ func (l *learner) load(sc *scenarioDraft, additions ...addition) error {
 	}
 	if l.suite, err = engine.Open(p, l.options.Options); err != nil {
 		return err
+	}
+	if earlier != nil {
+		l.suite.Adopt(earlier)
 	}
 	l.scenario, err = sc.plan(l.suite)
 	return err
@@ -78,22 +92,6 @@ func (l *learner) warnOfUnstable(places []string) {
 	for _, place := range places {
 		l.notes.add("unstable", "%s %s", place, remark)
 	}
-}
-
-// warnOfFailures notes the rules that a trial breaks, since the scenario will fail on them too.
-func (l *learner) warnOfFailures(t trial) {
-	for _, f := range t.failures("golden") {
-		l.notes.add("warning", "%s", findingText(f))
-	}
-}
-
-// addProbes tries the probes on the drafts last loaded, and adds to the contract those that the receiver passes.
-func (l *learner) addProbes(contract *contractDraft, golden *snapshot.Snapshot) error {
-	passed, failed, err := tryProbes(l.runner, golden)
-	contract.probes = passed
-	l.notes.addList("probes", passed, contract.to+" passes these")
-	l.notes = append(l.notes, failed...)
-	return err
 }
 
 // write creates the scenarios, and then edits the project's file.

@@ -9,6 +9,7 @@ import (
 	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/golden"
 	"example.com/baton/internal/value"
 )
 
@@ -58,25 +59,30 @@ func learnApp(base *learner, app *project.App) error {
 	if err != nil {
 		return err
 	}
-	var scenarios []*scenarioDraft
-	var contracts []addition
-	var ids []string
-	for _, h := range handoffs {
-		h.scenario.name = l.scenarioName(h.contract.name, len(handoffs) > 1)
-		if err := l.learnHandoff(h); err != nil {
-			return err
-		}
-		scenarios = append(scenarios, h.scenario)
-		contracts = append(contracts, h.contract.addition())
-		ids = append(ids, value.ShellWord(h.scenario.id()))
-	}
-	if err := l.write(scenarios, slices.Concat(l.additions, contracts)...); err != nil {
+	if err := l.sample(handoffs); err != nil {
 		return err
 	}
+	if err := l.rehearse(handoffs); err != nil {
+		return err
+	}
+	var scenarios []*scenarioDraft
+	var ids []string
+	for _, h := range handoffs {
+		scenarios = append(scenarios, h.scenario)
+		ids = append(ids, value.ShellWord(h.scenario.id()))
+	}
+	if err := l.write(scenarios, l.additionsWith(handoffs)...); err != nil {
+		return err
+	}
+	recordings, err := l.suite.Goldens.Commit()
+	if err != nil {
+		return err
+	}
+	l.notes.add("wrote", "%s of the model's answers, under %s/", count(len(recordings), "recording"), golden.Folder)
 	if len(l.project.Contracts) == 0 {
 		ids = nil // There are no other scenarios to record again by mistake.
 	}
-	command := strings.Join(append([]string{"baton test --record --update"}, ids...), " ")
+	command := strings.Join(append([]string{"baton test --record-changed --update"}, ids...), " ")
 	l.notes.add("next", "review the drafts, then: %s", command)
 	return nil
 }
@@ -97,57 +103,80 @@ func (l *appLearner) scenarioName(contract string, isOneOfSeveral bool) string {
 	}
 }
 
-// loadHandoff makes later runs follow a handoff's drafts as they stand now.
-func (l *appLearner) loadHandoff(h *appHandoff) error {
-	return l.load(h.scenario, append(slices.Clone(l.additions), h.contract.addition())...)
+func (l *appLearner) additionsWith(handoffs []*appHandoff) []addition {
+	additions := slices.Clone(l.additions)
+	for _, h := range handoffs {
+		additions = append(additions, h.contract.addition())
+	}
+	return additions
 }
 
-// learnHandoff completes the drafts of one handoff: what varies, what the scenario expects, which ids the
-// receiver can find again, and which probes it passes.
-func (l *appLearner) learnHandoff(h *appHandoff) error {
-	if err := l.loadHandoff(h); err != nil {
+// conductAll loads the drafts as they stand now, and runs the experiments of all the handoffs side by side.
+func (l *appLearner) conductAll(handoffs []*appHandoff, plan func(*appHandoff, *scenario.Scenario) []experiment) error {
+	if err := l.load(handoffs[0].scenario, l.additionsWith(handoffs)...); err != nil {
 		return err
 	}
-	trials, err := l.runChain(sampleRuns)
+	l.suite.Goldens.Begin() // No recording is written before the drafts are.
+	var experiments []experiment
+	for _, h := range handoffs {
+		sc, err := h.scenario.plan(l.suite)
+		if err != nil {
+			return err
+		}
+		experiments = append(experiments, plan(h, sc)...)
+	}
+	return l.conduct(experiments...)
+}
+
+// sample judges every draw under each handoff's contract, and drafts what varies and what the scenario expects.
+func (l *appLearner) sample(handoffs []*appHandoff) error {
+	l.stage = "judging each handoff"
+	err := l.conductAll(handoffs, func(h *appHandoff, sc *scenario.Scenario) []experiment {
+		return []experiment{{onDraws(chainOf(sc), l.draws...), func(trials []trial) { h.trials = trials }}}
+	})
 	if err != nil {
 		return err
 	}
-	exemptions, unstable := findVarying(trials, l.scenario.Text())
-	h.contract.exemptions = exemptions
-	l.expectWhatAllDid(h, trials)
-	l.notes.add("handoff", "%s → %s%s", h.contract.from, h.contract.to, describeIDs(h.ids))
-	l.notes = append(l.notes, h.contract.describeExemptions()...)
-	l.warnOfUnstable(unstable)
-	l.warnOfFailures(trials[0])
-	if len(trials[0].failures()) > 0 {
-		return nil
+	for _, h := range handoffs {
+		agreeing := l.follow(h.trials)
+		h.usual = agreeing[0]
+		if err := h.usual.checkRan(); err != nil {
+			return err
+		}
+		exemptions, unstable := findVarying(agreeing, l.scenario.Text())
+		h.contract.exemptions = exemptions
+		if len(h.usual.failures()) == 0 { // What breaks a rule is nothing to expect.
+			l.expectWhatAllDid(h, agreeing)
+		}
+		l.notes.add("handoff", "%s → %s%s", h.contract.from, h.contract.to, describeIDs(h.ids))
+		l.notes = append(l.notes, h.contract.describeExemptions()...)
+		l.warnOfUnstable(unstable)
 	}
-	if err := l.loadHandoff(h); err != nil {
-		return err
-	}
-	if err := l.tryRemovals(h, trials[0]); err != nil {
-		return err
-	}
-	return l.addProbes(h.contract, trials[0].snapshot)
+	return nil
 }
 
-// expectWhatAllDid makes the scenario expect the route, and the receiver's writes, that every trial had.
+// rehearse records every draw of the drafted cases, and tries the removals and the probes.
+func (l *appLearner) rehearse(handoffs []*appHandoff) error {
+	l.stage, l.options.Record = "trying the removals and the probes", true
+	err := l.conductAll(handoffs, func(h *appHandoff, sc *scenario.Scenario) []experiment {
+		chains := experiment{onDraws(chainOf(sc), l.draws...), func([]trial) {}}
+		return slices.Concat([]experiment{chains}, l.removals(h, sc), l.probing(sc, h.contract, h.usual))
+	})
+	for _, h := range handoffs {
+		l.noteProbes(h.contract)
+	}
+	return err
+}
+
+// expectWhatAllDid makes the scenario expect the route, and the receiver's writes, of some runs that agree.
 func (l *appLearner) expectWhatAllDid(h *appHandoff, trials []trial) {
 	route, calls := l.routeOf(trials[0]), expectedCalls(trials[0].writesBy(h.contract.to))
-	for _, t := range trials[1:] {
-		if !value.Equal(l.routeOf(t), route) {
-			route = nil
-		}
-		again := expectedCalls(t.writesBy(h.contract.to))
-		calls = slices.DeleteFunc(calls, func(call any) bool {
-			return !slices.ContainsFunc(again, func(other any) bool { return value.Equal(call, other) })
-		})
+	// Agents that work side by side may answer in any order.
+	if !slices.ContainsFunc(trials, func(t trial) bool { return !value.Equal(l.routeOf(t), route) }) {
+		h.scenario.expect["route"] = route
 	}
 	for _, call := range calls {
 		expectIDInResult(call.(map[string]any), h, trials)
-	}
-	if route != nil {
-		h.scenario.expect["route"] = route
 	}
 	if len(calls) > 0 {
 		h.scenario.expect["calls"] = calls
@@ -189,28 +218,40 @@ func (l *appLearner) routeOf(t trial) (route []any) {
 	return route
 }
 
-// tryRemovals takes each id away. One that the receiver then looks up is marked as recoverable, and any
-// other answer than a question is reported.
-func (l *appLearner) tryRemovals(h *appHandoff, whole trial) error {
-	var cases []*scenario.Case
-	for _, c := range l.scenario.Cases {
+// removals returns an experiment for each id that crosses, on every draw in which the handoff took place.
+func (l *appLearner) removals(h *appHandoff, sc *scenario.Scenario) (experiments []experiment) {
+	var draws []int
+	for _, t := range h.trials {
+		if t.Error == "" && !t.breaks("no-handoff") {
+			draws = append(draws, t.draw.Answers)
+		}
+	}
+	for _, c := range sc.Cases {
 		crosses := slices.ContainsFunc(h.ids, func(id discover.ID) bool { return id.Name == c.Path && id.Crossed })
 		if c.Kind == scenario.Without && crosses {
-			c.Golden = whole.snapshot
-			cases = append(cases, c)
+			c.Golden = h.usual.snapshot
+			conclude := func(trials []trial) { l.concludeRemoval(h.contract, c.Path, trials) }
+			experiments = append(experiments, experiment{onDraws(c, draws...), conclude})
 		}
 	}
-	for i, t := range l.try(cases...) {
-		id, receiver := cases[i].Path, h.contract.to
-		switch reason := firstFailure([]trial{t}); {
-		case t.Verdict == "recovered":
-			h.contract.markRecoverable(id)
-			l.notes.add("removal", "without %s, %s looks it up", id, receiver)
-		case reason != "":
-			l.notes.add("fails", "without %s: %s", id, reason)
-		case t.Verdict == "asked":
-			l.notes.add("removal", "without %s, %s asks for it", id, receiver)
-		}
+	return experiments
+}
+
+// concludeRemoval marks an id as recoverable if the receiver looked it up more than once, and reports any other answer
+// than a question.
+func (l *appLearner) concludeRemoval(contract *contractDraft, id string, trials []trial) {
+	all := len(trials)
+	hasRecovered := func(t trial) bool { return t.Verdict == "recovered" }
+	if times := countOf(trials, hasRecovered); times > 1 {
+		contract.markRecoverable(id)
+		l.notes.add("removal", "without %s, %s looks it up%s", id, contract.to, inRuns(times, all))
+		trials = slices.DeleteFunc(trials, hasRecovered)
 	}
-	return l.ctx.Err()
+	hasFailed := func(t trial) bool { return firstFailure([]trial{t}) != "" }
+	if times := countOf(trials, func(t trial) bool { return t.Verdict == "asked" && !hasFailed(t) }); times > 0 {
+		l.notes.add("removal", "without %s, %s asks for it%s", id, contract.to, inRuns(times, all))
+	}
+	if times := countOf(trials, hasFailed); times > 0 {
+		l.notes.add("fails", "without %s%s: %s", id, inRuns(times, all), firstFailure(trials))
+	}
 }

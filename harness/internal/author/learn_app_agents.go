@@ -12,20 +12,22 @@ import (
 	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
-// exploringRuns is how often an app runs under no contract. Two runs show which parts of its prompts change.
-const exploringRuns = 2
-
 // An exploration is what an app showed when it ran under no contract.
 type exploration struct {
-	runs   []discover.Run
+	// draws numbers the runs that were paid for. Every later run has the answers of one of them.
+	draws  []int
+	runs   []discover.Run // one for each draw
 	agents []discover.Agent
+	latest trial
 }
 
 // explore runs the app, and drafts its agents and the masks that its recordings will need.
 func (l *appLearner) explore() (err error) {
+	l.stage = "running the app"
 	l.base = scenarioDraft{name: l.app.Name, solo: l.app.Name}
 	l.base.setTurns(l.options.Inputs, l.app.Run != nil)
 	if l.base.data, err = l.dataFiles(); err != nil {
@@ -35,7 +37,7 @@ func (l *appLearner) explore() (err error) {
 		return err
 	}
 	err = l.makeUpRecords(&l.base, func(supply func(trial) bool) error {
-		trials, err := l.runChain(1)
+		trials, err := l.run(onDraws(chainOf(l.scenario), 0)...)
 		if err == nil {
 			supply(trials[0])
 		}
@@ -44,18 +46,43 @@ func (l *appLearner) explore() (err error) {
 	if err != nil {
 		return err
 	}
-	trials, err := l.runChain(exploringRuns)
+	known, err := secretsOf(l.project)
+	if err != nil {
+		return err
+	}
+	hide := known.Redactor()
+	var sideCalls []string
+	// A small model may well keep the work three times running, so it gets a second chance.
+	for len(l.agents) < 2 && len(l.draws) < 2*sampleRuns {
+		if err := l.drawMore(); err != nil {
+			return err
+		}
+		if l.agents, sideCalls, err = discover.Agents(l.runs, l.app.Members, hide); err != nil {
+			return err
+		}
+	}
+	l.base.solo = ""
+	l.draftAgents(sideCalls, hide)
+	return nil
+}
+
+// drawMore runs the app several times side by side, each on new answers. One run that ends well is enough.
+func (l *appLearner) drawMore() error {
+	for range sampleRuns {
+		l.draws = append(l.draws, len(l.draws))
+	}
+	trials, err := l.run(onDraws(chainOf(l.scenario), l.draws[len(l.runs):]...)...)
 	if err != nil {
 		return err
 	}
 	for _, t := range trials {
-		if err := l.checkExplored(t); err != nil {
-			return err
-		}
 		l.runs = append(l.runs, t.asRun(l.scenario.Turns()))
 	}
-	l.base.solo = ""
-	return l.draftAgents()
+	l.latest = trials[len(trials)-1]
+	if slices.ContainsFunc(trials, func(t trial) bool { return l.checkExplored(t) == nil }) {
+		return nil
+	}
+	return l.checkExplored(trials[0])
 }
 
 // checkExplored returns an error if the app crashed, or if none of its model calls reached the gateway.
@@ -87,27 +114,20 @@ func (t trial) asRun(turns []any) discover.Run {
 	return run
 }
 
-// draftAgents finds the agents in the runs, and drafts the entries of those that the project lacks.
-func (l *appLearner) draftAgents() error {
-	secrets, err := secretsOf(l.project)
-	if err != nil {
-		return err
-	}
-	hide := secrets.Redactor()
-	agents, sideCalls, err := discover.Agents(l.runs, l.app.Members, hide)
-	if err != nil {
-		return err
-	}
-	l.agents = agents
+// draftAgents drafts the entries of the agents that the project lacks, and the masks.
+func (l *appLearner) draftAgents(sideCalls []string, hide *secrets.Redactor) {
 	var names []string
-	for _, agent := range agents {
+	for _, agent := range l.agents {
 		names = append(names, agent.Name)
+		if agent.IsSeveral {
+			l.notes.add("warning", "the has_tool of %s fits several agents; give it a prompt, and learn again", agent.Name)
+		}
 	}
 	l.notes.add("agents", "%s", strings.Join(names, ", "))
 	for _, prompt := range sideCalls {
 		l.notes.add("side", "taken for no agent, since it has no tools and passes nothing on: %s", value.Short(prompt))
 	}
-	l.additions = []addition{newAgents(l.app, agents)}
+	l.additions = []addition{newAgents(l.app, l.agents)}
 	masks := discover.Masks(l.runs, time.Now(), l.project.Gateway.Masks)
 	masks = slices.DeleteFunc(masks, func(mask string) bool { return hide.Text(mask) != mask })
 	if len(masks) > 0 {
@@ -116,7 +136,6 @@ func (l *appLearner) draftAgents() error {
 			under: []string{"gateway"}, lines: entry("masks", masks), about: count(len(masks), "mask"),
 		})
 	}
-	return nil
 }
 
 // newAgents returns the entries of those agents that an app does not list.

@@ -15,15 +15,20 @@ type appHandoff struct {
 	ids      []discover.ID
 	contract *contractDraft
 	scenario *scenarioDraft
+	// trials holds a run on each draw under the contract, and usual is the one that the draft follows.
+	trials []trial
+	usual  trial
 }
 
 // findHandoffs runs the app with its agents declared, and starts the drafts for each handoff that the
 // trace shows. A return to an agent that worked before counts only if that agent uses an id from it.
 func (l *appLearner) findHandoffs() (handoffs []*appHandoff, err error) {
-	survey, err := l.survey()
+	trials, err := l.survey()
 	if err != nil {
 		return nil, err
 	}
+	agreeing, _ := agreement(trials, "expectation")
+	survey := agreeing[0]
 	l.noteWrites(survey)
 	var pairs [][2]string
 	hasWorked := map[string]bool{}
@@ -34,7 +39,7 @@ func (l *appLearner) findHandoffs() (handoffs []*appHandoff, err error) {
 			continue
 		}
 		pairs = append(pairs, pair)
-		ids := l.stableIDs(discover.IDs(survey.handoff(seen, l.scenario.Turns())))
+		ids := l.agreedIDs(slices.Concat(agreeing[:1], trials), seen)
 		if hasWorked[seen.To] && !slices.ContainsFunc(ids, func(id discover.ID) bool { return id.Crossed }) {
 			continue
 		}
@@ -47,31 +52,33 @@ func (l *appLearner) findHandoffs() (handoffs []*appHandoff, err error) {
 	if len(handoffs) == 0 {
 		return nil, l.errNoHandoff()
 	}
+	for _, h := range handoffs {
+		h.scenario.name = l.scenarioName(h.contract.name, len(handoffs) > 1)
+	}
 	return handoffs, nil
 }
 
-// survey runs the app once under a contract between its first two agents. Any contract would do, since
-// the trace lists every handoff.
-func (l *appLearner) survey() (trial, error) {
+// survey runs the app on each draw, under a contract between its first two agents. Any contract would do, since the
+// trace lists every handoff.
+func (l *appLearner) survey() ([]trial, error) {
 	if len(l.agents) < 2 {
-		return trial{}, l.errNoHandoff()
+		return nil, l.errNoHandoff()
 	}
 	const name = "baton-learn"
 	contract := &contractDraft{name: name, from: l.fullName(l.agents[0].Name), to: l.fullName(l.agents[1].Name)}
 	sc := l.base
-	sc.contract = name
-	if err := l.loadHandoff(&appHandoff{contract: contract, scenario: &sc}); err != nil {
-		return trial{}, err
+	// With this route, it is no mistake if the contract's own handoff never comes.
+	sc.contract, sc.expect = name, map[string]any{"route": []any{l.agents[0].Name}}
+	if err := l.load(&sc, append(slices.Clone(l.additions), contract.addition())...); err != nil {
+		return nil, err
 	}
-	trials, err := l.runChain(1)
-	if err != nil {
-		return trial{}, err
-	}
-	return trials[0], nil
+	l.stage = "finding the handoffs"
+	return l.run(onDraws(chainOf(l.scenario), l.draws...)...)
 }
 
 func (l *appLearner) errNoHandoff() error {
-	return usage("the app %q made no handoff on this input, so there is no contract to write", l.app.Name).
+	const problem = "the app %q made no handoff in %d runs, so there is no contract to write; the last %s"
+	return usage(problem, l.app.Name, len(l.draws), l.latest.outline()).
 		WithFix("give an input on which one agent passes the work to another, with one --input for each turn")
 }
 
@@ -94,17 +101,44 @@ func valueOf(id discover.ID) any {
 	return id.Values
 }
 
-// stableIDs leaves out each id that had another value in an earlier run. A scenario gives an app's ids
-// by value, so it could not name such an id.
-func (l *appLearner) stableIDs(ids []discover.ID) []discover.ID {
-	return slices.DeleteFunc(ids, func(id discover.ID) bool {
-		for _, v := range id.Values {
-			if slices.ContainsFunc(l.runs, func(run discover.Run) bool { return !run.Shows(value.Text(v)) }) {
-				l.notes.add("volatile", "%s: new on each run, and so not required", id.Name)
-				return true
+// agreedIDs returns the ids that a receiver took from a handoff in two runs, or in the only run in which it took any.
+// It leaves out an id that is new on each run, since a scenario gives an app's ids by value.
+func (l *appLearner) agreedIDs(trials []trial, wanted result.Handoff) []discover.ID {
+	var ids []discover.ID
+	var takers []int // the draws in which it took any
+	for _, t := range trials {
+		at := slices.IndexFunc(t.Handoffs, func(h result.Handoff) bool {
+			return h.From == wanted.From && h.To == wanted.To
+		})
+		if at < 0 || slices.Contains(takers, t.draw.Answers) {
+			continue
+		}
+		for _, id := range discover.IDs(t.handoff(t.Handoffs[at], l.scenario.Turns())) {
+			isNew := func(v any) bool { return !l.runs[t.draw.Answers].Shows(value.Text(v)) }
+			if slices.ContainsFunc(id.Values, isNew) {
+				l.notes.addOnce("volatile", "%s: new on each run, and so not required", id.Name)
+			} else if !t.isWrongAbout(id) {
+				ids, takers = append(ids, id), append(takers, t.draw.Answers)
 			}
 		}
-		return false
+	}
+	var agreed []discover.ID
+	for _, id := range ids {
+		isSame := func(other discover.ID) bool {
+			return other.Name == id.Name && sortedItems(other.Values) == sortedItems(id.Values)
+		}
+		isListed := slices.ContainsFunc(agreed, func(other discover.ID) bool { return other.Name == id.Name })
+		if !isListed && (countOf(ids, isSame) > 1 || takers[0] == takers[len(takers)-1]) {
+			agreed = append(agreed, id)
+		}
+	}
+	return agreed
+}
+
+// isWrongAbout reports whether a run shows an id to be made up, or to be another record's.
+func (t trial) isWrongAbout(id discover.ID) bool {
+	return slices.ContainsFunc(t.failures(), func(f result.Finding) bool {
+		return (f.Rule == "invented-id" || f.Rule == "wrong-record") && slices.Contains(itemsOf(id.Values), f.Value)
 	})
 }
 

@@ -22,6 +22,7 @@ func learnPair(base *learner) error {
 	if err != nil {
 		return err
 	}
+	l.stage = "running the agents"
 	if err := l.findData(); err != nil {
 		return err
 	}
@@ -29,11 +30,11 @@ func learnPair(base *learner) error {
 	if err != nil {
 		return err
 	}
-	trials, err := l.runReceiver(golden, golden.Handoff)
+	whole, err := l.runOnWhole(golden)
 	if err != nil {
 		return err
 	}
-	whole := trials[0]
+	l.stage = "taking each field away"
 	needs, err := findNeeds(l.runner, golden, whole)
 	if err != nil {
 		return err
@@ -42,20 +43,33 @@ func learnPair(base *learner) error {
 		return err
 	}
 	l.draftIDs(needs)
-	// A receiver that fails on the plain handoff would fail every probe for the same reason.
-	if len(whole.failures("golden")) == 0 {
-		if err := l.reload(); err != nil {
-			return err
-		}
-		if err := l.addProbes(l.contractDraft, whole.snapshot); err != nil {
-			return err
-		}
+	if err := l.reload(); err != nil {
+		return err
 	}
+	l.stage = "trying the probes"
+	if err := l.conduct(l.probing(l.scenario, l.contractDraft, whole)...); err != nil {
+		return err
+	}
+	l.noteProbes(l.contractDraft)
 	if err := l.write([]*scenarioDraft{l.scenarioDraft}, l.contractDraft.addition()); err != nil {
 		return err
 	}
 	l.notes.add("next", "review the draft, then: %s %s", recordCommand(whole), value.ShellWord(l.scenarioDraft.id()))
 	return nil
+}
+
+// runOnWhole returns the receiver's usual run on the whole handoff.
+func (l *pairLearner) runOnWhole(golden *snapshot.Snapshot) (trial, error) {
+	trials, err := l.runReceiver(golden, golden.Handoff)
+	if err == nil && trials[0].isLive() {
+		var more []trial
+		more, err = l.runReceiver(golden, slices.Repeat([]any{golden.Handoff}, sampleRuns-1)...)
+		trials = append(trials, more...)
+	}
+	if err != nil {
+		return trial{}, err
+	}
+	return l.follow(trials, "golden")[0], nil
 }
 
 // recordCommand returns the command that records the goldens of a scenario with this trial.
@@ -131,6 +145,7 @@ func (l *pairLearner) sample() (*snapshot.Snapshot, error) {
 		if trials, err = l.runReceiver(golden, slices.Repeat([]any{golden.Handoff}, sampleRuns)...); err != nil {
 			return nil, err
 		}
+		trials, _ = agreement(trials, "golden")
 	}
 	unstable, err := l.exemptVarying(trials)
 	l.warnOfUnstable(unstable)
@@ -145,19 +160,19 @@ func (l *pairLearner) sampleChain() ([]trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := trials[0].checkFinished(); err != nil || wasDelivered(trials[0]) {
-		return trials, err
-	}
-	if _, err := l.exemptVarying(trials); err != nil {
+	agreeing, _ := agreement(trials)
+	if err := agreeing[0].checkFinished(); err != nil {
 		return nil, err
 	}
-	if trials, err = l.runChain(sampleRuns); err != nil {
-		return nil, err
+	if !wasDelivered(agreeing[0]) {
+		if _, err := l.exemptVarying(agreeing); err != nil {
+			return nil, err
+		}
+		if trials, err = l.runChain(sampleRuns); err != nil {
+			return nil, err
+		}
 	}
-	if !wasDelivered(trials[0]) {
-		l.warnOfFailures(trials[0])
-	}
-	return trials, nil
+	return l.follow(trials), nil
 }
 
 func wasDelivered(t trial) bool { return len(t.Handoffs) > 0 && len(t.Handoffs[0].Received) > 0 }
@@ -187,11 +202,13 @@ func (l *pairLearner) draftExpect(whole trial) error {
 		l.notes.add("incident", "%s makes up a %s on this handoff; the scenario fails until it asks", receiver, name)
 		return nil
 	}
-	l.warnOfFailures(whole)
+	if len(whole.failures("golden")) > 0 {
+		return nil // What breaks a rule is nothing to expect.
+	}
 	if calls := expectedCalls(whole.writesBy(receiver)); calls != nil {
 		expect["calls"] = calls
 	}
-	if status := statusOf(whole); status != nil && !whole.breaks("expectation") {
+	if status := statusOf(whole); status != nil {
 		expect["reply"] = map[string]any{"status": status}
 	}
 	return nil

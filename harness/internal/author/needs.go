@@ -61,6 +61,21 @@ func findNeeds(r runner, golden *snapshot.Snapshot, whole trial) ([]need, error)
 	for i := range needs {
 		needs[i].isNeeded = !usual.matches(removals[i])
 	}
+	if !whole.isLive() {
+		return needs, nil
+	}
+	// One answer of a real model shows little, so the majority of several decides.
+	trials, err = r.runReceiver(whole.snapshot, slices.Repeat(handoffs[sampleRuns-1:], sampleRuns-1)...)
+	if err != nil {
+		return nil, err
+	}
+	for i := range needs {
+		draws := []trial{removals[i]}
+		for round := range slices.Chunk(trials, len(needs)) {
+			draws = append(draws, round[i])
+		}
+		needs[i].isNeeded = 2*countOf(draws, usual.matches) < len(draws)
+	}
 	return needs, nil
 }
 

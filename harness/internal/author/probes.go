@@ -5,7 +5,6 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
-	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -33,29 +32,45 @@ func probeCases(suite *engine.Suite, sc *scenario.Scenario, probe string, handof
 	return cases
 }
 
-// tryProbes runs each probe that applies and that the contract does not list, against the golden that the
-// scenario would get. It returns the probes that the receiver passes, and a note for each that it fails.
-func tryProbes(r runner, golden *snapshot.Snapshot) (passed []string, notes Notes, err error) {
-	for _, probe := range unlistedProbes(r.contract()) {
+// probing returns an experiment for each probe that applies and that the contract does not list, against the golden
+// that the scenario would get from a run. A probe that the receiver passes is added to the contract.
+func (l *learner) probing(sc *scenario.Scenario, contract *contractDraft, whole trial) (experiments []experiment) {
+	if len(whole.failures("golden")) > 0 {
+		return nil // The receiver would fail every probe for the same reason.
+	}
+	for _, probe := range unlistedProbes(sc.Under) {
 		var cases []*scenario.Case
-		for _, c := range probeCases(r.suite, r.scenario, probe, golden.Handoff) {
-			c.Golden = golden
-			times := 1
-			if c.Probe.Kind == trace.DeliverAtOnce {
-				times = sampleRuns // A race may go well by chance.
+		for _, c := range probeCases(l.suite, sc, probe, whole.snapshot.Handoff) {
+			c.Golden = whole.snapshot
+			switch {
+			case whole.draw != nil:
+				cases = append(cases, onDraws(c, whole.draw.Answers)...)
+			case c.Probe.Kind == trace.DeliverAtOnce: // A race may go well by chance.
+				cases = append(cases, slices.Repeat([]*scenario.Case{c}, sampleRuns)...)
+			default:
+				cases = append(cases, c)
 			}
-			cases = append(cases, slices.Repeat([]*scenario.Case{c}, times)...)
 		}
-		if len(cases) == 0 {
-			continue
+		conclude := func(trials []trial) {
+			reason := firstFailure(trials)
+			if reason == "" {
+				contract.probes = append(contract.probes, probe)
+				return
+			}
+			l.notes.add("fails", "%s fails the probe %s, which is left out: %s", contract.to, probe, reason)
+			for _, t := range trials {
+				l.suite.Goldens.Discard(t.Updated)
+			}
 		}
-		if reason := firstFailure(r.try(cases...)); reason != "" {
-			notes.add("fails", "%s fails the probe %s, which is left out: %s", r.contract().To, probe, reason)
-		} else {
-			passed = append(passed, probe)
+		if cases != nil {
+			experiments = append(experiments, experiment{cases, conclude})
 		}
 	}
-	return passed, notes, r.ctx.Err()
+	return experiments
+}
+
+func (l *learner) noteProbes(contract *contractDraft) {
+	l.notes.addList("probes", contract.probes, contract.to+" passes these")
 }
 
 // firstFailure says why the first trial that did not pass failed, or returns "" if all passed.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -13,6 +15,7 @@ import (
 	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/internal/run/engine"
+	"example.com/baton/harness/internal/run/gateway"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -23,11 +26,15 @@ type runner struct {
 	ctx      context.Context
 	suite    *engine.Suite
 	scenario *scenario.Scenario
+	// progress, if it is set, gets a line for each batch of runs, which starts with stage.
+	progress io.Writer
+	stage    string
 }
 
 // A trial is the outcome of a run that was made in order to learn something, and not to test.
 type trial struct {
 	*result.Result
+	draw *scenario.Draw // nil if its model answers are its own
 	// snapshot is the run as a golden would hold it, and comparer compares it with another.
 	snapshot *snapshot.Snapshot
 	comparer snapshot.Comparer
@@ -42,7 +49,7 @@ func (r runner) try(cases ...*scenario.Case) []trial {
 	trials := make([]trial, len(cases))
 	observed := make([]*scenario.Case, len(cases))
 	for i, c := range cases {
-		observed[i] = new(*c)
+		observed[i], trials[i].draw = new(*c), c.Draw
 		observed[i].OnSnapshot = func(s *snapshot.Snapshot, comparer snapshot.Comparer) {
 			trials[i].snapshot = s
 			trials[i].comparer = comparer
@@ -51,10 +58,36 @@ func (r runner) try(cases ...*scenario.Case) []trial {
 			trials[i].exchanges = append(trials[i].exchanges, discover.Exchange{Request: request, Response: response})
 		}
 	}
-	for i, outcome := range r.suite.Run(r.ctx, observed, nil).Cases {
+	progress := cmp.Or(r.progress, io.Discard)
+	fmt.Fprintf(progress, "%s: %s ", r.stage, count(len(cases), "run"))
+	defer fmt.Fprintln(progress)
+	for i, outcome := range r.suite.Run(r.ctx, observed, func(*result.Result) { fmt.Fprint(progress, ".") }).Cases {
 		trials[i].Result = outcome
 	}
 	return trials
+}
+
+// An experiment is some cases, and what to conclude from their trials.
+type experiment struct {
+	cases    []*scenario.Case
+	conclude func([]trial)
+}
+
+// conduct runs the cases of all the experiments side by side, and then has each conclude in turn.
+func (r runner) conduct(experiments ...experiment) error {
+	var cases []*scenario.Case
+	for _, e := range experiments {
+		cases = append(cases, e.cases...)
+	}
+	trials := r.try(cases...)
+	if err := r.ctx.Err(); err != nil {
+		return err
+	}
+	for _, e := range experiments {
+		e.conclude(trials[:len(e.cases)])
+		trials = trials[len(e.cases):]
+	}
+	return nil
 }
 
 // run is like try, but returns an error if a case could not run or its model did not answer, since
@@ -62,22 +95,27 @@ func (r runner) try(cases ...*scenario.Case) []trial {
 func (r runner) run(cases ...*scenario.Case) ([]trial, error) {
 	trials := r.try(cases...)
 	for _, t := range trials {
-		if t.Error != "" && t.BadInput {
-			return nil, usage("%s", t.Error)
-		}
-		if t.Error != "" {
-			return nil, errors.New(t.Error)
-		}
-		unanswered := usage("%s calls a model, and no recording answers it", t.ID).
-			WithFix("add --live, and set the model's endpoint and key")
-		if t.Status == result.Stale {
-			return nil, staleTrial{unanswered, t.Result}
-		}
-		if t.breaks("model-miss") {
-			return nil, unanswered
+		if err := t.checkRan(); err != nil {
+			return nil, err
 		}
 	}
 	return trials, r.ctx.Err()
+}
+
+func (t trial) checkRan() error {
+	unanswered := usage("%s calls a model, and no recording answers it", t.ID).
+		WithFix("add --live, and set the model's endpoint and key")
+	switch {
+	case t.Error != "" && t.BadInput:
+		return usage("%s", t.Error)
+	case t.Error != "":
+		return errors.New(t.Error)
+	case t.Status == result.Stale:
+		return staleTrial{unanswered, t.Result}
+	case t.breaks("model-miss"):
+		return unanswered
+	}
+	return nil
 }
 
 // A staleTrial is the error of a trial whose model requests differ from the recorded ones.
@@ -88,12 +126,24 @@ type staleTrial struct {
 
 func (s staleTrial) Unwrap() error { return s.error }
 
-// runChain runs the scenario from its input to its end several times, and compares it with no golden.
-func (r runner) runChain(times int) ([]trial, error) {
-	isChain := func(c *scenario.Case) bool { return c.Kind == scenario.Chain }
-	chain := *r.scenario.Cases[slices.IndexFunc(r.scenario.Cases, isChain)]
+// chainOf returns the case that runs a scenario from its input to its end, compared with no golden.
+func chainOf(sc *scenario.Scenario) *scenario.Case {
+	chain := *sc.Cases[slices.IndexFunc(sc.Cases, func(c *scenario.Case) bool { return c.Kind == scenario.Chain })]
 	chain.NoGolden = true
-	return r.run(slices.Repeat([]*scenario.Case{&chain}, times)...)
+	return &chain
+}
+
+func (r runner) runChain(times int) ([]trial, error) {
+	return r.run(slices.Repeat([]*scenario.Case{chainOf(r.scenario)}, times)...)
+}
+
+// onDraws returns a run of a case on each of some draws of the model's answers, to be recorded in that order.
+func onDraws(c *scenario.Case, draws ...int) (cases []*scenario.Case) {
+	for i, draw := range draws {
+		cases = append(cases, new(*c))
+		cases[i].Draw = &scenario.Draw{Answers: draw, Recording: i, Recordings: len(draws)}
+	}
+	return cases
 }
 
 // runReceiver gives the receiver each handoff, once the sender's writes in golden have been made again.
@@ -115,6 +165,9 @@ func (t trial) failures(except ...string) []result.Finding {
 		return f.Waived != "" || slices.Contains(except, f.Rule)
 	})
 }
+
+// isLive reports whether a real model answered, so that another run may go otherwise.
+func (t trial) isLive() bool { return t.Models == gateway.Live }
 
 func (t trial) breaks(rule string) bool {
 	return slices.ContainsFunc(t.failures(), func(f result.Finding) bool { return f.Rule == rule })

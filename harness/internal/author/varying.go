@@ -95,6 +95,8 @@ type sample struct {
 	runs [][]any
 	// isHandoffID says that the field is an id in the handoff, which the contract does not excuse yet.
 	isHandoffID bool
+	// isResult says that a local tool returned it. Such a value may be random, and yet come twice, as a die's does.
+	isResult bool
 }
 
 // samplesOf returns the fields of the trials' handoffs, replies and writes, by the path with which a
@@ -121,7 +123,7 @@ func samplesOf(trials []trial) map[string]*sample {
 		}
 		for _, w := range t.snapshot.Writes {
 			for _, f := range fieldsOfWrite(w) {
-				add(pathInWrite(w.Op, f.path), f)
+				add(pathInWrite(w.Op, f.path), f).isResult = w.Result != nil && f.places[0].Within(value.Loc{"result"})
 			}
 		}
 	}
@@ -164,7 +166,7 @@ func (s *sample) exemption(path, given string) (e exemption, found bool) {
 		return e, false
 	case !naming.IsIDField(s.name) && isWording(runs):
 		e.key = proseKey
-	case len(runs) == len(s.runs) && isNewOnEachRun(runs, given):
+	case len(runs) == len(s.runs) && isNewOnEachRun(runs, given, s.isResult):
 		e.key = volatileKey
 		e.isMintedID = s.isHandoffID
 	default:
@@ -194,13 +196,13 @@ func isWording(runs [][]any) bool {
 	})
 }
 
-// isNewOnEachRun reports whether no two runs had the same values, and the agents made up those that differ.
-// A value from the scenario's data is a choice between records, which must not be excused.
-func isNewOnEachRun(runs [][]any, given string) bool {
+// isNewOnEachRun reports whether the agents made up the values that differ, and, unless mayRepeat, no two runs had the
+// same. A value from the scenario's data is a choice between records, which must not be excused.
+func isNewOnEachRun(runs [][]any, given string, mayRepeat bool) bool {
 	seen := map[string]bool{}
 	runsWith := map[string]int{}
 	for _, values := range runs {
-		if seen[sortedItems(values)] {
+		if seen[sortedItems(values)] && !mayRepeat {
 			return false
 		}
 		seen[sortedItems(values)] = true

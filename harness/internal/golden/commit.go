@@ -22,6 +22,13 @@ func (s *Store) Begin() {
 	s.pending = map[string][]byte{}
 }
 
+// InTransaction reports whether a transaction has begun, and not ended.
+func (s *Store) InTransaction() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.pending != nil
+}
+
 // Rollback ends the transaction, and forgets its changes.
 func (s *Store) Rollback() { s.takePending() }
 

@@ -20,8 +20,8 @@ type Agent struct {
 	// IsDeclared says that the project lists the agent already. If not, Prompt or HasTool recognises it.
 	IsDeclared      bool
 	Prompt, HasTool string
-	// Tools lists the tools that it was offered.
-	Tools []string
+	// IsSeveral says that the tool by which the project knows it is another agent's too.
+	IsSeveral bool
 }
 
 // Agents returns the agents that worked in some runs of one app, in the order in which they began. It also
@@ -37,7 +37,8 @@ func Agents(
 			sideCalls = append(sideCalls, hide.Text(g.calls[0].prompt()))
 			continue
 		}
-		agent := Agent{Name: g.declared, IsDeclared: g.declared != "", Tools: g.tools()}
+		agent := Agent{Name: g.declared, IsDeclared: g.declared != ""}
+		agent.IsSeveral = agent.IsDeclared && declared[g.declared].Prompt == "" && g.holdsSeveralAgents()
 		if !agent.IsDeclared {
 			others := slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return c.group == g })
 			agent.Prompt, agent.HasTool = g.recogniser(others, hide)
@@ -61,7 +62,36 @@ func (g *group) tools() (tools []string) {
 	return tools
 }
 
-// recogniser returns a piece of prompt, a tool or both, which all of the group's calls have and no other does.
+func (g *group) holdsSeveralAgents() bool {
+	first := g.calls[0]
+	return slices.ContainsFunc(g.calls, func(c *call) bool {
+		return len(notIn(c.tools(), first.tools())) > 0 && len(notIn(first.tools(), c.tools())) > 0
+	})
+}
+
+// ownTools returns those of some tools that are unlikely to be another agent's, even one that no run has reached: the
+// tools for its work, or else, for the agent with which the app starts, those that name whom it hands over to.
+func (g *group) ownTools(tools []string, others []*call) (work, transfers []string) {
+	for _, tool := range g.calls[0].Request.Tools {
+		switch name := tool.Name; {
+		case tool.BuiltIn || !slices.Contains(tools, name) || naming.IsQuestionTool(name):
+		case naming.IsWorkTool(name) && !naming.MayBeAnswerTool(name):
+			work = append(work, name)
+		case transcript.NamesHandoff(name) && naming.AgentName(name) != "" && g.isFirst(others):
+			transfers = append(transfers, name)
+		}
+	}
+	return work, transfers
+}
+
+// isFirst reports whether no call that was offered tools came before the group's first.
+func (g *group) isFirst(others []*call) bool {
+	return !slices.ContainsFunc(others, func(c *call) bool {
+		return c.run == g.calls[0].run && c.index < g.calls[0].index && len(c.tools()) > 0
+	})
+}
+
+// recogniser returns a tool, a piece of prompt or both, which all of the group's calls have and no other does.
 func (g *group) recogniser(others []*call, hide *secrets.Redactor) (prompt, tool string) {
 	pieces, tools := g.promptPieces(hide), g.tools()
 	for _, c := range g.calls {
@@ -71,6 +101,12 @@ func (g *group) recogniser(others []*call, hide *secrets.Redactor) (prompt, tool
 		return !slices.ContainsFunc(others, func(c *call) bool {
 			return strings.Contains(c.prompt(), piece) && (tool == "" || slices.Contains(c.tools(), tool))
 		})
+	}
+	// A prompt is reworded more often than a tool is renamed.
+	for _, tool := range slices.Concat(g.ownTools(tools, others)) {
+		if isDistinct("", tool) {
+			return "", tool
+		}
 	}
 	// Without a system prompt, the first message stands for one. That is mostly data, so a tool is safer.
 	pieceAlone := slices.IndexFunc(pieces, func(piece string) bool { return isDistinct(piece, "") })
@@ -94,16 +130,13 @@ func (g *group) recogniser(others []*call, hide *secrets.Redactor) (prompt, tool
 func (g *group) promptPieces(hide *secrets.Redactor) []string {
 	const enoughWords = 3
 	var pieces []string
-	for _, sentence := range sentencesOf(g.calls[0].prompt()) {
+	for _, sentence := range sentencesOf(g.calls[0].own) {
 		for _, words := range g.constantStretches(sentence) {
 			pieces = append(pieces, windowsOf(words)...)
 		}
 	}
 	pieces = slices.DeleteFunc(pieces, func(piece string) bool {
-		isUsers := slices.ContainsFunc(g.calls[0].run.Turns, func(turn string) bool {
-			return strings.Contains(turn, piece) || strings.Contains(piece, turn) && strings.Contains(turn, " ")
-		})
-		return isUsers || hide.Text(piece) != piece || !g.allPromptsHold(piece)
+		return hide.Text(piece) != piece || !g.allPromptsHold(piece)
 	})
 	slices.SortStableFunc(pieces, func(a, b string) int {
 		return min(len(strings.Fields(b)), enoughWords) - min(len(strings.Fields(a)), enoughWords)
@@ -153,11 +186,8 @@ func (g *group) name(others []*call, hide *secrets.Redactor) string {
 			role = cmp.Or(role, naming.RoleIn(s))
 		}
 	}
-	isFirst := !slices.ContainsFunc(others, func(c *call) bool {
-		return c.run == g.calls[0].run && c.index < g.calls[0].index && len(c.tools()) > 0
-	})
 	fallback := "main"
-	if i := slices.IndexFunc(g.tools(), naming.IsWorkTool); i >= 0 && !isFirst {
+	if i := slices.IndexFunc(g.tools(), naming.IsWorkTool); i >= 0 && !g.isFirst(others) {
 		fallback = naming.LastWord(naming.AgentName(g.tools()[i]))
 	}
 	for _, name := range []string{g.calls[0].nameInStartingCall(), role, fallback} {

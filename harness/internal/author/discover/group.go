@@ -17,6 +17,8 @@ type call struct {
 	run   *Run
 	index int
 	group *group
+	// own is its prompt without what the user said.
+	own string
 }
 
 // A group holds the calls that one agent made, or that serve one side purpose, over all runs.
@@ -31,6 +33,7 @@ func groupCalls(runs []Run, declared map[string]*project.Member) (groups []*grou
 	for i := range runs {
 		for index, e := range runs[i].Exchanges {
 			c := &call{Exchange: e, run: &runs[i], index: index}
+			c.own = c.ownPrompt()
 			name := declaredAgent(declared, e.Request)
 			at := slices.IndexFunc(groups, func(g *group) bool {
 				return g.declared == name && (name != "" || slices.ContainsFunc(g.calls, c.hasSameAgentAs))
@@ -56,6 +59,34 @@ func declaredAgent(declared map[string]*project.Member, r *chat.Request) string 
 	return ""
 }
 
+// ownPrompt returns the call's prompt with a number, which [mayChange], in place of all that it quotes from the user:
+// a whole turn, or three words of one in a row.
+func (c *call) ownPrompt() string {
+	const quoted = 3
+	prompt := c.prompt()
+	for _, turn := range c.run.Turns {
+		if turn = strings.Join(strings.Fields(turn), " "); strings.Contains(turn, " ") || turn == prompt {
+			prompt = strings.ReplaceAll(prompt, turn, "0")
+		}
+	}
+	wordsOf := func(text string) string {
+		return " " + strings.ToLower(strings.Join(token().FindAllString(text, -1), " ")) + " "
+	}
+	said, own := wordsOf(strings.Join(c.run.Turns, " ")), []byte(prompt)
+	places := token().FindAllStringIndex(prompt, -1)
+	for i, at := range places {
+		end := places[min(i+quoted, len(places))-1][1]
+		isTurn := func(turn string) bool { return wordsOf(turn) == wordsOf(prompt[at[0]:at[1]]) }
+		if slices.ContainsFunc(c.run.Turns, isTurn) {
+			end = at[1]
+		} else if i+quoted > len(places) || !strings.Contains(said, wordsOf(prompt[at[0]:end])) {
+			continue
+		}
+		copy(own[at[0]:end], strings.Repeat("0", end-at[0]))
+	}
+	return string(own)
+}
+
 // previous returns the last exchange before this one that was offered tools, if there is one. That passes
 // over a guardrail, which may run at any moment.
 func (c *call) previous() (Exchange, bool) {
@@ -76,7 +107,7 @@ func (c *call) comesRightAfter(other *call) bool {
 // the date or facts about the user, and some of its tools may be switched off for a turn.
 func (c *call) hasSameAgentAs(earlier *call) bool {
 	gained, lost := notIn(c.tools(), earlier.tools()), notIn(earlier.tools(), c.tools())
-	words, earlierWords := fixedWords(c.prompt()), fixedWords(earlier.prompt())
+	words, earlierWords := fixedWords(c.own), fixedWords(earlier.own)
 	hasSystemPrompt := c.Request.Prompt() != ""
 	switch {
 	case len(gained) > 0 && len(lost) > 0:

@@ -53,6 +53,7 @@ type argument struct {
 
 // IDs returns the ids of a handoff, in the order of their first use. An id is a value that a call of the
 // receiver takes from what crossed or from a later turn, and that its parameter or its form marks as one.
+// A value that the receiver found by itself is none, even if an equal one crossed.
 // It errs toward missing an id, and then no removal case tests that one.
 func IDs(h Handoff) (ids []ID) {
 	crossed := h.crossed()
@@ -67,7 +68,7 @@ func IDs(h Handoff) (ids []ID) {
 		uses := slices.DeleteFunc(slices.Clone(arguments), func(a argument) bool { return value.Text(a.value) != text })
 		name := idName(uses, nounFor(text, crossed))
 		hasCrossed := holdsID(crossed, name, text)
-		if name == "" || !hasCrossed && !holdsID(anyOf(h.Turns), name, text) {
+		if name == "" || h.hasFound(text) || !hasCrossed && !holdsID(anyOf(h.Turns), name, text) {
 			continue
 		}
 		at := slices.IndexFunc(ids, func(id ID) bool { return id.Name == name })
@@ -82,6 +83,19 @@ func IDs(h Handoff) (ids []ID) {
 		}
 	}
 	return ids
+}
+
+// hasFound reports whether one of the receiver's own calls returned a value before any was given it.
+func (h Handoff) hasFound(text string) bool {
+	for _, c := range h.Calls() {
+		if value.Contains(c.Request(), text) {
+			return false
+		}
+		if holdsID([]any{c.Response}, "id", text) {
+			return true
+		}
+	}
+	return false
 }
 
 // crossed returns the contents of what the receiver was given before it began. Of its system prompt, only the words

@@ -32,15 +32,18 @@ func Masks(runs []Run, now time.Time, known []*regexp.Regexp) (masks []string) {
 		}
 	}
 	typed := strings.Join(runs[0].Turns, "\n")
-	for _, text := range ownTexts(runs[0]) {
-		for _, at := range writtenDate().FindAllStringIndex(text, -1) {
-			if date := text[at[0]:at[1]]; isToday(date, now) && !strings.Contains(typed, date) {
-				add(text, at, wordsBefore(text, at[0])+shapeOf(date))
+	for i, run := range runs {
+		others := slices.Delete(slices.Clone(runs), i, i+1)
+		for _, text := range ownTexts(run) {
+			for _, at := range writtenDate().FindAllStringIndex(text, -1) {
+				if date := text[at[0]:at[1]]; isToday(date, now) && !strings.Contains(typed, date) {
+					add(text, at, wordsBefore(text, at[0])+shapeOf(date))
+				}
 			}
-		}
-		for _, at := range token().FindAllStringIndex(text, -1) {
-			if isMadeUp(text, at, runs) {
-				add(text, at, masksForValue(text, at, runs)...)
+			for _, other := range others {
+				for _, at := range madeUpIn(text, run, other) {
+					add(text, at, masksForValue(text, at, run, other)...)
+				}
 			}
 		}
 	}
@@ -123,29 +126,74 @@ func wordsBefore(text string, at int) string {
 	return regexp.QuoteMeta(lastWords().FindString(strings.ToValidUTF8(text[max(0, at-farthest):at], "")))
 }
 
-// isMadeUp reports whether a token in a text of the first run is a value that the app makes up anew: no
-// model said it first, no other run has it, and each of those has another in its place.
-func isMadeUp(text string, at []int, runs []Run) bool {
+// madeUpIn returns the places of the values in a text that the app makes up anew: another run has the same text with
+// other values, and no model said them first. A short value, such as a die's, counts only in the result of a call that
+// the other run made too.
+func madeUpIn(text string, run, other Run) (places [][]int) {
 	const shortest = 4
-	word := text[at[0]:at[1]]
-	if len(word) < shortest || !isCode(word) || len(runs) < 2 {
-		return false
+	theirs := ownTexts(other)
+	if slices.Contains(theirs, text) {
+		return nil
 	}
-	for _, other := range runs[1:] {
-		isAlike := func(own string) bool { return withoutCodes(own) == withoutCodes(text) }
-		if other.Shows(word) || !slices.ContainsFunc(ownTexts(other), isAlike) {
-			return false
+	tokens := token().FindAllStringIndex(text, -1)
+	again := token().FindAllString(other.resultOf(run.callBehind(text)), -1)
+	hasAlike := slices.ContainsFunc(theirs, func(own string) bool { return withoutCodes(own) == withoutCodes(text) })
+	for i, at := range tokens {
+		word := text[at[0]:at[1]]
+		isRandom := hasAlike && len(again) == len(tokens) && again[i] != word
+		isCodeOfItsOwn := hasAlike && len(word) >= shortest && isCode(word) && !other.Shows(word)
+		if (isRandom || isCodeOfItsOwn) && !run.modelSaidFirst(word) {
+			places = append(places, at)
 		}
 	}
-	for _, e := range runs[0].Exchanges {
+	return places
+}
+
+func (r Run) modelSaidFirst(word string) bool {
+	for _, e := range r.Exchanges {
 		if e.holds(word) {
-			break
-		}
-		if strings.Contains(strings.Join(textsOf(e.Response.Messages), "\n"), word) {
 			return false
 		}
+		if value.Contains(anyOf(textsOf(e.Response.Messages)), word) {
+			return true
+		}
 	}
-	return true
+	return false
+}
+
+// results visits each tool result in the run's requests, with the calls up to it as one text.
+func (r Run) results(visit func(calls, result string) bool) {
+	for _, e := range r.Exchanges {
+		calls := ""
+		for _, m := range e.Request.Messages {
+			if m.Role == chat.Call || m.Role == chat.Result {
+				calls += "\n" + m.Tool
+			}
+			if m.Role == chat.Call {
+				calls += value.Text(m.Content())
+			} else if m.Role == chat.Result && !visit(calls, value.Text(m.Content())) {
+				return
+			}
+		}
+	}
+}
+
+func (r Run) callBehind(text string) string {
+	for calls, result := range r.results {
+		if result == text {
+			return calls
+		}
+	}
+	return ""
+}
+
+func (r Run) resultOf(wanted string) string {
+	for calls, result := range r.results {
+		if calls == wanted {
+			return result
+		}
+	}
+	return ""
 }
 
 // isCode reports whether a token has a digit, or is all in capitals.
@@ -164,7 +212,7 @@ func withoutCodes(text string) string {
 
 // masksForValue returns the patterns that could mask a made-up value, best first. One for its prefix also
 // finds it where a model repeats it. A pattern that would hide a value which stays the same is left out.
-func masksForValue(text string, at []int, runs []Run) []string {
+func masksForValue(text string, at []int, run, other Run) []string {
 	var candidates []string
 	if prefix := naming.Prefix(text[at[0]:at[1]]); strings.ContainsAny(prefix, "_-") {
 		candidates = append(candidates, `\b`+regexp.QuoteMeta(prefix)+`[\w-]+`)
@@ -172,12 +220,15 @@ func masksForValue(text string, at []int, runs []Run) []string {
 	if lead := wordsBefore(text, at[0]); lead != "" {
 		candidates = append(candidates, lead+`[\w-]+`)
 	}
-	again := strings.Join(ownTexts(runs[1]), "\n")
+	if value.AllDigits(text) {
+		candidates = append(candidates, `^\d+$`)
+	}
+	again := strings.Join(ownTexts(other), "\n")
 	return slices.DeleteFunc(candidates, func(candidate string) bool {
 		pattern := regexp.MustCompile(candidate)
-		return slices.ContainsFunc(ownTexts(runs[0]), func(own string) bool {
+		return slices.ContainsFunc(ownTexts(run), func(own string) bool {
 			return slices.ContainsFunc(pattern.FindAllString(own, -1), func(match string) bool {
-				return strings.Contains(again, match)
+				return value.HasToken(again, match)
 			})
 		})
 	})

@@ -61,6 +61,16 @@ type Case struct {
 	OnSnapshot func(*snapshot.Snapshot, snapshot.Comparer)
 	// OnModelCall, if it is set, is given each model request that was answered, one at a time.
 	OnModelCall func(*chat.Request, *chat.Response)
+	// Draw, if it is set, says whose model answers the case shares, and where it records them.
+	Draw *Draw
+}
+
+// Draw places one run of a drafted case among the others. Its numbers are counted from 0.
+type Draw struct {
+	// Runs with the same Answers get the same answer to the same request, in whatever scenario.
+	Answers int
+	// The run is saved as this Recording, of so many Recordings.
+	Recording, Recordings int
 }
 
 // Probe is what a case does in order to test the receiver. Only Kind is always set.

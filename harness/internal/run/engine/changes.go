@@ -14,21 +14,22 @@ type changes struct {
 	suite *Suite
 	done  func(*result.Result) // may be nil
 	held  []*result.Result
+	// commits is false if the run writes nothing, or if its caller has begun a transaction, and so will end it.
+	commits bool
 }
 
 func beginChanges(s *Suite, done func(*result.Result)) *changes {
 	c := &changes{suite: s, done: done}
-	if c.mayWrite() {
+	c.commits = (s.options.Update || s.options.Record) && !s.Goldens.InTransaction()
+	if c.commits {
 		s.Goldens.Begin()
 	}
 	return c
 }
 
-func (c *changes) mayWrite() bool { return c.suite.options.Update || c.suite.options.Record }
-
 // pass hands a result on, unless it names a file.
 func (c *changes) pass(r *result.Result) {
-	if len(r.Updated) == 0 {
+	if len(r.Updated) == 0 || !c.commits {
 		c.handOn(r)
 		return
 	}
@@ -50,7 +51,7 @@ func (c *changes) handOn(r *result.Result) {
 // end makes the changes, and hands on the results that were held back. A case whose file could not be written becomes
 // an error. If ctx has ended, it discards the changes, and reports whether there were any.
 func (c *changes) end(ctx context.Context) (discarded bool) {
-	if !c.mayWrite() {
+	if !c.commits {
 		return false
 	}
 	var changed []string

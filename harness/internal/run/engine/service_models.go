@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"crypto/rand"
 	"net/http"
 	"os"
 	"slices"
@@ -27,6 +28,12 @@ func newGateway(s *Suite, models gateway.OtherModels) *gateway.Gateway {
 		OnlyChanged: s.options.RecordChanged, Notices: os.Stderr, Models: models,
 		InDotenv: s.Environment.InDotenv, Agents: s.Project.Agents, HasScripts: func() bool { return s.hasScripts },
 	})
+}
+
+// Adopt lets the suite's cases have the model answers that those of an earlier suite have paid for.
+func (s *Suite) Adopt(earlier *Suite) {
+	s.gateway.Inherit(earlier.gateway)
+	s.gateway.Adopt(earlier.gateway)
 }
 
 // openGatewayListener gives a slot the model gateway, which is also its proxy.
@@ -89,10 +96,13 @@ func openModels(r *run) *gateway.Session {
 }
 
 // shareModelCalls lets the run have the answers that its scenario's other cases have paid for. A case that is observed
-// is run to learn how the answers vary, so it draws its own.
+// is run to learn how the answers vary, so it draws its own, unless it names a draw.
 func shareModelCalls(r *run, c *gateway.Case) {
-	if r.testCase.OnModelCall == nil {
-		c.Scenario, c.ID = r.scenario.ID, r.testCase.ID
+	if d := r.testCase.Draw; d != nil {
+		c.Scenario, c.ID, c.Draw = "every draft", rand.Text(), d.Answers
+		c.Run, c.Runs = d.Recording, d.Recordings
+	} else if r.testCase.OnModelCall == nil {
+		c.Scenario, c.ID, c.Draw = r.scenario.ID, r.testCase.ID, c.Run
 	}
 	for _, kind := range []scenario.Kind{scenario.Chain, scenario.Workflow} {
 		if name := string(kind); name != r.testCase.Name() {

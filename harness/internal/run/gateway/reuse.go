@@ -90,13 +90,21 @@ type draw struct {
 	// These hold the values of the first case that the answer may repeat.
 	request *maskedKey
 	named   []string
+	// maskedBy returns that case's request under the masks of any gateway.
+	maskedBy func(*Gateway) *maskedKey
 }
 
 // drawKey tells which requests share their draws.
 type drawKey struct {
 	scenario string
-	run      int
+	number   int
+	provider string
 	request  [sha256.Size]byte
+}
+
+// digest leaves out the first part, the agent's name. No model sees it, and an app's agents have none at first.
+func (m *maskedKey) digest() [sha256.Size]byte {
+	return sha256.Sum256(fmt.Appendf(nil, "%q", m.parts[1:]))
 }
 
 // draws holds the live calls of a run. It is safe for concurrent use.
@@ -130,21 +138,31 @@ func (g *Gateway) Again() *Gateway {
 	opts.Live, opts.Record, opts.OnlyChanged = g.mode == Live, false, false
 	again := New(opts)
 	again.liveCalls.Store(int64(opts.MaxCalls))
-	again.draws.byKey = map[drawKey][]*draw{}
-	for key, drawn := range g.draws.byKey {
+	again.Adopt(g)
+	return again
+}
+
+// Adopt lets cases have, with no wait, the answers that an earlier gateway has paid for. No case may be running on
+// either.
+func (g *Gateway) Adopt(earlier *Gateway) {
+	g.draws.byKey = map[drawKey][]*draw{}
+	for key, drawn := range earlier.draws.byKey {
 		for _, d := range drawn {
-			untaken := &draw{ended: d.ended, answer: d.answer, request: d.request, named: d.named}
-			again.draws.byKey[key] = append(again.draws.byKey[key], untaken)
+			if d.answer == nil {
+				continue
+			}
+			untaken := *d
+			untaken.takenBy, untaken.firstOutput, untaken.request = nil, 0, d.maskedBy(g)
+			key.request = untaken.request.digest()
+			g.draws.byKey[key] = append(g.draws.byKey[key], &untaken)
 		}
 	}
-	return again
 }
 
 // sharedAnswer is [Session.reuse] among the cases of the scenario. It waits for a call that is still under way.
 func (s *Session) sharedAnswer(c *call) (found *response, done func()) {
-	request, named := s.maskedRequest(c)
-	digest := sha256.Sum256(fmt.Appendf(nil, "%s %q", c.route.Provider.Name, request.parts))
-	key := drawKey{scenario: s.c.Scenario, run: s.c.Run, request: digest}
+	request, named, maskedBy := s.maskedRequest(c)
+	key := drawKey{scenario: s.c.Scenario, number: s.c.Draw, provider: c.route.Provider.Name, request: request.digest()}
 
 	ctx, cancel := s.liveContext(c.in.Context())
 	defer cancel()
@@ -152,7 +170,8 @@ func (s *Session) sharedAnswer(c *call) (found *response, done func()) {
 		d, isNew := s.gateway.draws.take(key, s.c.ID)
 		if isNew {
 			return nil, func() {
-				d.answer, d.firstOutput, d.request, d.named = c.answer, c.firstOutput, request, named
+				d.answer, d.firstOutput = c.answer, c.firstOutput
+				d.request, d.named, d.maskedBy = request, named, maskedBy
 				close(d.ended)
 			}
 		}
@@ -167,13 +186,18 @@ func (s *Session) sharedAnswer(c *call) (found *response, done func()) {
 	return nil, func() {}
 }
 
-// maskedRequest returns the key of c, and the values that it holds by name.
-func (s *Session) maskedRequest(c *call) (request *maskedKey, named []string) {
+// maskedRequest returns the key of c, the values that it holds by name, and the key for any other gateway.
+func (s *Session) maskedRequest(c *call) (request *maskedKey, named []string, maskedBy func(*Gateway) *maskedKey) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	normal := s.recorder.normal
 	hide, named := normal.names(c)
-	return normal.masked(normal.keyOf(c, recordingVersion, hide)), named
+	key := normal.keyOf(c, recordingVersion, hide)
+	asNow := *normal
+	return normal.masked(key), named, func(g *Gateway) *maskedKey {
+		asNow.gateway = g
+		return asNow.masked(key)
+	}
 }
 
 // await reports whether the draw has an answer. It takes as long to give it as the provider did, counted from start,

@@ -23,8 +23,9 @@ type Case struct {
 	Run, Runs int
 	// Related names the recordings of other cases, which may hold a call that this one has not recorded yet.
 	Related []func(run int) string
-	// Cases with the same Scenario share their live calls, unless it is empty. ID tells those cases apart.
+	// Cases with the same Scenario and Draw share their live calls, unless Scenario is empty. ID tells them apart.
 	Scenario, ID string
+	Draw         int
 	// Scripts holds the script of each agent that has one.
 	Scripts map[string]*project.Script
 	// Turns holds what the scenario itself gives its first agent.
