@@ -25,9 +25,9 @@ func learnCommand() *cobra.Command {
 		Use:   "learn [APP | SENDER RECEIVER]",
 		Short: "Draft contracts and scenarios from what an app, or two agents, do",
 		Long: `Runs an app to find its agents, its handoffs and the ids that cross them. Of two separate agents, it runs
-the receiver once without each field, to find what it needs. It compares three runs to find what varies,
+the receiver once without each field, to find what it needs. It drafts from the runs that agree,
 tries each probe, and keeps those that the receiver passes. It adds each contract to baton.yaml unless
-there is one, and writes a new scenario for it.`,
+there is one, and writes a new scenario for it. An app's model answers are kept as the recordings.`,
 		Example: `  baton learn --live --input 'I want to change the seat on booking LL0EZ6' --input '14C, please'
   baton learn --input '{"ticket_id": "tkt_7"}'
   baton learn research billing --handoff incident.json --name lost-customer

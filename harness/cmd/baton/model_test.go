@@ -19,9 +19,10 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// model [careless] [insistent] serves a stand-in for a real model, and points --live and --record at it.
+// model [careless] [insistent] [moody] serves a stand-in for a real model, and points --live and --record at it.
 func model(ts *testscript.TestScript, _ bool, args []string) {
 	s := &standIn{isCareless: slices.Contains(args, "careless"), isInsistent: slices.Contains(args, "insistent")}
+	s.isMoody = slices.Contains(args, "moody")
 	s.serve(ts)
 }
 
@@ -39,7 +40,9 @@ func (s *standIn) serve(ts *testscript.TestScript) {
 type standIn struct {
 	isCareless  bool // it makes up an argument in place of asking
 	isInsistent bool // it answers the question of an agent that it ran as a tool, by running that agent again
+	isMoody     bool // it declines the first request that it gets
 	texts       atomic.Int32
+	hasDeclined atomic.Bool
 
 	mu       sync.Mutex
 	answered []exchange
@@ -102,6 +105,8 @@ func (s *standIn) answer(r *chat.Request) chat.Message {
 		}
 	}
 	switch {
+	case s.isMoody && !s.hasDeclined.Swap(true):
+		return say("That is not my job.")
 	case said == "Hello":
 		return say("How can I help?")
 	case strings.Contains(strings.ToLower(result), "error"), strings.Contains(result, "unavailable"):

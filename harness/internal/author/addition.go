@@ -119,11 +119,10 @@ func writeAdditions(p *project.Project, additions ...addition) (notes Notes, err
 		}
 		lines := strings.TrimRight(indented(a.lines, indentStep), "\n")
 		byHand.add("add", "this under %s in %s:\n%s", strings.Join(a.under, "."), p.Pos.File, lines)
-		edits := append([]string{a.insertInto(text)}, a.insertIntoBraces(text)...)
-		fitting := slices.IndexFunc(edits, func(edited string) bool { return a.isOnlyChange(text, edited) })
-		fits := !a.onlySuggested && fitting >= 0
+		edited := a.appliedTo(text)
+		fits := !a.onlySuggested && edited != ""
 		if fits {
-			text = edits[fitting]
+			text = edited
 		}
 		switch {
 		case a.isComment():
@@ -144,6 +143,16 @@ func writeAdditions(p *project.Project, additions ...addition) (notes Notes, err
 		return nil, err
 	}
 	return notes, nil
+}
+
+// appliedTo returns a text with the addition and no other change, or "" if it has no place for it.
+func (a addition) appliedTo(text string) string {
+	for _, edited := range append([]string{a.insertInto(text)}, a.insertIntoBraces(text)...) {
+		if a.isOnlyChange(text, edited) {
+			return edited
+		}
+	}
+	return ""
 }
 
 // insertIntoBraces returns the texts that have the addition at the start of a mapping in flow style, one for each

@@ -22,15 +22,16 @@ func TestAnAdditionChangesNoOtherByte(t *testing.T) {
 			"agents: {}\napps:\n  shop:\n    agents: {} # later",
 			"agents: {}\napps:\n  shop:\n    agents: # later\n      desk: {prompt: Hi}\n",
 		},
-		"flow style is refused": {"apps: {shop: {run: x}}\n", ""},
-		"JSON is refused":       {`{"apps": {"shop": {"run": "x"}}}`, ""},
+		"flow style": {
+			"apps: {shop: {run: x}}\n",
+			"apps: {shop: {agents: {desk: {prompt: Hi}}, run: x}}\n",
+		},
+		"a key that comes twice": {
+			"agents: {a: 1}\napps:\n  shop: {agents: {b: 2}}\n",
+			"agents: {a: 1}\napps:\n  shop: {agents: {desk: {prompt: Hi}, b: 2}}\n",
+		},
+		"an alias is refused": {"x: &x {run: y}\napps:\n  shop: *x\n", ""},
 	} {
-		t.Run(name, func(t *testing.T) {
-			edited := a.insertInto(row.old)
-			if !a.isOnlyChange(row.old, edited) {
-				edited = ""
-			}
-			NewWithT(t).Expect(edited).To(Equal(row.want))
-		})
+		t.Run(name, func(t *testing.T) { NewWithT(t).Expect(a.appliedTo(row.old)).To(Equal(row.want)) })
 	}
 }

@@ -65,37 +65,41 @@ func TestAgents(t *testing.T) {
 	}{
 		"a shared preamble": {[]step{
 			{preamble + "You are a helpful triage agent.", "transfer_to_refund_agent", "!transfer_to_refund_agent"},
-			{preamble + "You pay money back.", "pay", "Paid in full."},
-		}, "triage=You are a helpful triage agent; refund=You pay money back"},
+			{preamble + "You pay money back.", "transfer_back", "Paid in full."},
+		}, "triage:transfer_to_refund_agent; refund=You pay money back"},
 		"a date": {[]step{
 			{"It is Friday, March 3, and you greet our guests.", "transfer_to_spa", "!transfer_to_spa"},
-			{"On 2031-03-03 you book each treatment.", "book", "Booked for you."},
-		}, "main=and you greet our guests; spa=you book each treatment"},
+			{"On 2031-03-03 you book each treatment.", "", "Booked for you."},
+		}, "main:transfer_to_spa; spa=you book each treatment"},
 		"a prompt that fills in as the agent works": {[]step{
 			{"You are the desk.", "transfer_to_seats", "!transfer_to_seats"},
 			{"You change seats. The passenger is unknown.", "find move", "!find"},
 			{"You change seats. The passenger is Ada King, a gold member.", "find move", "Moved as asked."},
-		}, "desk=You are the desk; seats=You change seats"},
+		}, "desk:transfer_to_seats; seats:find"},
 		"a tool that is switched on later": {[]step{
 			{"You are the desk.", "transfer_to_bank", "!transfer_to_bank"},
 			{"You move money.", "verify", "!verify"},
 			{"You move money.", "verify wire", "Wired as asked."},
-		}, "desk=You are the desk; bank=You move money"},
+		}, "desk:transfer_to_bank; bank:verify"},
 		"a guardrail before and after": {[]step{
 			{"Judge whether this is safe.", "", "safe"},
 			{"You are the desk. Keep everyone safe.", "transfer_to_bank", "!transfer_to_bank"},
 			{"You move money.", "wire", "Wired as asked."},
 			{"Judge the answer.", "", `{"is_fine": true, "reason": "Nothing is wrong."}`},
-		}, "desk=You are the desk; bank=You move money"},
+		}, "desk:transfer_to_bank; bank:wire"},
 		"a guardrail that answers after the transfer": {[]step{
 			{"You are the desk.", "transfer_to_bank", "!transfer_to_bank"},
 			{"Judge whether this is on topic.", "", `{"is_on_topic": true}`},
 			{"You move money.", "wire", "Wired as asked."},
-		}, "desk=You are the desk; bank=You move money"},
+		}, "desk:transfer_to_bank; bank:wire"},
 		"a router with no tools": {[]step{
 			{"Judge who should answer: billing or shipping.", "", `{"next": "billing"}`},
 			{"You are the billing agent.", "pay", "Paid in full."},
-		}, "main=Judge who should answer: billing or shipping; billing=You are the billing agent"},
+		}, "main=Judge who should answer: billing or shipping; billing:pay"},
+		"a router whose prompt quotes the user": {[]step{
+			{`Judge "i need some..." and pick one: billing, shipping`, "", "billing"},
+			{"You are the billing agent.", "pay", "Paid in full."},
+		}, "main=and pick one: billing, shipping; billing:pay"},
 		"a pipeline with no tools": {[]step{
 			{preamble + "You are the writer.", "", "A first draft."},
 			{preamble + "You are the editor.", "", "The final text."},
@@ -104,12 +108,12 @@ func TestAgents(t *testing.T) {
 			{"You are the supervisor.", "transfer_to_agent", `!transfer_to_agent {"agent_name": "Flight Agent"}`},
 			{"You book flights.", "book transfer_back", "!transfer_back"},
 			{"You are the supervisor.", "transfer_to_agent", "Booked for you."},
-		}, "supervisor=You are the supervisor; flight=You book flights"},
+		}, "supervisor=You are the supervisor; flight:book"},
 		"a last word after the transfer": {[]step{
 			{"You are the desk.", "handoff_to_agent", `!handoff_to_agent {"agent_name": "bank"}`},
 			{"You are the desk.", "handoff_to_agent", "Handed over."},
 			{"You move money.", "wire handoff_to_agent", "Wired as asked."},
-		}, "desk=You are the desk; bank=You move money"},
+		}, "desk=You are the desk; bank:wire"},
 		"one prompt for both": {[]step{
 			{"You help.", "search transfer_to_sales", "!transfer_to_sales"},
 			{"You help.", "search quote", "Here is a quote."},
@@ -120,8 +124,8 @@ func TestAgents(t *testing.T) {
 		}, "main:transfer_to_sales; sales:quote"},
 		"prompts with no spaces": {[]step{
 			{"你是前台。请转接。", "transfer_to_sales", "!transfer_to_sales"},
-			{"你是销售。请报价。", "quote", "Here is a quote."},
-		}, "main=你是前台。; sales=你是销售。"},
+			{"你是销售。请报价。", "", "Here is a quote."},
+		}, "main:transfer_to_sales; sales=你是销售。"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -139,7 +143,7 @@ func TestAgents(t *testing.T) {
 func TestAPromptsSecretIsNeverUsed(t *testing.T) {
 	g := NewWithT(t)
 	run := runOf("Hi",
-		step{"The password is opensesameplease. You are the desk.", "transfer_to_bank", "!transfer_to_bank"},
+		step{"The password is opensesameplease. You are the desk.", "transfer_to_agent", "!transfer_to_agent"},
 		step{"You move money.", "wire", "Wired."})
 	agents, _, err := discover.Agents([]discover.Run{run}, nil, secrets.NewRedactor("opensesameplease"))
 	g.Expect(err).NotTo(HaveOccurred())
@@ -175,6 +179,36 @@ func TestIDs(t *testing.T) {
 			}
 			NewWithT(t).Expect(got.String()).To(Equal(row.want))
 		})
+	}
+}
+
+func TestAnIDThatTheReceiverFoundIsNoneOfTheHandoffs(t *testing.T) {
+	idsAfter := func(lookup any) []discover.ID {
+		hotel := map[string]any{"hotel_id": "h_100"}
+		return discover.IDs(discover.Handoff{To: "clerk", Events: []trace.Event{
+			{Kind: trace.Given, Agent: "clerk", Value: hotel},
+			{Kind: trace.Called, Agent: "clerk", Call: &trace.Call{Op: "search", Body: lookup, Response: hotel}},
+			{Kind: trace.Called, Agent: "clerk", Call: &trace.Call{Op: "book", Body: hotel}},
+		}})
+	}
+	g := NewWithT(t)
+	g.Expect(idsAfter(map[string]any{"city": "Oslo"})).To(BeEmpty())
+	g.Expect(idsAfter(map[string]any{"hotel_id": "h_100"})).To(HaveLen(1))
+}
+
+func TestMasksForARandomResult(t *testing.T) {
+	for want, results := range map[string][]string{
+		`result":[\w-]+`: {`{"result": 4}`, `{"result": 4}`, `{"result": 6}`},
+		`^\d+$`:          {"4", "2", "4"},
+		"":               {"4", "4", "4"},
+	} {
+		var runs []discover.Run
+		for _, result := range results {
+			run := runOf("Hi", step{"Roll.", "roll", "!roll"}, step{"Roll.", "roll", "Done."})
+			run.Exchanges[1].Request.Messages[3].Text = result
+			runs = append(runs, run)
+		}
+		NewWithT(t).Expect(strings.Join(discover.Masks(runs, time.Now(), nil), " ")).To(Equal(want))
 	}
 }
 
