@@ -15,7 +15,7 @@ import (
 // openCase starts one repeat of a case, whose id begins with the one letter that names its scenario.
 func (f *fixture) openCase(g *gateway.Gateway, id string, run int) *gateway.Session {
 	c := f.c
-	c.Scenario, c.ID, c.Run = id[:1], id, run
+	c.Scenario, c.ID, c.Draw = id[:1], id, run
 	return g.Open(c)
 }
 
