@@ -17,6 +17,11 @@ type Trace struct {
 	Calls, Staged []CallAt
 	// Handoffs lists the passings of work, in order.
 	Handoffs []*Handoff
+	// Delegations and Repeats are known where whole model requests were read.
+	Delegations []Delegation
+	Repeats     []Repeat
+	// Overheard holds turns of other conversations that the same process had before this one.
+	Overheard []string
 	// Offered holds the local tools that each agent had, where its model requests were read.
 	Offered map[string][]Action
 

@@ -110,8 +110,9 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 	lostReply := !isNew && (run.Reply == nil && old.Reply != nil || len(reply.Constants) < len(old.Constants))
 	hasNewConstants := !isNew && !slices.Equal(reply.Constants, old.Constants)
 	lacksReply := !isNew && (run.Reply != nil && old.Reply == nil || reply.Recorded != nil && old.Clock == nil)
+	lacksTurns := !isNew && run.HasTurns() && !old.HasTurns()
 	// The files may share a minted value, and they share one clock. Then all must come from one run.
-	writeAll := isNew || (!diff.IsEmpty() || lacksReply || hasNewConstants) && c.HoldsMinted(run)
+	writeAll := isNew || (!diff.IsEmpty() || lacksReply || lacksTurns || hasNewConstants) && c.HoldsMinted(run)
 
 	// An app's messages are never compared. They are renewed with any real change, or they would contradict it.
 	hasOldMessages := !diff.IsEmpty() && value.Loc{project.Transcript}.In(run.Handoff) != nil
@@ -126,7 +127,7 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 		isDue   bool
 	}{
 		{ReplyFile, reply, diff.Reply, hasReply && isReplyDue},
-		{WritesFile, run.Writes, diff.InWrites(), writeAll || len(diff.Writes) > 0},
+		{WritesFile, run.Writes, diff.InWrites(), writeAll || lacksTurns || len(diff.Writes) > 0},
 		{HandoffFile, run.Handoff, diff.Handoff, writeAll || hasOldMessages || len(diff.Handoff) > 0},
 	}
 	var updates []result.Update

@@ -13,7 +13,13 @@ import (
 // turnsBetween returns what the user said in the events from start up to, but not including, end.
 func (e *evidence) turnsBetween(start, end int) (words []any) {
 	for _, event := range e.trace.Events[max(start, 0):max(start, end, 0)] {
-		if event.Turn > 0 {
+		if event.Turn == 0 {
+			continue
+		}
+		// A log shows a turn only within the request that it led to.
+		if said, isTranscript := messagesIn(event.Value, "user"); isTranscript {
+			words = append(words, said...)
+		} else {
 			words = append(words, event.Value)
 		}
 	}

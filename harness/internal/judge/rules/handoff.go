@@ -46,6 +46,7 @@ func newHandoff(e *evidence, h *trace.Handoff, terms Terms, c *project.Contract)
 		when(h.Sender != nil && h.Step == nil, sendersReply) |
 		when(h.Transcript == nil, message) |
 		when(h.Transcript != nil, transcript) |
+		when(h.From == "" && e.nextTurn(-1) < len(e.trace.Events), fromUser) |
 		when(h.Step != nil, step)
 	return own
 }

@@ -93,14 +93,16 @@ func reachedUser(output *trace.Output, index int) bool {
 // showsAnswer reports whether the words of an answer stand in the output, in their order.
 // Punctuation, colours and line breaks may differ, and anything may stand around them.
 func showsAnswer(output []any, answer any) bool {
-	words := func(v any) string {
-		text := colourCode().ReplaceAllString(strings.Join(value.Literals(v), " "), "")
-		return strings.Join(naming.Words(strings.ToLower(text)), "")
-	}
-	shown := words(output)
+	shown := lettersOf(output)
 	return !slices.ContainsFunc(value.Literals(answer), func(part string) bool {
-		return !strings.Contains(shown, words(part))
+		return !strings.Contains(shown, lettersOf(part))
 	})
+}
+
+// lettersOf returns the words of a value with nothing between them, in lower case.
+func lettersOf(v any) string {
+	text := colourCode().ReplaceAllString(strings.Join(value.Literals(v), " "), "")
+	return strings.Join(naming.Words(strings.ToLower(text)), "")
 }
 
 var colourCode = value.Pattern(`\x1b\[[0-9;]*m|\\n`)

@@ -41,25 +41,13 @@ type wantedRecord struct {
 	nouns []string // by which the contract and the user call it
 }
 
-// wantedRecords returns the contract's ids or, where it has none, the ids that the user gives with a prefix.
+// wantedRecords returns the records of the contract's ids.
 func wantedRecords(h *handoff) (records []wantedRecord) {
 	said := codesIn(h.whole.turnsBetween(0, len(h.whole.trace.Events)))
 	for _, id := range h.contract.IDs {
 		if r := requiredRecord(h, id, said); len(r.ids) > 0 {
 			records = append(records, r)
 		}
-	}
-	if len(h.contract.IDs) > 0 {
-		return records
-	}
-	byPrefix := map[string][]string{}
-	for _, code := range said {
-		if prefix := naming.Prefix(code.Text); strings.ContainsAny(prefix, "_-") {
-			byPrefix[prefix] = append(byPrefix[prefix], code.Text)
-		}
-	}
-	for _, prefix := range project.Names(byPrefix) {
-		records = append(records, wantedRecord{ids: byPrefix[prefix]})
 	}
 	return records
 }
@@ -144,16 +132,18 @@ func otherRecordIn(h *handoff, c trace.CallAt, record wantedRecord, all []wanted
 		return ""
 	}
 	isInCall := func(r wantedRecord) bool { return r.standsIn([]any{c.Body, c.Response}) }
-	isOnlySign := !isWritten && !slices.ContainsFunc(all, isInCall)
+	// A user also mentions records that no write is to touch.
+	isMeant := h.has&fromUser == 0 || h.whole.userAskedTo(c.Op, record.ids[0])
+	isOnlySign := isMeant && !isWritten && !slices.ContainsFunc(all, isInCall)
 	// The result may give an id with no noun, which a prompt or an earlier result has given with one.
-	earlier := codesIn(h.whole.ids.Memories.Shown(h.To, c.At))
+	earlier := codesIn(h.whole.ids.Memories.Shown(c.Agent, c.At))
 	for _, code := range codes {
 		wasAnother := func(old naming.Code) bool { return old.Text == code.Text && record.isAnother(old) }
-		hadNoun := func(old naming.Code) bool { return old.Text == code.Text && hasNoun(old) }
+		hadNoun := func(old naming.Code) bool { return old.Text == code.Text && hasNoun(old) && !record.isBooking(old) }
 		isAlike := record.isAnother(code) || slices.ContainsFunc(earlier, wasAnother) ||
 			!isWritten && naming.IsSameLocator(code.Text, record.ids[0]) ||
 			record.isChangedInstead(code, c, isOnlySign) && !slices.ContainsFunc(earlier, hadNoun)
-		if isAlike && isOwnChoice(h, idOfKind{id: code.Text}) {
+		if isAlike && isOwnChoice(h, idOfKind{id: code.Text, at: c.At}, []idOfKind{{id: record.ids[0]}}) {
 			return code.Text
 		}
 	}
@@ -206,9 +196,13 @@ func (r wantedRecord) isChangedInstead(code naming.Code, c trace.CallAt, isOnlyS
 	if naming.ReportsChange(code.Follows) {
 		return isOnlySign || isNamedForRecord
 	}
-	isBookings := looseBookingNouns[code.Noun] && slices.Contains(r.nouns, "booking")
 	hasNoLabel := code.Follows == "" || emptyLabels[code.Follows]
-	return isOnlySign && naming.ActsInPlace(c.Op) && (hasNoLabel || isBookings)
+	return isOnlySign && naming.ActsInPlace(c.Op) && (hasNoLabel || r.isBooking(code))
+}
+
+// isBooking reports whether the record is a booking, and a code has a noun that may stand for one.
+func (r wantedRecord) isBooking(code naming.Code) bool {
+	return looseBookingNouns[code.Noun] && slices.Contains(r.nouns, "booking")
 }
 
 var (

@@ -57,6 +57,7 @@ const (
 	message      // the content is an object or a text that was made for the receiver
 	transcript   // the content is the receiver's first model request
 	finalReply   // the receiver had all that it needs, and came to a reply without crashing
+	fromUser     // no agent sent it: it is the user's words
 	step         // it is a hop of a task, whose routing and writes are known
 )
 

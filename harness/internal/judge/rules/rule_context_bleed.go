@@ -2,8 +2,10 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
@@ -11,10 +13,76 @@ import (
 var contextBleed = Rule{
 	Name: "context-bleed",
 	Doc: "A handoff holds a transcript, a model's reasoning, or a whole pasted record of three or more fields, " +
-		"outside the paths under `records`. In an app a transcript is normal, and this rule is off.",
+		"outside the paths under `records`. In an app a transcript is normal. There, a model request holds a user's " +
+		"turn or a tool's result as two messages although it came once, or holds a whole turn from another " +
+		"conversation with the same server.",
 	Cure: "Hand over conclusions and ids, not the material that they came from. List a place that is meant to " +
-		"hold records, such as a tool cache, under `records`.",
-	checks: []check{{needs: contract | content | message, onHandoff: checkRawMaterial}},
+		"hold records, such as a tool cache, under `records`. In an app, add each message to the history once, and " +
+		"keep one history for each session. Waive the rule where memory is shared on purpose.",
+	checks: []check{
+		{needs: contract | content | message, onHandoff: checkRawMaterial},
+		{blames: theCode, onTrace: checkCopies},
+		{blames: theCode, onTrace: checkOtherConversations},
+	},
+}
+
+func checkCopies(e *evidence, f *findings) {
+	for _, r := range e.trace.Repeats {
+		what := "the user's turn"
+		if r.Tool != "" {
+			what = "the result of " + r.Tool
+		}
+		f.add(finding{
+			agent: r.Agent, events: []int{r.At},
+			message: fmt.Sprintf("%s's request holds a second copy of %s, %s", r.Agent, what, value.Short(r.Text)),
+		})
+	}
+}
+
+func checkOtherConversations(e *evidence, f *findings) {
+	for at, event := range e.trace.Events {
+		if event.Kind != trace.Given || event.Turn > 0 || len(e.trace.Overheard) == 0 {
+			continue
+		}
+		texts := value.Texts(event.Value)
+		for _, turn := range e.trace.Overheard {
+			isHeld := slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, turn) })
+			if isHeld && isForeign(e, turn, at) {
+				f.add(finding{
+					agent: event.Agent, events: []int{at},
+					message: fmt.Sprintf("%s's request holds a turn from another conversation, %s",
+						event.Agent, value.Short(turn)),
+					wanted: "one history for each session; if memory is shared on purpose, waive context-bleed",
+				})
+				return
+			}
+		}
+	}
+}
+
+// isForeign reports whether a turn is too unlike the case's own turns, prompts, results and answers, up to an event, to
+// have been put together from them. It must have an id or several words that none of them has.
+func isForeign(e *evidence, turn string, at int) bool {
+	const fewestWords = 3
+	own := e.turnsBetween(0, len(e.trace.Events))
+	for _, event := range e.trace.Events[:at+1] {
+		shown, isTranscript := messagesIn(event.Value, "system", "result")
+		if !isTranscript && event.Kind == trace.Replied {
+			shown = append(shown, event.Value)
+		}
+		if event.Call != nil {
+			shown = append(shown, event.Call.Response)
+		}
+		own = append(own, shown...)
+	}
+	for _, d := range e.trace.Delegations {
+		own = append(own, d.Arguments...)
+	}
+	known, words := naming.Words(strings.Join(value.Texts(own), " ")), naming.Words(turn)
+	isKnown := func(word string) bool { return slices.Contains(known, word) }
+	isNewID := func(code naming.Code) bool { return !value.Contains(own, code.Text) }
+	hasNewID := len(words) >= fewestWords && slices.ContainsFunc(naming.Codes(turn), isNewID)
+	return hasNewID || len(slices.DeleteFunc(words, isKnown)) >= fewestWords
 }
 
 func checkRawMaterial(h *handoff, f *findings) {

@@ -2,16 +2,28 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
 var lostResult = Rule{
-	Name:   "lost-result",
-	Doc:    "In a workflow, a value that a role `reports` is not in the task's final reply.",
-	Cure:   "Have the caller's code copy the fields of `returned` into its reply, where a model may leave them out.",
-	checks: []check{{needs: step, onHandoff: checkReportedValues}},
+	Name: "lost-result",
+	Doc: "In place of an agent's answer, its caller or the user gets nothing, or gets another message of the trace, " +
+		"such as a sibling's answer or a transfer's acknowledgement. An answer that is wrapped, reformatted or " +
+		"shortened is left to the golden. In a workflow, a value that a role `reports` is not in the task's final " +
+		"reply.",
+	Cure: "Return the last message of the very run that the call started. In a workflow, have the caller's code copy " +
+		"the fields of `returned` into its reply, where a model may leave them out.",
+	checks: []check{
+		{needs: step, onHandoff: checkReportedValues},
+		{blames: theCode, onTrace: checkAnswersReachCallers},
+		{needs: expectations | finalReply, blames: theCode, onHandoff: checkAnswersReachUser},
+	},
 }
 
 func checkReportedValues(h *handoff, f *findings) {
@@ -25,4 +37,130 @@ func checkReportedValues(h *handoff, f *findings) {
 			}
 		}
 	}
+}
+
+func checkAnswersReachCallers(e *evidence, f *findings) {
+	for _, d := range e.trace.Delegations {
+		// A tool may run several agents and return the answer of any, so only a result that has none is at fault.
+		answers, results := slices.Clone(d.Answers), []trace.Said{}
+		for _, result := range d.Results {
+			isReturned := func(answer trace.Said) bool { return passesOn(result.Value, answer.Value) }
+			if i := slices.IndexFunc(answers, isReturned); i >= 0 {
+				answers = slices.Delete(answers, i, i+1)
+			} else {
+				results = append(results, result)
+			}
+		}
+		if len(results) == 0 || len(answers) == 0 {
+			continue
+		}
+		lost := answers[len(answers)-1]
+		// The answer may take another way: through the caller's prompt, or straight to the user.
+		if showsAnswer([]any{d.Resumed}, lost.Value) || isShownByCode(e.trace.Output, lost.Value) {
+			continue
+		}
+		for _, result := range results {
+			if got := e.inPlaceOf(lost.Value, result.Value, nil); got != "" {
+				f.add(finding{
+					agent: d.From, events: []int{d.SentAt, d.GivenAt},
+					message: fmt.Sprintf("%s answered %s, but %s gave %s %s",
+						lost.By, value.Short(lost.Value), result.By, d.From, got),
+				})
+			}
+		}
+	}
+}
+
+// isShownByCode reports whether the user got an answer other than in a model's last words, which in a replay repeat it
+// whether or not that model was shown it.
+func isShownByCode(output *trace.Output, answer any) bool {
+	return output != nil && slices.ContainsFunc(output.Turns, func(turn trace.TurnOutput) bool {
+		return showsAnswer(turn.Shown, answer) && !showsAnswer([]any{turn.ModelsAnswer}, answer)
+	})
+}
+
+func checkAnswersReachUser(h *handoff, f *findings) {
+	e, output := h.whole, h.whole.trace.Output
+	if output == nil {
+		return
+	}
+	end := e.nextTurn(-1)
+	for i, turn := range output.Turns {
+		start := end
+		end = min(e.nextTurn(start), len(e.trace.Events))
+		isExpected := h.expect.Output != nil && project.Holds(h.expect.Output, outputOf(turn, h.expect.Output), true)
+		// A program may hold its output back, and word it anew.
+		mayFollow := value.Blank(turn.Reply) &&
+			slices.ContainsFunc(output.Turns[i:], func(later trace.TurnOutput) bool { return !value.Blank(later.Reply) })
+		if turn.ModelsAnswer == nil || isExpected || mayFollow || reachedUser(output, i) ||
+			passesOn(turn.Reply, turn.ModelsAnswer) {
+			continue
+		}
+		// The last word may be a reviewer's, and the user then rightly gets the work that it was about.
+		var finished []any
+		for _, event := range e.trace.Events[start:end] {
+			if event.Model != nil && len(event.Model.Tools) == 0 {
+				finished = append(finished, event.Model.Text)
+			}
+		}
+		if got := e.inPlaceOf(turn.ModelsAnswer, turn.Reply, finished); got != "" {
+			f.add(finding{
+				agent: e.trace.Events[end-1].Agent, events: []int{end - 1},
+				message: fmt.Sprintf("in turn %d the answer was %s, but the user got %s",
+					i+1, value.Short(turn.ModelsAnswer), got),
+				wanted: "the answer; if the user should get that, say so under expect.output",
+			})
+			return
+		}
+	}
+}
+
+// passesOn reports whether got holds an answer, or is a part of it.
+func passesOn(got, answer any) bool {
+	return !isNothing(got) && (showsAnswer([]any{got}, answer) || showsAnswer([]any{answer}, got))
+}
+
+var noValue = value.Pattern(`^\s*(?:\w+: )?(?:None|null|undefined|"")\s*$`)
+
+func isNothing(got any) bool { return value.Blank(got) || noValue().MatchString(value.Text(got)) }
+
+// inPlaceOf describes what came in place of an answer, if that is nothing or another message of the trace. Otherwise it
+// returns "". The excused messages do not count.
+func (e *evidence) inPlaceOf(answer, got any, excused []any) string {
+	const longestLabel, longestVerdict = 12, 12 // as in "Assistant:", and "Approved."
+	if isNothing(got) {
+		return "nothing"
+	}
+	letters := lettersOf(got)
+	isGot := func(message any) bool {
+		own := lettersOf(message)
+		return len(letters)-len(own) <= min(longestLabel, len(own)) && own != "" && strings.Contains(letters, own)
+	}
+	// Code acts on a verdict or on fields, and may then well return the very text that they were about.
+	_, isText := answer.(string)
+	isForCode := !isText || len(lettersOf(answer)) <= longestVerdict
+	if slices.ContainsFunc(excused, isGot) || !slices.ContainsFunc(e.messages(!isForCode), isGot) {
+		return ""
+	}
+	return "another message, " + value.Short(got)
+}
+
+// messages returns the acknowledgements of transfers and the agents' answers in fields. With prose, it also returns
+// all else that the user, the prompts and the models have said.
+func (e *evidence) messages(prose bool) (messages []any) {
+	for _, event := range e.trace.Events {
+		for _, m := range value.Objects(event.Value) {
+			isResult := m["role"] == "result"
+			if isResult && naming.IsTransferTool(value.AsString(m["tool"])) || !isResult && prose {
+				messages = append(messages, m["content"])
+			}
+		}
+		if prose || event.Kind == trace.Replied && value.AsObject(event.Value) != nil {
+			messages = append(messages, event.Value)
+		}
+		if prose && event.Model != nil {
+			messages = append(messages, event.Model.Text)
+		}
+	}
+	return messages
 }

@@ -16,16 +16,17 @@ import (
 
 var wrongRecord = Rule{
 	Name: "wrong-record",
-	Doc: "The receiver was handed an id, never writes with it, and writes with another id of the same kind, one " +
-		"that was not handed over. A write's result counts as well as its arguments. So it is also broken " +
-		"where a tool that cancels or updates is given the right id, and its result names only another, with a " +
-		"noun or without. An id that a write creates, that `expect.calls` names or that the user gives or " +
-		"confirms later does not count.",
+	Doc: "The user names a record or the receiver is handed one, no write uses it, and a write has another id of the " +
+		"same kind. A write's result counts as well as its arguments, so this needs neither an argument nor `ids`. " +
+		"It is also broken where a tool that cancels or updates is given the right id, and its result names only " +
+		"another. An id that a write creates, that `expect.calls` names or that the user gives does not count, nor " +
+		"does one that the user confirms in place of their own.",
 	Cure: "Have the tool take the id from the handoff, and not from a search, a default or the program's state. " +
 		"If the other record is the right one, name it under `expect.calls`.",
 	checks: []check{
-		{needs: calls, blames: codeOrModel, onHandoff: checkRightRecord},
-		{needs: calls, blames: codeOrModel, onHandoff: checkResultsNameRecord},
+		{needs: calls, unless: fromUser, blames: codeOrModel, onHandoff: checkRightRecord},
+		{needs: calls, unless: fromUser, blames: codeOrModel, onHandoff: checkResultsNameRecord},
+		{needs: calls, blames: codeOrModel, onTrace: checkUsersRecord},
 	},
 }
 
@@ -57,13 +58,14 @@ func checkRightRecord(h *handoff, f *findings) {
 		}
 		alike := slices.DeleteFunc(slices.Clone(handed), func(id idOfKind) bool { return !id.isLike(other) })
 		sound[signs] = len(alike) == 0 || slices.ContainsFunc(alike, isWritten)
-		if sound[signs] || !isOwnChoice(h, other) || wasConfirmed(h.whole, other, alike) {
+		if sound[signs] || f.blames(other.at) || !isOwnChoice(h, other, alike) {
 			continue
 		}
+		agent := cmp.Or(h.whole.trace.Events[other.at].Agent, h.To)
 		f.add(finding{
-			agent: h.To, events: []int{other.at}, value: other.id,
+			agent: agent, events: []int{other.at}, value: other.id,
 			message: fmt.Sprintf("%s was handed %s, but wrote with %s and never with %s",
-				h.To, alike[0].id, other.id, alike[0].id),
+				agent, alike[0].id, other.id, alike[0].id),
 			wanted: fmt.Sprintf("a write with %s; if %s is the right record, name it under expect.calls",
 				alike[0].id, other.id),
 		})
@@ -159,8 +161,14 @@ func ownersIn(h *handoff, c trace.CallAt) (owners []idOfKind) {
 }
 
 // isOwnChoice reports whether an id in a write was neither given to the receiver at any time, nor
-// created in this case, nor named by the scenario.
-func isOwnChoice(h *handoff, other idOfKind) bool {
+// created in this case, nor confirmed, nor named by the scenario. It stands in place of the wanted ids.
+func isOwnChoice(h *handoff, other idOfKind, wanted []idOfKind) bool {
+	if h.has&fromUser != 0 {
+		write := h.whole.trace.Events[other.at].Call
+		if write.MayOnlyRead || h.whole.mayBeMeant(wanted[0].id, other) {
+			return false
+		}
+	}
 	isCreated := func(c trace.CallAt) bool {
 		// A local tool shows a new id only in its result. An id that an agent had seen before is not new.
 		isLocalCreation := c.API == "" && c.Effect && naming.IsCreation(c.Op) && value.Contains(c.Response, other.id)
@@ -174,7 +182,7 @@ func isOwnChoice(h *handoff, other idOfKind) bool {
 	if taskExpects := h.whole.Task.Expect; taskExpects != nil {
 		expected = taskExpects.Calls
 	}
-	return !wasHanded(h, other) &&
+	return !wasHanded(h, other) && !wasConfirmed(h.whole, other, wanted) &&
 		!slices.ContainsFunc(h.whole.trace.Calls, isCreated) && !slices.ContainsFunc(expected, isExpected)
 }
 

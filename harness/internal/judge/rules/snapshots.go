@@ -19,6 +19,16 @@ func (h *handoff) goldenCalls() []trace.CallAt {
 	return h.whole.trace.Calls
 }
 
+// goldenTurns returns the events of the user's turns. A probe may add or repeat some, so it has none to compare.
+func (h *handoff) goldenTurns() (turns []int) {
+	for at, event := range h.whole.trace.Events {
+		if event.Turn > 0 && h.Probe.Kind == trace.NoProbe {
+			turns = append(turns, at)
+		}
+	}
+	return turns
+}
+
 func (h *handoff) comparer() snapshot.Comparer {
 	contracts := slices.Clone(h.terms.Contracts)
 	if h.terms.Varies != nil {
@@ -32,7 +42,7 @@ func (h *handoff) snapshot() *snapshot.Snapshot {
 	hide := h.whole.redactor()
 	s := &snapshot.Snapshot{
 		Handoff: h.goldenHandoff(hide),
-		Writes:  snapshot.WritesOf(h.goldenCalls(), h.comparer().Contract, hide),
+		Writes:  snapshot.WritesOf(h.goldenCalls(), h.goldenTurns(), h.comparer().Contract, hide),
 		Clock:   new(h.whole.clock()),
 	}
 	if h.has&finalReply == 0 {

@@ -152,6 +152,9 @@ func (h *handoff) codesPart(diff snapshot.Diff) snapshot.Diff {
 		return part == "ids" && d.Change == "removed" || part != "tools" && !isEvidence
 	})
 	diff.Writes = slices.DeleteFunc(diff.Writes, func(d snapshot.WriteDiff) bool {
+		if d.Field == snapshot.TurnField { // The answers came in their recorded order, so the code moved it.
+			return false
+		}
 		// A write that a stopped replay did not reach is missing too, so only one that was tried counts.
 		wasTried := func(c trace.CallAt) bool {
 			return c.Op == d.Op && e.endedOtherwise(c.Call) && (d.Field != "" || d.Change == "added" || !c.Succeeded())

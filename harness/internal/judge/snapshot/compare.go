@@ -79,10 +79,10 @@ func (c Comparer) normalizers(golden, run *Snapshot, mockIDs bool) (want, got no
 		}
 		return cmp.Or(times[stamp], stamp)
 	}
-	isMinted := c.mintedUUIDs(golden, run)
+	isMinted, withTurns := c.mintedUUIDs(golden, run), golden.HasTurns() && run.HasTurns()
 	side := func(s *Snapshot) normalizer {
 		minted := slices.Concat(c.Contract.VolatileValues(s.Handoff), c.createdIDs(s.Writes, mockIDs))
-		return normalizer{Comparer: c, minted: minted, timeMark: timeMark, isMinted: isMinted}
+		return normalizer{Comparer: c, minted: minted, timeMark: timeMark, isMinted: isMinted, withTurns: withTurns}
 	}
 	return side(golden), side(run)
 }

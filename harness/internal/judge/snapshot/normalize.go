@@ -24,6 +24,8 @@ type normalizer struct {
 	timeMark func(stamp string) string
 	// isMinted reports whether a UUID of an agent's making may differ from run to run.
 	isMinted func(field, uuid string) bool
+	// withTurns says that the turn of each write counts. It does only if both sides give it.
+	withTurns bool
 }
 
 // message normalizes a handoff or a reply.

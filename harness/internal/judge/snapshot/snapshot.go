@@ -5,6 +5,8 @@
 package snapshot
 
 import (
+	"slices"
+
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -41,6 +43,8 @@ type Write struct {
 	Body   any            `json:"body,omitzero" yaml:"body"`
 	// Result is what a local tool returned. A mock's response follows from the request, and is left out.
 	Result any `json:"result,omitzero" yaml:"result"`
+	// Turn is the user's turn in which its result came, where a conversation has several.
+	Turn int `json:"turn,omitzero" yaml:"turn"`
 }
 
 // Reply is how the receiver ended. The wording of a plain reply is left out.
@@ -57,8 +61,8 @@ type Reply struct {
 }
 
 // WritesOf returns the calls that a golden holds, with no secret: the writes that took effect, apart
-// from questions and optional writes.
-func WritesOf(calls []trace.CallAt, contract *project.Contract, hide *secrets.Redactor) []Write {
+// from questions and optional writes. turns holds the event of each of the user's turns.
+func WritesOf(calls []trace.CallAt, turns []int, contract *project.Contract, hide *secrets.Redactor) []Write {
 	object := func(m map[string]any) map[string]any { return hide.Value(m).(map[string]any) }
 	writes := []Write{}
 	for _, c := range calls {
@@ -70,10 +74,18 @@ func WritesOf(calls []trace.CallAt, contract *project.Contract, hide *secrets.Re
 			if c.API == "" {
 				w.Result = hide.Value(c.Response)
 			}
+			if len(turns) > 1 {
+				w.Turn, _ = slices.BinarySearch(turns, c.At)
+			}
 			writes = append(writes, w)
 		}
 	}
 	return writes
+}
+
+// HasTurns reports whether the writes say in which turns they came.
+func (s *Snapshot) HasTurns() bool {
+	return slices.ContainsFunc(s.Writes, func(w Write) bool { return w.Turn > 0 })
 }
 
 // request returns the parts of the write that are not empty, by name.

@@ -10,6 +10,9 @@ import (
 	"example.com/baton/internal/value"
 )
 
+// TurnField is the [WriteDiff.Field] of a write that has moved to another turn.
+const TurnField = "turn"
+
 // A normalWrite is a write in the form in which it is compared.
 type normalWrite struct {
 	agent, op string
@@ -20,7 +23,11 @@ type normalWrite struct {
 func (w normalWrite) name() string { return w.op + " by " + w.agent }
 
 func (n normalizer) normalWrite(w Write) normalWrite {
-	normal := normalWrite{agent: w.Agent, op: w.Op, request: n.write(w, nil)}
+	request := value.AsObject(n.write(w, nil))
+	if n.withTurns {
+		request[TurnField], _ = value.From(w.Turn) // A number is always JSON.
+	}
+	normal := normalWrite{agent: w.Agent, op: w.Op, request: request}
 	normal.key = normal.name() + value.Text(normal.request)
 	return normal
 }

@@ -24,12 +24,14 @@ type builder struct {
 	repliedAt  map[*Turn]int
 	written    map[int][]any  // by the event of a reply: all that the model wrote on the way to it
 	returnedBy map[int]string // by the event that gave an agent its work back: the agent that had it
+	echoes     echoes
 }
 
 func newBuilder(tools Tools) *builder {
 	return &builder{
 		tools: tools, working: map[string][]*Turn{}, isOpen: map[string]bool{}, chosenAt: map[*Turn]int{},
 		repliedAt: map[*Turn]int{}, written: map[int][]any{}, returnedBy: map[int]string{},
+		echoes: echoes{byUser: map[string]bool{}, times: map[messageKey]int{}},
 	}
 }
 
@@ -39,8 +41,10 @@ func (r *Reader) readLogged() *Reading {
 	for _, c := range r.early {
 		b.addCall(c, trace.Event{Agent: r.Turns[0].Agent, Staged: true}, "")
 	}
-	for _, t := range r.Turns {
+	for i, t := range r.Turns {
 		b.addInput(t, "")
+		b.echoes.noteLogged(t, i == 0, t.Sender != nil && r.Tools.IsMidway(t.Sender))
+		b.echoes.check(t, len(b.events)-1)
 		if t.Response != nil && t.Request.Model != "" {
 			b.add(trace.Event{Kind: trace.ModelCalled, Agent: t.Agent, Model: modelOf(t)})
 		}
@@ -49,6 +53,9 @@ func (r *Reader) readLogged() *Reading {
 	b.addCalls(func(*Call) bool { return true }, "")
 	b.addAnswers()
 	reading := b.reading(r.Turns)
+	if r.onlyNewInput { // No request is known in full.
+		reading.Trace.Delegations, reading.Trace.Repeats = nil, nil
+	}
 	reading.Trace.Began, reading.Trace.Ended = r.Turns[0].Began, r.Turns[len(r.Turns)-1].Ended
 	return reading
 }

@@ -67,6 +67,7 @@ func (b *liveBuilder) addTurns(before int) {
 			typed = b.typed
 		}
 		b.addInput(t, typed)
+		b.echoes.check(t, len(b.events)-1)
 		b.addOutput(t)
 		b.since = append(b.since, t)
 		if !t.IsSideCall {
@@ -85,6 +86,7 @@ func (b *liveBuilder) beginUserTurn(words any, isInTurn func(*Turn) bool) {
 			b.typedTo = b.turns[i].Agent
 		}
 	}
+	b.echoes.noteTurn(words)
 	text, _ := words.(string)
 	b.typed = strings.TrimSpace(text)
 	b.give(trace.Event{Agent: b.typedTo, Value: words, Turn: b.userTurns})

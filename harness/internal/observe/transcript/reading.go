@@ -34,6 +34,7 @@ type Pass struct {
 func (b *builder) reading(turns []*Turn) *Reading {
 	t := trace.New(b.events)
 	t.SharedProgram, t.Offered = true, b.tools.offered(turns)
+	t.Delegations, t.Repeats = b.delegationsIn(turns), b.echoes.found
 	byReply := map[int]*trace.Delivery{}
 	for _, d := range t.Deliveries {
 		byReply[d.RepliedAt] = d

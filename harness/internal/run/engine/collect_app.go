@@ -18,6 +18,8 @@ type appCollector struct {
 	watcher *watch.Watcher
 	probe   scenario.Probe // zero in a case that changes nothing
 	crashed bool
+	// overheard holds the turns that the app's server had from earlier cases.
+	overheard []string
 }
 
 func newAppCollector(r *run) collector {
@@ -45,11 +47,32 @@ func (c *appCollector) start() error {
 	case probe.Fault != nil || probe.Stale != nil:
 		c.watcher.OnHandoff = func() error { return changeWorld(c.run, probe) }
 	}
+	if err := c.shareTurns(); err != nil {
+		return err
+	}
 	err := c.runApp()
 	if err == nil && !c.crashed && c.probe.Kind == trace.DeliverTwice {
 		err = c.runApp()
 	}
 	return err
+}
+
+// shareTurns notes what a server has heard before this case, and leaves the case's own turns for the next.
+func (c *appCollector) shareTurns() error {
+	const mostKept = 50 // A history that leaks holds the latest turns, if any.
+	slot, err := c.lane.Slot(&c.watcher.App.Agent)
+	if err != nil || slot.Agent.Run != nil {
+		return err
+	}
+	own := value.Texts(c.scenario.Turns())
+	if c.scenario.Input != nil {
+		own = value.Texts(c.scenario.Input.Value)
+	}
+	c.overheard = slices.DeleteFunc(slices.Clone(slot.Heard), func(turn string) bool {
+		return slices.Contains(own, turn)
+	})
+	slot.Heard = slices.Concat(c.overheard[max(len(c.overheard)-mostKept, 0):], own)
+	return nil
 }
 
 func (c *appCollector) runApp() error {
@@ -79,6 +102,7 @@ func (c *appCollector) collect() (*evidence, error) {
 		return nil, err
 	}
 	t, h := c.watcher.Trace()
+	t.Overheard = c.overheard
 	if c.probe.Kind != trace.RemoveID {
 		h.Probe.Kind = c.probe.Kind
 	}

@@ -21,6 +21,8 @@ type Slot struct {
 	Withheld []string
 	// FinalEnv, if set, is shown the agent's variables once they are complete, and returns changes to them.
 	FinalEnv func(getenv func(name string) string) ([]string, error)
+	// Heard holds the latest turns that cases have given a server.
+	Heard []string
 
 	lane      *Lane
 	env       []string // NAME=value
