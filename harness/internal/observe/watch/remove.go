@@ -54,7 +54,12 @@ func (w *Watcher) comesBack(r *chat.Request) bool {
 	if answered != w.reader.Speaker() && slices.Contains(w.reader.Turns[w.turnStart:], answered) {
 		return true
 	}
-	for i, isOwn := range w.ownMessages(r.Messages) {
+	own := w.ownMessages(r.Messages)
+	sender := w.handoff.Sender
+	if sender != nil && len(sender.Calls) > 1 && !slices.Contains(own, true) && w.answerIn(answered).HasRequest() {
+		return true // The sender made several delegations at once, and this is the next.
+	}
+	for i, isOwn := range own {
 		m := r.Messages[i]
 		wasHanded := slices.ContainsFunc(w.handed, func(old chat.Message) bool { return keyOf(old) == keyOf(m) })
 		if !isOwn && !wasHanded && w.holdsRemovedID(m.Content()) {
