@@ -180,7 +180,7 @@ func TestWhatTheUserGetsInPlaceOfAnAnswer(t *testing.T) {
 		{"an error in a field", "expectation", "", shows(map[string]any{"error": "boom"}, answer)},
 		{"an error before any answer", "expectation", "", shows("Agent: KeyError: 'seat'", nil)},
 		{"a missing value", "expectation", "", shows("Agent: None\nYou:", answer)},
-		{"nothing", "expectation", "", shows("", answer)},
+		{"nothing", "expectation lost-result", "", shows("", answer)},
 		{"a 4xx status", "expectation", "", refused},
 		{"an error that is expected", "", "output: {$contains: Internal}", shows("Internal error", answer)},
 	} {

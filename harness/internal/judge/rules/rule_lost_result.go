@@ -59,8 +59,12 @@ func checkAnswersReachCallers(e *evidence, f *findings) {
 		if showsAnswer([]any{d.Resumed}, lost.Value) || isShownByCode(e.trace.Output, lost.Value) {
 			continue
 		}
+		// The caller's own messages do not count, since it may well repeat what a tool has told it.
+		isCallers := func(event trace.Event) bool { return event.Agent == d.From }
+		end := d.GivenAt + max(slices.IndexFunc(e.trace.Events[d.GivenAt:], isCallers), 0)
+		before := slices.DeleteFunc(slices.Clone(e.trace.Events[:end]), isCallers)
 		for _, result := range results {
-			if got := e.inPlaceOf(lost.Value, result.Value, nil); got != "" {
+			if got := inPlaceOf(lost.Value, result.Value, before, nil); got != "" {
 				f.add(finding{
 					agent: d.From, events: []int{d.SentAt, d.GivenAt},
 					message: fmt.Sprintf("%s answered %s, but %s gave %s %s",
@@ -103,7 +107,7 @@ func checkAnswersReachUser(h *handoff, f *findings) {
 				finished = append(finished, event.Model.Text)
 			}
 		}
-		if got := e.inPlaceOf(turn.ModelsAnswer, turn.Reply, finished); got != "" {
+		if got := inPlaceOf(turn.ModelsAnswer, turn.Reply, e.trace.Events[:end], finished); got != "" {
 			f.add(finding{
 				agent: e.trace.Events[end-1].Agent, events: []int{end - 1},
 				message: fmt.Sprintf("in turn %d the answer was %s, but the user got %s",
@@ -124,9 +128,9 @@ var noValue = value.Pattern(`^\s*(?:\w+: )?(?:None|null|undefined|"")\s*$`)
 
 func isNothing(got any) bool { return value.Blank(got) || noValue().MatchString(value.Text(got)) }
 
-// inPlaceOf describes what came in place of an answer, if that is nothing or another message of the trace. Otherwise it
+// inPlaceOf describes what came in place of an answer, if that is nothing or a message of the events. Otherwise it
 // returns "". The excused messages do not count.
-func (e *evidence) inPlaceOf(answer, got any, excused []any) string {
+func inPlaceOf(answer, got any, events []trace.Event, excused []any) string {
 	const longestLabel, longestVerdict = 12, 12 // as in "Assistant:", and "Approved."
 	if isNothing(got) {
 		return "nothing"
@@ -139,16 +143,16 @@ func (e *evidence) inPlaceOf(answer, got any, excused []any) string {
 	// Code acts on a verdict or on fields, and may then well return the very text that they were about.
 	_, isText := answer.(string)
 	isForCode := !isText || len(lettersOf(answer)) <= longestVerdict
-	if slices.ContainsFunc(excused, isGot) || !slices.ContainsFunc(e.messages(!isForCode), isGot) {
+	if slices.ContainsFunc(excused, isGot) || !slices.ContainsFunc(messagesOf(events, !isForCode), isGot) {
 		return ""
 	}
 	return "another message, " + value.Short(got)
 }
 
-// messages returns the acknowledgements of transfers and the agents' answers in fields. With prose, it also returns
+// messagesOf returns the acknowledgements of transfers and the agents' answers in fields. With prose, it also returns
 // all else that the user, the prompts and the models have said.
-func (e *evidence) messages(prose bool) (messages []any) {
-	for _, event := range e.trace.Events {
+func messagesOf(events []trace.Event, prose bool) (messages []any) {
+	for _, event := range events {
 		for _, m := range value.Objects(event.Value) {
 			isResult := m["role"] == "result"
 			if isResult && naming.IsTransferTool(value.AsString(m["tool"])) || !isResult && prose {

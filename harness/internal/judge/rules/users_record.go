@@ -84,7 +84,9 @@ func (e *evidence) mayBeMeant(named string, other idOfKind) bool {
 	for at, event := range slices.Backward(e.trace.Events[:other.at]) {
 		if c := event.Call; c != nil && !c.Write && value.Contains(c.Response, other.id) {
 			isLookedUp = isLookedUp || !hasSpoken
-			isNamedToo := func(id string) bool { return e.userSaid(id, 0, at) && value.Contains(write.Request(), id) }
+			isNamedToo := func(id string) bool {
+				return e.userSaid(id, 0, other.at) && value.Contains(write.Request(), id)
+			}
 			// It is a part of another record that they named, as an item is of an order.
 			if !value.Contains(c.Response, named) && slices.ContainsFunc(e.ids.IDs.Subjects(c), isNamedToo) {
 				return true
