@@ -1,6 +1,8 @@
 package result
 
 import (
+	"slices"
+
 	"example.com/baton/harness/source"
 	"example.com/baton/harness/trace"
 )
@@ -124,6 +126,17 @@ func (r *Result) Draws() []Draw {
 		}
 	}
 	return draws
+}
+
+// LacksFiles reports whether the case failed for want of a golden or a model's answer. It then shows nothing of how
+// its agents behave, so it can be neither accepted nor compared.
+func (r *Result) LacksFiles() bool {
+	reached := slices.ContainsFunc(r.Events, func(e trace.Event) bool { return e.Kind == trace.Given })
+	return slices.ContainsFunc(r.Draws(), func(d Draw) bool {
+		return slices.ContainsFunc(d.Findings, func(f Finding) bool {
+			return f.Waived == "" && (!reached || f.Rule == "model-miss" || f.Rule == "unused-turn")
+		})
+	})
 }
 
 // Accepted is what the baseline holds of a case.

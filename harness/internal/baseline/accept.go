@@ -6,7 +6,6 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/result"
-	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -22,13 +21,8 @@ func OutcomeOf(r *result.Result) (outcome Outcome, matters bool) {
 	if r.Status == result.Passed {
 		return outcome, r.Baseline != nil
 	}
-	// A case that never reached an agent, or whose model had no answer, shows no behaviour that could be accepted.
-	reached := slices.ContainsFunc(r.Events, func(e trace.Event) bool { return e.Kind == trace.Given })
 	entry := EntryOf(r)
-	lacksAnswers := r.Changes != nil || slices.ContainsFunc(entry.Findings, func(f Fault) bool {
-		return f.Rule == "model-miss" || f.Rule == "unused-turn"
-	})
-	if r.Status.IsJudged() && reached && !lacksAnswers && len(entry.Findings) > 0 {
+	if r.Status.IsJudged() && !r.LacksFiles() && r.Changes == nil && len(entry.Findings) > 0 {
 		outcome.Entry = entry
 	}
 	return outcome, true

@@ -105,6 +105,8 @@ func whyLeftOut(c *result.Result, side string) string {
 		return "it is not in " + side
 	case !c.Status.IsJudged():
 		return "its status in " + side + " is " + string(c.Status)
+	case c.LacksFiles():
+		return "it lacks a golden or a recording in " + side
 	}
 	return ""
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/baton/harness/internal/compare"
 	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 )
 
 // A suite is the shape of a simulated run. With shared, all cases of a scenario pass or fail together in each draw.
@@ -100,4 +101,16 @@ func TestACaseThatWasNotJudgedIsLeftOut(t *testing.T) {
 	g.Expect(c.LeftOut).To(Equal([][2]string{
 		{"gone", "it is not in B"}, {"x", "its status in B is error"}, {"new", "it is not in A"},
 	}))
+}
+
+func TestACaseThatLacksAGoldenOrARecordingIsNoWorse(t *testing.T) {
+	runOf := func(status result.Status, events []trace.Event, findings ...result.Finding) *result.Report {
+		return &result.Report{Cases: []*result.Result{{ID: "x", Status: status, Events: events, Findings: findings}}}
+	}
+	reached := []trace.Event{{Kind: trace.Given}}
+	a, g := runOf(result.Passed, reached), NewWithT(t)
+	leftOut := Equal([][2]string{{"x", "it lacks a golden or a recording in B"}})
+	g.Expect(compare.Runs(a, runOf(result.Failed, nil, result.Finding{Rule: "golden"})).LeftOut).To(leftOut)
+	g.Expect(compare.Runs(a, runOf(result.Failed, reached, result.Finding{Rule: "model-miss"})).LeftOut).To(leftOut)
+	g.Expect(compare.Runs(a, runOf(result.Failed, reached, result.Finding{Rule: "golden"})).Cases).To(HaveLen(1))
 }
