@@ -39,17 +39,9 @@ func (l *traceLearner) nameAgentsOfApp() error {
 	var run discover.Run
 	run.Turns, _ = l.evidence.UserTurns()
 	for _, turn := range l.evidence.Turns {
-		call := turn.Exchange
-		run.Exchanges = append(run.Exchanges, discover.Exchange{
-			Request: call.Request, Response: &chat.Response{Messages: call.Output()},
-			IsAgents: call.Agent != transcript.Unnamed || turn.Calls != nil,
-		})
-		l.agents[call] = l.app.Name
-		for name := range l.app.Members { // This serves a trace that lacks the prompts.
-			if naming.IsSameAgent(name, call.Agent) {
-				l.agents[call] = l.app.Name + "." + name
-			}
-		}
+		isAgents := turn.Agent != transcript.Unnamed || turn.Calls != nil
+		run.Exchanges = append(run.Exchanges, discover.Exchange{Exchange: turn.Exchange, IsAgents: isAgents})
+		l.agents[turn.Exchange] = l.app.Name
 	}
 	secrets, err := secretsOf(l.project)
 	if err != nil {
@@ -59,43 +51,14 @@ func (l *traceLearner) nameAgentsOfApp() error {
 	if err != nil {
 		return err
 	}
-	var added []discover.Agent
-	for _, agent := range found {
-		member := l.app.Members[agent.Name]
-		if !agent.IsDeclared {
-			member = &project.Member{Prompt: agent.Prompt, HasTool: agent.HasTool}
-		}
-		calls := slices.DeleteFunc(slices.Clone(l.session.Exchanges), func(call *transcript.Exchange) bool {
-			return !transcript.Recognizes(member, call.Request)
-		})
-		isListed := func(call *transcript.Exchange) bool { return l.isAgent(l.agents[call]) }
-		if !agent.IsDeclared && slices.ContainsFunc(calls, isListed) {
-			continue
-		}
-		if !agent.IsDeclared {
-			agent.Name = l.nameInTrace(calls, agent.Name, added)
-			agent.Prompt = l.standIns.Text(agent.Prompt)
-			added = append(added, agent)
-		}
-		for _, call := range calls {
+	for i, agent := range found {
+		found[i].Prompt = l.standIns.Text(agent.Prompt)
+		for _, call := range agent.Exchanges {
 			l.agents[call] = l.app.Name + "." + agent.Name
 		}
 	}
-	l.additions = append(l.additions, newAgents(l.app, added))
+	l.additions = append(l.additions, newAgents(l.app, found))
 	return nil
-}
-
-// nameInTrace returns what the trace calls the agent of some calls, or else the fallback.
-func (l *traceLearner) nameInTrace(calls []*transcript.Exchange, fallback string, taken []discover.Agent) string {
-	if len(calls) == 0 || calls[0].Agent == transcript.Unnamed {
-		return fallback
-	}
-	name := naming.AgentStem(calls[0].Agent)
-	isTaken := slices.ContainsFunc(taken, func(agent discover.Agent) bool { return agent.Name == name })
-	if name == "" || l.app.Members[name] != nil || isTaken {
-		return fallback
-	}
-	return name
 }
 
 // isAgent tells an agent from the app itself, to which its side calls belong.
@@ -106,16 +69,6 @@ func (l *traceLearner) shortName(agent string) string {
 		return agent
 	}
 	return strings.TrimPrefix(agent, l.app.Name+".")
-}
-
-// route returns the agents that worked, in order.
-func (l *traceLearner) route() (route []any) {
-	for _, call := range l.session.Exchanges {
-		if agent := l.agents[call]; l.isAgent(agent) {
-			route = append(route, l.shortName(agent))
-		}
-	}
-	return slices.Compact(route)
 }
 
 // scripts returns each agent's turns, as a scenario lists them under model.

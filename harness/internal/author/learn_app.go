@@ -170,9 +170,9 @@ func (l *appLearner) rehearse(handoffs []*appHandoff) error {
 
 // expectWhatAllDid makes the scenario expect the route, and the receiver's writes, of some runs that agree.
 func (l *appLearner) expectWhatAllDid(h *appHandoff, trials []trial) {
-	route, calls := l.routeOf(trials[0]), expectedCalls(trials[0].writesBy(h.contract.to))
+	route, calls := routeOf(l.app, trials[0].speakers()), expectedCalls(trials[0].writesBy(h.contract.to))
 	// Agents that work side by side may answer in any order.
-	if !slices.ContainsFunc(trials, func(t trial) bool { return !value.Equal(l.routeOf(t), route) }) {
+	if !slices.ContainsFunc(trials, func(t trial) bool { return !value.Equal(routeOf(l.app, t.speakers()), route) }) {
 		h.scenario.expect["route"] = route
 	}
 	for _, call := range calls {
@@ -207,15 +207,23 @@ func expectIDInResult(call map[string]any, h *appHandoff, trials []trial) {
 	}
 }
 
-// routeOf returns the short names of the agents that worked in a trial, in order.
-func (l *appLearner) routeOf(t trial) (route []any) {
-	for _, e := range t.Events {
-		name, isMember := strings.CutPrefix(e.Agent, l.app.Name+".")
-		if isMember && e.Model != nil && (route == nil || route[len(route)-1] != name) {
+// routeOf returns what a scenario expects as its route, given who made each model call. It leaves out side calls.
+func routeOf(app *project.App, speakers []string) (route []any) {
+	for _, speaker := range speakers {
+		if name, isMember := strings.CutPrefix(speaker, app.Name+"."); isMember {
 			route = append(route, name)
 		}
 	}
-	return route
+	return slices.Compact(route)
+}
+
+func (t trial) speakers() (agents []string) {
+	for _, e := range t.Events {
+		if e.Model != nil {
+			agents = append(agents, e.Agent)
+		}
+	}
+	return agents
 }
 
 // removals returns an experiment for each id that crosses, on every draw in which the handoff took place.

@@ -120,7 +120,7 @@ func (l *appLearner) draftAgents(sideCalls []string, hide *secrets.Redactor) {
 	for _, agent := range l.agents {
 		names = append(names, agent.Name)
 		if agent.IsSeveral {
-			l.notes.add("warning", "the has_tool of %s fits several agents; give it a prompt, and learn again", agent.Name)
+			l.notes.add("warning", "the has_tool of %s fits another too; add a prompt, and learn again", agent.Name)
 		}
 	}
 	l.notes.add("agents", "%s", strings.Join(names, ", "))

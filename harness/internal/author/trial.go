@@ -14,6 +14,7 @@ import (
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/internal/run/gateway"
 	"example.com/baton/harness/result"
@@ -55,7 +56,8 @@ func (r runner) try(cases ...*scenario.Case) []trial {
 			trials[i].comparer = comparer
 		}
 		observed[i].OnModelCall = func(request *chat.Request, response *chat.Response) {
-			trials[i].exchanges = append(trials[i].exchanges, discover.Exchange{Request: request, Response: response})
+			x := &transcript.Exchange{Request: request, Response: response}
+			trials[i].exchanges = append(trials[i].exchanges, discover.Exchange{Exchange: x})
 		}
 	}
 	progress := cmp.Or(r.progress, io.Discard)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/secrets"
@@ -22,6 +21,8 @@ type Agent struct {
 	Prompt, HasTool string
 	// IsSeveral says that the tool by which the project knows it is another agent's too.
 	IsSeveral bool
+	// Exchanges holds its model calls.
+	Exchanges []*transcript.Exchange
 }
 
 // Agents returns the agents that worked in some runs of one app, in the order in which they began. It also
@@ -33,12 +34,19 @@ func Agents(
 	groups, calls := groupCalls(runs, declared)
 	taken := project.Names(declared)
 	for _, g := range groups {
-		if !g.isAgent(calls) {
+		g.isSide = !g.isAgent(calls)
+	}
+	read(groups, calls)
+	for _, g := range groups {
+		if g.isSide {
 			sideCalls = append(sideCalls, hide.Text(g.calls[0].prompt()))
 			continue
 		}
 		agent := Agent{Name: g.declared, IsDeclared: g.declared != ""}
 		agent.IsSeveral = agent.IsDeclared && declared[g.declared].Prompt == "" && g.holdsSeveralAgents()
+		for _, c := range g.calls {
+			agent.Exchanges = append(agent.Exchanges, c.Exchange.Exchange)
+		}
 		if !agent.IsDeclared {
 			others := slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return c.group == g })
 			agent.Prompt, agent.HasTool = g.recogniser(others, hide)
@@ -177,7 +185,7 @@ var sentence = value.Pattern(`.+?(?:[.!?] |[。！？]|$)`)
 
 func sentencesOf(prompt string) []string { return sentence().FindAllString(prompt, -1) }
 
-// name returns a name for the group's agent: from the call that started it, from its prompt, or from a tool.
+// name returns a name for the group's agent: from its source, the call that started it, its prompt or a tool.
 func (g *group) name(others []*call, hide *secrets.Redactor) string {
 	role := ""
 	for _, s := range sentencesOf(hide.Text(g.calls[0].prompt())) {
@@ -190,7 +198,11 @@ func (g *group) name(others []*call, hide *secrets.Redactor) string {
 	if i := slices.IndexFunc(g.tools(), naming.IsWorkTool); i >= 0 && !g.isFirst(others) {
 		fallback = naming.LastWord(naming.AgentName(g.tools()[i]))
 	}
-	for _, name := range []string{g.calls[0].nameInStartingCall(), role, fallback} {
+	given := ""
+	if agent := g.calls[0].Agent; agent != "" && agent != transcript.Unnamed {
+		given = naming.AgentStem(agent)
+	}
+	for _, name := range []string{given, g.calls[0].nameInStartingCall(), role, fallback} {
 		if plainName().MatchString(name) {
 			return name
 		}
@@ -203,21 +215,10 @@ var plainName = value.Pattern(`^[a-z][a-z0-9_]{0,39}$`)
 // nameInStartingCall returns the agent's name as the tool call that started it gives it, or "". A general
 // tool, such as transfer_to_agent, has the name in an argument.
 func (c *call) nameInStartingCall() string {
-	previous, found := c.previous()
-	if !found {
-		return ""
-	}
-	calls := previous.Response.Calls()
-	if len(calls) == 0 { // Some frameworks let the sender say a last word after its call.
-		calls = slices.DeleteFunc(slices.Clone(previous.Request.Messages), func(m chat.Message) bool {
-			return m.Role != chat.Call || !transcript.NamesHandoff(m.Tool) || !previous.answersCall(m)
-		})
-		slices.Reverse(calls)
-	}
-	for _, m := range calls {
-		// A lone call that is still open has started this agent as a tool.
-		if !transcript.NamesHandoff(m.Tool) && (len(calls) > 1 || c.answersCall(m)) {
-			continue
+	delegation := c.turn.Delegation()
+	for _, m := range delegation {
+		if len(delegation) > 1 && !transcript.NamesHandoff(m.Tool) {
+			continue // Any of them may have started this agent.
 		}
 		if name := naming.AgentName(m.Tool); name != "" {
 			return name

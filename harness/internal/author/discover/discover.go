@@ -24,16 +24,18 @@ type Run struct {
 	Turns, Output []string
 }
 
-// Exchange is one model call.
+// Exchange is one model call. Its Agent is the name that a log or a span gives it, if any.
 type Exchange struct {
-	Request  *chat.Request
-	Response *chat.Response
+	*transcript.Exchange
 	// IsAgents says that the call is known to be an agent's, and no side call.
 	IsAgents bool
 }
 
 func (e Exchange) prompt() string  { return transcript.PromptOf(e.Request) }
 func (e Exchange) tools() []string { return transcript.Offered(e.Request) }
+
+// said returns the answer, which is empty if a log ends before it.
+func (e Exchange) said() *chat.Response { return &chat.Response{Messages: e.Output()} }
 
 // holds reports whether a text stands in any message of the request.
 func (e Exchange) holds(text string) bool {

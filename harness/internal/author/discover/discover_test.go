@@ -13,6 +13,7 @@ import (
 
 	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
@@ -44,7 +45,8 @@ func runOf(turn string, steps ...step) discover.Run {
 			said = []chat.Message{{Role: chat.Call, Tool: tool, Text: arguments}, {Role: chat.Result, Tool: tool}}
 		}
 		response := &chat.Response{Messages: said[:1]}
-		run.Exchanges = append(run.Exchanges, discover.Exchange{Request: request, Response: response})
+		x := &transcript.Exchange{Request: request, Response: response}
+		run.Exchanges = append(run.Exchanges, discover.Exchange{Exchange: x})
 		if !strings.HasPrefix(s.prompt, "Judge") {
 			history = append(history[:len(history):len(history)], said...)
 		}

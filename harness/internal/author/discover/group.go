@@ -2,6 +2,7 @@ package discover
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
@@ -19,6 +20,8 @@ type call struct {
 	group *group
 	// own is its prompt without what the user said.
 	own string
+	// turn is the call as package transcript reads it, once the groups are known.
+	turn *transcript.Turn
 }
 
 // A group holds the calls that one agent made, or that serve one side purpose, over all runs.
@@ -26,6 +29,7 @@ type group struct {
 	calls []*call
 	// declared is the name under which the project already lists the agent, or "".
 	declared string
+	isSide   bool
 }
 
 // groupCalls sorts the runs' model calls by who made them. The groups are in the order of their first calls.
@@ -34,7 +38,7 @@ func groupCalls(runs []Run, declared map[string]*project.Member) (groups []*grou
 		for index, e := range runs[i].Exchanges {
 			c := &call{Exchange: e, run: &runs[i], index: index}
 			c.own = c.ownPrompt()
-			name := declaredAgent(declared, e.Request)
+			name := declaredAgent(declared, e)
 			at := slices.IndexFunc(groups, func(g *group) bool {
 				return g.declared == name && (name != "" || slices.ContainsFunc(g.calls, c.hasSameAgentAs))
 			})
@@ -50,13 +54,31 @@ func groupCalls(runs []Run, declared map[string]*project.Member) (groups []*grou
 	return groups, calls
 }
 
-func declaredAgent(declared map[string]*project.Member, r *chat.Request) string {
+// declaredAgent recognises a call as a test will. Its name serves a trace that lacks the prompts.
+func declaredAgent(declared map[string]*project.Member, e Exchange) (found string) {
 	for _, name := range project.Names(declared) {
-		if transcript.Recognizes(declared[name], r) {
+		if transcript.Recognizes(declared[name], e.Request) {
 			return name
 		}
+		if e.Agent != "" && naming.IsSameAgent(name, e.Agent) {
+			found = name
+		}
 	}
-	return ""
+	return found
+}
+
+// read has each run read as a test will, with the groups as its agents, and so finds who handed work to whom.
+func read(groups []*group, calls []*call) {
+	readers := map[*Run]*transcript.Reader{}
+	for _, c := range calls {
+		if readers[c.run] == nil {
+			readers[c.run] = &transcript.Reader{}
+		}
+		agent := strconv.Itoa(slices.Index(groups, c.group))
+		x := &transcript.Exchange{Agent: agent, Request: c.Request, IsSideCall: c.group.isSide}
+		c.turn = readers[c.run].Request(x)
+		readers[c.run].Respond(c.turn, c.Response)
+	}
 }
 
 // ownPrompt returns the call's prompt with a number, which [mayChange], in place of all that it quotes from the user:
@@ -116,7 +138,7 @@ func (c *call) hasSameAgentAs(earlier *call) bool {
 		return hasSystemPrompt && slices.Equal(words, earlierWords)
 	case slices.Equal(words, earlierWords):
 		return true
-	case c.comesRightAfter(earlier) && len(earlier.Response.Calls()) > 0:
+	case c.comesRightAfter(earlier) && len(earlier.said().Calls()) > 0:
 		return c.continues(earlier)
 	}
 	// The tools are the same, and the prompts are not. Agents that share a long preamble look alike too,
@@ -134,7 +156,7 @@ func (c *call) hasSameAgentAs(earlier *call) bool {
 // continues reports whether this call brings the results of the earlier call's tools, and none of those
 // passed control on.
 func (c *call) continues(earlier *call) bool {
-	calls := earlier.Response.Calls()
+	calls := earlier.said().Calls()
 	handsOver := slices.ContainsFunc(calls, func(m chat.Message) bool { return transcript.NamesHandoff(m.Tool) })
 	return !handsOver && slices.ContainsFunc(calls, c.answersCall)
 }
@@ -160,17 +182,17 @@ func (g *group) isAgent(all []*call) bool {
 // alone shows nothing, since a guardrail may run beside the agent that makes the call.
 func (c *call) wasHandedTo() bool {
 	previous, found := c.previous()
-	return found && slices.ContainsFunc(previous.Response.Calls(), func(m chat.Message) bool {
+	return found && slices.ContainsFunc(previous.said().Calls(), func(m chat.Message) bool {
 		return transcript.NamesHandoff(m.Tool) && c.answersCall(m)
 	})
 }
 
 // answer returns what the model said: its text, or the arguments of the tool that takes a typed answer.
 func (c *call) answer() any {
-	if calls := c.Response.Calls(); len(calls) > 0 {
+	if calls := c.said().Calls(); len(calls) > 0 {
 		return calls[0].Content()
 	}
-	return chat.Message{Text: strings.TrimSpace(c.Response.Text())}.Content()
+	return chat.Message{Text: strings.TrimSpace(c.said().Text())}.Content()
 }
 
 // answerIsPassedOn reports whether something new in the answer reaches another group's request, or the user.

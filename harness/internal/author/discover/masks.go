@@ -136,7 +136,12 @@ func madeUpIn(text string, run, other Run) (places [][]int) {
 		return nil
 	}
 	tokens := token().FindAllStringIndex(text, -1)
-	again := token().FindAllString(other.resultOf(run.callBehind(text)), -1)
+	var again []string // the tokens of the other run's result
+	for calls, result := range run.results() {
+		if result == text && len(again) != len(tokens) {
+			again = token().FindAllString(other.results()[calls], -1)
+		}
+	}
 	hasAlike := slices.ContainsFunc(theirs, func(own string) bool { return withoutCodes(own) == withoutCodes(text) })
 	for i, at := range tokens {
 		word := text[at[0]:at[1]]
@@ -154,46 +159,29 @@ func (r Run) modelSaidFirst(word string) bool {
 		if e.holds(word) {
 			return false
 		}
-		if value.Contains(anyOf(textsOf(e.Response.Messages)), word) {
+		if value.Contains(anyOf(textsOf(e.Output())), word) {
 			return true
 		}
 	}
 	return false
 }
 
-// results visits each tool result in the run's requests, with the calls up to it as one text.
-func (r Run) results(visit func(calls, result string) bool) {
+// results returns each tool result in the run's requests, by a text that lists the calls and results up to it.
+func (r Run) results() map[string]string {
+	results := map[string]string{}
 	for _, e := range r.Exchanges {
 		calls := ""
 		for _, m := range e.Request.Messages {
-			if m.Role == chat.Call || m.Role == chat.Result {
-				calls += "\n" + m.Tool
+			switch m.Role {
+			case chat.Call:
+				calls += m.Tool + value.Text(m.Content())
+			case chat.Result:
+				calls += "\n"
+				results[calls] = value.Text(m.Content())
 			}
-			if m.Role == chat.Call {
-				calls += value.Text(m.Content())
-			} else if m.Role == chat.Result && !visit(calls, value.Text(m.Content())) {
-				return
-			}
 		}
 	}
-}
-
-func (r Run) callBehind(text string) string {
-	for calls, result := range r.results {
-		if result == text {
-			return calls
-		}
-	}
-	return ""
-}
-
-func (r Run) resultOf(wanted string) string {
-	for calls, result := range r.results {
-		if calls == wanted {
-			return result
-		}
-	}
-	return ""
+	return results
 }
 
 // isCode reports whether a token has a digit, or is all in capitals.

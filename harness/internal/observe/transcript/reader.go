@@ -183,6 +183,9 @@ func (a *agent) take(input []chat.Message, allNew bool) (news []int) {
 	return news
 }
 
+// Delegation returns the calls with which the sender started the turn's agent.
+func (t *Turn) Delegation() []*Call { return t.delegation }
+
 // text returns all that the model wrote, apart from its tool calls.
 func (t *Turn) text() string { return (&chat.Response{Messages: t.Output()}).Text() }
 
