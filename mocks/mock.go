@@ -18,6 +18,9 @@ type Options struct {
 	// Journal is how many of the latest calls [Mock.Journal] keeps. With 0 it keeps none.
 	// Older calls also go once the requests and pages that are kept pass 64 MiB.
 	Journal int
+	// Plain fills in responses as older recordings hold them: with no example, no distinct items in a list, and no new
+	// record's id beside that record.
+	Plain bool
 }
 
 // Call is one request and its response, as a journal holds it.
@@ -37,7 +40,7 @@ type Mock struct {
 
 // New returns a mock that starts from s. Its changes are its own, and s is not copied.
 func (s *Seed) New(options Options) (*Mock, error) {
-	m := &Mock{api: s.api, options: options, store: store{seed: s}}
+	m := &Mock{api: s.api, options: options, store: store{seed: s, plain: options.Plain}}
 	if err := m.AddStubs(options.Stubs...); err != nil {
 		return nil, err
 	}

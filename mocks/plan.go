@@ -41,13 +41,14 @@ type plan struct {
 	link         link        // from a new record to the last ancestor
 	actsOnParent bool        // an action is about the last ancestor, and not about a record that its body names
 
-	body      *shape.Shape
-	input     slot           // where the request holds records
-	chosenKey []string       // where a record in it holds its id or key, if not under the record's own name for that
-	initial   map[string]any // the fields that a new record starts with
-	query     queryPlan
-	access    access
-	keyHeader string // the header that carries an idempotency key
+	body         *shape.Shape
+	input        slot           // where the request holds records
+	chosenKey    []string       // where a record in it holds its id or key, if not under the record's own name for that
+	initial      map[string]any // the fields that a new record starts with
+	plainInitial map[string]any // the same, with no example
+	query        queryPlan
+	access       access
+	keyHeader    string // the header that carries an idempotency key
 
 	success       response
 	output        slot                // where the response holds records

@@ -21,7 +21,8 @@ func (p planner) infer() {
 	}
 	p.placeRecords()
 	if p.kind == kindCreate || p.kind == kindUpdate || p.kind == kindSet {
-		p.initial = p.initialFields()
+		p.initial = p.initialFields(shape.Filler{})
+		p.plainInitial = p.initialFields(shape.Filler{Plain: true})
 	}
 	if p.write && p.endpoint.parent != nil {
 		p.link = inferLink(p.endpoint, p.target)
@@ -212,7 +213,7 @@ func (p planner) showsRecordFields() bool {
 
 // initialFields gives a new record the optional fields that a real server would set: a status, the
 // time of its creation, and the request's defaults.
-func (p planner) initialFields() map[string]any {
+func (p planner) initialFields(filler shape.Filler) map[string]any {
 	record, initial := p.target.schema().record, map[string]any{}
 	for _, name := range record.Names() {
 		field, sent := record.Field(name), p.input.shape.Field(name)
@@ -220,7 +221,7 @@ func (p planner) initialFields() map[string]any {
 		case sent != nil && sent.Default != nil && field.Accepts(sent.Default):
 			initial[name] = sent.Default
 		case naming.RecordFields.CreatedTime.HasName(name), name == statusField(record):
-			initial[name] = shape.Filler{}.Make(field, name)
+			initial[name] = filler.Make(field, name)
 		}
 	}
 	return initial

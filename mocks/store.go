@@ -13,6 +13,7 @@ import (
 // A store holds the records of one mock: those of its seed, and its own changes. The mock's lock guards it.
 type store struct {
 	seed   *Seed
+	plain  bool // as in [Options]
 	tables map[*collection]*table
 	madeUp map[string]bool // the ids that were filled into responses, and name no record
 }
@@ -24,6 +25,7 @@ const maxMadeUpIDs = 100_000
 func (s *store) filler(salt string) shape.Filler {
 	filler := s.seed.filler(salt)
 	filler.Made = s.noteMadeUp
+	filler.Plain = s.plain
 	return filler
 }
 

@@ -9,6 +9,7 @@ import (
 // A view is a record as one response shape shows it. A record keeps a short chain of them.
 type view struct {
 	shape  *shape.Shape
+	plain  bool
 	value  any
 	madeUp []string // the ids that were filled in
 	next   *view
@@ -18,11 +19,11 @@ type view struct {
 func (s *store) view(c *collection, r *record, as *shape.Shape) any {
 	first := r.views.Load()
 	v := first
-	for v != nil && v.shape != as {
+	for v != nil && (v.shape != as || v.plain != s.plain) {
 		v = v.next
 	}
 	if v == nil {
-		v = newView(c, r, as, s.seed.filler(r.id))
+		v = newView(c, r, as, s.filler(r.id))
 		v.next = first
 		r.views.Store(v)
 	}
@@ -33,7 +34,7 @@ func (s *store) view(c *collection, r *record, as *shape.Shape) any {
 }
 
 func newView(c *collection, r *record, as *shape.Shape, filler shape.Filler) *view {
-	v := &view{shape: as}
+	v := &view{shape: as, plain: filler.Plain}
 	filler.Made = func(id string) { v.madeUp = append(v.madeUp, id) }
 	v.value = render(c, r, as, filler)
 	return v

@@ -71,9 +71,9 @@ func base(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS("../../internal/author/starter/common/openapi")))
 }
 
-// released copies in a project, a JSON report and a task store that commit 82f3dfd wrote.
-func released(ts *testscript.TestScript, _ bool, _ []string) {
-	ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS("testdata/released")))
+// released COMMIT copies in a project, a JSON report and a task store that this release wrote.
+func released(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS("testdata/released/"+args[0])))
 	unzipped, err := gzip.NewReader(strings.NewReader(ts.ReadFile("tasks.db.gz")))
 	ts.Check(err)
 	store, err := io.ReadAll(unzipped)

@@ -17,6 +17,8 @@ type Filler struct {
 	Made  func(id string)        // is told each id that is made up
 	// IsSeeded tells the examples that filler must not use, or two records would match one search.
 	IsSeeded func(text string) bool
+	// Plain uses no example, and lets the items of a list be alike.
+	Plain bool
 	// Trust keeps what a person wrote, even if it is null or breaks a pattern, a format or a bound.
 	Trust bool
 }

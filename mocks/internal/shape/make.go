@@ -64,7 +64,7 @@ func (f Filler) make(s *Shape, name string, depth int) any {
 func (f Filler) mayUseExample(s *Shape) bool {
 	text, isText := s.Example.(string)
 	isFree := isText && text != "" && (f.IsSeeded == nil || !f.IsSeeded(text))
-	return (isFree || value.IsNumber(s.Example)) && s.Accepts(s.Example)
+	return !f.Plain && (isFree || value.IsNumber(s.Example)) && s.Accepts(s.Example)
 }
 
 // weight orders branches so that a scalar, which cannot recurse, is chosen first.

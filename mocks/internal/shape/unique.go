@@ -18,7 +18,7 @@ func (f Filler) list(s *Shape, name string, depth int) []any {
 	for i := range list {
 		list[i] = f.nth(i).make(s.item(i), name, depth+1)
 		isSame := func(earlier any) bool { return value.Equal(earlier, list[i]) }
-		for s.unique && tries < triesPerItem*len(list) && slices.ContainsFunc(list[:i], isSame) {
+		for s.unique && !f.Plain && tries < triesPerItem*len(list) && slices.ContainsFunc(list[:i], isSame) {
 			tries++
 			list[i] = f.nth(i).variant(s.item(i), name, tries, depth+1)
 		}

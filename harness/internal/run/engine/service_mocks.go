@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"sync"
+
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/internal/run/gateway"
 	"example.com/baton/harness/internal/run/lane"
 	"example.com/baton/harness/trace"
 	"example.com/baton/mocks"
@@ -45,7 +48,9 @@ func attachMocks(r *run, slot *lane.Slot) {
 func openMocks(r *run) error {
 	r.mocks = make(map[string]*mocks.Mock, len(r.scenario.Seed.Mocks))
 	for name, seed := range r.scenario.Seed.Mocks {
-		mock, err := seed.New(mocks.Options{Record: func(e trace.Event) { r.log.Add(e) }})
+		mock, err := seed.New(mocks.Options{
+			Record: func(e trace.Event) { r.log.Add(e) }, Plain: hasPlainMocks(r.suite, r.scenario),
+		})
 		if err != nil {
 			return err
 		}
@@ -57,6 +62,21 @@ func openMocks(r *run) error {
 		}
 	}
 	return nil
+}
+
+// hasPlainMocks reports whether a scenario's recordings hold plain filler. Its cases share their goldens, so the first
+// recording decides for all, and for those that are recorded later.
+func hasPlainMocks(s *Suite, sc *scenario.Scenario) bool {
+	isPlain, _ := s.plainMocks.LoadOrStore(sc, sync.OnceValue(func() bool {
+		for _, c := range sc.Cases {
+			// The case reports a file that cannot be read.
+			if data, _ := s.Goldens.ReadBytes(recordingOf(s, c)(0)); data != nil {
+				return gateway.HasPlainMocks(data)
+			}
+		}
+		return false
+	}))
+	return isPlain.(func() bool)()
 }
 
 // mockOf returns the mock that serves the operation api.operationId.

@@ -86,6 +86,7 @@ func openModels(r *run) *gateway.Session {
 	}
 	// An agent that meets an outage may well ask or refuse, which would pass for its answer to the probe.
 	c.NeedsAnswers = r.testCase.Probe != nil
+	c.PlainMocks = hasPlainMocks(r.suite, r.scenario)
 	shareModelCalls(r, &c)
 	if app, isApp := r.collector.(*appCollector); isApp {
 		c.Prepare, c.Observe = app.watcher.Request, app.watcher.Response

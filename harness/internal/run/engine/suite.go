@@ -51,6 +51,8 @@ type Suite struct {
 	notices []string               // the warnings from loading
 	// hasScripts says that a scenario gives a model's turns.
 	hasScripts bool
+	// plainMocks holds the answer of [hasPlainMocks] for each scenario.
+	plainMocks sync.Map
 }
 
 // Load reads and checks the project and its scenarios, and plans the cases. It starts nothing.

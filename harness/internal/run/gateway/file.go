@@ -20,8 +20,9 @@ import (
 )
 
 const (
-	// recordingVersion is the version of the file that [encodeRecording] writes.
-	recordingVersion = 2
+	// recordingVersion is the version of a new file. It differs from plainVersion only in what the mocks filled in.
+	recordingVersion = 3
+	plainVersion     = 2
 	// maxPlainBody is the longest body of an opaque call or its response that a recording holds as it is.
 	maxPlainBody = 4 << 10
 )
@@ -70,8 +71,16 @@ type fileEvent struct {
 	Text      string         `json:"text,omitzero"`
 }
 
+// HasPlainMocks reports whether a recording was made against mocks that filled in no example.
+func HasPlainMocks(data []byte) bool {
+	var file struct {
+		Version int `json:"version"`
+	}
+	return json.Unmarshal(data, &file, lenient...) == nil && file.Version <= plainVersion
+}
+
 func encodeRecording(r *recording) ([]byte, error) {
-	file := recordingFile{Version: recordingVersion, Providers: r.providers}
+	file := recordingFile{Version: r.version, Providers: r.providers}
 	var history history
 	for _, e := range r.exchanges {
 		h := e.key.head

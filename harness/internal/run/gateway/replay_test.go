@@ -185,7 +185,7 @@ func TestARecordingOfVersion1Replays(t *testing.T) {
 
 func TestADamagedRecordingIsAnError(t *testing.T) {
 	for data, want := range map[string]string{
-		`{"version":3,"other":[]}`: "has version 3",
+		`{"version":4,"other":[]}`: "has version 4",
 		`<<<<<<< HEAD`:             "cannot be read",
 		`{"version":1,"calls":[{"continues":1,"answer":{}}]}`:                          "call 1 continues no earlier",
 		`{"version":2,"calls":[{"messages":[{"repeats":"call 1, messages 1 to 1"}]}]}`: "call 1 refers to something",

@@ -32,6 +32,8 @@ type Case struct {
 	Turns []any
 	// NeedsAnswers says that the case tests what a model does, so it may not end on a provider's error.
 	NeedsAnswers bool
+	// PlainMocks says that the mocks fill in no example, which a new recording must say too.
+	PlainMocks bool
 
 	// Waiting is called when an agent begins to wait for a live model, and what it returns when the wait is over.
 	Waiting func() (over func())
@@ -121,7 +123,10 @@ func (g *Gateway) Open(c Case) *Session {
 	s.recordedCalls = sync.OnceValue(s.readRecordedCalls)
 	s.scripts = scriptPlayer{scripts: c.Scripts}
 	s.player = player{files: files, normal: normal}
-	s.recorder = recorder{files: files, normal: normal}
+	s.recorder = recorder{files: files, normal: normal, recording: recording{version: recordingVersion}}
+	if c.PlainMocks {
+		s.recorder.version = plainVersion
+	}
 	if g.opts.OnlyChanged {
 		s.earlier = earlierPlayers(files, normal)
 	}

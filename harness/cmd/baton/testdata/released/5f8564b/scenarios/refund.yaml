@@ -1,0 +1,3 @@
+contract: refund
+data: {billing: {/orders: [{id: ord_17}]}}
+input: {note: About ord_17.}
