@@ -66,7 +66,10 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 			p.baton(0, "merge r.json --html-report merged.html")
 			p.baton(0, "learn research billing --name learnt --live --handoff ../handoff.json")
 			p.baton(1, "audit ../log.jsonl --json-report audit.json")
-			for _, command := range []string{"check", "list --long", "coverage", "prune", "explain leak"} {
+			for _, command := range []string{
+				"check", "list --long", "coverage", "prune", "explain leak", "schema", "completion bash", "help test",
+				"init fresh",
+			} {
 				p.baton(0, command)
 			}
 			p.commitGoldens()
@@ -77,6 +80,10 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 			p.baton(2, "learn research billing --name again --input {}")
 			p.baton(1, "verify . --verbose "+reports)
 			p.baton(1, "diff HEAD --markdown")
+			p.baton(1, "test refund --json-report worse.json")
+			p.baton(0, "baseline --reason later")
+			p.baton(0, "compare r.json worse.json --html-report compare.html")
+			p.Expect(os.Remove(filepath.Join(p.dir, "baseline.yaml"))).To(Succeed())
 
 			p.write("baton.yaml", p.read("baton.yaml")+"workflows: {w: {start: billing, roles: {billing: {}}}}\n")
 			p.write("../billing.bot", `say {"status": "failed", "summary": "`+p.leak+`", `+p.secretField()+"}")
@@ -86,7 +93,10 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 				p.Expect(ended).To(ContainSubstring("failed"))
 				return ended
 			})
-			for _, command := range []string{"log t", "log t --json", "task list", "task show t", "token billing"} {
+			for _, command := range []string{
+				"log t", "log t --json", "task list", "task show t", "token billing", "task resume t", "task pause t",
+				"task cancel t",
+			} {
 				p.baton(0, command)
 			}
 			p.writeSpans("../spans.jsonl")
@@ -99,6 +109,9 @@ func TestNoCommandShowsOrStoresASecret(t *testing.T) {
 				p.Expect(journal).To(ContainSubstring(p.field))
 				return journal
 			})
+			for _, command := range commands() {
+				p.Expect(p.ran).To(ContainElement(command.Name()), "this test must run every command")
+			}
 		})
 	}
 }
@@ -110,7 +123,8 @@ type leakyProject struct {
 	t    *testing.T
 	dir  string
 	env  []string
-	leak string // a text with each secret that an agent could come by
+	leak string   // a text with each secret that an agent could come by
+	ran  []string // the names of the commands that have been run
 }
 
 func newLeakyProject(t *testing.T, secrets planted) *leakyProject {
@@ -121,7 +135,10 @@ func newLeakyProject(t *testing.T, secrets planted) *leakyProject {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
-		said := chat.Message{Role: chat.Assistant, Text: p.leak + " " + p.inRequest + " " + p.inField}
+		said := chat.Message{Role: chat.Assistant, Text: p.leak + " " + p.inField}
+		if body, _ := io.ReadAll(r.Body); bytes.Contains(body, []byte("mcp_servers")) {
+			said.Text += " " + p.inRequest
+		}
 		_, _ = w.Write(chat.Completions.Compose(&chat.Response{Messages: []chat.Message{said}}))
 	}))
 	t.Cleanup(provider.Close)
@@ -138,7 +155,9 @@ func newLeakyProject(t *testing.T, secrets planted) *leakyProject {
 	request := fmt.Sprintf(`{"mcp_servers": [{"authorization_token": %q}], "messages": [{"content": %q}]}`,
 		p.inRequest, p.inEnv+" "+p.inDotenv+" {"+p.secretField()+"}")
 	steps := strings.Replace(p.read("billing.bot"), `"ok"`, `"ok", "note": "`+p.leak+`", `+p.secretField(), 1)
-	p.write("../billing.bot", "post $OPENAI_BASE_URL/chat/completions "+request+"\n"+steps)
+	ask := "post $OPENAI_BASE_URL/chat/completions "
+	inProse := `{"messages": [{"content": "Sign in with ` + p.inField + ` at $uuid."}]}`
+	p.write("../billing.bot", ask+inProse+"\n"+ask+request+"\n"+steps)
 	p.write("../handoff.json", `{"customer_id": "cus_8812", "invoice_id": "inv_41", "amount_cents": 4900, "summary": "`+
 		p.leak+`"}`)
 	p.write("../log.jsonl", fmt.Sprintf(`{"id": %q, "messages": [{"role": "assistant", "tool_calls": `+
@@ -164,6 +183,7 @@ var origin = regexp.MustCompile(`^http://[^/]+`)
 // serve runs a server while use does, and searches what that returns and all that the server prints. use is given the
 // server's URL, and the rest of its output.
 func (p *leakyProject) serve(command string, use func(url string, log *bufio.Reader) string) {
+	p.ran = append(p.ran, strings.Fields(command)[0])
 	cmd := exec.CommandContext(p.t.Context(), "baton", strings.Fields(command)...)
 	cmd.Dir, cmd.Env = p.dir, p.env
 	output, err := cmd.StdoutPipe()
@@ -216,6 +236,7 @@ func (p *leakyProject) commitGoldens() {
 
 // baton runs a command, and then searches its output and every file of the project.
 func (p *leakyProject) baton(code int, command string) {
+	p.ran = append(p.ran, strings.Fields(command)[0])
 	cmd := exec.Command("baton", strings.Fields(command)...)
 	cmd.Dir, cmd.Env = p.dir, p.env
 	output, _ := cmd.CombinedOutput() // The exit code is checked next.

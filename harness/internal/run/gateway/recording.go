@@ -168,6 +168,7 @@ func (r *recorder) save(out *Outcome, isUnchanged bool) error {
 
 func (r *recorder) write(name string, out *Outcome) error {
 	r.dropNeedless()
+	r.hideInProse()
 	data, err := encodeRecording(&r.recording)
 	if err != nil {
 		return fmt.Errorf("recording %s: %w", golden.File(name), err)

@@ -56,7 +56,8 @@ func (p *player) answer(c *call) (*response, error) {
 // keyOf returns the key of a call as the recording would hold it, and the replacements that bring back what that hides.
 func (p *player) keyOf(c *call) (key requestKey, reveal []string) {
 	hide, reveal := p.normal.names(c)
-	return p.normal.keyOf(c, p.recording.version, hide), reveal
+	key = p.normal.keyOf(c, p.recording.version, hide)
+	return key, append(reveal, p.hideInProse(key.messages)...)
 }
 
 // send returns the response of an exchange as an answer to c, and remembers the replacements that it needed.

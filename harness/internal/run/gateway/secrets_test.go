@@ -140,6 +140,23 @@ func TestASecretFieldIsNotRecorded(t *testing.T) {
 	g.Expect(again.Body.String()).To(ContainSubstring("It is " + second))
 }
 
+func TestASecretInProseBeforeItsFieldIsNotRecorded(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	requests := func(words, secret string) []string {
+		return []string{chatRequest("p", words+secret+", please."), chatRequest("p", "password="+secret)}
+	}
+	f.run(gateway.Record, chatPath, requests("Sign in with ", "7be04455a6d1")...)
+	g.Expect(f.recording()).NotTo(ContainSubstring("7be04455a6d1"))
+
+	again := requests("Sign in with ", "f3a9c1d27be0")
+	first, _ := f.run(gateway.Replay, chatPath, again[0])
+	g.Expect(first.Body.String()).To(ContainSubstring("Sign in with f3a9c1d27be0, please."))
+	_, out := f.run(gateway.Replay, chatPath, again...)
+	g.Expect(out.Stale).To(BeNil())
+	_, out = f.run(gateway.Replay, chatPath, requests("Sign in with no ", "f3a9c1d27be0")...)
+	g.Expect(out.Stale).NotTo(BeNil())
+}
+
 func TestARecordingThatHoldsASecretFieldStillReplays(t *testing.T) {
 	g, f := NewWithT(t), newFixture(t)
 	f.provider(func(w http.ResponseWriter, _ *http.Request) { say(w, "Noted.") })
