@@ -63,6 +63,4 @@ type Task struct {
 	Route []string
 	// Unreached names a contract under which the case was to edit a handoff, if the task never made one.
 	Unreached string
-	// Untested names the workflow's contracts that no scenario of the project reaches, if this case answers for them.
-	Untested []string
 }

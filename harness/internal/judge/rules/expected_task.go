@@ -9,10 +9,8 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// checkExpectedTask holds a task that has stopped to what its scenario expects of all its hops together.
-func checkExpectedTask(e *evidence, f *findings) {
-	end, expect := e.trace.Task, e.Task.Expect
-	for _, name := range end.Untested {
+func checkContractsTested(e *evidence, f *findings) {
+	for _, name := range e.Untested {
 		c := e.Project.Contracts[name]
 		f.add(finding{
 			pos:     c.Pos,
@@ -20,6 +18,11 @@ func checkExpectedTask(e *evidence, f *findings) {
 			wanted:  "a scenario whose task gets as far as " + c.To.Text,
 		})
 	}
+}
+
+// checkExpectedTask holds a task that has stopped to what its scenario expects of all its hops together.
+func checkExpectedTask(e *evidence, f *findings) {
+	end, expect := e.trace.Task, e.Task.Expect
 	switch {
 	case len(end.Route) == 0:
 		f.add(finding{message: "the task made no hop: " + end.Reason})

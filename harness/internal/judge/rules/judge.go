@@ -26,6 +26,8 @@ type Contracts struct {
 	Handoffs map[*trace.Handoff]Terms
 	// Task holds the terms of a workflow's task as a whole.
 	Task TaskTerms
+	// Untested names the workflows' contracts that no scenario reaches, if this case answers for them.
+	Untested []string
 	// Waive excuses rules in the whole trace. A contract's own waivers apply to its handoff.
 	Waive []project.Waiver
 	// Excuse, if set, may waive single findings once all rules have run, so it changes nothing that they find.

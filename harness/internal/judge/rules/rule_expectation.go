@@ -30,6 +30,7 @@ var expectation = Rule{
 		{needs: expectations | finalReply, blames: theCode, onHandoff: checkUserIsAnswered},
 		{needs: expectations | finalReply | goldenFiles, onHandoff: checkUnrecordedReceiver},
 		{onTrace: checkFaultsMet},
+		{when: ifSound, onTrace: checkContractsTested},
 		{needs: task, when: ifSound, onTrace: checkExpectedTask},
 		{when: ifSound, onTrace: checkStagingUsed},
 	},

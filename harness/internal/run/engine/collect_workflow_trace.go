@@ -35,11 +35,6 @@ func (c *workflowCollector) collect() (*evidence, error) {
 	}
 	t.Task = c.end
 	t.Task.Route = route
-	untested, err := c.untestedContracts()
-	if err != nil {
-		return nil, err
-	}
-	t.Task.Untested = untested
 	e.contracts.Task.Expect = &c.scenario.Expect
 	if probe := c.testCase.Probe; probe != nil {
 		t.Task.Unreached = probe.Contract.Name

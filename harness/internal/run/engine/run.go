@@ -143,6 +143,9 @@ func (r *run) newResult() *result.Result {
 		e, err = r.collector.collect()
 	}
 	if err == nil {
+		e.contracts.Untested, err = r.untestedContracts(e.trace)
+	}
+	if err == nil {
 		e.trace.Misses, e.trace.Stale = models.Misses, models.Stale
 		e.trace.Outside = models.Outside
 		e.trace.Unused = append(e.trace.Unused, slices.DeleteFunc(slices.Clone(models.Unused), r.mayBeUnused)...)

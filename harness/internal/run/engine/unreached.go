@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -12,7 +14,7 @@ import (
 // the cases that ran, so every shard and every narrowed run has the same answer.
 type reach struct {
 	contracts map[string]bool
-	// first names the first scenario of each workflow.
+	// first names the first scenario of each workflow, and under "" the first of all.
 	first map[string]string
 }
 
@@ -25,14 +27,13 @@ func readReach(s *Suite) (*reach, error) {
 			return nil, err
 		}
 		id, keys := scenario.IDOf(file), value.AsObject(node.Value)
+		r.first[""] = cmp.Or(r.first[""], id)
 		r.contracts[value.AsString(keys["contract"])] = true
 		w := s.Project.Workflows[value.AsString(keys["workflow"])]
 		if w == nil {
 			continue
 		}
-		if r.first[w.Name] == "" {
-			r.first[w.Name] = id
-		}
+		r.first[w.Name] = cmp.Or(r.first[w.Name], id)
 		made, err := s.Goldens.Handoffs(id)
 		if err != nil {
 			return nil, err
@@ -60,22 +61,25 @@ func contractsOf(w *project.Workflow) map[[2]string]string {
 	return contracts
 }
 
-// untestedContracts returns the contracts that no scenario reaches, and for which this case fails. A removal case
-// answers for its own, and the whole task of a workflow's first scenario for all of that workflow's.
-func (c *workflowCollector) untestedContracts() (untested []string, err error) {
-	w, probe := c.suite.Project.Workflows[c.scenario.Workflow.Text], c.testCase.Probe
-	contracts := contractsOf(w)
-	if goldensAreDue := c.suite.options.Update && c.testCase.Records; goldensAreDue || len(contracts) == 0 {
+// untestedContracts returns the workflows' contracts that no scenario reaches, and for which this case fails. A removal
+// case whose task ran to its end answers for its own, and the first case of a workflow's first scenario for all of that
+// workflow's. For a workflow with no scenario, the project's first scenario answers.
+func (r *run) untestedContracts(t *trace.Trace) (untested []string, err error) {
+	s, c := r.suite, r.testCase
+	isFirst, isRemoval := slices.Index(r.scenario.Cases, c) == 0, c.Probe != nil && t.Task != nil
+	if goldensAreDue := s.options.Update && c.Records; goldensAreDue || !isFirst && !isRemoval {
 		return nil, nil
 	}
-	r, err := c.suite.reach()
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range contracts {
-		isOwn := probe == nil && r.first[w.Name] == c.scenario.ID || probe != nil && probe.Contract.Name == name
-		if isOwn && !r.contracts[name] {
-			untested = append(untested, name)
+	for _, w := range s.Project.Workflows {
+		for _, name := range contractsOf(w) {
+			reach, err := s.reach()
+			if err != nil {
+				return nil, err
+			}
+			answers := isFirst && cmp.Or(reach.first[w.Name], reach.first[""]) == r.scenario.ID
+			if (answers || isRemoval && c.Probe.Contract.Name == name) && !reach.contracts[name] {
+				untested = append(untested, name)
+			}
 		}
 	}
 	slices.Sort(untested)
