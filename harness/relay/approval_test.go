@@ -133,10 +133,10 @@ func TestAnApprovalDoesNotCoverAChangeDuringItsHop(t *testing.T) {
 	var b fixture
 	var statuses []int
 	b = open(t, storetest.SQLite(t), "workflows: {w: "+workflow+"}", agents{
-		"a": replies(`{"summary": "Planned.", "entities": {"amount": 4900}}`),
+		"a": replies(`{"summary": "Planned.", "entities": {"amount": 4900, "payee": "Ann"}}`),
 		"b": func(ctx context.Context, packet []byte, getenv func(string) string) (any, error) {
-			ask := func(role, method, body string) {
-				request := httptest.NewRequestWithContext(ctx, method, "/tasks/t1", strings.NewReader(body))
+			ask := func(role, method, path, body string) {
+				request := httptest.NewRequestWithContext(ctx, method, "/tasks/t1"+path, strings.NewReader(body))
 				token, _ := b.Token(role)
 				request.Header.Set("Authorization", "Bearer "+token)
 				request.Header.Set("Content-Type", "application/json")
@@ -145,9 +145,12 @@ func TestAnApprovalDoesNotCoverAChangeDuringItsHop(t *testing.T) {
 				statuses = append(statuses, answer.Code)
 			}
 			now, _ := b.Task(ctx, "t1")
-			ask("b", "GET", "")
-			ask("a", "PATCH", fmt.Sprintf(`{"version": %d, "fields": {"entities": {"amount": 490000}}}`, now.Version))
-			ask("b", "GET", "")
+			ask("b", "GET", "", "")
+			raise := fmt.Sprintf(`{"version": %d, "fields": {"entities": {"amount": 490000}}}`, now.Version)
+			ask("a", "PATCH", "", raise)
+			for _, path := range []string{"", "/fields/entities", "/fields/entities.amount", "/fields/entities.payee"} {
+				ask("b", "GET", path, "")
+			}
 			return replies(ok)(ctx, packet, getenv)
 		},
 		"c": replies(ok),
@@ -156,5 +159,5 @@ func TestAnApprovalDoesNotCoverAChangeDuringItsHop(t *testing.T) {
 	b.run()
 	b.approve("go")
 	b.Expect(b.run().Reason).To(Equal("c needs approvals.go to be true"))
-	b.Expect(statuses).To(Equal([]int{200, 200, 409}))
+	b.Expect(statuses).To(Equal([]int{200, 200, 409, 409, 409, 200}))
 }

@@ -69,14 +69,9 @@ func (c call) listTasks() (any, error) {
 }
 
 func (c call) answerRole() (any, error) {
-	if c.op == "getTask" || c.op == "getField" || c.op == "getArtifact" {
-		if err := c.state.approvals.checkStillCovers(c.role); err != nil {
-			return nil, err
-		}
-	}
 	switch c.op {
 	case "getTask":
-		return c.state.view(c.role), nil
+		return c.state.view(c.role), c.state.approvals.checkStillCovers(c.role, "")
 	case "updateTask":
 		return c.updateAsRole()
 	case "getField":
@@ -132,6 +127,9 @@ func (c call) getField() (any, error) {
 	if !c.role.MayRead(field) {
 		return nil, outsideRole("read", field)
 	}
+	if err := c.state.approvals.checkStillCovers(c.role, field); err != nil {
+		return nil, err
+	}
 	v, found := c.state.fields.values[field]
 	if !found {
 		v, found = c.state.fields.values.nest()[field]
@@ -148,6 +146,9 @@ func (c call) getArtifact() (any, error) {
 	field := "artifacts." + key
 	if !c.role.MayRead(field) {
 		return nil, outsideRole("read", field)
+	}
+	if err := c.state.approvals.checkStillCovers(c.role, field); err != nil {
+		return nil, err
 	}
 	version := c.state.task.Version
 	latest, _ := c.state.fields.values[field].(string)

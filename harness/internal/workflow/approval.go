@@ -154,14 +154,20 @@ func (ap *approvals) expireOnChange(writer string) {
 	}
 }
 
-// checkStillCovers refuses to show the task to a role whose hop is under way, once that is no longer what a person
-// approved. A nil role is the operator.
-func (ap *approvals) checkStillCovers(role *project.Role) error {
+// checkStillCovers refuses to show a field, a section, or with "" the whole task, to a role whose hop is under way,
+// once that is no longer what a person approved. A nil role is the operator.
+func (ap *approvals) checkStillCovers(role *project.Role, shown string) error {
 	if role == nil || role.Approval == "" {
 		return nil
 	}
-	st := ap.queue.running(role)
-	if st == nil || st.ApprovedAt > 0 && !ap.fields.inputChangedSince(role, st.ApprovedAt) {
+	st, approval := ap.queue.running(role), latestApproval(ap.history, role.Approval)
+	if st == nil {
+		return nil
+	}
+	isShown := func(field string) bool { return shown == "" || strings.HasPrefix(field+".", shown+".") }
+	// An approval that has expired is bound to no step, but still tells which values the person saw.
+	if approval != nil && approval.Granted &&
+		!slices.ContainsFunc(ap.fields.changedInputs(role, cmp.Or(st.ApprovedAt, approval.Version)), isShown) {
 		return nil
 	}
 	const format = "%w: the task has changed since %s was approved, so %s needs that approval again"

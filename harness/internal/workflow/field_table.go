@@ -109,13 +109,17 @@ func (f *fieldTable) dropWorkingMemory() {
 // inputChangedSince reports whether someone else has changed a field that a role reads, other than an approval.
 // A nil role stands for every field and every writer.
 func (f *fieldTable) inputChangedSince(role *project.Role, version int) bool {
+	return f.changedInputs(role, version) != nil
+}
+
+func (f *fieldTable) changedInputs(role *project.Role, version int) (fields []string) {
 	for field, last := range f.lastWrites {
 		isOwn := role != nil && last.By == role.Name
 		if last.Version > version && !isOwn && role.MayRead(field) && !strings.HasPrefix(field, approvalPrefix) {
-			return true
+			fields = append(fields, field)
 		}
 	}
-	return false
+	return fields
 }
 
 func (f *fieldTable) writtenByAgent(field string) bool {

@@ -60,7 +60,7 @@ func (s *state) view(role *project.Role) task.Task {
 	if role != nil {
 		t.Reason = ""
 		t.Result = nil
-		if s.approvals.checkStillCovers(role) != nil {
+		if s.approvals.checkStillCovers(role, "") != nil {
 			t.Fields = task.Fields{}
 		}
 		return t
