@@ -43,11 +43,22 @@ func items(ctx context.Context, files []File) iter.Seq[item] {
 			}
 			return true
 		}
-		open := spans.NewAssembler(spans.DefaultLimits)
+		open, at := spans.NewAssembler(spans.DefaultLimits), value.Pos{}
+		var panicked error
+		// After a panic any trace may lack spans, so no more are judged.
+		gather := func(step func() []*spans.Trace) (ready []item) {
+			if panicked == nil {
+				panicked = parallel.Catch(func() error { ready = itemsOf(step()); return nil })
+			}
+			if panicked != nil {
+				return []item{{unread: &unread{pos: at, cause: "not judged", detail: panicked.Error()}}}
+			}
+			return ready
+		}
 		for b := range parallel.Map(ctx, allRecords(files), decode) {
 			ready := []item{{conversation: &b.record}}
-			if b.isExport {
-				ready = itemsOf(open.Add(b.spans, b.pos, len(b.data)))
+			if at = b.pos; b.isExport {
+				ready = gather(func() []*spans.Trace { return open.Add(b.spans, b.pos, len(b.data)) })
 			}
 			if b.unread != nil {
 				ready = append(ready, item{unread: b.unread})
@@ -56,7 +67,7 @@ func items(ctx context.Context, files []File) iter.Seq[item] {
 				return
 			}
 		}
-		emit(itemsOf(open.Close())...)
+		emit(gather(open.Close)...)
 	}
 }
 
@@ -71,10 +82,16 @@ func itemsOf(traces []*spans.Trace) []item {
 func allRecords(files []File) iter.Seq[record] {
 	return func(yield func(record) bool) {
 		for _, file := range files {
-			for r := range records(file.Name, file) {
-				if !yield(r) {
-					return
-				}
+			at, more := value.Pos{File: file.Name, Line: 1}, true
+			err := parallel.Catch(func() error {
+				records(file.Name, file)(func(r record) bool {
+					at, more = r.pos, yield(r)
+					return more
+				})
+				return nil
+			})
+			if !more || err != nil && !yield(record{pos: at, err: err}) {
+				return
 			}
 		}
 	}
