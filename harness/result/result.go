@@ -185,6 +185,8 @@ type Repeat struct {
 	Passes int `json:"passes"`
 	// Spared counts the further runs that were asked for, and that could not have changed the outcome.
 	Spared int `json:"spared,omitzero"`
+	// Again counts the last runs, which replayed the recordings of earlier ones.
+	Again int `json:"again,omitzero"`
 	// PassK estimates, at index k-1, the chance that k runs all pass.
 	PassK []float64 `json:"pass_k"`
 	// Flaky says that some runs passed and some did not.

@@ -70,7 +70,7 @@ func Runs(a, b *result.Report) *Comparison {
 			c.LeftOut = append(c.LeftOut, [2]string{first.ID, why})
 			continue
 		}
-		both := pair{cmp.Or(first.Scenario, first.ID), first.Draws(), second.Draws()}
+		both := pair{cmp.Or(first.Scenario, first.ID), ownDraws(first), ownDraws(second)}
 		c.Cases = append(c.Cases, &Row{Name: first.ID, pairs: []pair{both}})
 		name := boundaryOf(first)
 		if boundaries[name] == nil {
@@ -97,6 +97,15 @@ func Runs(a, b *result.Report) *Comparison {
 // Has reports whether any boundary or case shows this change.
 func (c *Comparison) Has(change Change) bool {
 	return slices.ContainsFunc(slices.Concat(c.Boundaries, c.Cases), func(r *Row) bool { return r.Change == change })
+}
+
+// ownDraws leaves out the runs that replayed a recording once more, since they are no further evidence.
+func ownDraws(c *result.Result) []result.Draw {
+	draws := c.Draws()
+	if c.Repeat == nil || c.Repeat.Again <= 0 {
+		return draws
+	}
+	return draws[:max(len(draws)-c.Repeat.Again, 0)]
 }
 
 func whyLeftOut(c *result.Result, side string) string {

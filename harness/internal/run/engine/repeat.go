@@ -26,11 +26,14 @@ func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*r
 		return
 	}
 	series := &series{wanted: wanted, minPassRate: cmp.Or(s.options.MinPassRate, 1), done: weigh}
+	if !s.options.Record {
+		series.replayed = recorded
+	}
 	// A recording must hold every run, since it may be replayed under another rate.
 	series.stopsEarly = s.options.MinPassRate > 0 && s.options.Live && !s.options.Record
 	for n := 0; series.start(); n++ {
 		d := draw{number: n, of: wanted, recording: n}
-		if !s.options.Record && recorded > 0 {
+		if series.replayed > 0 {
 			d.recording %= recorded // The recordings take turns, so that each weighs the same in the pass rate.
 		}
 		runOnce(ctx, s, c, d, series.add)
@@ -62,6 +65,7 @@ func recordedDraws(s *Suite, c *scenario.Case) int {
 // A series gathers the runs of one case.
 type series struct {
 	wanted      int
+	replayed    int // how many recordings take turns, if any do
 	minPassRate float64
 	stopsEarly  bool
 	done        func(*result.Result)
@@ -166,6 +170,9 @@ func (s *series) sum() *result.Result {
 	var updated []result.Update
 	seconds := 0.0
 	repeat := &result.Repeat{Runs: len(s.runs), Verdicts: map[string]int{}}
+	if s.replayed > 0 {
+		repeat.Again = max(len(s.runs)-s.replayed, 0)
+	}
 	if !s.cutShort {
 		repeat.Spared = s.wanted - len(s.runs)
 	}
