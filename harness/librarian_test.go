@@ -25,6 +25,13 @@ func TestMain(m *testing.M) {
 
 func librarian() {
 	agent := map[string]harness.Func{"desk": desk, "lending": lending(os.Getenv("LENDING_FLAW"))}[os.Args[1]]
+	if prompt := os.Getenv("LENDING_PROMPT"); prompt != "" {
+		request := fmt.Appendf(nil, `{"messages": [{"role": "user", "content": %q}]}`, prompt)
+		url := os.Getenv("OPENAI_BASE_URL") + "/chat/completions"
+		if answer, err := http.Post(url, "application/json", bytes.NewReader(request)); err == nil {
+			answer.Body.Close()
+		}
+	}
 	body, _ := io.ReadAll(os.Stdin)
 	reply, err := agent(context.Background(), harness.Input{Body: body, Getenv: os.Getenv, Client: http.DefaultClient})
 	if text, prose := reply.(string); prose {

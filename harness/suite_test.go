@@ -88,6 +88,35 @@ func TestGoTestNeverReplaysAPass(t *testing.T) {
 	g.Expect(output).To(ContainSubstring("without/request.memberId"))
 }
 
+func TestGoTestSkipsAKnownCaseAndFailsAStaleOne(t *testing.T) {
+	t.Parallel()
+	g, dir := NewWithT(t), t.TempDir()
+	g.Expect(os.CopyFS(dir, os.DirFS(filepath.Dir(libraryProject)))).To(Succeed())
+	write := func(name, text string) {
+		g.Expect(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700)).To(Succeed())
+		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)).To(Succeed())
+	}
+	report := filepath.Join(dir, "report.json")
+	args := []string{
+		"-baton.config", filepath.Join(dir, "baton.yaml"), "-baton.json-report", report,
+		"-ginkgo.focus=two-holds/without/request.memberId",
+	}
+
+	write("baseline.yaml", `{version: 1, known: {loans/two-holds/without/request.memberId: {
+    reason: Later, passes: 0, runs: 1, findings: [{rule: did-not-ask, agent: lending, field: request.memberId}]}}}`)
+	output, err := runSuite(t, []string{"LENDING_FLAW=stalled"}, args...)
+	g.Expect(err).NotTo(HaveOccurred(), output)
+	g.Expect(reportedCases(g, report)).To(ConsistOf(HaveField("Status", "known")))
+	output, err = runSuite(t, []string{"LENDING_FLAW=invented"}, args...)
+	g.Expect(err).To(HaveOccurred(), output)
+
+	write("golden/loans/two-holds/models/without/request.memberId.json", `{"version": 3, "calls": []}`)
+	output, err = runSuite(t, []string{"LENDING_PROMPT=Lend."}, args...)
+	g.Expect(err).To(HaveOccurred(), output)
+	g.Expect(reportedCases(g, report)).To(ConsistOf(HaveField("Status", "stale")))
+	g.Expect(output).To(ContainSubstring("baton.record-changed"))
+}
+
 func TestSuiteObeysGinkgo(t *testing.T) {
 	t.Parallel()
 	for _, row := range []struct {

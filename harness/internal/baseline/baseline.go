@@ -119,7 +119,7 @@ func (b Baseline) Weigh(r *result.Result) {
 				r.Findings[i].Waived, r.Findings[i].Known = "", false
 			}
 		}
-	case now.Recordings == "":
+	case r.Models == "live": // A live run may be better by chance.
 	case now.Recordings != entry.Recordings:
 		r.Baseline.Change = "its recordings are new, and `baton baseline` holds it to their rate"
 	case now.rate().Share() > entry.rate().Share() || len(now.lacks(entry.Findings)) > 0:

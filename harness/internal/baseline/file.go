@@ -4,7 +4,9 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/rules"
@@ -18,13 +20,22 @@ const (
 	maxRuns = 100_000
 )
 
-// Read returns a project's baseline, which is empty if it has no such file.
+// Prefix returns what stands before a case's id in the file. It tells the cases of a verified project from one's own.
+func Prefix(p *project.Project) string {
+	if p.Other == nil {
+		return ""
+	}
+	return p.Other.Name + ":"
+}
+
+// Read returns a project's baseline, which is empty if it has no such file. That of a verified project does not count,
+// since it accepts the failures of other agents.
 func Read(p *project.Project) (Baseline, error) {
-	path := p.Abs(project.BaselineFile)
+	path := filepath.Join(p.Dir, project.BaselineFile)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return Baseline{}, nil
 	}
-	node, err := p.Read(path)
+	node, err := value.Read(path, project.BaselineFile)
 	if err != nil {
 		return nil, err
 	}
@@ -39,10 +50,14 @@ func Read(p *project.Project) (Baseline, error) {
 		return nil, node.Get("version").Pos.Errorf("the version is %d, and this baton reads %d", file.Version, Version)
 	}
 	var errs []error
+	known := Baseline{}
 	for _, id := range project.Names(file.Known) {
 		errs = append(errs, file.Known[id].check(id, node.Get("known").Get(id).Pos))
+		if name, isMeant := strings.CutPrefix(id, Prefix(p)); isMeant {
+			known[name] = file.Known[id]
+		}
 	}
-	return file.Known, errors.Join(errs...)
+	return known, errors.Join(errs...)
 }
 
 func (e *Entry) check(id string, at value.Pos) error {

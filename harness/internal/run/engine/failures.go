@@ -24,6 +24,7 @@ const stateFolder = ".baton"
 type Failures struct {
 	file    string // lists those that were not green when they last ran
 	lastRun string // says how those of the latest run ended
+	prefix  string // as in [baseline.Prefix]
 }
 
 // failuresOf has a file for each project file, since two of those may share their scenarios.
@@ -33,7 +34,10 @@ func failuresOf(p *project.Project) Failures {
 		name += "-on-" + p.Other.Name
 	}
 	folder := filepath.Join(p.Dir, stateFolder)
-	return Failures{filepath.Join(folder, "failed-"+name+".json"), filepath.Join(folder, "last-run-"+name+".json")}
+	return Failures{
+		file:    filepath.Join(folder, "failed-"+name+".json"),
+		lastRun: filepath.Join(folder, "last-run-"+p.Pos.File+".json"), prefix: baseline.Prefix(p),
+	}
 }
 
 // readState decodes a file of the state folder, if there is one.
@@ -84,7 +88,7 @@ func (f Failures) Note(results []*result.Result) error {
 	for _, r := range results {
 		passed[r.ID] = r.Status.IsGreen()
 		if outcome, matters := baseline.OutcomeOf(r); matters {
-			outcomes[r.ID] = outcome
+			outcomes[f.prefix+r.ID] = outcome
 		}
 	}
 	before, err := f.LastRun()

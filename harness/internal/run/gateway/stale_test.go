@@ -20,6 +20,22 @@ const booking = `{"model":"m","messages":[{"role":"system","content":"Book vans.
 	"tools":[{"type":"function","function":{"name":"book","description":"Books one.",
 		"parameters":{"type":"object","properties":{"van":{"type":"string"},"day":{},"price":{}}}}}]}`
 
+func TestAReplayGoesOnWithAHistoryThatTheProviderHolds(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	requests := func(prompt string) []string {
+		return []string{
+			`{"model":"m","instructions":"` + prompt + `","input":"Book veh_204."}`,
+			`{"model":"m","instructions":"` + prompt + `","previous_response_id":"r1","input":"On Monday."}`,
+		}
+	}
+	f.run(gateway.Record, "/v1/responses", requests("You book vans.")...)
+	last, out := f.run(gateway.Replay, "/v1/responses", requests("You book vans. Be brief.")...)
+	g.Expect(last.Body.String()).To(ContainSubstring("On Monday."))
+	g.Expect(out.Stale.Stop).To(BeNil())
+	reworded := HaveField("Changes", ConsistOf(HaveField("What", "the prompt of billing changed")))
+	g.Expect(out.Stale.Requests).To(ConsistOf(reworded, reworded))
+}
+
 func TestAReplayGoesOnWhileTheAnswerFits(t *testing.T) {
 	call := chat.Message{Role: chat.Call, Tool: "book", ID: "c1", Text: `{"van":"veh_204","day":"Monday","price":42}`}
 	text := func(said string) chat.Message { return chat.Message{Role: chat.Assistant, Text: said} }
