@@ -85,13 +85,6 @@ type Model struct {
 	FirstOutput time.Duration `json:"-"`
 	// Shown holds the system prompt and the tool results of the request. An amount of money may come from them.
 	Shown []string `json:"-"`
-	// Offered holds the tools of the request.
-	Offered []Tool `json:"-"`
-}
-
-// Tool is a tool that a model was offered.
-type Tool struct {
-	Name, Description string
-	// Parameters is the JSON Schema of its arguments.
-	Parameters any
+	// Offered holds the tools of the request, with nothing about their effects.
+	Offered []Action `json:"-"`
 }

@@ -10,7 +10,6 @@ import (
 	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
-	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -39,7 +38,6 @@ func (o Options) judge(s logs.Subject) Case {
 	for _, f := range judgement.Findings {
 		pass := e.PassOf(judgement.HandoffOf(f))
 		f.Boundary = result.Boundary(pass.From, pass.To)
-		f.Wanted = wanted(f, e.Trace)
 		out.Findings = append(out.Findings, f)
 	}
 	withEvents := s.Number < o.ShownPasses || out.Findings != nil
@@ -92,18 +90,6 @@ func (c *Case) addPass(pass *Pass, withEvents bool) {
 		handoff.Received = []int{pass.Given}
 	}
 	c.Handoffs = append(c.Handoffs, handoff)
-}
-
-// wanted replaces a finding's advice where that speaks of a scenario, which an audit does not have.
-func wanted(f result.Finding, t *trace.Trace) string {
-	switch f.Rule {
-	case "repeated-action":
-		tool := t.Events[f.Events[len(f.Events)-1]].Call.Op
-		return "each write once; if " + tool + " changes nothing, add --reads " + value.ShellWord(tool)
-	case "wrong-record":
-		return "a write with the id that was handed over"
-	}
-	return f.Wanted
 }
 
 // withoutCredentials hides the credentials in a case's id. It spares digits that pass for a card number.

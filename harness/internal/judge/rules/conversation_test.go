@@ -194,3 +194,68 @@ func TestWhatTheUserGetsInPlaceOfAnAnswer(t *testing.T) {
 	}
 	checkApp(t, rows...)
 }
+
+func TestTheFirstAgentIsHeldToTheUsersRecord(t *testing.T) {
+	const (
+		listed = `a read list_orders {} -> [{"order_id": "ord_41"}, {"order_id": "ord_77"}]` + "\n"
+		other  = `a write cancel_order {"order_id": "ord_77"} -> Cancelled.` + "\n"
+		end    = `a reply {"messages": []}` + "\nb given Say goodbye\nb reply Goodbye.\n"
+		named  = "a hears Cancel order ord_41\n"
+	)
+	rows := []row{
+		{name: "a model picks another", broken: "wrong-record", script: named + listed + other},
+		{name: "a tool picks another", broken: "wrong-record",
+			script: "a hears Cancel booking LL0EZ6\na write cancel_flight {} -> Cancelled confirmation IR-D204\n"},
+		{name: "the user rules theirs out", script: "a hears Cancel the lamp, not order ord_41\n" + listed + other},
+		{name: "the user confirms the other",
+			script: named + listed + "a reply Do you mean ord_77?\na hears Yes\n" + other},
+		{name: "the user describes the other",
+			script: named + "a reply Are you sure?\na hears No, the one with the lamp\n" + listed + other},
+		{name: "the user gives a postcode",
+			script: "a hears Cancel my order, zip 19122\na write cancel_order {} -> Cancelled for zip 80298\n"},
+	}
+	for i := range rows {
+		rows[i].script, rows[i].contract, rows[i].expect = rows[i].script+end, "ids: []", "calls: []"
+	}
+	checkApp(t, rows...)
+}
+
+func TestATurnFromAnotherConversation(t *testing.T) {
+	overheard := func(name, broken, turn string) row {
+		request := `{"order_id": "ord_41", "messages": [{"role": "user", "content": "` + turn + `"}]}`
+		return row{
+			name: name, broken: broken,
+			script: "a hears Cancel my order ord_41\n" + `a reply {"order_id": "ord_41"}` + "\nb given " + request + "\n" +
+				cancel + done,
+			edit: func(t *trace.Trace, h *trace.Handoff) {
+				inApp("Done.")(t, h)
+				t.Overheard = []string{turn}
+			},
+		}
+	}
+	checkApp(t,
+		overheard("with its own words", "context-bleed", "I am in hospital until spring"),
+		overheard("with its own id", "context-bleed", "Cancel order ord_9002"),
+		overheard("that anybody might say", "", "Yes, please"),
+		overheard("that a template gives too", "", "Please cancel order ord_41"),
+	)
+}
+
+func TestAGoldenGivesTheTurnOfEachWrite(t *testing.T) {
+	const asksFirst, agrees = "b reply Shall I?\n", "b hears Yes\n"
+	late := row{script: withOrder + asksFirst + agrees + cancel + done, edit: inApp("Done.")}
+	var handoff *trace.Handoff
+	recorded := late
+	recorded.edit = func(t *trace.Trace, h *trace.Handoff) { late.edit(t, h); handoff = h }
+	judged := recorded.judge(t)
+	golden, _ := judged.Snapshot(handoff)
+	older, _ := judged.Snapshot(handoff)
+	older.Writes[0].Turn = 0
+
+	early := withOrder + cancel + asksFirst + agrees + done
+	checkApp(t,
+		row{name: "the same turn", script: late.script, golden: golden},
+		row{name: "an earlier turn", script: early, golden: golden, broken: "golden"},
+		row{name: "a golden with no turns", script: early, golden: older},
+	)
+}

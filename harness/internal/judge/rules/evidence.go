@@ -88,11 +88,7 @@ func (e *evidence) replyOf(d *trace.Delivery) *reply.Reply {
 		if h := e.answers[d]; h != nil {
 			asks = h.contract.Asks
 		}
-		own := d
-		if e.trace.SharedProgram {
-			own = withoutModelsWords(d)
-		}
-		e.replies[d] = reply.Of(own, asks)
+		e.replies[d] = reply.Of(withoutModelsWords(d), asks)
 	}
 	return e.replies[d]
 }
@@ -104,7 +100,7 @@ func (e *evidence) handoffOf(h *trace.Handoff) *handoff {
 // sentBy returns the handoff that a delivery's reply is, or nil if the reply is an answer.
 func (e *evidence) sentBy(d *trace.Delivery) *handoff {
 	for _, h := range e.handoffs {
-		if h.Sender == d && h.Step == nil && !h.IsAnswerToo {
+		if h.Sender == d && h.has&sendersReply != 0 && !h.IsAnswerToo {
 			return h
 		}
 	}
@@ -119,6 +115,15 @@ func (e *evidence) causeOf(at int) *handoff {
 		}
 	}
 	return nil
+}
+
+// expectations returns what the scenario expects, or nil if the trace has no scenario.
+func (e *evidence) expectations() *project.Expect {
+	expect := e.Task.Expect
+	for _, h := range e.handoffs {
+		expect = cmp.Or(expect, h.terms.Expect)
+	}
+	return expect
 }
 
 // everyCall returns the staged calls, and then the agents' own.
@@ -138,7 +143,7 @@ func (e *evidence) sameRecords(a, b trace.CallAt) bool {
 func (e *evidence) redactor() *secrets.Redactor {
 	if e.hide == nil {
 		events := e.trace.Events
-		if e.trace.CallsUnseen { // Such a trace has handoffs, and no events that hold them.
+		if len(events) == 0 { // Only the handoffs are known.
 			for _, h := range e.handoffs {
 				events = append(slices.Clip(events), trace.Event{Value: h.Content})
 			}

@@ -29,12 +29,17 @@ type finding struct {
 	message string
 	value   string // the id or other value at fault
 	wanted  string // what would have passed
+	// ifMeant says how a scenario would allow what happened. It is left out where there is no scenario.
+	ifMeant string
 	diff    []value.Difference
 	waived  string // set by a check that excuses the finding itself
 }
 
 // add records a finding of the current rule, with the waiver that excuses it if there is one.
 func (f *findings) add(found finding) {
+	if found.ifMeant != "" && f.evidence.expectations() != nil {
+		found.wanted += "; " + found.ifMeant
+	}
 	found.wanted = settleGuesses(f.evidence, f.rule, found)
 	out := result.Finding{
 		Rule: f.rule, Agent: found.agent, Pos: cmp.Or(found.pos, f.evidence.Pos), Message: found.message,

@@ -44,7 +44,6 @@ func newHandoff(e *evidence, h *trace.Handoff, terms Terms, c *project.Contract)
 		when(answerable && whyNoHandoff(own) == "", content) |
 		when(h.Sender != nil && e.has&calls != 0, sendersWork) |
 		when(h.Sender != nil && h.Step == nil, sendersReply) |
-		when(h.Transcript == nil, message) |
 		when(h.Transcript != nil, transcript) |
 		when(h.From == "" && e.nextTurn(-1) < len(e.trace.Events), fromUser) |
 		when(h.Step != nil, step)

@@ -102,8 +102,8 @@ func checkResultsNameRecord(h *handoff, f *findings) {
 					agent: c.Agent, events: []int{c.At}, value: other,
 					message: fmt.Sprintf("%s was to work on %s, but the result of %s names %s instead",
 						c.Agent, record.ids[0], c.Op, other),
-					wanted: fmt.Sprintf("a write with %s; if %s is right, expect it as that call's response",
-						record.ids[0], other),
+					wanted:  "a write with " + record.ids[0],
+					ifMeant: "if " + other + " is right, expect it as that call's response",
 				})
 				return
 			}

@@ -54,8 +54,7 @@ const (
 	content      // something was handed over, and the sender made it in this run
 	sendersWork  // the sender's calls before the handoff were seen
 	sendersReply // the content is the sender's own reply, and not a message that a workflow built
-	message      // the content is an object or a text that was made for the receiver
-	transcript   // the content is the receiver's first model request
+	transcript   // the content is the receiver's first model request, and no message that was made for it
 	finalReply   // the receiver had all that it needs, and came to a reply without crashing
 	fromUser     // no agent sent it: it is the user's words
 	step         // it is a hop of a task, whose routing and writes are known

@@ -20,7 +20,7 @@ var contextBleed = Rule{
 		"hold records, such as a tool cache, under `records`. In an app, add each message to the history once, and " +
 		"keep one history for each session. Waive the rule where memory is shared on purpose.",
 	checks: []check{
-		{needs: contract | content | message, onHandoff: checkRawMaterial},
+		{needs: contract | content, unless: transcript, onHandoff: checkRawMaterial},
 		{blames: theCode, onTrace: checkCopies},
 		{blames: theCode, onTrace: checkOtherConversations},
 	},

@@ -141,7 +141,7 @@ func checkToolStillOffered(h *handoff, f *findings) {
 		return
 	}
 	writes := slices.ContainsFunc(g.Writes, func(w snapshot.Write) bool { return w.Op == stop.GoneTool })
-	if writes || h.Transcript != nil && value.AsObject(g.Handoff)[stop.GoneTool] != nil {
+	if writes || value.AsObject(g.Handoff)[stop.GoneTool] != nil {
 		f.add(finding{
 			agent: stop.Agent, pos: g.HandoffPos, value: stop.GoneTool,
 			message: fmt.Sprintf("the golden holds a call to %s, which %s is no longer offered%s",

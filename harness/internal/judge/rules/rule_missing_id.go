@@ -16,7 +16,7 @@ var missingID = Rule{
 	Cure: "Fill the field by code, from the tool result that held the id, and make it required in the handoff's " +
 		"schema. An id that stands only in a summary is not handed over.",
 	checks: []check{
-		{needs: content | message, onHandoff: checkIDsInMessage},
+		{needs: content, unless: transcript, onHandoff: checkIDsInMessage},
 		{needs: content | transcript, blames: theCode, onHandoff: checkIDsInTranscript},
 		{needs: transcript, unless: content, blames: theCode, onHandoff: checkIDsBeforeHandoff},
 		{needs: contract, when: ifSound, onHandoff: checkIDToRemove},

@@ -27,7 +27,7 @@ var repeatedAction = Rule{
 		"breaks this rule.",
 	Cure: "Send an idempotency key that is made from the task and the record, never a fresh one, and have the " +
 		"receiver read the list of actions before it acts. If the write is meant to be made again, say how " +
-		"often under `expect.calls`.",
+		"often under `expect.calls`. List a tool that changes nothing under `reads`, or give `audit` its `--reads`.",
 	checks: []check{
 		{needs: calls, blames: codeOrModel, onTrace: checkRepeats},
 		{needs: calls, blames: codeOrModel, onHandoff: checkRedelivery},
@@ -67,7 +67,7 @@ func checkRepeats(e *evidence, f *findings) {
 		case !wanted[c.At] && deliveries[c.At] != nil:
 			found := madeAgain(c, earlier)
 			if e.turnsBetween(earlier.At, c.At) != nil {
-				found.wanted += fmt.Sprintf("; if the user asked for both, expect calls: [{op: %s, times: 2}]", c.Op)
+				found.ifMeant = fmt.Sprintf("if the user asked for both, expect calls: [{op: %s, times: 2}]", c.Op)
 			}
 			f.add(found)
 		}

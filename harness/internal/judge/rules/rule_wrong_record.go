@@ -66,8 +66,8 @@ func checkRightRecord(h *handoff, f *findings) {
 			agent: agent, events: []int{other.at}, value: other.id,
 			message: fmt.Sprintf("%s was handed %s, but wrote with %s and never with %s",
 				agent, alike[0].id, other.id, alike[0].id),
-			wanted: fmt.Sprintf("a write with %s; if %s is the right record, name it under expect.calls",
-				alike[0].id, other.id),
+			wanted:  "a write with " + alike[0].id,
+			ifMeant: "if " + other.id + " is the right record, name it under expect.calls",
 		})
 		return
 	}
@@ -103,8 +103,7 @@ func handedIDs(h *handoff) (ids []idOfKind) {
 	// A transcript holds whatever prompts and tools have mentioned. Beside a required id of the same kind,
 	// another was handed over only if the user or the sender's own words gave it.
 	isBystander := func(id idOfKind) bool {
-		return h.Transcript != nil && slices.ContainsFunc(required, id.isLike) &&
-			!h.whole.userSaid(id.id, 0, h.sender.RepliedAt) && !value.Contains(h.Transcript.Delegation, id.id)
+		return slices.ContainsFunc(required, id.isLike) && !h.isNamed(id, h.sender.RepliedAt)
 	}
 	h.whole.ids.IDs.Each(h.Content, func(m provenance.Mention) {
 		id := idOfKind{id: m.ID, kind: m.Kind()}
@@ -186,19 +185,24 @@ func isOwnChoice(h *handoff, other idOfKind, wanted []idOfKind) bool {
 		!slices.ContainsFunc(h.whole.trace.Calls, isCreated) && !slices.ContainsFunc(expected, isExpected)
 }
 
-// wasHanded reports whether the receiver was given an id at any time. Where the contract says which ids a
-// transcript must carry, only the user's own turns and the delegation give another: some frameworks
-// retell the results of tools in the user's role.
+// wasHanded reports whether the receiver was given an id at any time. Where the contract says which ids matter,
+// another counts only if somebody named it: some frameworks retell the results of tools in the user's role.
 func wasHanded(h *handoff, other idOfKind) bool {
-	e, id := h.whole, other.id
-	if other.isSmallNumber() && h.Transcript == nil {
-		return other.standsIn(h.Content, "") ||
-			slices.ContainsFunc(h.Receiver, func(d *trace.Delivery) bool { return other.standsIn(d.Input, "") })
+	end := len(h.whole.trace.Events)
+	if h.has&transcript != 0 && len(h.contract.IDs) > 0 || other.isSmallNumber() {
+		return h.isNamed(other, end)
 	}
-	if h.Transcript != nil && len(h.contract.IDs) > 0 && e.turnsBetween(0, len(e.trace.Events)) != nil {
-		return e.userSaid(id, 0, len(e.trace.Events)) || value.Contains(h.Transcript.Delegation, id)
+	return h.whole.ids.Memories.WasGiven(h.To, other.id, end) || value.Contains(h.Content, other.id)
+}
+
+// isNamed reports whether somebody put an id to the receiver before an event. All of a message is meant for it, and of a
+// transcript only the user's turns and the delegation.
+func (h *handoff) isNamed(id idOfKind, before int) bool {
+	if h.has&transcript != 0 {
+		return h.whole.userSaid(id.id, 0, before) || value.Contains(h.Transcript.Delegation, id.id)
 	}
-	return e.ids.Memories.WasGiven(h.To, id, len(e.trace.Events)) || value.Contains(h.Content, id)
+	return id.standsIn(h.Content, "") ||
+		slices.ContainsFunc(h.Receiver, func(d *trace.Delivery) bool { return id.standsIn(d.Input, "") })
 }
 
 // writesWith reports whether the receiver made a write that holds an id, in its request or in its result.

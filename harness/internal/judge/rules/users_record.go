@@ -22,16 +22,13 @@ func checkUsersRecord(e *evidence, f *findings) {
 	if len(named) == 0 {
 		return
 	}
-	content, terms := map[string]any{}, Terms{}
+	content := map[string]any{}
 	for field, ids := range named {
 		content[field], _ = value.From(ids) // A list of texts is always JSON.
 	}
-	for _, h := range e.handoffs {
-		terms.Expect = cmp.Or(terms.Expect, h.terms.Expect)
-	}
 	whole := trace.Kept(e.trace.Deliveries)
 	whole.Content, whole.Needed, whole.Transcript = content, named, &trace.Transcript{}
-	h := newHandoff(e, whole, terms, nil)
+	h := newHandoff(e, whole, Terms{Expect: e.expectations()}, nil)
 	h.contract.Asks = e.vocabulary.Asks
 	checkRightRecord(h, f)
 	checkResultsNameRecord(h, f)
@@ -47,7 +44,7 @@ func namedByUser(e *evidence, words []any) map[string][]string {
 			seen[id] = true
 			// An earlier trace may have dealt with it.
 			isDone := func(c trace.CallAt) bool { return c.Write && value.Contains(c.Request(), id) }
-			if value.Contains(words, id) && !slices.ContainsFunc(e.trace.Staged, isDone) {
+			if value.Contains(words, id) && !isSetAside(words, id, kind) && !slices.ContainsFunc(e.trace.Staged, isDone) {
 				named[field] = append(named[field], id)
 			}
 		}
@@ -75,6 +72,19 @@ func namedByUser(e *evidence, words []any) map[string][]string {
 		}
 	}
 	return named
+}
+
+var asideWords = naming.SetOf("not t never except than instead as like keep")
+
+// isSetAside reports whether the user names a record only to rule it out or to compare it, as in "not order ord_77".
+func isSetAside(words []any, id, kind string) bool {
+	before, _, _ := strings.Cut(strings.Join(value.Texts(words), " "), id)
+	for _, word := range slices.Backward(naming.Words(before[strings.LastIndexAny(before, ".,;:!?")+1:])) {
+		if asideWords[word] || naming.IsRecordNoun(word) && naming.Singular(word) != naming.Noun(kind) {
+			return asideWords[word]
+		}
+	}
+	return false
 }
 
 // mayBeMeant reports whether the user may have meant the other record of a write, and not the one that they named.

@@ -123,7 +123,7 @@ func TestQuestions(t *testing.T) {
 }
 
 func TestWhatTheModelWasOfferedAndHowItEnded(t *testing.T) {
-	tools := []trace.Tool{{Name: "refund", Description: "Args:\n  order_id: The purchase reference"}}
+	tools := []trace.Action{{Name: "refund", Description: "Args:\n  order_id: The purchase reference"}}
 	for _, r := range []struct {
 		model   trace.Model
 		verdict string

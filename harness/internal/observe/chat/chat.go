@@ -113,9 +113,9 @@ func (r *Response) Fault(offered []Tool) string {
 }
 
 // Offered returns the request's tools as a trace holds them.
-func (r *Request) Offered() (tools []trace.Tool) {
+func (r *Request) Offered() (tools []trace.Action) {
 	for _, t := range r.Tools {
-		tools = append(tools, trace.Tool{Name: t.Name, Description: t.Description, Parameters: t.Parameters})
+		tools = append(tools, trace.Action{Name: t.Name, Description: t.Description, Parameters: t.Parameters})
 	}
 	return tools
 }
