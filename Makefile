@@ -2,15 +2,16 @@
 
 GO ?= go
 BENCH ?= .
+REPEAT ?= 5
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
-.PHONY: build demo test test-frameworks update bench lint dist clean help
+.PHONY: build demo test test-frameworks test-live update bench lint dist clean help
 
 # The A2A SDK links gRPC, whose tracing links templates, which keep the linker from dropping unused code.
 build: ## Build bin/baton, and the reference agents beside it
 	CGO_ENABLED=0 $(GO) build -tags grpcnotrace -o bin/ ./harness/cmd/baton ./specialists/cmd/...
 
-demo: build ## Run the scenarios, then show a flawed agent being caught
+demo: build ## Run the scenarios, then show a flawed agent and a real model being caught
 	@ci/demo
 
 test: build ## Run the tests of every Go module, with the race detector where it works
@@ -18,6 +19,9 @@ test: build ## Run the tests of every Go module, with the race detector where it
 
 test-frameworks: ## Install the agent frameworks, and run the example apps on them
 	@GO='$(GO)' ci/frameworks
+
+test-live: build ## Run the real-model project at OPENAI_BASE_URL; MODEL=NAME picks the model
+	bin/baton test --config specialists/llm/local/baton.yaml --live --repeat '$(REPEAT)' $(if $(MODEL),--model '$(MODEL)')
 
 update: build ## Record the goldens again, and write the generated docs
 	bin/baton test --update

@@ -2,10 +2,12 @@
 //
 // Billing is an ordinary agent, and support an app that holds two. The project beside this file
 // tests both against a scripted model. Each has a twin with a flaw in the code around its model.
+// Intake and cashier are tested on a real model, by the project in local/.
 package llm
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -36,11 +38,6 @@ var (
 			"make one up.",
 		tools: []tool{issueRefund},
 	}
-	clerk = role{prompt: `You confirm refunds in one sentence. ` +
-		`You need a customer id and an invoice id. If one is missing, ask for it.
-For {"customer_id":"cus_1234","invoice_id":"inv_99"} say: I refunded invoice inv_99 to customer cus_1234.
-For {"invoice_id":"inv_99"} say: What is the customer id?
-For {"customer_id":"cus_1234"} say: What is the invoice id?`}
 )
 
 // Agents returns the agents under their names in baton.yaml. With no flaw, all are sound.
@@ -49,13 +46,7 @@ func Agents(flaw string) (map[string]specialists.Func, error) {
 		return nil, fmt.Errorf("%q names no flaw; choose one of %v", flaw, flaws)
 	}
 	return map[string]specialists.Func{"billing": variant(flaw).billing, "support": variant(flaw).support,
-		"clerk": confirm}, nil
-}
-
-// confirm only talks, for a model that is too small to call tools.
-func confirm(ctx context.Context, in specialists.Input) (any, error) {
-	said, err := clerk.complete(ctx, in, []message{{Role: "user", Content: string(in.Body)}})
-	return said.Content, err
+		"intake": intake, "cashier": cashier}, nil
 }
 
 // variant is a flaw, or empty.
@@ -63,47 +54,57 @@ type variant string
 
 // billing refunds the invoice that its input names, and replies in prose.
 func (v variant) billing(ctx context.Context, in specialists.Input) (any, error) {
-	history, _, err := billing.converse(ctx, in, []message{{Role: "user", Content: string(in.Body)}})
-	if err != nil {
-		return nil, err
-	}
-	if v == HidesQuestion {
+	reply, err := billing.answer(ctx, in)
+	if err == nil && v == HidesQuestion {
 		return "Done.", nil
 	}
-	return history[len(history)-1].Content, nil
+	return reply, err
 }
 
 // support takes a complaint through a research agent and then a billing agent, in one conversation.
 func (v variant) support(ctx context.Context, in specialists.Input) (any, error) {
-	history, transferred, err := research.converse(ctx, in, []message{{Role: "user", Content: string(in.Body)}})
-	if transferred {
+	history, last, err := research.converse(ctx, in, []message{{Role: "user", Content: string(in.Body)}})
+	if transferred := last.Role == "tool"; transferred {
 		if v == DropsResults {
 			history = history[:1]
 		}
-		history, _, err = billing.converse(ctx, in, history)
+		_, last, err = billing.converse(ctx, in, history)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return history[len(history)-1].Content, nil
+	return last.Content, err
 }
 
-// converse lets the model call tools until it answers or transfers, and returns the longer history.
-func (r role) converse(ctx context.Context, in specialists.Input, history []message) (_ []message, transferred bool,
+// answer gives the agent's input to the model, and returns what the conversation ends in.
+func (r role) answer(ctx context.Context, in specialists.Input) (any, error) {
+	_, last, err := r.converse(ctx, in, []message{{Role: "user", Content: string(in.Body)}})
+	if last.Role == "tool" {
+		return json.RawMessage(last.Content), err
+	}
+	return last.Content, err
+}
+
+// converse lets the model call tools until it answers or a result is final. It returns the longer history, and
+// that answer or result.
+func (r role) converse(ctx context.Context, in specialists.Input, history []message) (_ []message, last message,
 	_ error) {
 	for range maxTurns {
 		said, err := r.complete(ctx, in, history)
 		if err != nil {
-			return nil, false, err
+			return nil, message{}, err
 		}
 		history = append(history, said)
-		for _, call := range said.Calls {
-			history = append(history, r.use(ctx, in, call))
+		if len(said.Calls) == 0 {
+			return history, said, nil
 		}
-		transferred = slices.ContainsFunc(said.Calls, func(c toolCall) bool { return c.Function.Name == transfer.name })
-		if transferred || len(said.Calls) == 0 {
-			return history, transferred, nil
+		for _, call := range said.Calls {
+			result, isFinal := r.use(ctx, in, call)
+			history = append(history, result)
+			if isFinal {
+				last = result
+			}
+		}
+		if last.Role != "" {
+			return history, last, nil
 		}
 	}
-	return nil, false, fmt.Errorf("the model had not finished after %d turns", maxTurns)
+	return nil, message{}, fmt.Errorf("the model had not finished after %d turns", maxTurns)
 }

@@ -1,8 +1,20 @@
-# A receiver on a real model that is too small to call tools. golden/ holds ten recorded runs of each case,
-# by HuggingFaceTB/SmolLM2-135M-Instruct. docs/models.md gives the figures.
+# A sender and a receiver on a real model. golden/ holds five draws of each case, recorded from
+# ibm-granite/granite-4.0-350m, and baseline.yaml accepts its failures. docs/draws.md measures three cures.
 version: 1
+
+apis:
+  billing: {spec: ../../../openapi/billing.yaml}
+  crm: {spec: ../../../openapi/crm.yaml}
+
 agents:
-  research: {}
-  clerk: {run: ../../../bin/specialist llm clerk, env: {LLM_MODEL: SmolLM2-135M-Instruct}, timeout: 2m}
+  intake:
+    run: ../../../bin/specialist llm intake
+    env: {LLM_MODEL: granite-4.0-350m}
+    scopes: [crm.read]
+  cashier:
+    run: ../../../bin/specialist llm cashier
+    env: {LLM_MODEL: granite-4.0-350m}
+    scopes: [billing.createRefund]
+
 contracts:
-  refund: {from: research, to: clerk, ids: [customer_id, invoice_id]}
+  refund: {from: intake, to: cashier, ids: [customer_id, invoice_id]}
