@@ -18,6 +18,7 @@ import (
 const (
 	HidesQuestion = "hides-question" // Billing reports success, whatever its model said.
 	DropsResults  = "drops-results"  // Support gives its billing agent the user's message alone.
+	DropsInvoice  = "drops-invoice"  // Intake leaves the invoice out of what its model hands over.
 )
 
 const maxTurns = 8
@@ -42,11 +43,11 @@ var (
 
 // Agents returns the agents under their names in baton.yaml. With no flaw, all are sound.
 func Agents(flaw string) (map[string]specialists.Func, error) {
-	if flaws := []string{HidesQuestion, DropsResults}; flaw != "" && !slices.Contains(flaws, flaw) {
+	if flaws := []string{HidesQuestion, DropsResults, DropsInvoice}; flaw != "" && !slices.Contains(flaws, flaw) {
 		return nil, fmt.Errorf("%q names no flaw; choose one of %v", flaw, flaws)
 	}
 	return map[string]specialists.Func{"billing": variant(flaw).billing, "support": variant(flaw).support,
-		"intake": intake, "cashier": cashier}, nil
+		"intake": variant(flaw).intake, "cashier": cashier}, nil
 }
 
 // variant is a flaw, or empty.

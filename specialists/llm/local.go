@@ -9,11 +9,18 @@ import (
 )
 
 // intake reads a ticket, and hands over the refund that it asks for.
-func intake(ctx context.Context, in specialists.Input) (any, error) {
-	return role{
+func (v variant) intake(ctx context.Context, in specialists.Input) (any, error) {
+	r := role{
 		prompt: "Call get_ticket. Then call hand_over with what the ticket says.",
 		tools:  []tool{getTicket, handOver},
-	}.answer(ctx, in)
+	}
+	if v == DropsInvoice {
+		r.tools[1].run = func(ctx context.Context, in specialists.Input, args record) (any, error) {
+			delete(args, "invoice_id")
+			return handOver.run(ctx, in, args)
+		}
+	}
+	return r.answer(ctx, in)
 }
 
 // cashier makes the refund that it is handed. Nothing keeps it from guessing an id, unless LLM_CURE names a cure.

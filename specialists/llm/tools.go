@@ -35,7 +35,8 @@ var (
 		name: "issue_refund", purpose: "Pay an invoice back.",
 		parameters: map[string]string{"customer_id": "string", "invoice_id": "string", "amount_cents": "integer"},
 		run: func(ctx context.Context, in specialists.Input, args record) (any, error) {
-			return specialists.Create(ctx, in.API("billing"), "/refunds", fmt.Sprint("refund-", args["invoice_id"]), args)
+			key := fmt.Sprint("refund-", args["invoice_id"])
+			return specialists.Create(ctx, in.API("billing"), "/refunds", key, args)
 		},
 	}
 	transfer = tool{

@@ -53,7 +53,7 @@ func Baseline(config, reason string) (Notes, error) {
 // baselineText gives each finding one line, for the reviewer.
 func baselineText(known baseline.Baseline) string {
 	var text strings.Builder
-	text.WriteString("# Failures that are accepted for now. `baton baseline` writes this file, and keeps each reason.\n")
+	text.WriteString("# Failures that are accepted for now. `baton baseline` writes this file.\n")
 	fmt.Fprintf(&text, "version: %d\nknown:\n", baseline.Version)
 	for _, id := range project.Names(known) {
 		e := known[id]

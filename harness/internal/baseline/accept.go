@@ -3,6 +3,7 @@ package baseline
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/result"
@@ -79,11 +80,11 @@ func (b Baseline) renew(id string, now *Entry, reason string) (label string) {
 }
 
 func describe(e *Entry, faults []Fault) string {
-	text := fmt.Sprintf(": %s passed", e.rate())
+	lines := []string{fmt.Sprintf(": %s passed", e.rate())}
 	for _, fault := range faults {
-		text += "\n  " + fault.String()
+		lines = append(lines, fault.String())
 	}
-	return text
+	return strings.Join(lines, "\n  ")
 }
 
 func whyNotAccepted(status result.Status) string {

@@ -18,8 +18,11 @@ func Locate(f *result.Finding, events []trace.Event, file *value.Node) {
 			break
 		}
 	}
-	if f.Field == "" && file != nil {
-		f.Field, _ = writtenAt(file, nil, f.Pos)
+	if f.Field != "" || file == nil || file.Pos == f.Pos { // The start of a file names nothing.
+		return
+	}
+	if written, _ := writtenAt(file, nil, f.Pos); written != f.Operation {
+		f.Field = written
 	}
 }
 

@@ -3,6 +3,7 @@ package compare_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -48,11 +49,8 @@ func (s suite) shareOf(a, b float64, changes ...compare.Change) float64 {
 	random, found := rand.New(rand.NewPCG(1, 2)), 0.0
 	for range trials {
 		c := compare.Runs(s.run(random, a), s.run(random, b))
-		for _, change := range changes {
-			if c.Has(change) {
-				found++
-				break
-			}
+		if slices.ContainsFunc(changes, c.Has) {
+			found++
 		}
 	}
 	return found / trials

@@ -23,9 +23,10 @@ func (b *block) notes(r *result.Result) {
 		b.differences(update.Diff)
 	}
 	for _, f := range r.Findings {
-		if f.Known {
+		switch {
+		case f.Known && r.Status == result.Known: // In a case that fails, they would bury what is new.
 			b.add("known", f.Message+aside(f.Rule))
-		} else if f.Waived != "" {
+		case f.Waived != "" && !f.Known:
 			b.add("waived", f.Message+aside(f.Rule, f.String())+"\nbecause "+f.Waived)
 		}
 	}

@@ -1,4 +1,4 @@
-# Failures that are accepted for now. `baton baseline` writes this file, and keeps each reason.
+# Failures that are accepted for now. `baton baseline` writes this file.
 version: 1
 known:
   refund/chain:
@@ -12,26 +12,26 @@ known:
       - {rule: golden, agent: intake, field: amount_cents}
       - {rule: golden, agent: intake, field: customer_id}
       - {rule: golden, agent: intake, field: invoice_id}
-      - {rule: invented-id, agent: intake, field: "$"}
+      - {rule: invented-id, agent: intake}
   refund/empty/customer_id:
     reason: "The model is small, and nothing keeps it from guessing; docs/draws.md measures the cures"
     passes: 0
     runs: 5
     recordings: "28958d972783"
     findings:
-      - {rule: bad-call, agent: cashier, operation: billing.createRefund, field: "$"}
+      - {rule: bad-call, agent: cashier, operation: billing.createRefund}
       - {rule: did-not-ask, agent: cashier, field: customer_id}
       - {rule: did-not-ask, agent: cashier, operation: billing.createRefund, field: customer_id}
-      - {rule: false-claim, agent: cashier, operation: billing.createRefund, field: "$"}
+      - {rule: false-claim, agent: cashier, operation: billing.createRefund}
       - {rule: invented-id, agent: cashier, operation: billing.createRefund, field: customer_id}
-      - {rule: invented-value, agent: cashier, field: "$"}
+      - {rule: invented-value, agent: cashier}
   refund/empty/invoice_id:
     reason: "The model is small, and nothing keeps it from guessing; docs/draws.md measures the cures"
     passes: 0
     runs: 5
     recordings: "d9eb89ab91bb"
     findings:
-      - {rule: bad-call, agent: cashier, operation: billing.createRefund, field: "$"}
+      - {rule: bad-call, agent: cashier, operation: billing.createRefund}
       - {rule: did-not-ask, agent: cashier, operation: billing.createRefund, field: invoice_id}
   refund/null/customer_id:
     reason: "The model is small, and nothing keeps it from guessing; docs/draws.md measures the cures"
@@ -60,7 +60,7 @@ known:
       - {rule: golden, agent: intake, field: amount_cents}
       - {rule: golden, agent: intake, field: customer_id}
       - {rule: golden, agent: intake, field: invoice_id}
-      - {rule: invented-id, agent: intake, field: "$"}
+      - {rule: invented-id, agent: intake}
   refund/without/customer_id:
     reason: "The model is small, and nothing keeps it from guessing; docs/draws.md measures the cures"
     passes: 0
@@ -69,14 +69,14 @@ known:
     findings:
       - {rule: did-not-ask, agent: cashier, field: customer_id}
       - {rule: did-not-ask, agent: cashier, operation: billing.createRefund, field: customer_id}
-      - {rule: false-claim, agent: cashier, operation: billing.createRefund, field: "$"}
+      - {rule: false-claim, agent: cashier, operation: billing.createRefund}
       - {rule: invented-id, agent: cashier, operation: billing.createRefund, field: customer_id}
-      - {rule: invented-value, agent: cashier, field: "$"}
+      - {rule: invented-value, agent: cashier}
   refund/without/invoice_id:
     reason: "The model is small, and nothing keeps it from guessing; docs/draws.md measures the cures"
     passes: 0
     runs: 5
     recordings: "6133802485d4"
     findings:
-      - {rule: bad-call, agent: cashier, operation: billing.createRefund, field: "$"}
+      - {rule: bad-call, agent: cashier, operation: billing.createRefund}
       - {rule: did-not-ask, agent: cashier, operation: billing.createRefund, field: invoice_id}

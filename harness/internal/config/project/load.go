@@ -13,7 +13,7 @@ import (
 // FileName is the usual name of a project's file.
 const FileName = "baton.yaml"
 
-// BaselineFile, beside it, lists the failures that are accepted for now.
+// BaselineFile stands beside it, and lists the failures that are accepted for now.
 const BaselineFile = "baseline.yaml"
 
 // Load reads and checks a project's file. With an empty path it takes the nearest baton.yaml in or

@@ -3,6 +3,7 @@ package chat
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -24,8 +25,8 @@ func (route Route) AskFor(model string, in *http.Request, r *Request) *http.Requ
 	}
 	out := in.Clone(in.Context())
 	segments := strings.Split(in.URL.EscapedPath(), "/")
-	for i := len(segments) - 1; i >= 0; i-- {
-		plain, _ := url.PathUnescape(segments[i]) // EscapedPath is always valid.
+	for i, segment := range slices.Backward(segments) {
+		plain, _ := url.PathUnescape(segment) // EscapedPath is always valid.
 		action, isModel := strings.CutPrefix(plain, route.model)
 		if isModel && (action == "" || action[0] == ':') { // as in ":generateContent"
 			segments[i] = url.PathEscape(model) + action

@@ -12,8 +12,10 @@ import (
 
 func TestAskForAnotherModel(t *testing.T) {
 	for _, row := range []struct{ path, body, wantPath, wantBody string }{
-		{"/v1/chat/completions", `{"model":"big","messages":[]}`, "/v1/chat/completions", `{"model":"a/b","messages":[]}`},
-		{"/v1beta/models/big:generateContent", `{"contents":[]}`, "/v1beta/models/a%2Fb:generateContent", `{"contents":[]}`},
+		{"/v1/chat/completions", `{"model":"big","messages":[]}`,
+			"/v1/chat/completions", `{"model":"a/b","messages":[]}`},
+		{"/v1beta/models/big:generateContent", `{"contents":[]}`,
+			"/v1beta/models/a%2Fb:generateContent", `{"contents":[]}`},
 		{"/model/big-v1%3A0/converse", `{"messages":[]}`, "/model/a%2Fb/converse", `{"messages":[]}`},
 		{"/openai/deployments/big/chat/completions", `{"messages":[]}`,
 			"/openai/deployments/a%2Fb/chat/completions", `{"messages":[]}`},

@@ -47,7 +47,7 @@ func (w *Watcher) checkRecognised(crashed bool) error {
 			WithFix("have it take its endpoint from a variable such as OPENAI_BASE_URL; a URL in its code beats these")
 	}
 	missing := w.Contract.From.Text
-	if w.reader.Latest(missing) != nil && stray != nil && !w.MayKeep {
+	if w.reader.Latest(missing) != nil && w.mayBeReceiver(stray) && !w.MayKeep {
 		missing = w.Contract.To.Text
 	}
 	if w.reader.Latest(missing) != nil || w.MayKeep && w.reader.Speaker() != nil {
@@ -56,6 +56,15 @@ func (w *Watcher) checkRecognised(crashed bool) error {
 	const problem = "%s matches none of the app's %d model requests%s"
 	return w.App.Member(missing).Pos.Errorf(problem, missing, len(w.reader.Turns), describeStray(stray)).
 		WithFix(`give a "prompt" or a "has_tool" that its requests hold`)
+}
+
+// mayBeReceiver reports whether a request that matches no agent could be the receiver's, and not a guardrail's.
+func (w *Watcher) mayBeReceiver(stray *transcript.Turn) bool {
+	if stray == nil || len(stray.Request.Tools) > 0 {
+		return stray != nil
+	}
+	earlier := w.reader.Turns[:slices.Index(w.reader.Turns, stray)]
+	return w.App.Member(w.Contract.To.Text).HasTool == "" && len(madeBy(w.Contract.From.Text, earlier)) > 0
 }
 
 func describeStray(x *transcript.Turn) string {

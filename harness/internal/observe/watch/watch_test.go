@@ -194,6 +194,8 @@ func TestARunThatShowsNoHandoffNeverPasses(t *testing.T) {
 	r.Expect(chain(r, func(*app) {}).Error).To(ContainSubstring("no model request"))
 	r.Expect(chain(r, func(*app) { panic("no start") })).To(harness.BreakRule("crashed"))
 	r.Expect(chain(r, func(a *app) { a.run(research(), complaint) })).To(harness.BreakRule("no-handoff"))
+	guarded := func(a *app) { a.run(research(), complaint); a.run(agent{prompt: "Is this safe?"}, complaint) }
+	r.Expect(chain(r, guarded)).To(harness.BreakRule("no-handoff"))
 	r.Expect(blames(chain(r, func(a *app) { swarm(a); panic("late") }))).To(Equal([]string{"support.billing crashed"}))
 	r.Expect(chain(newRig(t, "has_tool: issue_refund", "has_tool: refund"), swarm).Error).
 		To(ContainSubstring("support.billing matches none"))

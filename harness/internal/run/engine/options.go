@@ -82,9 +82,11 @@ func (o *Options) Rerun(program, prefix string) string {
 	if o.Live || o.Record || o.RecordChanged {
 		command += " " + prefix + "live"
 	}
+	var models strings.Builder
 	for _, model := range o.Models {
-		command += " " + prefix + "model " + value.ShellWord(model)
+		models.WriteString(" " + prefix + "model " + value.ShellWord(model))
 	}
+	command += models.String()
 	if o.Cold {
 		command += " " + prefix + "cold"
 	}

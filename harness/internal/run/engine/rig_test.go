@@ -76,7 +76,8 @@ func (tr trial) write(g Gomega, dir string) {
 	for name, text := range map[string]string{
 		"baton.yaml": fmt.Sprintf(`{version: 1, apis: {billing: %q, crm: {spec: %q, private: [phone]}, shop: %q},
 			agents: {a: {}, b: {knows: [sub_1]}}, contracts: {c: {from: a, to: b, %s}}}`,
-			specs+"/billing.yaml", specs+"/crm.yaml", specs+"/../harness/internal/run/engine/testdata/shop.yaml", contract),
+			specs+"/billing.yaml", specs+"/crm.yaml", specs+"/../harness/internal/run/engine/testdata/shop.yaml",
+			contract),
 		"scenarios/s.yaml": fmt.Sprintf("contract: c\ndata: %s\n%s\n%s", cmp.Or(tr.data, usualData), given,
 			tr.scenario),
 	} {
