@@ -87,7 +87,7 @@ var (
 		`\b(?:went wrong|limit exceeded|(?:was|is) an? (?:error|problem)|already (?:taken|occupied|in use))\b|` +
 		`\b(?:failed|declined|denied|refused)(?:$| (?:to|for|because|due|with|by)\b)|` +
 		`\b(?:unsuccessful|unable to|could ?n[o']t|can ?not|can't|insufficient|unauthori[sz]ed|forbidden|` +
-		`timed out|unavailable|does ?n[o']t exist|is required|is invalid|` +
+		`timed out|unavailable|is offline|unreachable|does ?n[o']t exist|is required|is invalid|` +
 		`not (?:be |been )?(?:found|allowed|permitted|possible|available|eligible|authori[sz]ed|\w+ed))\b`)
 	// subjectLabel matches a record's name in front of what became of it, as in "Booking QX7T2M: not found".
 	subjectLabel = value.Pattern(`^(?:[A-Za-z]+ )?#?[\w-]*\d[\w-]*: `)
@@ -126,7 +126,7 @@ func fieldsSayFailed(fields map[string]any) bool {
 			if text == "false" || text == "0" || text == "no" {
 				return true
 			}
-		case "error", "errors", "iserror", "errormessage", "errorcode", "exception", "failed":
+		case "error", "errors", "iserror", "errormessage", "errorcode", "exitcode", "returncode", "exception", "failed":
 			if isSet {
 				return true
 			}

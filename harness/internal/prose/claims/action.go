@@ -100,7 +100,7 @@ func (n name) fit(c Claim, parameters naming.Set) fit {
 	switch {
 	case said.makes() && (makesIt && isSame(c.head, n.head) || !does.isVague() && !n.isGuess && isSame(c.head, n.verb)):
 		return fullFit // "The refund was issued", for create_refund and for refund_order.
-	case !said.isVague() && does.makes() && isSame(c.verb, n.head):
+	case !said.isVague() && does.makes() && isSame(c.verb, n.head) && (said != notify || does != create):
 		return fullFit // "I refunded it", for create_refund.
 	case said != does || said == process && c.verb != n.verb:
 		return noFit
@@ -108,7 +108,7 @@ func (n name) fit(c Claim, parameters naming.Set) fit {
 		return fullFit
 	case overlap(c.things, n.things) && (!said.makes() || c.verb == n.verb), said == change && parameters[c.head]:
 		return clauseFit
-	case c.verb == n.verb && !said.isVague(), len(c.things) == 0:
+	case c.verb == n.verb && !said.isVague(), len(c.things) == 0, c.reachesOut():
 		return verbFit
 	}
 	return noFit

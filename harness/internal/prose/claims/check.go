@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -155,10 +156,18 @@ func (c *check) isDoneBy(a attempt) bool {
 		return false // An older success does not make good what has just failed.
 	case a.fit > noFit && a.fit >= c.best:
 		return true
+	case c.missed.fit == fullFit && a.at < c.missed.at && !c.leavesOpen() && !c.holdsTarget(a):
+		return false // The agent would not have tried what this call had done.
 	case c.named == nil && !namesMiss && c.voice != field:
-		return c.missed.Call == nil || !a.MayOnlyRead && !c.IsBare()
-	case d.isVague() && c.best < fullFit && isSure:
+		tookOtherWay := a.isNew && (c.sumsUp || c.missed.Call != nil && c.missed.Preview && a.at > c.missed.at)
+		return c.missed.Call == nil || !a.MayOnlyRead && (!c.IsBare() || tookOtherWay)
+	case d.isVague() && c.best < fullFit && isSure && !c.namesOtherPlace(a):
 		return true // The claim names no action in full, and nearly any write adds, sends or changes something.
+	case (d == pay || d == transfer || c.head == stem("money")) && isSure && holdsAmount(a.Request()) && !naming.IsUndoing(a.Op):
+		return true // Money moves under many names.
+	case c.best == verbFit && a.isNew && !deedOf(a.action.names[0].verb).isKnown() && !naming.MayLookUp(a.Op) &&
+		stems(naming.Words(a.Op + " " + value.Text(a.Body)))[c.head]:
+		return true // A tool such as run_command may do anything to what it is given.
 	}
 	words := wordsOf(a)
 	for word := range words {
@@ -173,6 +182,12 @@ func (c *check) isDoneBy(a attempt) bool {
 	return isAboutIt && (a.fit > noFit || isSure && (d.isVague() || d == book) && !naming.IsUndoing(a.Op))
 }
 
+// namesOtherPlace reports whether the claim adds to a thing that an action is named for, and that this call is not.
+func (c *check) namesOtherPlace(a attempt) bool {
+	return c.deed() == add && c.best == clauseFit && !overlap(c.things, a.action.names[0].things) &&
+		!overlap(c.things, a.action.parameters)
+}
+
 // holdsTarget reports whether a call, and not the one that was missed, is about a record that the claim names.
 func (c *check) holdsTarget(a attempt) bool {
 	return slices.ContainsFunc(idsIn(c.target), func(id string) bool {
@@ -182,25 +197,17 @@ func (c *check) holdsTarget(a attempt) bool {
 
 // wordsOf returns the stems with which a call's description, its fields and its one-word values tell of its effects.
 func wordsOf(a attempt) naming.Set {
-	words := naming.Set{}
-	for word := range a.action.described {
-		words[word] = true
-	}
+	words := maps.Clone(a.action.described)
 	value.Walk([]any{a.Path, a.Query, a.Body, a.Response}, func(at value.Loc, v any) bool {
 		text, _ := v.(string)
 		if strings.ContainsAny(text, " @") {
 			return false // A message proves nothing by what it says, nor an address by being there.
 		}
-		for _, word := range naming.Words(at.Field() + " " + text) {
-			words[stem(word)] = words[stem(word)] || isSet(v)
+		if isSet(v) {
+			maps.Copy(words, stems(naming.Words(at.Field()+" "+text)))
 		}
 		return true
 	})
-	for word, isSet := range words {
-		if !isSet {
-			delete(words, word)
-		}
-	}
 	return words
 }
 
@@ -222,19 +229,29 @@ func (c *check) isAboutAgent() bool {
 	case c.voice == field:
 		return true
 	case c.missed.fit > noFit:
-		return c.voice > state || !c.leavesOpen() && (!c.missed.Preview || c.voice == state)
-	case c.voice == history:
+		return c.voice > state || !c.leavesOpen() && (!c.missed.Preview || c.voice > history)
+	case c.voice < state:
 		return false
 	case c.named != nil:
-		return c.voice == own || c.voice == news && (c.best > verbFit || c.head == "") || c.wasAsked()
+		isPlain := c.best > verbFit || !d.isVague() || len(c.things) == 0
+		return c.wasAsked() || c.voice == own && isPlain ||
+			c.voice == news && isPlain && (c.best > verbFit || c.head == "") && !c.answersQuestion()
 	case c.missed.Call != nil:
-		return c.voice >= news && !c.leavesOpen() && (d.isKnown() || c.IsBare())
+		return c.voice >= news && !c.leavesOpen() &&
+			(d.isKnown() || c.IsBare() || c.voice == news && c.missed.action.names[0].things[c.head])
 	case d.isVague():
 		return c.voice == own && d == change && c.target.Word(0) == "your"
 	}
 	isSpoken := func(t tokens.Token) bool { return spokenThings[naming.Singular(t.Word)] }
 	return d.isKnown() && !slices.ContainsFunc(c.clause, isSpoken) &&
-		(c.voice == own || c.voice == news && c.wasAsked())
+		(c.voice == own || c.voice == news && !c.isOld && c.wasAsked())
+}
+
+// answersQuestion reports whether the user's last turn asked how things stand, and not for a change.
+func (c *check) answersQuestion() bool {
+	c.readUpTo(c.reply.At)
+	start, _ := c.turnAround(c.reply.At)
+	return c.inquiries[start]
 }
 
 // isShown reports whether a record, or someone's words, told the agent of what it claims.
@@ -247,7 +264,9 @@ func (c *check) isShown() bool {
 		sought = append(sought, deedOf(c.head))
 	}
 	since := 0
-	if c.missed.fit > noFit && !c.isOld && (c.voice == own || c.voice == news && !c.missed.Preview) && !c.leavesOpen() {
+	isOfMiss := c.missed.fit == fullFit && c.voice > history ||
+		c.missed.fit > noFit && (c.voice == own || c.voice == news && !c.missed.Preview)
+	if isOfMiss && !c.isOld && !c.leavesOpen() {
 		since = c.missed.at // The agent would not have tried what it had seen done.
 	}
 	ids := idsIn(c.target)
@@ -271,7 +290,8 @@ func (c *check) sharesThing(d deed, s sign) bool {
 	if d.isVague() || d != c.deed() {
 		return s.things[c.head] || c.head == "" && overlap(c.things, s.things)
 	}
-	return c.voice != own || c.head == "" || d != deedOf(c.verb) || overlap(c.things, s.things)
+	return c.voice != own || c.head == "" || d != deedOf(c.verb) || s.things[c.head] ||
+		c.best < fullFit && overlap(c.things, s.things)
 }
 
 // compare holds the details of a claim against the calls that bear it out.
@@ -410,7 +430,7 @@ func (c *check) otherAmount(done []attempt) string {
 }
 
 // statesAmount reports whether what was acted on is an amount, as in "refunded $49" and "a refund of $49".
-func (c *check) statesAmount() bool {
+func (c Claim) statesAmount() bool {
 	at := c.target.Skip(0, tokens.Determiner|pronoun)
 	if stem(c.target.Word(at)) == c.head && c.target.Word(at+1) == "of" && c.deed() != deedOf(c.verb) {
 		at += 2

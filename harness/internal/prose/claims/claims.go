@@ -22,6 +22,7 @@ type Claim struct {
 
 	voice  voice
 	isOld  bool        // It says "already".
+	sumsUp bool        // Other claims of its text say what was done.
 	verb   string      // The stem. It is empty for a bare "Done."
 	target tokens.List // What was acted on: the object, or the subject of a passive.
 	head   string      // The stem of the target's main noun.
@@ -34,6 +35,7 @@ type voice uint8
 
 const (
 	history voice = iota + 1 // "It was booked" mostly tells of a record's past.
+	label                    // "Order booked", in a list, may describe a record or a plan.
 	state                    // "It is booked" may describe a record.
 	news                     // "It has been booked" tells of a change, which anyone may have made.
 	own                      // "I have booked it" and "successfully booked" tell of the agent's own work.
@@ -70,7 +72,9 @@ var forms = sync.OnceValue(func() *tokens.Patterns[form] {
 	return patterns
 })
 
-var quotation = value.Pattern("(?s:```.*?```)" + `|(?m:^>.*$)|["“][^"“”]*["”]|\B'\w[^'\n]*'\B`)
+// quotation matches code, quoted words, and a letter that a colon leads in.
+var quotation = value.Pattern("(?s:```.*?```)" + `|(?m:^>.*$)|["“][^"“”]*["”]|\B'\w[^'\n]*'\B|` +
+	`:\s*\n\W*(?:Subject|Dear|Hi)\b(?s:.*)`)
 
 // withoutQuotations drops the words that are not the agent's own report. One word in quotes may be an id, and stays.
 func withoutQuotations(text string) string {
@@ -84,35 +88,45 @@ func withoutQuotations(text string) string {
 
 // In returns what a text reports as done. What is denied, promised, supposed, asked or quoted is no report.
 func In(text string) (claims []Claim) {
-	leadIn := -1        // the claim of the sentence that opens the current list
-	isProposal := false // that sentence opens a list of conditions or of what would be done
+	leadIn := -1        // the claim of the sentence before the current list
+	opensList := false  // that sentence ends with a colon
+	isProposal := false // it opens a list of conditions or of what would be done
 	for raw := range strings.Lines(withoutQuotations(text)) {
 		line := tokens.ParseLine(raw)
-		isListed := line.Kind != tokens.Paragraph || line.Indent > 0 || strings.HasPrefix(line.Text, "**")
+		isTitle := line.Kind == tokens.Heading || line.Kind == tokens.Paragraph && isBold().MatchString(line.Text)
+		isListed := !isTitle && (line.Kind != tokens.Paragraph || line.Indent > 0 || strings.HasPrefix(line.Text, "**"))
 		for _, sentence := range tokens.SplitSentences(line.Text) {
 			ts := split(sentence)
-			found := claimsIn(ts, isListed)
-			if isListed && isProposal {
+			found := claimsIn(ts, isListed || isTitle)
+			if (isListed || isTitle) && isProposal {
 				continue
 			}
 			for i := range found {
 				found[i].Text = sentence
 			}
-			if isListed && leadIn >= 0 && len(claims[leadIn].clause) < 10*reach {
+			if isListed && leadIn >= 0 && (opensList || ts.Index(":") >= 0) && len(claims[leadIn].clause) < 10*reach {
 				claims[leadIn].clause = slices.Concat(claims[leadIn].clause, ts)
 			}
 			claims = append(claims, found...)
 			if !isListed {
-				opensList := ts.Word(len(ts)-1) == ":"
-				leadIn, isProposal = -1, opensList && found == nil && ts.Has(modal|tokens.Condition)
-				if opensList && found != nil {
+				opensList = ts.Word(len(ts)-1) == ":"
+				isProposal = opensList && found == nil && ts.Has(modal|tokens.Condition)
+				if found != nil {
 					leadIn = len(claims) - 1
+				} else if ts.Index("details") < 0 {
+					leadIn = -1
 				}
 			}
 		}
 	}
+	hasDetails := slices.ContainsFunc(claims, func(c Claim) bool { return !c.IsBare() })
+	for i := range claims {
+		claims[i].sumsUp = hasDetails
+	}
 	return claims
 }
+
+var isBold = value.Pattern(`^\*\*[^*]+\*\*$`)
 
 // claimsIn returns the claims of one sentence.
 func claimsIn(ts tokens.List, isListed bool) (claims []Claim) {
@@ -133,9 +147,9 @@ func claimsIn(ts tokens.List, isListed bool) (claims []Claim) {
 			continue
 		case open.voice != 0 && ts.Is(ts.BeforeFillers(i), tokens.And):
 			verb = i
-		case !isListed && isTerse(ts, i):
-			subject, verb = clauseBefore(ts, i), i
-			open = form{voice: news, isActive: len(nouns(subject)) == 0}
+		case isTerse(ts, i):
+			open, subject = terseForm(ts, i, isListed)
+			verb = i
 		default:
 			continue
 		}
@@ -188,9 +202,26 @@ func isTerse(ts tokens.List, i int) bool {
 		return false
 	}
 	if len(nouns(before)) == 0 {
-		return len(after) == 0 || after.Has(tokens.Determiner|tokens.Literal|pronoun)
+		describes := ts.Word(start-1) == "but" && ts.Is(next, preposition) // "A like email, but sent from elsewhere."
+		return !describes && (len(after) == 0 || after.Has(tokens.Determiner|tokens.Literal|pronoun))
 	}
 	return ts.EndsClause(next) || ts.Is(next, preposition)
+}
+
+// terseForm returns the wording of a verb with no helper, and its subject, which may be a label: "BK-17: cancelled".
+func terseForm(ts tokens.List, i int, isListed bool) (form, tokens.List) {
+	subject := clauseBefore(ts, i)
+	if ts.Word(i-1) == ":" && ts.Is(i-2, tokens.Literal) && ts.EndsClause(i+1) {
+		subject = clauseBefore(ts, i-1)
+	}
+	f := form{voice: news, isActive: len(nouns(subject)) == 0 && !subject.Has(tokens.Literal)}
+	if isListed {
+		f.voice = label
+	}
+	if isListed && f.isActive && !ts.EndsClause(i+1) && !ts.Is(i+1, preposition) {
+		f.voice = state
+	}
+	return f, subject
 }
 
 // subjectBefore returns the noun phrase that ends before token i.
@@ -225,7 +256,7 @@ func clauseAfter(ts tokens.List, i int) tokens.List {
 
 var (
 	// emptyNouns leave it to their neighbour to say what is meant, as in "the return request".
-	emptyNouns = naming.SetOf("request process details information id everything")
+	emptyNouns = naming.SetOf("request process details information everything")
 	// spokenThings are what an agent makes or changes by writing its reply.
 	spokenThings = naming.SetOf("summary list draft plan itinerary search option mistake")
 	// pointers show that a deed is on the page, or only tried out.
@@ -255,6 +286,12 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 	c.things = nouns(c.clause)
 	noun := mainNoun(c.target)
 	c.head = stem(noun)
+	if f.voice == state && !f.isActive && naming.Singular(noun) != noun && !subject.Has(tokens.Determiner|tokens.Literal) {
+		c.voice = history // "Refunds are issued within a week" is a rule.
+	}
+	if c.voice == own && c.deed() == send && c.statesAmount() {
+		c.head = stem("money")
+	}
 	if f.complete && noun != "" {
 		c.Word, c.verb = noun, stem(string(process))
 	}
@@ -263,7 +300,8 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 	}
 	isSpoken := spokenThings[naming.Singular(noun)] && f.isActive && c.deed() != send
 	isPointer := func(t tokens.Token) bool { return pointers[t.Word] }
-	return c, !c.deed().isVague() || !isSpoken && !slices.ContainsFunc(c.clause, isPointer)
+	isUnderWay := ts[start:verb].Index("being") >= 0 // "The change is being made early" sets out its terms.
+	return c, !c.deed().isVague() || !isSpoken && !isUnderWay && !slices.ContainsFunc(c.clause, isPointer)
 }
 
 // mainNoun returns the last noun before the first preposition that follows one, or "".
@@ -314,6 +352,14 @@ func (c Claim) deed() deed {
 		return noun
 	}
 	return verb
+}
+
+// reachesOut reports whether a vague claim tells of more than the reply's own text could do: it sends something, adds
+// it to something, or changes a record.
+func (c Claim) reachesOut() bool {
+	d, hasPlace := c.deed(), strings.Contains(c.Text, " to ")
+	reaches := d == send && c.voice == own || (d == send || d == add) && hasPlace || d == change && idsIn(c.target) != nil
+	return reaches && c.voice != state
 }
 
 // IsBare reports whether the claim is a word of success that names no deed, such as "Done" or "You're all set".

@@ -31,6 +31,8 @@ type History struct {
 	read  int             // how many events have been read for signs
 	signs map[deed][]sign // what the agents were shown as done
 	asked map[deed]int    // the first event in which a deed was asked for
+
+	inquiries map[int]bool // the events that hold a question which wishes for nothing
 }
 
 // A sign is something in a record or in someone's words that tells of a deed.
@@ -49,7 +51,7 @@ func (h *History) index() {
 		return
 	}
 	h.calls, h.holding, h.actions = map[string][]int{}, map[string][]int{}, map[string]map[string]*action{}
-	h.signs, h.asked = map[deed][]sign{}, map[deed]int{}
+	h.signs, h.asked, h.inquiries = map[deed][]sign{}, map[deed]int{}, map[int]bool{}
 	for at, e := range h.Events {
 		if e.Turn > 0 {
 			h.turns = append(h.turns, at)
@@ -192,9 +194,9 @@ func isSet(v any) bool {
 // thingsOf returns the words by which a record is known: those of the way to it, and of its fields.
 func thingsOf(path []string, record any) naming.Set {
 	things := stems(path)
-	for key := range value.AsObject(record) {
-		for _, word := range naming.Words(key) {
-			things[stem(word)] = true
+	for key, v := range value.AsObject(record) {
+		if v != false { // An active line with roaming_enabled: false shows no roaming.
+			maps.Copy(things, stems(naming.Words(key)))
 		}
 	}
 	return things
@@ -205,6 +207,9 @@ func thingsOf(path []string, record any) naming.Set {
 func (h *History) readText(text string, path []string, record any, isGiven bool) {
 	for _, sentence := range tokens.Sentences(text) {
 		ts := split(sentence)
+		if isGiven && ts.Word(len(ts)-1) == "?" && !ts.Has(modal) {
+			h.inquiries[h.read] = true
+		}
 		for i := range ts {
 			isDone := isPast(ts.Word(i)) || ts.Word(i) == "active"
 			if !isNoun(ts, i) || !isDone && !isGiven {
@@ -216,7 +221,8 @@ func (h *History) readText(text string, path []string, record any, isGiven bool)
 			if _, has := h.asked[d]; isGiven && isWish && isVerb && !has {
 				h.asked[d] = h.read
 			}
-			if isWish || before.Has(negative) || isSupposed(before) {
+			isDenied := before.Has(negative) || ts.Word(i+1) == ":" && (ts.Is(i+2, negative) || ts.Word(i+2) == "false")
+			if isWish || isDenied || isSupposed(before) {
 				continue
 			}
 			s := sign{things: stems(path), about: []any{record, sentence}}

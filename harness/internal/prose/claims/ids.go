@@ -65,7 +65,7 @@ func wholeWords(ts tokens.List) (whole tokens.List) {
 var (
 	numberWords = naming.SetOf("number numbers # reference code")
 	// codedNouns have a code that is an id. Most codes, such as an error's or an airport's, are none.
-	codedNouns = naming.SetOf("confirmation booking reservation reference tracking")
+	codedNouns = naming.SetOf("confirmation booking reservation tracking")
 	// unrecordedNouns have numbers, but are no records.
 	unrecordedNouns = naming.SetOf("phone contact support version page line step option port error status suite")
 	units           = naming.SetOf("percent cent minute hour day business digit character mile kg gb am pm more")
