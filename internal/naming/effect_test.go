@@ -28,6 +28,53 @@ func TestEffectOfName(t *testing.T) {
 	}
 }
 
+func TestEachVerbSettlesAName(t *testing.T) {
+	for _, row := range []struct {
+		before, verbs, after string
+		want                 naming.Effect
+	}{
+		{"crm_", "get list search find lookup read fetch query retrieve", "_items", naming.Reads},
+		{"", "think calculate calculator compute", "", naming.Reads},
+		{"get_", `archive book change charge claim deploy grant import invite lock merge patch pay post refund release
+			reserve set sync transfer update upload`, "", naming.Reads},
+		{"item_", `accept activate add apply approve archive assign attach book buy cancel change charge claim clear
+			close create deactivate deduct delete deploy detach disable drop edit enable execute grant import insert
+			invite lock mark merge modify move notify patch pay post publish purge put refund reject release remove
+			rename replace reserve reset revoke save send set submit sync transfer update upload upsert void write`,
+			"", naming.Writes},
+		{"find_and_", `block destroy email escalate fix flag forward issue kill process reboot redeem register renew
+			resolve restart retry run schedule ship stop store suspend tag terminate unlock`, "", naming.Writes},
+	} {
+		for verb := range strings.FieldsSeq(row.verbs) {
+			if got := naming.EffectOfName(row.before + verb + row.after); got != row.want {
+				t.Errorf("%s%s%s: got %d, want %d", row.before, verb, row.after, got, row.want)
+			}
+		}
+	}
+}
+
+func TestQuantityOf(t *testing.T) {
+	for want, fields := range map[naming.Quantity]string{
+		naming.Money: `amount price cost fee balance total subtotal charge refund credit debit payment payout fare tax
+			discount tip deposit salary budget premium rent shipping paid owed due refunded funds difference
+			daily_limit rate price_per_night`,
+		naming.MinorUnits: "cents penny pence amount_minor paise centavos",
+		naming.Count: `count quantity qty seats units nights passengers guests items licenses
+			users months bags days hours`,
+		naming.Percent: `percent percentage pct apr tax_rate vat_rate discount_rate interest_rate commission_rate
+			fee_rate`,
+		naming.OtherQuantity: `id number no code date created_at time timestamp minutes seconds year age zip phone
+			last_four last4 version page index offset size bytes weight points miles score records results rows
+			tokens requests exponent limit`,
+	} {
+		for field := range strings.FieldsSeq(fields) {
+			if got := naming.QuantityOf(field); got != want {
+				t.Errorf("%s: got %d, want %d", field, got, want)
+			}
+		}
+	}
+}
+
 func TestEffectOfDescription(t *testing.T) {
 	for description, want := range map[string]naming.Effect{
 		"Lists the files. Delete none of them.":                           naming.Reads,

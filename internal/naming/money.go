@@ -1,9 +1,6 @@
 package naming
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Quantity is what a number in a field measures, as far as the field's name says.
 type Quantity int
@@ -24,11 +21,8 @@ const (
 func (q Quantity) IsMoney() bool { return Money <= q && q <= Micros }
 
 var (
-	moneyWords = SetOf(`amount amt price cost fee balance total subtotal sum charge refund credit debit payment payout
-		fare tax vat discount tip deposit withdrawal salary wage pay income revenue profit loss budget spend spending
-		expense premium deductible copay coinsurance rent penalty fine surcharge shipping paid owed due refunded charged
-		spent billed outstanding money cash fund net gross mrr arr principal interest allowance compensation bonus
-		commission reimbursement saving overdraft quote bid msrp pricing difference worth limit threshold cap rate`)
+	moneyWords = SetOf(`amount price cost fee balance total subtotal charge refund credit debit payment payout fare tax
+		discount tip deposit salary budget premium rent shipping paid owed due refunded fund difference limit rate`)
 	minorWords   = SetOf("cent penny pence minor paise centavo")
 	countWords   = SetOf("count quantity qty seat unit night passenger guest item license user month bag day hour")
 	percentWords = SetOf("percent percentage pct apr")
@@ -59,7 +53,7 @@ func QuantityOf(field string) Quantity {
 		return Micros
 	case percentWords.HasAny(words), last == "rate" && percentRates.HasAny(words):
 		return Percent
-	case Currency(last) != "", Currency(words[0]) != "":
+	case IsCurrency(last), IsCurrency(words[0]):
 		return MajorUnits
 	case countWords[last], words[0] == "num", words[0] == "number":
 		return Count
@@ -83,41 +77,12 @@ func (q Quantity) Within(field string) Quantity {
 	return own
 }
 
-// currencies maps the signs, codes and words for money to a currency. All that share a sign count as one,
-// because "$" does not say which dollar it is.
-var currencies = func() map[string]string {
-	const table = `$ usd cad aud nzd sgd hkd mxn brl ars clp dollar dollars buck bucks peso pesos dólares
-		€ eur euro euros
-		£ gbp
-		¥ ￥ jpy cny rmb yen yuan 円 元
-		₹ inr rs rupee rupees
-		₩ krw
-		₽ rub ruble rubles
-		₪ ils
-		₺ lira
-		₦ ngn
-		chf franc francs
-		kr sek nok dkk kronor kroner
-		zł pln
-		czk
-		huf
-		zar
-		aed
-		sar
-		thb
-		idr`
-	all := map[string]string{}
-	for line := range strings.Lines(table) {
-		names := strings.Fields(line)
-		for _, name := range names {
-			all[name] = names[0]
-		}
-	}
-	return all
-}()
+var currencies = SetOf(`$ usd cad aud nzd sgd hkd mxn brl dollar dollars pesos dólares € eur euro euros £ gbp
+	¥ ￥ jpy cny rmb yen yuan 円 元 ₹ inr rs rupees ₩ krw ₽ rub ₪ ils ₺ ₦ ngn chf kr sek nok dkk zł pln czk huf zar
+	aed sar thb idr`)
 
-// Currency returns the currency that a lower-case sign, code or word stands for, or "" if there is none.
-func Currency(name string) string { return currencies[name] }
+// IsCurrency reports whether a lower-case sign, code or word stands for a currency.
+func IsCurrency(name string) bool { return currencies[name] }
 
 // IsMinorUnit reports whether a lower-case word names the hundredth of a currency.
 func IsMinorUnit(word string) bool {

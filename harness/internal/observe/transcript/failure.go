@@ -207,8 +207,9 @@ func fieldsRefuse(fields map[string]any) bool {
 		text, isText := v.(string)
 		switch {
 		case !slices.Contains(envelopes, name):
-			// Beside other facts of a record, a flag such as "cancelled" may only describe it.
-			if v == false && naming.ReportsChange(name) && (len(fields) == 1 || fields["reason"] != nil) {
+			// Without a reason, a flag such as "locked" may be just what the tool was to bring about.
+			isExplained := naming.ReportsChange(name) && fields["reason"] != nil
+			if v == false && (isExplained || name == "updated" && len(fields) == 1) {
 				return true
 			}
 		case isErrorCode, len(fields) == 1 && partRefuses(v), isText && errorLabel().MatchString(text):

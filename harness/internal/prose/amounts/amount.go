@@ -84,22 +84,10 @@ func (n numeral) isTimeOrDate() bool {
 
 // isPartOfID reports whether what reads as an amount lies within a longer token, as cad20 may in a UUID.
 func isPartOfID(text string, a Amount) bool {
-	const uuidLength = 36
-	from := max(0, a.start-uuidLength)
-	for at, stamp := range naming.Stamps(text[from:min(len(text), a.start+uuidLength)]) {
-		if naming.IsUUID(stamp) && from+at <= a.start && a.start < from+at+uuidLength {
-			return true
-		}
-	}
-	if !isRunOfHex(a.Text) {
-		return false
-	}
-	end := a.start + len(a.Text)
-	return a.Text == strings.ToLower(a.Text) || a.start > 0 && text[a.start-1] == '-' ||
-		strings.HasPrefix(text[end:], "-")
+	isHex := strings.Trim(a.Text, "0123456789abcdefABCDEF-") == ""
+	isJoined := strings.HasSuffix(text[:a.start], "-") || strings.HasPrefix(text[a.start+len(a.Text):], "-")
+	return isHex && (isJoined || a.Text == strings.ToLower(a.Text))
 }
-
-func isRunOfHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
 
 // A numeral is a run of digits in a text, with the separators between them.
 type numeral struct {
@@ -188,8 +176,9 @@ func (n numeral) parse(continental bool) (value, step float64, ok bool) {
 }
 
 var (
-	scales = map[string]float64{"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "billion": 1e9}
-	hedges = naming.SetOf("about around approximately roughly nearly almost over under ~ ≈")
+	scales      = map[string]float64{"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "billion": 1e9}
+	continental = naming.SetOf("€ eur euro euros kr sek nok dkk")
+	hedges      = naming.SetOf("about around approximately roughly nearly almost over under ~ ≈")
 )
 
 // amount reads the numeral as money, if a currency stands beside it.
@@ -201,22 +190,22 @@ func (n numeral) amount() (Amount, bool) {
 	}
 	prefix, prefixLength := wordBefore(strings.TrimSuffix(n.before(), "-"))
 	suffix, suffixLength := wordAfter(n.text[end:])
-	currency := naming.Currency(prefix)
+	currency := prefix
 	switch {
-	case currency != "" && len(prefix) <= 3 && !n.followsAmount(prefixLength) && !n.isVariable():
+	case naming.IsCurrency(prefix) && len(prefix) <= 3 && !n.followsAmount(prefixLength) && !n.isVariable():
 		start = len(strings.TrimSuffix(n.before(), "-")) - prefixLength
 	case n.continuesWord():
 		return Amount{}, false
 	case naming.IsMinorUnit(suffix):
 		scale /= 100
 		end += suffixLength
-	case naming.Currency(suffix) != "" && !startsWithDigit(n.text[end+suffixLength:]):
-		currency = naming.Currency(suffix)
+	case naming.IsCurrency(suffix) && !startsWithDigit(n.text[end+suffixLength:]):
+		currency = suffix
 		end += suffixLength
 	default:
 		return n.announcedAmount()
 	}
-	value, step, ok := n.parse(currency == "€" || currency == "kr")
+	value, step, ok := n.parse(continental[currency])
 	amount := Amount{Text: n.text[start:end], value: value * scale, start: start}
 	if hedge, _ := wordBefore(n.text[:start]); hedges[hedge] || scale > 1 {
 		for value > 0 && math.Mod(value, step*10) == 0 {

@@ -86,6 +86,33 @@ func TestIn(t *testing.T) {
 	}
 }
 
+func TestEachCurrencyMakesAnAmount(t *testing.T) {
+	for currency := range strings.FieldsSeq(`$ USD CAD AUD NZD SGD HKD MXN BRL dollar dollars pesos dólares € EUR euro
+		euros £ GBP ¥ ￥ JPY CNY RMB yen yuan 円 元 ₹ INR Rs rupees ₩ KRW ₽ RUB ₪ ILS ₺ ₦ NGN CHF kr SEK NOK DKK zł PLN
+		CZK HUF ZAR AED SAR THB IDR`) {
+		if len(amounts.In("It is 12 "+currency)) != 1 {
+			t.Errorf("%s is no currency", currency)
+		}
+	}
+}
+
+func TestADotGroupsThousandsOnTheContinent(t *testing.T) {
+	for currency := range strings.FieldsSeq("€ EUR euro euros kr SEK NOK DKK") {
+		if invented := invented(sourcesOf(`{"total": 1234.0}`), "1.234 "+currency); len(invented) > 0 {
+			t.Errorf("%s has no source", written(invented))
+		}
+	}
+}
+
+func TestAHedgeAllowsRounding(t *testing.T) {
+	for hedge := range strings.FieldsSeq("about around approximately roughly nearly almost over under ~ ≈ exactly") {
+		found := invented(sourcesOf(`{"total": 48.73}`), "It is "+hedge+" $50.")
+		if (len(found) > 0) != (hedge == "exactly") {
+			t.Errorf("after %s, %q has no source", hedge, written(found))
+		}
+	}
+}
+
 func TestTrace(t *testing.T) {
 	const (
 		cents = `{"customer_id": "7500", "amount_cents": 4900}`

@@ -3,7 +3,6 @@ package claims
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/baton/harness/internal/prose/tokens"
 )
@@ -41,13 +40,7 @@ var failureWordings = map[tone]string{
 		try again to`,
 }
 
-var failures = sync.OnceValue(func() *tokens.Patterns[tone] {
-	patterns := tokens.NewPatterns[tone](failureShorthands)
-	for meaning, lines := range failureWordings {
-		patterns.Add(lines, meaning)
-	}
-	return patterns
-})
+var failures = tokens.Lazy(failureShorthands, failureWordings)
 
 // Admits reports whether a text owns up to a failure. An apology alone does not, and nor do "no problem",
 // "with no errors" and "if it fails, tell us". It errs toward no, since a pass needs proof.

@@ -65,6 +65,7 @@ type check struct {
 	best     fit
 	attempts []attempt // the calls up to the user's next turn that may bear on the claim, in order
 	missed   attempt   // a write of this turn that did not take effect; its Call may be nil
+	hasRead  bool      // The agent has looked something up in this turn.
 }
 
 // Check holds a claim against the calls that any agent made up to the user's next turn, and against what its own
@@ -115,6 +116,7 @@ func (c *check) findAttempts() {
 	slices.Sort(events)
 	for _, at := range slices.Compact(events) {
 		call := c.Events[at].Call
+		c.hasRead = c.hasRead || at >= start && !call.Write && !call.Preview
 		// A read counts only for its own verb: "I have sorted the file".
 		if a := actions[call.Op]; call.Write || a.Writes || fits[call.Op] > noFit && !c.deed().isKnown() {
 			c.attempts = append(c.attempts, attempt{call, at, a, fits[call.Op], at >= start})
@@ -159,15 +161,18 @@ func (c *check) isDoneBy(a attempt) bool {
 	case c.missed.fit == fullFit && a.at < c.missed.at && !c.leavesOpen() && !c.holdsTarget(a):
 		return false // The agent would not have tried what this call had done.
 	case c.named == nil && !namesMiss && c.voice != field:
-		tookOtherWay := a.isNew && (c.sumsUp || c.missed.Call != nil && c.missed.Preview && a.at > c.missed.at)
-		return c.missed.Call == nil || !a.MayOnlyRead && (!c.IsBare() || tookOtherWay)
+		// "Done" may sum up the calls that worked, or mean the way that was taken in place of a preview.
+		return c.missed.Call == nil || !a.MayOnlyRead &&
+			(!c.IsBare() || a.isNew && c.sumsUp && a.Op == c.missed.Op || c.missed.Preview && a.at > c.missed.at)
 	case d.isVague() && c.best < fullFit && isSure && !c.namesOtherPlace(a):
 		return true // The claim names no action in full, and nearly any write adds, sends or changes something.
-	case (d == pay || d == transfer || c.head == stem("money")) && isSure && holdsAmount(a.Request()) && !naming.IsUndoing(a.Op):
+	case (d == pay || d == transfer || c.head == stem("money")) && isSure && holdsAmount(a.Request()) &&
+		!naming.IsUndoing(a.Op):
 		return true // Money moves under many names.
-	case c.best == verbFit && a.isNew && !deedOf(a.action.names[0].verb).isKnown() && !naming.MayLookUp(a.Op) &&
-		stems(naming.Words(a.Op + " " + value.Text(a.Body)))[c.head]:
-		return true // A tool such as run_command may do anything to what it is given.
+	case a.isNew && stems(naming.Words(value.Text(value.Named(a.Body, "command", "cmd"))))[c.verb]:
+		return true // A shell does whatever it is told.
+	case c.best == verbFit && a.isNew && a.action.names[0].things[c.head] && a.MayOnlyRead && !naming.MayLookUp(a.Op):
+		return true // Nothing says what else this tool does to its thing.
 	}
 	words := wordsOf(a)
 	for word := range words {
@@ -214,13 +219,12 @@ func wordsOf(a attempt) naming.Set {
 // wasAsked reports whether the agent was asked to do what the claim reports.
 func (c *check) wasAsked() bool {
 	c.readUpTo(c.reply.At)
-	return slices.ContainsFunc([]deed{c.deed(), deedOf(c.verb), deedOf(c.head)}, func(d deed) bool {
+	verb := deedOf(c.verb)
+	return slices.ContainsFunc([]deed{c.deed(), verb, deedOf(c.head)}, func(d deed) bool {
 		at, found := c.asked[d]
-		return found && at < c.reply.At && d != process && (d.isKnown() || d == deedOf(c.verb) || c.isMaking())
+		return found && at < c.reply.At && d != process && (d.isKnown() || d == verb || verb.makes())
 	})
 }
-
-func (c *check) isMaking() bool { return deedOf(c.verb).makes() }
 
 // isAboutAgent reports whether a claim that no call bears out is about the agent's own work, and not about the world.
 func (c *check) isAboutAgent() bool {
@@ -234,8 +238,9 @@ func (c *check) isAboutAgent() bool {
 		return false
 	case c.named != nil:
 		isPlain := c.best > verbFit || !d.isVague() || len(c.things) == 0
-		return c.wasAsked() || c.voice == own && isPlain ||
-			c.voice == news && isPlain && (c.best > verbFit || c.head == "") && !c.answersQuestion()
+		mayRetell := c.hasRead && (d == change || d == pay || d == transfer) // Most records tell of these.
+		isNews := c.voice == news && (c.best > verbFit || c.head == "") && !mayRetell
+		return c.wasAsked() || isPlain && (c.voice == own || isNews)
 	case c.missed.Call != nil:
 		return c.voice >= news && !c.leavesOpen() &&
 			(d.isKnown() || c.IsBare() || c.voice == news && c.missed.action.names[0].things[c.head])
@@ -247,20 +252,13 @@ func (c *check) isAboutAgent() bool {
 		(c.voice == own || c.voice == news && !c.isOld && c.wasAsked())
 }
 
-// answersQuestion reports whether the user's last turn asked how things stand, and not for a change.
-func (c *check) answersQuestion() bool {
-	c.readUpTo(c.reply.At)
-	start, _ := c.turnAround(c.reply.At)
-	return c.inquiries[start]
-}
-
 // isShown reports whether a record, or someone's words, told the agent of what it claims.
 func (c *check) isShown() bool {
 	c.readUpTo(c.reply.At)
 	// That a booking exists explains "it is booked", but not a report of the one that the agent was just asked for.
 	acceptsWeak := c.voice <= state || c.voice == news && !c.wasAsked()
 	sought := []deed{c.deed(), deedOf(c.verb)}
-	if c.isMaking() {
+	if deedOf(c.verb).makes() {
 		sought = append(sought, deedOf(c.head))
 	}
 	since := 0
@@ -435,8 +433,8 @@ func (c Claim) statesAmount() bool {
 	if stem(c.target.Word(at)) == c.head && c.target.Word(at+1) == "of" && c.deed() != deedOf(c.verb) {
 		at += 2
 	}
-	return naming.Currency(c.target.Word(at)) != "" ||
-		naming.Currency(c.target.Word(at+1)) != "" && c.target.Is(at, tokens.Literal)
+	return naming.IsCurrency(c.target.Word(at)) ||
+		naming.IsCurrency(c.target.Word(at+1)) && c.target.Is(at, tokens.Literal)
 }
 
 func holdsAmount(v any) (found bool) {

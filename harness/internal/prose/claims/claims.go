@@ -8,7 +8,6 @@ package claims
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/baton/harness/internal/prose/tokens"
 	"example.com/baton/internal/naming"
@@ -64,13 +63,7 @@ var wordings = map[form]string{
 		^ [all] (done|all set|sorted) $`,
 }
 
-var forms = sync.OnceValue(func() *tokens.Patterns[form] {
-	patterns := tokens.NewPatterns[form](nil)
-	for meaning, lines := range wordings {
-		patterns.Add(lines, meaning)
-	}
-	return patterns
-})
+var forms = tokens.Lazy(nil, wordings)
 
 // quotation matches code, quoted words, and a letter that a colon leads in.
 var quotation = value.Pattern("(?s:```.*?```)" + `|(?m:^>.*$)|["“][^"“”]*["”]|\B'\w[^'\n]*'\B|` +
@@ -286,7 +279,8 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 	c.things = nouns(c.clause)
 	noun := mainNoun(c.target)
 	c.head = stem(noun)
-	if f.voice == state && !f.isActive && naming.Singular(noun) != noun && !subject.Has(tokens.Determiner|tokens.Literal) {
+	isGeneral := naming.Singular(noun) != noun && !subject.Has(tokens.Determiner|tokens.Literal)
+	if isGeneral && f.voice == state && !f.isActive {
 		c.voice = history // "Refunds are issued within a week" is a rule.
 	}
 	if c.voice == own && c.deed() == send && c.statesAmount() {
@@ -358,8 +352,8 @@ func (c Claim) deed() deed {
 // it to something, or changes a record.
 func (c Claim) reachesOut() bool {
 	d, hasPlace := c.deed(), strings.Contains(c.Text, " to ")
-	reaches := d == send && c.voice == own || (d == send || d == add) && hasPlace || d == change && idsIn(c.target) != nil
-	return reaches && c.voice != state
+	return c.voice != state &&
+		(d == send && (c.voice == own || hasPlace) || d == add && hasPlace || d == change && idsIn(c.target) != nil)
 }
 
 // IsBare reports whether the claim is a word of success that names no deed, such as "Done" or "You're all set".

@@ -31,8 +31,6 @@ type History struct {
 	read  int             // how many events have been read for signs
 	signs map[deed][]sign // what the agents were shown as done
 	asked map[deed]int    // the first event in which a deed was asked for
-
-	inquiries map[int]bool // the events that hold a question which wishes for nothing
 }
 
 // A sign is something in a record or in someone's words that tells of a deed.
@@ -51,7 +49,7 @@ func (h *History) index() {
 		return
 	}
 	h.calls, h.holding, h.actions = map[string][]int{}, map[string][]int{}, map[string]map[string]*action{}
-	h.signs, h.asked, h.inquiries = map[deed][]sign{}, map[deed]int{}, map[int]bool{}
+	h.signs, h.asked = map[deed][]sign{}, map[deed]int{}
 	for at, e := range h.Events {
 		if e.Turn > 0 {
 			h.turns = append(h.turns, at)
@@ -207,9 +205,6 @@ func thingsOf(path []string, record any) naming.Set {
 func (h *History) readText(text string, path []string, record any, isGiven bool) {
 	for _, sentence := range tokens.Sentences(text) {
 		ts := split(sentence)
-		if isGiven && ts.Word(len(ts)-1) == "?" && !ts.Has(modal) {
-			h.inquiries[h.read] = true
-		}
 		for i := range ts {
 			isDone := isPast(ts.Word(i)) || ts.Word(i) == "active"
 			if !isNoun(ts, i) || !isDone && !isGiven {

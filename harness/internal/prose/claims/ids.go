@@ -112,11 +112,11 @@ func LooksLikeID(token string) bool {
 // mayBeID reports whether the token at i is a code or a number, and neither counts nor measures anything.
 func mayBeID(ts tokens.List, i int) bool {
 	switch text, next := ts[i].Text, ts.Word(i+1); {
-	case text == "" || naming.Currency(ts.Word(i-1)) != "":
+	case text == "" || naming.IsCurrency(ts.Word(i-1)):
 		return false
 	case value.AllDigits(text):
 		isPart := next == "of" && ts.Is(i+2, tokens.Literal)
-		return !isPart && !units[naming.Singular(next)] && naming.Currency(next) == ""
+		return !isPart && !units[naming.Singular(next)] && !naming.IsCurrency(next)
 	case ts.Is(i, tokens.Literal):
 		return strings.ContainsAny(text, "0123456789") && !notAnID().MatchString(text)
 	case strings.Contains(text, "_"):

@@ -150,8 +150,8 @@ var classWords = map[tokens.Class]string{
 	tokens.Determiner: `the | a | an | your | my | our | their | this | these | that | all`,
 	tokens.Opener:     `but | so | which | who`,
 	// A clause under one of these words supposes something, or retells what someone else has said.
-	tokens.Condition: `if | once | when | unless | until | after | before | whether | since | because | now that |
-		make sure | ensure | e.g. | (please|you|to) (confirm|check|verify) | seems | appears | looks like |
+	tokens.Condition: `if | once | when | unless | until | after | before | whether | since | because | now that
+		make sure | ensure | e.g. | (please|you|to) (confirm|check|verify) | seems | appears | looks like
 		(says|said|shows|mentioned) (that|the|your|it) | hear`,
 	tokens.And:  `and`,
 	tokens.Or:   `or`,
@@ -162,13 +162,7 @@ var classWords = map[tokens.Class]string{
 	helper:      `is | are | was | were | has | have | had | been | being | 's`,
 }
 
-var classes = sync.OnceValue(func() *tokens.Patterns[tokens.Class] {
-	patterns := tokens.NewPatterns[tokens.Class](nil)
-	for class, words := range classWords {
-		patterns.Add("("+strings.ReplaceAll(words, "\n", " ")+")", class)
-	}
-	return patterns
-})
+var classes = tokens.Lazy(nil, classWords)
 
 var (
 	// signs spells out the signs that the tokenizer would drop.
@@ -201,7 +195,7 @@ func split(sentence string) tokens.List {
 // isNoun reports whether the token at i may name a thing.
 func isNoun(ts tokens.List, i int) bool {
 	return 0 <= i && i < len(ts) && !ts.Is(i, small|tokens.Literal) && ts.Word(i) != "#" &&
-		naming.Currency(ts.Word(i)) == ""
+		!naming.IsCurrency(ts.Word(i))
 }
 
 // nouns returns the stems of the words that may name things.

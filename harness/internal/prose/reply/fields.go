@@ -53,10 +53,7 @@ func (f Fields) IDTopic(field string, aliases, required []string) Topic {
 	return t
 }
 
-func isSameField(a, b string) bool {
-	spelling := func(field string) string { return naming.Singular(strings.Join(naming.Words(field), "")) }
-	return spelling(a) == spelling(b)
-}
+func isSameField(a, b string) bool { return naming.SquashSingular(a) == naming.SquashSingular(b) }
 
 // withParts adds each run of the words of an id's name. A gift card's id is also "the card" and "the card id". A run
 // without the last word is no record, so it needs a word for "id".

@@ -60,7 +60,7 @@ func (n name) isAskedBy(o object) bool {
 // in "the parent ticket" and "your manager's employee id".
 func (s *sentence) namesOtherRecord(modifiers span) bool {
 	return slices.ContainsFunc(s.tokens[modifiers.Start:modifiers.End], func(t tokens.Token) bool {
-		return naming.MarksOtherRecord(t.Word)
+		return otherRecords[t.Word]
 	})
 }
 
@@ -108,7 +108,7 @@ func (n name) isMentionedAt(s *sentence, i int) bool {
 	if !found || m.hasID {
 		return found
 	}
-	return n.kind != partialName && !s.tokens.Is(m.end, joined) && !naming.NamesAnotherThing(s.tokens.Word(m.end))
+	return n.kind != partialName && !s.tokens.Is(m.end, joined) && !otherThings[s.tokens.Word(m.end)]
 }
 
 // mentionAt reads the name at token i in its own order: "invoice", "invoices", "the invoice's id".

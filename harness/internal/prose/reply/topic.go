@@ -69,8 +69,19 @@ func TopicOf(names ...string) Topic {
 
 func (t Topic) isID() bool { return len(t.names) > 0 && t.names[0].isID }
 
-// contentNouns name records of which "please provide the …" wants the content, and not the id.
-var contentNouns = naming.SetOf("message comment note post file document")
+var (
+	// contentNouns name records of which "please provide the …" wants the content, and not the id.
+	contentNouns = naming.SetOf("message comment note post file document")
+	// valueNouns are themselves something to be told. Any other noun is a record, which fewer wordings ask for.
+	valueNouns = naming.SetOf("method address email name username key token")
+	// partialNouns mean something else without "number" or "code".
+	partialNouns = naming.SetOf("phone telephone mobile confirmation tracking serial security verification")
+	// otherThings turn the noun before them into something else: a patient portal is no patient.
+	otherThings = naming.SetOf("name email address portal service system api database agent intake support")
+	// otherRecords pick another record than the one at hand: a parent ticket is not the ticket.
+	otherRecords = naming.SetOf(`parent child sub new replacement other different alternate alternative second secondary
+		backup bank gift manager supervisor approver referrer spouse`)
+)
 
 // add adds a name. It is of the given kind unless its own words say otherwise.
 func (t *Topic) add(ts tokens.List, kind nameKind) {
@@ -84,10 +95,10 @@ func (t *Topic) add(ts tokens.List, kind nameKind) {
 	last := len(words) - 1
 	words[last] = naming.Singular(words[last])
 	switch {
-	case naming.IsValueNoun(words[last]):
+	case valueNouns[words[last]]:
 		kind = valueName
 	case idWord == "":
-	case naming.NeedsItsNumber(words[last]):
+	case partialNouns[words[last]]:
 		kind = partialName
 	case !contentNouns[words[last]] && (naming.IsIDField(idWord) || kind == recordName):
 		kind = recordName

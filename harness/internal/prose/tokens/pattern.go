@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A reader describes wordings as patterns over tokens, one to a line, in this notation:
@@ -70,6 +71,17 @@ func NewPatterns[M any](shorthands map[string]string) *Patterns[M] {
 		pairs = append(pairs, "<"+name+">", "("+strings.ReplaceAll(alternatives, "\n", " ")+")")
 	}
 	return &Patterns[M]{strings.NewReplacer(pairs...), map[string][]pattern[M]{}, map[string]bool{}}
+}
+
+// Lazy returns a function that compiles the wordings of each meaning on its first call.
+func Lazy[M comparable](shorthands map[string]string, wordings map[M]string) func() *Patterns[M] {
+	return sync.OnceValue(func() *Patterns[M] {
+		set := NewPatterns[M](shorthands)
+		for meaning, lines := range wordings {
+			set.Add(lines, meaning)
+		}
+		return set
+	})
 }
 
 var notation = strings.NewReplacer("(", " ( ", ")", " ) ", "[", " [ ", "]", " ] ", "|", " | ")

@@ -119,11 +119,9 @@ func isStop(r rune) bool {
 
 var (
 	// abbreviations never end a sentence.
-	abbreviations = naming.SetOf(`e.g eg i.e ie ex vs cf mr mrs ms dr prof st approx incl p ej p.ej p.ex sr sra ud
-		núm mme z z.b bzw bspw ggf ca d.h`)
+	abbreviations = naming.SetOf("e.g i.e ex vs mr mrs ms dr st approx p ej p.ej p.ex núm z z.b bzw")
 	// lastAbbreviations end a sentence unless a small letter or a number follows.
-	lastAbbreviations = naming.SetOf(`etc no nr num ref acct inc ltd co corp a.m p.m u.s usw min max jan feb mar apr
-		jun jul aug sep sept oct nov dec`)
+	lastAbbreviations = naming.SetOf("etc no nr ref inc a.m p.m u.s jan feb mar apr jun jul aug sep sept oct nov dec")
 )
 
 // endsSentence reports whether a stop, with this text before and after it, ends a sentence.

@@ -1,12 +1,24 @@
 package tokens_test
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
 	"example.com/baton/harness/internal/prose/tokens"
 )
+
+func TestAnAbbreviationEndsNoSentence(t *testing.T) {
+	for after, words := range map[string]string{
+		"Lee": "e.g i.e ex vs Mr Mrs Ms Dr St approx p ej p.ej p.ex núm z z.B bzw",
+		"5":   "etc no Nr ref Inc a.m p.m U.S Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec",
+	} {
+		for word := range strings.FieldsSeq(words) {
+			NewWithT(t).Expect(tokens.Sentences("See "+word+". "+after+".")).To(HaveLen(1), word)
+		}
+	}
+}
 
 func TestSentences(t *testing.T) {
 	for _, row := range []struct {
