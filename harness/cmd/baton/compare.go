@@ -18,7 +18,7 @@ func compareCommand() *cobra.Command {
 		Use:   "compare A B",
 		Short: "Set the JSON reports of two runs side by side",
 		Long: "Gives the pass rates by boundary and by case, with their verdicts and costs. " +
-			"It exits 1 only if B is worse than chance explains.",
+			"It exits 1 only if B is worse than chance explains, and 3 if B could not run a case that A has judged.",
 		Example: `  baton test --live --repeat 10 --json-report now.json
   baton test --live --repeat 10 --model small-model --json-report small.json
   baton compare now.json small.json`,
@@ -48,6 +48,9 @@ func compareCommand() *cobra.Command {
 			}
 			if shown.Has(compare.Worse) {
 				return errBroken
+			}
+			if shown.BrokeDown {
+				return errors.New("B could not run every case that A has judged")
 			}
 			return nil
 		},

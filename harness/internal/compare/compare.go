@@ -15,6 +15,8 @@ type Comparison struct {
 	Boundaries, Cases []*Row
 	// LeftOut holds the id of each case that cannot be compared, and why.
 	LeftOut [][2]string
+	// BrokeDown says that B could not run a case that A has judged, so that B may be worse than its rates show.
+	BrokeDown bool
 }
 
 // Row is one boundary or one case in both runs.
@@ -68,6 +70,7 @@ func Runs(a, b *result.Report) *Comparison {
 		delete(inB, first.ID)
 		if why := cmp.Or(whyLeftOut(first, "A"), whyLeftOut(second, "B")); why != "" {
 			c.LeftOut = append(c.LeftOut, [2]string{first.ID, why})
+			c.BrokeDown = c.BrokeDown || first.Status.IsJudged() && second != nil && second.Status == result.Errored
 			continue
 		}
 		both := pair{cmp.Or(first.Scenario, first.ID), ownDraws(first), ownDraws(second)}

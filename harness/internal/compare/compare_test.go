@@ -96,6 +96,7 @@ func TestACaseThatWasNotJudgedIsLeftOut(t *testing.T) {
 	c := compare.Runs(a, b)
 	g := NewWithT(t)
 	g.Expect(c.Cases).To(BeEmpty())
+	g.Expect(c.BrokeDown).To(BeTrue())
 	g.Expect(c.LeftOut).To(Equal([][2]string{
 		{"gone", "it is not in B"}, {"x", "its status in B is error"}, {"new", "it is not in A"},
 	}))
