@@ -9,6 +9,20 @@ type Handoff struct {
 	// probe edited it, or it has been judged already.
 	Supplied bool
 
+	// Assembled says that Baton put Content together, so that it is no agent's reply and always counts as a handoff.
+	Assembled bool
+	// Written is not nil where the sender answers for only a part of Content. It holds what the sender's model wrote
+	// to pass the work on, which may be nothing. The rest is the words of the user, the prompts and the tools.
+	Written []any
+	// Delegation holds, by tool, the arguments of the calls that started the receiver.
+	Delegation map[string]any
+	// Unchecked says that the receiver went to work whether or not Content was sound.
+	Unchecked bool
+	// SavedField names a field of the receiver's reply whose ids are all stored for later work.
+	SavedField string
+	// Hop numbers the handoffs of a case from 1, where each builds on those before it. Otherwise it is 0.
+	Hop int
+
 	// Kept says that nothing was handed over, as expected. See [Kept].
 	Kept bool
 
@@ -49,11 +63,6 @@ func Kept(work []*Delivery) *Handoff {
 
 // Transcript is what is known about a handoff that was seen in model requests.
 type Transcript struct {
-	// Written holds what the sender's model wrote to pass the work on. The rest of the transcript is the
-	// words of the user, the prompts and the tools.
-	Written []any
-	// Delegation holds, by tool, the arguments of the calls that started the receiver.
-	Delegation map[string]any
 	// Tools holds the parameters of each tool that the receiver was offered.
 	Tools map[string]any
 }

@@ -8,6 +8,8 @@ type Output struct {
 	Text string
 	// Turns has an entry for each of the user's turns.
 	Turns []TurnOutput
+	// Relayed says that code stands between the agents and the user, and may put something else in an answer's place.
+	Relayed bool
 }
 
 // TurnOutput is what a program gave its user for one turn.

@@ -3,8 +3,6 @@ package trace
 // Step is what is known about a handoff that is one hop of a workflow's task.
 type Step struct {
 	Workflow string
-	// Hop numbers the hops of the case from 1, for messages. It is 0 where the caller numbers them itself.
-	Hop int
 	// Senders lists the roles that the handoff comes from: several at a join, and none for a task's first hop.
 	Senders []string
 	// Count is the hop's place among those since a person last stepped in.

@@ -29,8 +29,10 @@ type Trace struct {
 	CallsUnseen bool
 	// APIsUnseen says that it saw the calls to tools, and neither the APIs behind them nor their records.
 	APIsUnseen bool
-	// SharedProgram says that the agents live in one program, whose code may hold what any of them was shown.
-	SharedProgram bool
+	// ToolsShareState says that the code of one agent's tool may hold what any of the agents was shown.
+	ToolsShareState bool
+	// CapsCoverAll says that a contract's caps on calls hold for every agent, and not only for the two that it names.
+	CapsCoverAll bool
 	// Began and Ended are the clock of the run.
 	Began, Ended time.Time
 

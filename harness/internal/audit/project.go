@@ -52,6 +52,7 @@ func (d *deriver) addContracts(pass *Pass, p *project.Project) {
 			// This contract is about a message, and not about all that the receiver's model was given.
 			h := *pass.Handoff
 			h.Content, h.Transcript, h.Needed, h.Held = messageOf(pass), nil, nil, nil
+			h.Written, h.Unchecked = nil, false
 			d.Trace.Handoffs = append(d.Trace.Handoffs, &h)
 			d.Contracts.Handoffs[&h] = rules.Terms{Contracts: []*project.Contract{c}}
 			continue
@@ -85,7 +86,7 @@ func messageOf(pass *Pass) any {
 			return message
 		}
 	}
-	delegation := pass.Handoff.Transcript.Delegation
+	delegation := pass.Handoff.Delegation
 	for _, tool := range project.Names(delegation) {
 		if arguments := delegation[tool]; !value.Blank(arguments) {
 			return arguments

@@ -98,7 +98,7 @@ func (d *deriver) crossed(pass *Pass, field *idField) []string {
 		until = d.Trace.Calls[i].At
 	}
 	given := field.those(func(id string) bool { return d.inputs.WasGiven(pass.To, id, until) })
-	isUnnamed := func(id string) bool { return !value.Contains(pass.Handoff.Transcript.Delegation, id) }
+	isUnnamed := func(id string) bool { return !value.Contains(pass.Handoff.Delegation, id) }
 	if named := slices.DeleteFunc(slices.Clone(given), isUnnamed); len(named) > 0 {
 		return named
 	}
@@ -115,7 +115,7 @@ func (d *deriver) lost(pass *Pass, field *idField) []string {
 	isUsedLater := func(id string) bool {
 		return slices.ContainsFunc(field.uses, func(use idUse) bool { return use.id == id && use.At > pass.Sent })
 	}
-	isWritten := func(id string) bool { return value.Contains(pass.Handoff.Transcript.Written, id) }
+	isWritten := func(id string) bool { return value.Contains(pass.Handoff.Written, id) }
 	for _, isMeant := range []func(string) bool{isUsedLater, isWritten} {
 		if i := slices.IndexFunc(had, isMeant); i >= 0 {
 			return had[i : i+1]

@@ -96,9 +96,10 @@ func (s *state) newAttempt(st *step, count int) *Attempt {
 	if role.ByReference {
 		a.Packet = withoutSections(content)
 	}
-	a.Handoff = trace.Handoff{From: sender(st), To: role.Name, Content: content, Step: &trace.Step{
+	a.Handoff = trace.Handoff{From: sender(st), To: role.Name, Content: content, Assembled: true, SavedField: "entities"}
+	a.Handoff.Step = &trace.Step{
 		Workflow: s.workflow.Name, Senders: slices.Clone(st.From), Count: count, Repeats: s.limits.byDigest[a.digest],
-	}}
+	}
 	a.record = task.Hop{
 		TaskID: s.task.ID, HandoffID: st.ID, From: strings.Join(st.From, ", "), To: role.Name,
 		Started: time.Now().UTC(), Deliveries: st.Deliveries, Packet: a.Packet, Bytes: len(value.JSON(a.Packet)),

@@ -35,8 +35,8 @@ func (a *Analysis) traceAmounts() {
 	a.amounts = map[*trace.Delivery][]amounts.Amount{}
 	written := map[*trace.Delivery][]any{}
 	for _, h := range a.trace.Handoffs {
-		if h.Transcript != nil && h.Sender != nil {
-			written[h.Sender] = append([]any{}, h.Transcript.Written...)
+		if h.Written != nil {
+			written[h.Sender] = h.Written
 		}
 	}
 	ledgers := map[*memory]*ledger{}
@@ -56,7 +56,7 @@ func (a *Analysis) traceAmounts() {
 				check(c.At, c.Body, never)
 			}
 		}
-		if own, isTranscript := written[d]; isTranscript {
+		if own := written[d]; own != nil {
 			check(d.RepliedAt, own, never)
 		} else if d.RepliedAt >= 0 {
 			a.amounts[d] = check(d.RepliedAt, d.Reply, a.context.Reply(d).GivesAsExample)

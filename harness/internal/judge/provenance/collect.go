@@ -26,7 +26,7 @@ func (a *Analysis) collectUses() []Use {
 	uses := []Use{}
 	sent, received := map[*trace.Delivery]*trace.Handoff{}, map[*trace.Delivery]*trace.Handoff{}
 	for _, h := range a.trace.Handoffs {
-		if h.Step == nil { // A workflow makes its packets itself, so a packet is no agent's reply.
+		if !h.Assembled {
 			sent[h.Sender] = h
 		}
 		for _, d := range h.Receiver {
@@ -40,7 +40,7 @@ func (a *Analysis) collectUses() []Use {
 		c := collector{a, d.Agent, d.RepliedAt, &uses}
 		switch h := sent[d]; {
 		case d.RepliedAt < 0:
-		case h != nil && h.Transcript != nil:
+		case h != nil && h.Written != nil:
 			c.fromTranscript(h)
 			if h.IsAnswerToo {
 				c.fromReply(d, received[d])
@@ -100,7 +100,7 @@ func (c collector) fromHandoff(h *trace.Handoff) {
 // fromTranscript notes the ids that the sender's model wrote and that crossed. The rest of a
 // transcript is the words of the user, the prompts and the tools, for which the sender does not answer.
 func (c collector) fromTranscript(h *trace.Handoff) {
-	written, crossed := h.Transcript.Written, []any{h.Content, h.Probe.Whole, h.Transcript.Delegation}
+	written, crossed := h.Written, []any{h.Content, h.Probe.Whole, h.Delegation}
 	c.fromValue(written, func(id string) bool { return value.Contains(crossed, id) })
 	for _, id := range c.context.Contract.IDs {
 		for _, held := range RequiredValues(h, id) {
@@ -119,8 +119,8 @@ func (c collector) fromReply(d *trace.Delivery, h *trace.Handoff) {
 	if h == nil {
 		return
 	}
-	if h.Step != nil { // Every id under entities becomes part of the task.
-		c.IDs.Each(value.Loc{"entities"}.In(d.Reply), func(m Mention) {
+	if h.SavedField != "" {
+		c.IDs.Each(value.Loc{h.SavedField}.In(d.Reply), func(m Mention) {
 			if !c.IDs.matters(m) && !slices.Contains(c.context.Contract.VolatileValues(d.Reply), m.ID) {
 				c.add(m.ID, m.Kind(), m.InText)
 			}

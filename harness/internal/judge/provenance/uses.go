@@ -168,7 +168,7 @@ func (a *Analysis) mayBeReadOffMedia(u Use) bool {
 // heldByProgram serves agents that share a program. Where a tool's own code, and not the model, put an
 // id into an API call, it returns the event that showed that id to any of the agents. Otherwise it returns -1.
 func (a *Analysis) heldByProgram(u Use) int {
-	if c := a.trace.Events[u.Used].Call; !a.trace.SharedProgram || c == nil || c.API == "" {
+	if c := a.trace.Events[u.Used].Call; !a.trace.ToolsShareState || c == nil || c.API == "" {
 		return -1
 	}
 	chosenByModel := slices.ContainsFunc(a.trace.Calls, func(c trace.CallAt) bool {

@@ -26,7 +26,7 @@ func (e *evidence) claimsOf(d *trace.Delivery) []checkedClaim {
 	if checked, isKnown := e.claims[d]; isKnown || d.RepliedAt < 0 {
 		return checked
 	}
-	if sent := e.sentBy(d); sent == nil || sent.Transcript == nil {
+	if sent := e.sentBy(d); sent == nil || sent.Written == nil {
 		e.claims[d] = e.checkClaims(d, e.replyOf(d), sent != nil, e.seenBy(d))
 	}
 	return e.claims[d]

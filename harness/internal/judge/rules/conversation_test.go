@@ -10,11 +10,17 @@ import (
 // inApp makes a script the trace of an app in which the work went from a to b, and the user got some text.
 func inApp(shown string) func(*trace.Trace, *trace.Handoff) {
 	return func(t *trace.Trace, h *trace.Handoff) {
-		t.SharedProgram = true
+		t.ToolsShareState, t.CapsCoverAll = true, true
 		t.Route = []trace.Visit{{Agent: "a"}, {Agent: "b"}, {Agent: "a", Resumes: true}}
 		t.Output = &trace.Output{Text: shown, Turns: []trace.TurnOutput{{Reply: map[string]any{"answer": shown}}}}
-		h.Transcript = &trace.Transcript{}
+		t.Output.Relayed = true
+		inTranscript(t, h)
 	}
+}
+
+// inTranscript makes a script's handoff one that was seen in model requests.
+func inTranscript(_ *trace.Trace, h *trace.Handoff) {
+	h.Transcript, h.Written, h.Unchecked = &trace.Transcript{}, []any{}, true
 }
 
 // checkApp runs rows as traces of an app. A row that expects nothing else expects ord_41 to cross.

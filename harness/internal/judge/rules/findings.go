@@ -56,8 +56,7 @@ func (f *findings) add(found finding) {
 	waivers := f.evidence.Waive
 	if owner != nil {
 		waivers = slices.Concat(owner.waivers(), waivers)
-		if owner.Step != nil && owner.Step.Hop > 0 {
-			hop = owner.Step.Hop
+		if hop = owner.Hop; hop > 0 {
 			out.Message = fmt.Sprintf("hop %d: %s", hop, out.Message)
 		}
 	}

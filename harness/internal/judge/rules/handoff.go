@@ -43,7 +43,7 @@ func newHandoff(e *evidence, h *trace.Handoff, terms Terms, c *project.Contract)
 		when(terms.Golden != nil, goldenFiles) |
 		when(answerable && whyNoHandoff(own) == "", content) |
 		when(h.Sender != nil && e.has&calls != 0, sendersWork) |
-		when(h.Sender != nil && h.Step == nil, sendersReply) |
+		when(h.Sender != nil && !h.Assembled, sendersReply) |
 		when(h.Transcript != nil, transcript) |
 		when(h.From == "" && e.nextTurn(-1) < len(e.trace.Events), fromUser) |
 		when(h.Step != nil, step)
@@ -76,7 +76,7 @@ func (h *handoff) isComplete() bool {
 		}
 	}
 	// A program that holds both agents goes on after a broken handoff. That is the sender's fault alone.
-	isLost := func(id project.ID) bool { return h.Transcript != nil && !h.Supplied && neverCrossed(h, id) }
+	isLost := func(id project.ID) bool { return h.Unchecked && !h.Supplied && neverCrossed(h, id) }
 	return !slices.ContainsFunc(h.contract.IDs, isLost)
 }
 

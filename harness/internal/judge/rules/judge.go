@@ -54,6 +54,8 @@ type Terms struct {
 	// Expect is what the scenario says must hold, given the whole handoff.
 	Expect *project.Expect
 	Golden *snapshot.Snapshot
+	// ReceiverOnly says that the golden holds only the receiver's writes, and not those of the whole trace.
+	ReceiverOnly bool
 	// Varies names what may vary between two runs, besides what the contracts name.
 	Varies *project.Contract
 }

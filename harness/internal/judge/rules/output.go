@@ -16,7 +16,7 @@ import (
 // cannot stand for this check, since the first run would record the error as the right output.
 func checkUserIsAnswered(h *handoff, f *findings) {
 	output := h.whole.trace.Output
-	if output == nil || !h.whole.trace.SharedProgram {
+	if output == nil || !output.Relayed {
 		return
 	}
 	for i, turn := range output.Turns {

@@ -38,8 +38,8 @@ func checkHandedOver(h *handoff, f *findings) {
 
 // whyNoHandoff says why what the sender emitted is no handoff, or returns "" if it is one.
 func whyNoHandoff(h *handoff) string {
-	if h.Step != nil {
-		return "" // A workflow makes its packets itself.
+	if h.Assembled {
+		return ""
 	}
 	if value.Blank(h.Content) && (h.Content == nil || value.TypeOf(h.Content) == "string") {
 		return "it emitted no handoff"

@@ -63,7 +63,7 @@ func checkHopCount(h *handoff, f *findings) {
 
 func checkCallCounts(h *handoff, f *findings) {
 	deliveries := h.deliveries()
-	if h.whole.trace.SharedProgram {
+	if h.whole.trace.CapsCoverAll {
 		deliveries = h.whole.trace.Deliveries
 	}
 	for _, d := range deliveries {

@@ -15,7 +15,8 @@ var schema = Rule{
 		"`harness/contract` does that in production.",
 	checks: []check{
 		{needs: content, onHandoff: checkHandoffSchema},
-		{needs: finalReply, onHandoff: checkReplySchema},
+		{needs: finalReply, unless: step, onHandoff: checkReplySchema},
+		{needs: finalReply | step, onHandoff: checkFinishedReplySchema},
 		{needs: step, onHandoff: checkFitsTask},
 	},
 }
@@ -25,8 +26,12 @@ func checkHandoffSchema(h *handoff, f *findings) {
 }
 
 func checkReplySchema(h *handoff, f *findings) {
-	if h.Step == nil || h.Step.Finished { // A question or a failure ends a hop in the workflow's own way.
-		checkSchema(f, h.contract.ReplySchema, subject{"reply", h.last().Reply, h.To, h.last().RepliedAt})
+	checkSchema(f, h.contract.ReplySchema, subject{"reply", h.last().Reply, h.To, h.last().RepliedAt})
+}
+
+func checkFinishedReplySchema(h *handoff, f *findings) {
+	if h.Step.Finished { // A question or a failure ends a hop in the workflow's own way.
+		checkReplySchema(h, f)
 	}
 }
 

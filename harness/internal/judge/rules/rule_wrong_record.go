@@ -199,7 +199,7 @@ func wasHanded(h *handoff, other idOfKind) bool {
 // transcript only the user's turns and the delegation.
 func (h *handoff) isNamed(id idOfKind, before int) bool {
 	if h.has&transcript != 0 {
-		return h.whole.userSaid(id.id, 0, before) || value.Contains(h.Transcript.Delegation, id.id)
+		return h.whole.userSaid(id.id, 0, before) || value.Contains(h.Delegation, id.id)
 	}
 	return id.standsIn(h.Content, "") ||
 		slices.ContainsFunc(h.Receiver, func(d *trace.Delivery) bool { return id.standsIn(d.Input, "") })

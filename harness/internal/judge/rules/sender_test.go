@@ -44,7 +44,6 @@ func TestTheHandoff(t *testing.T) {
 }
 
 func TestATranscript(t *testing.T) {
-	inTranscript := func(_ *trace.Trace, h *trace.Handoff) { h.Transcript = &trace.Transcript{} }
 	const crossesNothing = `a reply {"messages": []}`
 	check(t,
 		row{name: "an id that the sender had", broken: "not-delivered", expect: "handoff: {order_id: ord_41}",
@@ -109,7 +108,7 @@ func TestAHopOfATask(t *testing.T) {
 		step.Workflow = "w"
 		return row{name: name, broken: broken, script: handed + refund + done,
 			edit: func(_ *trace.Trace, h *trace.Handoff) {
-				h.Step, h.Supplied = &step, false
+				h.Step, h.Supplied, h.Assembled, h.SavedField = &step, false, true, "entities"
 			}}
 	}
 	refused := func(field, after string) trace.Step {

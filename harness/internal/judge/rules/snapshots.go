@@ -10,10 +10,9 @@ import (
 	"example.com/baton/internal/naming"
 )
 
-// goldenCalls returns the calls that the handoff's golden covers. Each hop of a task has a golden of its
-// own. Any other handoff's golden covers the whole trace.
+// goldenCalls returns the calls that the handoff's golden covers.
 func (h *handoff) goldenCalls() []trace.CallAt {
-	if h.Step != nil {
+	if h.terms.ReceiverOnly {
 		return h.receiverCalls()
 	}
 	return h.whole.trace.Calls

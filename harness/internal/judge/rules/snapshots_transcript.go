@@ -16,7 +16,7 @@ func (h *handoff) goldenHandoff(hide *secrets.Redactor) any {
 		return hide.Value(h.Content)
 	}
 	t := snapshot.Transcript{
-		Delegation: h.Transcript.Delegation, Tools: h.Transcript.Tools,
+		Delegation: h.Delegation, Tools: h.Transcript.Tools,
 		IDs: map[string]any{}, Facts: maps.Clone(content), Messages: content[project.Transcript],
 	}
 	delete(t.Facts, project.Transcript)

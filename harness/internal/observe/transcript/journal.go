@@ -55,6 +55,7 @@ func (r *Reader) ReadLive(j Journal) *Reading {
 	b.addCalls(func(*Call) bool { return true }, "")
 	b.addAnswers()
 	reading := b.reading(turns)
+	b.output.Relayed = true
 	reading.Trace.Output = &b.output
 	return reading
 }

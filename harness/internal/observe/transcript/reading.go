@@ -33,7 +33,8 @@ type Pass struct {
 
 func (b *builder) reading(turns []*Turn) *Reading {
 	t := trace.New(b.events)
-	t.SharedProgram, t.Offered = true, b.tools.offered(turns)
+	t.ToolsShareState, t.CapsCoverAll = true, true
+	t.Offered = b.tools.offered(turns)
 	t.Delegations, t.Repeats = b.delegationsIn(turns), b.echoes.found
 	byReply := map[int]*trace.Delivery{}
 	for _, d := range t.Deliveries {
@@ -87,8 +88,8 @@ func (b *builder) handoffOf(pass *Pass, sender *trace.Delivery) *trace.Handoff {
 		h.From = ""
 		return h
 	}
-	h.Sender, h.Supplied = sender, false
-	h.Transcript.Written, h.Transcript.Delegation = b.written[pass.Sent], byTool(pass.First.delegation)
+	h.Sender, h.Supplied, h.Unchecked = sender, false, true
+	h.Written, h.Delegation = append([]any{}, b.written[pass.Sent]...), byTool(pass.First.delegation)
 	if from := pass.First.Sender; from != nil && b.repliedAt[from] == pass.Sent {
 		h.IsAnswerToo = b.tools.statement(from) != nil
 	}

@@ -102,7 +102,7 @@ func TestHandoffsAreFound(t *testing.T) {
 			reading := read(t, row.exchanges...)
 			var got []string
 			for _, h := range reading.Trace.Handoffs[1:] {
-				got = append(got, fmt.Sprint(h.From, ">", h.To, " ", h.Transcript.Delegation))
+				got = append(got, fmt.Sprint(h.From, ">", h.To, " ", h.Delegation))
 			}
 			NewWithT(t).Expect(strings.Join(got, ", ")).To(Equal(row.want))
 			NewWithT(t).Expect(reading.Trace.Calls).To(BeEmpty())

@@ -42,7 +42,7 @@ func (w *Watcher) Trace() (*trace.Trace, *trace.Handoff) {
 func (w *Watcher) contractHandoff(reading *transcript.Reading, pass *transcript.Pass) *trace.Handoff {
 	h := pass.Handoff
 	received := madeBy(h.To, reading.Turns[slices.Index(reading.Turns, w.handoff):])
-	h.Content = w.contentOf(w.handed, h.Transcript.Delegation)
+	h.Content = w.contentOf(w.handed, h.Delegation)
 	h.Receiver = workFrom(reading.Trace, h.Receiver[0].GivenAt, func(agent string) bool { return agent == h.To })
 	h.Transcript.Tools = signaturesOf(w.handoff.Request)
 	h.HadTools = w.reader.Tools.NeedsItsTools(received)
@@ -50,7 +50,7 @@ func (w *Watcher) contractHandoff(reading *transcript.Reading, pass *transcript.
 	h.Probe = w.probe()
 	if h.Probe.Removed != nil {
 		h.Probe.Whole = h.Content
-		h.Content = w.contentOf(w.handoff.Request.Messages, h.Transcript.Delegation)
+		h.Content = w.contentOf(w.handoff.Request.Messages, h.Delegation)
 		h.Supplied = true
 	}
 	return h
@@ -63,6 +63,7 @@ func (w *Watcher) missingHandoff(t *trace.Trace) *trace.Handoff {
 	}
 	h := &trace.Handoff{
 		From: w.Contract.From.Text, To: w.Contract.To.Text, Transcript: &trace.Transcript{}, Probe: w.probe(),
+		Written: []any{}, Unchecked: true,
 	}
 	for _, d := range t.DeliveriesTo(h.From) {
 		h.Sender = d

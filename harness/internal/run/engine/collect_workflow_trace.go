@@ -24,7 +24,7 @@ func (c *workflowCollector) collect() (*evidence, error) {
 	for _, hop := range c.hops {
 		h := hop.inTrace(t, len(route)+1)
 		t.Handoffs = append(t.Handoffs, h)
-		e.contracts.Handoffs[h] = rules.Terms{Contracts: hop.contracts, Varies: c.varies(h, hop.role)}
+		e.contracts.Handoffs[h] = rules.Terms{Contracts: hop.contracts, Varies: c.varies(h, hop.role), ReceiverOnly: true}
 		if len(hop.givenAt) > 0 {
 			e.goldens = append(e.goldens, goldenFolder{golden.HopFolder(c.scenario.ID, len(route), h.To), h})
 			route = append(route, h.To)
@@ -57,8 +57,7 @@ func (c *workflowCollector) collect() (*evidence, error) {
 // inTrace returns the hop's handoff with its deliveries. number counts the hops to agents, from 1.
 func (hop *taskHop) inTrace(t *trace.Trace, number int) *trace.Handoff {
 	h := new(hop.handoff)
-	h.Step = new(*h.Step)
-	h.Step.Hop = number
+	h.Hop = number
 	if len(hop.givenAt) == 0 {
 		return h
 	}
@@ -79,11 +78,11 @@ func (hop *taskHop) inTrace(t *trace.Trace, number int) *trace.Handoff {
 // addEnd adds the task's end as a last handoff, which holds what the last hop left.
 func (c *workflowCollector) addEnd(e *evidence, route []string) {
 	h := &trace.Handoff{
-		From: route[len(route)-1], To: project.End, Content: c.endFields,
-		Step: &trace.Step{Workflow: c.scenario.Workflow.Text, Hop: len(route) + 1},
+		From: route[len(route)-1], To: project.End, Content: c.endFields, Assembled: true, Hop: len(route) + 1,
+		Step: &trace.Step{Workflow: c.scenario.Workflow.Text},
 	}
 	e.trace.Handoffs = append(e.trace.Handoffs, h)
-	e.contracts.Handoffs[h] = rules.Terms{Varies: c.varies(h, &project.Role{})}
+	e.contracts.Handoffs[h] = rules.Terms{Varies: c.varies(h, &project.Role{}), ReceiverOnly: true}
 	e.goldens = append(e.goldens, goldenFolder{golden.HopFolder(c.scenario.ID, len(route), project.End), h})
 	e.route = append(slices.Clip(route), project.End)
 }

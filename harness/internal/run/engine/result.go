@@ -166,7 +166,7 @@ func factsByHop(t *trace.Trace) [][]string {
 			heading, columns = []string{"fact", "start"}, []map[string]any{h.Step.Before}
 		}
 		if !maps.EqualFunc(h.Step.After, columns[len(columns)-1], value.Equal) {
-			heading = append(heading, fmt.Sprintf("%d %s", h.Step.Hop, h.To))
+			heading = append(heading, fmt.Sprintf("%d %s", h.Hop, h.To))
 			columns, hops = append(columns, h.Step.After), append(hops, h)
 		}
 	}
