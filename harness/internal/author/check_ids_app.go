@@ -40,7 +40,7 @@ func idsOfApp(r runner) ([]need, error) {
 	}
 	var needs []need
 	for _, f := range fieldsOf(values) {
-		_, places := value.RemoveIDs(sent, itemsOf(f.values), f.path)
+		_, places := value.RemoveIDs(sent, value.Literals(f.values), f.path)
 		n := need{field: f, isID: true, isSent: len(places) > 0, isNeeded: isTaken[f.path]}
 		if !n.isSent {
 			n.isNeeded = asksWithout(r, f.path)

@@ -34,7 +34,7 @@ func lostIDs(c *project.Contract, before, after *snapshot.Snapshot) (lines []str
 	idsBefore, _ := part(before, "ids").(map[string]any)
 	idsAfter, _ := part(after, "ids").(map[string]any)
 	for _, name := range project.Names(idsBefore) {
-		_, places := value.RemoveIDs(after.Handoff, itemsOf(idsBefore[name]), name)
+		_, places := value.RemoveIDs(after.Handoff, value.Literals(idsBefore[name]), name)
 		stillCrosses := idsAfter[name] != nil || len(places) > 0 || after.SaysLater(name)
 		if !stillCrosses && value.HasToken(value.Text(part(after, "tools")), name) {
 			lines = append(lines, fmt.Sprintf("%s no longer gets %s, which one of its tools still takes", c.To, name))

@@ -138,7 +138,8 @@ func (l *appLearner) agreedIDs(trials []trial, wanted result.Handoff) []discover
 // isWrongAbout reports whether a run shows an id to be made up, or to be another record's.
 func (t trial) isWrongAbout(id discover.ID) bool {
 	return slices.ContainsFunc(t.failures(), func(f result.Finding) bool {
-		return (f.Rule == "invented-id" || f.Rule == "wrong-record") && slices.Contains(itemsOf(id.Values), f.Value)
+		isAboutID := f.Rule == "invented-id" || f.Rule == "wrong-record"
+		return isAboutID && slices.Contains(value.Literals(id.Values), f.Value)
 	})
 }
 

@@ -183,11 +183,8 @@ func allEqual(runs [][]any, textOf func(any) string) bool {
 }
 
 // sortedItems returns the texts and numbers in a value as one text that does not depend on their order.
-func sortedItems(v any) string { return strings.Join(slices.Sorted(slices.Values(itemsOf(v))), "\x00") }
-
-func itemsOf(v any) (items []string) {
-	value.Scalars(v, func(_ value.Loc, text string) { items = append(items, text) })
-	return items
+func sortedItems(v any) string {
+	return strings.Join(slices.Sorted(slices.Values(value.Literals(v))), "\x00")
 }
 
 func isWording(runs [][]any) bool {
@@ -206,7 +203,7 @@ func isNewOnEachRun(runs [][]any, given string, mayRepeat bool) bool {
 			return false
 		}
 		seen[sortedItems(values)] = true
-		for _, item := range slices.Compact(slices.Sorted(slices.Values(itemsOf(values)))) {
+		for _, item := range slices.Compact(slices.Sorted(slices.Values(value.Literals(values)))) {
 			runsWith[item]++
 		}
 	}

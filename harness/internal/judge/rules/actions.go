@@ -21,11 +21,7 @@ func actionsIn(c *project.Contract, v any) (actions actionList, found bool) {
 	if len(path.Select(v)) > 0 {
 		return path.Items(v), true
 	}
-	return asList(value.Loc{path.Last()}.In(v))
-}
-
-func asList(v any) ([]any, bool) {
-	list, isList := v.([]any)
+	list, isList := value.Loc{path.Last()}.In(v).([]any)
 	return list, isList
 }
 

@@ -17,7 +17,6 @@ type findings struct {
 	handoff  *handoff // the one that it is looking at; nil if it looks at the whole trace
 
 	list   []result.Finding
-	hops   []int               // for each finding, the number of its hop in a workflow, or 0
 	owners map[string]*handoff // by the key of each finding; nil for one that belongs to no handoff
 }
 
@@ -49,15 +48,15 @@ func (f *findings) add(found finding) {
 	if fault := f.evidence.modelFaultBehind(out); fault != "" {
 		out.Message += "; its model's answer " + fault
 	}
-	owner, hop := f.handoff, 0
+	owner := f.handoff
 	if owner == nil && len(out.Events) > 0 {
 		owner = f.evidence.causeOf(out.Events[len(out.Events)-1])
 	}
 	waivers := f.evidence.Waive
 	if owner != nil {
 		waivers = slices.Concat(owner.waivers(), waivers)
-		if hop = owner.Hop; hop > 0 {
-			out.Message = fmt.Sprintf("hop %d: %s", hop, out.Message)
+		if owner.Hop > 0 {
+			out.Message = fmt.Sprintf("hop %d: %s", owner.Hop, out.Message)
 		}
 	}
 	for _, waiver := range waivers {
@@ -69,7 +68,6 @@ func (f *findings) add(found finding) {
 	if _, isKnown := f.owners[findingKey(out)]; !isKnown {
 		f.owners[findingKey(out)] = owner
 		f.list = append(f.list, out)
-		f.hops = append(f.hops, hop)
 	}
 }
 
@@ -86,16 +84,13 @@ func (e *evidence) modelFaultBehind(found result.Finding) string {
 // replace puts a finding first, in place of those that it explains. If it is waived, they stay, so that one waiver
 // cannot excuse other rules.
 func (f *findings) replace(explained func(result.Finding) bool, found finding) {
-	earlier, earlierHops := f.list, f.hops
-	f.list, f.hops = nil, nil
+	earlier := f.list
+	f.list = nil
 	f.add(found)
-	isWaived := result.FirstBroken(f.list) == nil
-	for i, other := range earlier {
-		if isWaived || !explained(other) {
-			f.list = append(f.list, other)
-			f.hops = append(f.hops, earlierHops[i])
-		}
+	if isWaived := result.FirstBroken(f.list) == nil; !isWaived {
+		earlier = slices.DeleteFunc(earlier, explained)
 	}
+	f.list = append(f.list, earlier...)
 }
 
 func findingKey(f result.Finding) string { return fmt.Sprint(f.Rule, f.Message, f.Events) }
@@ -103,16 +98,13 @@ func findingKey(f result.Finding) string { return fmt.Sprint(f.Rule, f.Message, 
 // sorted returns the findings hop by hop, since a later hop often only carries a fault on. Those that
 // belong to no hop come first.
 func (f *findings) sorted() []result.Finding {
-	order := make([]int, len(f.list))
-	for i := range order {
-		order[i] = i
+	hopOf := func(found result.Finding) int {
+		if owner := f.owners[findingKey(found)]; owner != nil {
+			return owner.Hop
+		}
+		return 0
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return f.hops[a] - f.hops[b] })
-	var sorted []result.Finding
-	for _, i := range order {
-		sorted = append(sorted, f.list[i])
-	}
-	return sorted
+	return slices.SortedStableFunc(slices.Values(f.list), func(a, b result.Finding) int { return hopOf(a) - hopOf(b) })
 }
 
 // eventsOf returns the indexes of the calls' events.

@@ -58,7 +58,7 @@ func changesBetween(then, now requestKey, maskedThen, maskedNow *maskedKey) (cha
 			changes = append(changes, want[0].change(agent, gone))
 			want = want[1:]
 		default:
-			at := firstDifference(want[0].text, got[0].text)
+			at := commonPrefix([]byte(want[0].text), []byte(got[0].text))
 			was, is := excerpt(want[0].text, at), excerpt(got[0].text, at)
 			changes = append(changes, want[0].change(agent, value.Difference{Change: "changed", Want: was, Got: is}))
 			want, got = want[1:], got[1:]
@@ -93,14 +93,6 @@ func startsWithExtra(longer, shorter []piece) bool {
 	}
 	return !slices.ContainsFunc(shorter, func(p piece) bool { return p.label == longer[0].label }) ||
 		len(longer) > len(shorter) && (longer[0].label != shorter[0].label || slices.Contains(longer, shorter[0]))
-}
-
-func firstDifference(a, b string) int {
-	i := 0
-	for i < len(a) && i < len(b) && a[i] == b[i] {
-		i++
-	}
-	return i
 }
 
 // excerpt returns the words around a place in a long text. It cuts between words, so that a secret
