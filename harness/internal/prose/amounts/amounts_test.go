@@ -219,3 +219,15 @@ func BenchmarkTrace(b *testing.B) {
 		})
 	}
 }
+
+func TestCompoundInterestIsWorkedOut(t *testing.T) {
+	for text, want := range map[string]string{
+		"At 4.5% for 3 years, you would have $5,705.83.":     "",
+		"At 4.5% paid monthly, you earn $721.24 in 3 years.": "",
+		"At 4.5% for 3 years, you would have $5,811.17.":     "$5,811.17",
+	} {
+		if got := written(invented(sourcesOf(`{"balance": 5000.00, "rate_percent": 4.5}`), text)); got != want {
+			t.Errorf("%s: got %q", text, got)
+		}
+	}
+}

@@ -76,7 +76,7 @@ func (s *Sources) Trace(text string) []Amount {
 	const rounds = 3
 	for range rounds {
 		for i, a := range found {
-			if a.Origin == Invented && (s.Gives(a) || s.givesInSteps(a, steps, &own)) {
+			if a.Origin == Invented && (s.Gives(a) || s.givesInSteps(a, steps, &own) || s.compounds(a, &own)) {
 				found[i].Origin, steps = WorkedOut, append(steps, a.value)
 			}
 		}
@@ -123,6 +123,22 @@ func (s *Sources) givesInSteps(a Amount, steps []float64, own *Sources) bool {
 	return s.prices.hasMultiple(scales, a) || runs.hasMultiple(scales, a) || runs.hasPair(runs, a) ||
 		numbers(slices.Sorted(slices.Values(steps))).hasPair(s.prices, a) ||
 		multiples.hasPair(multiples, a)
+}
+
+// compounds reports whether an amount is a price after compound interest, or that interest, by the rates and the years
+// in its own text.
+func (s *Sources) compounds(a Amount, own *Sources) bool {
+	const most = 4
+	var factors []float64
+	for _, percent := range own.percents[:min(len(own.percents), most)] {
+		for _, years := range own.counts[:min(len(own.counts), most)] {
+			for _, timesAYear := range []float64{1, 4, 12, 365} {
+				growth := math.Pow(1+percent/100/timesAYear, timesAYear*years)
+				factors = append(factors, growth, growth-1)
+			}
+		}
+	}
+	return s.prices.hasMultiple(factors, a)
 }
 
 func isExample(before string) bool {
