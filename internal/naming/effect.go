@@ -57,7 +57,11 @@ func EffectOfName(name string) Effect {
 }
 
 // EffectOfDescription returns what a tool's description says that it does, by the verb with which it opens.
-func EffectOfDescription(description string) Effect {
+func EffectOfDescription(description string) Effect { return describedEffect(description) }
+
+var describedEffect = Remembered(MostTools, readEffect)
+
+func readEffect(description string) Effect {
 	words := Words(sentenceEnd().Split(FromPurpose(description), 2)[0])
 	if len(words) == 0 {
 		return Unsettled

@@ -7,8 +7,6 @@ package naming
 
 import (
 	"strings"
-	"sync"
-	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -76,26 +74,13 @@ func (s Set) HasAny(words []string) bool {
 // irregularPlurals are the plurals that do not end in s.
 var irregularPlurals = SetOf("people children men women media criteria")
 
-// The inflection library tries about a hundred regular expressions on each word, so its answers are
-// remembered. Agents' text comes here too, which is why the cache has a limit.
-var (
-	singulars     sync.Map
-	singularCount atomic.Int64
-)
-
-const maxSingulars = 50_000
+// The inflection library tries about a hundred regular expressions on each word.
+var singularOf = Remembered(50_000, inflection.Singular)
 
 // Singular returns the singular of a lower-case word, or the word itself if it is no plural.
 func Singular(word string) string {
 	if !strings.HasSuffix(word, "s") && !irregularPlurals[word] {
 		return word
 	}
-	if known, ok := singulars.Load(word); ok {
-		return known.(string)
-	}
-	singular := inflection.Singular(word)
-	if singularCount.Add(1) <= maxSingulars {
-		singulars.Store(word, singular)
-	}
-	return singular
+	return singularOf(word)
 }

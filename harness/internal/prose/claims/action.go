@@ -14,9 +14,14 @@ import (
 // An action is a tool or an operation, in the terms in which a claim may name it.
 type action struct {
 	trace.Action
-	names      []name
+	wording
 	parameters naming.Set
-	described  naming.Set // the stems of its description, which may tell of further effects
+}
+
+// A wording is what an action's name, aliases and description say.
+type wording struct {
+	names     []name
+	described naming.Set // the stems of its description, which may tell of further effects
 }
 
 // A name is a verb with its things, as a tool's name or the opening of its description gives them.
@@ -29,11 +34,21 @@ type name struct {
 }
 
 func newAction(offered trace.Action, aliases []string) *action {
-	a := &action{Action: offered, described: naming.Set{}}
+	ownName := offered.Name[strings.LastIndex(offered.Name, ".")+1:]
+	names := strings.Join(append([]string{ownName}, aliases...), "\x00")
+	a := &action{Action: offered, wording: wordingOf([2]string{names, offered.Description})}
 	parameters := maps.Keys(value.AsObject(value.AsObject(offered.Parameters)["properties"]))
 	a.parameters = stems(naming.Words(strings.Join(slices.Collect(parameters), " ")))
-	texts := append([]string{offered.Name[strings.LastIndex(offered.Name, ".")+1:]}, aliases...)
-	for i, sentence := range tokens.Sentences(naming.FromPurpose(offered.Description)) {
+	return a
+}
+
+var wordingOf = naming.Remembered(naming.MostTools, func(namesAndDescription [2]string) wording {
+	return readWording(strings.Split(namesAndDescription[0], "\x00"), namesAndDescription[1])
+})
+
+func readWording(texts []string, description string) wording {
+	a := wording{described: naming.Set{}}
+	for i, sentence := range tokens.Sentences(naming.FromPurpose(description)) {
 		if i == 0 {
 			texts = append(texts, sentence)
 		}
