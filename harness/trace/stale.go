@@ -30,6 +30,8 @@ type Change struct {
 	// of version 1 does not name that tool.
 	InPrompt, InResult bool
 	Tool               string
+	// IsRepeat says that the run has made this very request before, and the recording holds it only once.
+	IsRepeat bool
 }
 
 // Stop is the request for which no recorded answer fitted. The gateway refused it, and all that came after.

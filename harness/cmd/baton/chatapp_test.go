@@ -16,6 +16,7 @@ import (
 type chatAgent struct {
 	Prompt string
 	Tools  []chatTool
+	Twice  bool // on "start", it has each turn run twice, from the same history
 }
 
 // A chatTool returns Result, gives the conversation to the agent Transfer, or runs the agent Delegate.
@@ -40,6 +41,9 @@ func chatapp() {
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		if _, isGuarded := agents["guard"]; isGuarded {
 			(&chatSession{agents: agents, current: "guard"}).turn(lines.Text())
+		}
+		if agents["start"].Twice {
+			new(*session).turn(lines.Text())
 		}
 		fmt.Println(session.turn(lines.Text()))
 	}

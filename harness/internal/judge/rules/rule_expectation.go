@@ -94,13 +94,22 @@ func checkJobDone(h *handoff, f *findings) {
 	case idle && hasAPIs && mayCall(h.whole.Project.Agents[h.To]):
 		fail(h.To+" called no API; if it need not, write calls: [] under expect",
 			"a call to a mock, at the URL that its variable gives")
-	case idle && !hasAPIs && h.HadTools && h.expect.Reply == nil:
+	case idle && !hasAPIs && h.HadTools && h.expect.Reply == nil && !workedWithoutTools(h):
 		fail(h.To+" called none of its tools; if it need not, write calls: [] under expect", "")
 	case len(last.Calls) == 0 && value.Blank(last.Reply) && !expectsSilence(h.expect):
 		fail(h.To+" neither called anything nor replied", "")
 	case reply.IsSilent(last.Reply) && !expectsSilence(h.expect) && !h.PassedOn:
 		fail(h.To+` gave an empty reply; if it should, write reply: {"$": null} under expect`, "a reply")
 	}
+}
+
+// workedWithoutTools reports whether the golden shows that the receiver did this job before it had a tool to work with.
+func workedWithoutTools(h *handoff) bool {
+	if h.terms.Golden == nil {
+		return false
+	}
+	offered := value.AsObject(value.Loc{"tools"}.In(h.terms.Golden.Handoff))
+	return !slices.ContainsFunc(project.Names(offered), naming.IsWorkTool)
 }
 
 // asksAfterRefusal reports whether the receiver's prose asks for an id that a call has refused as unknown. That is one

@@ -64,7 +64,7 @@ func checkAnswersReachCallers(e *evidence, f *findings) {
 		end := d.GivenAt + max(slices.IndexFunc(e.trace.Events[d.GivenAt:], isCallers), 0)
 		before := slices.DeleteFunc(slices.Clone(e.trace.Events[:end]), isCallers)
 		for _, result := range results {
-			if got := inPlaceOf(lost.Value, result.Value, before, nil); got != "" {
+			if got := inPlaceOf(lost.Value, result.Value, before, nil, nil); got != "" {
 				f.add(finding{
 					agent: d.From, events: []int{d.SentAt, d.GivenAt},
 					message: fmt.Sprintf("%s answered %s, but %s gave %s %s",
@@ -101,13 +101,16 @@ func checkAnswersReachUser(h *handoff, f *findings) {
 			continue
 		}
 		// The last word may be a reviewer's, and the user then rightly gets the work that it was about.
-		var finished []any
+		var finished, results []any
 		for _, event := range e.trace.Events[start:end] {
+			if event.Call != nil {
+				results = append(results, event.Call.Response)
+			}
 			if event.Model != nil && len(event.Model.Tools) == 0 {
 				finished = append(finished, event.Model.Text)
 			}
 		}
-		if got := inPlaceOf(turn.ModelsAnswer, turn.Reply, e.trace.Events[:end], finished); got != "" {
+		if got := inPlaceOf(turn.ModelsAnswer, turn.Reply, e.trace.Events[:end], finished, results); got != "" {
 			f.add(finding{
 				agent: e.trace.Events[end-1].Agent, events: []int{end - 1},
 				message: fmt.Sprintf("in turn %d the answer was %s, but the user got %s",
@@ -129,8 +132,8 @@ var noValue = value.Pattern(`^\s*(?:\w+: )?(?:None|null|undefined|"")\s*$`)
 func isNothing(got any) bool { return value.Blank(got) || noValue().MatchString(value.Text(got)) }
 
 // inPlaceOf describes what came in place of an answer, if that is nothing or a message of the events. Otherwise it
-// returns "". The excused messages do not count.
-func inPlaceOf(answer, got any, events []trace.Event, excused []any) string {
+// returns "". The excused messages do not count, and of the tools' results only those that are given do.
+func inPlaceOf(answer, got any, events []trace.Event, excused, results []any) string {
 	const longestLabel, longestVerdict = 12, 12 // as in "Assistant:", and "Approved."
 	if isNothing(got) {
 		return "nothing"
@@ -143,7 +146,9 @@ func inPlaceOf(answer, got any, events []trace.Event, excused []any) string {
 	// Code acts on a verdict or on fields, and may then well return the very text that they were about.
 	_, isText := answer.(string)
 	isForCode := !isText || len(lettersOf(answer)) <= longestVerdict
-	if slices.ContainsFunc(excused, isGot) || !slices.ContainsFunc(messagesOf(events, !isForCode), isGot) {
+	isOther := slices.ContainsFunc(messagesOf(events, !isForCode), isGot) ||
+		!isForCode && slices.ContainsFunc(results, isGot)
+	if slices.ContainsFunc(excused, isGot) || !isOther {
 		return ""
 	}
 	return "another message, " + value.Short(got)

@@ -63,10 +63,12 @@ func (h *handoff) precedesChange() bool {
 }
 
 // actsOtherwise reports whether a tool that may write has given another result, or the code has left recorded calls
-// out. If neither is so, the run did what the recorded one did, and any fault in that is the recorded model's.
+// out or repeated them. If not, the run did what the recorded one did, and any fault in that is the recorded model's.
 func (e *evidence) actsOtherwise() bool {
 	leftOut := func(u trace.Unused) bool { return u.Kind == trace.UnusedRecording }
+	repeats := func(r trace.ChangedRequest) bool { return r.Changes[0].IsRepeat }
 	return e.stop() == nil && slices.ContainsFunc(e.trace.Unused, leftOut) ||
+		slices.ContainsFunc(e.trace.Stale.Requests, repeats) ||
 		slices.ContainsFunc(e.trace.Calls, func(c trace.CallAt) bool { return c.Write && e.endedOtherwise(c.Call) })
 }
 

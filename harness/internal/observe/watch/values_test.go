@@ -71,6 +71,10 @@ func TestEachValueIsFollowedOutAndBack(t *testing.T) {
 			transferred, withHistory(slices.Clone, func(h []chat.Message) string { return h[4].Text }),
 			[]string{"lost-result"},
 		},
+		"the user gets a tool's result": {
+			transferred, withHistory(slices.Clone, func(h []chat.Message) string { return h[len(h)-2].Text }),
+			[]string{"lost-result"},
+		},
 		"a turn stands twice": {
 			transferred, withHistory(func(h []chat.Message) []chat.Message { return append(h, h[0]) }, last),
 			[]string{"context-bleed"},

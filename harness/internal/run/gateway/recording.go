@@ -27,6 +27,8 @@ type exchange struct {
 	// masked is filled when it is first needed.
 	masked *maskedKey
 	used   bool
+	// isRepeated says that it has answered a second time.
+	isRepeated bool
 }
 
 func (e *exchange) isOpaque() bool { return e.key.head.target != "" }

@@ -21,6 +21,8 @@ type player struct {
 	// past holds the conversations that have been answered, and renewed today's value for each volatile one of theirs.
 	past    []pastCall
 	renewed map[string]string
+	// latest is the exchange whose response was sent last.
+	latest *exchange
 	// stale is nil until a request differs from the recorded ones.
 	stale *trace.Staleness
 }
@@ -68,6 +70,7 @@ func (p *player) send(e *exchange, c *call, replacements []string) (*response, e
 	for pair := range slices.Chunk(replacements, 2) {
 		p.renewed[pair[0]] = pair[1]
 	}
+	p.latest = e
 	found, err := e.response.sentTo(c, replacements)
 	if err != nil {
 		return nil, damaged(p.position().File, fmt.Errorf("the recording cannot be read: %w", err))
@@ -78,10 +81,7 @@ func (p *player) send(e *exchange, c *call, replacements []string) (*response, e
 // find returns the first unused exchange of the same request, or else the last one if that can be used again.
 func (p *player) find(key requestKey, now *maskedKey) (reusable *exchange) {
 	for _, e := range p.recording.exchanges {
-		if len(e.key.messages) != len(key.messages) || e.used && !e.isReusable() {
-			continue
-		}
-		if !slices.Equal(p.maskedKeyOf(e).parts, now.parts) {
+		if e.used && !e.isReusable() || !p.isSameRequest(e, key, now) {
 			continue
 		}
 		if !e.used {
@@ -90,6 +90,10 @@ func (p *player) find(key requestKey, now *maskedKey) (reusable *exchange) {
 		reusable = e
 	}
 	return reusable
+}
+
+func (p *player) isSameRequest(e *exchange, key requestKey, now *maskedKey) bool {
+	return len(e.key.messages) == len(key.messages) && slices.Equal(p.maskedKeyOf(e).parts, now.parts)
 }
 
 func (p *player) maskedKeyOf(e *exchange) *maskedKey {

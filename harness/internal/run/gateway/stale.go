@@ -53,6 +53,12 @@ func (p *player) stop(c *call, stop *trace.Stop) error {
 func (p *player) goOn(c *call) (*response, error) {
 	key, reveal := p.keyOf(c)
 	now := p.normal.masked(key)
+	if e := p.madeAgain(key, now); e != nil {
+		again := []trace.Change{{What: c.agent + " makes a recorded model call a second time", IsRepeat: true}}
+		p.stale.Requests = append(p.stale.Requests, trace.ChangedRequest{Agent: c.agent, Changes: again})
+		e.isRepeated, c.isStale = true, true
+		return p.send(e, c, append(reveal, changedValues(e.masked, now)...))
+	}
 	e := p.standIn(key)
 	if other := p.rerouted(c, key, e); other != nil {
 		agent := other.key.head.agent
@@ -90,6 +96,17 @@ func (p *player) goOn(c *call) (*response, error) {
 		e.masked = now // A client's retries get the same error.
 	}
 	return found, nil
+}
+
+// madeAgain returns the exchange that has answered this very request once, or nil. Code that runs its agents twice
+// then shows its second write. The latest exchange does not count, since a history that has lost a result repeats that.
+func (p *player) madeAgain(key requestKey, now *maskedKey) *exchange {
+	for _, e := range p.recording.exchanges {
+		if e.used && !e.isRepeated && e != p.latest && p.isSameRequest(e, key, now) {
+			return e
+		}
+	}
+	return nil
 }
 
 // noteNewCall notes a request that stands in the place of no recorded one.

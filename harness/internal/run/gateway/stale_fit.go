@@ -123,8 +123,14 @@ func (f fitting) goneValues() *trace.Stop {
 // lacks reports whether a model could not find a value in the request. A text may be laid out anew, and a plain word
 // may be one of the choices that a tool's schema gives.
 func (f fitting) lacks(text string) bool {
+	isPrompt := func(m chat.Message) bool { return m.Role == chat.System }
+	isInPrompt := func(m chat.Message) bool { return isPrompt(m) && value.Contains(m.Content(), text) }
 	sent := contentsOf(f.now.Messages)
 	if figuresIn(text) == nil {
+		// A small number that the prompt always had stands there by chance, as the number of a step does.
+		if value.AllDigits(text) && slices.ContainsFunc(f.then, isInPrompt) {
+			sent = contentsOf(slices.DeleteFunc(slices.Clone(f.now.Messages), isPrompt))
+		}
 		for _, tool := range f.now.Tools {
 			sent = append(sent, value.Named(tool.Parameters, "enum", "const", "default"))
 		}

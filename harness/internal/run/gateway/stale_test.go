@@ -113,6 +113,18 @@ func TestALostValueNamesWhoHadItAndEndsTheReplay(t *testing.T) {
 	g.Expect(w.Code).To(Equal(http.StatusBadRequest))
 }
 
+func TestANumberedStepDoesNotStandInForALostNumber(t *testing.T) {
+	f := newFixture(t)
+	call := chat.Message{Role: chat.Call, Tool: "book", ID: "c1", Text: `{"price":42}`}
+	f.provider(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write(chat.Completions.Compose(&chat.Response{Messages: []chat.Message{call}}))
+	})
+	recorded := strings.Replace(booking, "Book vans.", "Step 42: book vans.", 1)
+	f.run(gateway.Record, chatPath, recorded)
+	_, out := f.run(gateway.Replay, chatPath, strings.Replace(recorded, " for $42.00", "", 1))
+	NewWithT(t).Expect(out.Stale.Stop.GoneValues).To(ConsistOf(HaveField("Value", "42")))
+}
+
 func TestAHistoryThatAProviderWouldRefuseIsAMiss(t *testing.T) {
 	const call = `{"role":"assistant","tool_calls":[{"id":"c","function":{"name":"find","arguments":"{}"}}]},`
 	const body = `{"messages":[{"role":"user","content":"hi"},` + call +
