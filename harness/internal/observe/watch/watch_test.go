@@ -160,6 +160,19 @@ func TestAReceiverThatLeavesItsToolsUnusedFailsWithoutAnAPI(t *testing.T) {
 	g.Expect(chain(nil)).To(harness.Pass())
 }
 
+func TestAReceiverNeedNotUseAFirstToolThatIsAdded(t *testing.T) {
+	r := newRig(t, "apis:", "#", "data:", "#", "has_tool: issue_refund", "prompt: You say")
+	offering := func(tools ...string) func(*app) {
+		return func(a *app) {
+			a.local = true
+			a.run(agent{prompt: "You say that all is well.", tools: tools},
+				a.run(research("transfer_to_billing"), complaint)...)
+		}
+	}
+	r.Expect(r.run(model{}, offering(), "--live", "--update", "--focus", "chain")[0]).To(harness.Pass())
+	r.Expect(r.run(model{}, offering("get_weather"), "--live", "--focus", "chain")[0]).To(harness.Pass())
+}
+
 func TestAReceiverThatRunsAnotherAgentAsAToolIsNotIdle(t *testing.T) {
 	r := newRig(t, "apis:", "#", "data:", "#", "prompt: You sort", "prompt: You sort requests",
 		"billing: {has_tool: issue_refund}", "billing: {has_tool: specialist}\n      payer: {has_tool: issue_refund}")
