@@ -72,7 +72,7 @@ func TestEachValueIsFollowedOutAndBack(t *testing.T) {
 			[]string{"lost-result"},
 		},
 		"the user gets a tool's result": {
-			transferred, withHistory(slices.Clone, func(h []chat.Message) string { return h[len(h)-2].Text }),
+			transferred, withHistory(slices.Clone, func(h []chat.Message) string { return h[2].Text }),
 			[]string{"lost-result"},
 		},
 		"a turn stands twice": {

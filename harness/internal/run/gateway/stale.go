@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -53,14 +54,16 @@ func (p *player) stop(c *call, stop *trace.Stop) error {
 func (p *player) goOn(c *call) (*response, error) {
 	key, reveal := p.keyOf(c)
 	now := p.normal.masked(key)
-	if e := p.madeAgain(key, now); e != nil {
-		again := []trace.Change{{What: c.agent + " makes a recorded model call a second time", IsRepeat: true}}
-		p.stale.Requests = append(p.stale.Requests, trace.ChangedRequest{Agent: c.agent, Changes: again})
-		e.isRepeated, c.isStale = true, true
-		return p.send(e, c, append(reveal, changedValues(e.masked, now)...))
-	}
 	e := p.standIn(key)
-	if other := p.rerouted(c, key, e); other != nil {
+	// The first run's write may have changed the prompt, so with no other answer left the same history is enough.
+	isSameWork := func(used *exchange) bool {
+		return p.isSameRequest(used, key, now) || e == nil && c.request != nil && canWork(c.request) &&
+			used.key.head.agent == key.head.agent && mayBeSameCall(used.key, key) &&
+			slices.Equal(used.key.history(), key.history())
+	}
+	again := p.madeAgain(isSameWork)
+	e = cmp.Or(again, e)
+	if other := p.rerouted(c, key, e); other != nil && again == nil {
 		agent := other.key.head.agent
 		p.noteNewCall(c, key)
 		return nil, p.stop(c, &trace.Stop{InPlaceOf: agent, Problem: "the recording gives this work to " + agent})
@@ -74,6 +77,10 @@ func (p *player) goOn(c *call) (*response, error) {
 	request := trace.ChangedRequest{
 		Agent: c.agent, Changes: changesBetween(e.key, key, p.maskedKeyOf(e), now),
 		Recorded: contentsOf(e.key.conversation(replacements)), Sent: contentsOf(c.messages()),
+	}
+	if again != nil {
+		again.isRepeated = true
+		request.Changes = []trace.Change{{What: c.agent + " makes a recorded model call a second time", IsRepeat: true}}
 	}
 	p.stale.Requests = append(p.stale.Requests, request)
 	if e.isOpaque() || e.key.head.format != key.head.format {
@@ -98,11 +105,11 @@ func (p *player) goOn(c *call) (*response, error) {
 	return found, nil
 }
 
-// madeAgain returns the exchange that has answered this very request once, or nil. Code that runs its agents twice
-// then shows its second write. The latest exchange does not count, since a history that has lost a result repeats that.
-func (p *player) madeAgain(key requestKey, now *maskedKey) *exchange {
+// madeAgain returns the exchange that has answered the same work once, or nil. Code that runs its agents twice then
+// shows its second write. The latest exchange does not count, since a history that has lost a result repeats that.
+func (p *player) madeAgain(isSameWork func(*exchange) bool) *exchange {
 	for _, e := range p.recording.exchanges {
-		if e.used && !e.isRepeated && e != p.latest && p.isSameRequest(e, key, now) {
+		if e.used && !e.isRepeated && e != p.latest && isSameWork(e) {
 			return e
 		}
 	}
