@@ -31,8 +31,10 @@ type Handoff struct {
 	// Receiver is the work that the handoff caused, with one entry for each time that it was delivered.
 	Receiver []*Delivery
 
-	// Transcript is set when Content is the receiver's first model request, and no object that the sender made.
-	Transcript *Transcript
+	// IsTranscript says that Content is the receiver's first model request, and no object that the sender made.
+	IsTranscript bool
+	// Tools holds the parameters of each tool that the receiver was offered in that request.
+	Tools map[string]any
 	// Step is set when the handoff is a hop of a workflow's task.
 	Step *Step
 	// Probe is what the case did to the handoff in order to test its receiver.
@@ -59,12 +61,6 @@ type Handoff struct {
 // kept the work are its receiver, so their work is judged as a receiver's is. work must not be empty.
 func Kept(work []*Delivery) *Handoff {
 	return &Handoff{To: work[len(work)-1].Agent, Kept: true, Supplied: true, Receiver: work}
-}
-
-// Transcript is what is known about a handoff that was seen in model requests.
-type Transcript struct {
-	// Tools holds the parameters of each tool that the receiver was offered.
-	Tools map[string]any
 }
 
 // HeldID is the one id of its kind that an agent had been given before an answer.

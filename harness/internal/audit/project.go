@@ -51,8 +51,8 @@ func (d *deriver) addContracts(pass *Pass, p *project.Project) {
 		if p.Watched(c) == nil {
 			// This contract is about a message, and not about all that the receiver's model was given.
 			h := *pass.Handoff
-			h.Content, h.Transcript, h.Needed, h.Held = messageOf(pass), nil, nil, nil
-			h.Written, h.Unchecked = nil, false
+			h.Content, h.Written, h.Needed, h.Held = messageOf(pass), nil, nil, nil
+			h.IsTranscript, h.Unchecked = false, false
 			d.Trace.Handoffs = append(d.Trace.Handoffs, &h)
 			d.Contracts.Handoffs[&h] = rules.Terms{Contracts: []*project.Contract{c}}
 			continue

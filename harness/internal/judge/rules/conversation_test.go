@@ -20,7 +20,7 @@ func inApp(shown string) func(*trace.Trace, *trace.Handoff) {
 
 // inTranscript makes a script's handoff one that was seen in model requests.
 func inTranscript(_ *trace.Trace, h *trace.Handoff) {
-	h.Transcript, h.Written, h.Unchecked = &trace.Transcript{}, []any{}, true
+	h.IsTranscript, h.Written, h.Unchecked = true, []any{}, true
 }
 
 // checkApp runs rows as traces of an app. A row that expects nothing else expects ord_41 to cross.

@@ -44,7 +44,7 @@ func newHandoff(e *evidence, h *trace.Handoff, terms Terms, c *project.Contract)
 		when(answerable && whyNoHandoff(own) == "", content) |
 		when(h.Sender != nil && e.has&calls != 0, sendersWork) |
 		when(h.Sender != nil && !h.Assembled, sendersReply) |
-		when(h.Transcript != nil, transcript) |
+		when(h.IsTranscript, transcript) |
 		when(h.From == "" && e.nextTurn(-1) < len(e.trace.Events), fromUser) |
 		when(h.Step != nil, step)
 	return own

@@ -84,7 +84,7 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 	if h.has&content == 0 {
 		run.Handoff = g.Handoff // It is not the sender's work in this case.
 	}
-	if h.Transcript != nil {
+	if h.IsTranscript {
 		g, run = snapshot.WithUsedTools(g, run, toolsCalledBy(h.Receiver))
 	}
 	diff := h.codesPart(h.comparer().Compare(withoutIdleAgents(h, g), withoutIdleAgents(h, run)))
@@ -95,7 +95,7 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 	if len(diff.Handoff) > 0 {
 		var advice snapshot.Advice
 		for _, d := range diff.Handoff {
-			if h.Transcript == nil || snapshot.IsInDelegation(d.Path) {
+			if !h.IsTranscript || snapshot.IsInDelegation(d.Path) {
 				advice.Add(d)
 			}
 		}

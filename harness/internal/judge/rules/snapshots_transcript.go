@@ -12,11 +12,11 @@ import (
 // goldenHandoff returns what a golden holds of the handoff itself, with no secret.
 func (h *handoff) goldenHandoff(hide *secrets.Redactor) any {
 	content, _ := h.Content.(map[string]any)
-	if h.Transcript == nil || content == nil {
+	if !h.IsTranscript || content == nil {
 		return hide.Value(h.Content)
 	}
 	t := snapshot.Transcript{
-		Delegation: h.Delegation, Tools: h.Transcript.Tools,
+		Delegation: h.Delegation, Tools: h.Tools,
 		IDs: map[string]any{}, Facts: maps.Clone(content), Messages: content[project.Transcript],
 	}
 	delete(t.Facts, project.Transcript)

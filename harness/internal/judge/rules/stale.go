@@ -55,7 +55,7 @@ func (h *handoff) precedesChange() bool {
 		return true
 	}
 	// A sender that Baton has refused may still hand something on, which shows nothing.
-	if stop := e.stop(); stop != nil && (stop.Agent != h.To || h.Step != nil) || h.sender.RepliedAt < 0 {
+	if stop := e.stop(); stop != nil && (stop.Agent != h.To || h.Hop > 0) || h.sender.RepliedAt < 0 {
 		return false
 	}
 	isStale := func(event trace.Event) bool { return event.Model != nil && event.Model.Stale }
@@ -146,7 +146,7 @@ func (h *handoff) codesPart(diff snapshot.Diff) snapshot.Diff {
 	}
 	isEvidence := h.precedesChange()
 	diff.Handoff = slices.DeleteFunc(diff.Handoff, func(d value.Difference) bool {
-		if h.Transcript == nil {
+		if !h.IsTranscript {
 			return !isEvidence
 		}
 		// A lost id has its own rule, whose finding must not stand beside the advice to record again.

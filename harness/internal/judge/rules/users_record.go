@@ -27,7 +27,7 @@ func checkUsersRecord(e *evidence, f *findings) {
 		content[field], _ = value.From(ids) // A list of texts is always JSON.
 	}
 	whole := trace.Kept(e.trace.Deliveries)
-	whole.Content, whole.Needed, whole.Transcript = content, named, &trace.Transcript{}
+	whole.Content, whole.Needed, whole.IsTranscript = content, named, true
 	h := newHandoff(e, whole, Terms{Expect: e.expectations()}, nil)
 	h.contract.Asks = e.vocabulary.Asks
 	checkRightRecord(h, f)

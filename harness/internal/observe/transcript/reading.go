@@ -66,7 +66,7 @@ func (b *builder) returnsIn(t *trace.Trace) (returns []*trace.Handoff) {
 	for _, d := range t.Deliveries {
 		if from := b.returnedBy[d.GivenAt]; from != "" {
 			returns = append(returns, &trace.Handoff{
-				From: from, To: d.Agent, Supplied: true, Transcript: &trace.Transcript{},
+				From: from, To: d.Agent, Supplied: true, IsTranscript: true,
 				Content: map[string]any{project.Transcript: d.Input}, Receiver: []*trace.Delivery{d},
 			})
 		}
@@ -76,7 +76,7 @@ func (b *builder) returnsIn(t *trace.Trace) (returns []*trace.Handoff) {
 
 // handoffOf returns a pass as a handoff with no receiver yet. sender is the delivery that led to it.
 func (b *builder) handoffOf(pass *Pass, sender *trace.Delivery) *trace.Handoff {
-	h := &trace.Handoff{From: pass.From, To: pass.To, Supplied: true, Transcript: &trace.Transcript{}}
+	h := &trace.Handoff{From: pass.From, To: pass.To, Supplied: true, IsTranscript: true}
 	if pass.First == nil {
 		return h
 	}

@@ -44,7 +44,7 @@ func (w *Watcher) contractHandoff(reading *transcript.Reading, pass *transcript.
 	received := madeBy(h.To, reading.Turns[slices.Index(reading.Turns, w.handoff):])
 	h.Content = w.contentOf(w.handed, h.Delegation)
 	h.Receiver = workFrom(reading.Trace, h.Receiver[0].GivenAt, func(agent string) bool { return agent == h.To })
-	h.Transcript.Tools = signaturesOf(w.handoff.Request)
+	h.Tools = signaturesOf(w.handoff.Request)
 	h.HadTools = w.reader.Tools.NeedsItsTools(received)
 	h.PassedOn = slices.ContainsFunc(received[len(received)-1].Calls, (*transcript.Call).Transfers)
 	h.Probe = w.probe()
@@ -62,7 +62,7 @@ func (w *Watcher) missingHandoff(t *trace.Trace) *trace.Handoff {
 		return trace.Kept(workFrom(t, 0, func(agent string) bool { return agent != w.App.Name && agent != "" }))
 	}
 	h := &trace.Handoff{
-		From: w.Contract.From.Text, To: w.Contract.To.Text, Transcript: &trace.Transcript{}, Probe: w.probe(),
+		From: w.Contract.From.Text, To: w.Contract.To.Text, IsTranscript: true, Probe: w.probe(),
 		Written: []any{}, Unchecked: true,
 	}
 	for _, d := range t.DeliveriesTo(h.From) {
