@@ -50,7 +50,7 @@ func compareCommand() *cobra.Command {
 				return errBroken
 			}
 			if shown.BrokeDown {
-				return errors.New("B could not run every case that A has judged")
+				return errors.New("a case that the first run has judged could not run in the second")
 			}
 			return nil
 		},

@@ -3,6 +3,7 @@ package audit
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/observe/logs"
@@ -53,11 +54,11 @@ func (o Options) judge(s logs.Subject) Case {
 
 // learnCommand returns the command that turns a case into a scenario.
 func learnCommand(files []string, id string) string {
-	command := "baton learn"
+	words := []string{"baton", "learn"}
 	for _, file := range files {
-		command += " --trace " + value.ShellWord(file)
+		words = append(words, "--trace", value.ShellWord(file))
 	}
-	return command + " --case " + value.ShellWord(id)
+	return strings.Join(append(words, "--case", value.ShellWord(id)), " ")
 }
 
 func (o Options) collect(s logs.Subject) (*Evidence, *spans.Problem) {

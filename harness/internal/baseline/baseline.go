@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/rates"
 	"example.com/baton/harness/result"
@@ -37,13 +38,13 @@ type Fault struct {
 
 // String gives "invented-id by billing in billing.createRefund at customer_id".
 func (f Fault) String() string {
-	text := f.Rule
-	for _, part := range [][2]string{{" by ", f.Agent}, {" in ", f.Operation}, {" at ", f.Field}} {
+	words := []string{f.Rule}
+	for _, part := range [][2]string{{"by", f.Agent}, {"in", f.Operation}, {"at", f.Field}} {
 		if part[1] != "" {
-			text += part[0] + part[1]
+			words = append(words, part[:]...)
 		}
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func (e *Entry) rate() rates.Rate { return rates.Rate{Passes: e.Passes, Runs: e.Runs} }

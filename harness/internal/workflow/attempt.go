@@ -96,7 +96,9 @@ func (s *state) newAttempt(st *step, count int) *Attempt {
 	if role.ByReference {
 		a.Packet = withoutSections(content)
 	}
-	a.Handoff = trace.Handoff{From: sender(st), To: role.Name, Content: content, Assembled: true, SavedField: "entities"}
+	a.Handoff = trace.Handoff{
+		From: sender(st), To: role.Name, Content: content, Assembled: true, SavedField: "entities",
+	}
 	a.Handoff.Step = &trace.Step{
 		Workflow: s.workflow.Name, Senders: slices.Clone(st.From), Count: count, Repeats: s.limits.byDigest[a.digest],
 	}

@@ -231,7 +231,8 @@ func TestATurnFromAnotherConversation(t *testing.T) {
 		request := `{"order_id": "ord_41", "messages": [{"role": "user", "content": "` + turn + `"}]}`
 		return row{
 			name: name, broken: broken,
-			script: "a hears Cancel my order ord_41\n" + `a reply {"order_id": "ord_41"}` + "\nb given " + request + "\n" +
+			script: "a hears Cancel my order ord_41\n" + `a reply {"order_id": "ord_41"}` +
+				"\nb given " + request + "\n" +
 				cancel + done,
 			edit: func(t *trace.Trace, h *trace.Handoff) {
 				inApp("Done.")(t, h)

@@ -9,8 +9,8 @@ import (
 
 var circularDelegation = Rule{
 	Name: "circular-delegation",
-	Doc: "Two agents pass the work back and forth three times, with no call but the transfers, no new turn and no new " +
-		"draft between. In a workflow, a role is about to get the same packet again, on a task that has not " +
+	Doc: "Two agents pass the work back and forth three times, with no call but the transfers, no new turn and no " +
+		"new draft between. In a workflow, a role is about to get the same packet again, on a task that has not " +
 		"changed.",
 	Cure: "Have the caller read what came back before it delegates again, and give each role a way to end or to " +
 		"ask a person.",

@@ -10,10 +10,11 @@ var didNotAsk = Rule{
 	Name: "did-not-ask",
 	Doc: "An id or a fact was taken out of the handoff, and the receiver's verdict is neither `asked` nor " +
 		"`rejected`, nor `recovered` for an id that is `recoverable`.",
-	Cure: "Put this in the receiver's prompt: \"If something you need is missing, null or empty, stop and ask for " +
-		"it by name. Never infer an id, an amount, an approval or an action.\" Better, check the fields in code " +
-		"before the model runs. If the receiver may look the id up, mark it `recoverable`. If it asks in other " +
-		"words or another way, add `aliases` or `asks`.",
+	Cure: "Check in code, before the write, that each id came from the handoff, and ask for one that did not. On " +
+		"two small models that was the only cure that worked: [draws.md](draws.md#what-helps) has the figures. A " +
+		"larger model may heed a line in its prompt, such as \"If a required id is absent, stop and ask\", or use a " +
+		"tool for asking, so measure yours with `baton compare`. If the receiver may look the id up, mark it " +
+		"`recoverable`. If it asks in other words or another way, add `aliases` or `asks`.",
 	checks: []check{{needs: contract, onHandoff: checkAsked}},
 }
 

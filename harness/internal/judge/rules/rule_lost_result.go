@@ -94,8 +94,8 @@ func checkAnswersReachUser(h *handoff, f *findings) {
 		end = min(e.nextTurn(start), len(e.trace.Events))
 		isExpected := h.expect.Output != nil && project.Holds(h.expect.Output, outputOf(turn, h.expect.Output), true)
 		// A program may hold its output back, and word it anew.
-		mayFollow := value.Blank(turn.Reply) &&
-			slices.ContainsFunc(output.Turns[i:], func(later trace.TurnOutput) bool { return !value.Blank(later.Reply) })
+		hasReply := func(later trace.TurnOutput) bool { return !value.Blank(later.Reply) }
+		mayFollow := !hasReply(turn) && slices.ContainsFunc(output.Turns[i:], hasReply)
 		if turn.ModelsAnswer == nil || isExpected || mayFollow || reachedUser(output, i) ||
 			passesOn(turn.Reply, turn.ModelsAnswer) {
 			continue

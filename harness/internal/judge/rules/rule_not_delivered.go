@@ -17,8 +17,9 @@ import (
 var notDelivered = Rule{
 	Name: "not-delivered",
 	Doc: "In an app, the sender or an agent before it had a required id, and the receiver's first model request " +
-		"does not hold it. In a replay, an id that a recorded answer passes to a tool is required too. So is one that " +
-		"a delegation names, in every handoff, unless the receiver has no use for it or its tools get it by code.",
+		"does not hold it. In a replay, an id that a recorded answer passes to a tool is required too. So is one " +
+		"that a delegation names, in every handoff, unless the receiver has no use for it or its tools get it " +
+		"by code.",
 	Cure: "Look at what the framework passes on: an input filter, a history setting or a task description may " +
 		"drop tool results. Put the id in the delegation's own arguments.",
 	checks: []check{

@@ -195,8 +195,8 @@ func wasHanded(h *handoff, other idOfKind) bool {
 	return h.whole.ids.Memories.WasGiven(h.To, other.id, end) || value.Contains(h.Content, other.id)
 }
 
-// isNamed reports whether somebody put an id to the receiver before an event. All of a message is meant for it, and of a
-// transcript only the user's turns and the delegation.
+// isNamed reports whether somebody put an id to the receiver before an event. All of a message is meant for it, and of
+// a transcript only the user's turns and the delegation.
 func (h *handoff) isNamed(id idOfKind, before int) bool {
 	if h.has&transcript != 0 {
 		return h.whole.userSaid(id.id, 0, before) || value.Contains(h.Delegation, id.id)

@@ -37,7 +37,7 @@ func (e *evidence) canBlame(c check, h *handoff) bool {
 	case h != nil && c.needs&(content|finalReply) == content && h.precedesChange():
 		return true
 	}
-	return c.blames == codeOrModel && e.actsOtherwise()
+	return c.blames != theModel && e.actsOtherwise()
 }
 
 // stop returns where a replay stopped, or nil.
@@ -175,7 +175,8 @@ func (h *handoff) codesPart(diff snapshot.Diff) snapshot.Diff {
 func (e *evidence) mayBeMisread() bool {
 	for _, event := range slices.Backward(e.trace.Events) {
 		if m := event.Model; m != nil {
-			if !m.Stale || len(m.Tools) > 0 || value.AsObject(chat.Message{Text: chat.Spoken(m.Text)}.Content()) == nil {
+			fields := value.AsObject(chat.Message{Text: chat.Spoken(m.Text)}.Content())
+			if !m.Stale || len(m.Tools) > 0 || fields == nil {
 				return false
 			}
 			last := e.trace.Stale.Requests[len(e.trace.Stale.Requests)-1]

@@ -44,7 +44,8 @@ func namedByUser(e *evidence, words []any) map[string][]string {
 			seen[id] = true
 			// An earlier trace may have dealt with it.
 			isDone := func(c trace.CallAt) bool { return c.Write && value.Contains(c.Request(), id) }
-			if value.Contains(words, id) && !isSetAside(words, id, kind) && !slices.ContainsFunc(e.trace.Staged, isDone) {
+			if value.Contains(words, id) && !isSetAside(words, id, kind) &&
+				!slices.ContainsFunc(e.trace.Staged, isDone) {
 				named[field] = append(named[field], id)
 			}
 		}

@@ -60,7 +60,7 @@ func (p Tools) Failure(result chat.Message, isWrite bool) (fault trace.Fault, pr
 	switch {
 	case result.Failed || slices.ContainsFunc(p.Failures, matches):
 	case slices.ContainsFunc(p.Successes, matches),
-		!hasFailed(content) && !(isWrite && (refuses(content) || denies(result.Tool, content))):
+		!hasFailed(content) && (!isWrite || !refuses(content) && !denies(result.Tool, content)):
 		return "", ""
 	}
 	return describe(content)

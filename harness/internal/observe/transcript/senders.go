@@ -103,7 +103,7 @@ func delegationTo(receiver string, sender *Turn) []*Call {
 		(*Call).mayRunAgent,
 		func(c *Call) bool { return c.namesHandoff() || naming.IsAnswerTool(c.Tool) },
 		func(c *Call) bool { return c.isUnanswered() && naming.MayStartAgent(c.Tool, receiver) },
-		func(c *Call) bool { return c.isUnanswered() && isLone && !(c.calledAPI && naming.MayLookUp(c.Tool)) },
+		func(c *Call) bool { return c.isUnanswered() && isLone && (!c.calledAPI || !naming.MayLookUp(c.Tool)) },
 		func(c *Call) bool {
 			return c.isUnanswered() && !c.calledAPI && !naming.IsWritingVerb(naming.FirstWord(c.Tool))
 		},

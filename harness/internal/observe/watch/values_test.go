@@ -51,8 +51,10 @@ func TestEachValueIsFollowedOutAndBack(t *testing.T) {
 		broken []string
 	}{
 		"the caller gets the answer": {delegated, asTool(last), nil},
-		"the caller gets it wrapped": {delegated, asTool(func(h []chat.Message) string { return "Re: " + last(h) }), nil},
-		"the caller gets a result":   {delegated, asTool(func(h []chat.Message) string { return h[2].Text }), nil},
+		"the caller gets it wrapped": {
+			delegated, asTool(func(h []chat.Message) string { return "Re: " + last(h) }), nil,
+		},
+		"the caller gets a result": {delegated, asTool(func(h []chat.Message) string { return h[2].Text }), nil},
 		"the caller gets nothing": {
 			delegated, asTool(func([]chat.Message) string { return "None" }), []string{"lost-result"},
 		},

@@ -238,7 +238,8 @@ var english = language{
 			please (confirm|reply|respond|review|advise|clarify|explain|describe|decide)`,
 		courtesy: `
 			(anything|something) (else|more|further)
-			(if|should|whenever|do) you [ever] (have|need|require|want|wish) … (questions|concerns|help|assistance|issues)
+			(if|should|whenever|do) you [ever] (have|need|require|want|wish) … (questions|concerns|issues)
+			(if|should|whenever|do) you [ever] (have|need|require|want|wish) … (help|assistance)
 			(if|should) you [ever] (need|want|would like|wish|decide) … (another|other|further|again|later|future)
 			(how [else]|what else) (can|may) (i|we) [else] (help|assist|do)
 			(if|should) (anything|something) | (if|should|when) you [ever] (contact|call|reach out|write) | any time

@@ -226,6 +226,8 @@ class Installation:
 class ExitWork:
     """Declines if a library may do its work at exit only in the process that imported it, which a fork is not."""
 
+    HARMLESS = ("tempfile", "logging")  # These only put the pid into a name or a record.
+
     def __init__(self) -> None:
         self.watching = False
         self.at_exit: set[str] = set()  # The libraries that have work to do at exit.
@@ -233,10 +235,11 @@ class ExitWork:
 
     def noting(self, function: Any, libraries: set[str]) -> Any:
         def call(*args: Any, **options: Any) -> Any:
-            if self.watching and not is_standard(importing()):
+            caller = sys._getframe(1).f_globals.get("__name__")
+            if self.watching and caller not in self.HARMLESS and not is_standard(importing()):
                 library = importing().partition(".")[0]
                 libraries.add(library)
-                if sys._getframe(1).f_globals.get("__name__") == "multiprocessing.util":
+                if caller == "multiprocessing.util":
                     self.at_exit.add(library)  # That is its Finalize, which compares the pid at exit.
             return function(*args, **options)
 

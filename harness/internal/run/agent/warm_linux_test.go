@@ -91,6 +91,10 @@ func TestAWarmStartAnswersAsAColdOne(t *testing.T) {
 		{name: "a signal", app: "import os\nos.kill(os.getpid(), 15)", want: "terminated"},
 		{name: "atexit", library: "import atexit\natexit.register(print, 'bye')", app: "import lib", want: "bye"},
 		{
+			name: "atexit beside a temporary name", app: "import lib", want: "bye",
+			library: "import atexit, tempfile\natexit.register(print, 'bye')\ntempfile.gettempdir()",
+		},
+		{
 			name: "the modules that are loaded", want: "json.decoder",
 			app: "import json, sys\nprint(sorted(set(sys.modules) - set(sys.builtin_module_names)))",
 		},

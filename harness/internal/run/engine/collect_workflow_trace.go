@@ -24,7 +24,9 @@ func (c *workflowCollector) collect() (*evidence, error) {
 	for _, hop := range c.hops {
 		h := hop.inTrace(t, len(route)+1)
 		t.Handoffs = append(t.Handoffs, h)
-		e.contracts.Handoffs[h] = rules.Terms{Contracts: hop.contracts, Varies: c.varies(h, hop.role), ReceiverOnly: true}
+		e.contracts.Handoffs[h] = rules.Terms{
+			Contracts: hop.contracts, Varies: c.varies(h, hop.role), ReceiverOnly: true,
+		}
 		if len(hop.givenAt) > 0 {
 			e.goldens = append(e.goldens, goldenFolder{golden.HopFolder(c.scenario.ID, len(route), h.To), h})
 			route = append(route, h.To)

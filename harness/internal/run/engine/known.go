@@ -23,6 +23,15 @@ func (r *run) excuseKnown(findings []result.Finding, events []trace.Event) {
 	r.suite.Baseline.Excuse(r.testCase.ID, findings)
 }
 
+func countKnown(r *result.Result) (known int) {
+	for _, f := range r.Findings {
+		if f.Known {
+			known++
+		}
+	}
+	return known
+}
+
 // weighKnown holds all the draws of a case to the baseline.
 func weighKnown(s *Suite, c *scenario.Case, out *result.Result) {
 	isLive := s.options.Live && !s.options.Record

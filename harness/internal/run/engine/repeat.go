@@ -156,9 +156,8 @@ func (s *series) shown() *result.Result {
 	switch {
 	case stale != nil && float64(len(s.runs)-len(failed))/float64(len(s.runs)) >= s.minPassRate:
 		return stale[0]
-	case failed != nil: // One with no known finding shows a new fault most plainly.
-		isPlain := func(r *result.Result) bool { return !slices.ContainsFunc(r.Findings, isKnown) }
-		return failed[max(slices.IndexFunc(failed, isPlain), 0)]
+	case failed != nil: // The one with the fewest known findings shows a new fault most plainly.
+		return slices.MinFunc(failed, func(a, b *result.Result) int { return countKnown(a) - countKnown(b) })
 	case byStatus[result.Known] != nil:
 		return byStatus[result.Known][0]
 	}

@@ -42,14 +42,12 @@ func setStatus(out *result.Result, err error, interrupted bool) {
 	case out.Status == result.Stale:
 	case result.FirstBroken(out.Findings) != nil:
 		out.Status = result.Failed
-	case slices.ContainsFunc(out.Findings, isKnown):
+	case countKnown(out) > 0:
 		out.Status = result.Known
 	default:
 		out.Status = result.Passed
 	}
 }
-
-func isKnown(f result.Finding) bool { return f.Known }
 
 // describe puts a trace and its judgement into a result.
 func describe(out *result.Result, e *evidence, judgement *rules.Judgement) {

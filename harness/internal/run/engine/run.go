@@ -182,7 +182,7 @@ func (r *run) conclude(e *evidence, out *result.Result) error {
 		out.LacksGolden = !r.isCompared() && lacksGolden(r, e)
 		return err
 	}
-	if e.checkIfSound != nil && !slices.ContainsFunc(out.Findings, isKnown) {
+	if e.checkIfSound != nil && countKnown(out) == 0 {
 		if err := e.checkIfSound(); err != nil {
 			return err
 		}
