@@ -285,6 +285,7 @@ linters:
             - example.com/baton/harness/internal/redact$
             - example.com/baton/harness/internal/run/agent$
             - example.com/baton/harness/internal/run/engine$
+            - example.com/baton/harness/internal/run/gateway$
             - example.com/baton/harness/internal/run/hop$
             - example.com/baton/harness/internal/workflow$
             - example.com/baton/harness/relay/internal/store$

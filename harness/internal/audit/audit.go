@@ -44,7 +44,7 @@ func Run(ctx context.Context, files []logs.File, options Options) iter.Seq[Case]
 		for c, unread := range logs.Map(ctx, files, options.judge) {
 			if unread != nil {
 				c.Result = &result.Result{
-					ID: unread.Pos.String(), Kind: logs.KindLog, Pos: unread.Pos,
+					ID: unread.String(), Kind: logs.KindLog, Pos: unread.Pos,
 					Status: result.Errored, BadInput: true,
 					Error: options.Environment.Redactor().Text(unread.Error()),
 				}

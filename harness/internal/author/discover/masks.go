@@ -170,14 +170,14 @@ func (r Run) modelSaidFirst(word string) bool {
 func (r Run) results() map[string]string {
 	results := map[string]string{}
 	for _, e := range r.Exchanges {
-		calls := ""
+		var calls strings.Builder
 		for _, m := range e.Request.Messages {
 			switch m.Role {
 			case chat.Call:
-				calls += m.Tool + value.Text(m.Content())
+				calls.WriteString(m.Tool + value.Text(m.Content()))
 			case chat.Result:
-				calls += "\n"
-				results[calls] = value.Text(m.Content())
+				calls.WriteString("\n")
+				results[calls.String()] = value.Text(m.Content())
 			}
 		}
 	}

@@ -52,7 +52,7 @@ type Suite struct {
 	// hasScripts says that a scenario gives a model's turns.
 	hasScripts bool
 	// plainMocks holds the answer of [hasPlainMocks] for each scenario.
-	plainMocks sync.Map
+	plainMocks *sync.Map
 }
 
 // Load reads and checks the project and its scenarios, and plans the cases. It starts nothing.
@@ -105,7 +105,7 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 	loader.InGo = project.Names(options.Funcs)
 	s := &Suite{
 		Loader: loader, Goldens: golden.Open(p.Dir), Failures: failuresOf(p), Environment: environment,
-		Baseline: known, options: options,
+		Baseline: known, options: options, plainMocks: new(sync.Map),
 	}
 	s.reach = sync.OnceValues(func() (*reach, error) { return readReach(s) })
 	s.gateway = newGateway(s, models)
