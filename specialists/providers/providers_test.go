@@ -141,7 +141,7 @@ func TestEachSDKSeesTheSameStreamsWithoutBatonLiveAndReplayed(t *testing.T) {
 		output, err := exec.CommandContext(t.Context(), python, "python/sdk_views.py").CombinedOutput()
 		NewWithT(t).Expect(err).NotTo(HaveOccurred(), "%s", output)
 		direct = takeViews(t)
-		compare(t, "--record")
+		compare(t, "--record", "--max-model-calls", "10000") // This one case makes them all.
 	})
 	t.Run("replay", func(t *testing.T) { compare(t) })
 }

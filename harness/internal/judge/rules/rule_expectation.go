@@ -105,7 +105,7 @@ func checkJobDone(h *handoff, f *findings) {
 
 // workedWithoutTools reports whether the golden shows that the receiver did this job before it had a tool to work with.
 func workedWithoutTools(h *handoff) bool {
-	if h.terms.Golden == nil {
+	if h.terms.Golden == nil || h.terms.Golden.Missing {
 		return false
 	}
 	offered := value.AsObject(value.Loc{"tools"}.In(h.terms.Golden.Handoff))

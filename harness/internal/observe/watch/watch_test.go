@@ -169,6 +169,8 @@ func TestAReceiverNeedNotUseAFirstToolThatIsAdded(t *testing.T) {
 				a.run(research("transfer_to_billing"), complaint)...)
 		}
 	}
+	r.Expect(r.run(model{}, offering("get_weather"), "--live", "--focus", "chain")[0]).
+		To(harness.BreakRule("expectation"), "no golden shows that it did the job without one")
 	r.Expect(r.run(model{}, offering(), "--live", "--update", "--focus", "chain")[0]).To(harness.Pass())
 	r.Expect(r.run(model{}, offering("get_weather"), "--live", "--focus", "chain")[0]).To(harness.Pass())
 }
