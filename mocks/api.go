@@ -65,7 +65,7 @@ func FromDescription(description *openapi.Description, cfg Config) (*API, error)
 	a.scopes = sync.OnceValue(description.Scopes)
 	a.tools = sync.OnceValue(func() []tool { return toolsOf(a) })
 	for _, op := range description.Operations() {
-		a.plans[op] = sync.OnceValue(func() *plan { return newPlan(a, op) })
+		a.plans[op] = sync.OnceValue(func() *plan { return newPlan(a, op, false) })
 	}
 	if err := applyHints(a); err != nil {
 		return nil, err

@@ -1,9 +1,12 @@
 package mocks_test
 
 import (
+	"net/http/httptest"
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"example.com/baton/mocks"
 )
 
 func TestACreateAnswersWithTheNewID(t *testing.T) {
@@ -31,6 +34,27 @@ func TestACreateAnswersWithTheNewID(t *testing.T) {
 			c, _ := serve(t, describe(t, userSchema, getUser, "POST /users < {name: string} > 201 "+row.response), "")
 			c.expect(`POST /users {"name": "Cy"}`, row.id, "GET /users/$1", `^200 {"id":"$1","name":"Cy"`)
 		})
+	}
+}
+
+// The answers are those of release 5f8564b, which its recordings hold.
+func TestAPlainMockAnswersACreateAsRecordingsHoldIt(t *testing.T) {
+	for response, want := range map[string]string{
+		"{ok: boolean, data: {}}":                        `{}`,
+		"{id: string, data: {id: string, name: string}}": `{"id":"use_0283"}`,
+		"{insertedId: string, data: {name: string}}":     `{"data":{"name":"Cy"}}`,
+		"{body: {made: {id: string}}}":                   `{}`,
+		"{made: {uid: string, name: string}}":            `{}`,
+	} {
+		g := NewWithT(t)
+		seed, err := describe(t, userSchema, getUser, "POST /users < {name: string} > 201 "+response).Seed(nil)
+		g.Expect(err).NotTo(HaveOccurred())
+		mock, err := seed.New(mocks.Options{Plain: true})
+		g.Expect(err).NotTo(HaveOccurred())
+		server := httptest.NewServer(mock.Handler(mocks.Caller{}))
+		t.Cleanup(server.Close)
+		c := &client{WithT: g, url: server.URL}
+		c.expect(`POST /users {"name": "Cy"}`, "^201 "+want)
 	}
 }
 

@@ -157,9 +157,9 @@ func (f slotFinder) input(s, record *shape.Shape) slot {
 
 func isList(s *shape.Shape) bool { return s.Is("array") && !s.Is("object") }
 
-// visitFields visits a response's shape and then, level by level, the fields and the items within its envelopes.
-func visitFields(response *shape.Shape, visit func(keys []string, s *shape.Shape)) {
-	for queue := []slot{{shape: response}}; len(queue) > 0; queue = queue[1:] {
+// visitFields visits the response's shape and then, level by level, the fields and the items within its envelopes.
+func (p *plan) visitFields(visit func(keys []string, s *shape.Shape)) {
+	for queue := []slot{{shape: p.success.shape}}; len(queue) > 0; queue = queue[1:] {
 		keys, s := slices.Clip(queue[0].keys), queue[0].shape
 		switch {
 		case s == nil:
@@ -169,7 +169,7 @@ func visitFields(response *shape.Shape, visit func(keys []string, s *shape.Shape
 			visit(keys, s)
 			for _, name := range s.Names() {
 				// Only an envelope is looked into. The fields of any other object describe that object.
-				isEnvelope := len(keys) == 0 || len(s.Names()) == 1 || isEnvelopeKey(keys[len(keys)-1])
+				isEnvelope := len(keys) == 0 || len(s.Names()) == 1 && !p.plain || isEnvelopeKey(keys[len(keys)-1])
 				if isEnvelope && len(keys) < maxEnvelopeDepth {
 					queue = append(queue, slot{keys: append(keys, name), shape: s.Field(name)})
 				}

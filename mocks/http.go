@@ -54,7 +54,7 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (*exchange, *r
 	var p *plan
 	var unacceptable *refusal
 	if match.Operation != nil {
-		p, unacceptable = negotiate(a.plans[match.Operation](), r.Header["Accept"])
+		p, unacceptable = negotiate(h.mock.planOf(match.Operation), r.Header["Accept"])
 	}
 	x := newExchange(a, p, h.gate.caller.Agent)
 	x.host, x.secure = r.Host, r.TLS != nil

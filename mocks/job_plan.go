@@ -108,7 +108,7 @@ func newJobPlan(p *plan, jobs *collection) *jobPlan {
 		started: jobState(record, false), finished: jobState(record, true),
 	}
 	accepted := p.success.status == http.StatusAccepted
-	visitFields(p.success.shape, func(keys []string, s *shape.Shape) {
+	p.visitFields(func(keys []string, s *shape.Shape) {
 		name := lastField(keys)
 		switch {
 		case len(s.Names()) > 0:

@@ -77,7 +77,7 @@ func (s toolServer) offered() []*mcp.Tool {
 
 // call answers one tool call, which came in the HTTP request r.
 func (s toolServer) call(r *http.Request, t tool, arguments []byte) (*mcp.CallToolResult, error) {
-	p, caller := s.mock.api.plans[t.op](), s.gate.caller
+	p, caller := s.mock.planOf(t.op), s.gate.caller
 	request, key := t.request(arguments)
 	request.Header = withIDHeaders(request.Header, r.Header)
 	x := newExchange(s.mock.api, p, caller.Agent)

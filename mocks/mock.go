@@ -7,6 +7,7 @@ import (
 
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
+	"example.com/baton/openapi"
 )
 
 // Options are the settings of one [Mock].
@@ -19,7 +20,7 @@ type Options struct {
 	// Older calls also go once the requests and pages that are kept pass 64 MiB.
 	Journal int
 	// Plain fills in responses as older recordings hold them: with no example, no distinct items in a list, and no new
-	// record's id beside that record.
+	// record or id in an unusual envelope.
 	Plain bool
 }
 
@@ -122,7 +123,7 @@ func (m *Mock) Apply(agent, operationID string, path, query, header map[string]a
 	if op == nil {
 		return nil, m.api.unknownOperation(value.Name{Text: operationID})
 	}
-	x := newExchange(m.api, m.api.plans[op](), agent)
+	x := newExchange(m.api, m.planOf(op), agent)
 	x.call.Path, x.call.Query, x.call.Header, x.call.Body = path, query, header, body
 	x.call.URL = urlOf(op, path, query)
 	m.mu.Lock()
@@ -156,4 +157,11 @@ func (m *Mock) Patch(collection string, fields map[string]any) error {
 		}
 	}
 	return fmt.Errorf("no record of %s has the %s %s", collection, idField, value.Short(fields[idField]))
+}
+
+func (m *Mock) planOf(op *openapi.Operation) *plan {
+	if m.options.Plain {
+		return m.api.plans[op]().asPlain()
+	}
+	return m.api.plans[op]()
 }

@@ -33,6 +33,7 @@ type plan struct {
 	name  string // the operation's id, after the API's name
 	kind  kind
 	write bool
+	plain bool // as in [Options]
 
 	endpoint     *collection // the path's last step
 	target       *collection // the collection whose records it reads or changes
@@ -41,14 +42,13 @@ type plan struct {
 	link         link        // from a new record to the last ancestor
 	actsOnParent bool        // an action is about the last ancestor, and not about a record that its body names
 
-	body         *shape.Shape
-	input        slot           // where the request holds records
-	chosenKey    []string       // where a record in it holds its id or key, if not under the record's own name for that
-	initial      map[string]any // the fields that a new record starts with
-	plainInitial map[string]any // the same, with no example
-	query        queryPlan
-	access       access
-	keyHeader    string // the header that carries an idempotency key
+	body      *shape.Shape
+	input     slot           // where the request holds records
+	chosenKey []string       // where a record in it holds its id or key, if not under the record's own name for that
+	initial   map[string]any // the fields that a new record starts with
+	query     queryPlan
+	access    access
+	keyHeader string // the header that carries an idempotency key
 
 	success       response
 	output        slot                // where the response holds records
@@ -62,6 +62,8 @@ type plan struct {
 
 	// variants gives the plans for the response's other media types. It is nil if there are none.
 	variants func() []variant
+	// asPlain gives the plan of a plain mock.
+	asPlain func() *plan
 }
 
 // An ancestor is a record that a path passes through.
@@ -70,13 +72,14 @@ type ancestor struct {
 	param      string
 }
 
-func newPlan(a *API, op *openapi.Operation) *plan {
+func newPlan(a *API, op *openapi.Operation, plain bool) *plan {
 	p := &plan{
-		api: a, op: op, name: a.qualified(op.ID), write: a.writes(op),
+		api: a, op: op, name: a.qualified(op.ID), write: a.writes(op), plain: plain,
 		body: a.contents.request(op), success: a.contents.success(op),
 		access: accessOf(a.description, op), keyHeader: keyHeaderOf(op),
 	}
 	planner{p}.infer()
+	p.asPlain = sync.OnceValue(func() *plan { return newPlan(a, op, true) })
 	if len(p.success.content) > 1 {
 		p.variants = sync.OnceValue(func() []variant { return planVariants(p) })
 	}

@@ -21,8 +21,7 @@ func (p planner) infer() {
 	}
 	p.placeRecords()
 	if p.kind == kindCreate || p.kind == kindUpdate || p.kind == kindSet {
-		p.initial = p.initialFields(shape.Filler{})
-		p.plainInitial = p.initialFields(shape.Filler{Plain: true})
+		p.initial = p.initialFields()
 	}
 	if p.write && p.endpoint.parent != nil {
 		p.link = inferLink(p.endpoint, p.target)
@@ -185,18 +184,23 @@ func (p planner) placeRecords() {
 	}
 	if p.kind == kindCreate {
 		p.output = p.createdSlot()
-		p.receipts = findReceipts(p.target, p.success.shape, p.output.shape)
+	}
+	if p.kind == kindCreate && !p.plain {
+		p.receipts = findReceipts(p.plan)
 	}
 }
 
 // createdSlot returns the place of a new record in the response, which may be better than the usual one.
 func (p planner) createdSlot() slot {
 	c, shown := p.target, p.output.shape
-	if p.showsRecordFields() || shown.Field(c.schema().key) != nil {
+	if p.showsRecordFields() || !p.plain && shown.Field(c.schema().key) != nil {
 		return p.output
 	}
-	if created := findCreated(c, p.success.shape); created.found && idKeysIn(c, shown) == nil {
+	if created := findCreated(p.plan); created.found && idKeysIn(c, shown) == nil {
 		return created
+	}
+	if p.plain {
+		return p.output
 	}
 	for _, name := range (slotFinder{c}).payloadFields(shown) { // An envelope may have an id of its own.
 		if inner := shown.Field(name); len(p.output.keys) == 0 && hasID(c, inner) && alike(inner, c.schema().record) {
@@ -213,7 +217,7 @@ func (p planner) showsRecordFields() bool {
 
 // initialFields gives a new record the optional fields that a real server would set: a status, the
 // time of its creation, and the request's defaults.
-func (p planner) initialFields(filler shape.Filler) map[string]any {
+func (p planner) initialFields() map[string]any {
 	record, initial := p.target.schema().record, map[string]any{}
 	for _, name := range record.Names() {
 		field, sent := record.Field(name), p.input.shape.Field(name)
@@ -221,7 +225,7 @@ func (p planner) initialFields(filler shape.Filler) map[string]any {
 		case sent != nil && sent.Default != nil && field.Accepts(sent.Default):
 			initial[name] = sent.Default
 		case naming.RecordFields.CreatedTime.HasName(name), name == statusField(record):
-			initial[name] = filler.Make(field, name)
+			initial[name] = shape.Filler{Plain: p.plain}.Make(field, name)
 		}
 	}
 	return initial

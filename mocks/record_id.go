@@ -121,8 +121,9 @@ func chosenKeyIn(c *collection, sent *shape.Shape) []string {
 // findCreated returns a better place for a new record in a response whose usual places do not show its id. That is
 // an object of any name that has the id or the key, a payload that declares no fields, or a field that holds only
 // the id.
-func findCreated(c *collection, response *shape.Shape) (found slot) {
-	visitFields(response, func(keys []string, s *shape.Shape) {
+func findCreated(p *plan) (found slot) {
+	c := p.target
+	p.visitFields(func(keys []string, s *shape.Shape) {
 		name := lastField(keys)
 		ref := c.api.references.of(name)
 		isOthers := ref.targets != nil && !slices.Contains(ref.targets, c)
@@ -134,6 +135,9 @@ func findCreated(c *collection, response *shape.Shape) (found slot) {
 		isScalar := s.Is("string") || s.Is("integer")
 		isRecord := hasID(c, s) || name != "" && (idKeysIn(c, s) != nil || s.Field(c.schema().key) != nil)
 		isOpen := isPayload && s.Is("object") && len(s.Names()) == 0
+		if p.plain {
+			isRecord, isOpen = hasID(c, s) || isPayload && idKeysIn(c, s) != nil, false
+		}
 		if isRecord || isOpen || isScalar && len(s.Options()) == 0 && (isPayload || isIDs) {
 			found = slot{keys: keys, shape: s, found: true}
 		}
@@ -143,7 +147,8 @@ func findCreated(c *collection, response *shape.Shape) (found slot) {
 
 // findReceipts returns where a response has room for the id and for the key of a new record, by the record's name for
 // each, if the record's own place has none.
-func findReceipts(c *collection, response, record *shape.Shape) map[string][]string {
+func findReceipts(p *plan) map[string][]string {
+	c, record := p.target, p.output.shape
 	own, wanted := c.schema(), map[string][]string{}
 	if own.id != "" && idKeysIn(c, record) == nil {
 		wanted[own.id] = append([]string{own.id, c.noun + own.id}, naming.RecordFields.NewID...)
@@ -152,7 +157,7 @@ func findReceipts(c *collection, response, record *shape.Shape) map[string][]str
 		wanted[own.key] = []string{own.key, c.noun + own.key}
 	}
 	receipts := map[string][]string{}
-	visitFields(response, func(keys []string, s *shape.Shape) {
+	p.visitFields(func(keys []string, s *shape.Shape) {
 		for field, names := range wanted {
 			if len(keys) > 0 && s != record {
 				names = []string{c.noun + field} // Any other name is about the object that holds it.

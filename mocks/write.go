@@ -62,7 +62,7 @@ func (w writer) create() *refusal {
 	}
 	w.answer(records...)
 	for field, keys := range p.receipts {
-		if len(records) == 1 && !w.store.plain {
+		if len(records) == 1 {
 			presenter{w.x, w.store}.put(keys, records[0].fields[field])
 		}
 	}
@@ -117,11 +117,7 @@ func (w writer) attachment() recordKey { return recordKey{home: w.plan.link.to, 
 func (w writer) insert(sent map[string]any, id any) *record {
 	p, own := w.plan, w.plan.target.schema()
 	r := &record{fields: make(map[string]any, len(sent)+len(p.initial)+1)}
-	if w.store.plain {
-		maps.Copy(r.fields, p.plainInitial)
-	} else {
-		maps.Copy(r.fields, p.initial)
-	}
+	maps.Copy(r.fields, p.initial)
 	for name, v := range sent {
 		if p.isStored(name) {
 			r.fields[name] = v
