@@ -311,6 +311,18 @@ test("Back undoes the press of a count", async (t) => {
   }
 });
 
+test("Back returns to a place that was left in the frame in which it was reached", async (t) => {
+  const page = await open(t, "makes-up-id", { viewport: phone });
+  const count = page.getByRole("button", { name: /^did-not-ask,/ });
+  await count.evaluate((button) => {
+    button.scrollIntoView({ block: "center" });
+    button.click();
+  });
+  await page.goBack();
+  await page.waitForFunction(() => document.activeElement.matches("main"));
+  await assertInView(count);
+});
+
 test("a repeated case shows its pass rate and a run of each verdict, and the overview counts every run", async (t) => {
   const page = await open(t, "repeated");
   await page.getByRole("button", { name: "customer_id: invented, 5, failed" }).waitFor();

@@ -36,7 +36,7 @@ function rememberPlace(list) {
     window: window.scrollY, main: find("main").scrollTop, list: find("#list").scrollTop, listed: list.limit,
     openSteps: [...document.querySelectorAll("details[open]")].map((step) => step.id),
   };
-  history.replaceState(place, "");
+  if (JSON.stringify(place) !== JSON.stringify(history.state)) history.replaceState(place, "");
 }
 
 /**
@@ -53,25 +53,22 @@ function returnTo(place, list) {
 
 /**
  * Remembers the place whenever it changes. Browsers limit how often the history may be written, so this waits for a
- * pause, unless the reader does something that may leave the page.
+ * pause. It does not wait when the reader may be leaving the page, since a scroll is announced only at the next frame.
  * @param {CaseList} list
  */
 function trackPlace(list) {
   history.scrollRestoration = "manual";
   let timer = 0;
-  const cancel = () => {
-    clearTimeout(timer);
-    timer = 0;
-  };
-  const flush = () => {
-    if (timer) rememberPlace(list);
+  const cancel = () => clearTimeout(timer);
+  const remember = () => {
     cancel();
+    if (history.state) rememberPlace(list); // An entry has no state until its page is shown.
   };
   const postpone = () => {
     cancel();
-    timer = setTimeout(flush, 150);
+    timer = setTimeout(remember, 150);
   };
   for (const type of ["scroll", "toggle"]) window.addEventListener(type, postpone, { capture: true });
-  for (const type of ["click", "keydown", "beforeunload"]) window.addEventListener(type, flush, { capture: true });
+  for (const type of ["click", "keydown", "beforeunload"]) window.addEventListener(type, remember, { capture: true });
   window.addEventListener("popstate", cancel); // The entry that the place belongs to is no longer the current one.
 }
