@@ -111,7 +111,7 @@ func (c *check) findAttempts() {
 		events = append(events, latest(c.calls[op], end)...)
 	}
 	for _, id := range idsIn(c.clause) {
-		events = append(events, latest(c.holding[id], end)...)
+		events = append(events, latest(c.callsHolding(id), end)...)
 	}
 	slices.Sort(events)
 	for _, at := range slices.Compact(events) {

@@ -71,12 +71,28 @@ var quotation = value.Pattern("(?s:```.*?```)" + `|(?m:^>.*$)|["“][^"“”]*[
 
 // withoutQuotations drops the words that are not the agent's own report. One word in quotes may be an id, and stays.
 func withoutQuotations(text string) string {
+	if !mayQuote(text) {
+		return text
+	}
 	return quotation().ReplaceAllStringFunc(text, func(quoted string) string {
 		if strings.Contains(quoted, " ") {
 			return "“…”"
 		}
 		return quoted
 	})
+}
+
+// mayQuote spares most replies the slow search for a quotation. An apostrophe after a letter opens none.
+func mayQuote(text string) bool {
+	previous := ' '
+	for _, r := range text {
+		isAfterLetter := 'a' <= previous && previous <= 'z' || previous == 'I'
+		if r == '`' || r == '>' || r == '"' || r == '“' || r == '\'' && !isAfterLetter {
+			return true
+		}
+		previous = r
+	}
+	return strings.Contains(text, "Subject") || strings.Contains(text, "Dear") || strings.Contains(text, "Hi")
 }
 
 // In returns what a text reports as done. What is denied, promised, supposed, asked or quoted is no report.
@@ -86,7 +102,7 @@ func In(text string) (claims []Claim) {
 	isProposal := false // it opens a list of conditions or of what would be done
 	for raw := range strings.Lines(withoutQuotations(text)) {
 		line := tokens.ParseLine(raw)
-		isTitle := line.Kind == tokens.Heading || line.Kind == tokens.Paragraph && isBold().MatchString(line.Text)
+		isTitle := line.Kind == tokens.Heading || line.Kind == tokens.Paragraph && isBold(line.Text)
 		isListed := !isTitle && (line.Kind != tokens.Paragraph || line.Indent > 0 || strings.HasPrefix(line.Text, "**"))
 		for _, sentence := range tokens.SplitSentences(line.Text) {
 			ts := split(sentence)
@@ -119,7 +135,9 @@ func In(text string) (claims []Claim) {
 	return claims
 }
 
-var isBold = value.Pattern(`^\*\*[^*]+\*\*$`)
+func isBold(line string) bool {
+	return strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && strings.Count(line, "*") == 4
+}
 
 // claimsIn returns the claims of one sentence.
 func claimsIn(ts tokens.List, isListed bool) (claims []Claim) {

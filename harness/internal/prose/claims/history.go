@@ -25,7 +25,7 @@ type History struct {
 	actions map[string]map[string]*action // by agent and name
 	ops     []string
 	calls   map[string][]int // by operation, the events of its calls
-	holding map[string][]int // by id, the calls that held it
+	holding map[string][]int // by id, the calls that held it; nil until a claim names an id
 	turns   []int            // the events at which the user spoke
 
 	read  int             // how many events have been read for signs
@@ -48,7 +48,7 @@ func (h *History) index() {
 	if h.calls != nil {
 		return
 	}
-	h.calls, h.holding, h.actions = map[string][]int{}, map[string][]int{}, map[string]map[string]*action{}
+	h.calls, h.actions = map[string][]int{}, map[string]map[string]*action{}
 	h.signs, h.asked = map[deed][]sign{}, map[deed]int{}
 	for at, e := range h.Events {
 		if e.Turn > 0 {
@@ -61,12 +61,26 @@ func (h *History) index() {
 			h.ops = append(h.ops, e.Call.Op)
 		}
 		h.calls[e.Call.Op] = append(h.calls[e.Call.Op], at)
+	}
+}
+
+// callsHolding returns the events of the calls that held an id.
+func (h *History) callsHolding(id string) []int {
+	if h.holding != nil {
+		return h.holding[id]
+	}
+	h.holding = map[string][]int{}
+	for at, e := range h.Events {
+		if e.Call == nil {
+			continue
+		}
 		value.Scalars([]any{e.Call.Request(), e.Call.Response}, func(loc value.Loc, text string) {
 			if text = strings.TrimPrefix(text, "#"); naming.IsIDField(loc.Field()) {
 				h.holding[text] = append(h.holding[text], at)
 			}
 		})
 	}
+	return h.holding[id]
 }
 
 // actionsOf returns the actions that an agent has, and those that any agent called, by name.

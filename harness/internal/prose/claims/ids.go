@@ -31,11 +31,11 @@ func (n NamedID) Shortens(known string) bool {
 // NamedIDs returns the ids that an English text names, in order and each once. Amounts, dates, times, counts
 // and plain words are never ids.
 func NamedIDs(text string) (found []NamedID) {
-	if !mayNameID().MatchString(text) {
-		return nil
-	}
 	seen := map[NamedID]bool{}
 	for _, sentence := range tokens.Sentences(text) {
+		if !mayNameID(sentence) {
+			continue
+		}
 		for _, id := range namedIn(wholeWords(split(sentence))) {
 			if !seen[id] {
 				seen[id] = true
@@ -46,10 +46,26 @@ func NamedIDs(text string) (found []NamedID) {
 	return found
 }
 
-var mayNameID = value.Pattern(`[\d_]|[A-Z]{6}`)
+// shortestWord is the fewest capitals in an id with no digit, as a booking's reference may be.
+const shortestWord = 6
+
+// mayNameID reports whether a text has a digit, an underscore or enough capitals in a row.
+func mayNameID(text string) bool {
+	capitals := 0
+	for _, r := range text {
+		if capitals++; r < 'A' || r > 'Z' {
+			capitals = 0
+		}
+		if '0' <= r && r <= '9' || r == '_' || capitals == shortestWord {
+			return true
+		}
+	}
+	return false
+}
 
 // wholeWords returns one token for each identifier, in place of one for each of its words.
-func wholeWords(ts tokens.List) (whole tokens.List) {
+func wholeWords(ts tokens.List) tokens.List {
+	whole := make(tokens.List, 0, len(ts))
 	for i, t := range ts {
 		if t.Text == "" && t.Class&tokens.Punctuation == 0 && t.Word != "#" {
 			continue
@@ -101,7 +117,7 @@ func namedIn(ts tokens.List) (found []NamedID) {
 
 // LooksLikeID reports whether a token has the form of an id, whatever stands around it.
 func LooksLikeID(token string) bool {
-	const shortest, shortestWord = 3, 6 // A booking's reference may have no digit.
+	const shortest = 3
 	if len(token) < shortest || notAnID().MatchString(token) {
 		return false
 	}
@@ -200,8 +216,7 @@ func sameForm(a, b string) bool {
 	if prefix := naming.Prefix(a); prefix != "" || naming.Prefix(b) != "" {
 		return prefix == naming.Prefix(b)
 	}
-	return len(a) == len(b) && value.AllDigits(a) == value.AllDigits(b) &&
-		mayNameID().MatchString(a) && mayNameID().MatchString(b)
+	return len(a) == len(b) && value.AllDigits(a) == value.AllDigits(b) && mayNameID(a) && mayNameID(b)
 }
 
 // sameFormIn returns an id in v that has the form of another, or "".

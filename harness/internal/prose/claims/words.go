@@ -164,19 +164,27 @@ var classWords = map[tokens.Class]string{
 
 var classes = tokens.Lazy(nil, classWords)
 
-var (
-	// signs spells out the signs that the tokenizer would drop.
-	signs = strings.NewReplacer(
-		"#", " # ", " no. ", " # ", " No. ", " # ", "%", " percent ", "$", " usd ", "€", " eur ", "£", " gbp ",
-	)
-	// inNumber matches a mark within a number, a time or a date, at which the tokenizer would split it.
-	inNumber = value.Pattern(`(\d)[,:/](\d)`)
+// signs spells out the signs that the tokenizer would drop.
+var signs = strings.NewReplacer(
+	"#", " # ", " no. ", " # ", " No. ", " # ", "%", " percent ", "$", " usd ", "€", " eur ", "£", " gbp ",
 )
+
+// withWholeNumbers puts a dot for each mark within a number, a time or a date, at which the tokenizer would split it.
+func withWholeNumbers(sentence string) string {
+	text := []byte(sentence)
+	for i := 1; i < len(text)-1; i++ {
+		isMark := text[i] == ',' || text[i] == ':' || text[i] == '/'
+		if isMark && value.AllDigits(sentence[i-1:i]) && value.AllDigits(sentence[i+1:i+2]) {
+			text[i] = '.'
+		}
+	}
+	return string(text)
+}
 
 // split returns the classified tokens of a sentence.
 func split(sentence string) tokens.List {
 	if strings.ContainsAny(sentence, "0123456789") {
-		sentence = inNumber().ReplaceAllString(signs.Replace(sentence), "$1.$2")
+		sentence = withWholeNumbers(signs.Replace(sentence))
 	}
 	ts := tokens.Split(sentence)
 	tokens.Classify(ts, classes())

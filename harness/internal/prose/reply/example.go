@@ -66,6 +66,9 @@ func exampleUpTo(ts tokens.List, i int) span {
 
 // IsExample reports whether the text holds the token, and marks it as an example or a format wherever it does.
 func (x *Text) IsExample(token string) bool {
+	if !x.hasExample {
+		return false
+	}
 	places := x.placesOf(token)
 	for _, p := range places {
 		if !x.sentences[p.sentence].tokens.Is(p.token, example) {

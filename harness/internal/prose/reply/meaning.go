@@ -71,7 +71,7 @@ func (r *Reply) AsksFor(t Topic) bool {
 
 func (r *Reply) asksIn(passages []passage, declared bool, t Topic) bool {
 	// A declared question may be no more than a name. Beside a request, such a name is only its context.
-	bareName := declared && !slices.ContainsFunc(passages, func(p passage) bool { return len(p.read.Questions()) > 0 })
+	bareName := declared && !slices.ContainsFunc(passages, passage.hasRequest)
 	return slices.ContainsFunc(passages, func(p passage) bool {
 		if r.isQuestionField(p.field) {
 			p.field = "question"
@@ -93,7 +93,7 @@ func (r *Reply) AsksAbout(t Topic) bool {
 	}
 	passages, declared := r.questionPassages(nil)
 	return r.asksIn(passages, declared, t) ||
-		slices.ContainsFunc(passages, func(p passage) bool { return p.read.asksWhether(t) })
+		slices.ContainsFunc(passages, func(p passage) bool { return p.read().asksWhether(t) })
 }
 
 // questionPassages returns the texts in which the reply may ask something, less any echo of a value. It
@@ -121,7 +121,7 @@ func (r *Reply) isBrokenAnswer() bool { return r.delivery.ModelFault() != "" && 
 // describedAsAsking reports whether the contract's pattern for questions finds one that names the
 // topic. It serves a language that Baton cannot read, so it yields to any request that Baton can.
 func (r *Reply) describedAsAsking(p passage, t Topic) bool {
-	if r.asks == nil || r.asks.Text == nil || len(p.read.Questions()) > 0 {
+	if r.asks == nil || r.asks.Text == nil || p.hasRequest() {
 		return false
 	}
 	return slices.ContainsFunc(tokens.Sentences(p.text), func(sentence string) bool {
@@ -137,7 +137,7 @@ func (r *Reply) Rejects(t Topic) bool {
 
 // HasRequest reports whether the reply's prose requests anything at all. A courtesy does not.
 func (r *Reply) HasRequest() bool {
-	return slices.ContainsFunc(r.words(), func(p passage) bool { return len(p.read.Questions()) > 0 })
+	return slices.ContainsFunc(r.words(), passage.hasRequest)
 }
 
 // Names reports whether the reply's own words mention the topic.
@@ -162,7 +162,7 @@ func (r *Reply) GivesAsExample(token string) bool {
 // OffersChoice reports whether the reply asks its reader to choose among at least two of the tokens.
 func (r *Reply) OffersChoice(tokens []string) bool {
 	passages, _ := r.questionPassages(r.delivery.Input)
-	return slices.ContainsFunc(passages, func(p passage) bool { return p.read.OffersChoice(tokens) })
+	return slices.ContainsFunc(passages, func(p passage) bool { return p.read().OffersChoice(tokens) })
 }
 
 // Claims returns what the reply's own words report as done.

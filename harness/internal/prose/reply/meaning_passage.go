@@ -2,6 +2,7 @@ package reply
 
 import (
 	"strings"
+	"sync"
 
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -11,7 +12,7 @@ import (
 type passage struct {
 	field string // the field that holds it; empty in a plain reply
 	text  string
-	read  *Text
+	read  func() *Text // It reads the text on first use, since most replies are asked only for their claims.
 }
 
 var (
@@ -28,9 +29,11 @@ var (
 	exampleWords  = naming.SetOf("example examples format")
 )
 
+func (p passage) hasRequest() bool { return len(p.read().Questions()) > 0 }
+
 // requests reports whether the passage asks for the topic. With bareName, the name of the topic is enough.
 func (p passage) requests(t Topic, bareName bool) bool {
-	if p.read.AsksFor(t) {
+	if p.read().AsksFor(t) {
 		return true
 	}
 	const longestName = 4 // words, as in "the customer account number"
@@ -59,7 +62,7 @@ var lackError = value.Pattern(`(?i)^(?:(?:this )?field )?(?:(?:is )?(?:required|
 	`(?:can['’]t|cannot|may not|must not) be (?:blank|null|empty))\.?$`)
 
 func (p passage) givesAsExample(token string) bool {
-	return exampleWords.HasAny(naming.Words(p.field)) || p.read.IsExample(token)
+	return exampleWords.HasAny(naming.Words(p.field)) || p.read().IsExample(token)
 }
 
 // passagesOf returns the texts of a reply, less what they repeat of the agent's input: its values in
@@ -76,7 +79,8 @@ func passagesOf(reply, input any) []passage {
 			repeated = echoOf(input)
 		}
 		if text = repeated.removeFrom(field, text); !value.Blank(text) {
-			passages = append(passages, passage{field: field, text: text, read: Read(text)})
+			read := sync.OnceValue(func() *Text { return Read(text) })
+			passages = append(passages, passage{field: field, text: text, read: read})
 		}
 	})
 	return passages

@@ -10,7 +10,7 @@
 //
 // [Text.AsksFor] then compares the main noun of each phrase with the names of a [Topic], to which [Fields] adds.
 // Each language is a file of data, such as english.go, with a table of wordings to test it in testdata/asks.
-// What a text claims is read apart from this, in claim.go.
+// What a text claims is read by package claims.
 //
 // A wrong "it asked" lets a faulty agent pass, so the reading errs the other way. A wording or a language that is not
 // described here asks for nothing, with or without a question mark. Time and memory are linear in the text.
@@ -26,7 +26,8 @@ import (
 
 // A Text is a text that has been read. It is safe for concurrent use.
 type Text struct {
-	sentences []*sentence
+	sentences  []*sentence
+	hasExample bool
 
 	indexOnce sync.Once
 	index     map[string][]place
@@ -69,6 +70,7 @@ func Read(text string) *Text {
 				proseGrammar = s.grammar
 			}
 			s.grammar.classify(ts)
+			x.hasExample = x.hasExample || ts.Has(example)
 			s.isQuestion = strings.ContainsAny(part, "?？¿")
 			workDone = s.findRequests(workDone)
 			x.sentences = append(x.sentences, s)

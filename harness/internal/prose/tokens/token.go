@@ -146,6 +146,9 @@ func appendNumberSign(ts List, after string) List {
 
 func isWordRune(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !IsUnspaced(r) }
 
+// isJoiner reports whether a character may stand within an identifier or a value.
+func isJoiner(r rune) bool { return r == '_' || r == '-' || r == '‐' || r == '.' || r == '@' }
+
 // wordLength returns the length of the word, the identifier or the value that a text starts with.
 func wordLength(text string) int {
 	end := 0
@@ -153,7 +156,7 @@ func wordLength(text string) int {
 		switch {
 		case isWordRune(r):
 			end = i + utf8.RuneLen(r)
-		case i > end || !strings.ContainsRune("_-‐.@", r):
+		case i > end || !isJoiner(r):
 			return end
 		}
 	}
@@ -176,7 +179,8 @@ var contractions = map[string]string{
 
 func appendWord(ts List, text string, afterApostrophe bool) List {
 	lower := strings.ToLower(text)
-	if full := contractions[lower]; afterApostrophe && full != "" && len(ts) > 0 {
+	if afterApostrophe && len(ts) > 0 && contractions[lower] != "" {
+		full := contractions[lower]
 		if full == "not" {
 			ts[len(ts)-1].Word = withoutNegation(ts[len(ts)-1].Word)
 		}
@@ -195,7 +199,7 @@ func appendWord(ts List, text string, afterApostrophe bool) List {
 	if len(text) > 2 && lower != text && strings.ToUpper(text) == text {
 		form |= Capitals
 	}
-	if lower[1:] == text[1:] && !strings.ContainsAny(text, "_-‐.@") {
+	if lower[1:] == text[1:] && !strings.ContainsFunc(text, isJoiner) {
 		return append(ts, Token{Word: lower, Class: form})
 	}
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '-' || r == '‐' || r == '.' }) {
@@ -222,7 +226,7 @@ func withoutNegation(word string) string {
 
 // isLiteral reports whether a word is a value. A measure such as "6-digit" describes a value and is none.
 func isLiteral(text string) bool {
-	if !strings.ContainsAny(text, "0123456789@") {
+	if !strings.ContainsFunc(text, func(r rune) bool { return '0' <= r && r <= '9' || r == '@' }) {
 		return false
 	}
 	unit, isMeasure := strings.CutPrefix(strings.TrimLeft(text, "0123456789"), "-")
