@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -20,17 +21,25 @@ func (r *Redactor) InFields(values ...any) (found []Labelled) {
 			}
 		}
 	}
-	value.Scalars(values, func(at value.Loc, text string) {
-		if name := at.Field(); isSecretField(name, text) {
+	addField := func(at value.Loc, text string) {
+		if name := at.Field(); isSecretField(name, text) || isSecretPart(at) {
 			add(name, withoutScheme(text))
 		}
+	}
+	value.Scalars(values, func(at value.Loc, text string) {
+		addField(at, text)
+		isNested := false
 		for a := range assignments(text, mayNameSecret) {
 			secret := text[a.start:a.end]
+			isNested = isNested || strings.IndexAny(secret, "{[") == 0
 			// Without quotes, a word is more likely a variable or prose, as in connect(password=password).
 			isLiteral := a.isQuoted || hasDigit(secret) && !strings.ContainsAny(secret, "([{<$")
 			if isLiteral && isSecretField(a.label, secret) || a.isInQuery && isSignature(a.label, secret) {
 				add(a.label, withoutScheme(secret))
 			}
+		}
+		if isNested {
+			value.Scalars(value.Printed(text), addField)
 		}
 	})
 	return found
@@ -41,12 +50,16 @@ func (r *Redactor) WithFields(values ...any) *Redactor {
 	return r.WithLabelled(r.InFields(values...)...)
 }
 
-// mayBeSecret reports whether a value is more than a switch, a mask, or what Baton has put in a secret's place.
+// mayBeSecret reports whether a value is more than a switch, a complaint about its field, a mask, or what Baton has put
+// in a secret's place.
 func mayBeSecret(text string) bool {
 	marks := []string{Redacted, "[secret ", "{{", placeholderPrefix, StandInPrefix}
-	return strings.Trim(text, "*•. ") != "" && !switches[strings.ToLower(strings.TrimSpace(text))] &&
+	word := strings.ToLower(strings.TrimSpace(text))
+	return strings.Trim(text, "*•. ") != "" && !switches[word] && !complaints[word] &&
 		!slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 }
+
+var complaints = naming.SetOf("required missing invalid incorrect expired")
 
 // spellingsOf returns a secret as it was written, and without the escapes of a URL or of JSON.
 func spellingsOf(secret string) []string {

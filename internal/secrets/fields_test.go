@@ -13,7 +13,8 @@ func TestAFieldThatIsNamedLikeASecretIsHidden(t *testing.T) {
 	for _, form := range []string{
 		`{"password": "%"}`, `{'clientSecret': '%', 'n': 1}`, `"{\"refresh_token\":\"%\"}"`, `X-Api-Key: %`,
 		`db_password=%;port=1`, `{"Authorization": "Basic %"}`, `https://files.test/a?sv=1&sig=%&sp=r`,
-		`{"api_key": "%"} and then % alone`,
+		`{"api_key": "%"} and then % alone`, `{"credentials": "%"}`, `{"pin_code": "%"}`, `{"otpCode": "%"}`,
+		`{"credentials": {"user": "ada", "token": "%"}}`, `{'backup_codes': ['%']}`,
 	} {
 		text := strings.ReplaceAll(form, "%", "7be04455a6d1f3a9c1d2")
 		hidden := new(secrets.Redactor).WithFields(text).Text(text)
@@ -27,7 +28,8 @@ func TestOtherFieldsAreShown(t *testing.T) {
 		`{"key": "PROJ-1042-a1b2", "next_page_token": "7be04455a6d1", "authorization": "auth_7be04455a6d1"}`,
 		`{"has_password": "true", "password": "****", "reset_password": "https://shop.test/reset/1"}`,
 		`{"password": {"type": "string"}}`, `connect(password=password, api_key=keys[0])`, `Your password: forgotten`,
-		`{"password": "fixture-0123"}`,
+		`{"password": "fixture-0123"}`, `{"spin": "1200", "pin": "pin_88123456", "credential_id": "cr_12", "password": "required"}`,
+		`{"credentials": {"user": "ada"}, "page": {"token": "7be04455a6d1"}}`,
 	} {
 		NewWithT(t).Expect(hide.InFields(text)).To(BeEmpty(), text)
 	}
@@ -37,4 +39,12 @@ func TestAPlainFieldIsHiddenOnlyBesideItsName(t *testing.T) {
 	v := map[string]any{"password": "admin", "role": "admin"}
 	NewWithT(t).Expect(new(secrets.Redactor).WithFields(v).Value(v)).
 		To(Equal(map[string]any{"password": secrets.Redacted, "role": "admin"}))
+}
+
+func TestAPlainSecretIsHiddenWhereProseIntroducesIt(t *testing.T) {
+	hide := new(secrets.Redactor).WithFields(map[string]any{"new_password": "admin", "cardPin": "4821"})
+	text := `Ask an admin to set my password to "admin". My PIN is 4821, and I paid 4821. Wrong password. admin knows.`
+	NewWithT(t).Expect(hide.Text(text)).To(Equal(
+		`Ask an admin to set my password to "[redacted]". My PIN is [redacted], and I paid 4821. ` +
+			`Wrong password. admin knows.`))
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 var (
@@ -60,7 +61,16 @@ func isPassword(name string) bool {
 // cursor, so these are fewer than the names of a variable.
 var secretFieldEndings = strings.Fields(`password passwd pwd passphrase passcode secret apikey accesskey secretkey
 	privatekey signingkey encryptionkey accountkey accesstoken refreshtoken idtoken authtoken apitoken bottoken
-	bearertoken sessiontoken securitytoken authorizationtoken`)
+	bearertoken sessiontoken securitytoken authorizationtoken credential credentials creds passwords secrets apikeys
+	pincode pinnumber otpcode mfacode securitycode securityanswer recoverycode recoverycodes backupcode backupcodes
+	seedphrase recoveryphrase`)
+
+// secretNumbers do the same for a number. They count only as a word of their own, since "spin" ends in one too.
+var secretNumbers = strings.Fields("pin otp totp cvv cvc")
+
+func namesSecretNumber(name string) bool {
+	return slices.Contains(secretNumbers, naming.LastWord(strings.TrimRight(name, "0123456789")))
+}
 
 // hasSecretEnding reports whether a field is named like a secret, in any case and with any marks between its words.
 func hasSecretEnding(name string) bool {
@@ -71,15 +81,30 @@ func hasSecretEnding(name string) bool {
 		return unicode.ToLower(c)
 	}, name)
 	endsIn := func(ending string) bool { return strings.HasSuffix(letters, ending) }
-	return name != "PWD" && name != "OLDPWD" && slices.ContainsFunc(secretFieldEndings, endsIn)
+	return name != "PWD" && name != "OLDPWD" && slices.ContainsFunc(secretFieldEndings, endsIn) ||
+		slices.ContainsFunc(secretNumbers, endsIn) && namesSecretNumber(name)
 }
 
 // isSecretField reports whether a field's name makes its value a secret. A link, as under reset_password, is none,
 // and nor is a payment's authorization.
 func isSecretField(name, text string) bool {
-	return hasSecretEnding(name) && !strings.HasPrefix(text, "https://") && !strings.HasPrefix(text, "http://") ||
-		strings.EqualFold(name, "authorization") && withoutScheme(text) != text
+	switch {
+	case !hasSecretEnding(name):
+		return strings.EqualFold(name, "authorization") && withoutScheme(text) != text
+	case namesSecretNumber(name):
+		return value.AllDigits(text)
+	}
+	return !strings.HasPrefix(text, "https://") && !strings.HasPrefix(text, "http://")
 }
+
+// isSecretPart reports whether a place is a credential within an object that is named like a secret, as in
+// credentials.token. A bare key or token is no id there.
+func isSecretPart(at value.Loc) bool {
+	isHolder := func(step any) bool { return hasSecretEnding(value.AsString(step)) }
+	return secretParts[strings.ToLower(at.Field())] && slices.ContainsFunc(at, isHolder)
+}
+
+var secretParts = naming.SetOf("key token pass value")
 
 // signatureParameters are the names under which a signed URL's query holds its credential.
 var signatureParameters = naming.SetOf("sig signature x-amz-signature x-goog-signature hmac token")

@@ -239,9 +239,8 @@ func (r *Redactor) findGiven(text string) (found []Secret) {
 	return found
 }
 
-// find returns each place where the secret follows its label, with only quotes, spaces, = or : between them.
+// find returns each place where the secret stands alone after its label.
 func (l Labelled) find(text string) (found []Secret) {
-	const longestGap = 8
 	for end := 0; ; {
 		i := strings.Index(text[end:], l.Secret)
 		if i < 0 {
@@ -249,13 +248,23 @@ func (l Labelled) find(text string) (found []Secret) {
 		}
 		start := end + i
 		end = start + len(l.Secret)
-		window := text[max(start-len(l.Label)-longestGap, 0):start]
-		before := strings.TrimRight(window, " \t=:>,\"'\\")
-		label := before[max(len(before)-len(l.Label), 0):]
-		if before != window && strings.EqualFold(label, l.Label) && standsAlone(text, start, end) {
+		if standsAlone(text, start, end) && l.isIntroducedBy(text[:start]) {
 			found = append(found, Secret{Start: start, End: end, Given: l.Secret, IsDoubtful: l.IsField})
 		}
 	}
+}
+
+// isIntroducedBy reports whether a text ends in the label, followed only by quotes, spaces, = or :. A field's secret of
+// one word may also follow any name for a secret, as in "my password is" and "set the PIN to".
+func (l Labelled) isIntroducedBy(text string) bool {
+	const longestGap = 32
+	window := text[max(len(text)-len(l.Label)-longestGap, 0):]
+	before := strings.TrimRight(window, " \t=:>,\"'\\")
+	label := before[max(len(before)-len(l.Label), 0):]
+	name := strings.TrimSuffix(strings.TrimSuffix(before, " is"), " to")
+	isNamed := l.IsField && !strings.Contains(l.Secret, " ") && name != "" && alphanumeric(name[len(name)-1]) &&
+		hasSecretEnding(name)
+	return before != window && (strings.EqualFold(label, l.Label) || isNamed)
 }
 
 // isLabelled reports whether v, which stands under key, is a labelled secret.

@@ -7,7 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"example.com/baton/internal/value"
 )
 
 // credential is the shape of a well-known kind of secret. Its pattern is tried only where one of its
@@ -29,30 +30,27 @@ const (
 	CardShape = "a card number"
 )
 
-var credentials = sync.OnceValue(func() []credential {
-	rest := func(pattern string) func() *regexp.Regexp {
-		return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + pattern) })
-	}
-	return []credential{
-		{"an API key", []string{"sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"}, rest(`[A-Za-z0-9]{10,}`)},
-		{"an API key", []string{"sk-"}, rest(`(?:[a-z0-9]+-){0,3}(?:[A-Za-z0-9]{20}|[\w-]{40})[\w-]*`)},
-		{"an API key", []string{"AIza"}, rest(`[\w-]{35}`)},
-		{"an access key", []string{"AKIA", "ASIA"}, rest(`[A-Z0-9]{16}\b`)},
-		{"an access token", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "hf_", "npm_"}, rest(`[A-Za-z0-9]{30,}`)},
-		{"an access token", []string{"github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "ya29."}, rest(`[\w-]{20,}`)},
-		{"a signed token", []string{"eyJ"}, rest(`[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]*`)},
-		{bearerShape, []string{"Bearer ", "bearer "}, rest(`[\w.~+/-]{19,}[\w=]=*`)},
-		{privateKeyShape, []string{"-----BEGIN "}, rest(`[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\w\s+/=\\:,]|-\w)*`)},
-		{urlPasswordShape, []string{"://"}, rest(`[^\s/:@"]*:[^\s/@"]{3,}@`)},
-		{"a secret from a recorded answer", []string{StandInPrefix}, rest(`\d+`)},
-	}
-})
+func rest(pattern string) func() *regexp.Regexp { return value.Pattern(`^` + pattern) }
+
+var credentials = []credential{
+	{"an API key", []string{"sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"}, rest(`[A-Za-z0-9]{10,}`)},
+	{"an API key", []string{"sk-"}, rest(`(?:[a-z0-9]+-){0,3}(?:[A-Za-z0-9]{20}|[\w-]{40})[\w-]*`)},
+	{"an API key", []string{"AIza"}, rest(`[\w-]{35}`)},
+	{"an access key", []string{"AKIA", "ASIA"}, rest(`[A-Z0-9]{16}\b`)},
+	{"an access token", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "hf_", "npm_"}, rest(`[A-Za-z0-9]{30,}`)},
+	{"an access token", []string{"github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "ya29."}, rest(`[\w-]{20,}`)},
+	{"a signed token", []string{"eyJ"}, rest(`[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]*`)},
+	{bearerShape, []string{"Bearer ", "bearer "}, rest(`[\w.~+/-]{19,}[\w=]=*`)},
+	{privateKeyShape, []string{"-----BEGIN "}, rest(`[A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\w\s+/=\\:,]|-\w)*`)},
+	{urlPasswordShape, []string{"://"}, rest(`[^\s/:@"]*:[^\s/@"]{3,}@`)},
+	{"a secret from a recorded answer", []string{StandInPrefix}, rest(`\d+`)},
+}
 
 func findCredentials(text string) (found []Secret) {
 	if len(text) < shortestCredential {
 		return nil
 	}
-	for _, c := range credentials() {
+	for _, c := range credentials {
 		for _, mark := range c.marks {
 			found = c.appendMatches(found, text, mark)
 		}
@@ -126,12 +124,8 @@ func (r *Redactor) findNumbers(text string) (found []Secret) {
 func (r *Redactor) spares(digits []byte) bool { return r.Spare != nil && r.Spare(string(digits)) }
 
 var (
-	cardIssuers = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(?:4\d|5[1-5]|2[2-7]|6[0245]|35)\d{14}|3[47]\d{13}|3[068]\d{12})$`)
-	})
-	cardGroups = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\d+|\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{4,5})$`)
-	})
+	cardIssuers = value.Pattern(`^(?:(?:4\d|5[1-5]|2[2-7]|6[0245]|35)\d{14}|3[47]\d{13}|3[068]\d{12})$`)
+	cardGroups  = value.Pattern(`^(?:\d+|\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{4,5})$`)
 )
 
 // isCard reports whether digits, written as they are, have a card's issuer, length, groups and Luhn sum.

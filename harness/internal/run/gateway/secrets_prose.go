@@ -34,29 +34,53 @@ func (r *recorder) hideInProse() {
 			values = append(values, e.Call.Body, e.Call.Query, e.Call.Response)
 		}
 	}
-	var pairs []string
+	var named []string
 	for _, found := range slices.Concat(r.normal.inFields, r.normal.c.redactor().InFields(values...)) {
-		// A plain secret may stand elsewhere by chance, and a replay could not tell where one of several words ends.
-		isFindable := !secrets.IsPlain(found.Secret) && len(strings.Fields(found.Secret)) == 1
-		if isFindable && !slices.Contains(pairs, found.Secret) {
-			pairs = append(pairs, found.Secret, fmt.Sprintf("%s%02d", inProse, len(pairs)/2+1))
+		// A replay could not tell where a secret of several words ends.
+		if len(strings.Fields(found.Secret)) != 1 || slices.Contains(named, found.Secret) {
+			continue
+		}
+		named = append(named, found.Secret)
+		for _, e := range r.exchanges {
+			e.hideInProse(found.Secret, fmt.Sprintf("%s%02d", inProse, len(named)))
 		}
 	}
-	if pairs == nil {
+}
+
+func (e *exchange) hideInProse(secret, name string) {
+	hide := renaming(secret, name)
+	editMessages(e.key.messages, hide)
+	// What passes for a plain secret in an answer may be an ordinary word, so a replay must be able to put it back.
+	holdsName := func(m message) bool { return strings.Contains(m.text, name) }
+	if secrets.IsPlain(secret) && !slices.ContainsFunc(e.key.messages, holdsName) {
 		return
 	}
-	hide := strings.NewReplacer(pairs...).Replace
-	for _, e := range r.exchanges {
-		editMessages(e.key.messages, hide)
-		editMessages(e.says, hide)
-		e.response = e.response.edited(hide)
+	editMessages(e.says, hide)
+	e.response = e.response.edited(func(text string) string {
+		if text == secret { // The texts of an answer come one by one, without their labels.
+			return name
+		}
+		return hide(text)
+	})
+}
+
+// renaming returns the edit that gives a secret its name. A plain one may stand anywhere by chance, so it gets that
+// only after a word such as "password".
+func renaming(secret, name string) func(string) string {
+	if !secrets.IsPlain(secret) {
+		return strings.NewReplacer(secret, name).Replace
+	}
+	known := new(secrets.Redactor).WithLabelled(secrets.Labelled{Label: "password", Secret: secret, IsField: true})
+	return func(text string) string {
+		isOther := func(found secrets.Secret) bool { return text[found.Start:found.End] != secret }
+		found := slices.DeleteFunc(known.Find(text), isOther)
+		return secrets.Replace(text, found, func(secrets.Secret) string { return name })
 	}
 }
 
 // hideInProse gives the secrets in a request's messages the names that the recording has for them, and returns the
 // replacements that undo it.
 func (p *player) hideInProse(messages []message) (reveal []string) {
-	var pairs []string
 	for _, e := range p.recording.exchanges {
 		for i, m := range e.key.messages {
 			if len(e.key.messages) != len(messages) || !strings.Contains(m.text, inProse) {
@@ -69,14 +93,14 @@ func (p *player) hideInProse(messages []message) (reveal []string) {
 			}
 			found := form.FindStringSubmatch(messages[i].text)
 			for n, name := range nameInProse().FindAllString(m.text, -1) {
-				if n+1 < len(found) && !secrets.IsPlain(found[n+1]) && !strings.Contains(found[n+1], "{{") {
-					pairs, reveal = append(pairs, found[n+1], name), append(reveal, name, found[n+1])
+				if n+1 < len(found) && !strings.Contains(found[n+1], "{{") {
+					reveal = append(reveal, name, found[n+1])
 				}
 			}
 		}
 	}
-	if pairs != nil {
-		editMessages(messages, strings.NewReplacer(pairs...).Replace)
+	for pair := range slices.Chunk(reveal, 2) {
+		editMessages(messages, renaming(pair[1], pair[0]))
 	}
 	return reveal
 }

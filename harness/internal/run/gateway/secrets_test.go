@@ -157,6 +157,19 @@ func TestASecretInProseBeforeItsFieldIsNotRecorded(t *testing.T) {
 	g.Expect(out.Stale).NotTo(BeNil())
 }
 
+func TestAPlainSecretInProseIsNotRecordedAfterItsName(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	const words = "Good morning. My password is morning, thanks."
+	requests := []string{chatRequest("p", words), chatRequest("p", `Signed in: {"password": "morning"}`)}
+	f.run(gateway.Record, chatPath, requests...)
+	g.Expect(f.recording()).To(And(ContainSubstring("Good morning"), Not(ContainSubstring("is morning"))))
+
+	first, _ := f.run(gateway.Replay, chatPath, requests[0])
+	g.Expect(first.Body.String()).To(ContainSubstring(words))
+	_, out := f.run(gateway.Replay, chatPath, requests...)
+	g.Expect(out).To(Equal(gateway.Outcome{Mode: gateway.Replay}))
+}
+
 func TestARecordingThatHoldsASecretFieldStillReplays(t *testing.T) {
 	g, f := NewWithT(t), newFixture(t)
 	f.provider(func(w http.ResponseWriter, _ *http.Request) { say(w, "Noted.") })
