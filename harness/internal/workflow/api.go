@@ -44,12 +44,16 @@ type call struct {
 
 func (c call) param(name string) string { return value.Text(c.Path[name]) }
 
-func (c call) decode(into any) error {
-	if err := value.Unmarshal(value.JSON(c.Body), into); err != nil {
-		return fmt.Errorf("%w request: %w", task.ErrInvalid, err)
+// decode reads a request's body or query as a Go type, and answers with what use makes of that.
+func decode[T, A any](v any, use func(T) (A, error)) (any, error) {
+	var decoded T
+	if err := value.Unmarshal(value.JSON(v), &decoded); err != nil {
+		return nil, invalidRequest(err)
 	}
-	return nil
+	return use(decoded)
 }
+
+func invalidRequest(cause error) error { return fmt.Errorf("%w request: %w", task.ErrInvalid, cause) }
 
 // Serve answers a request to the task API that openapi/tasks.yaml describes. The caller has checked the
 // request's token. who is the role that it belongs to, or [project.Operator], or "" for a token that is not valid.
@@ -81,7 +85,7 @@ func (t *Tasks) answer(w http.ResponseWriter, req *http.Request, who string) (an
 	}
 	c.tasks = t
 	if c.Path["task_id"] != nil {
-		c.state, err = t.repository().load(c.ctx, c.param("task_id"))
+		c.state, err = t.load(c.ctx, c.param("task_id"))
 		if err != nil {
 			return nil, err
 		}
@@ -119,7 +123,7 @@ func readCall(w http.ResponseWriter, req *http.Request) (call, error) {
 		return call{}, errTooLarge
 	}
 	if err != nil {
-		return call{}, fmt.Errorf("%w request: %w", task.ErrInvalid, err)
+		return call{}, invalidRequest(err)
 	}
 	request := match.Operation.Decode(req, match.Params, body)
 	if len(request.Problems) > 0 {
@@ -130,7 +134,7 @@ func readCall(w http.ResponseWriter, req *http.Request) (call, error) {
 
 // noteRefusals keeps refusals with the role's hop, if one is under way, so that the hop is judged by them.
 func (c call) noteRefusals(refused refusedError) error {
-	_, err := c.tasks.repository().update(c.ctx, c.state.task.ID, func(s *state) error {
+	_, err := c.tasks.update(c.ctx, c.state.task.ID, func(s *state) error {
 		st := s.queue.running(c.role)
 		if st == nil {
 			return nil

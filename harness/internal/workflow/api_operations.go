@@ -17,30 +17,27 @@ type patch struct {
 	Fields  task.Fields `json:"fields"`
 }
 
+// listQuery is the query of listTasks.
+type listQuery struct {
+	Status task.Status `json:"status"`
+	After  string      `json:"after"`
+	Limit  int         `json:"limit"`
+}
+
 // answerOperator answers the operator, who may also do all that any role may.
 func (c call) answerOperator() (any, error) {
 	id := c.param("task_id")
 	switch c.op {
 	case "startTask":
-		var req task.Request
-		if err := c.decode(&req); err != nil {
-			return nil, err
-		}
-		return c.tasks.Start(c.ctx, req)
+		return decode(c.Body, func(req task.Request) (task.Task, error) { return c.tasks.Start(c.ctx, req) })
 	case "updateTask":
-		var p patch
-		if err := c.decode(&p); err != nil {
-			return nil, err
-		}
-		return c.tasks.Update(c.ctx, id, p.Version, p.Fields)
+		return decode(c.Body, func(p patch) (task.Task, error) {
+			return c.tasks.Update(c.ctx, id, p.Version, p.Fields)
+		})
 	case "listTasks":
-		return c.listTasks()
+		return decode(c.Query, func(q listQuery) ([]task.Task, error) { return c.tasks.List(c.ctx, task.Filter(q)) })
 	case "approveTask":
-		var d task.Decision
-		if err := c.decode(&d); err != nil {
-			return nil, err
-		}
-		return c.tasks.Approve(c.ctx, id, d)
+		return decode(c.Body, func(d task.Decision) (task.Task, error) { return c.tasks.Approve(c.ctx, id, d) })
 	case "skipRerun":
 		return c.tasks.Skip(c.ctx, id)
 	case "getHistory":
@@ -48,24 +45,11 @@ func (c call) answerOperator() (any, error) {
 	case "pauseTask":
 		return c.tasks.Pause(c.ctx, id)
 	case "resumeTask":
-		answer, _ := value.Loc{"answer"}.In(c.Body).(string)
-		return c.tasks.Resume(c.ctx, id, answer)
+		return c.tasks.Resume(c.ctx, id, value.AsString(value.Loc{"answer"}.In(c.Body)))
 	case "cancelTask":
 		return c.tasks.Cancel(c.ctx, id)
 	}
 	return c.answerRole()
-}
-
-func (c call) listTasks() (any, error) {
-	var query struct {
-		Status task.Status `json:"status"`
-		After  string      `json:"after"`
-		Limit  int         `json:"limit"`
-	}
-	if err := value.Unmarshal(value.JSON(c.Query), &query); err != nil {
-		return nil, fmt.Errorf("%w request: %w", task.ErrInvalid, err)
-	}
-	return c.tasks.List(c.ctx, task.Filter(query))
 }
 
 func (c call) answerRole() (any, error) {
@@ -73,7 +57,7 @@ func (c call) answerRole() (any, error) {
 	case "getTask":
 		return c.state.view(c.role), c.state.approvals.checkStillCovers(c.role, "")
 	case "updateTask":
-		return c.updateAsRole()
+		return decode(c.Body, c.updateAsRole)
 	case "getField":
 		return c.getField()
 	case "getArtifact":
@@ -81,7 +65,7 @@ func (c call) answerRole() (any, error) {
 	case "recall":
 		return c.recall()
 	case "remember":
-		return c.remember()
+		return decode(c.Body, c.remember)
 	case "searchEpisodes":
 		return c.searchEpisodes()
 	}
@@ -90,16 +74,12 @@ func (c call) answerRole() (any, error) {
 
 func outsideRole(act, what string) error { return refusedError{{Act: act, Field: what}} }
 
-func (c call) updateAsRole() (any, error) {
-	var p patch
-	if err := c.decode(&p); err != nil {
-		return nil, err
-	}
-	fields, err := c.tasks.redaction().parseFields(p.Fields, c.state.fields.values)
+func (c call) updateAsRole(p patch) (any, error) {
+	fields, err := c.tasks.parseFields(p.Fields, c.state.fields.values)
 	if err != nil {
 		return nil, err
 	}
-	s, err := c.tasks.repository().update(c.ctx, c.state.task.ID, func(s *state) error {
+	s, err := c.tasks.update(c.ctx, c.state.task.ID, func(s *state) error {
 		if s.task.Status == task.Done || s.task.Status == task.Cancelled {
 			return s.endedError()
 		}
@@ -119,15 +99,20 @@ func (c call) updateAsRole() (any, error) {
 	return s.view(c.role), nil
 }
 
+// checkRead refuses a field that is outside the role, or that is no longer what a person approved.
+func (c call) checkRead(field string) error {
+	if !c.role.MayRead(field) {
+		return outsideRole("read", field)
+	}
+	return c.state.approvals.checkStillCovers(c.role, field)
+}
+
 func (c call) getField() (any, error) {
 	field := c.param("field")
 	if err := project.CheckField(value.Name{Text: field}); err != nil {
-		return nil, fmt.Errorf("%w request: %w", task.ErrInvalid, err)
+		return nil, invalidRequest(err)
 	}
-	if !c.role.MayRead(field) {
-		return nil, outsideRole("read", field)
-	}
-	if err := c.state.approvals.checkStillCovers(c.role, field); err != nil {
+	if err := c.checkRead(field); err != nil {
 		return nil, err
 	}
 	v, found := c.state.fields.values[field]
@@ -144,14 +129,11 @@ func (c call) getArtifact() (any, error) {
 	ref := c.param("ref")
 	key, _, hasRevision := strings.Cut(ref, "@")
 	field := "artifacts." + key
-	if !c.role.MayRead(field) {
-		return nil, outsideRole("read", field)
-	}
-	if err := c.state.approvals.checkStillCovers(c.role, field); err != nil {
+	if err := c.checkRead(field); err != nil {
 		return nil, err
 	}
 	version := c.state.task.Version
-	latest, _ := c.state.fields.values[field].(string)
+	latest := value.AsString(c.state.fields.values[field])
 	switch {
 	case !hasRevision && latest != "":
 		ref = latest
@@ -167,23 +149,19 @@ func (c call) searchEpisodes() (any, error) {
 	if c.role != nil && c.role.Memory.Episodic.Text == "" {
 		return nil, outsideRole("read", "episodic memory")
 	}
-	return c.tasks.memory().searchEpisodes(c.ctx, c.state.task.Workflow, value.Text(c.Query["q"]))
+	return c.tasks.searchEpisodes(c.ctx, c.state.task.Workflow, value.Text(c.Query["q"]))
 }
 
 func (c call) recall() (any, error) {
 	if c.role != nil && c.role.Memory.LongTerm.Text == "" {
 		return nil, outsideRole("read", "long-term memory")
 	}
-	return c.tasks.memory().recall(c.ctx, c.param("key"))
+	return c.tasks.recall(c.ctx, c.param("key"))
 }
 
-func (c call) remember() (any, error) {
+func (c call) remember(v versioned) (any, error) {
 	if c.role != nil && c.role.Memory.LongTerm.Text != "write" {
 		return nil, outsideRole("write", "long-term memory")
 	}
-	var v versioned
-	if err := c.decode(&v); err != nil {
-		return nil, err
-	}
-	return c.tasks.memory().remember(c.ctx, c.param("key"), v, c.state.fields.values)
+	return c.tasks.remember(c.ctx, c.param("key"), v, c.state.fields.values)
 }

@@ -30,7 +30,7 @@ func (t *Tasks) Begin(ctx context.Context, id string) (Round, error) {
 // begin starts a round of a task. parent is the attempt whose inner task it is, or nil.
 func (t *Tasks) begin(ctx context.Context, id string, parent *Attempt) (Round, error) {
 	var round Round
-	s, err := t.repository().update(ctx, id, func(s *state) (err error) {
+	s, err := t.update(ctx, id, func(s *state) (err error) {
 		if s.isInner && parent == nil {
 			return fmt.Errorf("%w: task %s is run by the task around it", task.ErrConflict, id)
 		}
@@ -42,7 +42,7 @@ func (t *Tasks) begin(ctx context.Context, id string, parent *Attempt) (Round, e
 	}
 	for _, a := range round.Attempts {
 		a.parent = parent
-		a.record.Findings = t.judge().handoff(a.Handoff, a.Contracts)
+		a.record.Findings = t.judge(a.Handoff, a.Contracts)
 	}
 	round.Task = s.view(nil)
 	return round, nil
@@ -64,7 +64,7 @@ func (s *state) begin() (Round, error) {
 	if !slices.ContainsFunc(s.queue.steps, func(st *step) bool { return st.Interrupted }) {
 		s.replan()
 	}
-	if !s.planner.isDue() {
+	if !s.needsReplan() {
 		s.keepEarlierReplies()
 	}
 	if err := s.queue.checkRolesExist(); err != nil {
@@ -83,20 +83,12 @@ func (s *state) begin() (Round, error) {
 	return round, nil
 }
 
-// replan follows the constraints that have changed. A task that goes back loses its result.
-func (s *state) replan() {
-	if wentBack := s.planner.replan(); wentBack {
-		s.task.Result = nil
-		s.limits.reset()
-	}
-}
-
 // startReadySteps starts the steps that can run now, at most one for each role. It also returns what the
 // others need from a person.
 func (s *state) startReadySteps() (round Round, waitsFor []string) {
 	for _, st := range s.queue.steps {
 		role := s.workflow.Roles[st.Role]
-		awaitsReplan := s.planner.isDue() && !st.Interrupted
+		awaitsReplan := s.needsReplan() && !st.Interrupted
 		if awaitsReplan || st.Asked == "" && s.queue.awaitsBranch(st) {
 			continue
 		}

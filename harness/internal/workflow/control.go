@@ -22,19 +22,19 @@ func (t *Tasks) Start(ctx context.Context, req task.Request) (task.Task, error) 
 	if err != nil {
 		return task.Task{}, err
 	}
-	return t.repository().create(ctx, s)
+	return t.create(ctx, s)
 }
 
 func (t *Tasks) newTask(req task.Request) (*state, error) {
 	w, err := t.Project.Workflow(value.Name{Text: req.Workflow})
 	if err != nil {
-		return nil, fmt.Errorf("%w request: %w", task.ErrInvalid, err)
+		return nil, invalidRequest(err)
 	}
 	input, err := value.From(req.Input)
 	if err != nil {
 		return nil, fmt.Errorf("%w input: %w", task.ErrInvalid, err)
 	}
-	fields, err := t.redaction().parseFields(req.Fields, nil)
+	fields, err := t.parseFields(req.Fields, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (t *Tasks) newTask(req task.Request) (*state, error) {
 	if _, err := s.write(write{fields: fields}); err != nil {
 		return nil, err
 	}
-	message, isObject := t.redaction().redact(input, fields).(map[string]any)
+	message, isObject := t.redact(input, fields).(map[string]any)
 	if !isObject {
 		message = map[string]any{}
 	}
@@ -54,8 +54,8 @@ func (t *Tasks) newTask(req task.Request) (*state, error) {
 
 // Update changes a task's fields as its operator. version is that of the task which the caller read.
 func (t *Tasks) Update(ctx context.Context, id string, version int, fields task.Fields) (task.Task, error) {
-	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
-		parsed, err := t.redaction().parseFields(fields, s.fields.values)
+	return t.updateAsOperator(ctx, id, func(s *state) error {
+		parsed, err := t.parseFields(fields, s.fields.values)
 		if err != nil {
 			return err
 		}
@@ -69,11 +69,11 @@ func (s *state) writeAsOperator(w write) error {
 	if err != nil {
 		return err
 	}
-	s.planner.noteChanges(changed)
+	s.noteChanges(changed)
 	if changed != nil && s.task.Status == task.Waiting {
 		s.stopWaiting("")
 	}
-	if s.planner.isDue() && s.task.Status == task.Done {
+	if s.needsReplan() && s.task.Status == task.Done {
 		s.setStatus(task.Running, "")
 	}
 	return nil
@@ -81,7 +81,7 @@ func (s *state) writeAsOperator(w write) error {
 
 // Pause keeps a task from starting another hop until it is resumed.
 func (t *Tasks) Pause(ctx context.Context, id string) (task.Task, error) {
-	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
+	return t.updateAsOperator(ctx, id, func(s *state) error {
 		if s.task.Status == task.Done {
 			return s.endedError()
 		}
@@ -93,18 +93,18 @@ func (t *Tasks) Pause(ctx context.Context, id string) (task.Task, error) {
 // Resume lets a paused, waiting or failed task run again. A role that asked a question is given answer.
 // Without an answer, a once role for which the task waits runs again.
 func (t *Tasks) Resume(ctx context.Context, id, answer string) (task.Task, error) {
-	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
+	return t.updateAsOperator(ctx, id, func(s *state) error {
 		if s.task.Status == task.Done {
 			return s.endedError()
 		}
-		hasQuestion := slices.ContainsFunc(s.queue.steps, func(st *step) bool { return st.Asked != "" })
+		hasQuestion := s.queue.find(func(st *step) bool { return st.Asked != "" }) != nil
 		if answer != "" && !hasQuestion {
 			return fmt.Errorf("%w: task %s has no question to answer", task.ErrConflict, s.task.ID)
 		}
 		if answer == "" && s.task.Status == task.Waiting {
 			s.decide(runAgain)
 		}
-		s.resume(t.redaction().redactor(s.fields.values.nest()).Text(answer))
+		s.resume(t.Secrets.Redactor(s.fields.values.nest()).Text(answer))
 		return nil
 	})
 }
@@ -150,7 +150,7 @@ func (s *state) reopen(st *step, answer string) {
 
 // Cancel ends a task for good. A hop that is under way is still recorded, but its reply is not merged.
 func (t *Tasks) Cancel(ctx context.Context, id string) (task.Task, error) {
-	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
+	return t.updateAsOperator(ctx, id, func(s *state) error {
 		s.cancel()
 		return nil
 	})
@@ -170,10 +170,9 @@ func (s *state) cancel() {
 
 // Approve grants or denies an approval in a person's name.
 func (t *Tasks) Approve(ctx context.Context, id string, d task.Decision) (task.Task, error) {
-	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
+	return t.updateAsOperator(ctx, id, func(s *state) error {
 		if known := s.workflow.Approvals(); !slices.Contains(known, d.Approval) {
-			unknown := value.Name{Text: d.Approval}.Unknown("approval", known)
-			return fmt.Errorf("%w request: %w", task.ErrInvalid, unknown)
+			return invalidRequest(value.Name{Text: d.Approval}.Unknown("approval", known))
 		}
 		if s.task.Status == task.Done {
 			return s.endedError()
@@ -185,7 +184,7 @@ func (t *Tasks) Approve(ctx context.Context, id string, d task.Decision) (task.T
 
 // Skip lets a task that waits to run a once role again go on with that role's earlier reply instead.
 func (t *Tasks) Skip(ctx context.Context, id string) (task.Task, error) {
-	return t.repository().updateAsOperator(ctx, id, func(s *state) error {
+	return t.updateAsOperator(ctx, id, func(s *state) error {
 		if s.task.Status != task.Waiting || !s.decide(skipRerun) {
 			return fmt.Errorf("%w: task %s does not wait to run a role again", task.ErrConflict, s.task.ID)
 		}

@@ -83,7 +83,7 @@ func (f *fieldTable) apply(w write) (changed []string) {
 		case v == nil:
 			delete(f.values, field)
 		case project.ShapeOf(field) == project.Growing:
-			items, _ := f.values[field].([]any)
+			items := value.AsList(f.values[field])
 			f.values[field] = slices.Concat(items, newItems(items, v))
 		case isArtifact:
 			last.Revision++
@@ -129,8 +129,7 @@ func (f *fieldTable) writtenByAgent(field string) bool {
 
 // withArtifactRefs returns a merged reply with references in place of its artifacts' content.
 func (f *fieldTable) withArtifactRefs(reply any) any {
-	artifacts, _ := value.Loc{"artifacts"}.In(reply).(map[string]any)
-	for key := range artifacts {
+	for key := range value.AsObject(value.Loc{"artifacts"}.In(reply)) {
 		reply = value.Set(reply, value.Loc{"artifacts", key}, f.values["artifacts."+key])
 	}
 	return reply
@@ -139,13 +138,11 @@ func (f *fieldTable) withArtifactRefs(reply any) any {
 // newItems returns the items of a written list that the list held does not have.
 func newItems(held, written any) []any {
 	seen := map[string]bool{}
-	heldItems, _ := held.([]any)
-	for _, item := range heldItems {
+	for _, item := range value.AsList(held) {
 		seen[string(value.JSON(item))] = true
 	}
 	var added []any
-	writtenItems, _ := written.([]any)
-	for _, item := range writtenItems {
+	for _, item := range value.AsList(written) {
 		key := string(value.JSON(item))
 		if !seen[key] {
 			seen[key] = true

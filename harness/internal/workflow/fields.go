@@ -2,10 +2,8 @@ package workflow
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/relay/task"
@@ -17,7 +15,7 @@ import (
 type fieldMap map[string]any
 
 // keyPattern is for task ids and for the keys of artifacts and memory, all of which stand in URLs.
-var keyPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.-]{0,199}$`) })
+var keyPattern = value.Pattern(`^\w[\w.-]{0,199}$`)
 
 func checkKey(what, key string) error {
 	if !keyPattern().MatchString(key) {
@@ -52,8 +50,7 @@ func flatten(object map[string]any) (fields fieldMap, problems []string) {
 	}
 	// The task preset keeps its list of actions among the constraints.
 	if actions, ok := fields["constraints.actions_taken"].([]any); ok {
-		listed, _ := fields["actions_taken"].([]any)
-		fields["actions_taken"] = slices.Concat(listed, actions)
+		fields["actions_taken"] = slices.Concat(value.AsList(fields["actions_taken"]), actions)
 	}
 	delete(fields, "constraints.actions_taken")
 	return fields, problems

@@ -22,8 +22,7 @@ import (
 // An attempt has no effect if the task has since moved on, as when another process has taken the hop over.
 // One with an inner task that has not stopped yet is put back into the queue.
 func (t *Tasks) Finish(ctx context.Context, a *Attempt) error {
-	f := finisher{judge: t.judge(), redaction: t.redaction(), noBackoff: t.NoBackoff}
-	_, err := t.repository().update(ctx, a.TaskID, func(s *state) error {
+	_, err := t.update(ctx, a.TaskID, func(s *state) error {
 		st := s.queue.find(func(st *step) bool {
 			return st.Running && st.ID == a.step.ID && st.Deliveries == a.step.Deliveries
 		})
@@ -39,7 +38,7 @@ func (t *Tasks) Finish(ctx context.Context, a *Attempt) error {
 		}
 		s.task.Hops++
 		s.limits.unattended++
-		hop := f.applyReply(s, st, a)
+		hop := t.applyReply(s, st, a)
 		key := fmt.Sprintf("%09d", hop.Number)
 		s.attached = append(s.attached, Record{Space: hopSpace + s.task.ID, Key: key, Body: value.JSON(hop)})
 		return nil
@@ -47,22 +46,15 @@ func (t *Tasks) Finish(ctx context.Context, a *Attempt) error {
 	return err
 }
 
-// A finisher turns the reply of an attempt into its audit record and its effects on the task.
-type finisher struct {
-	judge     judge
-	redaction redaction
-	noBackoff bool
-}
-
 // applyReply is what a hop does to its task. It judges the reply, merges it if it is sound, and queues what follows.
-func (f finisher) applyReply(s *state, st *step, a *Attempt) task.Hop {
+func (t *Tasks) applyReply(s *state, st *step, a *Attempt) task.Hop {
 	hop := a.record
 	hop.Number = s.task.Hops
 	if a.Kind() == Rejected {
 		return fail(st, hop, "")
 	}
 	crash := cmp.Or(a.reply.Reply, &trace.Reply{}).Crash
-	hide := f.redaction.redactor(a.reply.Value, crash, s.fields.values.nest())
+	hide := t.Secrets.Redactor(a.reply.Value, crash, s.fields.values.nest())
 	hop.Reply = hide.Value(a.reply.Value)
 	if a.cancelled || s.task.Status == task.Cancelled {
 		hop.Status = task.HopCancelled
@@ -80,12 +72,12 @@ func (f finisher) applyReply(s *state, st *step, a *Attempt) task.Hop {
 		change = s.previewReply(st, a, hop.Reply, evidence)
 	}
 	a.Handoff.Step = evidence
-	hop.Findings = slices.Concat(hop.Findings, f.judge.reply(a, delivery))
+	hop.Findings = slices.Concat(hop.Findings, t.judgeReply(a, delivery))
 	for i, finding := range hop.Findings {
 		hop.Findings[i].Message = hide.Text(finding.Message)
 		hop.Findings[i].Value = hide.Text(finding.Value)
 	}
-	if outcome == naming.Failed && f.scheduleRetry(st, s.workflow.Roles[st.Role], &s.limits) {
+	if outcome == naming.Failed && t.scheduleRetry(st, s.workflow.Roles[st.Role], &s.limits) {
 		hop.Status = task.HopFailed
 		return hop
 	}
@@ -99,7 +91,7 @@ func (f finisher) applyReply(s *state, st *step, a *Attempt) task.Hop {
 	s.limits.byDigest[a.digest] = hop.Number
 	if outcome == naming.Asked {
 		hop.Status = task.HopAsked
-		s.router.ask(st, a.Role, words)
+		s.ask(st, a.Role, words)
 		return hop
 	}
 	hop.Status = task.HopOK
@@ -112,7 +104,7 @@ func (f finisher) applyReply(s *state, st *step, a *Attempt) task.Hop {
 }
 
 // scheduleRetry counts a failure of a step's agent, and reports whether the role's policy allows another attempt.
-func (f finisher) scheduleRetry(st *step, role *project.Role, limits *hopLimits) bool {
+func (t *Tasks) scheduleRetry(st *step, role *project.Role, limits *hopLimits) bool {
 	policy := role.Retry
 	st.Failures++
 	if st.Failures >= policy.Attempts {
@@ -120,7 +112,7 @@ func (f finisher) scheduleRetry(st *step, role *project.Role, limits *hopLimits)
 	}
 	// The policy bounds the attempts, so only the last one counts against max_hops.
 	limits.unattended--
-	if !f.noBackoff {
+	if !t.NoBackoff {
 		st.RetryAt = time.Now().Add(policy.Wait(st.Failures)).UTC()
 	}
 	return true
@@ -129,8 +121,7 @@ func (f finisher) scheduleRetry(st *step, role *project.Role, limits *hopLimits)
 // previewReply returns the write that a finished agent's reply asks for. It notes in evidence what is wrong with
 // that write and where the reply leads, so that the rules can judge the reply before it is merged.
 func (s *state) previewReply(st *step, a *Attempt, reply any, evidence *trace.Step) write {
-	object, _ := reply.(map[string]any)
-	fields, problems := flatten(object)
+	fields, problems := flatten(value.AsObject(reply))
 	// What an agent only echoes from its packet is no write.
 	shown := fieldTable{values: a.given}
 	maps.DeleteFunc(fields, func(field string, v any) bool {

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/relay/task"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
 )
 
 // innerTask is what an attempt knows of the task that plays its role.
@@ -33,7 +35,7 @@ type innerTask struct {
 func (t *Tasks) BeginInner(ctx context.Context, a *Attempt) (Round, error) {
 	if !a.inner.started {
 		err := t.startInner(ctx, a)
-		if isAboutRequest(err) {
+		if errors.Is(err, task.ErrInvalid) || errors.Is(err, task.ErrConflict) {
 			a.setInnerReply(map[string]any{"status": "failed", "summary": err.Error()})
 			return Round{}, nil
 		}
@@ -45,7 +47,7 @@ func (t *Tasks) BeginInner(ctx context.Context, a *Attempt) (Round, error) {
 	for outer := a; outer != nil; outer = outer.parent {
 		around, err := t.Task(ctx, outer.TaskID)
 		if err == nil && around.Status == task.Cancelled {
-			return Round{}, a.cancelInner(ctx, t.repository())
+			return Round{}, t.cancelInner(ctx, a)
 		}
 		if err != nil || around.Status != task.Running {
 			return Round{}, err
@@ -59,7 +61,7 @@ func (t *Tasks) BeginInner(ctx context.Context, a *Attempt) (Round, error) {
 		a.inner.retryAt = round.RetryAt
 		return round, nil
 	}
-	return round, a.replyForInner(ctx, t.repository())
+	return round, t.replyForInner(ctx, a)
 }
 
 // innerID names the task of a role that a workflow plays, from the number of times that the role has finished.
@@ -70,7 +72,7 @@ func innerID(outerID string, role *project.Role, runs int) string {
 
 // startInner makes an attempt's inner task, or lets it carry on if an earlier attempt made it.
 func (t *Tasks) startInner(ctx context.Context, a *Attempt) error {
-	fields, err := t.repository().withArtifactContent(ctx, a.TaskID, a.given)
+	fields, err := t.withArtifactContent(ctx, a.TaskID, a.given)
 	if err != nil {
 		return err
 	}
@@ -81,10 +83,10 @@ func (t *Tasks) startInner(ctx context.Context, a *Attempt) error {
 	}
 	inner.isInner = true
 	inner.approvals.inheritApprovers(a.inner.outerApprovals)
-	if _, err := t.repository().create(ctx, inner); err != nil {
+	if _, err := t.create(ctx, inner); err != nil {
 		return err
 	}
-	_, err = t.repository().update(ctx, a.inner.id, func(s *state) error { return s.resumeInner(a, fields) })
+	_, err = t.update(ctx, a.inner.id, func(s *state) error { return s.resumeInner(a, fields) })
 	return err
 }
 
@@ -98,8 +100,7 @@ func (s *state) resumeInner(a *Attempt, outer fieldMap) error {
 	if s.task.Status == task.Waiting && a.step.InnerChoice != undecided {
 		s.decide(a.step.InnerChoice)
 	}
-	answer, _ := a.step.Message["answer"].(string)
-	s.resume(answer)
+	s.resume(value.AsString(a.step.Message["answer"]))
 	outer = maps.Clone(outer)
 	maps.DeleteFunc(outer, func(field string, _ any) bool {
 		name, isApproval := strings.CutPrefix(field, approvalPrefix)
@@ -114,15 +115,15 @@ func (s *state) resumeInner(a *Attempt, outer fieldMap) error {
 }
 
 // cancelInner cancels an attempt's inner task. The attempt's reply tells what each agent of that task did.
-func (a *Attempt) cancelInner(ctx context.Context, repo repository) error {
-	_, err := repo.update(ctx, a.inner.id, func(s *state) error {
+func (t *Tasks) cancelInner(ctx context.Context, a *Attempt) error {
+	_, err := t.update(ctx, a.inner.id, func(s *state) error {
 		s.cancel()
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	history, err := repo.history(ctx, a.inner.id)
+	history, err := t.History(ctx, a.inner.id)
 	if err != nil {
 		return err
 	}
@@ -137,8 +138,8 @@ func (a *Attempt) cancelInner(ctx context.Context, repo repository) error {
 
 // replyForInner gives an attempt the reply of its inner task, which has stopped. For a task that is done, that is
 // its last agent's reply together with all the fields that its agents wrote.
-func (a *Attempt) replyForInner(ctx context.Context, repo repository) error {
-	s, err := repo.load(ctx, a.inner.id)
+func (t *Tasks) replyForInner(ctx context.Context, a *Attempt) error {
+	s, err := t.load(ctx, a.inner.id)
 	if err != nil {
 		return err
 	}
@@ -154,7 +155,7 @@ func (a *Attempt) replyForInner(ctx context.Context, repo repository) error {
 	}
 	written := maps.Clone(s.fields.values)
 	maps.DeleteFunc(written, func(field string, _ any) bool { return !s.fields.writtenByAgent(field) })
-	fields, err := repo.withArtifactContent(ctx, s.task.ID, written)
+	fields, err := t.withArtifactContent(ctx, s.task.ID, written)
 	if err != nil {
 		return err
 	}

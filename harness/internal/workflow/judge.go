@@ -4,34 +4,27 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/prose/reply"
-	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 )
 
-// A judge applies a project's rules to the packets and replies of its workflows.
-type judge struct {
-	project *project.Project
-	secrets redact.Secrets
-}
-
-// handoff applies the rules that need no sight of the agents' calls to one hop.
-func (j judge) handoff(h trace.Handoff, contracts []*project.Contract) []result.Finding {
+// judge applies the rules that need no sight of the agents' calls to one hop.
+func (t *Tasks) judge(h trace.Handoff, contracts []*project.Contract) []result.Finding {
 	evidence := &trace.Trace{Handoffs: []*trace.Handoff{&h}, Deliveries: h.Receiver, CallsUnseen: true}
 	return rules.Judge(evidence, rules.Contracts{
-		Project: j.project, Pos: j.project.Workflows[h.Step.Workflow].Roles[h.To].Pos,
+		Project: t.Project, Pos: t.Project.Workflows[h.Step.Workflow].Roles[h.To].Pos,
 		Handoffs: map[*trace.Handoff]rules.Terms{&h: {Contracts: contracts}},
-		Secrets:  j.secrets,
+		Secrets:  t.Secrets,
 	}).Findings
 }
 
-// reply judges what an agent made of an attempt's packet. The packet itself was judged before it was delivered.
-func (j judge) reply(a *Attempt, delivery *trace.Delivery) []result.Finding {
+// judgeReply judges what an agent made of an attempt's packet. The packet itself was judged before it was delivered.
+func (t *Tasks) judgeReply(a *Attempt, delivery *trace.Delivery) []result.Finding {
 	h := a.Handoff
 	h.Supplied = true
 	h.Receiver = []*trace.Delivery{delivery}
-	return j.handoff(h, a.Contracts)
+	return t.judge(h, a.Contracts)
 }
 
 // outcomeOf says how a reply leaves the work, and gives its words if it asks or fails.

@@ -26,8 +26,7 @@ type episode struct {
 
 // addEpisode adds a task that is done to its workflow's episodes, or brings its episode up to date.
 func (s *state) addEpisode() {
-	goal, _ := s.fields.values["goal"].(string)
-	e := episode{TaskID: s.task.ID, Goal: goal, Summary: summary(s.task.Result)}
+	e := episode{TaskID: s.task.ID, Goal: value.AsString(s.fields.values["goal"]), Summary: summary(s.task.Result)}
 	s.attached = append(s.attached, Record{
 		Space: episodeSpace + s.task.Workflow, Key: e.TaskID, Version: s.timesDone,
 		Body: value.JSON(e), Text: e.Goal + " " + e.Summary,
@@ -37,30 +36,24 @@ func (s *state) addEpisode() {
 
 // Remember puts a new key into long-term memory, as the operator of a task.
 func (t *Tasks) Remember(ctx context.Context, id, key string, v any) error {
-	s, err := t.repository().load(ctx, id)
+	s, err := t.load(ctx, id)
 	if err != nil {
 		return err
 	}
-	_, err = t.memory().remember(ctx, key, versioned{Value: v}, s.fields.values)
+	_, err = t.remember(ctx, key, versioned{Value: v}, s.fields.values)
 	return err
 }
 
-// memory is what outlasts a task: long-term memory, and the episodes of each workflow.
-type memory struct {
-	store     Store
-	redaction redaction
-}
-
-func (m memory) searchEpisodes(ctx context.Context, workflow, query string) ([]episode, error) {
-	records, err := m.store.Search(ctx, episodeSpace+workflow, query, maxEpisodes)
+func (t *Tasks) searchEpisodes(ctx context.Context, workflow, query string) ([]episode, error) {
+	records, err := t.Store.Search(ctx, episodeSpace+workflow, query, maxEpisodes)
 	if err != nil {
 		return nil, err
 	}
 	return decodeAll[episode](records)
 }
 
-func (m memory) recall(ctx context.Context, key string) (versioned, error) {
-	record, err := m.store.Get(ctx, memorySpace, key)
+func (t *Tasks) recall(ctx context.Context, key string) (versioned, error) {
+	record, err := t.Store.Get(ctx, memorySpace, key)
 	if err != nil {
 		return versioned{}, fmt.Errorf("memory %q: %w", key, err)
 	}
@@ -69,12 +62,12 @@ func (m memory) recall(ctx context.Context, key string) (versioned, error) {
 }
 
 // remember redacts a value and stores it. held is the fields of the writer's task.
-func (m memory) remember(ctx context.Context, key string, v versioned, held fieldMap) (versioned, error) {
+func (t *Tasks) remember(ctx context.Context, key string, v versioned, held fieldMap) (versioned, error) {
 	if err := checkKey("memory key", key); err != nil {
 		return versioned{}, err
 	}
-	redacted := m.redaction.redact(v.Value, held)
-	err := m.store.Put(ctx, Record{Space: memorySpace, Key: key, Version: v.Version, Body: value.JSON(redacted)})
+	redacted := t.redact(v.Value, held)
+	err := t.Store.Put(ctx, Record{Space: memorySpace, Key: key, Version: v.Version, Body: value.JSON(redacted)})
 	if errors.Is(err, ErrStale) {
 		err = fmt.Errorf("%w: memory %q is not at version %d; read it again", task.ErrConflict, key, v.Version)
 	}

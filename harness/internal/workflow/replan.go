@@ -7,99 +7,87 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// A planner sends a task back to an earlier stage when the operator has changed a constraint.
-type planner struct {
-	// changedConstraints lists the constraints that have changed since the last round began.
-	changedConstraints []string
-
-	origin    origin
-	workflow  *project.Workflow
-	fields    *fieldTable
-	queue     *queue
-	stages    *stages
-	reports   *reports
-	approvals *approvals
-}
-
 // noteChanges remembers the constraints among some changed fields.
-func (p *planner) noteChanges(changed []string) {
+func (s *state) noteChanges(changed []string) {
 	for _, field := range changed {
 		if project.SectionOf(field) == "constraints" {
-			p.changedConstraints = append(p.changedConstraints, field)
+			s.changedConstraints = append(s.changedConstraints, field)
 		}
 	}
 }
 
-// isDue reports whether a constraint has changed since [planner.replan] was last called.
-func (p *planner) isDue() bool { return p.changedConstraints != nil }
+// needsReplan reports whether a constraint has changed since [state.replan] was last called.
+func (s *state) needsReplan() bool { return s.changedConstraints != nil }
 
 // replan goes back to the earliest stages that were given a constraint which has since changed.
-// The task then moves on from them again. The work of every stage that does not follow from them is kept.
-func (p *planner) replan() (wentBack bool) {
+// The task then loses its result, and moves on from them again. The work of every stage that does not follow from
+// them is kept.
+func (s *state) replan() {
 	var stale []string
-	for _, name := range project.Names(p.stages.checkpoints) {
-		if p.readChangedConstraint(name) {
+	for _, name := range project.Names(s.stages.checkpoints) {
+		if s.readChangedConstraint(name) {
 			stale = append(stale, name)
 		}
 	}
 	if stale != nil {
-		p.stages.startPlan(p.origin.version)
-		p.rewind(stale)
+		s.stages.startPlan(s.task.Version)
+		s.rewind(stale)
+		s.task.Result = nil
+		s.limits.reset()
 	}
-	p.changedConstraints = nil
-	return stale != nil
+	s.changedConstraints = nil
 }
 
-func (p *planner) readChangedConstraint(stage string) bool {
-	role := p.workflow.Roles[stage]
-	return role != nil && slices.ContainsFunc(p.changedConstraints, func(field string) bool {
-		return role.MayRead(field) && !value.Equal(p.stages.checkpoints[stage].Given[field], p.fields.values[field])
+func (s *state) readChangedConstraint(stage string) bool {
+	role := s.workflow.Roles[stage]
+	return role != nil && slices.ContainsFunc(s.changedConstraints, func(field string) bool {
+		return role.MayRead(field) && !value.Equal(s.stages.checkpoints[stage].Given[field], s.fields.values[field])
 	})
 }
 
 // rewind drops the steps that follow from the stale stages, and queues the earliest of those stages again.
-func (p *planner) rewind(stale []string) {
+func (s *state) rewind(stale []string) {
 	followsStale := func(st *step) bool {
 		return slices.ContainsFunc(st.Upstream, func(role string) bool {
 			return role != st.Role && slices.Contains(stale, role)
 		})
 	}
 	isAffected := func(st *step) bool { return followsStale(st) || slices.Contains(stale, st.Role) }
-	for _, st := range p.queue.steps {
+	for _, st := range s.queue.steps {
 		if isAffected(st) {
-			p.invalidate(st.Role)
+			s.invalidate(st.Role)
 		}
 	}
-	p.queue.steps = slices.DeleteFunc(p.queue.steps, isAffected)
-	for _, name := range project.Names(p.stages.checkpoints) {
-		if isAffected(&p.stages.checkpoints[name].Entry) {
-			p.invalidate(name)
+	s.queue.steps = slices.DeleteFunc(s.queue.steps, isAffected)
+	for _, name := range project.Names(s.stages.checkpoints) {
+		if isAffected(&s.stages.checkpoints[name].Entry) {
+			s.invalidate(name)
 		}
 	}
 	earliest := slices.DeleteFunc(slices.Clone(stale), func(name string) bool {
-		return followsStale(&p.stages.checkpoints[name].Entry)
+		return followsStale(&s.stages.checkpoints[name].Entry)
 	})
 	if len(earliest) == 0 {
 		// After earlier changes of plan, the stages of a loop can each follow from the other.
 		earliest = stale[:1]
 	}
 	for _, name := range earliest {
-		entry := p.stages.checkpoints[name].Entry
-		p.queue.add(&entry)
+		entry := s.stages.checkpoints[name].Entry
+		s.queue.add(&entry)
 	}
 }
 
 // invalidate drops what a role has reported, and an approval that it was granted before the constraints changed.
-func (p *planner) invalidate(name string) {
-	delete(p.reports.byRole, name)
-	role := p.workflow.Roles[name]
+func (s *state) invalidate(name string) {
+	delete(s.reports.byRole, name)
+	role := s.workflow.Roles[name]
 	if role == nil || role.Approval == "" {
 		return
 	}
 	approval := approvalPrefix + role.Approval
-	grantedAt := p.fields.lastWrites[approval].Version
-	changedLater := func(field string) bool { return p.fields.lastWrites[field].Version > grantedAt }
-	if slices.ContainsFunc(p.changedConstraints, changedLater) {
-		p.approvals.expire(role.Approval)
+	grantedAt := s.fields.lastWrites[approval].Version
+	changedLater := func(field string) bool { return s.fields.lastWrites[field].Version > grantedAt }
+	if slices.ContainsFunc(s.changedConstraints, changedLater) {
+		s.approvals.expire(role.Approval)
 	}
 }

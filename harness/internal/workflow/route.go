@@ -63,44 +63,35 @@ func defaultRoute(role *project.Role, st *step) (all []string) {
 	return all
 }
 
-// A router queues the steps that follow a reply: the next role, a caller, the branches of a fan-out or a join.
-type router struct {
-	origin   origin
-	workflow *project.Workflow
-	queue    *queue
-	stages   *stages
-}
-
-// advance replaces a finished step with those that follow it, and reports whether the reply has reached the end.
-func (r *router) advance(st *step, next []string, reply any) (isResult bool) {
-	r.queue.remove(st)
+// advance replaces a finished step with those that follow it. A reply that reaches the end is the task's result.
+func (s *state) advance(st *step, next []string, reply any) {
+	s.queue.remove(st)
 	for _, to := range next {
 		if to == project.End {
-			isResult = true
+			s.task.Result = reply
 			continue
 		}
 		message := map[string]any{"summary": summary(reply)}
 		if to == project.Caller {
 			message["returned"] = returnedValues(reply)
 		}
-		r.handOver(st, to, message, st.Question)
+		s.handOver(st, to, message, st.Question)
 	}
-	return isResult
 }
 
 // ask sends a role's question to its caller, or else makes the step wait for a person.
-func (r *router) ask(st *step, role *project.Role, question string) {
+func (s *state) ask(st *step, role *project.Role, question string) {
 	if st.caller() == "" || role.Transition(project.Caller) == nil {
 		st.Asked = question
 		return
 	}
-	r.queue.remove(st)
+	s.queue.remove(st)
 	message := map[string]any{"summary": question, "question": question}
-	r.handOver(st, project.Caller, message, &trace.Question{By: st.Role, Text: question})
+	s.handOver(st, project.Caller, message, &trace.Question{By: st.Role, Text: question})
 }
 
 // handOver queues the step that comes after st, or adds st's branch to the join that awaits it.
-func (r *router) handOver(st *step, to string, message map[string]any, question *trace.Question) {
+func (s *state) handOver(st *step, to string, message map[string]any, question *trace.Question) {
 	next := &step{
 		Role: to, From: []string{st.Role}, Message: message,
 		Upstream: union(st.Upstream, []string{st.Role}), Callers: st.Callers, Question: question,
@@ -109,29 +100,29 @@ func (r *router) handOver(st *step, to string, message map[string]any, question 
 	case to == project.Caller:
 		next.Role = st.caller()
 		next.Callers = st.Callers[:len(st.Callers)-1]
-	case r.workflow.Roles[to].Transition(project.Caller) != nil:
+	case s.workflow.Roles[to].Transition(project.Caller) != nil:
 		next.Callers = append(slices.Clone(st.Callers), st.Role)
 	}
 	if question != nil && question.By == next.Role {
 		// The role that asked gets the task back, so its question counts as answered.
 		next.Question = nil
 	}
-	role := r.workflow.Roles[next.Role]
+	role := s.workflow.Roles[next.Role]
 	if role == nil || !role.Join {
-		r.queue.add(next)
+		s.queue.add(next)
 		return
 	}
-	join := r.queue.find(func(other *step) bool { return other.Role == next.Role && other.Deliveries == 0 })
+	join := s.queue.find(func(other *step) bool { return other.Role == next.Role && other.Deliveries == 0 })
 	if join != nil {
 		join.addBranch(next)
-		join.QueuedAt = r.origin.version + 1
+		join.QueuedAt = s.task.Version + 1
 		join.ApprovedAt = 0
 		return
 	}
-	branches := r.stages.keptBranches(role)
+	branches := s.stages.keptBranches(role)
 	branches[st.Role] = maps.Clone(message)
 	next.Message["branches"] = branches
-	r.queue.add(next)
+	s.queue.add(next)
 }
 
 // union returns the names of both lists, sorted and without repeats.
@@ -144,15 +135,13 @@ func summary(reply any) string {
 	if object, isObject := reply.(map[string]any); isObject {
 		reply = object["summary"]
 	}
-	text, _ := reply.(string)
-	return text
+	return value.AsString(reply)
 }
 
 // returnedValues returns the part of a reply that goes straight to its caller. The task's fields are left out,
 // because the caller may see only those that it reads.
 func returnedValues(reply any) map[string]any {
-	object, _ := reply.(map[string]any)
-	returned := withoutSections(object)
+	returned := withoutSections(value.AsObject(reply))
 	for _, key := range []string{"summary", "to_agent", "from_agent", "task_id"} {
 		delete(returned, key)
 	}

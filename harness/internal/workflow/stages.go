@@ -59,8 +59,7 @@ func (sg *stages) saveCheckpoint(st *step, a *Attempt, hop task.Hop) {
 	c.Version = a.base
 	c.Output = hop.Reply
 
-	object, _ := hop.Reply.(map[string]any)
-	replied, _ := flatten(object)
+	replied, _ := flatten(value.AsObject(hop.Reply))
 	c.Wrote = project.Names(replied)
 	c.Given = maps.Clone(a.given)
 	for field, v := range sg.fields.values {

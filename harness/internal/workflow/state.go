@@ -18,14 +18,14 @@ type state struct {
 	isInner bool
 	// timesDone counts how often the task was done. It is the version of the task's episode.
 	timesDone int
+	// changedConstraints lists the constraints that have changed since the last round began.
+	changedConstraints []string
 
 	fields    *fieldTable
 	queue     *queue
 	approvals *approvals
 	stages    *stages
 	reports   *reports
-	router    *router
-	planner   *planner
 	limits    hopLimits
 
 	stored   Record   // This is the record that the state was read from.
@@ -108,13 +108,6 @@ func (s *state) write(w write) (changed []string, err error) {
 
 func (s *state) endedError() error {
 	return fmt.Errorf("%w: task %s is %s", task.ErrConflict, s.task.ID, s.task.Status)
-}
-
-// advance replaces a finished step with those that follow it. A reply that reaches the end is the task's result.
-func (s *state) advance(st *step, next []string, reply any) {
-	if isResult := s.router.advance(st, next, reply); isResult {
-		s.task.Result = reply
-	}
 }
 
 // newRecords returns the records that must be stored in one transaction with the task.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"example.com/baton/harness/relay/task"
 	"example.com/baton/internal/value"
 )
 
@@ -60,9 +59,4 @@ func decodeAll[T any](records []Record) ([]T, error) {
 		}
 	}
 	return values, nil
-}
-
-// isAboutRequest reports whether an error is the fault of a request, and not of the store.
-func isAboutRequest(err error) bool {
-	return errors.Is(err, task.ErrInvalid) || errors.Is(err, task.ErrConflict)
 }

@@ -75,11 +75,7 @@ func newState(stored *storedTask, w *project.Workflow) *state {
 	}
 	s.stages = &stages{checkpoints: stored.Checkpoints, plan: stored.Plan, workflow: w, fields: s.fields}
 	s.reports = &reports{byRole: stored.Reported, workflow: w, stages: s.stages}
-	s.router = &router{origin: from, workflow: w, queue: s.queue, stages: s.stages}
-	s.planner = &planner{
-		changedConstraints: stored.ChangedConstraints, origin: from, workflow: w,
-		fields: s.fields, queue: s.queue, stages: s.stages, reports: s.reports, approvals: s.approvals,
-	}
+	s.changedConstraints = stored.ChangedConstraints
 	return s
 }
 
@@ -93,7 +89,7 @@ func (s *state) encode() []byte {
 		Queue:              s.queue.steps,
 		HandoffIDs:         s.queue.handoffIDs,
 		Checkpoints:        s.stages.checkpoints,
-		ChangedConstraints: s.planner.changedConstraints,
+		ChangedConstraints: s.changedConstraints,
 		Plan:               s.stages.plan,
 		TimesDone:          s.timesDone,
 		Reported:           s.reports.byRole,

@@ -5,21 +5,18 @@
 // judges the reply and stores its effects. Only one caller at a time may run a task. Every other method
 // is safe at any time, because each write names the version of the task that it is based on.
 //
-// Every change takes one path: a [repository] reads the task into a [state], the change is made in memory, and the
-// repository stores the next version, or starts again if another writer came first. The state owns the task's
-// status and leaves the rest to its parts:
+// Every change takes one path: [Tasks.update] reads the task into a [state], the change is made in memory, and the
+// next version is stored, or all starts again if another writer came first. The state owns the task's status, its
+// route and its plan, and leaves the rest to its parts:
 //
 //   - [fieldTable] holds the fields, and finds the conflicts between their writers.
 //   - [queue] holds the hops that are still to be made, each as a [step].
 //   - [approvals] decides which steps a person has allowed.
 //   - [stages] holds a checkpoint of what each role last made.
 //   - [reports] holds the values that the final reply must repeat.
-//   - [router] queues the steps that follow a reply.
-//   - [planner] goes back to an earlier stage when a constraint changes.
 //   - [hopLimits] counts the hops since a person last stepped in.
 //
-// [storedTask] is the stored form of them all. Beside the repository, Tasks uses [redaction] on all that enters a
-// task, a [judge] for the rules, a [finisher] for replies, and [memory] for what outlasts a task.
+// [storedTask] is the stored form of them all.
 //
 // To follow one hop, read begin.go and then finish.go. What an operator can do is in control.go, the HTTP API in
 // api.go, and a workflow that plays a role of another in inner.go.
@@ -28,7 +25,6 @@ package workflow
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -53,8 +49,7 @@ const defaultPageSize = 100
 func (t *Tasks) List(ctx context.Context, f task.Filter) ([]task.Task, error) {
 	statuses := []string{"running", "waiting", "paused", "failed", "done", "cancelled"}
 	if f.Status != "" && !slices.Contains(statuses, string(f.Status)) {
-		unknown := value.Name{Text: string(f.Status)}.Unknown("status", statuses)
-		return nil, fmt.Errorf("%w request: %w", task.ErrInvalid, unknown)
+		return nil, invalidRequest(value.Name{Text: string(f.Status)}.Unknown("status", statuses))
 	}
 	records, err := t.Store.Tagged(ctx, TaskSpace, string(f.Status), f.After, cmp.Or(max(f.Limit, 0), defaultPageSize))
 	if err != nil {
@@ -69,37 +64,4 @@ func (t *Tasks) List(ctx context.Context, f task.Filter) ([]task.Task, error) {
 		tasks[i] = s.view(nil)
 	}
 	return tasks, nil
-}
-
-// Task returns a task as it stands.
-func (t *Tasks) Task(ctx context.Context, id string) (task.Task, error) {
-	return t.repository().task(ctx, id)
-}
-
-// History returns a task's hops, oldest first.
-func (t *Tasks) History(ctx context.Context, id string) ([]task.Hop, error) {
-	return t.repository().history(ctx, id)
-}
-
-// Artifact returns the content behind a reference, such as "draft@2".
-func (t *Tasks) Artifact(ctx context.Context, id, ref string) (any, error) {
-	return t.repository().artifact(ctx, id, ref)
-}
-
-// The values below are made for each use, because a caller may copy a Tasks and give the copy another store.
-
-func (t *Tasks) repository() repository {
-	return repository{store: t.Store, workflows: t.Project.Workflows}
-}
-
-func (t *Tasks) redaction() redaction {
-	return redaction{secrets: t.Secrets}
-}
-
-func (t *Tasks) judge() judge {
-	return judge{project: t.Project, secrets: t.Secrets}
-}
-
-func (t *Tasks) memory() memory {
-	return memory{store: t.Store, redaction: t.redaction()}
 }
