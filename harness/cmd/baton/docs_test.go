@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,14 +34,17 @@ func read(t *testing.T, name string) string {
 
 var (
 	block = regexp.MustCompile("(?ms)^```([^\n]+)\n(.*?)^```")
-	link  = regexp.MustCompile(`\]\(([^)#:]+)[)#]`)
+	link  = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]+))?\)`)
+
+	heading     = regexp.MustCompile(`(?m)^#+ (.+)`)
+	notInAnchor = regexp.MustCompile(`[^\w -]`)
 )
 
 // blockChecks says what is done with a block of each language.
 var blockChecks = map[string]func(Gomega, string){"yaml": loads, "console": folder(repo).runs, "sh": parses}
 
-// TestTheManual loads each yaml block, runs each console block, and parses the baton commands of each sh block.
-// The tutorial's blocks need a folder of their own, so TestTheTutorial runs those.
+// TestTheManual loads each yaml block, runs each console block, parses the baton commands of each sh block, and
+// follows each link. The tutorial's blocks need a folder of their own, so TestTheTutorial runs those.
 func TestTheManual(t *testing.T) {
 	build := exec.CommandContext(t.Context(), "go", "build", "-C", repo, "-o", "bin/", "./specialists/cmd/...")
 	output, err := build.CombinedOutput()
@@ -55,10 +59,22 @@ func TestTheManual(t *testing.T) {
 				}
 			}
 			for _, found := range link.FindAllStringSubmatch(text, -1) {
-				g.Expect(filepath.Join(filepath.Dir(page), found[1])).To(BeAnExistingFile())
+				target := filepath.Join(filepath.Dir(page), cmp.Or(found[1], filepath.Base(page)))
+				g.Expect(target).To(BeAnExistingFile())
+				if anchor := found[2]; anchor != "" {
+					g.Expect(anchors(read(t, strings.TrimPrefix(target, repo)))).To(ContainElement(anchor), found[0])
+				}
 			}
 		})
 	}
+}
+
+// anchors returns the names by which GitHub links to the headings of a page.
+func anchors(page string) (names []string) {
+	for _, found := range heading.FindAllStringSubmatch(block.ReplaceAllString(page, ""), -1) {
+		names = append(names, strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(found[1]), ""), " ", "-"))
+	}
+	return names
 }
 
 // TestTheTutorial does what the page tells its reader to do, in an empty folder. It saves each block that has a title

@@ -28,15 +28,8 @@ const (
 	pageIntroduction = "`baton explain` prints this page, and `make update` writes it. " +
 		"[scenarios.md](scenarios.md) shows the keys that switch a rule on, and how to waive one."
 	verdictTerms = "An id is **used** in a write, or in a final reply that does not ask; reading candidates to offer " +
-		"a choice is fine. A reply **asks** for an id only when that id is the object of a request, as in \"please " +
-		"provide your order number\", \"which invoice?\", \"customer_id is missing\" and \"I can't continue " +
-		"without the invoice id\". An item of a list under such a request counts, and so does a field that lists " +
-		"what is missing. A question mark and the noun in one sentence are not enough, so \"What is your user id, " +
-		"so that I can find the invoice?\" does not ask for the invoice. The same test applies to the text inside " +
-		"a structured reply, and the contract's `asks` describes an agent that asks in a way of its own. Baton " +
-		"reads requests in English, Spanish, Portuguese, French, German, Japanese and Chinese, and text that it " +
-		"cannot read never passes. A reply **names** the id, outside any echo of the handoff, by the path's last " +
-		"part in any spelling, with or without the id suffix, or by one of its `aliases`, such as a translated noun."
+		"a choice is fine. A reply **asks** for an id only when that id is the object of a request, as in \"which " +
+		"invoice?\", or is said to be missing. [scenarios.md](scenarios.md#requests) says how Baton reads that."
 )
 
 // ExplainAll describes every verdict and rule. It is docs/rules.md.
