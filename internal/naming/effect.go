@@ -1,10 +1,8 @@
 package naming
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Effect is what a call to a tool does, as far as its words say.
@@ -28,7 +26,11 @@ var (
 )
 
 // EffectOfName returns what a tool's name says that it does, wherever the verb stands in it.
-func EffectOfName(name string) Effect {
+func EffectOfName(name string) Effect { return namedEffect(name) }
+
+var namedEffect = Remembered(MostTools, readName)
+
+func readName(name string) Effect {
 	words := Words(name)
 	if len(words) == 0 {
 		return Unsettled
@@ -59,9 +61,9 @@ func EffectOfName(name string) Effect {
 // EffectOfDescription returns what a tool's description says that it does, by the verb with which it opens.
 func EffectOfDescription(description string) Effect { return describedEffect(description) }
 
-var describedEffect = Remembered(MostTools, readEffect)
+var describedEffect = Remembered(MostTools, readDescription)
 
-func readEffect(description string) Effect {
+func readDescription(description string) Effect {
 	words := Words(sentenceEnd().Split(FromPurpose(description), 2)[0])
 	if len(words) == 0 {
 		return Unsettled
@@ -86,12 +88,10 @@ func readEffect(description string) Effect {
 }
 
 var (
-	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!]\s|\n`) })
+	sentenceEnd = Pattern(`[.!]\s|\n`)
 	// purposeLead matches what may stand in front of a description's verb.
-	purposeLead = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\W*(?:\w+(?: \w+)?: |` +
-			`use (?:this|the) (?:tool |function )?to |this (?:tool|function) )`)
-	})
+	purposeLead = Pattern(`(?i)^\W*(?:\w+(?: \w+)?: |` +
+		`use (?:this|the) (?:tool |function )?to |this (?:tool|function) )`)
 )
 
 // FromPurpose returns a description from the verb on with which it says what its tool does. It passes over an opening

@@ -27,7 +27,11 @@ var qualifiers = SetOf("new created updated existing original selected data resu
 // Kind returns the kind of record that a field or a collection is named for, as singular words with a
 // space between them. The names person_id, newPersonIDs and people all give "person". A name that says
 // no more than "id" gives "".
-func Kind(name string) string {
+func Kind(name string) string { return kindOf(name) }
+
+var kindOf = Remembered(mostFields, readKind)
+
+func readKind(name string) string {
 	words := Words(name)
 	if n := len(words); n > 0 && (words[n-1] == "id" || words[n-1] == "ids") {
 		words = words[:n-1]
@@ -74,7 +78,6 @@ func IsRequestKey(field string) bool {
 		return true
 	}
 	// A field such as leave-request-id names a record, so only a header's own spellings count.
-	words := Words(lower)
-	isHeader := strings.HasPrefix(lower, "x-") || len(words) == 2 && strings.HasSuffix(lower, "-id")
-	return isHeader && tracingWords.HasAny(words)
+	isHeader := strings.HasPrefix(lower, "x-") || strings.HasSuffix(lower, "-id") && len(Words(lower)) == 2
+	return isHeader && tracingWords.HasAny(Words(lower))
 }

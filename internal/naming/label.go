@@ -33,11 +33,14 @@ type Code struct {
 // times and amounts with a fraction are left out.
 func Codes(text string) (codes []Code) {
 	const shortest, reach = 4, 4
-	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("=(#", r) }
+	separates := func(r rune) bool { return unicode.IsSpace(r) || r == '=' || r == '(' || r == '#' }
 	tokens := strings.FieldsFunc(text, separates)
 	for i, token := range tokens {
+		if !strings.ContainsAny(token, "0123456789") {
+			continue
+		}
 		token = strings.Trim(token, `.,;:!?)]}[{"'*`+"`")
-		isCode := len(token) >= shortest && strings.ContainsAny(token, "0123456789") && isCodeSpelling(token)
+		isCode := len(token) >= shortest && isCodeSpelling(token)
 		if isCode && (strings.ContainsFunc(token, unicode.IsLetter) || !strings.Contains(token, "-")) {
 			before := strings.Join(tokens[max(i-reach, 0):i], " ")
 			codes = append(codes, Code{Text: token, Noun: Noun(before), Follows: LastWord(before)})
@@ -74,10 +77,7 @@ func ReportsChange(word string) bool { return inPlaceParticiples[word] }
 
 // ActsInPlace reports whether a tool's name says that it changes a record and makes no other of its kind,
 // as cancel_booking does and exchange_ticket does not.
-func ActsInPlace(name string) bool {
-	words := Words(name)
-	return len(words) > 0 && inPlaceVerbs[words[0]]
-}
+func ActsInPlace(name string) bool { return inPlaceVerbs[FirstWord(name)] }
 
 var smallWords = SetOf("it its my our the this that for of on to with from about and or am me yes sure please here s")
 

@@ -32,7 +32,11 @@ var (
 )
 
 // QuantityOf returns what a number in the named field measures. It errs toward [Unnamed].
-func QuantityOf(field string) Quantity {
+func QuantityOf(field string) Quantity { return quantityOf(field) }
+
+var quantityOf = Remembered(mostFields, readQuantity)
+
+func readQuantity(field string) Quantity {
 	words := Words(field)
 	if per := slices.Index(words, "per"); per > 0 {
 		words = words[:per] // A price_per_night is a price.

@@ -12,7 +12,7 @@ var computingWords = SetOf("think calculate calculator compute")
 // IsComputation reports whether a tool is named for working something out, as think and calculate_total are, so that
 // it changes nothing. A name that also holds a writing verb is none.
 func IsComputation(name string) bool {
-	words := Words(name)
+	words := toolWords(name)
 	return len(words) > 0 && computingWords[words[0]] && !conjunctions.HasAny(words) && !changeWords.HasAny(words)
 }
 

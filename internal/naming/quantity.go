@@ -1,10 +1,5 @@
 package naming
 
-import (
-	"regexp"
-	"sync"
-)
-
 const months = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|` +
 	`Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)`
 
@@ -16,12 +11,8 @@ const (
 )
 
 var (
-	beforeQuantity = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:` + unitsBefore + `|` + dateBefore + `)$`)
-	})
-	afterQuantity = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:` + unitsAfter + `|` + dateAfter + `)`)
-	})
+	beforeQuantity = Pattern(`(?:` + unitsBefore + `|` + dateBefore + `)$`)
+	afterQuantity  = Pattern(`^(?:` + unitsAfter + `|` + dateAfter + `)`)
 )
 
 // IsQuantity reports whether the words around a short number make it a part of a date, a time or an

@@ -1,12 +1,16 @@
 package naming
 
 import (
+	"regexp"
 	"sync"
 	"sync/atomic"
 )
 
 // MostTools is how many tools' descriptions are remembered. Every conversation of a log repeats the same few.
 const MostTools = 2000
+
+// mostFields is the same for the names of fields.
+const mostFields = 10_000
 
 // Remembered returns a function that reads each text only once. Agents' text comes here too, so it remembers only so
 // many answers. Callers share those, and must not change them.
@@ -23,4 +27,9 @@ func Remembered[K comparable, V any](most int64, read func(K) V) func(K) V {
 		}
 		return answer
 	}
+}
+
+// Pattern returns a regular expression that is compiled on first use, so that start-up pays for none.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

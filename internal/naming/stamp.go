@@ -2,19 +2,15 @@ package naming
 
 import (
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 )
 
 const uuidLength = 36
 
 // stampAtStart matches a UUID or a timestamp at the start of a text. A date alone is neither, because
 // it is more often data than the day of the run.
-var stampAtStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})` +
-		`|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)`)
-})
+var stampAtStart = Pattern(`^(?:(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})` +
+	`|\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)`)
 
 // IsUUID reports whether text is one UUID and nothing else.
 func IsUUID(text string) bool {

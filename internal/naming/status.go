@@ -23,7 +23,7 @@ var (
 
 // OutcomeOf returns what a status says, in any spelling: needs_input and NEEDS-INPUT both give [Asked].
 func OutcomeOf(status string) Outcome {
-	switch word := strings.Join(Words(status), ""); {
+	switch word := Squash(status); {
 	case doneStatuses[word]:
 		return Done
 	case askingStatuses[word]:
@@ -42,7 +42,4 @@ func IsYes(text string) bool { return yesWords[strings.ToLower(text)] }
 var approverWords = SetOf("by id approver")
 
 // NamesApprover reports whether a field says who gave an approval, as approved_by does, so that any value grants it.
-func NamesApprover(field string) bool {
-	words := Words(field)
-	return len(words) > 0 && approverWords[words[len(words)-1]]
-}
+func NamesApprover(field string) bool { return approverWords[LastWord(field)] }

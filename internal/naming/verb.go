@@ -1,10 +1,6 @@
 package naming
 
-import (
-	"regexp"
-	"strings"
-	"sync"
-)
+import "strings"
 
 // readingVerbs can only mean reading. Verbs such as check and view are left out, since check_out_cart writes.
 var readingVerbs = SetOf("get list search find lookup read fetch query retrieve")
@@ -28,7 +24,7 @@ var conjunctions = SetOf("and or then")
 // It must start with a plain reading verb and hold no writing verb. In doubt the answer is no, since a
 // write that is taken for a read could let a case pass that should fail.
 func IsRead(name string) bool {
-	words := Words(name)
+	words := toolWords(name)
 	if len(words) > 1 && words[0] == "look" && words[1] == "up" {
 		words = words[1:]
 	} else if len(words) == 0 || !readingVerbs[words[0]] {
@@ -52,10 +48,7 @@ func IsWritingVerb(word string) bool { return writingVerbs[word] }
 var creatingVerbs = SetOf("create add new book rebook open insert make place register schedule duplicate clone copy")
 
 // IsCreation reports whether a tool's name says that it makes a new record, so that an id in its result may be new.
-func IsCreation(name string) bool {
-	words := Words(name)
-	return len(words) > 0 && creatingVerbs[words[0]]
-}
+func IsCreation(name string) bool { return creatingVerbs[FirstWord(name)] }
 
 var undoingVerbs = SetOf("cancel delete remove void revoke")
 
@@ -64,10 +57,8 @@ func IsUndoing(name string) bool {
 	return undoingVerbs[FirstWord(name[strings.LastIndex(name, ".")+1:])]
 }
 
-var changingStatement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:^|;)\s*(?:insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|` +
-		`(?:drop|truncate|alter|create)\s+table\s|mutation\b\s*\w*\s*[({])`)
-})
+var changingStatement = Pattern(`(?i)(?:^|;)\s*(?:insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|` +
+	`(?:drop|truncate|alter|create)\s+table\s|mutation\b\s*\w*\s*[({])`)
 
 // IsChangingStatement reports whether a text is an SQL statement that changes data, or a GraphQL mutation. A tool
 // such as query_database writes when it is given one, whatever its name promises.

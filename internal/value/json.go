@@ -202,3 +202,7 @@ var goOptions = sync.OnceValue(func() jsonv2.Options {
 		})),
 	)
 })
+
+func spellsJSONNumber(text string) bool {
+	return text != "" && (text[0] == '-' || isDigit(rune(text[0]))) && jsontext.Value(text).IsValid()
+}

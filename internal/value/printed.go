@@ -127,8 +127,10 @@ func inPrintedWord(text string, i int) bool {
 		return i > 0
 	case ',':
 		return i > 0 && i+1 < len(text) && AllDigits(text[i-1:i]) && AllDigits(text[i+1:i+2])
+	case ' ', '\t', '\r', '\n', '"', '{', '}', '[', ']', '(', ')', ':', '=', ';', '*':
+		return false
 	}
-	return strings.IndexByte(" \t\r\n\"{}[]():=;*", text[i]) < 0
+	return true
 }
 
 func printedScalar(token string, quoted bool) any {
@@ -144,7 +146,7 @@ func printedScalar(token string, quoted bool) any {
 	case "none", "null", "":
 		return nil
 	}
-	if (token[0] == '-' || AllDigits(token[:1])) && json.Valid([]byte(token)) {
+	if spellsJSONNumber(token) {
 		return json.Number(token)
 	}
 	return token

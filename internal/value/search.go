@@ -6,13 +6,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"example.com/baton/internal/naming"
 )
 
-// Pattern returns a regular expression that is compiled on first use, so that start-up pays for none.
-func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+// Pattern is [naming.Pattern].
+func Pattern(expression string) func() *regexp.Regexp { return naming.Pattern(expression) }
 
 // IsLeaf reports whether v is neither an object nor a list.
 func IsLeaf(v any) bool {
@@ -109,11 +108,22 @@ func (p Places) Cover(at Loc) bool {
 }
 
 // Number reads a number, also from a text such as "12.50".
-func Number(v any) (*big.Rat, bool) {
-	if text, isText := v.(string); isText {
-		v, _ = ParseJSON([]byte(text)) // What is no JSON is no number.
+func Number(v any) (*big.Rat, bool) { return Rat(numberIn(v)) }
+
+// plainNumber returns the plain form of what [Number] reads, or "". A text such as 812345e6 is rather a hash.
+func plainNumber(v any) string {
+	if number, isNumber := numberIn(v).(json.Number); isNumber && !strings.ContainsAny(AsString(v), "eE") {
+		return plain(number)
 	}
-	return Rat(v)
+	return ""
+}
+
+// numberIn returns the number that a text spells, and any other value as it is.
+func numberIn(v any) any {
+	if text := strings.Trim(AsString(v), " \t\r\n"); spellsJSONNumber(text) {
+		return json.Number(text)
+	}
+	return v
 }
 
 var numeral = Pattern(`\d[\d,]*(?:\.\d+)?`)
@@ -132,35 +142,44 @@ func Contains(v, want any) bool {
 		}
 		return true
 	}
-	token := strings.ToLower(Text(want))
-	number, isNumber := Number(want)
-	found := false
-	Walk(v, func(_ Loc, v any) bool {
-		switch text, isText := v.(string); {
-		case found:
-		case isText && isNumber:
-			found = spellsNumber(text, number)
+	token, number := strings.ToLower(Text(want)), plainNumber(want)
+	return hasLeaf(v, func(leaf any) bool {
+		text, isText := leaf.(string)
+		switch {
+		case isText && number != "":
+			return spellsNumber(text, number)
 		case isText:
-			found = HasToken(strings.ToLower(text), token)
-		default:
-			found = Equal(v, want) || isNumber && equalsNumber(v, number)
+			return HasToken(strings.ToLower(text), token)
 		}
-		return !found
+		return Equal(leaf, want) || number != "" && plainNumber(leaf) == number
 	})
-	return found
+}
+
+// hasLeaf reports whether a leaf of v fits, and tries them in any order.
+func hasLeaf(v any, fits func(leaf any) bool) bool {
+	switch v := v.(type) {
+	case []any:
+		return slices.ContainsFunc(v, func(item any) bool { return hasLeaf(item, fits) })
+	case map[string]any:
+		for _, item := range v {
+			if hasLeaf(item, fits) {
+				return true
+			}
+		}
+		return false
+	}
+	return fits(v)
 }
 
 // spellsNumber reports whether a text holds the number, perhaps with commas or after a currency sign.
-func spellsNumber(text string, number *big.Rat) bool {
+func spellsNumber(text, number string) bool {
+	if !strings.Contains(strings.ReplaceAll(text, ",", ""), number) {
+		return false
+	}
 	return slices.ContainsFunc(numeral().FindAllString(text, -1), func(written string) bool {
-		standsAlone := HasToken(text, written) || strings.ContainsAny(text, "$€£¥")
-		return standsAlone && equalsNumber(strings.ReplaceAll(written, ",", ""), number)
+		return plainNumber(strings.ReplaceAll(written, ",", "")) == number &&
+			(HasToken(text, written) || strings.ContainsAny(text, "$€£¥"))
 	})
-}
-
-func equalsNumber(v any, number *big.Rat) bool {
-	other, ok := Number(v)
-	return ok && other.Cmp(number) == 0
 }
 
 // IsNumber reports whether v is a number.

@@ -69,4 +69,6 @@ func inWord(r rune) bool {
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // AllDigits reports whether text holds nothing but ASCII digits. An empty text does.
-func AllDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
+func AllDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !isDigit(r) })
+}

@@ -90,8 +90,12 @@ const maxExponent = 400
 // plain writes a number with no exponent and no needless zero, so that equal numbers are equal texts.
 func plain(n json.Number) string {
 	text := string(n)
-	if !strings.ContainsAny(text, ".eE-") {
+	if AllDigits(text) {
 		return text
+	}
+	// An amount such as 49.50 needs no arithmetic.
+	if whole, fraction, _ := strings.Cut(text, "."); text[0] > '0' && AllDigits(whole) && AllDigits(fraction) {
+		return withoutLastZeros(text)
 	}
 	mantissa, power, hasPower := strings.Cut(strings.ToLower(text), "e")
 	exponent, err := strconv.Atoi(power)
@@ -103,9 +107,12 @@ func plain(n json.Number) string {
 		return text
 	}
 	_, fraction, _ := strings.Cut(mantissa, ".")
-	text = number.FloatString(max(0, len(fraction)-exponent))
-	if strings.Contains(text, ".") {
-		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	return withoutLastZeros(number.FloatString(max(0, len(fraction)-exponent)))
+}
+
+func withoutLastZeros(number string) string {
+	if !strings.Contains(number, ".") {
+		return number
 	}
-	return text
+	return strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
 }

@@ -47,7 +47,13 @@ func (l Loc) Within(prefix Loc) bool {
 
 // Walk visits v and all that it holds, parents first and keys in order. It goes below a place only
 // if visit returns true. at is reused: clone it to keep it.
-func Walk(v any, visit func(at Loc, v any) (descend bool)) { walk(make(Loc, 0, 8), v, visit) }
+func Walk(v any, visit func(at Loc, v any) (descend bool)) {
+	var at Loc
+	if !IsLeaf(v) {
+		at = make(Loc, 0, 8)
+	}
+	walk(at, v, visit)
+}
 
 func walk(at Loc, v any, visit func(Loc, any) bool) {
 	if !visit(at, v) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 
 	"example.com/baton/internal/naming"
@@ -247,8 +246,7 @@ func yamlScalar(n *yaml.Node, field string) any {
 	case "false", "False", "FALSE":
 		return false
 	}
-	number := (text[0] == '-' || isDigit(rune(text[0]))) && jsontext.Value(text).IsValid()
-	if number && (!naming.IsIDField(field) || !strings.ContainsAny(text, ".eE")) {
+	if spellsJSONNumber(text) && (!naming.IsIDField(field) || !strings.ContainsAny(text, ".eE")) {
 		return json.Number(text)
 	}
 	return text
