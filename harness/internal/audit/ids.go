@@ -138,10 +138,13 @@ func (f *idField) firstTwo(pass func(id string) bool) (ids []string) {
 	return ids
 }
 
-// mayBeNamedIn is a quick test that spares reading most replies, which name no such record.
-func (f *idField) mayBeNamedIn(reply any) bool {
+// mayBeNamedIn returns the fields of which a reply may speak. That spares reading most replies, which name none.
+func (t *idTable) mayBeNamedIn(reply any) []*idField {
 	text, isText := reply.(string)
-	stem := naming.FirstWord(f.kind)
-	stem = stem[:max(len(stem)-1, 0)] // The last letter may differ in a plural.
-	return reply != nil && (!isText || strings.Contains(strings.ToLower(text), stem))
+	text = strings.ToLower(text)
+	return slices.DeleteFunc(slices.Clone(t.fields), func(f *idField) bool {
+		stem := naming.FirstWord(f.kind)
+		stem = stem[:max(len(stem)-1, 0)] // The last letter may differ in a plural.
+		return reply == nil || isText && !strings.Contains(text, stem)
+	})
 }

@@ -15,7 +15,6 @@ import (
 type deriver struct {
 	*Evidence
 	memories *provenance.Memories
-	inputs   *provenance.Memories // of what the agents were given, which is far less to search
 	replies  map[*trace.Delivery]*reply.Reply
 }
 
@@ -24,7 +23,6 @@ func (e *Evidence) setTerms(p *project.Project) {
 	d := &deriver{
 		Evidence: e,
 		memories: provenance.Analyze(e.Trace, provenance.Context{Project: p}).Memories,
-		inputs:   provenance.Analyze(onlyInputs(e.Trace), provenance.Context{Project: p}).Memories,
 		replies:  map[*trace.Delivery]*reply.Reply{},
 	}
 	e.Contracts = rules.Contracts{
@@ -41,17 +39,6 @@ func (e *Evidence) setTerms(p *project.Project) {
 			d.deriveForAnswer(pass, answer)
 		}
 	}
-}
-
-// onlyInputs returns a trace in which every event is empty, apart from those that gave an agent something.
-func onlyInputs(t *trace.Trace) *trace.Trace {
-	inputs := &trace.Trace{Events: make([]trace.Event, len(t.Events)), Deliveries: t.Deliveries}
-	for at, e := range t.Events {
-		if e.Kind == trace.Given {
-			inputs.Events[at] = e
-		}
-	}
-	return inputs
 }
 
 // deriveForPass requires the ids that crossed, and those that did not although the receiver turned out to need them.
@@ -97,7 +84,7 @@ func (d *deriver) crossed(pass *Pass, field *idField) []string {
 		}
 		until = d.Trace.Calls[i].At
 	}
-	given := field.those(func(id string) bool { return d.inputs.WasGiven(pass.To, id, until) })
+	given := field.those(func(id string) bool { return d.memories.WasGiven(pass.To, id, until) })
 	isUnnamed := func(id string) bool { return !value.Contains(pass.Handoff.Delegation, id) }
 	if named := slices.DeleteFunc(slices.Clone(given), isUnnamed); len(named) > 0 {
 		return named
@@ -150,5 +137,6 @@ func (d *deriver) asksFor(work *trace.Delivery, field *idField) bool {
 	if d.replies[work] == nil {
 		d.replies[work] = reply.Of(work, nil)
 	}
-	return field.mayBeNamedIn(work.Reply) && d.replies[work].AsksFor(reply.IDTopic(field.name))
+	return slices.Contains(d.table.mayBeNamedIn(work.Reply), field) &&
+		d.replies[work].AsksFor(reply.IDTopic(field.name))
 }

@@ -18,10 +18,10 @@ func (d *deriver) deriveForAnswer(pass *Pass, answer *trace.Delivery) {
 	isHandoff := func(other *Pass) bool {
 		return other.Handoff.Sender == answer && !other.Handoff.IsAnswerToo
 	}
-	for _, field := range d.table.fields {
-		if !field.mayBeNamedIn(answer.Reply) || slices.ContainsFunc(d.Passes, isHandoff) {
-			continue
-		}
+	if slices.ContainsFunc(d.Passes, isHandoff) {
+		return
+	}
+	for _, field := range d.table.mayBeNamedIn(answer.Reply) {
 		if id := d.soleID(answer, field); id != "" && d.asksFor(answer, field) && !d.userLacks(answer, field, id) {
 			pass.Handoff.Held = append(pass.Handoff.Held, trace.HeldID{Answer: answer, Field: field.name, ID: id})
 			pass.Missed = append(pass.Missed, field.name)
@@ -33,18 +33,21 @@ func (d *deriver) deriveForAnswer(pass *Pass, answer *trace.Delivery) {
 // returns "" where a question may be about another record: there were several, or a call with this one has failed or
 // has done its work, or an earlier turn dealt with this one of the several that the agent has seen.
 func (d *deriver) soleID(answer *trace.Delivery, field *idField) string {
-	given := field.firstTwo(func(id string) bool { return d.inputs.WasGiven(answer.Agent, id, answer.RepliedAt) })
+	given := field.firstTwo(func(id string) bool { return d.memories.WasGiven(answer.Agent, id, answer.RepliedAt) })
 	// A plain word, such as the id "simple" of a kind of room, stands in any prompt.
 	if len(given) != 1 || !strings.ContainsFunc(given[0], func(r rune) bool { return !unicode.IsLower(r) }) {
 		return ""
 	}
 	isKnown := func(id string) bool { return d.memories.Source(answer.Agent, id, answer.RepliedAt) >= 0 }
 	isSpent := func(use idUse) bool {
+		if use.At >= answer.RepliedAt || use.id != given[0] {
+			return false
+		}
 		// A lookup says "not found" as a write does.
 		refusal, _ := transcript.Tools{}.Failure(chat.Message{Text: value.Text(use.Response)}, true)
 		foundNothing := use.Fault != "" || refusal != "" || value.Blank(use.Response)
 		hasMovedOn := use.At < answer.GivenAt && len(field.firstTwo(isKnown)) > 1
-		return use.At < answer.RepliedAt && use.id == given[0] && (use.Write || foundNothing || hasMovedOn)
+		return use.Write || foundNothing || hasMovedOn
 	}
 	if slices.ContainsFunc(field.uses, isSpent) {
 		return ""

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/internal/naming"
@@ -14,12 +15,10 @@ import (
 // any format and anywhere in the record, and wants as many calls in the conversation. It also decodes arguments that
 // were encoded twice.
 func checkCalls(logged object, conversation []chat.Message, formatName string) *unread {
-	search := callSearch{read: map[string]bool{}}
-	read := 0
+	var read []chat.Message
 	for i, m := range conversation {
 		switch m.Role {
 		case chat.Call:
-			read++
 			arguments, ok := decodeArguments(m.Text)
 			if !ok {
 				return &unread{
@@ -29,15 +28,16 @@ func checkCalls(logged object, conversation []chat.Message, formatName string) *
 				}
 			}
 			conversation[i].Text = arguments
-			search.read[m.Tool+value.Text(conversation[i].Content())] = true
+			read = append(read, conversation[i])
 		case chat.Assistant:
 			if mark := callMark(m.Text); mark != "" {
 				return &unread{cause: "a tool call stands in the assistant's text, as " + mark, fix: formatFix}
 			}
 		}
 	}
+	search := callSearch{read: sync.OnceValue(func() map[string]bool { return spellCalls(read) })}
 	search.visit(logged)
-	if search.count > read || search.misplacedArguments {
+	if search.count > len(read) || search.misplacedArguments {
 		return &unread{
 			cause:  "a tool call is in a shape or a place that the format " + formatName + " does not have",
 			detail: fmt.Sprintf("the last of its %d is %s", search.count, value.Short(search.last)),
@@ -45,6 +45,15 @@ func checkCalls(logged object, conversation []chat.Message, formatName string) *
 		}
 	}
 	return nil
+}
+
+// spellCalls returns each call as its tool followed by its arguments.
+func spellCalls(calls []chat.Message) map[string]bool {
+	spelt := map[string]bool{}
+	for _, call := range calls {
+		spelt[call.Tool+value.Text(call.Content())] = true
+	}
+	return spelt
 }
 
 // decodeArguments returns the JSON object or list that text spells, however often it was encoded as a string.
@@ -96,8 +105,8 @@ func isCallType(kind string) bool {
 
 // callSearch counts the tool calls in a record.
 type callSearch struct {
-	// read holds each call that was read, as its tool followed by its arguments.
-	read  map[string]bool
+	// read spells the calls that were read. Few records need that.
+	read  func() map[string]bool
 	count int
 	last  any
 	// misplacedArguments says that a call has data under another key than the one for its arguments.
@@ -154,7 +163,7 @@ func (s *callSearch) add(call any) {
 	for _, o := range []object{fields, holder} {
 		for key, field := range o {
 			isArguments := key == "function" || key == "custom" ||
-				s.read[value.AsString(holder["name"])+value.Text(field)]
+				s.read()[value.AsString(holder["name"])+value.Text(field)]
 			s.misplacedArguments = s.misplacedArguments || !isArguments && holdsData(field)
 		}
 	}

@@ -120,6 +120,13 @@ func decode(r record) batch {
 	return b
 }
 
+func (i item) pos() value.Pos {
+	if i.trace != nil {
+		return i.trace.Pos
+	}
+	return i.conversation.pos
+}
+
 func (i item) read() (Subject, *unread) {
 	switch {
 	case i.unread != nil:

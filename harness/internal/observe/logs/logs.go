@@ -54,17 +54,18 @@ func Map[T any](ctx context.Context, files []File, f func(Subject) T) iter.Seq2[
 		unread *unread
 	}
 	work := func(next item) (out outcome) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				out = outcome{unread: next.panicked(cause)}
+		var subject Subject
+		err := parallel.Catch(func() error { // A panic costs only this item.
+			if subject, out.unread = next.read(); out.unread == nil {
+				subject.Number = next.number
+				out.made = f(subject)
 			}
-		}()
-		subject, problem := next.read()
-		if problem != nil {
-			return outcome{unread: problem}
+			return nil
+		})
+		if err != nil {
+			out.unread = &unread{pos: next.pos(), cause: "not judged", detail: err.Error()}
 		}
-		subject.Number = next.number
-		return outcome{made: f(subject)}
+		return out
 	}
 	return func(yield func(T, *value.Error) bool) {
 		var problems []*unread

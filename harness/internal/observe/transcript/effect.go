@@ -29,7 +29,7 @@ func (p Tools) evidence(c *Call, shown string) *trace.Call {
 	}
 	// An API's own answer says how a call to it went.
 	if result != nil && !p.isQuestion(c.Tool) && (call.Write || !c.calledAPI) {
-		call.Fault, call.Problem = p.Failure(*result, effect == naming.Writes)
+		call.Fault, call.Problem = p.failure(*result, call.Response, effect == naming.Writes)
 	}
 	if call.Write && isPreview(call) {
 		call.Write, call.Preview = false, true
@@ -55,8 +55,12 @@ func (c *Call) outcome() *chat.Message {
 // the project's patterns come before Baton's. For a write it also reads a refusal in plain words, such as "Booking
 // not found", which a tool that reads may well return as its data.
 func (p Tools) Failure(result chat.Message, isWrite bool) (fault trace.Fault, problem string) {
+	return p.failure(result, unwrap(result.Text), isWrite)
+}
+
+// failure is [Tools.Failure] for a result whose content has been unwrapped.
+func (p Tools) failure(result chat.Message, content any, isWrite bool) (fault trace.Fault, problem string) {
 	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(result.Text) }
-	content := unwrap(result.Text)
 	switch {
 	case result.Failed || slices.ContainsFunc(p.Failures, matches):
 	case slices.ContainsFunc(p.Successes, matches),

@@ -38,13 +38,16 @@ func newBuilder(tools Tools) *builder {
 // readLogged returns the reading of a session of which nothing is known but its model calls and its tools' runs.
 func (r *Reader) readLogged() *Reading {
 	b := newBuilder(r.Tools)
+	b.events = make([]trace.Event, 0, 3*len(r.Turns))
 	for _, c := range r.early {
 		b.addCall(c, trace.Event{Agent: r.Turns[0].Agent, Staged: true}, "")
 	}
 	for i, t := range r.Turns {
 		b.addInput(t, "")
-		b.echoes.noteLogged(t, i == 0, t.Sender != nil && r.Tools.IsMidway(t.Sender))
-		b.echoes.check(t, len(b.events)-1)
+		if !r.onlyNewInput {
+			b.echoes.noteLogged(t, i == 0, t.Sender != nil && r.Tools.IsMidway(t.Sender))
+			b.echoes.check(t, len(b.events)-1)
+		}
 		if t.Response != nil && t.Request.Model != "" {
 			b.add(trace.Event{Kind: trace.ModelCalled, Agent: t.Agent, Model: modelOf(t)})
 		}
@@ -54,7 +57,7 @@ func (r *Reader) readLogged() *Reading {
 	b.addAnswers()
 	reading := b.reading(r.Turns)
 	if r.onlyNewInput { // No request is known in full.
-		reading.Trace.Delegations, reading.Trace.Repeats = nil, nil
+		reading.Trace.Delegations = nil
 	}
 	reading.Trace.Began, reading.Trace.Ended = r.Turns[0].Began, r.Turns[len(r.Turns)-1].Ended
 	return reading

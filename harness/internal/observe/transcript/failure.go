@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -73,8 +74,7 @@ var (
 		`traceback \(most|tool_use_error|\d+ validation errors?|unknown tool|invalid (?:input|arguments) for|` +
 		`missing required arg|model tried to call unavailable|i tried reusing the same input|` +
 		`action '[^']*' don't exist|the tool call arguments are malformed|` +
-		`tool [^\n.]{0,80}(?:not found|not approved|was rejected|failed|timed out|usage limit)` +
-		`)|(?:fix the errors and try again|please fix your mistakes)\W*$`)
+		`tool [^\n.]{0,80}(?:not found|not approved|was rejected|failed|timed out|usage limit))`)
 	// exceptionName matches a text that opens with the name of an exception, as in "KeyError: 'seat'".
 	exceptionName = value.Pattern(`^[\w.]*[a-zA-Z](?:Error|Exception)\b`)
 	// errorPage matches a page that a server or a proxy gives in place of an answer.
@@ -107,11 +107,21 @@ func hasFailed(result any) bool {
 			fields, _ := value.Printed(v).(map[string]any)
 			return fieldsSayFailed(fields)
 		}
-		return raised().MatchString(v) || exceptionName().MatchString(v) || errorPage().MatchString(v)
+		return isRaised(v) || exceptionName().MatchString(v) || errorPage().MatchString(v)
 	case map[string]any:
 		return fieldsSayFailed(v)
 	}
 	return false
+}
+
+// retryAdvice holds the words with which frameworks end their report of an exception.
+var retryAdvice = []string{"fix the errors and try again", "please fix your mistakes"}
+
+func isRaised(text string) bool {
+	isMark := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.TrimRightFunc(text, isMark)
+	endsIn := func(advice string) bool { return strings.EqualFold(words[max(len(words)-len(advice), 0):], advice) }
+	return raised().MatchString(text) || slices.ContainsFunc(retryAdvice, endsIn)
 }
 
 // printedObject matches how Python prints a model or a data class: Result(success=False), or success=False.
@@ -119,30 +129,27 @@ var printedObject = value.Pattern(`^(?:\w+\()?\w+=`)
 
 func fieldsSayFailed(fields map[string]any) bool {
 	for name, v := range fields {
-		text := strings.ToLower(value.Text(v))
-		isSet := !value.Blank(v) && text != "false" && text != "none" && text != "0"
-		switch strings.Join(naming.Words(name), "") {
-		case "success", "ok", "succeeded", "successful":
-			if text == "false" || text == "0" || text == "no" {
-				return true
-			}
-		case "error", "errors", "iserror", "errormessage", "errorcode", "exitcode", "returncode", "exception", "failed":
-			if isSet {
-				return true
-			}
-		case "status", "statuscode", "result", "outcome":
-			if naming.OutcomeOf(text) == naming.Failed || httpError().MatchString(text) {
-				return true
-			}
-		case "code":
-			if httpError().MatchString(text) && (fields["message"] != nil || fields["detail"] != nil) {
-				return true
-			}
-		case "type":
-			if strings.HasPrefix(text, "error") {
-				return true
-			}
+		if saysFailed(naming.Squash(name), v, fields) {
+			return true
 		}
+	}
+	return false
+}
+
+// saysFailed reports whether one of the fields, with this squashed name, says that its call failed.
+func saysFailed(name string, v any, fields map[string]any) bool {
+	isOneOf := func(texts ...string) bool { return slices.Contains(texts, strings.ToLower(value.Text(v))) }
+	switch name {
+	case "success", "ok", "succeeded", "successful":
+		return isOneOf("false", "0", "no")
+	case "error", "errors", "iserror", "errormessage", "errorcode", "exitcode", "returncode", "exception", "failed":
+		return !value.Blank(v) && !isOneOf("false", "none", "0")
+	case "status", "statuscode", "result", "outcome":
+		return naming.OutcomeOf(value.Text(v)) == naming.Failed || httpError().MatchString(value.Text(v))
+	case "code":
+		return httpError().MatchString(value.Text(v)) && (fields["message"] != nil || fields["detail"] != nil)
+	case "type":
+		return strings.HasPrefix(strings.ToLower(value.Text(v)), "error")
 	}
 	return false
 }
@@ -175,13 +182,10 @@ func denies(tool string, result any) bool {
 		if v == false && slices.ContainsFunc(words, isOwnState) && len(words) <= 2 && words[0] != "already" {
 			return true
 		}
-		code := naming.Words(value.AsString(v))
-		if name == "code" && !slices.ContainsFunc(code, isOwnState) &&
-			(refusal().MatchString(strings.Join(code, " ")) || errorWords.HasAny(code)) {
-			return true
-		}
 	}
-	return false
+	code := naming.Words(value.AsString(value.AsObject(result)["code"]))
+	return !slices.ContainsFunc(code, isOwnState) &&
+		(refusal().MatchString(strings.Join(code, " ")) || errorWords.HasAny(code))
 }
 
 var errorWords = naming.SetOf("error invalid locked conflict expired exceeded duplicate rejected")
@@ -196,7 +200,7 @@ var envelopes = []string{"message", "msg", "detail", "output", "response", "data
 
 func fieldsRefuse(fields map[string]any) bool {
 	status := strings.Join(naming.Words(value.Text(fields["status"])), " ")
-	if refusal().MatchString(status) || raised().MatchString(status) {
+	if fields["status"] != nil && (refusal().MatchString(status) || isRaised(status)) {
 		return true
 	}
 	if fields["success"] == true || fields["ok"] == true || naming.OutcomeOf(status) == naming.Done {

@@ -56,9 +56,10 @@ type Turn struct {
 // Call is one call to a tool, with all that is known of its end.
 type Call struct {
 	chat.Message
-	turn   *Turn // nil for a call that no model of the session chose
-	inText bool  // it was made in the plain-text protocol, or in code
-	isCode bool
+	content any   // what its text spells; nil until it is needed
+	turn    *Turn // nil for a call that no model of the session chose
+	inText  bool  // it was made in the plain-text protocol, or in code
+	isCode  bool
 	// functions holds the tools that a step of code names.
 	functions []function
 
@@ -71,6 +72,14 @@ type Call struct {
 	agentWentOn bool
 	calledAPI   bool
 	apiCalls    []*trace.Call
+}
+
+// Content is [chat.Message.Content], which it reads only once.
+func (c *Call) Content() any {
+	if c.content == nil {
+		c.content = c.Message.Content()
+	}
+	return c.content
 }
 
 // An agent is what the reader remembers of one agent.

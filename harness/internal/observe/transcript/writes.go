@@ -3,7 +3,6 @@ package transcript
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/trace"
@@ -97,7 +96,7 @@ var wouldDo = value.Pattern(`(?i)\b(?:would|will|not|preview|dry.run)\b`)
 
 func hasPreviewFlag(fields map[string]any) bool {
 	for field, v := range fields {
-		name := strings.Join(naming.Words(field), "")
+		name := naming.Squash(field)
 		if previewIfTrue[name] && (v == true || v == "true") || previewIfFalse[name] && (v == false || v == "false") {
 			return true
 		}
@@ -119,6 +118,9 @@ func (c *Call) offer() chat.Tool {
 // onlyPassesWork reports whether a call is known to give work to somebody. One whose agent went on may as well move
 // money, as transfer_to_savings does, unless it has no arguments or its name speaks of an agent or a person.
 func (c *Call) onlyPassesWork() bool {
+	if !c.namesHandoff() {
+		return c.runHandsOver()
+	}
 	namesSomebody := naming.HandsOverTo(c.Tool, "agents human") || naming.IsDelegationTool(c.Tool)
-	return c.runHandsOver() || c.namesHandoff() && (!c.agentWentOn || namesSomebody || value.Blank(c.Content()))
+	return c.runHandsOver() || !c.agentWentOn || namesSomebody || value.Blank(c.Content())
 }
