@@ -29,8 +29,6 @@ type attempt struct {
 	withUUIDs []recordedGolden
 }
 
-type attemptKey struct{}
-
 // runBatch runs cases side by side, and passes each final result to done, one at a time and in any order.
 func runBatch(ctx context.Context, s *Suite, attempts []*attempt, done func(*attempt)) {
 	var held []*attempt
@@ -60,7 +58,7 @@ func runAttempts(ctx context.Context, s *Suite, attempts []*attempt, done func(*
 	unfinished.Add(len(attempts))
 	lane.Dispatch(len(attempts), s.options.Jobs, func(n int) {
 		a := attempts[n]
-		runRepeatedly(context.WithValue(ctx, attemptKey{}, a), s, a.testCase, func(r *result.Result) {
+		runRepeatedly(ctx, s, a, func(r *result.Result) {
 			defer unfinished.Done()
 			mu.Lock()
 			defer mu.Unlock()
@@ -75,7 +73,7 @@ func runAttempts(ctx context.Context, s *Suite, attempts []*attempt, done func(*
 func runAgain(ctx context.Context, s *Suite, attempts []*attempt, change func(*attempt)) []*attempt {
 	again := make([]*attempt, len(attempts))
 	for i, a := range attempts {
-		again[i] = &attempt{testCase: a.testCase, patient: a.patient, peerForm: a.peerForm}
+		again[i] = &attempt{testCase: a.testCase, place: i, patient: a.patient, peerForm: a.peerForm}
 		change(again[i])
 	}
 	runAttempts(ctx, s, again, func(*attempt) {})

@@ -7,7 +7,8 @@ import (
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/observe/watch"
-	"example.com/baton/harness/internal/run/hop"
+	"example.com/baton/harness/internal/run/agent"
+	"example.com/baton/harness/internal/run/gateway"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
@@ -76,11 +77,11 @@ func (c *appCollector) shareTurns() error {
 }
 
 func (c *appCollector) runApp() error {
-	goesOn := func(next any) bool {
-		c.endedEarly = !c.watcher.GoesOn(next)
+	goesOn := func(next int, _ any, _ trace.Reply) bool {
+		c.endedEarly = !c.watcher.GoesOn(c.scenario.Turns()[next])
 		return !c.endedEarly
 	}
-	end, err := c.talkTo(&c.watcher.App.Agent, hop.Conversation{GoesOn: goesOn, IsMidway: c.watcher.IsMidway})
+	end, err := c.talkTo(&c.watcher.App.Agent, agent.Conversation{Next: goesOn, IsMidway: c.watcher.IsMidway})
 	c.endedEarly = c.endedEarly || c.watcher.EndedEarly()
 	c.crashed = err == nil && end.Reply.Crash != ""
 	return err
@@ -98,7 +99,8 @@ func (c *appCollector) identify(call *trace.Call) (agent string, scopes []string
 
 func (c *appCollector) collect() (*evidence, error) {
 	// A recording has shown that the project knows the agents, so one that is missing from a replay is a finding.
-	if err := c.watcher.Check(c.crashed); err != nil && !c.replayed {
+	isReplayed := c.outcome.Mode == gateway.Replay && c.outcome.Misses == nil || c.outcome.Stale != nil
+	if err := c.watcher.Check(c.crashed); err != nil && !isReplayed {
 		return nil, err
 	}
 	t, h := c.watcher.Trace()

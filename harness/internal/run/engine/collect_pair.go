@@ -10,6 +10,7 @@ import (
 	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/internal/prose/reply"
+	"example.com/baton/harness/internal/run/agent"
 	"example.com/baton/harness/internal/run/hop"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -43,7 +44,7 @@ func (c *pairCollector) start() (err error) {
 	if c.testCase.Runs == scenario.RunsReceiver {
 		return c.startReceiverAlone()
 	}
-	if _, err = c.talkTo(c.sender, hop.Conversation{}); err != nil {
+	if _, err = c.talkTo(c.sender, agent.Conversation{}); err != nil {
 		return err
 	}
 	c.handoff.Content = c.handingOver(trace.New(c.log.Events())).Reply
@@ -269,9 +270,7 @@ func deliverAtOnce(r *run, a *project.Agent, input any) error {
 	if err != nil {
 		return err
 	}
-	replied := func(i int) trace.Event {
-		return trace.Event{Kind: trace.Replied, Agent: a.Name, Value: answers[i].Value, Reply: &answers[i].End}
-	}
-	r.log.Add(replied(0), given, replied(1))
+	first, second := answers[0], answers[1]
+	r.log.Add(hop.Replied(a.Name, first.Value, first.End), given, hop.Replied(a.Name, second.Value, second.End))
 	return nil
 }

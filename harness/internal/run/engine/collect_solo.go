@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"example.com/baton/harness/internal/run/hop"
+	"example.com/baton/harness/internal/run/agent"
 	"example.com/baton/harness/trace"
 )
 
@@ -11,7 +11,7 @@ type soloCollector struct{ *run }
 func newSoloCollector(r *run) collector { return soloCollector{r} }
 
 func (c soloCollector) start() error {
-	_, err := c.talkTo(c.testCase.Agents[0], hop.Conversation{})
+	_, err := c.talkTo(c.testCase.Agents[0], agent.Conversation{})
 	return err
 }
 

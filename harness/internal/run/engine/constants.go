@@ -27,14 +27,12 @@ func recordConstants(ctx context.Context, s *Suite, attempts []*attempt) {
 	offline.gateway = s.gateway.Again()
 
 	seen := make([][]string, len(attempts))
-	observed := make([]*attempt, len(attempts))
-	for i, a := range attempts {
-		observed[i] = &attempt{testCase: new(*a.testCase), peerForm: a.peerForm}
-		observed[i].testCase.OnSnapshot = func(taken *snapshot.Snapshot, comparer snapshot.Comparer) {
-			seen[i] = append(seen[i], comparer.OwnUUIDs(taken)...)
+	runAgain(ctx, &offline, attempts, func(a *attempt) {
+		a.testCase, a.patient = new(*a.testCase), false
+		a.testCase.OnSnapshot = func(taken *snapshot.Snapshot, comparer snapshot.Comparer) {
+			seen[a.place] = append(seen[a.place], comparer.OwnUUIDs(taken)...)
 		}
-	}
-	runAttempts(ctx, &offline, observed, func(*attempt) {})
+	})
 	for i, a := range attempts {
 		if seen[i] == nil {
 			continue // The second run did not get that far, and shows nothing.

@@ -11,16 +11,21 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// excuseKnown waives those findings of a run that the baseline accepts.
+// excuseKnown waives those findings of a run that the baseline accepts. It names their places even if there is no
+// baseline yet, since `baton baseline` writes one from them.
 func (r *run) excuseKnown(findings []result.Finding, events []trace.Event) {
-	p, files := r.suite.Project, map[string]*value.Node{"": nil}
 	for i, f := range findings {
-		if _, isRead := files[f.File]; !isRead {
-			files[f.File], _ = p.Read(p.Abs(f.File)) // A golden may be missing, and then names no field.
-		}
-		baseline.Locate(&findings[i], events, files[f.File])
+		baseline.Locate(&findings[i], events, parsedFile(r.suite, f.File))
 	}
 	r.suite.Baseline.Excuse(r.testCase.ID, findings)
+}
+
+// parsedFile returns the file that a finding points into, or nil. A golden may be missing, and then names no field.
+func parsedFile(s *Suite, file string) *value.Node {
+	return remembered(s.parsed, file, func() *value.Node {
+		node, _ := s.Project.Read(s.Project.Abs(file))
+		return node
+	})
 }
 
 func countKnown(r *result.Result) (known int) {
@@ -45,8 +50,9 @@ func weighKnown(s *Suite, c *scenario.Case, out *result.Result) {
 func digestOfRecordings(s *Suite, c *scenario.Case, draws int) string {
 	name, sum, found := recordingOf(s, c), sha256.New(), false
 	for n := range draws {
-		if file, _ := s.Goldens.Read(name(n)); file != nil { // The case reports one that cannot be read.
-			sum.Write(value.JSON(file.Value))
+		data, _ := s.Goldens.ReadBytes(name(n)) // The case reports one that cannot be read.
+		if recording, err := value.ParseJSON(data); err == nil {
+			sum.Write(value.JSON(recording))
 			found = true
 		}
 	}

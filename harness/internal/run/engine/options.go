@@ -72,34 +72,27 @@ func (o *Options) RunFlags(flags *flag.FlagSet, prefix string) {
 	flags.IntVar(&o.MaxModelCalls, prefix+"max-model-calls", o.MaxModelCalls, "stop passing model calls on after `N`")
 }
 
-// Rerun returns a command line that runs one case as these options do, once its pattern is added.
-// prefix starts each flag. It leaves out --update and --record, so that looking again writes nothing.
+// Rerun returns a command line that runs one case as these options do, once its pattern is added. prefix starts each
+// flag. It leaves out --update and --record, so that looking again writes nothing. After --record-changed it is a
+// replay, which gives the case the same answers.
 func (o *Options) Rerun(program, prefix string) string {
-	command := program
-	if o.Config != "" {
-		command += " " + prefix + "config " + value.ShellWord(o.Config)
+	words := []string{program}
+	add := func(applies bool, name string, values ...string) {
+		if applies {
+			words = append(append(words, prefix+name), values...)
+		}
 	}
-	if o.Live || o.Record || o.RecordChanged {
-		command += " " + prefix + "live"
-	}
-	var models strings.Builder
+	add(o.Config != "", "config", value.ShellWord(o.Config))
+	add(o.Live || o.Record, "live")
 	for _, model := range o.Models {
-		models.WriteString(" " + prefix + "model " + value.ShellWord(model))
+		add(true, "model", value.ShellWord(model))
 	}
-	command += models.String()
-	if o.Cold {
-		command += " " + prefix + "cold"
-	}
-	if o.Repeat > 1 {
-		command += " " + prefix + "repeat " + strconv.Itoa(o.Repeat)
-	}
-	if o.MinPassRate > 0 {
-		command += " " + prefix + "min-pass-rate " + strconv.FormatFloat(o.MinPassRate, 'f', -1, 64)
-	}
-	if o.MaxModelCalls > 0 {
-		command += " " + prefix + "max-model-calls " + strconv.Itoa(o.MaxModelCalls)
-	}
-	return command + " " + prefix + "focus"
+	add(o.Cold, "cold")
+	add(o.Repeat > 1, "repeat", strconv.Itoa(o.Repeat))
+	add(o.MinPassRate > 0, "min-pass-rate", strconv.FormatFloat(o.MinPassRate, 'f', -1, 64))
+	add(o.MaxModelCalls > 0, "max-model-calls", strconv.Itoa(o.MaxModelCalls))
+	add(true, "focus")
+	return strings.Join(words, " ")
 }
 
 func (o *Options) check() error {

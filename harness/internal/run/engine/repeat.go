@@ -13,16 +13,16 @@ import (
 
 // runRepeatedly runs a case once for each of its draws, and passes their sum to done. Every run
 // counts, and none is a retry. done may be called after this has returned, as for [runOnce].
-func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*result.Result)) {
-	recorded := recordedDraws(s, c)
+func runRepeatedly(ctx context.Context, s *Suite, a *attempt, done func(*result.Result)) {
+	recorded := recordedDraws(s, a.testCase)
 	wanted := max(s.options.Repeat, recorded, 1)
 	weigh := func(sum *result.Result) {
 		keepRecordingsIfAllCrashed(s, sum)
-		weighKnown(s, c, sum)
+		weighKnown(s, a.testCase, sum)
 		done(sum)
 	}
 	if wanted == 1 {
-		runOnce(ctx, s, c, draw{of: 1}, func(r *run) { weigh(r.result) })
+		runOnce(ctx, s, a, draw{of: 1}, func(r *run) { weigh(r.result) })
 		return
 	}
 	series := &series{wanted: wanted, minPassRate: cmp.Or(s.options.MinPassRate, 1), done: weigh}
@@ -36,7 +36,7 @@ func runRepeatedly(ctx context.Context, s *Suite, c *scenario.Case, done func(*r
 		if series.replayed > 0 {
 			d.recording %= recorded // The recordings take turns, so that each weighs the same in the pass rate.
 		}
-		runOnce(ctx, s, c, d, series.add)
+		runOnce(ctx, s, a, d, series.add)
 	}
 }
 

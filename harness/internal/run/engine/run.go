@@ -40,10 +40,8 @@ type run struct {
 	withheld  []string               // the variables that they got as placeholders
 	// endedEarly says that the case ended before the app did, so scripts and recordings may have turns left.
 	endedEarly bool
-	// replayed says that a recording answered the models.
-	replayed bool
-	secrets  redact.Secrets
-	starts   agent.Case
+	secrets    redact.Secrets
+	starts     agent.Case
 
 	// inSettings holds the credentials that stood in the settings of model requests, so that reports hide them. It
 	// needs no lock, since only the gateway writes it, and it is read after the gateway has closed.
@@ -76,8 +74,9 @@ var collectors = map[scenario.Runs]func(*run) collector{
 
 // runOnce runs a case, and passes the run to done, with its result. Where a server may still make a call for the
 // case, done is called after this has returned, once that call can no longer come.
-func runOnce(ctx context.Context, s *Suite, c *scenario.Case, d draw, done func(*run)) {
-	r := &run{ctx: ctx, suite: s, testCase: c, scenario: c.Scenario, draw: d, secrets: c.Scenario.Seed.Secrets}
+func runOnce(ctx context.Context, s *Suite, a *attempt, d draw, done func(*run)) {
+	c := a.testCase
+	r := &run{suite: s, attempt: a, testCase: c, scenario: c.Scenario, draw: d, secrets: c.Scenario.Seed.Secrets}
 	if ctx.Err() != nil {
 		r.result = newResult(s, c)
 		done(r)
@@ -90,7 +89,6 @@ func runOnce(ctx context.Context, s *Suite, c *scenario.Case, d draw, done func(
 		r.starts.Cold = "--cold is set"
 	}
 	r.ctx = agent.InCase(ctx, &r.starts)
-	r.attempt = ctx.Value(attemptKey{}).(*attempt)
 	r.lane = s.lanes.Take(c.Agents)
 	r.began = time.Now()
 	err := parallel.Catch(r.start)
@@ -98,13 +96,13 @@ func runOnce(ctx context.Context, s *Suite, c *scenario.Case, d draw, done func(
 		r.lane.Spoil()
 	}
 	spent := time.Since(r.began)
-	s.lanes.Release(ctx, r.lane, r.attempt.patient, func(end lane.Ending) {
+	s.lanes.Release(ctx, r.lane, a.patient, func(end lane.Ending) {
 		resumed := time.Now()
 		r.end(errors.Join(end.Panic, err))
 		r.result.Seconds = (spent + time.Since(resumed)).Seconds()
 		// Whoever observes a case must see it only once.
 		if end.Unwatched && c.OnSnapshot == nil {
-			r.attempt.sharedServer.Store(true)
+			a.sharedServer.Store(true)
 		}
 		done(r)
 	})
@@ -137,7 +135,7 @@ func (r *run) judge() {
 func (r *run) newResult() *result.Result {
 	out, models, err := newResult(r.suite, r.testCase), r.outcome, r.err
 	out.Starts = r.starts.Starts()
-	describeModels(out, models)
+	out.Models, out.Updated = models.Mode, slices.Clone(models.Updated)
 	var e *evidence
 	if err == nil {
 		e, err = r.collector.collect()
@@ -209,9 +207,7 @@ func (r *run) slot(a *project.Agent) (*lane.Slot, error) {
 	}
 	r.programs = append(r.programs, a)
 	r.withheld = append(r.withheld, slot.Withheld...)
-	for _, service := range services() {
-		service.attach(r, slot)
-	}
+	attach(r, slot)
 	return slot, nil
 }
 
@@ -226,7 +222,7 @@ func (r *run) deliver(a *project.Agent, input any) (trace.Event, error) {
 
 // talkTo gives an agent the scenario's input or its conversation, and returns its last reply. The caller
 // may set the hooks of talk, and this fills in the rest.
-func (r *run) talkTo(a *project.Agent, talk hop.Conversation) (trace.Event, error) {
+func (r *run) talkTo(a *project.Agent, talk agent.Conversation) (trace.Event, error) {
 	if r.scenario.Input != nil {
 		return r.deliver(a, r.scenario.Input.Value)
 	}

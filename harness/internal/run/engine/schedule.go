@@ -37,6 +37,7 @@ func runCases(
 	done func(*result.Result),
 ) *result.Report {
 	began := time.Now()
+	s.parsed.Clear() // An earlier run may have written goldens.
 	var recording, others []int
 	for i, c := range cases {
 		if c.Records && s.options.Update {
@@ -86,10 +87,8 @@ func (s *Suite) Report(results []*result.Result) *result.Report {
 	var modes []string
 	for _, r := range results {
 		report.Interrupted = report.Interrupted || r.Status == result.Skipped
-		for mode := range strings.SplitSeq(r.Models, ", ") {
-			if mode != "" && !slices.Contains(modes, mode) {
-				modes = append(modes, mode)
-			}
+		if r.Models != "" && !slices.Contains(modes, r.Models) {
+			modes = append(modes, r.Models)
 		}
 	}
 	slices.Sort(modes)

@@ -9,32 +9,24 @@ import (
 	"example.com/baton/harness/internal/run/lane"
 )
 
-// A service is something that agents reach over loopback.
-type service struct {
-	// open gives a new slot the service's listeners and variables, which last as long as the slot.
-	open func(*Suite, *lane.Slot) error
-	// attach points those listeners at a run. It is called before each delivery.
-	attach func(*run, *lane.Slot)
-}
-
-func services() []service {
-	return []service{
-		{openMockListeners, attachMocks},
-		{openPeerListener, func(*run, *lane.Slot) {}}, // See withPeer.
-		{openTaskListener, attachTasks},
-		// The gateway has the last listener, since its proxy lets through those that the slot has by then.
-		{openGatewayListener, attachGateway},
-		{openHosts, func(*run, *lane.Slot) {}}, // It leads to the mocks' listeners.
-	}
-}
-
+// equip gives a new slot the listeners and variables of each service, which last as long as the slot. The gateway has
+// the last listener, since its proxy lets through those that the slot has by then.
 func equip(s *Suite, slot *lane.Slot) error {
-	for _, service := range services() {
-		if err := service.open(s, slot); err != nil {
+	for _, open := range []func(*Suite, *lane.Slot) error{
+		openMockListeners, openPeerListener, openTaskListener, openGatewayListener, openHosts,
+	} {
+		if err := open(s, slot); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// attach points a slot's listeners at a run, before each delivery. [withPeer] does so for its peer.
+func attach(r *run, slot *lane.Slot) {
+	attachMocks(r, slot)
+	attachTasks(r, slot)
+	attachGateway(r, slot)
 }
 
 // newToken returns a credential for a slot's variable. It has letters and digits alone, which fit a header, a query

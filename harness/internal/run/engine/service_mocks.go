@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"sync"
-
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/run/gateway"
@@ -67,7 +65,7 @@ func openMocks(r *run) error {
 // hasPlainMocks reports whether a scenario's recordings hold plain filler. Its cases share their goldens, so the first
 // recording decides for all, and for those that are recorded later.
 func hasPlainMocks(s *Suite, sc *scenario.Scenario) bool {
-	isPlain, _ := s.plainMocks.LoadOrStore(sc, sync.OnceValue(func() bool {
+	return remembered(s.plainMocks, sc.ID, func() bool {
 		for _, c := range sc.Cases {
 			// The case reports a file that cannot be read.
 			if data, _ := s.Goldens.ReadBytes(recordingOf(s, c)(0)); data != nil {
@@ -75,8 +73,7 @@ func hasPlainMocks(s *Suite, sc *scenario.Scenario) bool {
 			}
 		}
 		return false
-	}))
-	return isPlain.(func() bool)()
+	})
 }
 
 // mockOf returns the mock that serves the operation api.operationId.

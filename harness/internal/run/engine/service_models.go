@@ -13,7 +13,6 @@ import (
 	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/run/gateway"
 	"example.com/baton/harness/internal/run/lane"
-	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
@@ -145,22 +144,10 @@ func closeModels(r *run, err error) gateway.Outcome {
 		}
 	}
 	outcome := r.models.Close(scripted, err == nil && r.ctx.Err() == nil && !crashedOnLiveModel(r))
-	r.replayed = outcome.Mode == gateway.Replay && outcome.Misses == nil || outcome.Stale != nil
 	for _, secret := range r.inSettings {
 		r.keepSecret(secret)
 	}
 	return outcome
-}
-
-// describeModels notes in a result how the models were answered, and which recordings that changed.
-func describeModels(out *result.Result, outcome gateway.Outcome) {
-	out.Models = outcome.Mode
-	if outcome.Saved != "" {
-		out.Updated = append(out.Updated, result.Update{File: outcome.Saved, Created: outcome.Created})
-	}
-	for _, file := range outcome.Removed {
-		out.Updated = append(out.Updated, result.Update{File: file, Removed: true})
-	}
 }
 
 // crashedOnLiveModel reports whether an agent of a live run crashed or timed out. The model calls that it made until

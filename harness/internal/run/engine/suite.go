@@ -51,8 +51,14 @@ type Suite struct {
 	notices []string               // the warnings from loading
 	// hasScripts says that a scenario gives a model's turns.
 	hasScripts bool
-	// plainMocks holds the answer of [hasPlainMocks] for each scenario.
-	plainMocks *sync.Map
+	// These hold the answers of [hasPlainMocks] and of [parsedFile].
+	plainMocks, parsed *sync.Map
+}
+
+// remembered returns what find gave when the key was first asked for.
+func remembered[T any](answers *sync.Map, key string, find func() T) T {
+	answer, _ := answers.LoadOrStore(key, sync.OnceValue(find))
+	return answer.(func() T)()
 }
 
 // Load reads and checks the project and its scenarios, and plans the cases. It starts nothing.
@@ -105,7 +111,7 @@ func Open(p *project.Project, options Options) (*Suite, error) {
 	loader.InGo = project.Names(options.Funcs)
 	s := &Suite{
 		Loader: loader, Goldens: golden.Open(p.Dir), Failures: failuresOf(p), Environment: environment,
-		Baseline: known, options: options, plainMocks: new(sync.Map),
+		Baseline: known, options: options, plainMocks: new(sync.Map), parsed: new(sync.Map),
 	}
 	s.reach = sync.OnceValues(func() (*reach, error) { return readReach(s) })
 	s.gateway = newGateway(s, models)

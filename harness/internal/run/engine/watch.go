@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
 )
 
@@ -65,7 +64,7 @@ func (w *Watch) Rest() (folders []string) {
 		files = append(files, api.Spec.Text)
 	}
 	for _, a := range p.Agents {
-		files = append(files, commandOf(a)...)
+		files = slices.Concat(files, a.Program().Run, a.Program().Serve)
 	}
 	for _, file := range files {
 		if info, err := os.Stat(p.Abs(file)); err == nil && !info.IsDir() {
@@ -73,13 +72,6 @@ func (w *Watch) Rest() (folders []string) {
 		}
 	}
 	return append(folders, w.latest.lanes.Retire()...)
-}
-
-func commandOf(a *project.Agent) []string {
-	if a.App != nil {
-		a = &a.App.Agent
-	}
-	return slices.Concat(a.Run, a.Serve)
 }
 
 // Close ends the warm interpreters and frees the ports.

@@ -40,10 +40,7 @@ func (g *Gateway) mentions(variable string) bool {
 		return true
 	}
 	for _, agent := range g.opts.Agents {
-		if agent.App != nil {
-			agent = &agent.App.Agent
-		}
-		for name, template := range agent.Env {
+		for name, template := range agent.Program().Env {
 			if name == variable || strings.Contains(template, "env."+variable) {
 				return true
 			}

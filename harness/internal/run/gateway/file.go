@@ -73,10 +73,8 @@ type fileEvent struct {
 
 // HasPlainMocks reports whether a recording was made against mocks that filled in no example.
 func HasPlainMocks(data []byte) bool {
-	var file struct {
-		Version int `json:"version"`
-	}
-	return json.Unmarshal(data, &file, lenient...) == nil && file.Version <= plainVersion
+	var version int
+	return readField(data, "version", &version) && version <= plainVersion
 }
 
 func encodeRecording(r *recording) ([]byte, error) {
@@ -210,23 +208,28 @@ func decompress(data []byte) ([]byte, error) {
 	return io.ReadAll(http.MaxBytesReader(nil, in, maxBody))
 }
 
-// providersIn returns the providers that a recording names, and reads no further than they stand.
+// providersIn returns the providers that a recording names.
 func providersIn(data []byte) (providers []string) {
+	if !readField(data, "providers", &providers) && bytes.Contains(data, []byte(`"calls"`)) {
+		return providersOfVersion1
+	}
+	return providers
+}
+
+// readField decodes one field of a recording, and reads no further than that stands. The case that needs the file
+// reports what is wrong with it.
+func readField(data []byte, name string, into any) (found bool) {
 	in := jsontext.NewDecoder(bytes.NewBuffer(data), lenient...)
 	_, err := in.ReadToken()
 	for err == nil {
 		var key jsontext.Token
 		key, err = in.ReadToken()
-		if err == nil && key.String() == "providers" {
-			_ = json.UnmarshalDecode(in, &providers) // The case that needs the file reports what is wrong with it.
-			return providers
+		if err == nil && key.String() == name {
+			return json.UnmarshalDecode(in, into) == nil
 		}
 		err = cmp.Or(err, in.SkipValue())
 	}
-	if bytes.Contains(data, []byte(`"calls"`)) {
-		return providersOfVersion1
-	}
-	return nil
+	return false
 }
 
 // compact returns JSON with no spaces, or "" if it is not JSON.

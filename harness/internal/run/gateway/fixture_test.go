@@ -14,6 +14,7 @@ import (
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/internal/run/gateway"
+	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
@@ -137,6 +138,8 @@ func (f *fixture) setRecording(text string) {
 		f.Fatal(err)
 	}
 }
+
+func isWritten(u result.Update) bool { return !u.Removed }
 
 // chatRequest returns a request in Chat Completions. After the prompt, the user and the assistant take turns.
 func chatRequest(prompt string, turns ...string) string {

@@ -198,11 +198,3 @@ func (key requestKey) tools() (tools []chat.Tool) {
 	_ = value.Unmarshal([]byte(key.head.tools), &tools) // The text is empty if there are none.
 	return tools
 }
-
-func (key requestKey) toolNames() wordSet {
-	names := wordSet{}
-	for _, tool := range key.tools() {
-		names[tool.Name] = true
-	}
-	return names
-}

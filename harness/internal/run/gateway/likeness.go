@@ -27,6 +27,14 @@ func wordsOf(texts ...string) wordSet {
 	return words
 }
 
+func namesOf(tools []chat.Tool) wordSet {
+	names := wordSet{}
+	for _, tool := range tools {
+		names[tool.Name] = true
+	}
+	return names
+}
+
 func (a wordSet) without(b wordSet) wordSet {
 	rest := maps.Clone(a)
 	maps.DeleteFunc(rest, func(word string, _ bool) bool { return b[word] })
@@ -49,14 +57,10 @@ func (a wordSet) likeness(b wordSet) float64 {
 // goes by those of its related cases.
 func (s *Session) RecordedAs(r *chat.Request) string {
 	key := requestKey{messages: numbered(r.Messages, func(text string) string { return text })}
-	offered := wordSet{}
-	for _, tool := range r.Tools {
-		offered[tool.Name] = true
-	}
-	recorded := s.recordedCalls()
+	offered, recorded := namesOf(r.Tools), s.recordedCalls()
 	closest, byTools := most, []string(nil)
 	for _, e := range recorded {
-		switch likeness := e.key.toolNames().likeness(offered); {
+		switch likeness := namesOf(e.key.tools()).likeness(offered); {
 		case likeness > closest:
 			closest, byTools = likeness, []string{e.key.head.agent}
 		case likeness == closest && !slices.Contains(byTools, e.key.head.agent):
@@ -69,11 +73,9 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 
 	prompts := map[string]wordSet{}
 	for _, e := range recorded {
-		if agent := e.key.head.agent; prompts[agent] == nil {
-			prompts[agent] = wordsOf(e.key.prompt())
-		} else {
-			maps.Copy(prompts[agent], wordsOf(e.key.prompt()))
-		}
+		words := wordsOf(e.key.prompt())
+		maps.Copy(words, prompts[e.key.head.agent])
+		prompts[e.key.head.agent] = words
 	}
 	prompt, found, kept := wordsOf(key.prompt()), "", 0.0
 	for _, e := range recorded {
@@ -84,7 +86,7 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 			}
 		}
 		enough := 1.0 // With other tools, only the whole prompt shows that it is the same agent.
-		if slices.Contains(byTools, agent) || len(offered)+len(e.key.toolNames()) == 0 {
+		if slices.Contains(byTools, agent) || len(offered)+len(namesOf(e.key.tools())) == 0 {
 			enough = most
 		}
 		if share := own.shareIn(prompt); share >= enough && share > kept {
@@ -97,9 +99,8 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 // readRecordedCalls returns the conversations of the first recording that the case or a related one has, in any mode.
 // One that cannot be read is passed over, since a run that needs its answers reports it.
 func (s *Session) readRecordedCalls() []*exchange {
-	for _, name := range slices.Concat([]func(int) string{s.c.Recording}, s.c.Related) {
-		files := recordingFiles{store: s.gateway.opts.Store, c: &Case{Recording: name}}
-		if found, _ := files.read(0); found != nil {
+	for _, name := range s.c.recordings(0) {
+		if found, _ := s.gateway.readRecording(name); found != nil {
 			return slices.DeleteFunc(found.exchanges, (*exchange).isOpaque)
 		}
 	}

@@ -68,12 +68,7 @@ func (s *Session) forward(c *call, w http.ResponseWriter) error {
 // liveContext returns a context that also ends when the session does, or after [maxWait].
 func (s *Session) liveContext(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithTimeout(parent, maxWait)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.cancels = append(s.cancels, cancel)
-	if s.closed {
-		cancel()
-	}
+	context.AfterFunc(s.open, cancel)
 	return ctx, cancel
 }
 

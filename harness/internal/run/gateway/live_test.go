@@ -205,7 +205,7 @@ func TestAnUnfinishedCaseKeepsTheRecording(t *testing.T) {
 				g.Expect(out.Err).To(MatchError(ContainSubstring(row.problem)))
 			}
 			g.Expect(f.recording() != old).To(Equal(row.saves))
-			g.Expect(out.Saved != "").To(Equal(row.saves))
+			g.Expect(slices.ContainsFunc(out.Updated, isWritten)).To(Equal(row.saves))
 		})
 	}
 }

@@ -31,7 +31,6 @@ func (s *Session) lookUpOpaque(c *call) (*response, error) {
 			c.mode = Scripted
 			return substitute, nil
 		}
-		s.noteMode(c.mode)
 		return nil, nil
 	}
 	found, err := s.player.answer(c)

@@ -8,6 +8,7 @@ import (
 
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/result"
 )
 
 // recording is the calls that one run of a case made to its providers.
@@ -33,36 +34,26 @@ type exchange struct {
 
 func (e *exchange) isOpaque() bool { return e.key.head.target != "" }
 
+// isLeftOver reports whether the case has not made the call. An opaque call does not count, because a long-lived agent
+// may keep its answer from an earlier case.
+func (e *exchange) isLeftOver() bool { return !e.used && !e.isOpaque() }
+
 // isReusable reports whether the exchange answers any number of calls. How often a client retries after an error, or
 // how often it embeds the same text, says nothing about the agent.
 func (e *exchange) isReusable() bool { return e.isOpaque() || e.response.failed }
 
-// recordingFiles are the recordings of one case. Each repeat has its own.
-type recordingFiles struct {
-	store *golden.Store
-	c     *Case
-}
-
-// read returns the recording of a repeat, or nil if there is none.
-func (f recordingFiles) read(run int) (*recording, error) {
-	data, err := f.store.ReadBytes(f.c.Recording(run))
+// readRecording returns the recording of this name, or nil if there is none.
+func (g *Gateway) readRecording(name string) (*recording, error) {
+	data, err := g.opts.Store.ReadBytes(name)
 	if data == nil {
 		return nil, err
 	}
-	return decodeRecording(golden.File(f.c.Recording(run)), data)
-}
-
-// firstMissing returns the first repeat, from the given one on, that has no recording.
-func (f recordingFiles) firstMissing(from int) int {
-	for f.store.Has(f.c.Recording(from)) {
-		from++
-	}
-	return from
+	return decodeRecording(golden.File(name), data)
 }
 
 // recorder collects the live calls of a case, and saves them.
 type recorder struct {
-	files  recordingFiles
+	name   string // of its recording
 	normal *normalizer
 	recording
 }
@@ -103,7 +94,7 @@ func numberedAfter(history []message, said []chat.Message, hide func(string) str
 
 // replacesSoundRecording reports whether the case already has a recording with no error in it.
 func (r *recorder) replacesSoundRecording() bool {
-	old, _ := r.files.read(r.files.c.Run) // One that cannot be read is not worth keeping.
+	old, _ := r.normal.gateway.readRecording(r.name) // One that cannot be read is not worth keeping.
 	return old != nil && !slices.ContainsFunc(old.exchanges, func(e *exchange) bool { return e.response.failed })
 }
 
@@ -141,47 +132,47 @@ func (e *exchange) repeats(earlier *exchange) bool {
 // save stores the recording, or removes an old one when the case no longer calls a model. The last repeat also
 // removes what an earlier run with more repeats left. It notes each file in out. An unchanged recording is not written.
 func (r *recorder) save(out *Outcome, isUnchanged bool) error {
-	c, store := r.files.c, r.files.store
+	c, store := r.normal.c, r.normal.gateway.opts.Store
 	var obsolete []string
 	switch {
-	case len(r.exchanges) == 0:
-		obsolete = append(obsolete, c.Recording(c.Run))
-	case !isUnchanged:
-		if err := r.write(c.Recording(c.Run), out); err != nil {
+	case len(r.exchanges) == 0 && store.Has(r.name):
+		obsolete = append(obsolete, r.name)
+	case len(r.exchanges) > 0 && !isUnchanged:
+		if err := r.write(store, out); err != nil {
 			return err
 		}
 	}
-	if next := c.Run + 1; next >= c.Runs {
-		for run, end := next, r.files.firstMissing(next); run < end; run++ {
-			obsolete = append(obsolete, c.Recording(run))
-		}
+	for run := c.Run + 1; c.Run+1 >= c.Runs && store.Has(c.Recording(run)); run++ {
+		obsolete = append(obsolete, c.Recording(run))
 	}
 	for _, name := range obsolete {
-		if !store.Has(name) {
-			continue
-		}
 		if err := store.Remove(name); err != nil {
 			return err
 		}
-		out.Removed = append(out.Removed, golden.File(name))
+		out.Updated = append(out.Updated, result.Update{File: golden.File(name), Removed: true})
 	}
 	return nil
 }
 
-func (r *recorder) write(name string, out *Outcome) error {
+func (r *recorder) write(store *golden.Store, out *Outcome) error {
 	r.dropNeedless()
 	r.hideInProse()
+	file := golden.File(r.name)
 	data, err := encodeRecording(&r.recording)
 	if err != nil {
-		return fmt.Errorf("recording %s: %w", golden.File(name), err)
+		return fmt.Errorf("recording %s: %w", file, err)
 	}
-	old, err := r.files.store.ReadBytes(name)
+	old, err := store.ReadBytes(r.name)
 	if err == nil && bytes.Equal(old, data) {
 		return nil
 	}
-	if err := r.files.store.WriteBytes(name, data); err != nil {
+	if err := store.WriteBytes(r.name, data); err != nil {
 		return err
 	}
-	out.Saved, out.Created = golden.File(name), old == nil
+	out.Updated = append(out.Updated, result.Update{File: file, Created: old == nil})
+	if out.RecordedFailure != nil {
+		r.normal.gateway.warn(fmt.Sprintf("%s holds an error after which no call succeeded, so record it again "+
+			"unless that is meant: %v", file, out.RecordedFailure))
+	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 // player answers model calls from a case's recording.
 type player struct {
-	files  recordingFiles
+	name   string // of the recording
 	normal *normalizer
 
 	loaded bool
@@ -27,12 +27,16 @@ type player struct {
 	stale *trace.Staleness
 }
 
-// load reads the recording of this repeat, once.
+func newPlayer(name string, normal *normalizer) *player {
+	return &player{name: name, normal: normal, renewed: map[string]string{}}
+}
+
+// load reads the recording, once.
 func (p *player) load() (err error) {
 	if p.loaded {
 		return nil
 	}
-	p.recording, err = p.files.read(p.files.c.Run)
+	p.recording, err = p.normal.gateway.readRecording(p.name)
 	p.loaded = err == nil
 	return err
 }
@@ -64,9 +68,6 @@ func (p *player) keyOf(c *call) (key requestKey, reveal []string) {
 
 // send returns the response of an exchange as an answer to c, and remembers the replacements that it needed.
 func (p *player) send(e *exchange, c *call, replacements []string) (*response, error) {
-	if p.renewed == nil {
-		p.renewed = map[string]string{}
-	}
 	for pair := range slices.Chunk(replacements, 2) {
 		p.renewed[pair[0]] = pair[1]
 	}
@@ -114,14 +115,13 @@ func changedValues(then, now *maskedKey) (pairs []string) {
 	return pairs
 }
 
-// noteUnused tells out of a recording that holds calls which the case no longer makes. Opaque calls do not count,
-// because a long-lived agent may keep their answers from an earlier case.
+// noteUnused tells out of a recording that holds calls which the case no longer makes.
 func (p *player) noteUnused(out *Outcome) error {
 	if err := p.load(); err != nil || p.recording == nil {
 		return err
 	}
 	exchanges := p.recording.exchanges
-	if i := slices.IndexFunc(exchanges, func(e *exchange) bool { return !e.used && !e.isOpaque() }); i >= 0 {
+	if i := slices.IndexFunc(exchanges, (*exchange).isLeftOver); i >= 0 {
 		out.Unused = append(out.Unused, trace.Unused{
 			Kind:  trace.UnusedRecording,
 			Agent: exchanges[i].key.head.agent,
@@ -134,5 +134,5 @@ func (p *player) noteUnused(out *Outcome) error {
 }
 
 func (p *player) position() value.Pos {
-	return value.Pos{File: golden.File(p.files.c.Recording(p.files.c.Run)), Line: 1}
+	return value.Pos{File: golden.File(p.name), Line: 1}
 }

@@ -36,10 +36,7 @@ func (c *call) dependsOnlyOnRequest() bool {
 // done, which offers the answer to the other cases.
 func (s *Session) reuse(c *call) (found *response, done func()) {
 	done = func() {}
-	if !c.dependsOnlyOnRequest() {
-		return nil, done
-	}
-	if found = s.unchangedAnswer(c); found == nil && s.c.Scenario != "" {
+	if found = s.unchangedAnswer(c); found == nil && s.c.Scenario != "" && c.dependsOnlyOnRequest() {
 		found, done = s.sharedAnswer(c)
 	}
 	c.reused = found != nil
@@ -47,25 +44,21 @@ func (s *Session) reuse(c *call) (found *response, done func()) {
 }
 
 // unchangedAnswer returns the recorded answer to c, if the run keeps those. A recorded error is asked again.
+// It also notes how the call is answered, since any other answer comes from a live call of this run.
 func (s *Session) unchangedAnswer(c *call) *response {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for i, p := range s.earlier {
-		if found, _ := p.answer(c); found != nil && !found.failed {
-			c.isUnchanged = i == 0
-			return found
+	if c.dependsOnlyOnRequest() {
+		for i, p := range s.earlier {
+			if found, _ := p.answer(c); found != nil && !found.failed {
+				c.isUnchanged = i == 0
+				s.noteMode(Replay)
+				return found
+			}
 		}
 	}
+	s.noteMode(c.mode)
 	return nil
-}
-
-// earlierPlayers returns a player for the case's own recording, and then one for each of its related cases.
-func earlierPlayers(files recordingFiles, normal *normalizer) (players []*player) {
-	for _, name := range slices.Concat([]func(int) string{files.c.Recording}, files.c.Related) {
-		only := &Case{Recording: name, Run: files.c.Run}
-		players = append(players, &player{files: recordingFiles{store: files.store, c: only}, normal: normal})
-	}
-	return players
 }
 
 // keepsRecording reports whether the case made exactly the calls of its recording. That file is then left as it is,
@@ -75,9 +68,8 @@ func (s *Session) keepsRecording() bool {
 		return false
 	}
 	isNew := func(c *call) bool { return !c.isUnchanged }
-	isUnused := func(e *exchange) bool { return !e.used && !e.isOpaque() }
 	return !slices.ContainsFunc(s.live.answered, isNew) &&
-		!slices.ContainsFunc(s.earlier[0].recording.exchanges, isUnused)
+		!slices.ContainsFunc(s.earlier[0].recording.exchanges, (*exchange).isLeftOver)
 }
 
 // A draw is one live call, whose answer each case of a scenario may have once.

@@ -3,6 +3,7 @@ package gateway_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"testing"
 
@@ -116,7 +117,7 @@ func TestRecordingOnlyWhatChanged(t *testing.T) {
 
 			_, outcome := f.run(gateway.Record, chatPath, row.requests...)
 			g.Expect(f.liveCalls.Load()).To(BeEquivalentTo(row.live))
-			g.Expect(outcome.Saved != "").To(Equal(row.saves))
+			g.Expect(slices.ContainsFunc(outcome.Updated, isWritten)).To(Equal(row.saves))
 
 			f.opts.OnlyChanged = false
 			_, outcome = f.run(gateway.Replay, chatPath, row.requests...)

@@ -62,9 +62,6 @@ func (p *scriptPlayer) answer(c *call, serial int) (*response, error) {
 				toolCall.Tool, c.agent, strings.Join(problems, "; "))
 		}
 	}
-	if p.used == nil {
-		p.used = map[string]int{}
-	}
 	p.used[c.agent]++
 	return &response{body: c.route.Format.Compose(said)}, nil
 }

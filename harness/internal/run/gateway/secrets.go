@@ -156,9 +156,6 @@ func (n *normalizer) withoutSecrets(h head) head {
 	if len(n.c.redactor().Find(hidden.tools)) > 0 {
 		hidden.tools = string(editTexts([]byte(hidden.tools), n.c.redactor().Text))
 	}
-	if n.hiddenHeads == nil {
-		n.hiddenHeads = map[head]head{}
-	}
 	n.hiddenHeads[h] = hidden
 	return hidden
 }

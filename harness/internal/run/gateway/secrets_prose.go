@@ -29,7 +29,7 @@ func (r *recorder) hideInProse() {
 			values = append(values, m.text)
 		}
 	}
-	for _, e := range r.files.c.Log.Events() {
+	for _, e := range r.normal.c.Log.Events() {
 		if values = append(values, e.Value); e.Call != nil {
 			values = append(values, e.Call.Body, e.Call.Query, e.Call.Response)
 		}

@@ -90,10 +90,10 @@ func (s *Session) answer(c *call, w http.ResponseWriter) error {
 	if err != nil {
 		return err
 	}
-	if found == nil && s.c.Waiting != nil {
-		defer s.c.Waiting()()
-	}
 	if found == nil {
+		if s.c.Waiting != nil {
+			defer s.c.Waiting()()
+		}
 		var done func()
 		found, done = s.reuse(c)
 		defer done()
@@ -126,11 +126,12 @@ func (s *Session) lookUp(c *call) (*response, error) {
 	if err := s.prepare(c); err != nil {
 		return nil, err
 	}
-	s.noteMode(c.mode)
 	switch c.mode {
 	case Scripted:
+		s.noteMode(Scripted)
 		return s.scripts.answer(c, s.calls)
 	case Replay:
+		s.noteMode(Replay)
 		return s.player.replay(c)
 	default:
 		return nil, nil

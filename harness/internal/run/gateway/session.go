@@ -3,13 +3,13 @@ package gateway
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/secrets"
 )
@@ -52,6 +52,15 @@ type Case struct {
 	Stable func(text string) bool
 }
 
+// recordings names the case's own recording of a repeat, and then those of its related cases.
+func (c *Case) recordings(run int) []string {
+	names := []string{c.Recording(run)}
+	for _, related := range c.Related {
+		names = append(names, related(run))
+	}
+	return names
+}
+
 func (c *Case) redactor() *secrets.Redactor {
 	if c.Redactor == nil {
 		return nil
@@ -75,19 +84,20 @@ type Session struct {
 	gateway *Gateway
 	c       Case
 	serving sync.WaitGroup
+	// open ends when end is called, and each live call with it.
+	open context.Context
+	end  context.CancelFunc
 	// recordedCalls reads its file when it is first called.
 	recordedCalls func() []*exchange
 
 	// mu guards all that follows.
 	mu      sync.Mutex
-	closed  bool
-	cancels []context.CancelFunc // Each ends a live call.
-	calls   int                  // This counts the requests of conversations.
+	calls   int // This counts the requests of conversations.
 	memory  chat.Memory
 	outcome Outcome
 
 	scripts  scriptPlayer
-	player   player
+	player   *player
 	earlier  []*player // These answer in place of the provider when only changes are recorded.
 	recorder recorder
 	live     liveLog
@@ -104,11 +114,8 @@ type Outcome struct {
 	Stale *trace.Staleness
 	// Unused has an entry for each script or recording with answers left over.
 	Unused []trace.Unused
-	// Saved is the file of a recording that was written, and Created says that this file is new.
-	Saved   string
-	Created bool
-	// Removed lists the files of recordings that were removed.
-	Removed []string
+	// Updated lists the recordings that were written or removed.
+	Updated []result.Update
 	// RecordedFailure is an error of the provider's that the recording ends on. If the case fails, this is why.
 	RecordedFailure error
 	// Err says why the case could not run.
@@ -118,17 +125,19 @@ type Outcome struct {
 // Open starts the session of one case. It reads no file until an agent calls.
 func (g *Gateway) Open(c Case) *Session {
 	s := &Session{gateway: g, c: c}
-	files := recordingFiles{store: g.opts.Store, c: &s.c}
-	normal := &normalizer{gateway: g, c: &s.c}
+	s.open, s.end = context.WithCancel(context.Background())
+	name, normal := c.Recording(c.Run), &normalizer{gateway: g, c: &s.c, hiddenHeads: map[head]head{}}
 	s.recordedCalls = sync.OnceValue(s.readRecordedCalls)
-	s.scripts = scriptPlayer{scripts: c.Scripts}
-	s.player = player{files: files, normal: normal}
-	s.recorder = recorder{files: files, normal: normal, recording: recording{version: recordingVersion}}
+	s.scripts = scriptPlayer{scripts: c.Scripts, used: map[string]int{}}
+	s.player = newPlayer(name, normal)
+	s.recorder = recorder{name: name, normal: normal, recording: recording{version: recordingVersion}}
 	if c.PlainMocks {
 		s.recorder.version = plainVersion
 	}
 	if g.opts.OnlyChanged {
-		s.earlier = earlierPlayers(files, normal)
+		for _, name := range c.recordings(c.Run) {
+			s.earlier = append(s.earlier, newPlayer(name, normal))
+		}
 	}
 	return s
 }
@@ -137,19 +146,17 @@ func (g *Gateway) Open(c Case) *Session {
 func (s *Session) enter() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.closed {
-		s.serving.Add(1)
+	if s.open.Err() != nil {
+		return false
 	}
-	return !s.closed
+	s.serving.Add(1)
+	return true
 }
 
 // Wait refuses further requests, ends live calls, and returns when none is being served.
 func (s *Session) Wait() {
 	s.mu.Lock()
-	s.closed = true
-	for _, cancel := range s.cancels {
-		cancel()
-	}
+	s.end()
 	s.mu.Unlock()
 	s.serving.Wait()
 }
@@ -177,10 +184,6 @@ func (s *Session) Close(ran []string, complete bool) Outcome {
 		out.Err = s.recorder.save(out, s.keepsRecording())
 	case s.gateway.mode == Replay:
 		out.Err = s.player.noteUnused(out)
-	}
-	if out.RecordedFailure != nil && out.Saved != "" {
-		s.gateway.warn(fmt.Sprintf("%s holds an error after which no call succeeded, so record it again unless that "+
-			"is meant: %v", out.Saved, out.RecordedFailure))
 	}
 	return *out
 }

@@ -169,7 +169,7 @@ func mayBeSameCall(then, now requestKey) bool {
 	if then.head.target != "" || now.head.target != "" {
 		return then.head.target == now.head.target
 	}
-	toolsThen, toolsNow := then.toolNames(), now.toolNames()
+	toolsThen, toolsNow := namesOf(then.tools()), namesOf(now.tools())
 	return toolsThen.likeness(toolsNow) >= most ||
 		wordsOf(then.prompt()).likeness(wordsOf(now.prompt())) >= most ||
 		len(toolsThen)+len(toolsNow) == 0 && slices.Equal(then.history(), now.history())
@@ -191,7 +191,7 @@ func pointsTo(held, later, earlier wordSet) bool {
 // rerouted returns the recording's next exchange if a request takes over its work, and is another agent's. own is the
 // request's stand-in, or nil. It returns nil for a call that may have been added beside the agents, as a guardrail is.
 func (p *player) rerouted(c *call, key requestKey, own *exchange) *exchange {
-	i := slices.IndexFunc(p.recording.exchanges, func(e *exchange) bool { return !e.used && !e.isOpaque() })
+	i := slices.IndexFunc(p.recording.exchanges, (*exchange).isLeftOver)
 	if i < 0 || c.request == nil {
 		return nil
 	}

@@ -53,7 +53,7 @@ func (f fitting) newTurn() *trace.Stop {
 		shown = append(shown, e.key.conversation(nil)...)
 	}
 	shown = append(shown, f.then...)
-	for _, words := range value.Literals(f.files.c.Turns) {
+	for _, words := range value.Literals(f.normal.c.Turns) {
 		if holds(f.now.Messages, words) && !holds(shown, words) {
 			return &trace.Stop{Problem: "the recording is from before the scenario said " + value.Short(words)}
 		}
@@ -151,9 +151,9 @@ func (f fitting) holderOf(text string) string {
 
 // turnsSoFar returns those of the scenario's turns that a program has been given.
 func (f fitting) turnsSoFar() (given []any) {
-	for _, e := range f.files.c.Log.Events() {
+	for _, e := range f.normal.c.Log.Events() {
 		isTurn := func(turn any) bool { return value.Equal(turn, e.Value) }
-		if e.Kind == trace.Given && slices.ContainsFunc(f.files.c.Turns, isTurn) {
+		if e.Kind == trace.Given && slices.ContainsFunc(f.normal.c.Turns, isTurn) {
 			given = append(given, e.Value)
 		}
 	}

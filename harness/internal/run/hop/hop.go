@@ -19,11 +19,20 @@ import (
 // cancelled, and then no reply is recorded.
 func Deliver(ctx context.Context, conn agent.Conn, name string, input any, log *trace.Log) (trace.Event, error) {
 	log.Add(trace.Event{Kind: trace.Given, Agent: name, Value: input})
+	return await(ctx, conn, name, input, log)
+}
+
+func await(ctx context.Context, conn agent.Conn, name string, input any, log *trace.Log) (trace.Event, error) {
 	answer, end, err := conn.Deliver(ctx, input)
 	if err != nil {
 		return trace.Event{}, fmt.Errorf("agent %s: %w", name, err)
 	}
-	reply := trace.Event{Kind: trace.Replied, Agent: name, Value: answer, Reply: &end}
+	reply := Replied(name, answer, end)
 	log.Add(reply)
 	return reply, nil
+}
+
+// Replied returns the event of an agent's reply.
+func Replied(name string, answer any, end trace.Reply) trace.Event {
+	return trace.Event{Kind: trace.Replied, Agent: name, Value: answer, Reply: &end}
 }
