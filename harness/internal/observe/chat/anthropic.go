@@ -24,7 +24,7 @@ var anthropic = &Provider{
 		{Variable: "ANTHROPIC_AUTH_TOKEN", Header: "Authorization", Prefix: "Bearer "},
 	},
 	route: routeAnthropic,
-	variables: func(s Setup) []string {
+	Variables: func(s Setup) []string {
 		return append(assign(s.URL, anthropicEndpoints...), "ANTHROPIC_API_KEY="+s.Placeholder("key"))
 	},
 	upstream: func(endpoint string, r *http.Request, _ Getenv) (base, path string) {
@@ -61,7 +61,7 @@ var Messages = &Format{
 	framing:            serverSentEvents,
 }
 
-type messages struct{}
+type messages struct{ typedParts }
 
 func (messages) readHistory(request object) *conversation {
 	c := new(conversation)
@@ -94,10 +94,6 @@ func (messages) readHistory(request object) *conversation {
 	}
 	return c
 }
-
-func (messages) readTools(request object) ([]Tool, object) { return readTypedTools(request) }
-
-func (messages) isReasoning(part object) bool { return isTypedReasoning(part) }
 
 func (f messages) readResponse(body object) (Response, bool) {
 	content, isList := body["content"].([]any)
@@ -143,7 +139,7 @@ func (messages) join(events []Event) (object, bool) {
 		case "content_block_start":
 			blocks[index] = with(value.AsObject(e["content_block"]), nil)
 		case "content_block_delta":
-			extendBlock(blocks.at(index), value.AsObject(e["delta"]))
+			extendBlock(blocks.at(index), without(value.AsObject(e["delta"]), "type"))
 		case "message_delta":
 			merge(body, with(without(e, "type", "delta"), value.AsObject(e["delta"])), false)
 		case "message_stop":
@@ -157,20 +153,6 @@ func (messages) join(events []Event) (object, bool) {
 		delete(block, "partial_json")
 	}
 	return with(body, object{"content": blocks.inOrder()}), isComplete
-}
-
-// extendBlock adds a delta of any type to its block.
-func extendBlock(block, delta object) {
-	for key, v := range without(delta, "type") {
-		switch more, isText := v.(string); {
-		case isText:
-			extend(block, key, more)
-		case key == "citation":
-			block["citations"] = append(slices.Clip(value.AsList(block["citations"])), v)
-		default:
-			merge(block, object{key: v}, true)
-		}
-	}
 }
 
 func (messages) split(data []byte, body object, _ *Request) []Event {

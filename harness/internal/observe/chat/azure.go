@@ -18,7 +18,7 @@ var azure = &Provider{
 		{Variable: "AZURE_API_KEY", Header: "Api-Key"},
 	},
 	route:     routeAzure,
-	variables: azureVariables,
+	Variables: azureVariables,
 	upstream: func(endpoint string, r *http.Request, _ Getenv) (base, path string) {
 		// The request has the whole path, although an endpoint is often written with a part of it.
 		if at := strings.LastIndex(endpoint+"/", "/openai/"); at > len("https://") {

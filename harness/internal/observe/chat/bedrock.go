@@ -38,14 +38,14 @@ var bedrock = &Provider{
 		{Variable: "AWS_SESSION_TOKEN"},
 	},
 	route:     routeBedrock,
-	variables: bedrockVariables,
+	Variables: bedrockVariables,
 	upstream: func(endpoint string, r *http.Request, getenv Getenv) (base, path string) {
 		if endpoint == "" {
 			endpoint = "https://bedrock-runtime." + awsRegion(r, getenv) + ".amazonaws.com"
 		}
 		return endpoint, cleanPath(r)
 	},
-	sign: signForBedrock,
+	Sign: signForBedrock,
 	errorBody: func(header http.Header, status int, message string) object {
 		kind := "ValidationException"
 		if status >= http.StatusInternalServerError {
@@ -278,9 +278,9 @@ func (converse) join(events []Event) (object, bool) {
 		index := count(e.decoded["contentBlockIndex"])
 		switch e.Name {
 		case "contentBlockStart":
-			extendConverseBlock(blocks.at(index), value.AsObject(e.decoded["start"]))
+			extendBlock(blocks.at(index), value.AsObject(e.decoded["start"]))
 		case "contentBlockDelta":
-			extendConverseBlock(blocks.at(index), value.AsObject(e.decoded["delta"]))
+			extendBlock(blocks.at(index), value.AsObject(e.decoded["delta"]))
 		case "messageStop", "metadata":
 			merge(body, without(e.decoded, paddingFields...), false)
 			isComplete = isComplete || e.Name == "messageStop"
@@ -291,23 +291,6 @@ func (converse) join(events []Event) (object, bool) {
 		content = append(content, finishConverseBlock(block))
 	}
 	return with(body, object{"output": object{"message": object{"role": "assistant", "content": content}}}), isComplete
-}
-
-// extendConverseBlock adds a delta to a block. Texts grow at any depth, and citations are collected.
-func extendConverseBlock(block, delta object) {
-	for key, v := range delta {
-		switch more, isText := v.(string); {
-		case isText:
-			extend(block, key, more)
-		case key == "citation":
-			block["citations"] = append(value.AsList(block["citations"]), v)
-		case value.AsObject(v) != nil:
-			block[key] = with(value.AsObject(block[key]), nil)
-			extendConverseBlock(value.AsObject(block[key]), value.AsObject(v))
-		default:
-			merge(block, object{key: v}, true)
-		}
-	}
 }
 
 // finishConverseBlock turns what the deltas of a block add up to into the form that it has in a whole response.

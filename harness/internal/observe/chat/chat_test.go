@@ -191,12 +191,12 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for format := range sameConversation {
-			if body, err := format.Join(data); err == nil {
+			if body, err := format.JoinEvents(eventsOf(format, data)); err == nil {
 				if _, err := value.ParseJSON(body); err != nil {
 					t.Errorf("%s joined a stream into %q", format.Name, body)
 				}
 			}
-			if _, err := format.Unfold(format.Fold(format.Events(data))); err != nil {
+			if _, err := format.Unfold(format.Fold(eventsOf(format, data))); err != nil {
 				t.Errorf("%s cannot unfold what it folded: %v", format.Name, err)
 			}
 			_, _ = format.ParseResponse(data)

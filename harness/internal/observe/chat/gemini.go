@@ -24,7 +24,7 @@ var gemini = &Provider{
 	},
 	KeyParameter: "key",
 	route:        routeGemini,
-	variables:    geminiVariables,
+	Variables:    geminiVariables,
 	upstream:     geminiUpstream,
 	errorBody: func(_ http.Header, status int, message string) object {
 		name := "INVALID_ARGUMENT"

@@ -20,7 +20,7 @@ var openAI = &Provider{
 	route: func(r *http.Request) (Route, bool) {
 		return routeOpenAI(r), r.Method == http.MethodPost || strings.HasPrefix(r.URL.Path, "/v1/")
 	},
-	variables: openAIVariables,
+	Variables: openAIVariables,
 	upstream: func(endpoint string, r *http.Request, _ Getenv) (base, path string) {
 		if f := routeOpenAI(r).Format; f != nil && r.Method == http.MethodPost {
 			return endpoint, f.Path
@@ -83,7 +83,7 @@ const (
 	endOfStream = "[DONE]"
 )
 
-type completions struct{}
+type completions struct{ typedParts }
 
 func (completions) readHistory(request object) *conversation {
 	c := new(conversation)
@@ -114,8 +114,6 @@ func (completions) readHistory(request object) *conversation {
 	}
 	return c
 }
-
-func (completions) readTools(request object) ([]Tool, object) { return readTypedTools(request) }
 
 func (completions) isReasoning(part object) bool {
 	return isTypedReasoning(part) || strings.HasPrefix(value.AsString(part["type"]), "reasoning.")

@@ -18,7 +18,7 @@ var Responses = &Format{
 	framing:            serverSentEvents,
 }
 
-type responses struct{}
+type responses struct{ typedParts }
 
 func (responses) readHistory(request object) *conversation {
 	c := new(conversation)
@@ -44,10 +44,6 @@ func (responses) readHistory(request object) *conversation {
 	}
 	return c
 }
-
-func (responses) readTools(request object) ([]Tool, object) { return readTypedTools(request) }
-
-func (responses) isReasoning(part object) bool { return isTypedReasoning(part) }
 
 func (f responses) readResponse(body object) (Response, bool) {
 	output, isList := body["output"].([]any)

@@ -35,16 +35,18 @@ type Provider struct {
 	Keys []Key
 	// KeyParameter is the query parameter, if any, in which a client may send the first key.
 	KeyParameter string
+	// Variables returns the changes to an agent's environment that lead its clients to the gateway. NAME=value sets a
+	// variable, and a bare NAME removes it.
+	Variables func(s Setup) []string
+	// Sign replaces the credentials of out, which passes on the agent's request in. Nothing may change out afterwards.
+	// It is nil where a key in a header is enough.
+	Sign func(out, in *http.Request, body []byte, getenv Getenv) error
 
 	// route reports whether a request is meant for this provider, and what it is.
 	route func(r *http.Request) (Route, bool)
-	// variables implements [Provider.Variables].
-	variables func(s Setup) []string
 	// upstream returns the base URL of a live request and the escaped path below it. It gets the endpoint that the
 	// user named, which may be empty. The path must start with a slash, or an agent could change the host with it.
 	upstream func(endpoint string, r *http.Request, getenv Getenv) (base, path string)
-	// sign implements [Provider.Sign]. It is nil where a key in a header is enough.
-	sign func(out, in *http.Request, body []byte, getenv Getenv) error
 	// errorBody returns an error as the provider's clients expect it. It is nil for OpenAI's and Anthropic's shape.
 	errorBody func(header http.Header, status int, message string) object
 }
@@ -112,10 +114,6 @@ func assign(text string, names ...string) (env []string) {
 	return env
 }
 
-// Variables returns the changes to an agent's environment that lead this provider's clients to the gateway.
-// NAME=value sets a variable, and a bare NAME removes it.
-func (p *Provider) Variables(s Setup) []string { return p.variables(s) }
-
 // Upstream returns the URL, without a query, to which a request is passed on in a live run.
 func (p *Provider) Upstream(r *http.Request, getenv Getenv) (*url.URL, error) {
 	return p.UpstreamAt(getenv.first(p.Endpoints...), r, getenv)
@@ -143,14 +141,6 @@ func (p *Provider) EndpointVariable(getenv Getenv) string {
 		}
 	}
 	return ""
-}
-
-// Signs reports whether the provider's live requests get their credentials from [Provider.Sign].
-func (p *Provider) Signs() bool { return p.sign != nil }
-
-// Sign replaces the credentials of out, which passes on the agent's request in. Nothing may change out afterwards.
-func (p *Provider) Sign(out, in *http.Request, body []byte, getenv Getenv) error {
-	return p.sign(out, in, body, getenv)
 }
 
 // WriteError answers with an error that the provider's clients can read. The provider may be nil.

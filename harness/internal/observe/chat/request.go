@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -71,16 +72,16 @@ func (r *Request) readHistory() {
 // settingsOf returns the fields of o that are neither blank nor named.
 func settingsOf(o object, except ...string) object {
 	settings := without(o, except...)
-	for key, v := range settings {
-		if value.Blank(v) {
-			delete(settings, key)
-		}
-	}
+	maps.DeleteFunc(settings, func(_ string, v any) bool { return value.Blank(v) })
 	return settings
 }
 
-// readTypedTools reads the tools of OpenAI's and Anthropic's formats, in which each has a type.
-func readTypedTools(request object) (tools []Tool, rest object) {
+// typedParts is what the codecs of OpenAI's and Anthropic's formats share, in which each tool and part has a type.
+type typedParts struct{}
+
+func (typedParts) isReasoning(part object) bool { return isTypedReasoning(part) }
+
+func (typedParts) readTools(request object) (tools []Tool, rest object) {
 	for _, fields := range value.Objects(request["tools"]) {
 		kind := value.AsString(fields["type"])
 		if inner := value.AsObject(fields[kind]); inner != nil {

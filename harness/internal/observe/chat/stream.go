@@ -90,23 +90,6 @@ func (f *Format) Frame(events ...Event) (stream []byte) {
 	return stream
 }
 
-// Events returns the events of a whole stream, up to any frame that cannot be read.
-func (f *Format) Events(stream []byte) (events []Event) {
-	in := bufio.NewReader(bytes.NewReader(stream))
-	for {
-		e, _, err := f.ReadEvent(in)
-		if e != nil {
-			events = append(events, *e)
-		}
-		if err != nil {
-			return events
-		}
-	}
-}
-
-// Join is [Format.JoinEvents] for the bytes of a stream.
-func (f *Format) Join(stream []byte) ([]byte, error) { return f.JoinEvents(f.Events(stream)) }
-
 // Stream returns a response's body as the stream that answers r.
 func (r *Request) Stream(body []byte) ([]byte, error) {
 	decoded, err := parseObject(body)
@@ -163,4 +146,21 @@ func (parts byIndex) inOrder() []object {
 		ordered = append(ordered, parts[index])
 	}
 	return ordered
+}
+
+// extendBlock adds a delta to a block. Texts grow at any depth, and citations are collected.
+func extendBlock(block, delta object) {
+	for key, v := range delta {
+		switch more, isText := v.(string); {
+		case isText:
+			extend(block, key, more)
+		case key == "citation":
+			block["citations"] = append(slices.Clip(value.AsList(block["citations"])), v)
+		case value.AsObject(v) != nil:
+			block[key] = with(value.AsObject(block[key]), nil)
+			extendBlock(value.AsObject(block[key]), value.AsObject(v))
+		default:
+			merge(block, object{key: v}, true)
+		}
+	}
 }

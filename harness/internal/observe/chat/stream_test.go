@@ -1,6 +1,8 @@
 package chat_test
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,11 +29,11 @@ func TestAnAnswerSurvivesStreaming(t *testing.T) {
 			stream, err := parse(t, f, `{"stream_options":{"include_usage":true}}`).Stream(f.Compose(want))
 			g.Expect(err).NotTo(HaveOccurred())
 
-			events := f.Events(stream)
+			events := eventsOf(f, stream)
 			closing := slices.IndexFunc(events, func(e chat.Event) bool { return f.Stage(e) != chat.Midway })
 			g.Expect(f.JoinEvents(events[:closing])).Error().To(MatchError(ContainSubstring("before the answer")))
 
-			body, err := f.Join(stream)
+			body, err := f.JoinEvents(eventsOf(f, stream))
 			g.Expect(err).NotTo(HaveOccurred())
 			got, err := f.ParseResponse(body)
 			g.Expect(err).NotTo(HaveOccurred())
@@ -50,7 +52,7 @@ func TestACutOffAnswerIsKnownAsSuchAfterStreaming(t *testing.T) {
 		for _, answer := range []string{whole, cutOff.Replace(whole)} {
 			stream, err := parse(t, f, `{}`).Stream([]byte(answer))
 			g.Expect(err).NotTo(HaveOccurred())
-			body, err := f.Join(stream)
+			body, err := f.JoinEvents(eventsOf(f, stream))
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(f.ParseResponse(body)).To(HaveField("CutOff", answer != whole))
 		}
@@ -145,7 +147,7 @@ func TestAnErrorInAStreamIsTheProviders(t *testing.T) {
 		chat.Converse:        string(chat.Converse.Frame(exception)),
 	} {
 		t.Run(f.Name, func(t *testing.T) {
-			_, err := f.Join(f.Frame(f.Events([]byte(stream))...))
+			_, err := f.JoinEvents(eventsOf(f, f.Frame(eventsOf(f, []byte(stream))...)))
 			NewWithT(t).Expect(err).To(BeAssignableToTypeOf(chat.ProviderError{}))
 			NewWithT(t).Expect(err).To(MatchError(ContainSubstring("slow down")))
 		})
@@ -155,7 +157,7 @@ func TestAnErrorInAStreamIsTheProviders(t *testing.T) {
 // joined returns the messages that some server-sent events add up to.
 func joined(t *testing.T, f *chat.Format, events ...string) []string {
 	t.Helper()
-	body, err := f.Join([]byte(": ping\r\n\r\ndata: " + strings.Join(events, "\r\n\r\ndata: ")))
+	body, err := f.JoinEvents(eventsOf(f, []byte(": ping\r\n\r\ndata: "+strings.Join(events, "\r\n\r\ndata: "))))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	r, err := f.ParseResponse(body)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
@@ -209,5 +211,19 @@ func TestJoinKeepsEveryKindOfCall(t *testing.T) {
 			events = append(events, `{"choices":[{"finish_reason":"tool_calls"}]}`)
 			NewWithT(t).Expect(joined(t, chat.Completions, events...)).To(Equal(row.want))
 		})
+	}
+}
+
+// eventsOf returns the events of a whole stream, up to any frame that cannot be read.
+func eventsOf(f *chat.Format, stream []byte) (events []chat.Event) {
+	in := bufio.NewReader(bytes.NewReader(stream))
+	for {
+		e, _, err := f.ReadEvent(in)
+		if e != nil {
+			events = append(events, *e)
+		}
+		if err != nil {
+			return events
+		}
 	}
 }

@@ -12,16 +12,8 @@ import (
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2aclient"
 
-	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/internal/value"
 )
-
-func overA2A(spec *project.Agent, s Setup) adapter {
-	if spec.A2A == "" {
-		return nil
-	}
-	return newEndpoint(spec, s, new(a2aAgent).deliver)
-}
 
 // a2aAgent is the protocol of an A2A agent. Each delivery is a new message, and only the turns of
 // one conversation share a context.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"slices"
 	"strings"
@@ -63,14 +64,8 @@ func isToolTrace(metadata any) bool {
 
 // addFile takes an inline file of JSON or text. It ignores any other part, such as an image or a file's URL.
 func (c *content) addFile(part any) {
-	firstText := func(names ...string) string {
-		for _, name := range names {
-			if text, _ := value.AsObject(unwrap(part, "file"))[name].(string); text != "" {
-				return text
-			}
-		}
-		return ""
-	}
+	file := value.AsObject(unwrap(part, "file"))
+	firstText := func(a, b string) string { return cmp.Or(value.AsString(file[a]), value.AsString(file[b])) }
 	data, err := base64.StdEncoding.DecodeString(firstText("raw", "bytes"))
 	if err != nil || len(data) == 0 {
 		return

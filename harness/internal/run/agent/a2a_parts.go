@@ -1,10 +1,8 @@
 package agent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 
@@ -37,10 +35,8 @@ func readMessage(message any) outcome {
 
 // exception matches what SDKs put into a failed task when the agent's code throws. Such a text may
 // well name the missing field, and must not pass for a refusal.
-var exception = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^$|^'[^']*'$|\w(Error|Exception)\b|Traceback|panic|` +
-		`(?i:execution (error|failed))|Cannot read propert|has no attribute`)
-})
+var exception = value.Pattern(`^$|^'[^']*'$|\w(Error|Exception)\b|Traceback|panic|` +
+	`(?i:execution (error|failed))|Cannot read propert|has no attribute`)
 
 // readResult finds the reply in the body of a response. The task is nil if the result is a message.
 func readResult(body any, task *a2a.Task, paths []value.Path) outcome {

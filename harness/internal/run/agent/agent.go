@@ -1,6 +1,6 @@
 // Package agent reaches an agent, gives it one input, and brings back its reply.
 //
-// Start at [Open]. Each way to reach an agent has its own file, and a row in the list in this one.
+// Start at [Open]. Each way to reach an agent has its own file, and a case in [adapterFor].
 // Whatever the way, a delivery is made once, has a time limit, and reads a bounded reply.
 package agent
 
@@ -48,17 +48,21 @@ type Setup struct {
 	Credentials *secrets.Environment
 }
 
-// adapters lists the ways to reach an agent. Each gives nil for an agent that it does not fit.
-var adapters = []func(*project.Agent, Setup) adapter{asFunction, asProcess, overHTTP, overA2A}
-
 // Open returns a Conn to the agent. It starts nothing until the first delivery.
-func Open(spec *project.Agent, s Setup) Conn {
-	for _, newAdapter := range adapters {
-		if a := newAdapter(spec, s); a != nil {
-			return &conn{spec: spec, adapter: a}
-		}
+func Open(spec *project.Agent, s Setup) Conn { return &conn{spec: spec, adapter: adapterFor(spec, s)} }
+
+func adapterFor(spec *project.Agent, s Setup) adapter {
+	switch {
+	case s.Func != nil:
+		return &function{spec: spec, setup: s}
+	case len(spec.Run) > 0:
+		return &process{spec: spec, setup: s}
+	case spec.HTTP != "":
+		return newEndpoint(spec, s, post)
+	case spec.A2A != "":
+		return newEndpoint(spec, s, new(a2aAgent).deliver)
 	}
-	return &conn{spec: spec, adapter: unreachable{spec}}
+	return unreachable{spec}
 }
 
 // An adapter reaches one kind of agent.

@@ -47,14 +47,14 @@ type spawned struct {
 
 // An ending says when and how a process ended.
 type ending struct {
-	exited chan struct{} // closed when the process itself has ended
-	how    string
+	exited  chan struct{} // closed when the process itself has ended
+	failure string        // how it ended, or "" if it exited with status 0
 }
 
 func newEnding() *ending { return &ending{exited: make(chan struct{})} }
 
-func (e *ending) set(how string) {
-	e.how = how
+func (e *ending) set(failure string) {
+	e.failure = failure
 	close(e.exited)
 }
 
@@ -200,6 +200,3 @@ func (c *child) alive() bool {
 		return true
 	}
 }
-
-// failure tells how the process ended, or is empty if it exited with status 0.
-func (c *child) failure() string { return c.how }

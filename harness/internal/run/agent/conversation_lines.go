@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"sync"
 	"time"
 
 	"example.com/baton/harness/internal/config/project"
@@ -31,7 +30,7 @@ type chatProcess struct {
 	talk   *Conversation
 	limit  time.Duration // for each turn
 	stdin  *os.File
-	stdout *liveOutput
+	stdout *capture
 	taken  int    // how much of the output belongs to earlier answers
 	prompt []byte // what the program prints before it reads a line, such as "You: "
 	// readsLines says that the program has been seen to block on its input, so no guess is needed.
@@ -47,7 +46,7 @@ func converseByLines(ctx context.Context, p *process, talk *Conversation) (outco
 	}
 	p.lineWarmer.prepare(ctx)
 	fill := filler{env: p.lineEnv(), session: newSession()}
-	stdout, stderr := &liveOutput{capture: newCapture()}, newTail(p.setup)
+	stdout, stderr := newCapture(), newTail(p.setup)
 	child, err := p.lineWarmer.start(launch{
 		program: p.program, args: fill.words(p.spec.Run[1:]), dir: p.setup.Dir, env: fill.env,
 		keepsStdin: true, stdout: stdout, stderr: stderr,
@@ -172,7 +171,7 @@ func (c *chatProcess) awaitQuiet(ctx context.Context, needed func(activity) time
 		}
 		state := stateOf(c.pid, c.stdin, c.pipes[1])
 		callsNow, underWay := c.traffic()
-		sizeNow := c.stdout.size()
+		sizeNow := len(c.stdout.from(0))
 		isCalling := callsNow != calls || underWay > 0
 		isQuiet := state != running && !isCalling && sizeNow == size
 		spoke = sizeNow != size || spoke && !isCalling
@@ -237,8 +236,8 @@ func (c *chatProcess) finish(ctx context.Context, p *process, last outcome, ende
 		last.Crash = tooMuch
 	case ended == timedOut, ended == fellQuiet && !hasExited:
 		last.Crash = onTurn(fmt.Sprintf("timed out after %s", c.limit), index, c.talk)
-	case (ended != answered || wasSilent && !c.readsLines) && c.failure() != "":
-		last.Crash = onTurn(c.failure(), index, c.talk)
+	case (ended != answered || wasSilent && !c.readsLines) && c.failure != "":
+		last.Crash = onTurn(c.failure, index, c.talk)
 	case ended == exited && index+1 < len(c.talk.Turns):
 		last.Crash = onTurn("ended", index, c.talk) + ", so it does not read a line for each turn"
 	}
@@ -267,28 +266,3 @@ const (
 	running                        // one of them is at work, or some input or output is still on its way
 	readsInput                     // none is, and one is blocked on standard input
 )
-
-// liveOutput is a capture that may be read while the process runs.
-type liveOutput struct {
-	mu sync.Mutex
-	*capture
-}
-
-func (o *liveOutput) Write(p []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.capture.Write(p)
-}
-
-func (o *liveOutput) size() int {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return len(o.data)
-}
-
-// from returns the output after an offset.
-func (o *liveOutput) from(offset int) []byte {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return bytes.Clone(o.data[min(offset, len(o.data)):])
-}

@@ -23,7 +23,7 @@ func TestHowLongAnEventLoopMustBeQuiet(t *testing.T) {
 		{"it has called, and not printed", "", "", 1, false, doubtful},
 		{"it may read all its input first", "", "", 0, false, longQuiet},
 	} {
-		c := &chatProcess{limit: limit, prompt: []byte(row.prompt), stdout: &liveOutput{capture: newCapture()}}
+		c := &chatProcess{limit: limit, prompt: []byte(row.prompt), stdout: newCapture()}
 		c.talk = &Conversation{
 			IsMidway: func() bool { return row.isMidway },
 			Traffic:  func() (int64, int64) { return row.calls, 0 },

@@ -130,7 +130,7 @@ func (e *endpoint) stopAfterFailure(ctx context.Context, cause error) outcome {
 	out := connectionCrash(cause)
 	select {
 	case <-srv.exited:
-		out = crash("%s before it answered", cmp.Or(srv.failure(), "exited"))
+		out = crash("%s before it answered", cmp.Or(srv.failure, "exited"))
 	case <-ctx.Done():
 	case <-time.After(exitGrace):
 	}

@@ -30,13 +30,6 @@ type function struct {
 	setup Setup
 }
 
-func asFunction(spec *project.Agent, s Setup) adapter {
-	if s.Func == nil {
-		return nil
-	}
-	return &function{spec: spec, setup: s}
-}
-
 func (*function) prepare(context.Context) error { return nil }
 
 func (*function) close() {}

@@ -14,16 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/internal/value"
 )
-
-func overHTTP(spec *project.Agent, s Setup) adapter {
-	if spec.HTTP == "" {
-		return nil
-	}
-	return newEndpoint(spec, s, post)
-}
 
 // post is the protocol of a plain HTTP agent: the input is the request body, and the reply is in
 // the response body.

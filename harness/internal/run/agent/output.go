@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -8,8 +9,9 @@ import (
 	"example.com/baton/internal/secrets"
 )
 
-// capture keeps a process's output, up to the limit. Only full may be used while the process runs.
+// capture keeps a process's output, up to the limit. While the process runs, use only full and the methods.
 type capture struct {
+	mu         sync.Mutex
 	data       []byte
 	first      time.Time // when the first byte came
 	overflowed bool
@@ -19,6 +21,8 @@ type capture struct {
 func newCapture() *capture { return &capture{full: make(chan struct{})} }
 
 func (c *capture) Write(p []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.first.IsZero() {
 		c.first = time.Now()
 	}
@@ -32,6 +36,13 @@ func (c *capture) Write(p []byte) (int, error) {
 		c.data = append(c.data, p...)
 	}
 	return len(p), nil
+}
+
+// from returns the output so far, after an offset. Later output leaves it as it is.
+func (c *capture) from(offset int) []byte {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clip(c.data[min(offset, len(c.data)):])
 }
 
 // logWindow is how much of a log's end is searched for secrets. It is far more than is shown, so that a secret

@@ -24,13 +24,6 @@ type process struct {
 	warmer, lineWarmer *warmer
 }
 
-func asProcess(spec *project.Agent, s Setup) adapter {
-	if len(spec.Run) == 0 {
-		return nil
-	}
-	return &process{spec: spec, setup: s}
-}
-
 func (p *process) prepare(ctx context.Context) error {
 	if err := p.open(); err != nil {
 		return err
@@ -89,7 +82,7 @@ func (p *process) send(ctx context.Context, d delivery) (outcome, error) {
 		if !written {
 			out = read(stdout.data)
 		}
-		out.Crash = cmp.Or(child.failure(), out.Crash)
+		out.Crash = cmp.Or(child.failure, out.Crash)
 	}
 	out.Log = stderr.String()
 	if !stdout.first.IsZero() {

@@ -77,7 +77,7 @@ func (s *server) await(ctx context.Context, spec *project.Agent, addresses []str
 		}
 		select {
 		case <-s.exited:
-			return fmt.Errorf("the server %s before it was ready", cmp.Or(s.failure(), "exited"))
+			return fmt.Errorf("the server %s before it was ready", cmp.Or(s.failure, "exited"))
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-time.After(pollInterval(began)):

@@ -6,10 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"example.com/baton/internal/value"
 )
 
 // A pythonCommand is the arguments of a command that runs a Python program, in three parts.
@@ -24,7 +24,7 @@ var (
 	errLauncher  = errors.New("the command is not python FILE, python -m MODULE or uv run with one of them")
 )
 
-var pythonName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^python[0-9.]*(\.exe)?$`) })
+var pythonName = value.Pattern(`^python[0-9.]*(\.exe)?$`)
 
 // The options that are known to mean the same for a fork. Any other makes the start cold.
 var (

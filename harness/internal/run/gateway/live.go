@@ -99,7 +99,7 @@ func (s *Session) liveRequest(ctx context.Context, c *call) (*http.Request, erro
 	}
 	g.announce(provider, out)
 	copyHeader(out.Header, c.in.Header)
-	if provider.Signs() {
+	if provider.Sign != nil {
 		return out, provider.Sign(out, c.in, body, g.opts.Getenv)
 	}
 	g.authorize(out, provider, s.c.redactor().Knows)

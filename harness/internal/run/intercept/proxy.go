@@ -9,15 +9,19 @@ import (
 
 // A Proxy takes one agent's requests for the APIs' hosts to that agent's own mocks.
 type Proxy struct {
-	hosts   *Hosts
-	mocks   map[string]http.Handler // by API name
-	tunnels tunnels
+	hosts       *Hosts
+	mocks       map[string]http.Handler // by API name
+	countTunnel func(change int64)
+	// open ends when end is called, and each tunnel with it.
+	open context.Context
+	end  context.CancelFunc
 }
 
 // Proxy returns the proxy for an agent whose mocks are given by API name. countTunnel is told +1 before a connection
 // is taken over from its server, and -1 when it has ended, so that a case can wait for the last call in it.
 func (h *Hosts) Proxy(mocks map[string]http.Handler, countTunnel func(change int64)) *Proxy {
-	return &Proxy{hosts: h, mocks: mocks, tunnels: tunnels{count: countTunnel}}
+	open, end := context.WithCancel(context.Background())
+	return &Proxy{hosts: h, mocks: mocks, countTunnel: countTunnel, open: open, end: end}
 }
 
 // Serves reports whether a request is addressed to one of the hosts, on any port.
@@ -36,7 +40,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	ca, err := p.hosts.authority()
 	if err == nil {
-		err = p.tunnels.open(w, ca.server, toMock)
+		err = p.openTunnel(w, ca.server, toMock)
 	}
 	if err != nil {
 		http.Error(w, "baton: "+err.Error(), http.StatusBadGateway)
@@ -44,7 +48,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // Close ends the tunnels that are still open.
-func (p *Proxy) Close() { p.tunnels.close() }
+func (p *Proxy) Close() { p.end() }
 
 type interceptedKey struct{}
 

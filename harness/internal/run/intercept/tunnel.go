@@ -2,70 +2,34 @@ package intercept
 
 import (
 	"bufio"
+	"context"
 	"crypto/tls"
 	"io"
 	"log"
 	"net"
 	"net/http"
-	"sync"
 	"time"
 )
 
 // tlsHandshake is the first byte that a TLS client sends. No HTTP request starts with it.
 const tlsHandshake = 0x16
 
-// tunnels are the connections that one agent has opened with CONNECT. A tunnel may outlast a case, as the agent does.
-type tunnels struct {
-	count func(change int64)
-
-	mu     sync.Mutex
-	conns  map[net.Conn]bool
-	closed bool
-}
-
-// open takes over the connection of a CONNECT request, and serves what comes through it in the background.
-func (t *tunnels) open(w http.ResponseWriter, config *tls.Config, handler http.Handler) error {
-	t.count(+1)
+// openTunnel takes over the connection of a CONNECT request, and serves what comes through it in the background. A
+// tunnel may outlast a case, as the agent does.
+func (p *Proxy) openTunnel(w http.ResponseWriter, config *tls.Config, handler http.Handler) error {
+	p.countTunnel(+1)
 	conn, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
-		t.count(-1)
+		p.countTunnel(-1)
 		return err
 	}
 	go func() {
-		defer t.count(-1)
-		defer t.forget(conn)
-		if t.remember(conn) {
-			serveTunnel(bufferedConn{conn, buffered.Reader}, config, handler)
-		}
+		defer p.countTunnel(-1)
+		defer conn.Close()
+		defer context.AfterFunc(p.open, func() { _ = conn.Close() })()
+		serveTunnel(bufferedConn{conn, buffered.Reader}, config, handler)
 	}()
 	return nil
-}
-
-// remember reports whether the connection may be served, which it may not once the tunnels are closed.
-func (t *tunnels) remember(conn net.Conn) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.conns == nil {
-		t.conns = map[net.Conn]bool{}
-	}
-	t.conns[conn] = true
-	return !t.closed
-}
-
-func (t *tunnels) forget(conn net.Conn) {
-	_ = conn.Close() // It is usually closed already.
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	delete(t.conns, conn)
-}
-
-func (t *tunnels) close() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.closed = true
-	for conn := range t.conns {
-		_ = conn.Close()
-	}
 }
 
 // serveTunnel answers requests until the connection ends. Some clients, such as Node's, tunnel plain HTTP too.

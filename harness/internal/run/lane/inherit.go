@@ -11,10 +11,7 @@ import (
 // whose warm interpreters know the slots' ports and tokens. It returns the folders of the code that those have read.
 func (p *Pool) Retire() (codeFolders []string) {
 	for _, l := range p.all {
-		if l.endPrevious != nil {
-			l.endPrevious()
-			l.endPrevious = nil
-		}
+		l.endPreviousCase()
 		maps.DeleteFunc(l.slots, func(_ string, s *Slot) bool {
 			if len(s.Agent.Run) == 0 || s.spoiled {
 				s.close()

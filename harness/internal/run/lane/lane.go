@@ -59,10 +59,7 @@ func (p *Pool) IsLate(agents []*project.Agent) bool {
 // Take returns a free lane for a case that runs these agents. Give it back with [Pool.Release].
 func (p *Pool) Take(agents []*project.Agent) *Lane {
 	l := p.take(slices.ContainsFunc(agents, p.IsRunning))
-	if l.endPrevious != nil {
-		l.endPrevious()
-		l.endPrevious = nil
-	}
+	l.endPreviousCase()
 	return l
 }
 
@@ -200,10 +197,15 @@ func (l *Lane) Spoil() {
 	}
 }
 
-func (l *Lane) close() {
+func (l *Lane) endPreviousCase() {
 	if l.endPrevious != nil {
 		l.endPrevious()
+		l.endPrevious = nil
 	}
+}
+
+func (l *Lane) close() {
+	l.endPreviousCase()
 	for _, slot := range l.slots {
 		slot.close()
 	}
