@@ -41,12 +41,17 @@ type API struct {
 	description *openapi.Description
 	contents    contents
 	collections *collections
-	references  references
+	referenceOf func(field string) reference
 	plans       map[*openapi.Operation]func() *plan
 	tools       func() []tool
 	scopes      func() []string // all OAuth scopes of the description
 	warnings    warnings
+
+	declaredReferences map[string]*collection // by the configuration, for each field
 }
+
+// maxRemembered bounds what an API remembers of each kind of answer. No description comes near it.
+const maxRemembered = 100_000
 
 // Load reads the description in the file spec. A mistake in it, or in cfg, is a [*source.Error].
 func Load(spec string, cfg Config) (*API, error) {
@@ -61,7 +66,8 @@ func Load(spec string, cfg Config) (*API, error) {
 func FromDescription(description *openapi.Description, cfg Config) (*API, error) {
 	a := &API{config: cfg, description: description, plans: map[*openapi.Operation]func() *plan{}}
 	a.collections = newCollections(a)
-	a.references.api = a
+	a.declaredReferences = map[string]*collection{}
+	a.referenceOf = naming.Remembered(maxRemembered, func(field string) reference { return inferReference(a, field) })
 	a.scopes = sync.OnceValue(description.Scopes)
 	a.tools = sync.OnceValue(func() []tool { return toolsOf(a) })
 	for _, op := range description.Operations() {

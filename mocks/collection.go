@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/baton/internal/naming"
+	"example.com/baton/mocks/internal/shape"
 	"example.com/baton/openapi"
 )
 
@@ -36,7 +37,8 @@ type collection struct {
 	schema func() *recordSchema
 	link   func() link        // from its records to their parent
 	home   func() *collection // where its records are kept: itself, or the collection that it is a view of
-	idKeys sync.Map           // the answers of idKeysIn, by shape
+	// idKeysIn returns the keys under which an object of some shape shows the id of a record, or nil.
+	idKeysIn func(*shape.Shape) []string
 }
 
 func newCollection(a *API, s step, depth int) *collection {
@@ -47,6 +49,7 @@ func newCollection(a *API, s step, depth int) *collection {
 	c.schema = sync.OnceValue(func() *recordSchema { return inferRecordSchema(c) })
 	c.home = sync.OnceValue(func() *collection { return inferHome(c) })
 	c.link = sync.OnceValue(func() link { return inferLink(c, c.home()) })
+	c.idKeysIn = naming.Remembered(maxRemembered, func(s *shape.Shape) []string { return findIDKeys(c, s) })
 	return c
 }
 

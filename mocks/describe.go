@@ -60,7 +60,7 @@ func describePlan(p *plan) (notes []string) {
 		}
 	}
 	for _, name := range p.input.shape.Names() {
-		ref := p.api.references.of(name)
+		ref := p.api.referenceOf(name)
 		if p.write && ref.namedAsID && ref.targets != nil && name != p.target.schema().id {
 			checked = append(checked, name+" in "+ref.targets[0].path)
 		}

@@ -1,6 +1,7 @@
 package mocks_test
 
 import (
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -120,12 +121,15 @@ func serve(t *testing.T, api *mocks.API, records string) (*client, *mocks.Server
 	for path, list := range parseYAML(t, "{"+records+"}").(object) {
 		data[path] = list.([]any)
 	}
-	server, err := api.Start(data)
 	c := &client{WithT: NewWithT(t)}
+	seed, err := api.Seed(data)
 	c.Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(server.Close)
-	c.url = server.URL
-	return c, server
+	mock, err := seed.New(mocks.Options{Journal: 100})
+	c.Expect(err).NotTo(HaveOccurred())
+	listener := httptest.NewServer(mock.Handler(mocks.Caller{}))
+	t.Cleanup(listener.Close)
+	c.url = listener.URL + api.Description().BasePath
+	return c, &mocks.Server{Mock: mock, URL: c.url}
 }
 
 // A behaviour is a small description, its records, and calls, each followed by a pattern for its answer.

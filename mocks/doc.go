@@ -15,7 +15,7 @@ package mocks
 // Each call is an exchange, which passes through these stages:
 //
 //	handler         routes and decodes an HTTP request or an MCP tool call
-//	gate            checks the credential, the scopes and the request's validity
+//	handler.admit   checks the credential, the scopes and the request's validity
 //	Mock.process    takes the lock, applies stubs and idempotency keys, and journals the call
 //	location        finds the records that the path names
 //	referenceCheck  finds those that a write's arguments name

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 )
 
@@ -203,8 +204,7 @@ func objectsAt(body any, keys ...string) (objects []map[string]any) {
 	case isObject:
 		return objectsAt(object[keys[0]], keys[1:]...)
 	}
-	list, _ := body.([]any)
-	for _, item := range list {
+	for _, item := range value.AsList(body) {
 		objects = append(objects, objectsAt(item, keys[1:]...)...)
 	}
 	return objects

@@ -13,27 +13,21 @@ import (
 	"example.com/baton/openapi"
 )
 
-// A gate lets in one caller's requests, whether they come by HTTP or by MCP. It needs no lock.
-type gate struct {
-	api    *API
-	caller Caller
-}
-
 // admit copies a decoded request into the call. It refuses a caller that is not authenticated, an operation outside
 // the caller's scopes and an invalid request, in that order.
-func (g gate) admit(x *exchange, request openapi.Request, key string, authenticated bool) *refusal {
+func (h *handler) admit(x *exchange, request openapi.Request, key string, authenticated bool) *refusal {
 	call, p := x.call, x.plan
 	call.Path, call.Query, call.Header, call.Body = request.Path, request.Query, request.Header, request.Body
 	delete(call.Header, p.keyHeader)
 	if p.write {
 		call.Key = cmp.Or(key, keyInBody(call.Body))
 	}
-	g.hideCredentials(call)
-	scopes := g.identify(x)
+	h.hideCredentials(call)
+	scopes := h.identify(x)
 	switch {
 	case !authenticated:
 		return unauthorized(x)
-	case !inScope(g.api, p.op, scopes):
+	case !inScope(h.mock.api, p.op, scopes):
 		return forbidden(p)
 	case len(request.Problems) > 0:
 		return invalid(p, request)
@@ -56,17 +50,17 @@ func withIDHeaders(declared map[string]any, sent http.Header) map[string]any {
 }
 
 // identify attributes a decoded call to its agent, and returns that agent's scopes.
-func (g gate) identify(x *exchange) (scopes []string) {
-	if g.caller.Identify == nil {
-		return g.caller.Scopes
+func (h *handler) identify(x *exchange) (scopes []string) {
+	if h.caller.Identify == nil {
+		return h.caller.Scopes
 	}
-	x.agent, scopes = g.caller.Identify(x.call)
+	x.agent, scopes = h.caller.Identify(x.call)
 	return scopes
 }
 
 // hideCredentials keeps secrets out of the journal.
-func (g gate) hideCredentials(call *Call) {
-	for _, s := range g.api.description.Security {
+func (h *handler) hideCredentials(call *Call) {
+	for _, s := range h.mock.api.description.Security {
 		if s.Type == "apiKey" && s.In == "query" {
 			delete(call.Query, s.Name)
 			call.URL = withoutParam(call.URL, s.Name)

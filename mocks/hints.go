@@ -43,7 +43,7 @@ func applyHint(a *API, path string) (*collection, error) {
 	}
 	c.hint = hint
 	for _, field := range hint.References {
-		a.references.declare(field, c)
+		a.declaredReferences[field] = c
 	}
 	if hint.SameAs == "" {
 		return c, nil

@@ -22,12 +22,13 @@ const maxUnroutedParams = 100
 //
 // For a stub that drops the connection, it panics with [http.ErrAbortHandler], as net/http expects.
 func (m *Mock) Handler(caller Caller) http.Handler {
-	return &handler{mock: m, gate: gate{m.api, caller}}
+	return &handler{mock: m, caller: caller}
 }
 
+// A handler lets in one caller's requests, whether they come by HTTP or by MCP.
 type handler struct {
-	mock *Mock
-	gate gate
+	mock   *Mock
+	caller Caller
 
 	mcpOnce sync.Once
 	mcp     http.Handler
@@ -35,7 +36,7 @@ type handler struct {
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.URL.Path == MCPPath {
-		h.mcpOnce.Do(func() { h.mcp = toolServer{h.mock, h.gate}.handler() })
+		h.mcpOnce.Do(func() { h.mcp = h.newToolServer() })
 		h.mcp.ServeHTTP(w, r)
 		return
 	}
@@ -56,7 +57,7 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (*exchange, *r
 	if match.Operation != nil {
 		p, unacceptable = negotiate(h.mock.planOf(match.Operation), r.Header["Accept"])
 	}
-	x := newExchange(a, p, h.gate.caller.Agent)
+	x := newExchange(a, p, h.caller.Agent)
 	x.host, x.secure = r.Host, r.TLS != nil
 	x.call.Method = r.Method
 	x.call.URL = strings.TrimPrefix(path, a.description.BasePath)
@@ -74,7 +75,7 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (*exchange, *r
 	if err != nil {
 		request.Problems = nil // They would only follow from the error.
 	}
-	refused := h.gate.admit(x, request, r.Header.Get(p.keyHeader), p.access.isMet(r, &h.gate.caller))
+	refused := h.admit(x, request, r.Header.Get(p.keyHeader), p.access.isMet(r, &h.caller))
 	if refused == nil && err != nil {
 		refused = unreadableBody(p, err)
 	}
@@ -92,8 +93,8 @@ func (h *handler) keepEvidence(x *exchange, r *http.Request, body []byte) {
 			call.Query = mergePatch(call.Query, map[string]any{name: values[0]})
 		}
 	}
-	h.gate.hideCredentials(call)
-	h.gate.identify(x)
+	h.hideCredentials(call)
+	h.identify(x)
 }
 
 // noRoute refuses a call that fits no operation. allow lists the methods that its path has, if it has any.

@@ -25,15 +25,13 @@ func keyHeaderOf(op *openapi.Operation) string {
 
 // keyInBody returns the idempotency key of an API that takes it in the body, or "".
 func keyInBody(body any) string {
-	fields, _ := body.(map[string]any)
-	snakeCase, _ := fields["idempotency_key"].(string)
-	camelCase, _ := fields["idempotencyKey"].(string)
-	return cmp.Or(snakeCase, camelCase)
+	fields := value.AsObject(body)
+	return cmp.Or(value.AsString(fields["idempotency_key"]), value.AsString(fields["idempotencyKey"]))
 }
 
 // usedKeys holds the call that first succeeded with each idempotency key. A refused call uses up no key, so a
 // caller may put its request right and keep the key. Keys belong to the API, and not to one agent.
-type usedKeys struct{ first map[string]firstUse }
+type usedKeys map[string]firstUse
 
 type firstUse struct {
 	call   Call
@@ -41,19 +39,15 @@ type firstUse struct {
 	header http.Header
 }
 
-func (k *usedKeys) remember(x *exchange) {
-	if x.call.Key == "" {
-		return
+func (k usedKeys) remember(x *exchange) {
+	if x.call.Key != "" {
+		k[x.call.Key] = firstUse{*x.call, x.media, x.header.Clone()}
 	}
-	if k.first == nil {
-		k.first = map[string]firstUse{}
-	}
-	k.first[x.call.Key] = firstUse{*x.call, x.media, x.header.Clone()}
 }
 
 // replay gives a call whose key was used before the first response again. It refuses a call that uses the key for
 // another request.
-func (k *usedKeys) replay(x *exchange) (replayed bool, refused *refusal) {
+func (k usedKeys) replay(x *exchange) (replayed bool, refused *refusal) {
 	call, p := x.call, x.plan
 	if len(call.Key) > maxKeyLength {
 		return false, &refusal{
@@ -61,7 +55,7 @@ func (k *usedKeys) replay(x *exchange) (replayed bool, refused *refusal) {
 			message: "An idempotency key may have 255 characters at most.",
 		}
 	}
-	first, used := k.first[call.Key]
+	first, used := k[call.Key]
 	if !used {
 		return false, nil
 	}

@@ -63,13 +63,14 @@ func (s jobStarter) addJob() *record {
 	own, id := home.schema(), s.store.mint(home)
 	r := &record{id: value.Text(id), fields: mergePatch(s.job.finished, map[string]any{own.id: id})}
 	for _, name := range own.record.Names() {
-		namesTarget := slices.Contains(s.plan.api.references.of(name).targets, s.plan.target)
+		namesTarget := slices.Contains(s.plan.api.referenceOf(name).targets, s.plan.target)
 		if s.writtenID() != "" && name != own.id && (namesTarget || naming.JobFields.Subject.HasName(name)) {
 			r.fields[name] = s.writtenID()
 		}
 	}
 	if jobs.parent != nil {
-		r.setParent(jobs.link(), own.record, value.Text(s.pollParams(r)[s.pollParentParam()]))
+		parentParam := stepsOf(s.job.poll.Path)[jobs.parent.depth].idParam()
+		r.setParent(jobs.link(), own.record, value.Text(s.pollParams(r)[parentParam]))
 	}
 	s.store.add(home, r)
 	return r
@@ -99,9 +100,4 @@ func (s jobStarter) pollParams(job *record) map[string]any {
 		}
 	}
 	return params
-}
-
-// pollParentParam returns the parameter of the polling operation that names the job's parent.
-func (s jobStarter) pollParentParam() string {
-	return stepsOf(s.job.poll.Path)[s.job.jobs.parent.depth].idParam()
 }

@@ -143,7 +143,7 @@ func holdsJob(p *plan, jobs *collection, field string, s *shape.Shape) certainty
 		return noSign
 	case isComponent(record, s.Name), naming.SquashSingular(field) == jobs.noun:
 		return byName
-	case idKeysIn(jobs.home(), s) == nil || !alike(s, record):
+	case jobs.home().idKeysIn(s) == nil || !alike(s, record):
 		return noSign
 	}
 	hasState := len(jobState(s, true)) > 0

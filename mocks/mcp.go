@@ -16,12 +16,6 @@ import (
 // MCPPath is where a [Mock.Handler] serves MCP over Streamable HTTP. It is not under the base path.
 const MCPPath = "/_baton/mcp"
 
-// A toolServer serves a mock's operations to one caller as MCP tools.
-type toolServer struct {
-	mock *Mock
-	gate gate
-}
-
 // httpRequestKey is the context key of the HTTP request that carries a tool call. The SDK hides from a tool
 // that the caller has hung up, which must end a stub's delay.
 type httpRequestKey struct{}
@@ -29,10 +23,10 @@ type httpRequestKey struct{}
 // maxTools is the most tools that OpenAI accepts in one request.
 const maxTools = 128
 
-// handler serves every operation as a tool, so that a call outside the caller's scopes can be made, refused and
-// journalled, although it is not offered. It keeps no session, so nothing outlives the mock.
-func (s toolServer) handler() http.Handler {
-	a := s.mock.api
+// newToolServer serves every operation as an MCP tool, so that a call outside the caller's scopes can be made,
+// refused and journalled, although it is not offered. It keeps no session, so nothing outlives the mock.
+func (h *handler) newToolServer() http.Handler {
+	a := h.mock.api
 	about := &mcp.Implementation{Name: cmp.Or(a.config.Name, a.description.Title, "mock"), Version: "1"}
 	// The tools never change. Unless told so, the SDK holds a request open for each client that listens for changes.
 	fixed := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}
@@ -42,14 +36,14 @@ func (s toolServer) handler() http.Handler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			result, err := next(ctx, method, request)
 			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
-				list.Tools = s.offered()
+				list.Tools = h.offeredTools()
 			}
 			return result, err
 		}
 	})
 	for _, t := range a.tools() {
 		server.AddTool(t.described, func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return s.call(ctx.Value(httpRequestKey{}).(*http.Request), t, call.Params.Arguments)
+			return h.callTool(ctx.Value(httpRequestKey{}).(*http.Request), t, call.Params.Arguments)
 		})
 	}
 	options := &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxBody}
@@ -59,34 +53,34 @@ func (s toolServer) handler() http.Handler {
 	})
 }
 
-// offered returns the tools in the caller's scopes, by name. It warns if a model provider would refuse so many.
-func (s toolServer) offered() []*mcp.Tool {
-	a, caller, tools := s.mock.api, s.gate.caller, []*mcp.Tool{}
+// offeredTools returns the tools in the caller's scopes, by name. It warns if a model provider would refuse so many.
+func (h *handler) offeredTools() []*mcp.Tool {
+	a, tools := h.mock.api, []*mcp.Tool{}
 	for _, t := range a.tools() {
-		if inScope(a, t.op, caller.Scopes) {
+		if inScope(a, t.op, h.caller.Scopes) {
 			tools = append(tools, t.described)
 		}
 	}
 	slices.SortFunc(tools, func(x, y *mcp.Tool) int { return cmp.Compare(x.Name, y.Name) })
 	if len(tools) > maxTools {
 		a.warnings.add("%s is offered %d MCP tools, and OpenAI accepts %d at most: list the operations that it needs "+
-			"under the agent's scopes", cmp.Or(caller.Agent, "a client"), len(tools), maxTools)
+			"under the agent's scopes", cmp.Or(h.caller.Agent, "a client"), len(tools), maxTools)
 	}
 	return tools
 }
 
-// call answers one tool call, which came in the HTTP request r.
-func (s toolServer) call(r *http.Request, t tool, arguments []byte) (*mcp.CallToolResult, error) {
-	p, caller := s.mock.planOf(t.op), s.gate.caller
+// callTool answers one tool call, which came in the HTTP request r.
+func (h *handler) callTool(r *http.Request, t tool, arguments []byte) (*mcp.CallToolResult, error) {
+	p := h.mock.planOf(t.op)
 	request, key := t.request(arguments)
 	request.Header = withIDHeaders(request.Header, r.Header)
-	x := newExchange(s.mock.api, p, caller.Agent)
+	x := newExchange(h.mock.api, p, h.caller.Agent)
 	x.size = len(arguments)
 	x.call.URL = urlOf(t.op, request.Path, request.Query)
 	// MCP clients send a bearer token, whatever the API itself takes.
 	asBearer := requirement{credentials: []credential{bearer}}
-	authenticated := p.access.isMet(r, &caller) || asBearer.isMet(r, &caller)
-	s.mock.process(x, s.gate.admit(x, request, key, authenticated))
+	authenticated := p.access.isMet(r, &h.caller) || asBearer.isMet(r, &h.caller)
+	h.mock.process(x, h.admit(x, request, key, authenticated))
 	if x.stub != nil && !x.stub.deliver(r) {
 		return nil, errors.New("the connection to the API was lost")
 	}

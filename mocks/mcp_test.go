@@ -25,6 +25,10 @@ func (withToken) RoundTrip(r *http.Request) (*http.Response, error) {
 	return http.DefaultTransport.RoundTrip(r)
 }
 
+func toolsURL(server *mocks.Server) string {
+	return strings.TrimSuffix(server.URL, "/v1") + mocks.MCPPath
+}
+
 func connect(t *testing.T, url string) *mcp.ClientSession {
 	transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: withToken{}}}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
@@ -44,7 +48,7 @@ func TestEveryArgumentHasASafeNameThatReachesItsPlace(t *testing.T) {
 		}
 		body := value.JSON(object{"type": "object", "properties": fields})
 		_, server := serve(t, describe(t, "POST /notes #add < "+string(body)+" > 204"), "")
-		g, session := NewWithT(rt), connect(t, server.MCPURL)
+		g, session := NewWithT(rt), connect(t, toolsURL(server))
 		listed, err := session.ListTools(t.Context(), nil)
 		g.Expect(err).NotTo(HaveOccurred())
 
@@ -68,7 +72,7 @@ func TestTooManyToolsGiveAWarning(t *testing.T) {
 			}
 			api := describe(t, lines...)
 			c, server := serve(t, api, "")
-			c.Expect(connect(t, server.MCPURL).ListTools(t.Context(), nil)).To(HaveField("Tools", HaveLen(count)))
+			c.Expect(connect(t, toolsURL(server)).ListTools(t.Context(), nil)).To(HaveField("Tools", HaveLen(count)))
 			c.Expect(api.Warnings()).To(HaveLen(warnings))
 		})
 	}
@@ -114,8 +118,8 @@ func postTool(ctx context.Context, url, padding string) int {
 
 func TestMCPHasTheSameBodyLimit(t *testing.T) {
 	c, server := start(t, billing, invoices)
-	c.Expect(postTool(t.Context(), server.MCPURL, strings.Repeat(" ", 5<<20))).To(Equal(200))
-	c.Expect(postTool(t.Context(), server.MCPURL, strings.Repeat(" ", 16<<20))).To(BeElementOf(413, 0))
+	c.Expect(postTool(t.Context(), toolsURL(server), strings.Repeat(" ", 5<<20))).To(Equal(200))
+	c.Expect(postTool(t.Context(), toolsURL(server), strings.Repeat(" ", 16<<20))).To(BeElementOf(413, 0))
 	c.Expect(server.Journal()).To(HaveLen(1))
 }
 
@@ -124,7 +128,7 @@ func TestADelayEndsWhenItsMCPCallerHangsUp(t *testing.T) {
 	server, err := mocks.Start(billing, invoices, mocks.Stub{Op: "getInvoice", Delay: time.Hour})
 	g.Expect(err).NotTo(HaveOccurred())
 	ctx, hangUp := context.WithCancel(t.Context())
-	go postTool(ctx, server.MCPURL, "")
+	go postTool(ctx, toolsURL(server), "")
 	g.Eventually(server.Journal, time.Minute).Should(HaveLen(1))
 	hangUp()
 

@@ -33,7 +33,7 @@ type Mock struct {
 	options Options
 
 	mu      sync.Mutex // guards all that follows
-	store   store
+	store   *store
 	keys    usedKeys
 	stubs   []*activeStub
 	journal journal
@@ -41,7 +41,7 @@ type Mock struct {
 
 // New returns a mock that starts from s. Its changes are its own, and s is not copied.
 func (s *Seed) New(options Options) (*Mock, error) {
-	m := &Mock{api: s.api, options: options, store: store{seed: s, plain: options.Plain}}
+	m := &Mock{api: s.api, options: options, store: newStore(s, options.Plain), keys: usedKeys{}}
 	if err := m.AddStubs(options.Stubs...); err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (m *Mock) process(x *exchange, refused *refusal) {
 			refused = m.performOnce(x)
 		}
 	}
-	present := presenter{x, &m.store}
+	present := presenter{x, m.store}
 	if refused != nil {
 		present.refusal(refused)
 	}
@@ -94,21 +94,22 @@ func (m *Mock) performOnce(x *exchange) *refusal {
 
 // perform does what the operation means. The mock must be locked.
 func (m *Mock) perform(x *exchange) *refusal {
-	at, refused := locate(x, &m.store)
+	at, refused := locate(x, m.store)
 	if refused != nil {
 		return refused
 	}
 	if !x.plan.write {
 		return reader{at}.read()
 	}
-	named, refused := checkReferences(x, &m.store)
+	named, refused := checkReferences(x, m.store)
 	if refused != nil {
 		return refused
 	}
-	if refused := (writer{at, named}).write(); refused != nil {
+	w := writer{at, named}
+	if refused := w.write(); refused != nil {
 		return refused
 	}
-	x.call.Effect = true
+	x.call.Effect, x.call.SetsOnly = true, w.setsOnly()
 	if job := x.plan.job; job != nil {
 		jobStarter{at, job}.start()
 	}
@@ -129,7 +130,7 @@ func (m *Mock) Apply(agent, operationID string, path, query, header map[string]a
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if refused := m.perform(x); refused != nil {
-		presenter{x, &m.store}.refusal(refused)
+		presenter{x, m.store}.refusal(refused)
 		return x.call, fmt.Errorf("%s's call to %s was refused: %s", agent, x.call.Op, x.call.Problem)
 	}
 	return x.call, nil

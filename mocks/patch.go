@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/baton/internal/value"
 )
 
 // mergePatch applies a JSON merge patch (RFC 7396) to a copy of fields.
@@ -15,8 +17,7 @@ func mergePatch(fields, patch map[string]any) map[string]any {
 		case nil:
 			delete(out, name)
 		case map[string]any:
-			old, _ := out[name].(map[string]any)
-			out[name] = mergePatch(old, v)
+			out[name] = mergePatch(value.AsObject(out[name]), v)
 		default:
 			out[name] = v
 		}
@@ -28,8 +29,8 @@ func mergePatch(fields, patch map[string]any) map[string]any {
 // remove on objects, and an add at the end of a top-level list.
 func fromJSONPatch(fields map[string]any, steps []any) map[string]any {
 	patch := map[string]any{}
-	for _, step := range objectsAt(steps, eachItem) {
-		pointer, _ := step["path"].(string)
+	for _, step := range value.Objects(steps) {
+		pointer := value.AsString(step["path"])
 		isKnown := step["op"] == "add" || step["op"] == "replace" || step["op"] == "remove"
 		if !isKnown || !strings.HasPrefix(pointer, "/") {
 			continue
@@ -50,8 +51,7 @@ func fromJSONPatch(fields map[string]any, steps []any) map[string]any {
 // fieldAt returns what keys lead to within v, or nil.
 func fieldAt(v any, keys []string) any {
 	for _, key := range keys {
-		object, _ := v.(map[string]any)
-		v = object[key]
+		v = value.AsObject(v)[key]
 	}
 	return v
 }
@@ -59,9 +59,8 @@ func fieldAt(v any, keys []string) any {
 // setAt sets the place that keys lead to. It copies the objects on the way, which may belong to a request or a record.
 func setAt(object map[string]any, keys []string, v any) {
 	for _, key := range keys[:len(keys)-1] {
-		old, _ := object[key].(map[string]any)
 		inner := map[string]any{}
-		maps.Copy(inner, old)
+		maps.Copy(inner, value.AsObject(object[key]))
 		object[key] = inner
 		object = inner
 	}

@@ -153,7 +153,7 @@ func (p *plan) attaches() bool {
 // another collection, as the customer_id of a customer's settings does, or where the request attaches a record.
 func (p *plan) hasOwnIDs() bool {
 	attachesByID := p.kind == kindCreate && p.attaches()
-	return !attachesByID && p.api.references.of(p.target.schema().id).foreign(p.target) == nil
+	return !attachesByID && p.api.referenceOf(p.target.schema().id).foreign(p.target) == nil
 }
 
 // replaces reports whether the request is the whole record. A PUT whose fields are all optional is not.

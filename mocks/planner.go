@@ -40,7 +40,7 @@ func (p planner) planResponse() {
 	}
 	p.job = planJob(p.plan)
 	if p.kind == kindCreate && p.target.param != "" && p.endpoint.param != "" {
-		showsID := p.success.media != "" && !p.outputsParent && idKeysIn(p.target, p.output.shape) != nil
+		showsID := p.success.media != "" && !p.outputsParent && p.target.idKeysIn(p.output.shape) != nil
 		p.setsLocation = !showsID || naming.Pick(p.success.headers, "Location") != ""
 	}
 }
@@ -196,7 +196,7 @@ func (p planner) createdSlot() slot {
 	if p.showsRecordFields() || !p.plain && shown.Field(c.schema().key) != nil {
 		return p.output
 	}
-	if created := findCreated(p.plan); created.found && idKeysIn(c, shown) == nil {
+	if created := findCreated(p.plan); created.found && c.idKeysIn(shown) == nil {
 		return created
 	}
 	if p.plain {

@@ -2,7 +2,8 @@ package mocks
 
 import (
 	"cmp"
-	"maps"
+
+	"example.com/baton/internal/value"
 )
 
 // A presenter gives an exchange its response, in the shape that the description declares.
@@ -12,7 +13,10 @@ type presenter struct {
 }
 
 // records succeeds with records of c.
-func (pr presenter) records(c *collection, records ...*record) {
+func (pr presenter) records(c *collection, records ...*record) { pr.success(pr.show(c, records), nil) }
+
+// show returns records of c as the response holds them.
+func (pr presenter) show(c *collection, records []*record) []any {
 	p := pr.x.plan
 	shown := make([]any, len(records))
 	for i, r := range records {
@@ -23,16 +27,12 @@ func (pr presenter) records(c *collection, records ...*record) {
 			shown[i] = pr.store.view(c, r, p.output.shape)
 		}
 	}
-	pr.success(shown, nil)
+	return shown
 }
 
 // page succeeds with one page of a list.
 func (pr presenter) page(pg page) {
-	p := pr.x.plan
-	shown := make([]any, pg.end-pg.start)
-	for i, r := range pg.records[pg.start:pg.end] {
-		shown[i] = pr.store.view(p.target, r, p.output.shape)
-	}
+	shown := pr.show(pr.x.plan.target, pg.records[pg.start:pg.end])
 	pr.x.size += 16 * len(shown) // The journal holds only a reference to each view.
 	if pg.hasMore() {
 		pr.x.setHeader("Link", "<"+pg.nextURL()+`>; rel="next"`)
@@ -89,16 +89,12 @@ func replacedAt(body any, keys []string, v any) any {
 		return v
 	case keys[0] == eachItem:
 		var first any
-		if list, _ := body.([]any); len(list) > 0 {
+		if list := value.AsList(body); len(list) > 0 {
 			first = list[0]
 		}
 		return []any{replacedAt(first, keys[1:], v)}
 	}
-	old, _ := body.(map[string]any)
-	object := map[string]any{}
-	maps.Copy(object, old)
-	object[keys[0]] = replacedAt(old[keys[0]], keys[1:], v)
-	return object
+	return value.Set(body, value.Loc{keys[0]}, replacedAt(value.AsObject(body)[keys[0]], keys[1:], v))
 }
 
 // refusal answers with the error schema that the operation declares for the status, or else with a plain one.

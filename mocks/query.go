@@ -3,10 +3,8 @@ package mocks
 import (
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -23,7 +21,7 @@ type query struct {
 func newQuery(x *exchange, s *store) query {
 	p := x.plan
 	q := query{x: x, store: s, fields: fieldResolver{p, s.table(p.target)}, arguments: x.call.Query}
-	if body, _ := x.call.Body.(map[string]any); body != nil || len(p.query.inPath) > 0 {
+	if body := value.AsObject(x.call.Body); body != nil || len(p.query.inPath) > 0 {
 		q.arguments = mergePatch(x.call.Query, body)
 		for _, name := range p.query.inPath {
 			q.arguments[name] = x.call.Path[name]
@@ -80,11 +78,9 @@ func (q query) conditionsOf(param string, keys []string, v any) (conditions []co
 }
 
 // clausePattern matches `field:"text"`, `-total>5` and `name eq 'text'`, with an "or" in front if there is one.
-var clausePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(\bor\s+)?(-?)([\w.]+(?:\[[^]]*\])?)` +
-		`(?:\s*(>=|<=|!=|<>|==|[:~=<>])\s*|\s+(eq|ne|gt|ge|lt|le|like)\s+)` +
-		`("[^"]*"|'[^']*'|[^\s()]+)`)
-})
+var clausePattern = value.Pattern(`(?i)(\bor\s+)?(-?)([\w.]+(?:\[[^]]*\])?)` +
+	`(?:\s*(>=|<=|!=|<>|==|[:~=<>])\s*|\s+(eq|ne|gt|ge|lt|le|like)\s+)` +
+	`("[^"]*"|'[^']*'|[^\s()]+)`)
 
 // search reads a text query. A clause that names a field tests that field, and each other word must stand somewhere.
 func (q query) search(param, text string) []condition {
@@ -159,8 +155,7 @@ func (q query) valueAt(r *record, field []string) any {
 		v, ok = r.sent[field[0]]
 	}
 	if target := q.x.plan.target; !ok && target.schema().record.Field(field[0]) != nil {
-		shown, _ := q.store.view(target, r, target.schema().record).(map[string]any)
-		v = shown[field[0]]
+		v = value.AsObject(q.store.view(target, r, target.schema().record))[field[0]]
 	}
 	return fieldAt(v, field[1:])
 }

@@ -28,16 +28,8 @@ func hasID(c *collection, s *shape.Shape) bool {
 	return naming.Pick(scalarFields(s), idNames(c)...) != ""
 }
 
-// idKeysIn returns the keys under which an object of shape s shows the id of a record of c, or nil. A response may
-// have another name for it than the record has, or hold it one level down, as in sys.id.
-func idKeysIn(c *collection, s *shape.Shape) []string {
-	keys, known := c.idKeys.Load(s)
-	if !known {
-		keys, _ = c.idKeys.LoadOrStore(s, findIDKeys(c, s))
-	}
-	return keys.([]string)
-}
-
+// findIDKeys finds the id of a record of c in a response, which may have another name for it than the record has, or
+// hold it one level down, as in sys.id.
 func findIDKeys(c *collection, s *shape.Shape) []string {
 	own, names := c.schema(), scalarFields(s)
 	if name := naming.Pick(names, own.id, "id", c.noun+"id"); name != "" {
@@ -125,7 +117,7 @@ func findCreated(p *plan) (found slot) {
 	c := p.target
 	p.visitFields(func(keys []string, s *shape.Shape) {
 		name := lastField(keys)
-		ref := c.api.references.of(name)
+		ref := c.api.referenceOf(name)
 		isOthers := ref.targets != nil && !slices.Contains(ref.targets, c)
 		if found.found || isOthers || naming.EnvelopeFields.Aside.HasName(name) {
 			return
@@ -133,10 +125,10 @@ func findCreated(p *plan) (found slot) {
 		isPayload := naming.Pick([]string{name}, naming.EnvelopeFields.Payload...) != ""
 		isIDs := naming.Pick([]string{name}, "ids", c.noun+"ids") != ""
 		isScalar := s.Is("string") || s.Is("integer")
-		isRecord := hasID(c, s) || name != "" && (idKeysIn(c, s) != nil || s.Field(c.schema().key) != nil)
+		isRecord := hasID(c, s) || name != "" && (c.idKeysIn(s) != nil || s.Field(c.schema().key) != nil)
 		isOpen := isPayload && s.Is("object") && len(s.Names()) == 0
 		if p.plain {
-			isRecord, isOpen = hasID(c, s) || isPayload && idKeysIn(c, s) != nil, false
+			isRecord, isOpen = hasID(c, s) || isPayload && c.idKeysIn(s) != nil, false
 		}
 		if isRecord || isOpen || isScalar && len(s.Options()) == 0 && (isPayload || isIDs) {
 			found = slot{keys: keys, shape: s, found: true}
@@ -150,7 +142,7 @@ func findCreated(p *plan) (found slot) {
 func findReceipts(p *plan) map[string][]string {
 	c, record := p.target, p.output.shape
 	own, wanted := c.schema(), map[string][]string{}
-	if own.id != "" && idKeysIn(c, record) == nil {
+	if own.id != "" && c.idKeysIn(record) == nil {
 		wanted[own.id] = append([]string{own.id, c.noun + own.id}, naming.RecordFields.NewID...)
 	}
 	if own.key != "" && record.Field(own.key) == nil {

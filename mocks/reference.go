@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -26,36 +25,13 @@ func (ref reference) foreign(own *collection) []*collection {
 	return ref.targets
 }
 
-// references finds what the fields of one API refer to. It is safe for concurrent use.
-type references struct {
-	api      *API
-	declared map[string]*collection // by the configuration
-	cache    sync.Map               // of references, by field name
-}
-
-func (all *references) declare(field string, target *collection) {
-	if all.declared == nil {
-		all.declared = map[string]*collection{}
-	}
-	all.declared[field] = target
-}
-
-// of returns what a declared field refers to.
-func (all *references) of(field string) reference {
-	if ref, ok := all.cache.Load(field); ok {
-		return ref.(reference)
-	}
-	ref := all.infer(field)
-	all.cache.Store(field, ref)
-	return ref
-}
-
-func (all *references) infer(field string) reference {
-	if c := all.declared[field]; c != nil {
+// inferReference returns what a field refers to, by the configuration or else by its name.
+func inferReference(a *API, field string) reference {
+	if c := a.declaredReferences[field]; c != nil {
 		return reference{targets: []*collection{c.home()}, namedAsID: true}
 	}
-	byNoun, words := all.api.collections.byNoun, naming.Words(field)
-	ref := reference{namedAsID: all.api.isID(field)}
+	byNoun, words := a.collections.byNoun, naming.Words(field)
+	ref := reference{namedAsID: a.isID(field)}
 	if ref.namedAsID && len(words) > 1 {
 		words = words[:len(words)-1]
 	}
@@ -129,7 +105,7 @@ func (c *referenceCheck) walk(s *shape.Shape, at fieldPlace, v any) {
 func (c *referenceCheck) targets(at fieldPlace, id string) []*collection {
 	p, name := c.plan, at.name
 	if name == p.target.schema().id && at.depth == len(p.input.keys)+1 {
-		return p.api.references.of(name).foreign(p.target)
+		return p.api.referenceOf(name).foreign(p.target)
 	}
 	if p.kind == kindCreate && !p.attaches() && len(p.chosenKey) > 0 && name == lastField(p.chosenKey) {
 		return nil // The client chooses this for the new record.
@@ -137,7 +113,7 @@ func (c *referenceCheck) targets(at fieldPlace, id string) []*collection {
 	if name == "id" && at.outer != "" {
 		name = at.outer
 	}
-	ref := p.api.references.of(name)
+	ref := p.api.referenceOf(name)
 	if ref.namedAsID && ref.targets != nil {
 		return ref.targets
 	}

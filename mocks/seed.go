@@ -26,7 +26,7 @@ type Seed struct {
 	ids       map[string]bool                 // every id that the data holds, as a record's own or as a reference
 	prefixes  map[string][]*collection        // the collections whose ids start with, say, "cus_"
 	parentIDs map[*collection]map[string]bool // the ids of each collection under which records are nested
-	plain     shape.Filler                    // makes up no id that the data holds
+	filler    shape.Filler                    // makes up no id that the data holds
 }
 
 // Seed checks data against the description, and reports the first mistake of each collection. The
@@ -44,14 +44,14 @@ func (a *API) SeedAt(data Data, place func(collection string, index int) source.
 		prefixes: map[string][]*collection{}, parentIDs: map[*collection]map[string]bool{},
 	}
 	texts := sync.OnceValue(func() map[string]bool { return textsIn(data) })
-	s.plain = shape.Filler{
+	s.filler = shape.Filler{
 		IsID: a.isID, Taken: func(id string) bool { return s.ids[id] },
 		IsSeeded: func(text string) bool { return texts()[strings.ToLower(text)] },
 	}
 	for _, records := range data {
-		eachScalar(records, func(field string, v any) {
-			if a.isID(field) {
-				s.ids[value.Text(v)] = true
+		value.Scalars(records, func(at value.Loc, text string) {
+			if a.isID(at.Field()) {
+				s.ids[text] = true
 			}
 		})
 	}
@@ -72,30 +72,13 @@ func (a *API) SeedAt(data Data, place func(collection string, index int) source.
 	return s, nil
 }
 
-// filler returns what completes values. The ids that it makes up depend on salt, and are none of the seed's.
-func (s *Seed) filler(salt string) shape.Filler {
-	filler := s.plain
-	filler.Salt = salt
-	return filler
-}
-
 // textsIn returns all the values in data, in lower case.
 func textsIn(data Data) map[string]bool {
 	texts := map[string]bool{}
 	for _, records := range data {
-		eachScalar(records, func(_ string, v any) { texts[strings.ToLower(value.Text(v))] = true })
+		value.Scalars(records, func(_ value.Loc, text string) { texts[strings.ToLower(text)] = true })
 	}
 	return texts
-}
-
-// eachScalar visits every string and number in v that is not blank, with the name of its field.
-func eachScalar(v any, visit func(field string, v any)) {
-	value.Walk(v, func(at value.Loc, v any) bool {
-		if kind := value.TypeOf(v); (kind == "string" || kind == "number") && !value.Blank(v) {
-			visit(at.Field(), v)
-		}
-		return true
-	})
 }
 
 // A recordKey is what no two records may share.
@@ -174,7 +157,7 @@ func (s seeder) newRecord(fields map[string]any) *record {
 	}
 	if fields[own.id] == nil {
 		row, field := strconv.Itoa(s.seed.tables[s.home].size()), own.record.Field(own.id)
-		id := s.seed.filler(s.home.path+row).Make(field, "id")
+		id := s.seed.filler.Salted(s.home.path+row).Make(field, "id")
 		if field == nil {
 			id = value.Text(id) + row
 		}

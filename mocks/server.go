@@ -9,8 +9,7 @@ import (
 // Server is a mock that listens on loopback, for a plain Go test.
 type Server struct {
 	*Mock
-	URL    string // with the description's base path
-	MCPURL string
+	URL string // with the description's base path
 
 	listener *httptest.Server
 }
@@ -22,20 +21,15 @@ func Start(spec string, data Data, stubs ...Stub) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return api.Start(data, stubs...)
-}
-
-// Start is the package's [Start] for a description that is already loaded.
-func (a *API) Start(data Data, stubs ...Stub) (*Server, error) {
 	values := Data{}
 	for path, records := range data {
 		list, err := value.From(records)
 		if err != nil {
 			return nil, err
 		}
-		values[path], _ = list.([]any)
+		values[path] = value.AsList(list)
 	}
-	seed, err := a.Seed(values)
+	seed, err := api.Seed(values)
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +38,7 @@ func (a *API) Start(data Data, stubs ...Stub) (*Server, error) {
 		return nil, err
 	}
 	listener := httptest.NewServer(m.Handler(Caller{}))
-	origin := listener.URL
-	return &Server{Mock: m, URL: origin + a.description.BasePath, MCPURL: origin + MCPPath, listener: listener}, nil
+	return &Server{Mock: m, URL: listener.URL + api.description.BasePath, listener: listener}, nil
 }
 
 // Close stops the server, once the calls in progress have ended.

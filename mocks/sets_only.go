@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"example.com/baton/internal/value"
 	"example.com/baton/mocks/internal/shape"
 )
 
@@ -18,11 +19,11 @@ func (w writer) setsOnly() bool {
 		return true
 	}
 	if steps, isJSONPatch := w.x.call.Body.([]any); isJSONPatch {
-		return !slices.ContainsFunc(objectsAt(steps, eachItem), func(step map[string]any) bool {
+		return !slices.ContainsFunc(value.Objects(steps), func(step map[string]any) bool {
 			return step["op"] != "replace" && step["op"] != "test"
 		})
 	}
-	return w.plan.target != nil && areFieldsOf(w.plan.target.schema().record, w.sent())
+	return areFieldsOf(w.plan.target.schema().record, w.sent())
 }
 
 // areFieldsOf reports whether a record declares each field that was sent. An object in place of a plain

@@ -35,7 +35,8 @@ func NewSketch(apis []*API, given any) *Sketch {
 		Data: map[string]Data{}, apis: apis,
 		ids: map[string]any{}, given: map[string]any{}, made: map[recordKey]bool{},
 	}
-	eachScalar(given, func(field string, v any) {
+	value.Scalars(given, func(at value.Loc, _ string) {
+		field, v := at.Field(), at.In(given)
 		s.given[naming.Squash(field)] = cmp.Or(s.given[naming.Squash(field)], v)
 		if noun := referent(field); naming.IsIDField(field) && noun != "" {
 			s.ids[noun] = cmp.Or(s.ids[noun], v)
@@ -67,10 +68,11 @@ func (s *Sketch) Supply(call *Call) bool {
 			s.add(ancestor.collection, id, nil, 0)
 		}
 	}
-	filters := map[string]any{}
-	eachScalar([]any{call.Query, call.Body}, func(field string, v any) {
+	filters, arguments := map[string]any{}, []any{call.Query, call.Body}
+	value.Scalars(arguments, func(at value.Loc, _ string) {
+		field, v := at.Field(), at.In(arguments)
 		filters[naming.Squash(field)] = v
-		if ref := a.references.of(field); ref.namedAsID && ref.targets != nil && field != p.target.schema().id {
+		if ref := a.referenceOf(field); ref.namedAsID && ref.targets != nil && field != p.target.schema().id {
 			s.add(ref.targets[0], v, nil, 0)
 		}
 	})
@@ -176,7 +178,7 @@ func (s *Sketch) target(c *collection, name string, field *shape.Shape) *collect
 		return nil
 	}
 	for _, a := range slices.Concat([]*API{c.api}, s.apis) {
-		ref := a.references.of(name)
+		ref := a.referenceOf(name)
 		if ref.targets == nil {
 			continue
 		}

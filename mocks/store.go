@@ -13,7 +13,7 @@ import (
 // A store holds the records of one mock: those of its seed, and its own changes. The mock's lock guards it.
 type store struct {
 	seed   *Seed
-	plain  bool // as in [Options]
+	base   shape.Filler // all of its fillers but their salt
 	tables map[*collection]*table
 	madeUp map[string]bool // the ids that were filled into responses, and name no record
 }
@@ -21,18 +21,16 @@ type store struct {
 // maxMadeUpIDs bounds what a mock that serves for a long time remembers of its filler.
 const maxMadeUpIDs = 100_000
 
-// filler returns what completes this mock's responses.
-func (s *store) filler(salt string) shape.Filler {
-	filler := s.seed.filler(salt)
-	filler.Made = s.noteMadeUp
-	filler.Plain = s.plain
-	return filler
+func newStore(seed *Seed, plain bool) *store {
+	s := &store{seed: seed, base: seed.filler, tables: map[*collection]*table{}, madeUp: map[string]bool{}}
+	s.base.Made, s.base.Plain = s.noteMadeUp, plain
+	return s
 }
 
+// filler returns what completes this mock's responses. The ids that it makes up depend on salt.
+func (s *store) filler(salt string) shape.Filler { return s.base.Salted(salt) }
+
 func (s *store) noteMadeUp(id string) {
-	if s.madeUp == nil {
-		s.madeUp = map[string]bool{}
-	}
 	if len(s.madeUp) < maxMadeUpIDs {
 		s.madeUp[id] = true
 	}
@@ -60,9 +58,6 @@ func (s *store) table(c *collection) *table {
 	t := &table{base: s.seed.tables[c], key: c.schema().key}
 	if t.base != nil {
 		t.minter = t.base.minter
-	}
-	if s.tables == nil {
-		s.tables = map[*collection]*table{}
 	}
 	s.tables[c] = t
 	return t

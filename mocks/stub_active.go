@@ -33,8 +33,7 @@ func activate(s Stub, a *API) (*activeStub, error) {
 	if err := errors.Join(s.Check(a), paramsErr, bodyErr, responseErr); err != nil {
 		return nil, err
 	}
-	s.Params, _ = params.(map[string]any)
-	s.Body, s.Response = body, response
+	s.Params, s.Body, s.Response = value.AsObject(params), body, response
 	op := a.operation(s.Op)
 	mocker := gock.NewMock(gock.NewRequest().Times(cmp.Or(s.Times, math.MaxInt)), gock.NewResponse().Delay(s.Delay))
 	mocker.SetMatcher(gock.NewEmptyMatcher())

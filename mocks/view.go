@@ -19,25 +19,21 @@ type view struct {
 func (s *store) view(c *collection, r *record, as *shape.Shape) any {
 	first := r.views.Load()
 	v := first
-	for v != nil && (v.shape != as || v.plain != s.plain) {
+	for v != nil && (v.shape != as || v.plain != s.base.Plain) {
 		v = v.next
 	}
 	if v == nil {
-		v = newView(c, r, as, s.filler(r.id))
-		v.next = first
+		var madeUp []string
+		filler := s.filler(r.id)
+		filler.Made = func(id string) { madeUp = append(madeUp, id) }
+		shown := render(c, r, as, filler)
+		v = &view{shape: as, plain: filler.Plain, value: shown, madeUp: madeUp, next: first}
 		r.views.Store(v)
 	}
 	for _, id := range v.madeUp {
 		s.noteMadeUp(id)
 	}
 	return v.value
-}
-
-func newView(c *collection, r *record, as *shape.Shape, filler shape.Filler) *view {
-	v := &view{shape: as, plain: filler.Plain}
-	filler.Made = func(id string) { v.madeUp = append(v.madeUp, id) }
-	v.value = render(c, r, as, filler)
-	return v
 }
 
 // render returns a record of c as a response of the given shape holds it.
@@ -73,7 +69,7 @@ func fieldsFor(c *collection, r *record, as *shape.Shape) map[string]any {
 		maps.DeleteFunc(attributes, func(name string, _ any) bool { return inner.Field(name) == nil })
 		fields["attributes"] = attributes
 	}
-	if keys := idKeysIn(c, as); keys != nil && r.id != "" && (len(keys) > 1 || fields[keys[0]] == nil) {
+	if keys := c.idKeysIn(as); keys != nil && r.id != "" && (len(keys) > 1 || fields[keys[0]] == nil) {
 		setAt(fields, keys, r.fields[own.id])
 	}
 	return fields

@@ -20,12 +20,6 @@ type writer struct {
 }
 
 func (w writer) write() *refusal {
-	refused := w.perform()
-	w.x.call.SetsOnly = refused == nil && w.setsOnly()
-	return refused
-}
-
-func (w writer) perform() *refusal {
 	switch w.plan.kind {
 	case kindCreate:
 		return w.create()

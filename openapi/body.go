@@ -54,7 +54,7 @@ func newMedia(content openapi3.Content, validators *validators) []*media {
 			name:      baseMediaType(name),
 			encoding:  described.Encoding,
 			shape:     schemas.Possible(described.Schema),
-			validator: validators.get(described.Schema.Value, view{side: request}),
+			validator: validators.get(described.Schema.Value, view{isRequest: true}),
 		}
 		if m.name == formMedia {
 			m.spread = m.spreadFields()
@@ -101,16 +101,16 @@ func (d *decoder) readBody(contentType string, body []byte, in *Request) {
 	if len(body) == 0 && !d.bodyRequired {
 		return
 	}
-	in.MediaType = baseMediaType(contentType)
-	m := d.mediaFor(in.MediaType)
+	sent := baseMediaType(contentType)
+	m := d.mediaFor(sent)
 	switch {
-	case len(body) == 0 && (m == nil || in.MediaType != formMedia): // An empty form is a form with no fields.
+	case len(body) == 0 && (m == nil || sent != formMedia): // An empty form is a form with no fields.
 		in.Problems = append(in.Problems, bodyIsRequired)
 	case m == nil:
 		in.Body = undescribedBody(contentType, body)
 		if len(d.media) > 0 {
 			in.Unsupported = true
-			in.Problems = append(in.Problems, d.unsupported(in.MediaType))
+			in.Problems = append(in.Problems, d.unsupported(sent))
 		}
 	default:
 		v, checkable, err := m.decode(contentType, body)

@@ -23,7 +23,7 @@ import (
 type Description struct {
 	Title    string
 	BasePath string                              // the first server's path, as in "/api/v2", or ""
-	Security map[string]*openapi3.SecurityScheme // by name; Swagger 2's are converted
+	Security map[string]*openapi3.SecurityScheme // by name
 
 	source     *source
 	servers    []server
@@ -38,12 +38,10 @@ type Description struct {
 
 // Load reads the description at path, in JSON or YAML, with the files that it refers to.
 // For a file that is no description, or a remote $ref, it returns a [*example.com/baton/harness/source.Error].
-func Load(path string) (*Description, error) { return load(nil, path) }
+func Load(path string) (*Description, error) { return LoadFS(nil, path) }
 
 // LoadFS is [Load] for a description in fsys, such as an embedded one.
-func LoadFS(fsys fs.FS, name string) (*Description, error) { return load(fsys, name) }
-
-func load(fsys fs.FS, name string) (*Description, error) {
+func LoadFS(fsys fs.FS, name string) (*Description, error) {
 	src, err := readSource(fsys, name)
 	if err != nil {
 		return nil, err
@@ -106,20 +104,16 @@ func (d *Description) Scopes() []string {
 	return slices.Compact(names)
 }
 
-// CheckResponse returns what is wrong with v as a response of this schema, a sentence each.
-// A writeOnly field is not required, and oneOf is read as anyOf, because the branches of real
-// descriptions overlap. A schema is compiled once and kept, by its address.
-func (d *Description) CheckResponse(schema *openapi3.Schema, v any) []string {
-	return d.validators.get(schema, view{side: response}).check(v, subject{})
-}
-
 func securitySchemes(src *source) map[string]*openapi3.SecurityScheme {
 	schemes := map[string]*openapi3.SecurityScheme{}
 	for name, node := range src.schemes() {
 		scheme := new(openapi3.SecurityScheme)
-		if err := scheme.UnmarshalJSON(value.JSON(upgradeScheme(src.follow(node)))); err != nil {
+		if err := scheme.UnmarshalJSON(value.JSON(src.follow(node))); err != nil {
 			src.warn("the security scheme %s is ignored: %v", name, err)
 			continue
+		}
+		if scheme.Type == "basic" { // This is Swagger 2's spelling.
+			scheme.Type, scheme.Scheme = "http", "basic"
 		}
 		schemes[name] = scheme
 	}

@@ -321,7 +321,7 @@ definitions:
 	expect(t, "inherited security", *spec.Security, "[map[oauth:[read]]]")
 	expect(t, "scopes", d.Scopes(), "admin; read; write")
 	expect(t, "the basic scheme", d.Security["login"].Scheme, "basic")
-	expect(t, "the OAuth scheme", d.Security["oauth"].Flows.ClientCredentials.TokenURL, "/token")
+	expect(t, "the OAuth scheme", d.Security["oauth"].Type, "oauth2")
 }
 
 // Whatever loads can be resolved and sent a request, and each of its schemas compiles.

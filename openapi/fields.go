@@ -8,9 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	"example.com/baton/internal/schemas"
 	"example.com/baton/internal/value"
-	"github.com/getkin/kin-openapi/openapi3"
 )
 
 // maxBrackets is how deep a name such as items[0][price] may go. A deeper one is read as a plain name.
@@ -201,7 +202,7 @@ func typedValue(v any, shape schemas.List) (typed any, fits bool) {
 	if already, ok := v.(parsed); ok {
 		return already.value, value.AsList(already.value) != nil
 	}
-	written, _ := v.(string)
+	written := value.AsString(v)
 	if v, ok := typedJSON(written, shape); ok {
 		return v, true
 	}

@@ -36,8 +36,6 @@ func setRespelt(s *openapi3.Schema, node map[string]any) {
 
 func setAnnotation(s *openapi3.Schema, key string, v any) {
 	switch key {
-	case "title":
-		s.Title = text(v)
 	case "description":
 		s.Description = text(v)
 	case "default":
@@ -46,18 +44,12 @@ func setAnnotation(s *openapi3.Schema, key string, v any) {
 		s.Example = v
 	case "examples":
 		s.Examples = value.AsList(v)
-	case "deprecated":
-		s.Deprecated = flag(v)
 	case "readOnly":
 		s.ReadOnly = flag(v)
 	case "writeOnly":
 		s.WriteOnly = flag(v)
 	case "nullable", "x-nullable":
 		s.Nullable = s.Nullable || flag(v)
-	default:
-		if isExtension(key) {
-			s.Extensions = with(s.Extensions, key, v)
-		}
 	}
 }
 

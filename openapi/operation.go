@@ -29,6 +29,8 @@ type Operation struct {
 func (o *Operation) Summary() string { return value.AsString(o.node["summary"]) }
 
 // Spec returns the operation with every ref resolved, and in OpenAPI 3's form whatever the file's version.
+// It holds what decoding and mocking need: no tags or extensions, no examples but those of schemas, and only the
+// names of a response's headers.
 //
 // Its Parameters include the path's own, and hold exactly one for each {name} in the path. Its
 // Security is the description's unless it has its own. Responses, Security, and the Schema of each

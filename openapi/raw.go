@@ -41,17 +41,6 @@ func sorted[V any](m map[string]V) iter.Seq2[string, V] {
 
 func isExtension(key string) bool { return strings.HasPrefix(key, "x-") }
 
-// extensions returns the x- keys of node, or nil.
-func extensions(node map[string]any) map[string]any {
-	var found map[string]any
-	for key, v := range node {
-		if isExtension(key) {
-			found = with(found, key, v)
-		}
-	}
-	return found
-}
-
 // with sets a key in m, which it makes if it is nil.
 func with[V any](m map[string]V, key string, v V) map[string]V {
 	if m == nil {
@@ -74,13 +63,7 @@ func walk(v any, visit func(node map[string]any)) {
 	visit(node)
 	for key, child := range node {
 		switch key {
-		case "example", "x-example", "x-examples", "value", "default", "enum", "const":
-		case "examples":
-			for _, example := range value.AsObject(child) {
-				if ref := value.AsObject(example); len(ref) == 1 && ref["$ref"] != nil {
-					visit(ref)
-				}
-			}
+		case "example", "x-example", "examples", "x-examples", "value", "default", "enum", "const":
 		case "properties", "patternProperties", "dependentSchemas", "schemas", "definitions", "$defs",
 			"responses", "parameters", "headers", "requestBodies", "securitySchemes":
 			walkNamed(child, visit)

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	"example.com/baton/internal/schemas"
 	"example.com/baton/internal/value"
-	"github.com/getkin/kin-openapi/openapi3"
 )
 
 // Request is a call's arguments as JSON values, typed by the description as far as they allow, even
@@ -18,7 +19,6 @@ type Request struct {
 	Header map[string]any // only the declared ones, under their described names
 	Body   any            // nil when there is none; text when it cannot be decoded
 
-	MediaType   string   // the body's, in lower case and without parameters
 	Problems    []string // how the request breaks the description, a sentence each
 	Unsupported bool     // the operation takes no body of this media type, which HTTP answers with 415
 }
@@ -52,8 +52,7 @@ func (o *Operation) Decode(r *http.Request, params map[string]string, body []byt
 }
 
 // Check is [Operation.Decode] for arguments that are JSON values already, such as a tool call's. It
-// returns them with Problems set. With no MediaType, the body is held to the operation's JSON body,
-// or else to its form.
+// returns them with Problems set. The body is held to the operation's JSON body, or else to its form.
 func (o *Operation) Check(in Request) Request {
 	d := o.decoder()
 	in.Problems = nil
@@ -63,15 +62,11 @@ func (o *Operation) Check(in Request) Request {
 			in.Problems = append(in.Problems, p.check(v, given)...)
 		}
 	}
-	switch media := d.mediaFor(in.MediaType); {
+	switch {
 	case in.Body == nil && d.bodyRequired:
 		in.Problems = append(in.Problems, bodyIsRequired)
 	case in.Body != nil && len(d.media) > 0:
-		if media == nil {
-			media = d.media[0]
-		}
-		in.MediaType = media.name
-		in.Problems = append(in.Problems, media.check(in.Body)...)
+		in.Problems = append(in.Problems, d.media[0].check(in.Body)...)
 	}
 	return in
 }
@@ -120,7 +115,7 @@ func (o *Operation) newDecoder() *decoder {
 			Parameter: p,
 			method:    method,
 			shape:     schemas.Possible(p.Schema),
-			validator: validators.get(p.Schema.Value, view{side: request}),
+			validator: validators.get(p.Schema.Value, view{isRequest: true}),
 			subject:   subject{whole: p.In + " parameter " + p.Name, named: true},
 			asJSON:    hasJSON(p.Content),
 		})

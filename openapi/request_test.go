@@ -237,22 +237,6 @@ func TestCheckHoldsDecodedArgumentsToTheSameRules(t *testing.T) {
 	}
 }
 
-func TestAResponseNeedsItsReadOnlyFieldsAndMayFitSeveralBranches(t *testing.T) {
-	d := requests(t)
-	check := func(id string, v map[string]any) string {
-		for _, media := range d.Operation(id).Spec().RequestBody.Value.Content {
-			return strings.Join(d.CheckResponse(media.Schema.Value, v), "; ")
-		}
-		return "no body"
-	}
-	if got := check("createOrder", map[string]any{"name": "a"}); got != "id is required" {
-		t.Errorf("without its id: %q", got)
-	}
-	if got := check("postEither", map[string]any{"email": "a", "phone": "b"}); got != "" {
-		t.Errorf("with both: %q", got)
-	}
-}
-
 func TestFirstUseIsSafeFromManyGoroutines(t *testing.T) {
 	d := requests(t)
 	var group sync.WaitGroup

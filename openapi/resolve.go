@@ -19,12 +19,8 @@ func (o *Operation) resolve() *openapi3.Operation {
 		node, parameters = r.upgradeOperation(node, parameters)
 	}
 	spec := &openapi3.Operation{
-		OperationID: o.ID,
 		Summary:     text(node["summary"]),
 		Description: text(node["description"]),
-		Tags:        texts(node["tags"]),
-		Deprecated:  flag(node["deprecated"]),
-		Extensions:  extensions(node),
 		Security:    new(o.security()),
 		Parameters:  r.parameters(o, parameters),
 		Responses:   openapi3.NewResponsesWithCapacity(0),
@@ -38,9 +34,8 @@ func (o *Operation) resolve() *openapi3.Operation {
 	}
 	if body := r.follow(node["requestBody"]); body != nil {
 		spec.RequestBody = &openapi3.RequestBodyRef{Value: &openapi3.RequestBody{
-			Description: text(body["description"]),
-			Required:    flag(body["required"]),
-			Content:     r.content(body["content"]),
+			Required: flag(body["required"]),
+			Content:  r.content(body["content"]),
 		}}
 	}
 	for status, response := range r.follow(node["responses"]) {
@@ -98,8 +93,6 @@ func (r *resolver) parameter(node map[string]any) *openapi3.Parameter {
 		AllowEmptyValue: flag(node["allowEmptyValue"]),
 		Style:           text(node["style"]),
 		Explode:         optionalFlag(node["explode"]),
-		Example:         node["example"],
-		Extensions:      extensions(node),
 		Schema:          r.schema(node["schema"]),
 		Content:         r.content(node["content"]),
 	}
@@ -110,11 +103,9 @@ func (r *resolver) parameter(node map[string]any) *openapi3.Parameter {
 }
 
 func (r *resolver) response(node map[string]any) *openapi3.ResponseRef {
-	response := openapi3.NewResponse().WithDescription(text(node["description"]))
-	response.Content = r.content(node["content"])
-	for name, header := range r.follow(node["headers"]) {
-		resolved := &openapi3.Header{Parameter: *r.parameter(r.follow(header))}
-		response.Headers = with(response.Headers, name, &openapi3.HeaderRef{Value: resolved})
+	response := &openapi3.Response{Content: r.content(node["content"])}
+	for name := range r.follow(node["headers"]) {
+		response.Headers = with(response.Headers, name, &openapi3.HeaderRef{Value: new(openapi3.Header)})
 	}
 	return &openapi3.ResponseRef{Value: response}
 }
@@ -123,11 +114,7 @@ func (r *resolver) content(v any) openapi3.Content {
 	var content openapi3.Content
 	for name, item := range r.follow(v) {
 		node := r.follow(item)
-		media := &openapi3.MediaType{Schema: r.schema(node["schema"]), Example: node["example"]}
-		for label, example := range r.follow(node["examples"]) {
-			resolved := openapi3.NewExample(r.follow(example)["value"])
-			media.Examples = with(media.Examples, label, &openapi3.ExampleRef{Value: resolved})
-		}
+		media := &openapi3.MediaType{Schema: r.schema(node["schema"])}
 		for field, item := range value.AsObject(node["encoding"]) {
 			encoding := value.AsObject(item)
 			media.Encoding = with(media.Encoding, field, &openapi3.Encoding{

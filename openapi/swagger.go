@@ -3,21 +3,13 @@ package openapi
 import (
 	"maps"
 	"slices"
-
-	"example.com/baton/internal/value"
 )
 
 // Swagger 2 is rewritten as OpenAPI 3 an operation at a time, because kin-openapi's converter takes
 // only whole, flawless documents. Schemas need no rewriting.
 
-// These give OpenAPI 3's names for Swagger 2's collection formats and OAuth flows.
-var (
-	swaggerStyles = map[string]string{"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": tabDelimited}
-	swaggerFlows  = map[string]string{
-		"implicit": "implicit", "password": "password",
-		"application": "clientCredentials", "accessCode": "authorizationCode",
-	}
-)
+// swaggerStyles gives OpenAPI 3's names for Swagger 2's collection formats.
+var swaggerStyles = map[string]string{"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": tabDelimited}
 
 // upgradeOperation returns an operation and its parameters as OpenAPI 3 would have them.
 func (s *source) upgradeOperation(node map[string]any, written []map[string]any) (map[string]any, []map[string]any) {
@@ -27,9 +19,7 @@ func (s *source) upgradeOperation(node map[string]any, written []map[string]any)
 		switch p["in"] {
 		case "body":
 			content := mediaTypes(s.inherited(node, "consumes"), map[string]any{"schema": p["schema"]})
-			op["requestBody"] = map[string]any{
-				"description": p["description"], "required": p["required"], "content": content,
-			}
+			op["requestBody"] = map[string]any{"required": p["required"], "content": content}
 		case "formData":
 			form = append(form, p)
 		default:
@@ -67,8 +57,7 @@ func mediaTypes(names []string, media map[string]any) map[string]any {
 
 // upgradeParameter moves a parameter's schema keywords under "schema", and turns collectionFormat into a style.
 func upgradeParameter(p map[string]any) map[string]any {
-	upgraded := map[string]any{}
-	maps.Copy(upgraded, p)
+	upgraded := maps.Clone(p)
 	if p["schema"] == nil {
 		upgraded["schema"] = p
 	}
@@ -97,25 +86,9 @@ func formBody(fields []map[string]any, consumes []string) map[string]any {
 }
 
 func upgradeResponse(response map[string]any, produces []string) map[string]any {
-	headers := map[string]any{}
-	for name, header := range value.AsObject(response["headers"]) {
-		headers[name] = upgradeParameter(value.AsObject(header))
-	}
-	upgraded := map[string]any{"description": response["description"], "headers": headers}
+	upgraded := map[string]any{"headers": response["headers"]}
 	if schema := response["schema"]; schema != nil {
-		example := value.AsObject(response["examples"])[jsonMedia]
-		upgraded["content"] = mediaTypes(produces, map[string]any{"schema": schema, "example": example})
+		upgraded["content"] = mediaTypes(produces, map[string]any{"schema": schema})
 	}
 	return upgraded
-}
-
-// upgradeScheme returns a security scheme of either version as OpenAPI 3 would have it.
-func upgradeScheme(scheme map[string]any) map[string]any {
-	if scheme["type"] == "basic" {
-		return map[string]any{"type": "http", "scheme": "basic"}
-	}
-	if flow, ok := swaggerFlows[text(scheme["flow"])]; ok {
-		return map[string]any{"type": "oauth2", "flows": map[string]any{flow: scheme}}
-	}
-	return scheme
 }

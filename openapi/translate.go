@@ -52,10 +52,10 @@ func (t *translation) schema(s *openapi3.Schema, v view) any {
 		out["required"] = anys(required)
 	}
 	translateBounds(s, out)
-	if isChecked(s.Format, v.side) && len(s.Enum) == 0 {
+	if isChecked(s.Format, v) && len(s.Enum) == 0 {
 		out["format"] = s.Format
 	}
-	translateChoice(s, out, v.side)
+	translateChoice(s, out)
 	if s.Nullable {
 		return orNull(out)
 	}
@@ -68,9 +68,9 @@ func (t *translation) keyword(key string, arg any, v view) any {
 	case "allOf", "anyOf", "oneOf", "then", "else", "dependentSchemas":
 		// These are about the same value, so the view stays.
 	case "if", "not":
-		v = view{side: standalone, within: v.within} // A condition asks what is there, and excuses nothing.
+		v = view{within: v.within} // A condition asks what is there, and excuses nothing.
 	default:
-		v = view{side: v.side} // The keyword is about another value.
+		v = view{isRequest: v.isRequest} // The keyword is about another value.
 	}
 	switch arg := arg.(type) {
 	case *openapi3.SchemaRef:
@@ -113,18 +113,16 @@ func anys(names []string) []any {
 	return items
 }
 
-// excusedFields returns the sorted names of the fields that this side leaves out, whichever allOf branch marks them.
+// excusedFields returns the sorted names of the fields that a request leaves out, whichever allOf branch marks them.
 func excusedFields(s *openapi3.Schema, v view) []string {
-	if v.side == standalone {
+	if !v.isRequest {
 		return nil
 	}
-	marked := func(s *openapi3.Schema) bool {
-		return v.side == request && s.ReadOnly || v.side == response && s.WriteOnly
-	}
+	isReadOnly := func(s *openapi3.Schema) bool { return s.ReadOnly }
 	names := strings.FieldsFunc(v.excused, func(r rune) bool { return r == '\n' })
 	for _, part := range schemas.AllOf(s) {
 		for name, property := range part.Properties {
-			if slices.ContainsFunc(schemas.AllOf(property.Value), marked) {
+			if slices.ContainsFunc(schemas.AllOf(property.Value), isReadOnly) {
 				names = append(names, name)
 			}
 		}
@@ -157,8 +155,8 @@ func translateBounds(s *openapi3.Schema, out map[string]any) {
 }
 
 // isChecked keeps, for an API, only the formats whose meaning descriptions agree on.
-func isChecked(format string, side side) bool {
-	return format != "" && side == standalone ||
+func isChecked(format string, v view) bool {
+	return format != "" && !v.isRequest ||
 		slices.Contains([]string{"date", "date-time", "uuid", "email", "uri", "int32", "int64"}, format)
 }
 
@@ -176,7 +174,7 @@ func orNull(out map[string]any) map[string]any {
 }
 
 // translateChoice lets a discriminator's tag pick its branch. Without a known tag, the plain oneOf or anyOf decides.
-func translateChoice(s *openapi3.Schema, out map[string]any, side side) {
+func translateChoice(s *openapi3.Schema, out map[string]any) {
 	keyword, refs := "oneOf", s.OneOf
 	if len(refs) == 0 {
 		keyword, refs = "anyOf", s.AnyOf
@@ -186,9 +184,6 @@ func translateChoice(s *openapi3.Schema, out map[string]any, side side) {
 		return
 	}
 	delete(out, keyword)
-	if side == response {
-		keyword = "anyOf"
-	}
 	choice := map[string]any{keyword: branches}
 	for i, ref := range refs {
 		if tags := tagsOf(s.Discriminator, ref); tags != nil {

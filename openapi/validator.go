@@ -18,18 +18,10 @@ import (
 // schema leads to all the others.
 const linkKeyword = "x-link"
 
-// A side says what a value is, which decides the fields that it may leave out.
-type side int
-
-const (
-	standalone side = iota // every required field is required
-	request                // a readOnly field is not
-	response               // a writeOnly field is not
-)
-
 // A view is how a schema is read.
 type view struct {
-	side side
+	// isRequest says that the value is sent to an API, and so may leave out a readOnly field.
+	isRequest bool
 	// excused names the fields that an enclosing schema frees from being required, sorted and joined by newlines.
 	excused string
 	// within is the enclosing schema, if that is about the same value.

@@ -21,6 +21,8 @@ type Filler struct {
 	Plain bool
 	// Trust keeps what a person wrote, even if it is null or breaks a pattern, a format or a bound.
 	Trust bool
+
+	inventing int // how many values around this one were made only to tell the items of a list apart
 }
 
 // Done wraps a part of a value that [Filler.Fit] must take as it is.
@@ -153,11 +155,14 @@ func (s *Shape) item(i int) *Shape {
 	return s.below().items
 }
 
-// nth returns the filler for the item of a list, whose ids differ from those of the other items.
-func (f Filler) nth(i int) Filler {
-	f.Salt += "/" + strconv.Itoa(i)
+// Salted returns f with another [Filler.Salt].
+func (f Filler) Salted(salt string) Filler {
+	f.Salt = salt
 	return f
 }
+
+// nth returns the filler for the item of a list, whose ids differ from those of the other items.
+func (f Filler) nth(i int) Filler { return f.Salted(f.Salt + "/" + strconv.Itoa(i)) }
 
 // Branch returns the branch of a oneOf or anyOf that suits v best, or s itself if it has none.
 func (s *Shape) Branch(v any) *Shape {

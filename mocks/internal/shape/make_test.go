@@ -31,6 +31,15 @@ func TestAFilledListHasUniqueItems(t *testing.T) {
 	}
 }
 
+func TestAUniqueListMayHoldItself(t *testing.T) {
+	list := `"type": "array", "minItems": 2, "uniqueItems": true`
+	for _, text := range []string{`{` + list + `}`, `{` + list + `, "nullable": true}`} {
+		s, schema := shapeOf(t, text)
+		schema.Items = schema.NewRef()
+		NewWithT(t).Expect(shape.Filler{}.Make(s, "tree")).To(HaveLen(2), text)
+	}
+}
+
 func TestWhichExamplesAreUsed(t *testing.T) {
 	filler := shape.Filler{IsSeeded: func(text string) bool { return text == "Dana" }}
 	for keywords, want := range map[string]string{

@@ -4,14 +4,13 @@ import (
 	"encoding/binary"
 	"hash/fnv"
 	"math/rand/v2"
-	"regexp"
 	"regexp/syntax"
 	"strings"
-	"sync"
 
 	"github.com/google/uuid"
 
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 const (
@@ -105,9 +104,7 @@ func (s *Shape) Random(r *Random) any {
 }
 
 // ecmaOnly matches what Go's parser lacks: a lookaround, and the escape \u0041.
-var ecmaOnly = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\(\?<?[=!](?:[^()\\]|\\.|\([^()]*\))*\)|\\u[[:xdigit:]]{4}`)
-})
+var ecmaOnly = value.Pattern(`\(\?<?[=!](?:[^()\\]|\\.|\([^()]*\))*\)|\\u[[:xdigit:]]{4}`)
 
 // matching returns a text that is likely to match pattern, with repeats of up to stretch items.
 func (r *Random) matching(pattern string, stretch int) string {

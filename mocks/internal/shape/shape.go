@@ -52,6 +52,9 @@ type children struct {
 	branches     []*Shape
 }
 
+// noChildren are those of a nil Shape.
+var noChildren children
+
 // Set holds the shapes of one description. The zero value is ready, and safe for concurrent use.
 type Set struct{ shapes sync.Map }
 
@@ -184,7 +187,7 @@ func admitsNull(s *openapi3.Schema, depth int) bool {
 // below returns the children, which it merges on first use.
 func (s *Shape) below() *children {
 	if s == nil {
-		return &children{}
+		return &noChildren
 	}
 	s.once.Do(s.expand)
 	return &s.children

@@ -15,38 +15,48 @@ import (
 func (f Filler) list(s *Shape, name string, depth int) []any {
 	const triesPerItem = 4 // A schema may allow fewer values than it asks for.
 	list, tries := make([]any, s.minItems), 0
+	// In a schema that requires itself, the lists far down are so many that varying them all would take minutes.
+	mustDiffer := s.unique && !f.Plain && f.inventing == 0 && depth <= maxDepth/2
 	for i := range list {
-		list[i] = f.nth(i).make(s.item(i), name, depth+1)
+		plain := f.nth(i).make(s.item(i), name, depth+1)
+		list[i] = plain
 		isSame := func(earlier any) bool { return value.Equal(earlier, list[i]) }
-		for s.unique && !f.Plain && tries < triesPerItem*len(list) && slices.ContainsFunc(list[:i], isSame) {
+		for mustDiffer && tries < triesPerItem*len(list) && slices.ContainsFunc(list[:i], isSame) {
 			tries++
-			list[i] = f.nth(i).variant(s.item(i), name, tries, depth+1)
+			list[i] = f.nth(i).variant(s.item(i), name, plain, tries)
 		}
 	}
 	return list
 }
 
-// variant returns the nth of the values that fit s. Most of them differ from each other.
-func (f Filler) variant(s *Shape, name string, n, depth int) any {
-	if branches := s.below().branches; len(branches) > 0 && depth <= maxDepth {
-		return f.variant(branches[n%len(branches)], name, n/len(branches), depth+1)
+// maxInventing ends the variants of a schema that holds itself.
+const maxInventing = 4
+
+// variant returns the nth of the values that fit s, of which plain is one or is nil. Most of them differ.
+func (f Filler) variant(s *Shape, name string, plain any, n int) any {
+	if branches := s.below().branches; len(branches) > 0 {
+		return f.variant(branches[n%len(branches)], name, nil, n/len(branches))
 	}
 	if s != nil && len(s.Enum) > 0 {
 		return s.Enum[n%len(s.Enum)]
 	}
-	switch plain := f.make(s, name, 0).(type) {
+	if plain == nil {
+		f.inventing++
+		plain = f.make(s, name, 0)
+	}
+	if f.inventing > maxInventing {
+		return plain
+	}
+	switch plain := plain.(type) {
 	case bool:
 		return n%2 == 1
 	case string:
 		return s.otherText(plain, n)
 	case []any:
-		if len(plain) == 0 {
-			plain = append(plain, nil)
-		}
-		plain[0] = f.variant(s.item(0), name, n, maxDepth+1)
-		return plain
+		first := value.Loc{0}
+		return value.Set(plain, first, f.variant(s.item(0), name, first.In(plain), n))
 	case map[string]any:
-		return f.otherObject(s, plain, n, depth)
+		return f.otherObject(s, plain, n)
 	case nil:
 		return nil
 	default:
@@ -73,18 +83,16 @@ func (s *Shape) otherText(plain string, n int) any {
 }
 
 // otherObject varies the fields of an object, or one that it may have if it needs none.
-func (f Filler) otherObject(s *Shape, plain map[string]any, n, depth int) any {
-	if depth > maxDepth {
-		return plain
-	}
+func (f Filler) otherObject(s *Shape, plain map[string]any, n int) any {
 	names := slices.Collect(maps.Keys(plain))
 	if len(names) == 0 {
 		names = append(slices.Clone(s.Names()), word)[:1]
 	}
+	other := map[string]any{}
 	for _, name := range names {
-		plain[name] = f.variant(s.Field(name), name, n, depth+1)
+		other[name] = f.variant(s.Field(name), name, plain[name], n)
 	}
-	return plain
+	return other
 }
 
 // finestStep returns a distance between numbers that leaves room for many, where s sets none.
