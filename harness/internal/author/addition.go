@@ -1,8 +1,6 @@
 package author
 
 import (
-	"crypto/rand"
-	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -23,89 +21,72 @@ type addition struct {
 
 func (a addition) isComment() bool { return strings.HasPrefix(a.lines, "#") }
 
-// mergeInto returns the content of a project's file with the addition's entries.
-func (a addition) mergeInto(content any) (any, error) {
+// below returns the addition's lines under some keys, each within the one before.
+func (a addition) below(keys []string) string {
+	text := a.lines
+	for _, key := range slices.Backward(keys) {
+		text = flow(key) + ":\n" + indented(text, indentStep)
+	}
+	return text
+}
+
+// mergeInto returns the content of a project's file with the addition's entries. The rest keeps its positions.
+func (a addition) mergeInto(content *value.Node) (*value.Node, error) {
 	if a.lines == "" || a.isComment() {
 		return content, nil
 	}
-	node, err := value.Parse("the draft of "+a.about, []byte(a.lines))
+	added, err := value.Parse("the draft of "+a.about, []byte(a.below(a.under)))
 	if err != nil {
 		return nil, err
-	}
-	added := node.Value
-	for _, key := range slices.Backward(a.under) {
-		added = map[string]any{key: added}
 	}
 	return merge(content, added), nil
 }
 
 // merge joins two mappings key by key, and two lists end to end. One item may stand for a list.
-func merge(old, added any) any {
-	if old == nil {
+func merge(old, added *value.Node) *value.Node {
+	if old == nil || old.Value == nil || value.IsLeaf(added.Value) {
 		return added
 	}
-	switch added := added.(type) {
-	case map[string]any:
-		oldEntries, _ := old.(map[string]any)
-		merged := map[string]any{}
-		maps.Copy(merged, oldEntries)
-		for key, v := range added {
-			merged[key] = merge(merged[key], v)
+	if items, isList := added.Value.([]any); isList {
+		if value.TypeOf(old.Value) != "array" {
+			old = &value.Node{Pos: old.Pos, Value: []any{old.Value}, Items: []*value.Node{old}}
 		}
-		return merged
-	case []any:
-		oldItems, isList := old.([]any)
-		if !isList {
-			oldItems = []any{old}
+		all := slices.Concat(value.AsList(old.Value), items)
+		return &value.Node{Pos: old.Pos, Value: all, Items: slices.Concat(old.Items, added.Items)}
+	}
+	entries := map[string]any{}
+	merged := &value.Node{Pos: old.Pos, Value: entries}
+	for _, key := range slices.Concat(old.Keys, added.Keys) {
+		item := old.Get(key.Text)
+		if more := added.Get(key.Text); more != nil {
+			item = merge(item, more)
 		}
-		return slices.Concat(oldItems, added)
+		if merged.Get(key.Text) == nil {
+			merged.Keys, merged.Items = append(merged.Keys, key), append(merged.Items, item)
+			entries[key.Text] = item.Value
+		}
 	}
-	return added
-}
-
-// draftMark follows the name of a project's file in the name of a copy that holds the drafts.
-const draftMark = ".draft-"
-
-var draftPosition = value.Pattern(regexp.QuoteMeta(draftMark) + `\w+(?::\d+)*`)
-
-// withoutDraftName makes a mistake that was found in such a copy name the user's file, since the copy is gone.
-func withoutDraftName(err error) error {
-	if err == nil || !draftPosition().MatchString(err.Error()) {
-		return err
-	}
-	return usage("%s", draftPosition().ReplaceAllString(err.Error(), ""))
+	return merged
 }
 
 // loadWith returns the project as it would be with some additions, and leaves its file as it is.
-func loadWith(p *project.Project, additions ...addition) (*project.Project, error) {
-	node, err := value.Read(p.Abs(p.Pos.File), p.Pos.File)
+func loadWith(p *project.Project, additions []addition) (*project.Project, error) {
+	content, err := p.Read(p.Abs(p.Pos.File))
 	if err != nil {
 		return nil, err
 	}
-	content := node.Value
 	for _, a := range additions {
 		if content, err = a.mergeInto(content); err != nil {
 			return nil, err
 		}
 	}
-	return loadAs(p, value.JSON(content))
-}
-
-// loadAs returns the project as it would be if its file had another content.
-func loadAs(p *project.Project, content []byte) (*project.Project, error) {
-	// The copy stands beside the file, since the paths in it are relative.
-	draft := p.Abs(p.Pos.File) + draftMark + rand.Text()
-	if err := createFile(draft, content, 0o600); err != nil {
-		return nil, err
-	}
-	defer os.Remove(draft)
-	return project.Load(draft)
+	return project.From(content, p.Dir)
 }
 
 // writeAdditions inserts the additions into the project's file, and leaves every other byte as it is.
 // Where the file is not laid out for an addition, it shows the lines to add instead. If the project would not load
 // without those, it changes nothing.
-func writeAdditions(p *project.Project, additions ...addition) (notes Notes, err error) {
+func writeAdditions(p *project.Project, additions []addition) (notes Notes, err error) {
 	file := p.Abs(p.Pos.File)
 	old, err := os.ReadFile(file)
 	if err != nil {
@@ -135,7 +116,11 @@ func writeAdditions(p *project.Project, additions ...addition) (notes Notes, err
 	if text == string(old) {
 		return notes, nil
 	}
-	if _, err := loadAs(p, []byte(text)); err != nil {
+	content, err := value.Parse(p.Pos.File, []byte(text))
+	if err == nil {
+		_, err = project.From(content, p.Dir)
+	}
+	if err != nil {
 		return byHand, usage("%s is laid out in a way that Baton cannot add to", p.Pos.File).
 			WithFix("add the lines above yourself")
 	}
@@ -158,12 +143,12 @@ func (a addition) appliedTo(text string) string {
 // insertIntoBraces returns the texts that have the addition at the start of a mapping in flow style, one for each
 // mapping that stands under one of its keys. Each must be checked with isOnlyChange.
 func (a addition) insertIntoBraces(text string) (edits []string) {
-	whole, err := a.mergeInto(nil)
+	whole, _ := a.mergeInto(nil) // With an error there is no edit.
 	for _, key := range a.under {
-		if whole = value.AsObject(whole)[key]; whole == nil || err != nil {
+		if whole = whole.Get(key); whole == nil {
 			break
 		}
-		entries := flow(whole)
+		entries := flow(whole.Value)
 		entries = entries[1 : len(entries)-1]
 		opener := regexp.MustCompile(regexp.QuoteMeta(key) + `["']?\s*:\s*\{`)
 		for _, at := range opener.FindAllStringIndex(text, -1) {
@@ -180,8 +165,8 @@ func (a addition) isOnlyChange(old, edited string) bool {
 	if badBefore != nil || badAfter != nil {
 		return false
 	}
-	wanted, err := a.mergeInto(before.Value)
-	return err == nil && value.Equal(wanted, after.Value)
+	wanted, err := a.mergeInto(before)
+	return err == nil && value.Equal(wanted.Value, after.Value)
 }
 
 // insertInto puts the addition at the end of its mapping, and adds the keys that lead there if they are
@@ -209,11 +194,7 @@ func (a addition) insertInto(text string) string {
 		end, indent = blockBelow(lines, at)
 		missing = missing[1:]
 	}
-	added := a.lines
-	for _, key := range slices.Backward(missing) {
-		added = flow(key) + ":\n" + indented(added, indentStep)
-	}
-	added = strings.ReplaceAll(indented(added, indent), "\n", newline)
+	added := strings.ReplaceAll(indented(a.below(missing), indent), "\n", newline)
 	return strings.Join(slices.Insert(lines, end, added), "")
 }
 

@@ -40,7 +40,7 @@ func Baseline(config, reason string) (Notes, error) {
 	path := p.Abs(project.BaselineFile)
 	old, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = createFile(path, []byte(after), 0o666)
+		err = createFile(path, []byte(after))
 	} else if err == nil {
 		err = rewriteFile(path, old, []byte(after))
 	}

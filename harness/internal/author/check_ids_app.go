@@ -30,7 +30,7 @@ func idsOfApp(r runner) ([]need, error) {
 	isTaken := set{}
 	for _, id := range discover.IDs(handoff) {
 		if id.Crossed && values[id.Name] == nil {
-			values[id.Name] = valueOf(id)
+			values[id.Name] = id.Value()
 		}
 		isTaken[id.Name] = id.Crossed
 	}

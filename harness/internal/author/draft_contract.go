@@ -1,16 +1,20 @@
 package author
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/internal/naming"
 )
 
 // A contractDraft is a new contract, or what has been learnt beyond a contract that exists.
 type contractDraft struct {
 	name, from, to string
-	exists         bool
+	// known is the contract as the project has it, or nil if the draft is a new one.
+	known *project.Contract
 
 	ids        []idDraft
 	exemptions []exemption
@@ -46,19 +50,52 @@ func (d *contractDraft) markRecoverable(path string) {
 	}
 }
 
-// draftContract starts from the project's contract between two agents. If there is none, it starts a new
-// one with this name.
-func draftContract(p *project.Project, name, from, to string) (*contractDraft, error) {
-	for _, known := range project.Names(p.Contracts) {
-		if c := p.Contracts[known]; c.From.Text == from && c.To.Text == to {
-			return &contractDraft{name: known, from: from, to: to, exists: true}, nil
+// draftContract starts from the project's first contract between two agents, leaving out those that would not fail
+// on the loss of the needed ids. If there is none, it starts a new one.
+func (l *learner) draftContract(from, to string, needed ...string) *contractDraft {
+	name := l.shortName(from) + "-to-" + l.shortName(to)
+	if l.app != nil && len(l.project.Apps) > 1 {
+		name = l.app.Name + "-" + name
+	}
+	isTaken := func(name string) bool { return l.project.Contracts[name] != nil }
+	d := &contractDraft{name: unusedName(name, isTaken), from: from, to: to}
+	for _, name := range project.Names(l.project.Contracts) {
+		c := l.project.Contracts[name]
+		isUnlisted := func(field string) bool {
+			isSame := func(id project.ID) bool { return naming.Kind(id.Field()) == naming.Kind(field) }
+			return !slices.ContainsFunc(c.IDs, isSame)
+		}
+		if c.From.Text == from && c.To.Text == to && !slices.ContainsFunc(needed, isUnlisted) {
+			d.name, d.known = name, c
+			break
 		}
 	}
-	if taken := p.Contracts[name]; taken != nil {
-		return nil, taken.Pos.Errorf("the name %s is taken by a contract between other agents", name).
-			WithFix("rename that contract")
+	l.contracts = append(l.contracts, d)
+	return d
+}
+
+// unusedName returns a name itself, or else with the first number that makes it one that is not taken.
+func unusedName(name string, isTaken func(string) bool) string {
+	unused := name
+	for n := 2; isTaken(unused); n++ {
+		unused = fmt.Sprintf("%s-%d", name, n)
 	}
-	return &contractDraft{name: name, from: from, to: to}, nil
+	return unused
+}
+
+// expectIDs gives a scenario the values of a handoff's ids, and the contract those ids that it does not list yet.
+func (d *contractDraft) expectIDs(sc *scenarioDraft, ids []discover.ID) {
+	values := map[string]any{}
+	for _, id := range ids {
+		values[id.Name] = id.Value()
+		isSame := func(listed project.ID) bool { return listed.Path.String() == id.Name }
+		if d.known == nil || !slices.ContainsFunc(d.known.IDs, isSame) {
+			d.ids = append(d.ids, idDraft{path: id.Name, alias: id.Alias})
+		}
+	}
+	if len(values) > 0 {
+		sc.expect["handoff"] = values
+	}
 }
 
 // addition returns the lines that the project's file needs for the draft.
@@ -79,14 +116,14 @@ func (d *contractDraft) addition() addition {
 	if len(d.probes) > 0 {
 		lines.WriteString(entry("probes", d.probes))
 	}
-	if d.exists {
-		return addition{under: []string{"contracts", d.name}, lines: lines.String(), onlySuggested: true}
+	a := addition{under: []string{"contracts", d.name}, lines: lines.String(), about: "the contract " + d.name}
+	if d.known != nil {
+		a.onlySuggested = true
+		return a
 	}
-	contract := entry("from", d.from) + entry("to", d.to) + lines.String()
-	return addition{
-		under: []string{"contracts"}, lines: flow(d.name) + ":\n" + indented(contract, indentStep),
-		about: "the contract " + d.name,
-	}
+	contract := entry("from", d.from) + entry("to", d.to) + a.lines
+	a.under, a.lines = []string{"contracts"}, flow(d.name)+":\n"+indented(contract, indentStep)
+	return a
 }
 
 // describeExemptions says why each exemption is there.

@@ -1,13 +1,11 @@
 package author
 
 import (
-	"os"
 	"path"
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
-	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
@@ -18,8 +16,8 @@ type scenarioDraft struct {
 	name        string
 	description string
 	contract    string
-	// solo, in place of a contract, names a program to run alone. Such a draft is never written.
-	solo string
+	// solo, in place of a contract, is a program to run alone. Such a draft is never written.
+	solo *project.Agent
 	data []any // each a file's path or a set of records
 	// One of input, conversation and handoff is set.
 	input        any
@@ -70,11 +68,11 @@ func (d *scenarioDraft) text(hide *secrets.Redactor) string {
 	if d.model == nil {
 		return text
 	}
-	var scripts strings.Builder
+	text += "model:\n"
 	for _, script := range d.model {
-		scripts.WriteString(indented(script.text(), indentStep))
+		text += indented(script.text(), indentStep)
 	}
-	return text + "model:\n" + scripts.String()
+	return text
 }
 
 // plan loads the draft through the same reader as a file, and plans its cases.
@@ -83,43 +81,27 @@ func (d *scenarioDraft) plan(suite *engine.Suite) (*scenario.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	sc := &scenario.Scenario{ID: d.id(), Pos: node.Pos}
-	if err := value.Decode(node, sc); err != nil {
+	sc, err := scenario.Decode(d.file(), node)
+	if err != nil {
 		return nil, err
 	}
-	if d.solo != "" {
-		return sc, suite.PlanSolo(sc, suite.Project.Agents[d.solo])
+	if d.solo != nil {
+		return sc, suite.PlanSolo(sc, d.solo)
 	}
 	return sc, suite.Plan(sc)
 }
 
-// secretsOf returns what must not be written into a project's files.
-func secretsOf(p *project.Project) (redact.Secrets, error) {
-	environment, err := redact.ReadEnvironment(p)
-	secrets := redact.Secrets{Project: p, Environment: environment}
-	for _, api := range p.APIs {
-		secrets.Tokens = append(secrets.Tokens, environment.Get(api.TokenEnv))
-	}
-	return secrets, err
+// A scriptDraft is one entry under a scenario's key model.
+type scriptDraft struct {
+	agent string
+	cases string // empty for all that have no script of their own
+	turns []any
 }
 
-// writeScenarios creates the drafts' files, with no secret in them. If any of the files exists, it writes none.
-func writeScenarios(p *project.Project, drafts ...*scenarioDraft) (notes Notes, err error) {
-	secrets, err := secretsOf(p)
-	if err != nil {
-		return nil, err
+func (s scriptDraft) text() string {
+	rest := blockEntry("turns", s.turns)
+	if s.cases != "" {
+		rest = entry("cases", s.cases) + entry("turns", s.turns)
 	}
-	header := ""
-	if _, err := os.Stat(p.Abs(schemaFile("scenario"))); err == nil {
-		header = schemaLine("..", "scenario")
-	}
-	files := map[string][]byte{}
-	for _, d := range drafts {
-		files[d.file()] = []byte(header + d.text(secrets.Redactor(d.input, d.conversation, d.handoff)))
-		notes.add("wrote", "%s", d.file())
-	}
-	if _, err := create(p.Dir, files); err != nil {
-		return nil, err
-	}
-	return notes, nil
+	return "- " + entry("agent", s.agent) + indented(rest, indentStep)
 }

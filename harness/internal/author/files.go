@@ -2,7 +2,6 @@ package author
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -25,7 +24,7 @@ func create(dir string, files map[string][]byte) (Notes, error) {
 	var notes Notes
 	for _, name := range project.Names(files) {
 		path := filepath.Join(dir, name)
-		if err := createFile(path, files[name], 0o666); err != nil {
+		if err := createFile(path, files[name]); err != nil {
 			for _, path := range written {
 				err = errors.Join(err, os.Remove(path))
 			}
@@ -37,11 +36,11 @@ func create(dir string, files map[string][]byte) (Notes, error) {
 	return notes, nil
 }
 
-func createFile(path string, data []byte, mode fs.FileMode) error {
+func createFile(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/audit"
-	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/result"
@@ -25,21 +24,19 @@ type traceLearner struct {
 	judgement *rules.Judgement
 	standIns  *secrets.Replacer
 
-	app *project.App // nil if the agents are separate programs
 	// agents gives the project's name for the agent of each model call.
-	agents    map[*transcript.Exchange]string
-	additions []addition
+	agents map[*transcript.Exchange]string
 }
 
 // LearnTrace writes the scenario that repeats a trace, with the model's turns as a script. It adds the agents and
 // their contract to the project if that lacks them. Of the options, Inputs and Handoff are not used.
 func LearnTrace(ctx context.Context, options LearnOptions, id string, s *transcript.Session) (Notes, error) {
-	p, err := project.Load(options.Config)
+	base, err := newLearner(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	l := &traceLearner{learner: &learner{runner: runner{ctx: ctx}, options: options, project: p}, id: id, session: s}
-	defer l.close()
+	l := &traceLearner{learner: base, id: id, session: s}
+	defer l.suite.Close()
 	if err := l.judge(); err != nil {
 		return nil, err
 	}
@@ -51,14 +48,14 @@ func LearnTrace(ctx context.Context, options LearnOptions, id string, s *transcr
 		return nil, err
 	}
 	// Loading the drafts shows any mistake in them before a file is written.
-	if err := l.load(draft, l.additions...); err != nil {
+	if err := l.load(draft); err != nil {
 		return nil, err
 	}
 	l.addQuestions(draft)
 	if err := l.addRecords(draft); err != nil {
 		return nil, err
 	}
-	if err := l.write([]*scenarioDraft{draft}, l.additions...); err != nil {
+	if err := l.write(draft); err != nil {
 		return l.notes, err
 	}
 	l.advise(draft)
@@ -70,10 +67,6 @@ func (l *traceLearner) judge() (err error) {
 		return usage("%v", err)
 	}
 	l.judgement = rules.Judge(l.evidence.Trace, l.evidence.Contracts)
-	known, err := secretsOf(l.project)
-	if err != nil {
-		return err
-	}
 	var values []any
 	for _, e := range l.evidence.Trace.Events {
 		values = append(values, e.Value)
@@ -81,7 +74,7 @@ func (l *traceLearner) judge() (err error) {
 			values = append(values, e.Call.Body, e.Call.Response)
 		}
 	}
-	l.standIns = secrets.NewReplacer(known.ForEvents(l.evidence.Trace.Events), l.evidence.IsID, values...)
+	l.standIns = secrets.NewReplacer(l.secrets.ForEvents(l.evidence.Trace.Events), l.evidence.IsID, values...)
 	return nil
 }
 

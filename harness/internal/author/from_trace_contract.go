@@ -2,7 +2,6 @@ package author
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/baton/harness/internal/audit"
@@ -14,11 +13,16 @@ import (
 )
 
 // draftHandoff gives the scenario its contract, and the values of that contract's ids.
-func (l *traceLearner) draftHandoff(draft *scenarioDraft, pass *audit.Pass) error {
-	sender, receiver := pass.First.Sender.Exchange, pass.First.Exchange
-	contract, err := l.contractFor(l.agents[sender], l.agents[receiver], pass)
-	if err != nil {
-		return err
+func (l *traceLearner) draftHandoff(draft *scenarioDraft, pass *audit.Pass) (err error) {
+	from, to := l.agents[pass.First.Sender.Exchange], l.agents[pass.First.Exchange]
+	var missed []string
+	if l.app != nil {
+		missed = pass.Missed
+	}
+	contract := l.draftContract(from, to, missed...)
+	if l.app == nil && contract.known == nil {
+		return usage("the project has no contract from %s to %s", from, to).
+			WithFix("draft one with: baton learn %s %s --input TEXT", from, to)
 	}
 	draft.contract = contract.name
 	isReceivers := func(c trace.CallAt) bool { return c.Agent == pass.To }
@@ -29,47 +33,16 @@ func (l *traceLearner) draftHandoff(draft *scenarioDraft, pass *audit.Pass) erro
 		return nil // The sender's own message holds the ids.
 	}
 	ids := l.idsOf(pass)
-	if contract.exists {
-		if ids, err = l.requiredOf(l.project.Contracts[contract.name], pass, ids); err != nil {
+	if contract.known != nil {
+		if ids, err = l.requiredOf(contract.known, pass, ids); err != nil {
 			return err
 		}
 	}
 	for i, id := range ids {
 		ids[i].Values = value.AsList(l.standIns.Value(id.Values))
 	}
-	expectIDs(l.project, contract, draft, ids)
-	if !contract.exists {
-		l.additions = append(l.additions, contract.addition())
-	}
+	contract.expectIDs(draft, ids)
 	return nil
-}
-
-// contractFor returns the project's contract between two agents. It drafts a new one if there is none, or if none
-// requires the ids that the receiver missed, since the scenario could not fail on those.
-func (l *traceLearner) contractFor(from, to string, pass *audit.Pass) (*contractDraft, error) {
-	name := l.shortName(from) + "-to-" + l.shortName(to)
-	for _, known := range project.Names(l.project.Contracts) {
-		c := l.project.Contracts[known]
-		if c.From.Text != from || c.To.Text != to {
-			continue
-		}
-		isUnlisted := func(field string) bool {
-			return !slices.ContainsFunc(c.IDs, func(id project.ID) bool {
-				return naming.Kind(id.Field()) == naming.Kind(field)
-			})
-		}
-		if l.app == nil || !slices.ContainsFunc(pass.Missed, isUnlisted) {
-			return &contractDraft{name: known, from: from, to: to, exists: true}, nil
-		}
-	}
-	if l.app == nil {
-		return nil, usage("the project has no contract from %s to %s", from, to).
-			WithFix("draft one with: baton learn %s %s --input TEXT", from, to)
-	}
-	for base, n := name, 2; l.project.Contracts[name] != nil; n++ {
-		name = base + "-" + strconv.Itoa(n)
-	}
-	return &contractDraft{name: name, from: from, to: to}, nil
 }
 
 // idsOf returns the ids that the receiver took from the handoff for its own calls, and those that it missed.

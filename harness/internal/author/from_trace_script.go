@@ -15,11 +15,8 @@ import (
 )
 
 // nameAgents finds the project's name for the agent of each model call.
-func (l *traceLearner) nameAgents() (err error) {
+func (l *traceLearner) nameAgents() error {
 	l.agents = map[*transcript.Exchange]string{}
-	if l.app, err = appToLearn(l.project, l.options.Agents); err != nil {
-		return err
-	}
 	if l.app != nil {
 		return l.nameAgentsOfApp()
 	}
@@ -43,11 +40,7 @@ func (l *traceLearner) nameAgentsOfApp() error {
 		run.Exchanges = append(run.Exchanges, discover.Exchange{Exchange: turn.Exchange, IsAgents: isAgents})
 		l.agents[turn.Exchange] = l.app.Name
 	}
-	secrets, err := secretsOf(l.project)
-	if err != nil {
-		return err
-	}
-	found, _, err := discover.Agents([]discover.Run{run}, l.app.Members, secrets.Redactor())
+	found, _, err := discover.Agents([]discover.Run{run}, l.app.Members, l.secrets.Redactor())
 	if err != nil {
 		return err
 	}
@@ -63,13 +56,6 @@ func (l *traceLearner) nameAgentsOfApp() error {
 
 // isAgent tells an agent from the app itself, to which its side calls belong.
 func (l *traceLearner) isAgent(name string) bool { return l.app == nil || name != l.app.Name }
-
-func (l *traceLearner) shortName(agent string) string {
-	if l.app == nil {
-		return agent
-	}
-	return strings.TrimPrefix(agent, l.app.Name+".")
-}
 
 // scripts returns each agent's turns, as a scenario lists them under model.
 func (l *traceLearner) scripts(calls []*transcript.Exchange) (scripts []scriptDraft) {
@@ -147,18 +133,3 @@ func (l *traceLearner) callerOf(call *transcript.Exchange) string {
 
 // contentOf returns the JSON object or list that a text spells, or else the text.
 func contentOf(text string) any { return chat.Message{Text: text}.Content() }
-
-// A scriptDraft is one entry under a scenario's key model.
-type scriptDraft struct {
-	agent string
-	cases string // empty for all that have no script of their own
-	turns []any
-}
-
-func (s scriptDraft) text() string {
-	rest := blockEntry("turns", s.turns)
-	if s.cases != "" {
-		rest = entry("cases", s.cases) + entry("turns", s.turns)
-	}
-	return "- " + entry("agent", s.agent) + indented(rest, indentStep)
-}

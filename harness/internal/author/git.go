@@ -75,8 +75,8 @@ func (r revision) scenario(id string) (*scenario.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	sc := &scenario.Scenario{ID: id, Pos: node.Pos}
-	if err := value.Decode(node, sc); err != nil {
+	sc, err := scenario.Decode(files[i], node)
+	if err != nil {
 		return nil, err
 	}
 	for i, entry := range sc.Data {

@@ -3,10 +3,14 @@ package author
 import (
 	"context"
 	"io"
+	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
+	"example.com/baton/harness/internal/redact"
 	"example.com/baton/harness/internal/run/engine"
+	"example.com/baton/internal/value"
 )
 
 // LearnOptions says what to learn from. One of Inputs and Handoff is set.
@@ -28,62 +32,101 @@ type LearnOptions struct {
 // Learn runs two agents or an app, and writes a contract and a scenario for each handoff. It changes no
 // contract that exists, and shows the lines that such a contract lacks instead.
 func Learn(ctx context.Context, options LearnOptions) (Notes, error) {
-	p, err := project.Load(options.Config)
+	l, err := newLearner(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	app, err := appToLearn(p, options.Agents)
-	if err != nil {
-		return nil, err
-	}
-	l := &learner{runner: runner{ctx: ctx}, options: options, project: p}
-	defer l.close()
-	if options.Live {
-		l.progress = options.Progress
-	}
-	if app != nil {
-		err = learnApp(l, app)
+	defer l.suite.Close()
+	if l.app != nil {
+		err = learnApp(l)
 	} else {
 		err = learnPair(l)
 	}
-	return append(l.broken, l.notes...), withoutDraftName(err)
+	return append(l.broken, l.notes...), err
 }
 
-// A learner runs drafts as if they had been written. Its runner is that of the drafts last loaded.
+// A learner holds the drafts of one `baton learn`, and runs them as if they had been written.
 type learner struct {
-	runner
+	runner  // that of the scenario last loaded
 	options LearnOptions
 	project *project.Project // as its file stands
-	notes   Notes
+	app     *project.App     // nil if the agents are separate programs
+	secrets redact.Secrets   // what must not be written into the project's files
+
+	// additions holds what the project's file gains besides the contracts, such as an app's agents.
+	additions []addition
+	contracts []*contractDraft
+
+	notes Notes
 	// broken comes before the other notes. It has one for each of the breaches: a rule, with the agent that broke it.
 	broken   Notes
 	breaches [][2]string
 }
 
-// load makes the learner run a scenario, in the project as it would be with some additions.
-// The model answers that earlier drafts have paid for stay on offer.
-func (l *learner) load(sc *scenarioDraft, additions ...addition) error {
-	earlier := l.suite
-	l.close()
-	p, err := loadWith(l.project, additions...)
+// newLearner opens the project. The caller closes the learner's suite.
+func newLearner(ctx context.Context, options LearnOptions) (l *learner, err error) {
+	l = &learner{runner: runner{ctx: ctx}, options: options}
+	if options.Live {
+		l.progress = options.Progress
+	}
+	if l.project, err = project.Load(options.Config); err != nil {
+		return nil, err
+	}
+	if l.app, err = appToLearn(l.project, options.Agents); err != nil {
+		return nil, err
+	}
+	if l.suite, err = engine.Open(l.project, options.Options); err != nil {
+		return nil, err
+	}
+	l.secrets = redact.Secrets{Project: l.project, Environment: l.suite.Environment}
+	for _, api := range l.project.APIs {
+		l.secrets.Tokens = append(l.secrets.Tokens, l.suite.Environment.Get(api.TokenEnv))
+	}
+	return l, nil
+}
+
+// appToLearn returns the app that the options are about, or nil if they are about two separate agents.
+func appToLearn(p *project.Project, names []string) (*project.App, error) {
+	apps := project.Names(p.Apps)
+	switch {
+	case len(names) == 1 && len(apps) > 0:
+		if p.Apps[names[0]] == nil {
+			return nil, value.Name{Text: names[0]}.Unknown("app", apps)
+		}
+		return p.Apps[names[0]], nil
+	case len(names) > 0 || len(apps) == 0:
+		return nil, nil
+	case len(apps) > 1:
+		return nil, usage("name the app").WithFix("choose one of %s", strings.Join(apps, ", "))
+	}
+	return p.Apps[apps[0]], nil
+}
+
+// shortName returns an agent's name without its app's.
+func (l *learner) shortName(agent string) string {
+	if l.app == nil {
+		return agent
+	}
+	return strings.TrimPrefix(agent, l.app.Name+".")
+}
+
+func (l *learner) allAdditions() []addition {
+	all := slices.Clone(l.additions)
+	for _, contract := range l.contracts {
+		all = append(all, contract.addition())
+	}
+	return all
+}
+
+// load makes the learner run a scenario, in the project as it would be with the drafts as they stand now.
+func (l *learner) load(sc *scenarioDraft) error {
+	p, err := loadWith(l.project, l.allAdditions())
 	if err != nil {
 		return err
 	}
-	if l.suite, err = engine.Open(p, l.options.Options); err != nil {
-		return err
-	}
-	if earlier != nil {
-		l.suite.Adopt(earlier)
-	}
+	l.suite.Redraft(p, l.options.Record)
 	l.scenario, err = sc.plan(l.suite)
 	return err
-}
-
-func (l *learner) close() {
-	if l.suite != nil {
-		l.suite.Close()
-		l.suite = nil
-	}
 }
 
 // warnOfUnstable notes what differs between runs and cannot be excused.
@@ -94,14 +137,21 @@ func (l *learner) warnOfUnstable(places []string) {
 	}
 }
 
-// write creates the scenarios, and then edits the project's file.
-func (l *learner) write(scenarios []*scenarioDraft, additions ...addition) error {
-	wrote, err := writeScenarios(l.project, scenarios...)
-	l.notes = append(l.notes, wrote...)
-	if err != nil {
+// write creates the scenarios' files, with no secret in them, and then edits the project's. If any of them exists, it
+// writes nothing.
+func (l *learner) write(scenarios ...*scenarioDraft) error {
+	contents := map[string][]byte{}
+	for _, sc := range scenarios {
+		hide := l.secrets.Redactor(sc.input, sc.conversation, sc.handoff)
+		contents[sc.file()] = []byte(scenarioHeader(l.project) + sc.text(hide))
+	}
+	if _, err := create(l.project.Dir, contents); err != nil {
 		return err
 	}
-	added, err := writeAdditions(l.project, additions...)
+	for _, sc := range scenarios {
+		l.notes.add("wrote", "%s", sc.file())
+	}
+	added, err := writeAdditions(l.project, l.allAdditions())
 	l.notes = append(l.notes, added...)
 	return err
 }

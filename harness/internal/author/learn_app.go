@@ -1,7 +1,6 @@
 package author
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -16,42 +15,22 @@ import (
 // An appLearner drafts the agents of one app, and a contract and a scenario for each of its handoffs.
 type appLearner struct {
 	*learner
-	app *project.App
 	// base is what the scenarios have in common: the conversation and the data.
 	base scenarioDraft
 	// exploration is what the app showed when it ran under no contract.
 	exploration
-	// additions holds the app's new agents and the gateway's new masks.
-	additions []addition
 }
 
-// appToLearn returns the app that the options are about, or nil if they are about two separate agents.
-func appToLearn(p *project.Project, names []string) (*project.App, error) {
-	apps := project.Names(p.Apps)
+func learnApp(base *learner) error {
+	l := &appLearner{learner: base}
 	switch {
-	case len(names) == 1 && len(apps) > 0:
-		if p.Apps[names[0]] == nil {
-			return nil, value.Name{Text: names[0]}.Unknown("app", apps)
-		}
-		return p.Apps[names[0]], nil
-	case len(names) > 0 || len(apps) == 0:
-		return nil, nil
-	case len(apps) > 1:
-		return nil, usage("name the app").WithFix("choose one of %s", strings.Join(apps, ", "))
-	}
-	return p.Apps[apps[0]], nil
-}
-
-func learnApp(base *learner, app *project.App) error {
-	switch {
-	case base.options.Handoff != nil:
-		return usage("the app %q runs whole, so its receiver cannot be given a handoff", app.Name).
+	case l.options.Handoff != nil:
+		return usage("the app %q runs whole, so its receiver cannot be given a handoff", l.app.Name).
 			WithFix("give what the user says, with one --input for each turn")
-	case !base.options.Live:
-		return usage("learn finds the agents of %q in its model calls, so it needs the real model", app.Name).
+	case !l.options.Live:
+		return usage("learn finds the agents of %q in its model calls, so it needs the real model", l.app.Name).
 			WithFix("add --live, and set the model's endpoint and key, such as OPENAI_BASE_URL and OPENAI_API_KEY")
 	}
-	l := &appLearner{learner: base, app: app}
 	if err := l.explore(); err != nil {
 		return err
 	}
@@ -71,7 +50,7 @@ func learnApp(base *learner, app *project.App) error {
 		scenarios = append(scenarios, h.scenario)
 		ids = append(ids, value.ShellWord(h.scenario.id()))
 	}
-	if err := l.write(scenarios, l.additionsWith(handoffs)...); err != nil {
+	if err := l.write(scenarios...); err != nil {
 		return err
 	}
 	recordings, err := l.suite.Goldens.Commit()
@@ -94,26 +73,15 @@ func (l *appLearner) scenarioName(contract string, isOneOfSeveral bool) string {
 	} else if given != "" {
 		return given
 	}
-	draft := scenarioDraft{name: contract}
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(l.project.Abs(draft.file())); err != nil {
-			return draft.name
-		}
-		draft.name = fmt.Sprintf("%s-%d", contract, n)
-	}
-}
-
-func (l *appLearner) additionsWith(handoffs []*appHandoff) []addition {
-	additions := slices.Clone(l.additions)
-	for _, h := range handoffs {
-		additions = append(additions, h.contract.addition())
-	}
-	return additions
+	return unusedName(contract, func(name string) bool {
+		_, err := os.Lstat(l.project.Abs((&scenarioDraft{name: name}).file()))
+		return err == nil
+	})
 }
 
 // conductAll loads the drafts as they stand now, and runs the experiments of all the handoffs side by side.
 func (l *appLearner) conductAll(handoffs []*appHandoff, plan func(*appHandoff, *scenario.Scenario) []experiment) error {
-	if err := l.load(handoffs[0].scenario, l.additionsWith(handoffs)...); err != nil {
+	if err := l.load(handoffs[0].scenario); err != nil {
 		return err
 	}
 	l.suite.Goldens.Begin() // No recording is written before the drafts are.

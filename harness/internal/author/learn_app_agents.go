@@ -28,12 +28,12 @@ type exploration struct {
 // explore runs the app, and drafts its agents and the masks that its recordings will need.
 func (l *appLearner) explore() (err error) {
 	l.stage = "running the app"
-	l.base = scenarioDraft{name: l.app.Name, solo: l.app.Name}
+	l.base = scenarioDraft{name: l.app.Name, solo: &l.app.Agent}
 	l.base.setTurns(l.options.Inputs, l.app.Run != nil)
 	if l.base.data, err = l.dataFiles(); err != nil {
 		return err
 	}
-	if err := l.load(&l.base); err != nil {
+	if l.scenario, err = l.base.plan(l.suite); err != nil {
 		return err
 	}
 	err = l.makeUpRecords(&l.base, func(supply func(trial) bool) error {
@@ -46,11 +46,7 @@ func (l *appLearner) explore() (err error) {
 	if err != nil {
 		return err
 	}
-	known, err := secretsOf(l.project)
-	if err != nil {
-		return err
-	}
-	hide := known.Redactor()
+	hide := l.secrets.Redactor()
 	var sideCalls []string
 	// A small model may well keep the work three times running, so it gets a second chance.
 	for len(l.agents) < 2 && len(l.draws) < 2*sampleRuns {
@@ -61,7 +57,7 @@ func (l *appLearner) explore() (err error) {
 			return err
 		}
 	}
-	l.base.solo = ""
+	l.base.solo = nil
 	l.draftAgents(sideCalls, hide)
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/author/discover"
-	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
@@ -43,11 +42,7 @@ func (l *appLearner) findHandoffs() (handoffs []*appHandoff, err error) {
 		if hasWorked[seen.To] && !slices.ContainsFunc(ids, func(id discover.ID) bool { return id.Crossed }) {
 			continue
 		}
-		h, err := l.draftHandoff(seen.From, seen.To, ids)
-		if err != nil {
-			return nil, err
-		}
-		handoffs = append(handoffs, h)
+		handoffs = append(handoffs, l.draftHandoff(seen.From, seen.To, ids))
 	}
 	if len(handoffs) == 0 {
 		return nil, l.errNoHandoff()
@@ -65,11 +60,13 @@ func (l *appLearner) survey() ([]trial, error) {
 		return nil, l.errNoHandoff()
 	}
 	const name = "baton-learn"
-	contract := &contractDraft{name: name, from: l.fullName(l.agents[0].Name), to: l.fullName(l.agents[1].Name)}
+	prefix := l.app.Name + "."
+	l.contracts = []*contractDraft{{name: name, from: prefix + l.agents[0].Name, to: prefix + l.agents[1].Name}}
+	defer func() { l.contracts = nil }()
 	sc := l.base
 	// With this route, it is no mistake if the contract's own handoff never comes.
 	sc.contract, sc.expect = name, map[string]any{"route": []any{l.agents[0].Name}}
-	if err := l.load(&sc, append(slices.Clone(l.additions), contract.addition())...); err != nil {
+	if err := l.load(&sc); err != nil {
 		return nil, err
 	}
 	l.stage = "finding the handoffs"
@@ -82,8 +79,6 @@ func (l *appLearner) errNoHandoff() error {
 		WithFix("give an input on which one agent passes the work to another, with one --input for each turn")
 }
 
-func (l *appLearner) fullName(agent string) string { return l.app.Name + "." + agent }
-
 // handoff returns one of a trial's handoffs as package discover reads it.
 func (t trial) handoff(h result.Handoff, turns []any) discover.Handoff {
 	found := discover.Handoff{Events: t.Events, To: h.To, Turns: t.asRun(turns).Turns}
@@ -91,14 +86,6 @@ func (t trial) handoff(h result.Handoff, turns []any) discover.Handoff {
 		found.Given = h.Received[0]
 	}
 	return found
-}
-
-// valueOf returns an id's value as a scenario gives it: one value, or a list of several.
-func valueOf(id discover.ID) any {
-	if len(id.Values) == 1 {
-		return id.Values[0]
-	}
-	return id.Values
 }
 
 // agreedIDs returns the ids that a receiver took from a handoff in two runs, or in the only run in which it took any.
@@ -144,41 +131,13 @@ func (t trial) isWrongAbout(id discover.ID) bool {
 }
 
 // draftHandoff starts the contract and the scenario of one handoff.
-func (l *appLearner) draftHandoff(from, to string, ids []discover.ID) (*appHandoff, error) {
-	prefix := l.app.Name + "."
-	sender, receiver := strings.TrimPrefix(from, prefix), strings.TrimPrefix(to, prefix)
-	name := sender + "-to-" + receiver
-	if len(l.project.Apps) > 1 {
-		name = l.app.Name + "-" + name
-	}
-	contract, err := draftContract(l.project, name, from, to)
-	if err != nil {
-		return nil, err
-	}
-	sc := l.base
+func (l *appLearner) draftHandoff(from, to string, ids []discover.ID) *appHandoff {
+	contract, sc := l.draftContract(from, to), l.base
 	sc.contract = contract.name
-	sc.description = "A draft, in which " + sender + " hands over to " + receiver + "."
+	sc.description = "A draft, in which " + l.shortName(from) + " hands over to " + l.shortName(to) + "."
 	sc.expect = map[string]any{}
-	expectIDs(l.project, contract, &sc, ids)
-	return &appHandoff{ids: ids, contract: contract, scenario: &sc}, nil
-}
-
-// expectIDs gives a scenario the values of a handoff's ids, and its contract those ids that it does not list yet.
-func expectIDs(p *project.Project, contract *contractDraft, sc *scenarioDraft, ids []discover.ID) {
-	values := map[string]any{}
-	for _, id := range ids {
-		values[id.Name] = valueOf(id)
-		if !contract.exists || !listsID(p.Contracts[contract.name], id.Name) {
-			contract.ids = append(contract.ids, idDraft{path: id.Name, alias: id.Alias})
-		}
-	}
-	if len(values) > 0 {
-		sc.expect["handoff"] = values
-	}
-}
-
-func listsID(c *project.Contract, name string) bool {
-	return slices.ContainsFunc(c.IDs, func(id project.ID) bool { return id.Path.String() == name })
+	contract.expectIDs(&sc, ids)
+	return &appHandoff{ids: ids, contract: contract, scenario: &sc}
 }
 
 // describeIDs returns the end of a sentence about a handoff, which says what its ids are.

@@ -90,7 +90,7 @@ func (l *pairLearner) findData() (err error) {
 	if l.scenarioDraft.data, err = l.dataFiles(); err != nil {
 		return err
 	}
-	if err := l.reload(); err != nil {
+	if err := l.load(l.scenarioDraft); err != nil {
 		return err
 	}
 	return l.makeUpRecords(l.scenarioDraft, l.runForRecords)

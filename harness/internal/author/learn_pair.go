@@ -18,10 +18,16 @@ type pairLearner struct {
 }
 
 func learnPair(base *learner) error {
-	l, err := newPairLearner(base)
+	from, to, err := choosePair(base.project, base.options)
 	if err != nil {
 		return err
 	}
+	l := &pairLearner{learner: base, contractDraft: base.draftContract(from, to)}
+	l.scenarioDraft = &scenarioDraft{
+		name: cmp.Or(l.options.Name, l.contractDraft.name), description: "A draft. Say what happens here.",
+		contract: l.contractDraft.name, handoff: l.options.Handoff,
+	}
+	l.scenarioDraft.setTurns(l.options.Inputs, false)
 	l.stage = "running the agents"
 	if err := l.findData(); err != nil {
 		return err
@@ -43,7 +49,7 @@ func learnPair(base *learner) error {
 		return err
 	}
 	l.draftIDs(needs)
-	if err := l.reload(); err != nil {
+	if err := l.load(l.scenarioDraft); err != nil {
 		return err
 	}
 	l.stage = "trying the probes"
@@ -51,7 +57,7 @@ func learnPair(base *learner) error {
 		return err
 	}
 	l.noteProbes(l.contractDraft)
-	if err := l.write([]*scenarioDraft{l.scenarioDraft}, l.contractDraft.addition()); err != nil {
+	if err := l.write(l.scenarioDraft); err != nil {
 		return err
 	}
 	l.notes.add("next", "review the draft, then: %s %s", recordCommand(whole), value.ShellWord(l.scenarioDraft.id()))
@@ -78,24 +84,6 @@ func recordCommand(t trial) string {
 		return "baton test --record --update"
 	}
 	return "baton test --update"
-}
-
-func newPairLearner(base *learner) (*pairLearner, error) {
-	options := base.options
-	from, to, err := choosePair(base.project, options)
-	if err != nil {
-		return nil, err
-	}
-	contract, err := draftContract(base.project, from+"-to-"+to, from, to)
-	if err != nil {
-		return nil, err
-	}
-	sc := &scenarioDraft{
-		name: cmp.Or(options.Name, contract.name), description: "A draft. Say what happens here.",
-		contract: contract.name, handoff: options.Handoff,
-	}
-	sc.setTurns(options.Inputs, false)
-	return &pairLearner{learner: base, contractDraft: contract, scenarioDraft: sc}, nil
 }
 
 // choosePair returns the agents that the options name. Of a project's only two, the sender is listed first.
@@ -125,9 +113,6 @@ func choosePair(p *project.Project, options LearnOptions) (from, to string, err 
 	}
 	return names[0], names[1], nil
 }
-
-// reload makes later runs follow the drafts as they stand now.
-func (l *pairLearner) reload() error { return l.load(l.scenarioDraft, l.contractDraft.addition()) }
 
 // sample runs the agents several times, and adds what varies to the contract. It returns the first run
 // as a golden.
@@ -184,7 +169,7 @@ func (l *pairLearner) exemptVarying(trials []trial) (unstable []string, err erro
 		return unstable, nil
 	}
 	l.contractDraft.exemptions = append(l.contractDraft.exemptions, exemptions...)
-	return unstable, l.reload()
+	return unstable, l.load(l.scenarioDraft)
 }
 
 // draftExpect drafts what the scenario expects, from the receiver's run on the whole handoff. If the
@@ -258,7 +243,7 @@ func (l *pairLearner) draftIDs(needs []need) {
 	l.notes.addList("needed", needed, contract.to+" acts differently without these")
 	l.notes = append(l.notes, contract.describeExemptions()...)
 	l.notes.addList("unused", unused, "sent, but never used by "+contract.to)
-	if contract.exists {
+	if contract.known != nil {
 		l.notes.addList("missing", undeclared, "needed, but not declared under the ids of "+contract.name)
 	}
 }

@@ -36,8 +36,7 @@ func findNeeds(r runner, golden *snapshot.Snapshot, whole trial) ([]need, error)
 		return nil, usage("the handoff has %d fields, and learn tries up to %d", len(fields), maxFields)
 	}
 	needs := make([]need, len(fields))
-	// The whole handoff is given again first, to show what differs between runs in any case.
-	handoffs := slices.Repeat([]any{golden.Handoff}, sampleRuns-1)
+	var removals []any
 	seenIDs := map[string]bool{}
 	for i, f := range fields {
 		without, ids, _ := value.Remove(golden.Handoff, f.places)
@@ -50,31 +49,25 @@ func findNeeds(r runner, golden *snapshot.Snapshot, whole trial) ([]need, error)
 			without = withoutField(f)
 		}
 		needs[i] = n
-		handoffs = append(handoffs, without)
+		removals = append(removals, without)
 	}
-	trials, err := r.runReceiver(whole.snapshot, handoffs...)
+	rounds := 1
+	if whole.isLive() {
+		rounds = sampleRuns // One answer of a real model shows little, so the majority of several decides.
+	}
+	// The whole handoff is given again first, to show what differs between runs in any case.
+	repeats := slices.Repeat([]any{golden.Handoff}, sampleRuns-1)
+	trials, err := r.runReceiver(whole.snapshot, slices.Concat(repeats, slices.Repeat(removals, rounds))...)
 	if err != nil {
 		return nil, err
 	}
-	repeats, removals := trials[:sampleRuns-1], trials[sampleRuns-1:]
-	usual := newControl(whole, repeats, r.contract().To.Text)
+	usual := newControl(whole, trials[:len(repeats)], r.contract().To.Text)
 	for i := range needs {
-		needs[i].isNeeded = !usual.matches(removals[i])
-	}
-	if !whole.isLive() {
-		return needs, nil
-	}
-	// One answer of a real model shows little, so the majority of several decides.
-	trials, err = r.runReceiver(whole.snapshot, slices.Repeat(handoffs[sampleRuns-1:], sampleRuns-1)...)
-	if err != nil {
-		return nil, err
-	}
-	for i := range needs {
-		draws := []trial{removals[i]}
-		for round := range slices.Chunk(trials, len(needs)) {
+		var draws []trial
+		for round := range slices.Chunk(trials[len(repeats):], len(needs)) {
 			draws = append(draws, round[i])
 		}
-		needs[i].isNeeded = 2*countOf(draws, usual.matches) < len(draws)
+		needs[i].isNeeded = 2*countOf(draws, usual.matches) < rounds
 	}
 	return needs, nil
 }

@@ -64,6 +64,14 @@ func schemaLine(up, name string) string {
 	return "# yaml-language-server: $schema=" + path.Join(up, schemaFile(name)) + "\n"
 }
 
+// scenarioHeader returns what a new scenario starts with, which is nothing in a project that has no schemas.
+func scenarioHeader(p *project.Project) string {
+	if _, err := os.Stat(p.Abs(schemaFile("scenario"))); err != nil {
+		return ""
+	}
+	return schemaLine("..", "scenario")
+}
+
 func missingSchemas(dir string) map[string][]byte {
 	files := map[string][]byte{}
 	for _, name := range SchemaNames() {

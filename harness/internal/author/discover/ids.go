@@ -24,6 +24,14 @@ type ID struct {
 	Crossed bool
 }
 
+// Value returns the id's value as a scenario gives it: one value, or a list of several.
+func (id ID) Value() any {
+	if len(id.Values) == 1 {
+		return id.Values[0]
+	}
+	return id.Values
+}
+
 // Handoff is one handoff in a trace.
 type Handoff struct {
 	Events []trace.Event

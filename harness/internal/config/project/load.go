@@ -27,11 +27,16 @@ func Load(path string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	return From(node, filepath.Dir(path))
+}
+
+// From is [Load] for the content of a file in the absolute folder dir.
+func From(node *value.Node, dir string) (*Project, error) {
 	p, err := decode(node)
 	if err != nil {
 		return nil, err
 	}
-	p.Dir = filepath.Dir(path)
+	p.Dir = dir
 	if err := p.check(); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func NewLoader(p *project.Project) (*Loader, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Loader{Project: p, APIs: apis, seeds: seeds{project: p, apis: apis}}
+	l := (&Loader{APIs: apis}).For(p)
 	var errs []error
 	for _, name := range project.Names(p.Agents) {
 		errs = append(errs, apis.checkScopes(p.Agents[name]))
@@ -36,6 +36,11 @@ func NewLoader(p *project.Project) (*Loader, error) {
 		errs = append(errs, checkAppProbes(p, c))
 	}
 	return l, errors.Join(errs...)
+}
+
+// For returns a loader for a project that has the same APIs.
+func (l *Loader) For(p *project.Project) *Loader {
+	return &Loader{Project: p, APIs: l.APIs, InGo: l.InGo, seeds: seeds{project: p, apis: l.APIs}}
 }
 
 // ReadAll reads and plans the scenarios under some paths, or all of them if there are no paths. digest
@@ -60,8 +65,8 @@ func (l *Loader) read(file string, digest func(sc *Scenario, content any) uint32
 	if err != nil {
 		return nil, err
 	}
-	sc := &Scenario{ID: IDOf(file), Pos: node.Pos}
-	if err := value.Decode(node, sc); err != nil {
+	sc, err := Decode(file, node)
+	if err != nil {
 		return nil, err
 	}
 	if l.Project.Other != nil && (sc.Workflow.Text != "" || l.Project.IsUnmatched(sc.Contract.Text)) {

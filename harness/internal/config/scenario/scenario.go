@@ -43,6 +43,12 @@ type Scenario struct {
 	Digest uint32 `yaml:"-"`
 }
 
+// Decode reads the content of one of [Files]. The scenario has yet to be planned.
+func Decode(file string, content *value.Node) (*Scenario, error) {
+	sc := &Scenario{ID: IDOf(file), Pos: content.Pos}
+	return sc, value.Decode(content, sc)
+}
+
 // Given is a value for an agent.
 type Given struct {
 	Pos   value.Pos
