@@ -33,12 +33,10 @@ func (l *traceLearner) nameAgents() error {
 
 // nameAgentsOfApp recognises each call as a test will, and drafts the agents that the app does not list.
 func (l *traceLearner) nameAgentsOfApp() error {
-	var run discover.Run
+	run := discover.Run{Exchanges: l.session.Exchanges}
 	run.Turns, _ = l.evidence.UserTurns()
-	for _, turn := range l.evidence.Turns {
-		isAgents := turn.Agent != transcript.Unnamed || turn.Calls != nil
-		run.Exchanges = append(run.Exchanges, discover.Exchange{Exchange: turn.Exchange, IsAgents: isAgents})
-		l.agents[turn.Exchange] = l.app.Name
+	for _, call := range run.Exchanges {
+		l.agents[call] = l.app.Name
 	}
 	found, _, err := discover.Agents([]discover.Run{run}, l.app.Members, l.secrets.Redactor())
 	if err != nil {

@@ -124,8 +124,7 @@ func (l *appLearner) draftAgents(sideCalls []string, hide *secrets.Redactor) {
 		l.notes.add("side", "taken for no agent, since it has no tools and passes nothing on: %s", value.Short(prompt))
 	}
 	l.additions = []addition{newAgents(l.app, l.agents)}
-	masks := discover.Masks(l.runs, time.Now(), l.project.Gateway.Masks)
-	masks = slices.DeleteFunc(masks, func(mask string) bool { return hide.Text(mask) != mask })
+	masks := discover.Masks(l.runs, time.Now(), l.project.Gateway.Masks, hide)
 	if len(masks) > 0 {
 		l.notes.add("masks", "%s: these parts of its requests change, so a replay overlooks them", flow(masks))
 		l.additions = append(l.additions, addition{

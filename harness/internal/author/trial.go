@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/judge/snapshot"
@@ -40,7 +39,7 @@ type trial struct {
 	snapshot *snapshot.Snapshot
 	comparer snapshot.Comparer
 	// exchanges holds its model calls. Unlike the rest, they may show secrets.
-	exchanges []discover.Exchange
+	exchanges []*transcript.Exchange
 }
 
 func (r runner) contract() *project.Contract { return r.scenario.Under }
@@ -57,7 +56,7 @@ func (r runner) try(cases ...*scenario.Case) []trial {
 		}
 		observed[i].OnModelCall = func(request *chat.Request, response *chat.Response) {
 			x := &transcript.Exchange{Request: request, Response: response}
-			trials[i].exchanges = append(trials[i].exchanges, discover.Exchange{Exchange: x})
+			trials[i].exchanges = append(trials[i].exchanges, x)
 		}
 	}
 	progress := cmp.Or(r.progress, io.Discard)

@@ -31,28 +31,23 @@ type Agent struct {
 func Agents(
 	runs []Run, declared map[string]*project.Member, hide *secrets.Redactor,
 ) (agents []Agent, sideCalls []string, err error) {
-	groups, calls := groupCalls(runs, declared)
-	taken := project.Names(declared)
-	for _, g := range groups {
-		g.isSide = !g.isAgent(calls)
-	}
-	read(groups, calls)
-	for _, g := range groups {
+	calls, taken := callsOf(runs), project.Names(declared)
+	for _, g := range groupCalls(calls, declared) {
 		if g.isSide {
-			sideCalls = append(sideCalls, hide.Text(g.calls[0].prompt()))
+			sideCalls = append(sideCalls, hide.Text(g.calls[0].prompt))
 			continue
 		}
 		agent := Agent{Name: g.declared, IsDeclared: g.declared != ""}
 		agent.IsSeveral = agent.IsDeclared && declared[g.declared].Prompt == "" && g.holdsSeveralAgents()
 		for _, c := range g.calls {
-			agent.Exchanges = append(agent.Exchanges, c.Exchange.Exchange)
+			agent.Exchanges = append(agent.Exchanges, c.Exchange)
 		}
 		if !agent.IsDeclared {
 			others := slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return c.group == g })
 			agent.Prompt, agent.HasTool = g.recogniser(others, hide)
 			if agent.Prompt+agent.HasTool == "" {
 				const problem = "cannot tell the agent with the prompt %s from the app's other model calls"
-				return nil, nil, value.Pos{}.Errorf(problem, value.Short(hide.Text(g.calls[0].prompt()))).
+				return nil, nil, value.Pos{}.Errorf(problem, value.Short(hide.Text(g.calls[0].prompt))).
 					WithFix("give it a sentence of prompt, or a tool, that no other has")
 			}
 			agent.Name = unusedName(g.name(others, hide), taken)
@@ -65,7 +60,7 @@ func Agents(
 
 func (g *group) tools() (tools []string) {
 	for _, c := range g.calls {
-		tools = append(tools, notIn(c.tools(), tools)...)
+		tools = append(tools, notIn(c.tools, tools)...)
 	}
 	return tools
 }
@@ -73,19 +68,19 @@ func (g *group) tools() (tools []string) {
 func (g *group) holdsSeveralAgents() bool {
 	first := g.calls[0]
 	return slices.ContainsFunc(g.calls, func(c *call) bool {
-		return len(notIn(c.tools(), first.tools())) > 0 && len(notIn(first.tools(), c.tools())) > 0
+		return len(notIn(c.tools, first.tools)) > 0 && len(notIn(first.tools, c.tools)) > 0
 	})
 }
 
 // ownTools returns those of some tools that are unlikely to be another agent's, even one that no run has reached: the
 // tools for its work, or else, for the agent with which the app starts, those that name whom it hands over to.
-func (g *group) ownTools(tools []string, others []*call) (work, transfers []string) {
+func (g *group) ownTools(tools []string) (work, transfers []string) {
 	for _, tool := range g.calls[0].Request.Tools {
 		switch name := tool.Name; {
 		case tool.BuiltIn || !slices.Contains(tools, name) || naming.IsQuestionTool(name):
 		case naming.IsWorkTool(name) && !naming.MayBeAnswerTool(name):
 			work = append(work, name)
-		case transcript.NamesHandoff(name) && naming.AgentName(name) != "" && g.isFirst(others):
+		case transcript.NamesHandoff(name) && naming.AgentName(name) != "" && g.isFirst():
 			transfers = append(transfers, name)
 		}
 	}
@@ -93,25 +88,21 @@ func (g *group) ownTools(tools []string, others []*call) (work, transfers []stri
 }
 
 // isFirst reports whether no call that was offered tools came before the group's first.
-func (g *group) isFirst(others []*call) bool {
-	return !slices.ContainsFunc(others, func(c *call) bool {
-		return c.run == g.calls[0].run && c.index < g.calls[0].index && len(c.tools()) > 0
-	})
-}
+func (g *group) isFirst() bool { return g.calls[0].previous == nil }
 
 // recogniser returns a tool, a piece of prompt or both, which all of the group's calls have and no other does.
 func (g *group) recogniser(others []*call, hide *secrets.Redactor) (prompt, tool string) {
 	pieces, tools := g.promptPieces(hide), g.tools()
 	for _, c := range g.calls {
-		tools = notIn(tools, notIn(tools, c.tools()))
+		tools = notIn(tools, notIn(tools, c.tools))
 	}
 	isDistinct := func(piece, tool string) bool {
 		return !slices.ContainsFunc(others, func(c *call) bool {
-			return strings.Contains(c.prompt(), piece) && (tool == "" || slices.Contains(c.tools(), tool))
+			return strings.Contains(c.prompt, piece) && (tool == "" || slices.Contains(c.tools, tool))
 		})
 	}
 	// A prompt is reworded more often than a tool is renamed.
-	for _, tool := range slices.Concat(g.ownTools(tools, others)) {
+	for _, tool := range slices.Concat(g.ownTools(tools)) {
 		if isDistinct("", tool) {
 			return "", tool
 		}
@@ -153,7 +144,7 @@ func (g *group) promptPieces(hide *secrets.Redactor) []string {
 }
 
 func (g *group) allPromptsHold(text string) bool {
-	return !slices.ContainsFunc(g.calls, func(c *call) bool { return !strings.Contains(c.prompt(), text) })
+	return !slices.ContainsFunc(g.calls, func(c *call) bool { return !strings.Contains(c.prompt, text) })
 }
 
 // constantStretches cuts a sentence at each word that may change, or that has been seen to.
@@ -188,14 +179,14 @@ func sentencesOf(prompt string) []string { return sentence().FindAllString(promp
 // name returns a name for the group's agent: from its source, the call that started it, its prompt or a tool.
 func (g *group) name(others []*call, hide *secrets.Redactor) string {
 	role := ""
-	for _, s := range sentencesOf(hide.Text(g.calls[0].prompt())) {
-		isShared := slices.ContainsFunc(others, func(c *call) bool { return strings.Contains(c.prompt(), s) })
+	for _, s := range sentencesOf(hide.Text(g.calls[0].prompt)) {
+		isShared := slices.ContainsFunc(others, func(c *call) bool { return strings.Contains(c.prompt, s) })
 		if !isShared {
 			role = cmp.Or(role, naming.RoleIn(s))
 		}
 	}
 	fallback := "main"
-	if i := slices.IndexFunc(g.tools(), naming.IsWorkTool); i >= 0 && !g.isFirst(others) {
+	if i := slices.IndexFunc(g.tools(), naming.IsWorkTool); i >= 0 && !g.isFirst() {
 		fallback = naming.LastWord(naming.AgentName(g.tools()[i]))
 	}
 	given := ""

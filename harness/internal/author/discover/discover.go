@@ -18,51 +18,20 @@ import (
 
 // Run is what one run of an app showed.
 type Run struct {
-	// Exchanges holds its model calls, in the order of their answers.
-	Exchanges []Exchange
+	// Exchanges holds its model calls, in the order of their answers. Only a log or a span names their agents.
+	Exchanges []*transcript.Exchange
 	// Turns is what the user said, and Output is all that the app gave the user.
 	Turns, Output []string
 }
 
-// Exchange is one model call. Its Agent is the name that a log or a span gives it, if any.
-type Exchange struct {
-	*transcript.Exchange
-	// IsAgents says that the call is known to be an agent's, and no side call.
-	IsAgents bool
+// Shows reports whether a text, such as an id, stands in any model request of the run.
+func (r Run) Shows(text string) bool {
+	return slices.ContainsFunc(r.Exchanges, func(x *transcript.Exchange) bool { return holds(x, text) })
 }
 
-func (e Exchange) prompt() string  { return transcript.PromptOf(e.Request) }
-func (e Exchange) tools() []string { return transcript.Offered(e.Request) }
-
-// said returns the answer, which is empty if a log ends before it.
-func (e Exchange) said() *chat.Response { return &chat.Response{Messages: e.Output()} }
-
-// holds reports whether a text stands in any message of the request.
-func (e Exchange) holds(text string) bool {
-	return slices.ContainsFunc(e.Request.Messages, func(m chat.Message) bool { return strings.Contains(m.Text, text) })
-}
-
-// history returns the texts of the request apart from its system prompt.
-func (e Exchange) history() (texts []string) {
-	for _, m := range e.Request.Messages {
-		if m.Role != chat.System {
-			texts = append(texts, m.Text)
-		}
-	}
-	return texts
-}
-
-// answersCall reports whether the request ends with tool results, one of which is for this call.
-func (e Exchange) answersCall(call chat.Message) bool {
-	for _, m := range slices.Backward(e.Request.Messages) {
-		if m.Role != chat.Result {
-			return false
-		}
-		if m.Tool == call.Tool {
-			return true
-		}
-	}
-	return false
+// holds reports whether a text stands in any message of a request.
+func holds(x *transcript.Exchange, text string) bool {
+	return slices.ContainsFunc(x.Request.Messages, func(m chat.Message) bool { return strings.Contains(m.Text, text) })
 }
 
 // mayChange reports whether a word of a prompt may be another on a later day, or for another user.

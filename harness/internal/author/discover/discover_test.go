@@ -46,7 +46,7 @@ func runOf(turn string, steps ...step) discover.Run {
 		}
 		response := &chat.Response{Messages: said[:1]}
 		x := &transcript.Exchange{Request: request, Response: response}
-		run.Exchanges = append(run.Exchanges, discover.Exchange{Exchange: x})
+		run.Exchanges = append(run.Exchanges, x)
 		if !strings.HasPrefix(s.prompt, "Judge") {
 			history = append(history[:len(history):len(history)], said...)
 		}
@@ -210,7 +210,7 @@ func TestMasksForARandomResult(t *testing.T) {
 			run.Exchanges[1].Request.Messages[3].Text = result
 			runs = append(runs, run)
 		}
-		NewWithT(t).Expect(strings.Join(discover.Masks(runs, time.Now(), nil), " ")).To(Equal(want))
+		NewWithT(t).Expect(strings.Join(discover.Masks(runs, time.Now(), nil, nil), " ")).To(Equal(want))
 	}
 }
 
@@ -219,7 +219,7 @@ func masksOf(now time.Time, prompts ...string) []string {
 	for _, prompt := range prompts {
 		runs = append(runs, runOf("Hi", step{prompt, "", "Hello."}))
 	}
-	return discover.Masks(runs, now, nil)
+	return discover.Masks(runs, now, nil, secrets.NewRedactor("opensesame"))
 }
 
 func TestMasks(t *testing.T) {
@@ -234,7 +234,22 @@ func TestMasks(t *testing.T) {
 		"a random number":     {"Their account is 48213.", "Their account is 90177.", []string{`account is [\w-]+`}},
 		"a random id":         {"Use TCK-4821.", "Use TCK-9017.", []string{`\bTCK-[\w-]+`}},
 		"a prefix that stays": {"Old bk_1111, new bk_4821.", "Old bk_1111, new bk_9017.", []string{`new [\w-]+`}},
-		"another text":        {"Find order 48213.", "Look for order 90177.", nil},
+		"a longer name": {
+			`{"date":"2031-03-04","due_date":"2031-06-30"}`, "", []string{`\bdate":"\d+-\d+-\d+`},
+		},
+		"one of two dates": {
+			`{"stay":{"date":"2031-06-30"},"update":{"date":"2031-03-04"}}`, "",
+			[]string{`update":\{"date":"\d+-\d+-\d+`},
+		},
+		"one of a list": {
+			`[{"date":"2031-03-04","kind":"fee"},{"date":"2031-06-30","kind":"stay"}]`, "",
+			[]string{`date":"\d+-\d+-\d+","kind":"fee`},
+		},
+		"one of two numbers": {
+			"Old code 1111. New code 4821.", "Old code 1111. New code 9017.", []string{`New code [\w-]+`},
+		},
+		"after a secret": {"Use opensesame: 2031-03-04 now.", "", []string{`\d+-\d+-\d+`}},
+		"another text":   {"Find order 48213.", "Look for order 90177.", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if row.second == "" {

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,14 +15,20 @@ import (
 
 // A call is an exchange with its place in a run.
 type call struct {
-	Exchange
-	run   *Run
-	index int
+	*transcript.Exchange
+	run *Run
+	// previous is the run's last call before it that was offered tools, or nil. That passes over a guardrail, which
+	// may run at any moment.
+	previous *call
+	// later holds the run's calls after it.
+	later []*call
+
+	prompt string
+	own    string // its prompt without what the user said
+	tools  []string
+
+	turn  *transcript.Turn // the call as it was last read
 	group *group
-	// own is its prompt without what the user said.
-	own string
-	// turn is the call as package transcript reads it, once the groups are known.
-	turn *transcript.Turn
 }
 
 // A group holds the calls that one agent made, or that serve one side purpose, over all runs.
@@ -32,30 +39,49 @@ type group struct {
 	isSide   bool
 }
 
-// groupCalls sorts the runs' model calls by who made them. The groups are in the order of their first calls.
-func groupCalls(runs []Run, declared map[string]*project.Member) (groups []*group, calls []*call) {
+// callsOf returns the model calls of all the runs.
+func callsOf(runs []Run) (all []*call) {
 	for i := range runs {
-		for index, e := range runs[i].Exchanges {
-			c := &call{Exchange: e, run: &runs[i], index: index}
-			c.own = c.ownPrompt()
-			name := declaredAgent(declared, e)
-			at := slices.IndexFunc(groups, func(g *group) bool {
-				return g.declared == name && (name != "" || slices.ContainsFunc(g.calls, c.hasSameAgentAs))
-			})
-			if at < 0 {
-				at = len(groups)
-				groups = append(groups, &group{declared: name})
+		var previous *call
+		calls := make([]*call, len(runs[i].Exchanges))
+		for at, x := range runs[i].Exchanges {
+			c := &call{Exchange: x, run: &runs[i], previous: previous, later: calls[at+1:]}
+			c.prompt, c.tools = transcript.PromptOf(x.Request), transcript.Offered(x.Request)
+			c.own, calls[at] = c.ownPrompt(), c
+			if len(c.tools) > 0 {
+				previous = c
 			}
-			c.group = groups[at]
-			c.group.calls = append(c.group.calls, c)
-			calls = append(calls, c)
 		}
+		all = append(all, calls...)
 	}
-	return groups, calls
+	return all
+}
+
+// groupCalls sorts model calls by who made them. The groups are in the order of their first calls.
+func groupCalls(calls []*call, declared map[string]*project.Member) (groups []*group) {
+	// The reader must be told who speaks. Until that is known, the tools on offer stand for the agent.
+	read(calls, func(c *call) (string, bool) { return fmt.Sprint(c.tools), false })
+	for _, c := range calls {
+		name := declaredAgent(declared, c.Exchange)
+		at := slices.IndexFunc(groups, func(g *group) bool {
+			return g.declared == name && (name != "" || slices.ContainsFunc(g.calls, c.hasSameAgentAs))
+		})
+		if at < 0 {
+			at = len(groups)
+			groups = append(groups, &group{declared: name})
+		}
+		c.group = groups[at]
+		c.group.calls = append(c.group.calls, c)
+	}
+	for _, g := range groups {
+		g.isSide = g.declared == "" && !slices.ContainsFunc(g.calls, (*call).isAgents)
+	}
+	read(calls, func(c *call) (string, bool) { return strconv.Itoa(slices.Index(groups, c.group)), c.group.isSide })
+	return groups
 }
 
 // declaredAgent recognises a call as a test will. Its name serves a trace that lacks the prompts.
-func declaredAgent(declared map[string]*project.Member, e Exchange) (found string) {
+func declaredAgent(declared map[string]*project.Member, e *transcript.Exchange) (found string) {
 	for _, name := range project.Names(declared) {
 		if transcript.Recognizes(declared[name], e.Request) {
 			return name
@@ -67,15 +93,15 @@ func declaredAgent(declared map[string]*project.Member, e Exchange) (found strin
 	return found
 }
 
-// read has each run read as a test will, with the groups as its agents, and so finds who handed work to whom.
-func read(groups []*group, calls []*call) {
+// read has each run read as a test will, which pairs the tools' calls with their results and finds the handoffs.
+func read(calls []*call, speaker func(*call) (agent string, isSideCall bool)) {
 	readers := map[*Run]*transcript.Reader{}
 	for _, c := range calls {
 		if readers[c.run] == nil {
 			readers[c.run] = &transcript.Reader{}
 		}
-		agent := strconv.Itoa(slices.Index(groups, c.group))
-		x := &transcript.Exchange{Agent: agent, Request: c.Request, IsSideCall: c.group.isSide}
+		x := &transcript.Exchange{Request: c.Request}
+		x.Agent, x.IsSideCall = speaker(c)
 		c.turn = readers[c.run].Request(x)
 		readers[c.run].Respond(c.turn, c.Response)
 	}
@@ -85,7 +111,7 @@ func read(groups []*group, calls []*call) {
 // a whole turn, or three words of one in a row.
 func (c *call) ownPrompt() string {
 	const quoted = 3
-	prompt := c.prompt()
+	prompt := c.prompt
 	for _, turn := range c.run.Turns {
 		if turn = strings.Join(strings.Fields(turn), " "); strings.Contains(turn, " ") || turn == prompt {
 			prompt = strings.ReplaceAll(prompt, turn, "0")
@@ -109,26 +135,10 @@ func (c *call) ownPrompt() string {
 	return string(own)
 }
 
-// previous returns the last exchange before this one that was offered tools, if there is one. That passes
-// over a guardrail, which may run at any moment.
-func (c *call) previous() (Exchange, bool) {
-	for _, e := range slices.Backward(c.run.Exchanges[:c.index]) {
-		if len(e.tools()) > 0 {
-			return e, true
-		}
-	}
-	return Exchange{}, false
-}
-
-func (c *call) comesRightAfter(other *call) bool {
-	previous, _ := c.previous()
-	return previous == other.Exchange
-}
-
 // hasSameAgentAs reports whether one agent made this call and an earlier one. An agent's prompt may hold
 // the date or facts about the user, and some of its tools may be switched off for a turn.
 func (c *call) hasSameAgentAs(earlier *call) bool {
-	gained, lost := notIn(c.tools(), earlier.tools()), notIn(earlier.tools(), c.tools())
+	gained, lost := notIn(c.tools, earlier.tools), notIn(earlier.tools, c.tools)
 	words, earlierWords := fixedWords(c.own), fixedWords(earlier.own)
 	hasSystemPrompt := c.Request.Prompt() != ""
 	switch {
@@ -138,8 +148,9 @@ func (c *call) hasSameAgentAs(earlier *call) bool {
 		return hasSystemPrompt && slices.Equal(words, earlierWords)
 	case slices.Equal(words, earlierWords):
 		return true
-	case c.comesRightAfter(earlier) && len(earlier.said().Calls()) > 0:
-		return c.continues(earlier)
+	case c.previous == earlier && earlier.turn.Calls != nil:
+		calls := earlier.turn.Calls
+		return !slices.ContainsFunc(calls, passesControl) && slices.ContainsFunc(calls, c.turn.Brings)
 	}
 	// The tools are the same, and the prompts are not. Agents that share a long preamble look alike too,
 	// so a likeness counts only together with another sign.
@@ -149,55 +160,48 @@ func (c *call) hasSameAgentAs(earlier *call) bool {
 	if changed > aFewWords {
 		return false
 	}
-	fromConversation := len(notIn(newWords, fixedWords(strings.Join(c.history(), " ")))) == 0
-	return fromConversation && len(newWords) > 0 || slices.ContainsFunc(c.tools(), naming.IsWorkTool)
-}
-
-// continues reports whether this call brings the results of the earlier call's tools, and none of those
-// passed control on.
-func (c *call) continues(earlier *call) bool {
-	calls := earlier.said().Calls()
-	handsOver := slices.ContainsFunc(calls, func(m chat.Message) bool { return transcript.NamesHandoff(m.Tool) })
-	return !handsOver && slices.ContainsFunc(calls, c.answersCall)
-}
-
-// isAgent tells an agent from a side call, such as a guardrail's or one for a title. An agent has tools,
-// or is handed the work, or passes something on. all holds the calls of every group.
-func (g *group) isAgent(all []*call) bool {
-	if g.declared != "" {
-		return true
-	}
-	for _, c := range g.calls {
-		hasTool := slices.ContainsFunc(c.tools(), func(tool string) bool {
-			return !naming.IsAnswerTool(tool) && (len(c.tools()) > 1 || !naming.MayBeAnswerTool(tool))
-		})
-		if c.IsAgents || hasTool || c.wasHandedTo() || c.answerIsPassedOn(all) || c.choosesNextAgent(all) {
-			return true
+	var said []string
+	for _, m := range c.Request.Messages {
+		if m.Role != chat.System {
+			said = append(said, fixedWords(m.Text)...)
 		}
 	}
-	return false
+	fromConversation := len(notIn(newWords, said)) == 0
+	return fromConversation && len(newWords) > 0 || slices.ContainsFunc(c.tools, naming.IsWorkTool)
+}
+
+func passesControl(c *transcript.Call) bool { return transcript.NamesHandoff(c.Tool) }
+
+// isAgents tells an agent's call from a side call, such as a guardrail's or one for a title. An agent is named by its
+// source, or has tools, or is handed the work, or passes something on.
+func (c *call) isAgents() bool {
+	isKnown := c.Agent != "" && (c.Agent != transcript.Unnamed || c.turn.Calls != nil)
+	hasTool := slices.ContainsFunc(c.tools, func(tool string) bool {
+		return !naming.IsAnswerTool(tool) && (len(c.tools) > 1 || !naming.MayBeAnswerTool(tool))
+	})
+	return isKnown || hasTool || c.wasHandedTo() || c.answerIsPassedOn() || c.choosesNextAgent()
 }
 
 // wasHandedTo reports whether the request follows a call that passes control, and holds that call. Order
 // alone shows nothing, since a guardrail may run beside the agent that makes the call.
 func (c *call) wasHandedTo() bool {
-	previous, found := c.previous()
-	return found && slices.ContainsFunc(previous.said().Calls(), func(m chat.Message) bool {
-		return transcript.NamesHandoff(m.Tool) && c.answersCall(m)
+	return c.previous != nil && slices.ContainsFunc(c.previous.turn.Calls, func(made *transcript.Call) bool {
+		return passesControl(made) && c.turn.Brings(made)
 	})
 }
 
 // answer returns what the model said: its text, or the arguments of the tool that takes a typed answer.
 func (c *call) answer() any {
-	if calls := c.said().Calls(); len(calls) > 0 {
+	said := &chat.Response{Messages: c.Output()} // A log may end before the answer.
+	if calls := said.Calls(); len(calls) > 0 {
 		return calls[0].Content()
 	}
-	return chat.Message{Text: strings.TrimSpace(c.said().Text())}.Content()
+	return chat.Message{Text: strings.TrimSpace(said.Text())}.Content()
 }
 
 // answerIsPassedOn reports whether something new in the answer reaches another group's request, or the user.
 // A verdict, which is an answer with a true or a false in it, does not count for being shown to the user.
-func (c *call) answerIsPassedOn(all []*call) bool {
+func (c *call) answerIsPassedOn() bool {
 	const distinctive = 8
 	isVerdict := false
 	value.Walk(c.answer(), func(_ value.Loc, v any) bool {
@@ -207,11 +211,11 @@ func (c *call) answerIsPassedOn(all []*call) bool {
 	for _, text := range value.Texts(c.answer()) {
 		// A quote or a line break may be escaped on the way.
 		text = longest(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '"' || r == '\'' }))
-		if len(text) < distinctive || c.holds(text) {
+		if len(text) < distinctive || holds(c.Exchange, text) {
 			continue
 		}
 		isShown := slices.ContainsFunc(c.run.Output, func(output string) bool { return strings.Contains(output, text) })
-		isPassedOn := slices.ContainsFunc(c.laterOfOthers(all), func(other *call) bool { return other.holds(text) })
+		isPassedOn := slices.ContainsFunc(c.laterOfOthers(), func(to *call) bool { return holds(to.Exchange, text) })
 		if isPassedOn || isShown && !isVerdict {
 			return true
 		}
@@ -221,14 +225,14 @@ func (c *call) answerIsPassedOn(all []*call) bool {
 
 // choosesNextAgent reports whether the answer is a router's: a word that its own prompt offers, and that
 // the next agent's prompt or tools hold.
-func (c *call) choosesNextAgent(all []*call) bool {
-	later := c.laterOfOthers(all)
+func (c *call) choosesNextAgent() bool {
+	later := c.laterOfOthers()
 	if len(later) == 0 {
 		return false
 	}
 	const longestName = 3
-	next := fixedWords(later[0].prompt() + " " + strings.Join(later[0].tools(), " "))
-	own := fixedWords(c.prompt() + " " + value.Text([]any{c.Request.Settings, c.Request.Tools}))
+	next := fixedWords(later[0].prompt + " " + strings.Join(later[0].tools, " "))
+	own := fixedWords(c.prompt + " " + value.Text([]any{c.Request.Settings, c.Request.Tools}))
 	return slices.ContainsFunc(value.Texts(c.answer()), func(text string) bool {
 		words := fixedWords(naming.AgentName(text))
 		isName := len(words) > 0 && len(words) <= longestName && !naming.IsVerdictWord(words[0])
@@ -237,10 +241,8 @@ func (c *call) choosesNextAgent(all []*call) bool {
 }
 
 // laterOfOthers returns the calls of other groups that follow this one in its run.
-func (c *call) laterOfOthers(all []*call) []*call {
-	return slices.DeleteFunc(slices.Clone(all), func(other *call) bool {
-		return other.run != c.run || other.index < c.index || other.group == c.group
-	})
+func (c *call) laterOfOthers() []*call {
+	return slices.DeleteFunc(slices.Clone(c.later), func(other *call) bool { return other.group == c.group })
 }
 
 func longest(texts []string) (found string) {

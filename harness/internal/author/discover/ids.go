@@ -149,13 +149,6 @@ func withoutPrompt(v any) (said []any, prompt string) {
 
 var token = value.Pattern(`[\pL\d]+(?:[_-][\pL\d]+)*`)
 
-func textsOf(messages []chat.Message) (texts []string) {
-	for _, m := range messages {
-		texts = append(texts, m.Text)
-	}
-	return texts
-}
-
 func anyOf(texts []string) (values []any) {
 	for _, text := range texts {
 		values = append(values, chat.Message{Text: text}.Content())
@@ -236,8 +229,3 @@ var notInPlainName = value.Pattern(`[^\pL\d_-]+`)
 
 // plain returns a name that a contract may use for an id in an app.
 func plain(name string) string { return notInPlainName().ReplaceAllString(name, "_") }
-
-// Shows reports whether a text, such as an id, stands in any model request of the run.
-func (r Run) Shows(text string) bool {
-	return slices.ContainsFunc(r.Exchanges, func(e Exchange) bool { return e.holds(text) })
-}

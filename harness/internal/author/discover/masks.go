@@ -1,10 +1,12 @@
 package discover
 
 import (
+	"example.com/baton/internal/secrets"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -15,39 +17,139 @@ import (
 
 // Masks returns regular expressions for the texts that would keep a recording of these runs from being
 // replayed: today's date, and the values that the app's own code makes up on each run. UUIDs and
-// timestamps need none, and neither does what one of the known masks covers.
-func Masks(runs []Run, now time.Time, known []*regexp.Regexp) (masks []string) {
+// timestamps need none, and neither does what one of the known masks covers. No mask covers a value that stays the
+// same, or quotes what hide would change.
+func Masks(runs []Run, now time.Time, known []*regexp.Regexp, hide *secrets.Redactor) (masks []string) {
 	patterns := slices.Clone(known)
-	add := func(text string, at []int, candidates ...string) {
-		isMasked := slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return covers(p, text, at) })
-		if isMasked || isStamp(text, at) {
-			return
-		}
-		for _, candidate := range candidates {
-			if pattern := regexp.MustCompile(candidate); covers(pattern, text, at) {
-				masks = append(masks, candidate)
-				patterns = append(patterns, pattern)
-				return
-			}
-		}
-	}
-	typed := strings.Join(runs[0].Turns, "\n")
 	for i, run := range runs {
-		others := slices.Delete(slices.Clone(runs), i, i+1)
-		for _, text := range ownTexts(run) {
-			for _, at := range writtenDate().FindAllStringIndex(text, -1) {
-				if date := text[at[0]:at[1]]; isToday(date, now) && !strings.Contains(typed, date) {
-					add(text, at, wordsBefore(text, at[0])+shapeOf(date))
-				}
+		for _, v := range variablesIn(run, slices.Delete(slices.Clone(runs), i, i+1), now) {
+			if slices.ContainsFunc(patterns, v.isCoveredBy) {
+				continue
 			}
-			for _, other := range others {
-				for _, at := range madeUpIn(text, run, other) {
-					add(text, at, masksForValue(text, at, run, other)...)
+			for _, candidate := range v.masks(hide) {
+				pattern := regexp.MustCompile(candidate)
+				if v.isCoveredBy(pattern) && !slices.ContainsFunc(matchesIn(run, pattern), v.isConstant) {
+					masks, patterns = append(masks, candidate), append(patterns, pattern)
+					break
 				}
 			}
 		}
 	}
 	return masks
+}
+
+// A variable is a value in a text that will be another when the recording is replayed.
+type variable struct {
+	text       string
+	start, end int
+	// before and after are the text around it, up to the next variable or stamp.
+	before, after string
+	// shape is a pattern for any value of its kind.
+	shape string
+	// isConstant reports whether a mask's match holds a value that stays the same.
+	isConstant func(match string) bool
+}
+
+// variablesIn returns the variables in the texts that a run's own code wrote.
+func variablesIn(run Run, others []Run, now time.Time) (all []variable) {
+	typed := strings.Join(run.Turns, "\n")
+	isCurrent := func(date string) bool { return isToday(date, now) && !strings.Contains(typed, date) }
+	isOtherDate := func(match string) bool {
+		return !slices.ContainsFunc(writtenDate().FindAllString(match, -1), isCurrent)
+	}
+	for _, text := range ownTexts(run) {
+		var found []variable
+		for _, at := range writtenDate().FindAllStringIndex(text, -1) {
+			if date := text[at[0]:at[1]]; isCurrent(date) {
+				found = append(found, variable{start: at[0], end: at[1], shape: shapeOf(date), isConstant: isOtherDate})
+			}
+		}
+		for _, other := range others {
+			again := sync.OnceValue(func() string { return strings.Join(ownTexts(other), "\n") })
+			comesAgain := func(match string) bool { return value.HasToken(again(), match) }
+			for _, at := range madeUpIn(text, run, other) {
+				found = append(found, variable{start: at[0], end: at[1], shape: `[\w-]+`, isConstant: comesAgain})
+			}
+		}
+		all = append(all, placeIn(text, found)...)
+	}
+	return all
+}
+
+// placeIn gives the variables of a text their surroundings, and leaves out those within a UUID or a timestamp.
+func placeIn(text string, found []variable) (placed []variable) {
+	var stamps []variable
+	for start, stamp := range naming.Stamps(text) {
+		stamps = append(stamps, variable{start: start, end: start + len(stamp)})
+	}
+	neighbours := slices.Concat(found, stamps)
+	for _, v := range found {
+		from, to := 0, len(text)
+		for _, other := range neighbours {
+			if other.end <= v.start {
+				from = max(from, other.end)
+			} else if other.start >= v.end {
+				to = min(to, other.start)
+			}
+		}
+		v.text, v.before, v.after = text, text[from:v.start], text[v.end:to]
+		if !slices.ContainsFunc(stamps, func(s variable) bool { return s.start < v.end && v.start < s.end }) {
+			placed = append(placed, v)
+		}
+	}
+	return placed
+}
+
+func (v variable) isCoveredBy(pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(pattern.FindAllStringIndex(v.text, -1), func(match []int) bool {
+		return match[0] <= v.start && v.end <= match[1]
+	})
+}
+
+var lastWords = value.Pattern(`(?:\pL+ )?[\pL_]+[^\pL\d\n]{1,6}$`)
+
+// masks returns the patterns that could mask the variable, from the widest to the narrowest. One for its prefix also
+// finds it where a model repeats it. The others quote more and more of the text around it.
+func (v variable) masks(hide *secrets.Redactor) (candidates []string) {
+	const farthest = 80
+	own, shown := v.text[v.start:v.end], hide.Text(v.text)
+	if prefix := naming.Prefix(own); strings.ContainsAny(prefix, "_-") && hide.Text(prefix) == prefix {
+		candidates = append(candidates, `\b`+regexp.QuoteMeta(prefix)+v.shape)
+	}
+	quote := func(anchor, lead, tail string) {
+		if lead+tail != "" && strings.Contains(shown, lead+own+tail) {
+			candidates = append(candidates, anchor+regexp.QuoteMeta(lead)+v.shape+regexp.QuoteMeta(tail))
+		}
+	}
+	before := strings.ToValidUTF8(v.before[max(0, len(v.before)-farthest):], "")
+	after := strings.ToValidUTF8(v.after[:min(len(v.after), farthest)], "")
+	lead := lastWords().FindString(before)
+	if !strings.Contains(shown, lead+own) {
+		lead = ""
+	}
+	quote("", lead, "")
+	quote(`\b`, lead, "")
+	switch {
+	case value.AllDigits(v.text):
+		candidates = append(candidates, `^\d+$`)
+	case lead == "" && writtenDate().MatchString(own): // Few other texts have the shape of a date.
+		candidates = append(candidates, v.shape)
+	}
+	for _, at := range slices.Backward(token().FindAllStringIndex(before, -1)) {
+		quote("", before[at[0]:], "")
+	}
+	for _, at := range token().FindAllStringIndex(after, -1) {
+		quote("", lead, after[:at[1]])
+	}
+	quote("^", before, "")
+	return candidates
+}
+
+func matchesIn(run Run, pattern *regexp.Regexp) (matches []string) {
+	for _, text := range ownTexts(run) {
+		matches = append(matches, pattern.FindAllString(text, -1)...)
+	}
+	return matches
 }
 
 // ownTexts returns, each once, the texts of a run's requests that no model wrote. JSON is written as
@@ -62,22 +164,6 @@ func ownTexts(r Run) (texts []string) {
 		}
 	}
 	return texts
-}
-
-func covers(pattern *regexp.Regexp, text string, at []int) bool {
-	return slices.ContainsFunc(pattern.FindAllStringIndex(text, -1), func(match []int) bool {
-		return match[0] <= at[0] && at[1] <= match[1]
-	})
-}
-
-// isStamp reports whether a part of a text overlaps a UUID or a timestamp.
-func isStamp(text string, at []int) bool {
-	for start, stamp := range naming.Stamps(text) {
-		if start < at[1] && at[0] < start+len(stamp) {
-			return true
-		}
-	}
-	return false
 }
 
 var (
@@ -117,15 +203,6 @@ func shapeOf(date string) string {
 	})
 }
 
-var lastWords = value.Pattern(`(?:\pL+ )?[\pL_]+[^\pL\d\n]{1,6}$`)
-
-// wordsBefore returns a pattern for the word or two before a place in a text, which keep a mask from
-// hiding other values of the same form. It is empty at the start of a line.
-func wordsBefore(text string, at int) string {
-	const farthest = 80
-	return regexp.QuoteMeta(lastWords().FindString(strings.ToValidUTF8(text[max(0, at-farthest):at], "")))
-}
-
 // madeUpIn returns the places of the values in a text that the app makes up anew: another run has the same text with
 // other values, and no model said them first. A short value, such as a die's, counts only in the result of a call that
 // the other run made too.
@@ -156,10 +233,10 @@ func madeUpIn(text string, run, other Run) (places [][]int) {
 
 func (r Run) modelSaidFirst(word string) bool {
 	for _, e := range r.Exchanges {
-		if e.holds(word) {
+		if holds(e, word) {
 			return false
 		}
-		if value.Contains(anyOf(textsOf(e.Output())), word) {
+		if slices.ContainsFunc(e.Output(), func(m chat.Message) bool { return value.Contains(m.Content(), word) }) {
 			return true
 		}
 	}
@@ -195,29 +272,5 @@ func withoutCodes(text string) string {
 			return ""
 		}
 		return word
-	})
-}
-
-// masksForValue returns the patterns that could mask a made-up value, best first. One for its prefix also
-// finds it where a model repeats it. A pattern that would hide a value which stays the same is left out.
-func masksForValue(text string, at []int, run, other Run) []string {
-	var candidates []string
-	if prefix := naming.Prefix(text[at[0]:at[1]]); strings.ContainsAny(prefix, "_-") {
-		candidates = append(candidates, `\b`+regexp.QuoteMeta(prefix)+`[\w-]+`)
-	}
-	if lead := wordsBefore(text, at[0]); lead != "" {
-		candidates = append(candidates, lead+`[\w-]+`)
-	}
-	if value.AllDigits(text) {
-		candidates = append(candidates, `^\d+$`)
-	}
-	again := strings.Join(ownTexts(other), "\n")
-	return slices.DeleteFunc(candidates, func(candidate string) bool {
-		pattern := regexp.MustCompile(candidate)
-		return slices.ContainsFunc(ownTexts(run), func(own string) bool {
-			return slices.ContainsFunc(pattern.FindAllString(own, -1), func(match string) bool {
-				return value.HasToken(again, match)
-			})
-		})
 	})
 }
