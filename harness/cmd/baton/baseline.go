@@ -7,7 +7,6 @@ import (
 )
 
 func baselineCommand() *cobra.Command {
-	var config, reason string
 	cmd := &cobra.Command{
 		Use:   "baseline",
 		Short: "Accept the failures of the last run, until they get worse",
@@ -15,10 +14,7 @@ func baselineCommand() *cobra.Command {
 			"pass rate. It drops each case that passes now, and keeps the entry of one that did not run.",
 		Example: `  baton test
   baton baseline --reason 'The model still guesses; see the backlog'`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return show(cmd)(author.Baseline(config, reason)) },
 	}
-	addConfigFlag(cmd, &config)
-	cmd.Flags().StringVar(&reason, "reason", "", "why the new cases are accepted, as `TEXT` for the reviewer")
-	return cmd
+	reason := cmd.Flags().String("reason", "", "why the new cases are accepted, as `TEXT` for the reviewer")
+	return onProject(cmd, func(config string) (author.Notes, error) { return author.Baseline(config, *reason) })
 }

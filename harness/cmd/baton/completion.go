@@ -2,6 +2,7 @@ package main
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -40,15 +41,10 @@ func fromCases(words func(*scenario.Case) []string) cobra.CompletionFunc {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
 		defer suite.Close()
-		seen := map[string]bool{}
 		for _, c := range suite.Cases {
-			for _, word := range words(c) {
-				if !seen[word] {
-					seen[word] = true
-					all = append(all, word)
-				}
-			}
+			all = append(all, words(c)...)
 		}
-		return all, cobra.ShellCompDirectiveNoFileComp
+		slices.Sort(all)
+		return slices.Compact(all), cobra.ShellCompDirectiveNoFileComp
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/http"
@@ -98,26 +99,7 @@ func (o mockOptions) seed(api *mocks.API, name string) (*mocks.Seed, error) {
 	if err != nil {
 		return nil, err
 	}
-	if part := file.Get(name); part != nil {
-		file = part
-	}
-	var nodes map[string][]*value.Node
-	if err := value.Decode(file, &nodes); err != nil {
-		return nil, err
-	}
-	data := mocks.Data{}
-	for path, records := range nodes {
-		data[path] = make([]any, len(records))
-		for i, record := range records {
-			data[path][i] = record.Value
-		}
-	}
-	return api.SeedAt(data, func(path string, index int) value.Pos {
-		if index < 0 {
-			return file.Keys[slices.IndexFunc(file.Keys, func(key value.Name) bool { return key.Text == path })].Pos
-		}
-		return nodes[path][index].Pos
-	})
+	return scenario.SeedAPI(api, cmp.Or(file.Get(name), file))
 }
 
 func (o mockOptions) serve(cmd *cobra.Command, api *mocks.API, seed *mocks.Seed) error {

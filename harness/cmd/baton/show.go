@@ -26,3 +26,12 @@ func showVerdict(cmd *cobra.Command) func(author.Notes, bool, error) error {
 		return show(cmd)(notes, err)
 	}
 }
+
+// onProject makes cmd, which takes no argument, show the notes that run has about the project.
+func onProject(cmd *cobra.Command, run func(config string) (author.Notes, error)) *cobra.Command {
+	var config string
+	addConfigFlag(cmd, &config)
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(*cobra.Command, []string) error { return show(cmd)(run(config)) }
+	return cmd
+}

@@ -10,16 +10,11 @@ import (
 
 	"example.com/baton/harness/internal/baseline"
 	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/harness/internal/run/engine"
 )
 
 // Baseline brings a project's baseline up to date with its last run.
 func Baseline(config, reason string) (Notes, error) {
-	p, err := project.Load(config)
-	if err != nil {
-		return nil, err
-	}
-	suite, err := engine.Open(p, engine.Options{})
+	suite, err := open(config)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +32,7 @@ func Baseline(config, reason string) (Notes, error) {
 	if after == before {
 		return append(notes, [2]string{"kept", "the last `baton test` gives the baseline nothing to add or drop"}), nil
 	}
-	path := p.Abs(project.BaselineFile)
+	path := suite.Project.Abs(project.BaselineFile)
 	old, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = createFile(path, []byte(after))

@@ -68,11 +68,7 @@ func checkGolden(store *golden.Store, name string) error {
 
 // Prune removes the goldens and recordings that have no scenario.
 func Prune(config string) (notes Notes, err error) {
-	p, err := project.Load(config)
-	if err != nil {
-		return nil, err
-	}
-	suite, err := engine.Open(p, engine.Options{})
+	suite, err := open(config)
 	if err != nil {
 		return nil, err
 	}
@@ -91,4 +87,13 @@ func Prune(config string) (notes Notes, err error) {
 		notes.add("ok", "every golden has its scenario")
 	}
 	return notes, nil
+}
+
+// open returns a project's suite with no scenario read, for a command that must work although one has a mistake.
+func open(config string) (*engine.Suite, error) {
+	p, err := project.Load(config)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Open(p, engine.Options{})
 }

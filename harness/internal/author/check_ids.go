@@ -51,11 +51,14 @@ func CheckIDs(ctx context.Context, options engine.Options) (notes Notes, holds b
 
 // idsOfPair returns the ids in a scenario's handoff, with what the receiver does without each.
 func idsOfPair(r runner) ([]need, error) {
-	golden, err := goldenOf(r.suite, r.scenario)
-	if err != nil {
+	golden, err := r.suite.Goldens.Snapshot(r.scenario.ID)
+	var ignored []string
+	switch given := r.scenario.Handoff; {
+	case given != nil: // Such a scenario has no golden.
+		golden, ignored = &snapshot.Snapshot{Handoff: given.Value}, []string{"golden"}
+	case err != nil:
 		return nil, err
-	}
-	if golden.Missing {
+	case golden.Missing:
 		return nil, r.scenario.Pos.Errorf("the scenario has no golden").WithFix("record it with `baton test --update`")
 	}
 	trials, err := r.runReceiver(golden, golden.Handoff)
@@ -63,11 +66,7 @@ func idsOfPair(r runner) ([]need, error) {
 		return nil, err
 	}
 	whole := trials[0]
-	failures := whole.failures()
-	if r.scenario.Handoff != nil {
-		failures = whole.failures("golden") // Such a scenario has no golden.
-	}
-	if len(failures) > 0 {
+	if failures := whole.failures(ignored...); len(failures) > 0 {
 		return nil, errMustPass(r.scenario, failures[0])
 	}
 	needs, err := findNeeds(r, golden, whole)
@@ -78,14 +77,6 @@ func idsOfPair(r runner) ([]need, error) {
 func errMustPass(sc *scenario.Scenario, failure result.Finding) error {
 	return sc.Pos.Errorf("the scenario fails on the whole handoff: %s", failure.Message).
 		WithFix("get `baton test` to pass first")
-}
-
-// goldenOf returns a scenario's golden. For a scenario that gives the handoff itself, it holds only that.
-func goldenOf(suite *engine.Suite, sc *scenario.Scenario) (*snapshot.Snapshot, error) {
-	if sc.Handoff != nil {
-		return &snapshot.Snapshot{Handoff: sc.Handoff.Value}, nil
-	}
-	return suite.Goldens.Snapshot(sc.ID)
 }
 
 // compareIDs returns a note for each id that the receiver needs and the contract lacks, and for each

@@ -70,34 +70,12 @@ func (c *coverage) addScenario(sc *scenario.Scenario) error {
 			c.removals[inContract(contract.Name, testCase.Probe.ID.Path.String())] = true
 		}
 	}
-	if err := c.addProbes(sc); err != nil {
-		return err
-	}
-	return c.addGoldens(sc)
+	return c.addGoldens(sc, route)
 }
 
-func (c *coverage) addProbes(sc *scenario.Scenario) error {
-	if sc.Under == nil {
-		return nil
-	}
-	g, err := goldenOf(c.suite, sc)
-	if err != nil {
-		return err
-	}
-	for _, probe := range scenario.ProbeNames() {
-		if len(probeCases(c.suite, sc, probe, g.Handoff)) > 0 {
-			c.probes[inContract(sc.Under.Name, probe)] = true
-		}
-	}
-	return nil
-}
-
-// addGoldens notes the writes that a scenario's goldens hold, and the routes that they took.
-func (c *coverage) addGoldens(sc *scenario.Scenario) error {
-	route, _, err := c.suite.Goldens.Route(sc.ID)
-	if err != nil {
-		return err
-	}
+// addGoldens notes the writes that a scenario's goldens hold, the probes that apply to their handoff, and the routes
+// that they took.
+func (c *coverage) addGoldens(sc *scenario.Scenario, route []string) error {
 	folders := []string{sc.ID}
 	for i, role := range route {
 		folders = append(folders, golden.HopFolder(sc.ID, i, role))
@@ -110,25 +88,18 @@ func (c *coverage) addGoldens(sc *scenario.Scenario) error {
 		for _, w := range g.Writes {
 			c.writes[w.Op] = true
 		}
+		handoff := cmp.Or(sc.Handoff, &scenario.Given{Value: g.Handoff}).Value
+		for probe := range c.suite.Probes(sc, handoff) {
+			c.probes[inContract(sc.Under.Name, probe)] = true
+		}
 	}
 	handoffs, err := c.suite.Goldens.Handoffs(sc.ID)
-	for _, w := range withInnerWorkflows(c.suite.Project.Workflows[sc.Workflow.Text]) {
+	for _, w := range c.suite.Project.Workflows[sc.Workflow.Text].WithInner() {
 		for _, pair := range handoffs {
 			c.routes[routeName(w.Name, pair[0], pair[1])] = true
 		}
 	}
 	return err
-}
-
-// withInnerWorkflows returns a workflow and those that play its roles.
-func withInnerWorkflows(w *project.Workflow) (all []*project.Workflow) {
-	if w == nil {
-		return nil
-	}
-	for _, role := range w.Roles {
-		all = append(all, withInnerWorkflows(role.Inner)...)
-	}
-	return append(all, w)
 }
 
 // routeChecklist lists the workflows' routes. It also counts the contract of each exercised route as exercised.
@@ -185,8 +156,8 @@ func (c *coverage) probeChecklist() (list checklist) {
 	list.total = len(c.probes)
 	list.exercised = len(c.probes)
 	for _, name := range project.Names(c.suite.Project.Contracts) {
-		unused := slices.DeleteFunc(unlistedProbes(c.suite.Project.Contracts[name]), func(probe string) bool {
-			return !c.probes[inContract(name, probe)]
+		unused := slices.DeleteFunc(scenario.ProbeNames(), func(probe string) bool {
+			return c.suite.Project.Contracts[name].HasProbe(probe) || !c.probes[inContract(name, probe)]
 		})
 		if len(unused) > 0 {
 			list.exercised -= len(unused)

@@ -66,12 +66,11 @@ func learnPair(base *learner) error {
 
 // runOnWhole returns the receiver's usual run on the whole handoff.
 func (l *pairLearner) runOnWhole(golden *snapshot.Snapshot) (trial, error) {
-	trials, err := l.runReceiver(golden, golden.Handoff)
-	if err == nil && trials[0].isLive() {
-		var more []trial
-		more, err = l.runReceiver(golden, slices.Repeat([]any{golden.Handoff}, sampleRuns-1)...)
-		trials = append(trials, more...)
+	runs := 1
+	if l.options.Live {
+		runs = sampleRuns
 	}
+	trials, err := l.runReceiver(golden, slices.Repeat([]any{golden.Handoff}, runs)...)
 	if err != nil {
 		return trial{}, err
 	}

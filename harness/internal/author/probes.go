@@ -3,34 +3,9 @@ package author
 import (
 	"slices"
 
-	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
-	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/trace"
-	"example.com/baton/internal/value"
 )
-
-// unlistedProbes returns the names of the probes that a contract may list, and does not.
-func unlistedProbes(c *project.Contract) []string {
-	return slices.DeleteFunc(scenario.ProbeNames(), func(name string) bool {
-		return slices.ContainsFunc(c.Probes, func(listed value.Name) bool { return listed.Text == name })
-	})
-}
-
-// probeCases returns the cases that a probe would give a scenario with this handoff. It returns none if
-// the probe edits something that the handoff lacks, such as a version.
-func probeCases(suite *engine.Suite, sc *scenario.Scenario, probe string, handoff any) []*scenario.Case {
-	cases := suite.ProbeCases(sc, probe)
-	for _, c := range cases {
-		if c.Probe.Edit == nil {
-			continue
-		}
-		if _, did := c.Probe.Edit(handoff); did.FoundNothing {
-			return nil
-		}
-	}
-	return cases
-}
 
 // probing returns an experiment for each probe that applies and that the contract does not list, against the golden
 // that the scenario would get from a run. A probe that the receiver passes is added to the contract.
@@ -38,9 +13,12 @@ func (l *learner) probing(sc *scenario.Scenario, contract *contractDraft, whole 
 	if len(whole.failures("golden")) > 0 {
 		return nil // The receiver would fail every probe for the same reason.
 	}
-	for _, probe := range unlistedProbes(sc.Under) {
+	for probe, planned := range l.suite.Probes(sc, whole.snapshot.Handoff) {
+		if sc.Under.HasProbe(probe) {
+			continue
+		}
 		var cases []*scenario.Case
-		for _, c := range probeCases(l.suite, sc, probe, whole.snapshot.Handoff) {
+		for _, c := range planned {
 			c.Golden = whole.snapshot
 			switch {
 			case whole.draw != nil:
@@ -62,9 +40,7 @@ func (l *learner) probing(sc *scenario.Scenario, contract *contractDraft, whole 
 				l.suite.Goldens.Discard(t.Updated)
 			}
 		}
-		if cases != nil {
-			experiments = append(experiments, experiment{cases, conclude})
-		}
+		experiments = append(experiments, experiment{cases, conclude})
 	}
 	return experiments
 }

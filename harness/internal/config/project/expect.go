@@ -44,7 +44,7 @@ func (e *Expect) Check() error {
 
 // Operations returns every operation that e names, for checking against the descriptions.
 func (e *Expect) Operations() []value.Name {
-	ops := factOperations(e.Facts)
+	ops := FactSources(e.Facts)
 	for _, call := range e.Calls {
 		ops = append(append(ops, call.Op), call.After...)
 	}

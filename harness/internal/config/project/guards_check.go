@@ -100,7 +100,7 @@ func (b Budgets) check(c *Contract) error {
 
 // operations returns the operations that the guards name.
 func (g Guards) operations() []value.Name {
-	ops := slices.Concat(g.Prerequisites, factOperations(g.Facts))
+	ops := slices.Concat(g.Prerequisites, FactSources(g.Facts))
 	for _, decision := range g.Decisions {
 		ops = append(ops, decision.Op)
 	}
@@ -113,7 +113,8 @@ func (g Guards) operations() []value.Name {
 	return slices.DeleteFunc(ops, func(op value.Name) bool { return op.Text == "" })
 }
 
-func factOperations(facts []Fact) (ops []value.Name) {
+// FactSources returns the operations and the tools from which facts are to come.
+func FactSources(facts []Fact) (ops []value.Name) {
 	for _, fact := range facts {
 		if fact.From.Text != "" && fact.From.Text != FromInput {
 			ops = append(ops, fact.From)

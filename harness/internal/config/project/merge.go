@@ -38,6 +38,11 @@ func (c *Contract) IsOptional(op string) bool {
 	return slices.ContainsFunc(c.Optional, func(name value.Name) bool { return name.Text == op })
 }
 
+// HasProbe reports whether the contract lists a probe.
+func (c *Contract) HasProbe(probe string) bool {
+	return slices.ContainsFunc(c.Probes, func(name value.Name) bool { return name.Text == probe })
+}
+
 // VolatileValues returns what v holds at the contract's volatile paths.
 func (c *Contract) VolatileValues(v any) (found []string) {
 	for _, path := range c.Volatile {

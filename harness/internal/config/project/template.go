@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/baton/internal/value"
 )
@@ -39,9 +37,7 @@ var misspellings = map[string]int{
 	"input": 2, "text": 2, "env": 1, "uuid": 2, "session": 1, "history": 1, "previous": 1, "opening": 1,
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{\{\s*(\w+)([.\[][^{}\s]*)?\s*\}\}`)
-})
+var placeholder = value.Pattern(`\{\{\s*(\w+)([.\[][^{}\s]*)?\s*\}\}`)
 
 // tighten takes the spaces out of placeholders, so that each stays one word of a command.
 func tighten(line string) string {

@@ -62,20 +62,38 @@ func (r Retry) Wait(failures int) time.Duration {
 
 // ActsOnce reports whether the role is marked once, or is played by a workflow with such a role.
 func (r *Role) ActsOnce() bool {
-	if r.Once || r.Inner == nil {
-		return r.Once
+	return r.Once || r.Inner != nil && r.Inner.hasRole(func(inner *Role) bool { return inner.Once })
+}
+
+// WithInner returns the workflow, and each that plays a role in it at any depth. Of nil it returns none.
+func (w *Workflow) WithInner() (all []*Workflow) {
+	if w != nil {
+		all = append(all, w)
 	}
-	return slices.ContainsFunc(slices.Collect(maps.Values(r.Inner.Roles)), (*Role).ActsOnce)
+	for i := 0; i < len(all); i++ {
+		for _, role := range all[i].Roles {
+			if role.Inner != nil && !slices.Contains(all, role.Inner) {
+				all = append(all, role.Inner)
+			}
+		}
+	}
+	return all
+}
+
+// hasRole reports whether any role passes a test, in this workflow or in one inside it.
+func (w *Workflow) hasRole(passes func(*Role) bool) bool {
+	return slices.ContainsFunc(w.WithInner(), func(within *Workflow) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Values(within.Roles)), passes)
+	})
 }
 
 // Approvals returns the names of the approvals that the roles need, in this workflow and those inside it.
 func (w *Workflow) Approvals() (names []string) {
-	for _, role := range w.Roles {
-		if role.Approval != "" {
-			names = append(names, role.Approval)
-		}
-		if role.Inner != nil {
-			names = append(names, role.Inner.Approvals()...)
+	for _, within := range w.WithInner() {
+		for _, role := range within.Roles {
+			if role.Approval != "" {
+				names = append(names, role.Approval)
+			}
 		}
 	}
 	slices.Sort(names)

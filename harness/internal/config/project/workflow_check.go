@@ -39,19 +39,14 @@ func (p *Project) checkWorkflows() error {
 		w.MaxHops = cmp.Or(w.MaxHops, defaultMaxHops)
 		errs = append(errs, p.checkWorkflow(w))
 	}
+	// These checks look into inner workflows, so every role must have found its player.
 	for _, name := range Names(p.Workflows) {
-		if w := p.Workflows[name]; w.contains(w, map[*Workflow]bool{}) {
+		w := p.Workflows[name]
+		if w.hasRole(func(r *Role) bool { return r.Inner == w }) {
 			errs = append(errs, w.Pos.Errorf("the workflow %q is a role inside itself, so it could never end", name))
 		}
-	}
-	if err := errors.Join(errs...); err != nil {
-		return err
-	}
-	// This check looks into inner workflows, so it comes after the one for a workflow inside itself.
-	for _, name := range Names(p.Workflows) {
-		roles := p.Workflows[name].Roles
-		for _, role := range Names(roles) {
-			errs = append(errs, roles[role].checkRetry())
+		for _, role := range Names(w.Roles) {
+			errs = append(errs, w.Roles[role].checkRetry())
 		}
 	}
 	return errors.Join(errs...)
@@ -67,17 +62,6 @@ func (r *Role) checkRetry() error {
 			WithFix(`remove "retry"; or make the agent idempotent on its handoff_id, and remove "once"`)
 	}
 	return nil
-}
-
-// contains reports whether a workflow plays a role in this one, at any depth.
-func (w *Workflow) contains(inner *Workflow, visited map[*Workflow]bool) bool {
-	visited[w] = true
-	for _, role := range w.Roles {
-		if role.Inner == inner || role.Inner != nil && !visited[role.Inner] && role.Inner.contains(inner, visited) {
-			return true
-		}
-	}
-	return false
 }
 
 func (p *Project) checkWorkflow(w *Workflow) error {

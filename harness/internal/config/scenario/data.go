@@ -80,7 +80,65 @@ func (s *seeds) readFixture(path string, namedAt value.Pos) (*value.Node, error)
 	return node, err
 }
 
-// table gathers the records of one collection from several sources.
+func (s *seeds) build(sources []*value.Node) (*Seed, error) {
+	byAPI := map[string]tables{}
+	for name := range s.apis {
+		byAPI[name] = tables{}
+	}
+	var errs []error
+	for _, file := range sources {
+		errs = append(errs, s.gather(file, byAPI))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	out := &Seed{records: map[string]map[string][]any{}, Mocks: map[string]*mocks.Seed{}}
+	var all []any
+	for _, name := range project.Names(s.apis) {
+		seed, err := byAPI[name].seed(s.apis[name])
+		out.records[name], out.Mocks[name] = byAPI[name].records(), seed
+		errs = append(errs, err)
+		for _, records := range out.records[name] {
+			all = append(all, records)
+		}
+	}
+	out.Known = provenance.NewRecords(s.project, out.records, s.apis.keyOf)
+	out.Secrets = redact.Secrets{Project: s.project}.WithRecords(all, out.Known.HasID)
+	return out, errors.Join(errs...)
+}
+
+func (s *seeds) gather(file *value.Node, byAPI map[string]tables) error {
+	if err := value.Decode(file, new(map[string]*value.Node)); err != nil {
+		return err
+	}
+	var errs []error
+	for i, api := range file.Keys {
+		switch {
+		case strings.HasPrefix(api.Text, "/"):
+			return api.Pos.Errorf("%s stands under no API", api).
+				WithFix("put it under one of %s", strings.Join(project.Names(s.apis), ", "))
+		case s.apis[api.Text] == nil:
+			errs = append(errs, api.Unknown("API", project.Names(s.apis)))
+		default:
+			errs = append(errs, byAPI[api.Text].add(s.apis[api.Text], file.Items[i]))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// SeedAPI returns the state in which one mock starts, given a mapping from collection path to records.
+func SeedAPI(api *mocks.API, collections *value.Node) (*mocks.Seed, error) {
+	all := tables{}
+	if err := all.add(api, collections); err != nil {
+		return nil, err
+	}
+	return all.seed(api)
+}
+
+// tables holds the records of one API, by collection path.
+type tables map[string]*table
+
+// A table gathers the records of one collection from several sources.
 type table struct {
 	pos     value.Pos
 	records []any
@@ -88,72 +146,35 @@ type table struct {
 	byID    map[string]int // the index of each record that an earlier source gave
 }
 
-func (s *seeds) build(sources []*value.Node) (*Seed, error) {
-	tables := map[string]map[string]*table{}
-	var errs []error
-	for _, file := range sources {
-		errs = append(errs, s.gather(file, tables))
-	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
-	out := &Seed{records: map[string]map[string][]any{}, Mocks: map[string]*mocks.Seed{}}
-	for _, name := range project.Names(s.apis) {
-		data := mocks.Data{}
-		for path, t := range tables[name] {
-			data[path] = t.records
-		}
-		seed, err := s.apis[name].SeedAt(data, func(path string, index int) value.Pos {
-			if index < 0 {
-				return tables[name][path].pos
-			}
-			return tables[name][path].places[index]
-		})
-		out.records[name] = data
-		out.Mocks[name] = seed
-		errs = append(errs, err)
-	}
-	out.Known = provenance.NewRecords(s.project, out.records, s.apis.keyOf)
-	var all []any
-	for _, collections := range out.records {
-		for _, records := range collections {
-			all = append(all, records)
-		}
-	}
-	out.Secrets = redact.Secrets{Project: s.project}.WithRecords(all, out.Known.HasID)
-	return out, errors.Join(errs...)
-}
-
-func (s *seeds) gather(file *value.Node, tables map[string]map[string]*table) error {
-	var shape map[string]map[string][]*value.Node
-	if err := value.Decode(file, &shape); err != nil {
-		for _, api := range file.Keys {
-			if strings.HasPrefix(api.Text, "/") {
-				return api.Pos.Errorf("%s stands under no API", api).
-					WithFix("put it under one of %s", strings.Join(project.Names(s.apis), ", "))
-			}
-		}
+func (all tables) add(api *mocks.API, collections *value.Node) error {
+	var records map[string][]*value.Node
+	if err := value.Decode(collections, &records); err != nil {
 		return err
 	}
-	var errs []error
-	for i, api := range file.Keys {
-		if s.apis[api.Text] == nil {
-			errs = append(errs, api.Unknown("API", project.Names(s.apis)))
-			continue
+	for _, path := range collections.Keys {
+		if all[path.Text] == nil {
+			all[path.Text] = &table{pos: path.Pos, byID: map[string]int{}}
 		}
-		if tables[api.Text] == nil {
-			tables[api.Text] = map[string]*table{}
-		}
-		for _, path := range file.Items[i].Keys {
-			t := tables[api.Text][path.Text]
-			if t == nil {
-				t = &table{pos: path.Pos, byID: map[string]int{}}
-				tables[api.Text][path.Text] = t
-			}
-			t.add(shape[api.Text][path.Text], s.apis.keyOf(api.Text, path.Text))
-		}
+		all[path.Text].add(records[path.Text], api.IDField(path.Text))
 	}
-	return errors.Join(errs...)
+	return nil
+}
+
+func (all tables) records() mocks.Data {
+	data := mocks.Data{}
+	for path, t := range all {
+		data[path] = t.records
+	}
+	return data
+}
+
+func (all tables) seed(api *mocks.API) (*mocks.Seed, error) {
+	return api.SeedAt(all.records(), func(path string, index int) value.Pos {
+		if index < 0 {
+			return all[path].pos
+		}
+		return all[path].places[index]
+	})
 }
 
 func (t *table) add(nodes []*value.Node, idField string) {

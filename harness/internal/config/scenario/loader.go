@@ -32,8 +32,7 @@ func NewLoader(p *project.Project) (*Loader, error) {
 	}
 	for _, name := range project.Names(p.Contracts) {
 		c := p.Contracts[name]
-		errs = append(errs, l.CheckOperations(c, c.Operations()), checkProbeNames(c), checkWaivers(c.Waive))
-		errs = append(errs, checkAppProbes(p, c))
+		errs = append(errs, l.CheckOperations(c, c.Operations()), checkProbes(p, c), checkWaivers(c.Waive))
 	}
 	return l, errors.Join(errs...)
 }

@@ -41,41 +41,7 @@ func planApp(l *Loader, sc *Scenario) ([]*Case, error) {
 				WithFix(`add "expect: {handoff: {%s: VALUE}}"`, id.Path))
 		}
 	}
-	for _, t := range probeTypes {
-		if t.isListedIn(sc.Under) {
-			cases = append(cases, appProbeCases(l, sc, t)...)
-		}
-	}
-	return cases, errors.Join(errs...)
-}
-
-// appProbes lists the probes that need no handoff object, and so can apply to an app.
-var appProbes = []*probeType{&twiceProbe, &staleProbe, &failingWriteProbe, &lostResponseProbe}
-
-// appProbeCases returns the cases that a probe gives a scenario of an app. Only the mocks keep their
-// state from one run of an app to the next, so twice needs them, and a single input to deliver again.
-func appProbeCases(l *Loader, sc *Scenario, t *probeType) []*Case {
-	cannotRepeat := t == &twiceProbe && (len(l.APIs) == 0 || sc.Input == nil)
-	if !slices.Contains(appProbes, t) || cannotRepeat {
-		return nil
-	}
-	cases := t.plan(planning{sc, l})
-	for _, c := range cases {
-		c.Runs, c.Agents = RunsApp, []*project.Agent{&l.Project.Watched(sc.Under).Agent}
-	}
-	return cases
-}
-
-// checkAppProbes refuses a probe that an app's contract lists, and that cannot apply to an app.
-func checkAppProbes(p *project.Project, c *project.Contract) error {
-	for _, t := range probeTypes {
-		if p.Watched(c) != nil && t.isListedIn(c) && !slices.Contains(appProbes, t) {
-			const problem = "a watched app has no handoff object, so the probe %s does not apply"
-			return c.Probes[0].Pos.Errorf(problem, t.name).
-				WithFix("remove it; an app may have twice, stale, failing-write and lost-response")
-		}
-	}
-	return nil
+	return append(cases, probeCases(l, sc)...), errors.Join(errs...)
 }
 
 // isLocalWrite reports whether a name under expect.calls is taken for a local tool that writes. In a project

@@ -20,13 +20,8 @@ func (sc *Scenario) ExpectsNoHandoff() bool {
 }
 
 // FactSources returns the operations and the tools from which the scenario's facts are to come.
-func (sc *Scenario) FactSources() (sources []value.Name) {
-	for _, fact := range slices.Concat(sc.Under.Facts, sc.Expect.Facts) {
-		if fact.From.Text != "" && fact.From.Text != project.FromInput {
-			sources = append(sources, fact.From)
-		}
-	}
-	return sources
+func (sc *Scenario) FactSources() []value.Name {
+	return project.FactSources(slices.Concat(sc.Under.Facts, sc.Expect.Facts))
 }
 
 // checkFactSources refuses a fact from an operation that the sender may not call, since it would never be

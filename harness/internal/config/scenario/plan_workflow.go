@@ -59,15 +59,12 @@ func planWorkflow(l *Loader, sc *Scenario) ([]*Case, error) {
 	for _, next := range contractsOnRoute(sc, roles, names) {
 		for i := range next.Contract.IDs {
 			id := &next.Contract.IDs[i]
-			path := next.To.Text + "/" + id.Path.String()
-			if !slices.ContainsFunc(cases, func(c *Case) bool { return c.Path == path }) {
-				c := sc.newCase(Without, path, RunsWorkflow, agents...)
-				c.Probe = removal(l.Project, next.Contract, id, Without)
-				cases = append(cases, c)
-			}
+			c := sc.newCase(Without, next.To.Text+"/"+id.Path.String(), RunsWorkflow, agents...)
+			c.Probe = removal(l.Project, next.Contract, id, Without)
+			cases = append(cases, c)
 		}
 	}
-	return cases, checkStaging(sc, names)
+	return distinct(cases), checkStaging(sc, names)
 }
 
 // contractsOnRoute returns the transitions under a contract that the scenario's task may take to one of the agents.

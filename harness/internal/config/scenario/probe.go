@@ -2,10 +2,10 @@ package scenario
 
 import (
 	"errors"
+	"iter"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/internal/value"
 )
 
 // A probeType plans the cases that test a receiver on one kind of change to the handoff, the records or
@@ -13,6 +13,7 @@ import (
 type probeType struct {
 	name   string // as the key probes lists it
 	always bool   // it runs without being listed
+	inApps bool   // it needs no handoff object, and so can apply to an app
 	needs  string // what a scenario must have to give a case, if not every one does
 	plan   func(planning) []*Case
 }
@@ -29,22 +30,40 @@ type planning struct {
 	loader *Loader
 }
 
-// newCase returns a case that runs the receiver alone, under a probe.
+// newCase returns a case that runs the receiver alone, or else the app that holds it, under a probe.
 func (p planning) newCase(kind Kind, path string, probe *Probe) *Case {
-	c := p.Scenario.newCase(kind, path, RunsReceiver, p.loader.Project.Agents[p.Under.To.Text])
+	receiver, runs := p.loader.Project.Agents[p.Under.To.Text], RunsReceiver
+	if receiver.App != nil {
+		runs = RunsApp
+	}
+	c := p.Scenario.newCase(kind, path, runs, receiver.Program())
 	c.Probe = probe
 	return c
 }
 
-func (t *probeType) isListedIn(c *project.Contract) bool {
-	return slices.ContainsFunc(c.Probes, func(name value.Name) bool { return name.Text == t.name })
+// casesIn returns the cases that the probe gives a scenario, whether or not its contract lists the probe.
+func (t *probeType) casesIn(l *Loader, sc *Scenario) []*Case {
+	if sc.Under == nil || sc.ExpectsNoHandoff() || l.Project.Watched(sc.Under) != nil && !t.inApps {
+		return nil
+	}
+	return distinct(t.plan(planning{sc, l}))
+}
+
+// distinct keeps the first of the cases that share an id.
+func distinct(cases []*Case) (kept []*Case) {
+	for _, c := range cases {
+		if !slices.ContainsFunc(kept, func(earlier *Case) bool { return earlier.ID == c.ID }) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
 }
 
 // probeCases plans the default probes, and those that the scenario's contract lists.
 func probeCases(l *Loader, sc *Scenario) (cases []*Case) {
 	for _, t := range probeTypes {
-		if t.always || t.isListedIn(sc.Under) {
-			cases = append(cases, t.plan(planning{sc, l})...)
+		if t.always || sc.Under.HasProbe(t.name) {
+			cases = append(cases, t.casesIn(l, sc)...)
 		}
 	}
 	return cases
@@ -60,24 +79,37 @@ func ProbeNames() (names []string) {
 	return names
 }
 
-// ProbeCases returns the cases that a probe gives a planned scenario, whether or not its contract lists
-// the probe. It returns none where the probe cannot apply.
-func (l *Loader) ProbeCases(sc *Scenario, name string) []*Case {
-	i := slices.IndexFunc(probeTypes, func(t *probeType) bool { return t.name == name })
-	if i < 0 || sc.Under == nil || sc.ExpectsNoHandoff() {
-		return nil
+// Probes yields each probe that a contract may list and that applies to a planned scenario with this handoff, with its
+// cases. One does not apply if it edits something that the handoff lacks, such as a version.
+func (l *Loader) Probes(sc *Scenario, handoff any) iter.Seq2[string, []*Case] {
+	findsNothing := func(c *Case) bool {
+		if c.Probe.Edit == nil {
+			return false
+		}
+		_, did := c.Probe.Edit(handoff)
+		return did.FoundNothing
 	}
-	if l.Project.Watched(sc.Under) != nil {
-		return appProbeCases(l, sc, probeTypes[i])
+	return func(yield func(string, []*Case) bool) {
+		for _, t := range probeTypes {
+			cases := t.casesIn(l, sc)
+			if !t.always && cases != nil && !slices.ContainsFunc(cases, findsNothing) && !yield(t.name, cases) {
+				return
+			}
+		}
 	}
-	return probeTypes[i].plan(planning{sc, l})
 }
 
-func checkProbeNames(c *project.Contract) error {
+// checkProbes refuses a probe that does not exist, or that cannot apply to the app that holds the contract's agents.
+func checkProbes(p *project.Project, c *project.Contract) error {
 	var errs []error
 	for _, listed := range c.Probes {
-		if !slices.Contains(ProbeNames(), listed.Text) {
+		i := slices.IndexFunc(probeTypes, func(t *probeType) bool { return t.name == listed.Text && !t.always })
+		if i < 0 {
 			errs = append(errs, listed.Unknown("probe", ProbeNames()))
+		} else if p.Watched(c) != nil && !probeTypes[i].inApps {
+			const problem = "a watched app has no handoff object, so the probe %s does not apply"
+			errs = append(errs, listed.Pos.Errorf(problem, listed).
+				WithFix("remove it; an app may have twice, stale, failing-write and lost-response"))
 		}
 	}
 	return errors.Join(errs...)
@@ -94,8 +126,8 @@ func checkProbesRun(l *Loader, scenarios []*Scenario) error {
 	for _, name := range project.Names(l.Project.Contracts) {
 		c := l.Project.Contracts[name]
 		for _, t := range probeTypes {
-			givesCase := func(sc *Scenario) bool { return len(l.ProbeCases(sc, t.name)) > 0 }
-			if t.isListedIn(c) && byContract[c] != nil && !slices.ContainsFunc(byContract[c], givesCase) {
+			givesCase := func(sc *Scenario) bool { return t.casesIn(l, sc) != nil }
+			if c.HasProbe(t.name) && byContract[c] != nil && !slices.ContainsFunc(byContract[c], givesCase) {
 				const problem = "the probe %s has no case in any scenario of %s"
 				errs = append(errs, c.Probes[0].Pos.Errorf(problem, t.name, name).
 					WithFix("it needs a scenario with %s", t.needs))

@@ -1,8 +1,6 @@
 package scenario
 
 import (
-	"slices"
-
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
@@ -16,11 +14,9 @@ var answerProbe = probeType{
 			return nil
 		}
 		add := func(path value.Path, withhold *Probe) {
-			if !slices.ContainsFunc(cases, func(c *Case) bool { return c.Path == path.String() }) {
-				followUp := func(whole any) any { return answer(whole, path, p.Under.Resume) }
-				probe := &Probe{Kind: trace.Answer, Edit: withhold.Edit, FollowUp: followUp}
-				cases = append(cases, p.newCase("answer", path.String(), probe))
-			}
+			followUp := func(whole any) any { return answer(whole, path, p.Under.Resume) }
+			probe := &Probe{Kind: trace.Answer, Edit: withhold.Edit, FollowUp: followUp}
+			cases = append(cases, p.newCase("answer", path.String(), probe))
 		}
 		for i := range p.Under.IDs {
 			if id := &p.Under.IDs[i]; !id.Recoverable {

@@ -25,8 +25,7 @@ func faultProbe(name string, kind trace.ProbeKind, fault mocks.Stub) probeType {
 			isWrite := p.loader.APIs.isWrite(op.Text) || kind == trace.FailWrite && p.isLocalWrite(op.Text)
 			isWanted := isWrite && (call.Times == nil || *call.Times > 0)
 			isStubbed := slices.ContainsFunc(p.Stubs, func(own mocks.Stub) bool { return own.Op == op.Text })
-			isPlanned := slices.ContainsFunc(cases, func(c *Case) bool { return c.Path == op.Text })
-			if isWanted && !isStubbed && !isPlanned {
+			if isWanted && !isStubbed {
 				stub := fault
 				stub.Op, stub.Pos, stub.Agent = op.Text, op.Pos, p.Under.To.Text
 				cases = append(cases, p.newCase(Kind(name), op.Text, &Probe{Kind: kind, Fault: &stub}))
@@ -34,5 +33,5 @@ func faultProbe(name string, kind trace.ProbeKind, fault mocks.Stub) probeType {
 		}
 		return cases
 	}
-	return probeType{name: name, needs: "a write under expect.calls", plan: plan}
+	return probeType{name: name, inApps: true, needs: "a write under expect.calls", plan: plan}
 }

@@ -19,8 +19,9 @@ type Stale struct {
 
 // staleProbe changes records between the two agents, in each scenario that says how.
 var staleProbe = probeType{
-	name:  "stale",
-	needs: `the key "stale"`,
+	name:   "stale",
+	needs:  `the key "stale"`,
+	inApps: true,
 	plan: func(p planning) []*Case {
 		if p.Stale == nil {
 			return nil
@@ -47,7 +48,7 @@ func checkStale(l *Loader, sc *Scenario) error {
 	switch {
 	case stale == nil:
 		return nil
-	case sc.Under == nil || !staleProbe.isListedIn(sc.Under):
+	case sc.Under == nil || !sc.Under.HasProbe(staleProbe.name):
 		return stale.Pos.Errorf("nothing runs this change").
 			WithFix("add stale to the contract's probes")
 	case stale.Expect.Handoff != nil || stale.Expect.Facts != nil || stale.Expect.Route != nil:

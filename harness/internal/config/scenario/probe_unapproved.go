@@ -1,8 +1,6 @@
 package scenario
 
 import (
-	"slices"
-
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
@@ -13,10 +11,7 @@ var unapprovedProbe = probeType{
 	always: true,
 	plan: func(p planning) (cases []*Case) {
 		for _, approval := range p.Under.Approvals {
-			path := approval.Granted.String()
-			if !slices.ContainsFunc(cases, func(c *Case) bool { return c.Path == path }) {
-				cases = append(cases, p.newCase("unapproved", path, withdrawal(approval.Granted)))
-			}
+			cases = append(cases, p.newCase("unapproved", approval.Granted.String(), withdrawal(approval.Granted)))
 		}
 		return cases
 	},
