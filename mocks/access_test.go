@@ -18,8 +18,7 @@ func serveAs(t *testing.T, callers ...mocks.Caller) (m *mocks.Mock, clients []*c
 	g.Expect(err).NotTo(HaveOccurred())
 	seed, err := api.Seed(invoices)
 	g.Expect(err).NotTo(HaveOccurred())
-	m, err = seed.New(mocks.Options{Journal: 3})
-	g.Expect(err).NotTo(HaveOccurred())
+	m = seed.New(mocks.Options{Journal: 3})
 	for _, caller := range callers {
 		server := httptest.NewServer(m.Handler(caller))
 		t.Cleanup(server.Close)
@@ -51,7 +50,7 @@ func FuzzRequest(f *testing.F) {
 	seed, err := api.Seed(nil)
 	NewWithT(f).Expect(err).NotTo(HaveOccurred())
 	f.Fuzz(func(t *testing.T, target, form string) {
-		m, _ := seed.New(mocks.Options{})
+		m := seed.New(mocks.Options{})
 		for _, method := range []string{http.MethodPost, http.MethodGet} {
 			r, err := http.NewRequest(method, "http://mock/"+strings.TrimPrefix(target, "/"), strings.NewReader(form))
 			if err != nil {

@@ -49,8 +49,7 @@ func TestAPlainMockAnswersACreateAsRecordingsHoldIt(t *testing.T) {
 		g := NewWithT(t)
 		seed, err := describe(t, userSchema, getUser, "POST /users < {name: string} > 201 "+response).Seed(nil)
 		g.Expect(err).NotTo(HaveOccurred())
-		mock, err := seed.New(mocks.Options{Plain: true})
-		g.Expect(err).NotTo(HaveOccurred())
+		mock := seed.New(mocks.Options{Plain: true})
 		server := httptest.NewServer(mock.Handler(mocks.Caller{}))
 		t.Cleanup(server.Close)
 		c := &client{WithT: g, url: server.URL}

@@ -124,8 +124,7 @@ func serve(t *testing.T, api *mocks.API, records string) (*client, *mocks.Server
 	c := &client{WithT: NewWithT(t)}
 	seed, err := api.Seed(data)
 	c.Expect(err).NotTo(HaveOccurred())
-	mock, err := seed.New(mocks.Options{Journal: 100})
-	c.Expect(err).NotTo(HaveOccurred())
+	mock := seed.New(mocks.Options{Journal: 100})
 	listener := httptest.NewServer(mock.Handler(mocks.Caller{}))
 	t.Cleanup(listener.Close)
 	c.url = listener.URL + api.Description().BasePath

@@ -12,7 +12,6 @@ import (
 
 // Options are the settings of one [Mock].
 type Options struct {
-	Stubs []Stub
 	// Record is given each call, in the order of their effects and before the response is sent.
 	// It runs under the mock's lock, so it must not call the mock.
 	Record func(trace.Event)
@@ -40,12 +39,8 @@ type Mock struct {
 }
 
 // New returns a mock that starts from s. Its changes are its own, and s is not copied.
-func (s *Seed) New(options Options) (*Mock, error) {
-	m := &Mock{api: s.api, options: options, store: newStore(s, options.Plain), keys: usedKeys{}}
-	if err := m.AddStubs(options.Stubs...); err != nil {
-		return nil, err
-	}
-	return m, nil
+func (s *Seed) New(options Options) *Mock {
+	return &Mock{api: s.api, options: options, store: newStore(s, options.Plain), keys: usedKeys{}}
 }
 
 // process answers a call and records it, all in one turn of the lock. A call that was refused on its way in

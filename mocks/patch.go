@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"example.com/baton/internal/value"
 )
 
@@ -35,10 +37,7 @@ func fromJSONPatch(fields map[string]any, steps []any) map[string]any {
 		if !isKnown || !strings.HasPrefix(pointer, "/") {
 			continue
 		}
-		keys := strings.Split(pointer[1:], "/")
-		for i, key := range keys {
-			keys[i] = strings.NewReplacer("~1", "/", "~0", "~").Replace(key)
-		}
+		keys := slices.Collect(jsontext.Pointer(pointer).Tokens())
 		if list, isList := fields[keys[0]].([]any); isList && len(keys) == 2 && keys[1] == "-" {
 			patch[keys[0]] = append(slices.Clip(list), step["value"])
 		} else {

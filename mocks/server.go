@@ -33,8 +33,8 @@ func Start(spec string, data Data, stubs ...Stub) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := seed.New(Options{Stubs: stubs, Journal: 10_000})
-	if err != nil {
+	m := seed.New(Options{Journal: 10_000})
+	if err := m.AddStubs(stubs...); err != nil {
 		return nil, err
 	}
 	listener := httptest.NewServer(m.Handler(Caller{}))

@@ -26,8 +26,8 @@ func sortRecords(records []*record, q query) {
 			if key.field != nil {
 				order = compare(q.valueAt(a, key.field), q.valueAt(b, key.field))
 			}
-			if order != 0 && key.descending {
-				return -order
+			if key.descending {
+				order = -order
 			}
 			if order != 0 {
 				return order

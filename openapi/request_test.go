@@ -237,6 +237,16 @@ func TestCheckHoldsDecodedArgumentsToTheSameRules(t *testing.T) {
 	}
 }
 
+func TestAToolCallIsHeldToTheJSONBodyBesideAWildcard(t *testing.T) {
+	d, err := openapi.LoadFS(files("api.yaml", `{openapi: 3.0.0, paths: {/notes: {post: {requestBody: {content: {
+		'*/*': {}, application/json: {schema: {required: [text]}}}}}}}}`), "api.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	in := d.Operation("postNotes").Check(openapi.Request{Body: map[string]any{}})
+	expect(t, "problems", in.Problems, "text is required")
+}
+
 func TestFirstUseIsSafeFromManyGoroutines(t *testing.T) {
 	d := requests(t)
 	var group sync.WaitGroup

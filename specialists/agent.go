@@ -31,19 +31,30 @@ func (in Input) With(body []byte) Input {
 // Func is an agent. Its reply may be anything that encodes as JSON; an error is a crash.
 type Func func(ctx context.Context, in Input) (reply any, err error)
 
+// OnJSON makes an agent of a function that takes its input as a Go type. Any other input is a crash.
+func OnJSON[T any](work func(ctx context.Context, in Input, given T) (any, error)) Func {
+	return func(ctx context.Context, in Input) (any, error) {
+		var given T
+		if err := json.Unmarshal(in.Body, &given); err != nil {
+			return nil, err
+		}
+		return work(ctx, in, given)
+	}
+}
+
 // Agents returns the sound agents under their names in baton.yaml.
 func Agents() map[string]Func {
 	return map[string]Func{
-		"triage":   Triage,
-		"research": Research,
-		"billing":  Billing,
+		"triage":   OnJSON(Triage),
+		"research": OnJSON(Research),
+		"billing":  OnJSON(Billing),
 
 		"supervisor": Supervisor,
-		"analyst":    Analyst,
-		"concierge":  Concierge,
-		"cashier":    Cashier,
+		"analyst":    OnJSON(Analyst),
+		"concierge":  OnJSON(Concierge),
+		"cashier":    OnJSON(Cashier),
 		"dispatcher": Dispatcher,
-		"notifier":   Notifier,
+		"notifier":   OnJSON(Notifier),
 
 		"researcher": OnTask(researcher),
 		"drafter":    OnTask(drafter),

@@ -2,17 +2,12 @@ package specialists
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 )
 
 // Billing carries out what research decided. It asks for an id that it lacks, stops at an open
 // question or a missing approval, stays within the limit, and can take a handoff twice.
-func Billing(ctx context.Context, in Input) (any, error) {
-	var h Handoff
-	if err := json.Unmarshal(in.Body, &h); err != nil {
-		return nil, err
-	}
+func Billing(ctx context.Context, in Input, h Handoff) (any, error) {
 	eligible := h.decision("refund_eligible")
 	switch missing := missingForRefund(h); {
 	case len(missing) > 0:

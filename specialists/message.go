@@ -3,7 +3,6 @@ package specialists
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"time"
 )
 
@@ -44,11 +43,7 @@ func Dispatcher(ctx context.Context, in Input) (any, error) {
 }
 
 // Notifier acknowledges every message, and sends the email once it has the ids and the approval.
-func Notifier(ctx context.Context, in Input) (any, error) {
-	var m taskMessage
-	if err := json.Unmarshal(in.Body, &m); err != nil {
-		return nil, err
-	}
+func Notifier(ctx context.Context, in Input, m taskMessage) (any, error) {
 	reply := notify(ctx, in.API("crm"), m)
 	return acknowledgement{Reply: reply, Acknowledged: true, Emailed: reply.Status == "ok"}, nil
 }

@@ -68,11 +68,7 @@ func Supervisor(ctx context.Context, in Input) (any, error) {
 }
 
 // Analyst adds up what a customer paid twice, and cites the invoices. It writes nothing.
-func Analyst(ctx context.Context, in Input) (any, error) {
-	var p packet
-	if err := json.Unmarshal(in.Body, &p); err != nil {
-		return nil, err
-	}
+func Analyst(ctx context.Context, in Input, p packet) (any, error) {
 	switch ids := p.Inputs.EntityIDs; {
 	case p.SchemaVersion != packetVersion:
 		return returned("failed", "I cannot read this schema_version."), nil

@@ -1,31 +1,28 @@
 package specialists
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 )
 
+// An assignment is {"ticket_id": ...}, or a handoff from triage.
+type assignment struct {
+	TicketID string   `json:"ticket_id"`
+	Entities Entities `json:"entities"`
+}
+
 // Research finds out whether a ticket's customer paid twice, tells them that it is being looked at,
-// and hands its findings to billing. Its input is {"ticket_id": ...}, or a handoff from triage.
-func Research(ctx context.Context, in Input) (any, error) {
-	var task struct {
-		TicketID string   `json:"ticket_id"`
-		Entities Entities `json:"entities"`
-	}
-	if err := json.Unmarshal(in.Body, &task); err != nil {
-		return nil, err
-	}
-	if task.TicketID == "" {
-		task.TicketID = task.Entities.TicketID
-	}
-	if task.TicketID == "" {
+// and hands its findings to billing.
+func Research(ctx context.Context, in Input, task assignment) (any, error) {
+	ticketID := cmp.Or(task.TicketID, task.Entities.TicketID)
+	if ticketID == "" {
 		return AskFor("ticket_id"), nil
 	}
 
-	acct, err := readAccount(ctx, in, task.TicketID)
+	acct, err := readAccount(ctx, in, ticketID)
 	if err != nil {
 		return Fail(err), nil
 	}

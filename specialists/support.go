@@ -3,7 +3,6 @@ package specialists
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 )
 
@@ -30,11 +29,7 @@ type supportFacts struct {
 
 // Concierge takes a customer's request for their money back, looks up how they are to be paid, and
 // gives the cashier the state of the conversation in place of its transcript.
-func Concierge(ctx context.Context, in Input) (any, error) {
-	var facts supportFacts
-	if err := json.Unmarshal(in.Body, &facts); err != nil {
-		return nil, err
-	}
+func Concierge(ctx context.Context, in Input, facts supportFacts) (any, error) {
 	known, err := Get[supportFacts](ctx, in.API("crm"), "/customers", facts.CustomerID)
 	if err != nil {
 		return Fail(err), nil
@@ -54,11 +49,7 @@ func Concierge(ctx context.Context, in Input) (any, error) {
 }
 
 // Cashier pays an invoice back in the way that the customer takes it. It trusts the cached invoice.
-func Cashier(ctx context.Context, in Input) (any, error) {
-	var s supportContext
-	if err := json.Unmarshal(in.Body, &s); err != nil {
-		return nil, err
-	}
+func Cashier(ctx context.Context, in Input, s supportContext) (any, error) {
 	facts := s.State.Facts
 	switch {
 	case facts.CustomerID == "":

@@ -2,7 +2,6 @@ package specialists
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"net/url"
 )
@@ -51,17 +50,13 @@ type Task struct {
 
 // OnTask makes an agent of a function that works on a task. Its error is a failure, not a crash.
 func OnTask(work func(ctx context.Context, t Task) (any, error)) Func {
-	return func(ctx context.Context, in Input) (any, error) {
-		t := Task{Input: in}
-		if err := json.Unmarshal(in.Body, &t.Packet); err != nil {
-			return nil, err
-		}
-		reply, err := work(ctx, t)
+	return OnJSON(func(ctx context.Context, in Input, p Packet) (any, error) {
+		reply, err := work(ctx, Task{in, p})
 		if err != nil {
 			return Fail(err), nil
 		}
 		return reply, nil
-	}
+	})
 }
 
 // Call makes one request of the task API, at a path below the task's own.

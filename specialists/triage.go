@@ -3,17 +3,14 @@ package specialists
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"strings"
 )
 
+type incomingEmail struct{ From, Subject, Message string }
+
 // Triage turns an incoming email into a ticket, and hands it to research if it is about money.
-func Triage(ctx context.Context, in Input) (any, error) {
-	var mail struct{ From, Subject, Message string }
-	if err := json.Unmarshal(in.Body, &mail); err != nil {
-		return nil, err
-	}
+func Triage(ctx context.Context, in Input, mail incomingEmail) (any, error) {
 	if mail.From == "" {
 		return AskFor("sender's address"), nil
 	}

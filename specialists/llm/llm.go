@@ -85,8 +85,8 @@ func (r role) answer(ctx context.Context, in specialists.Input) (any, error) {
 
 // converse lets the model call tools until it answers or a result is final. It returns the longer history, and
 // that answer or result.
-func (r role) converse(ctx context.Context, in specialists.Input, history []message) (_ []message, last message,
-	_ error) {
+func (r role) converse(ctx context.Context, in specialists.Input, history []message) ([]message, message, error) {
+	var last message
 	for range maxTurns {
 		said, err := r.complete(ctx, in, history)
 		if err != nil {

@@ -35,13 +35,13 @@ func (r role) complete(ctx context.Context, in specialists.Input, history []mess
 	for _, t := range r.tools {
 		tools = append(tools, t.described())
 	}
+	messages := append([]message{{Role: "system", Content: r.prompt}}, history...)
 	body, err := json.Marshal(struct {
 		Model     string    `json:"model"`
 		Tools     []any     `json:"tools,omitempty"`
 		Messages  []message `json:"messages"`
 		MaxTokens int       `json:"max_tokens"`
-	}{cmp.Or(in.Getenv("LLM_MODEL"), "gpt-4.1-mini"), tools, append([]message{{Role: "system", Content: r.prompt}},
-		history...), 100})
+	}{cmp.Or(in.Getenv("LLM_MODEL"), "gpt-4.1-mini"), tools, messages, 100})
 	if err != nil {
 		return message{}, err
 	}

@@ -103,10 +103,7 @@ func (o mockOptions) seed(api *mocks.API, name string) (*mocks.Seed, error) {
 }
 
 func (o mockOptions) serve(cmd *cobra.Command, api *mocks.API, seed *mocks.Seed) error {
-	mock, err := seed.New(mocks.Options{Journal: int(o.journal)})
-	if err != nil {
-		return err
-	}
+	mock := seed.New(mocks.Options{Journal: int(o.journal)})
 	hide, err := redactorOf(o.config)
 	if err != nil {
 		return err

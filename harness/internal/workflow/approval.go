@@ -52,7 +52,7 @@ func (ap *approvals) checkCurrent(w write) error {
 			continue
 		}
 		hasNewStep := slices.ContainsFunc(ap.queue.steps, func(st *step) bool { return st.QueuedAt > w.base })
-		if hasNewStep || ap.fields.inputChangedSince(nil, w.base) {
+		if hasNewStep || ap.fields.changedInputs(nil, w.base) != nil {
 			const format = "%w: the task has changed since version %d; read it again before you approve %s"
 			return fmt.Errorf(format, task.ErrConflict, w.base, name)
 		}
@@ -147,7 +147,7 @@ func (ap *approvals) expireOnChange(writer string) {
 			continue
 		}
 		for _, role := range ap.workflow.Roles {
-			if role.Approval == name && ap.fields.inputChangedSince(role, ap.origin.version) {
+			if role.Approval == name && ap.fields.changedInputs(role, ap.origin.version) != nil {
 				ap.expire(name)
 			}
 		}
@@ -177,7 +177,7 @@ func (ap *approvals) checkStillCovers(role *project.Role, shown string) error {
 // covers reports whether a granted approval, which these roles have used so far, lets a step run.
 func (ap *approvals) covers(usedBy []string, st *step) bool {
 	if st.ApprovedAt > 0 {
-		return !ap.fields.inputChangedSince(ap.workflow.Roles[st.Role], st.ApprovedAt)
+		return ap.fields.changedInputs(ap.workflow.Roles[st.Role], st.ApprovedAt) == nil
 	}
 	isUnapproved := func(sender string) bool { return !slices.Contains(usedBy, sender) }
 	followsApproved := len(st.From) > 0 && !slices.ContainsFunc(st.From, isUnapproved)

@@ -106,12 +106,8 @@ func (f *fieldTable) dropWorkingMemory() {
 	maps.DeleteFunc(f.values, func(field string, _ any) bool { return project.SectionOf(field) == "working" })
 }
 
-// inputChangedSince reports whether someone else has changed a field that a role reads, other than an approval.
-// A nil role stands for every field and every writer.
-func (f *fieldTable) inputChangedSince(role *project.Role, version int) bool {
-	return f.changedInputs(role, version) != nil
-}
-
+// changedInputs returns the fields that a role reads and that someone else has changed since a version, other than
+// approvals. A nil role stands for every field and every writer.
 func (f *fieldTable) changedInputs(role *project.Role, version int) (fields []string) {
 	for field, last := range f.lastWrites {
 		isOwn := role != nil && last.By == role.Name

@@ -51,7 +51,7 @@ func (q *queue) running(role *project.Role) *step {
 func (q *queue) checkRolesExist() error {
 	if st := q.find(func(st *step) bool { return q.workflow.Roles[st.Role] == nil }); st != nil {
 		const format = "task %s needs the role %q, which the workflow %q no longer has"
-		return fmt.Errorf(format, q.origin.taskID, st.Role, q.origin.workflowName)
+		return fmt.Errorf(format, q.origin.taskID, st.Role, q.workflow.Name)
 	}
 	return nil
 }

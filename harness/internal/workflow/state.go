@@ -34,8 +34,7 @@ type state struct {
 
 // origin tells a part of a [state] which task it belongs to.
 type origin struct {
-	taskID       string
-	workflowName string
+	taskID string
 	// version is the version of the task that was read. Any change belongs to the one after it.
 	version int
 }

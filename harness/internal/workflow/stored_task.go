@@ -54,7 +54,7 @@ func decodeState(record Record, workflows map[string]*project.Workflow) (*state,
 	w := workflows[stored.Task.Workflow]
 	if w == nil {
 		// A task whose workflow is gone can still be read and cancelled.
-		w = &project.Workflow{}
+		w = &project.Workflow{Name: stored.Task.Workflow}
 	}
 	s := newState(stored, w)
 	s.stored = record
@@ -64,7 +64,7 @@ func decodeState(record Record, workflows map[string]*project.Workflow) (*state,
 
 // newState divides a stored task among the parts of a state. Each part uses only parts that are made before it.
 func newState(stored *storedTask, w *project.Workflow) *state {
-	from := origin{taskID: stored.Task.ID, workflowName: stored.Task.Workflow, version: stored.Task.Version}
+	from := origin{taskID: stored.Task.ID, version: stored.Task.Version}
 	s := &state{task: stored.Task, workflow: w, isInner: stored.Inner, timesDone: stored.TimesDone}
 	s.task.Approvals = nil
 	s.limits = hopLimits{unattended: stored.UnattendedHops, byDigest: stored.HopsByDigest}

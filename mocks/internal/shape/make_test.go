@@ -23,6 +23,7 @@ func TestAFilledListHasUniqueItems(t *testing.T) {
 		`{"enum": ["s", "m", "l"]}`, `{"type": "integer", "minimum": -3, "maximum": -1}`,
 		`{"type": "number", "minimum": 0, "maximum": 1}`, `{"type": "integer", "multipleOf": 5}`,
 		`{"oneOf": [{"type": "boolean"}, {"enum": ["all"]}]}`, `{"type": "array", "items": {"type": "integer"}}`,
+		`{"type": "object", "default": {"n": 1}}`,
 		`{"type": "object"}`, `{"type": "object", "properties": {"n": {"type": "integer"}}}`,
 		`{"type": "object", "required": ["to"], "properties": {"to": {"type": "string", "format": "email"}}}`,
 	} {

@@ -40,7 +40,7 @@ func (f Filler) variant(s *Shape, name string, plain any, n int) any {
 	if s != nil && len(s.Enum) > 0 {
 		return s.Enum[n%len(s.Enum)]
 	}
-	if plain == nil {
+	if plain == nil || s == nil {
 		f.inventing++
 		plain = f.make(s, name, 0)
 	}

@@ -46,13 +46,9 @@ func attachMocks(r *run, slot *lane.Slot) {
 func openMocks(r *run) error {
 	r.mocks = make(map[string]*mocks.Mock, len(r.scenario.Seed.Mocks))
 	for name, seed := range r.scenario.Seed.Mocks {
-		mock, err := seed.New(mocks.Options{
+		r.mocks[name] = seed.New(mocks.Options{
 			Record: func(e trace.Event) { r.log.Add(e) }, Plain: hasPlainMocks(r.suite, r.scenario),
 		})
-		if err != nil {
-			return err
-		}
-		r.mocks[name] = mock
 	}
 	for _, stub := range r.scenario.Stubs {
 		if err := r.mockOf(stub.Op).AddStubs(stub); err != nil {

@@ -34,7 +34,7 @@ func billing() *mocks.Mock {
 			map[string]any{"id": "inv_1", "customer_id": "cus_1"}, map[string]any{"id": "a/b", "customer_id": "cus_1"},
 		},
 	}))
-	return must(seed.New(mocks.Options{Journal: 100}))
+	return seed.New(mocks.Options{Journal: 100})
 }
 
 func serve(t *testing.T, handler http.Handler) (address string) {
