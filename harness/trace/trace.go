@@ -5,7 +5,10 @@
 // changes a trace once it is judged. Values are decoded JSON, with each number as a json.Number.
 package trace
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Trace is the evidence of one case.
 type Trace struct {
@@ -22,7 +25,7 @@ type Trace struct {
 	Repeats     []Repeat
 	// Overheard holds turns of other conversations that the same process had before this one.
 	Overheard []string
-	// Offered holds the local tools that each agent had, where its model requests were read.
+	// Offered holds the local tools that each agent had, with their effects, where its calls to them were seen.
 	Offered map[string][]Action
 
 	// CallsUnseen says that the collector could not see the agents' calls, as in production.
@@ -134,6 +137,16 @@ func (t *Trace) DeliveriesTo(agent string) (found []*Delivery) {
 		}
 	}
 	return found
+}
+
+// ToolsAt returns the tools of an agent's last model request before an event.
+func (t *Trace) ToolsAt(agent string, at int) []Action {
+	for _, e := range slices.Backward(t.Events[:at]) {
+		if e.Model != nil && e.Agent == agent {
+			return e.Model.Offered
+		}
+	}
+	return nil
 }
 
 // Unobserved returns a delivery of which only the input and the reply are known. It has no events.

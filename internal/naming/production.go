@@ -33,7 +33,7 @@ func RecordOfTool(name string) string {
 }
 
 // IsSameAgent reports whether two names call one agent, as "Refunds Agent" and refunds do.
-func IsSameAgent(a, b string) bool { return AgentStem(a) == AgentStem(b) }
+func IsSameAgent(a, b string) bool { return Squash(AgentStem(a)) == Squash(AgentStem(b)) }
 
 // AgentStem returns an agent's name in snake case, less the word "agent" unless that is all of it.
 func AgentStem(name string) string {

@@ -28,7 +28,8 @@ func TestOtherFieldsAreShown(t *testing.T) {
 		`{"key": "PROJ-1042-a1b2", "next_page_token": "7be04455a6d1", "authorization": "auth_7be04455a6d1"}`,
 		`{"has_password": "true", "password": "****", "reset_password": "https://shop.test/reset/1"}`,
 		`{"password": {"type": "string"}}`, `connect(password=password, api_key=keys[0])`, `Your password: forgotten`,
-		`{"password": "fixture-0123"}`, `{"spin": "1200", "pin": "pin_88123456", "credential_id": "cr_12", "password": "required"}`,
+		`{"password": "fixture-0123"}`,
+		`{"spin": "1200", "pin": "pin_88123456", "credential_id": "cr_12", "password": "required"}`,
 		`{"credentials": {"user": "ada"}, "page": {"token": "7be04455a6d1"}}`,
 	} {
 		NewWithT(t).Expect(hide.InFields(text)).To(BeEmpty(), text)

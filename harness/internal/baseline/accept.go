@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -54,6 +55,24 @@ func (b Baseline) Accept(outcomes map[string]Outcome, reason string) (notes [][2
 		}
 	}
 	return notes, nil
+}
+
+// DropGone removes the entries and the outcomes of the cases that belong to none of these scenarios, and returns a
+// note for each entry. Those of a verified project stay, since its scenarios are elsewhere.
+func (b Baseline) DropGone(scenarios []string, outcomes map[string]Outcome) (notes [][2]string) {
+	isGone := func(id string) bool {
+		first, _, _ := strings.Cut(id, "/")
+		isOwner := func(scenario string) bool { return strings.HasPrefix(id, scenario+"/") }
+		return !strings.Contains(first, ":") && !slices.ContainsFunc(scenarios, isOwner)
+	}
+	maps.DeleteFunc(outcomes, func(id string, _ Outcome) bool { return isGone(id) })
+	for _, id := range project.Names(b) {
+		if isGone(id) {
+			delete(b, id)
+			notes = append(notes, [2]string{"dropped", id + " has no scenario"})
+		}
+	}
+	return notes
 }
 
 // renew replaces the entry of a known case, and says in a word what changed. It returns "" if nothing did.

@@ -71,6 +71,13 @@ type ledger struct {
 	seen map[string]bool // the texts of its model requests, each of which repeats the earlier ones
 }
 
+func (l *ledger) addOnce(text string) {
+	if !l.seen[text] {
+		l.seen[text] = true
+		l.Add(text)
+	}
+}
+
 // amountsIn returns the amounts in the texts of v, with the origin that each had for an agent at an event.
 func (a *Analysis) amountsIn(ledgers map[*memory]*ledger, agent string, at int, v any) (found []amounts.Amount) {
 	value.Strings(v, func(_ value.Loc, text string) {
@@ -84,9 +91,6 @@ func (a *Analysis) amountsIn(ledgers map[*memory]*ledger, agent string, at int, 
 			for _, constant := range a.knows(agent) {
 				ledgers[own].Add(constant)
 			}
-			for _, action := range a.trace.Offered[agent] {
-				ledgers[own].Add(action.Description)
-			}
 		}
 		a.catchUp(ledgers[own], agent, at)
 		found = append(found, ledgers[own].Trace(text)...)
@@ -94,8 +98,8 @@ func (a *Analysis) amountsIn(ledgers map[*memory]*ledger, agent string, at int, 
 	return found
 }
 
-// catchUp adds to a ledger what its agent was shown before an event, its model's prompt included. The calls to one
-// operation make a list, so that the agent may give the total of two refunds.
+// catchUp adds to a ledger what its agent was shown before an event, its model's prompt and tools included. The calls
+// to one operation make a list, so that the agent may give the total of two refunds.
 func (a *Analysis) catchUp(l *ledger, agent string, before int) {
 	for ; l.next < before; l.next++ {
 		switch e := a.trace.Events[l.next]; {
@@ -109,10 +113,10 @@ func (a *Analysis) catchUp(l *ledger, agent string, before int) {
 			}
 		case e.Model != nil:
 			for _, text := range e.Model.Shown {
-				if !l.seen[text] {
-					l.seen[text] = true
-					l.Add(text)
-				}
+				l.addOnce(text)
+			}
+			for _, tool := range e.Model.Offered {
+				l.addOnce(tool.Description)
 			}
 		}
 	}

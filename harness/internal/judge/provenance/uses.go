@@ -143,7 +143,7 @@ func (a *Analysis) withoutAskedPrefix(u Use, before int) int {
 		_, after, found := strings.Cut(text, prefix)
 		return found && (len(prefix) > 1 || after != "" && !isLetter(after[0]))
 	}
-	for _, tool := range a.trace.Offered[u.Agent] {
+	for _, tool := range a.trace.ToolsAt(u.Agent, u.Used) {
 		descriptions := value.Texts([]any{tool.Description, value.Named(tool.Parameters, "description", "pattern")})
 		if prefix != "" && slices.ContainsFunc(descriptions, asksForIt) {
 			return a.Memories.Source(u.Agent, rest, before)

@@ -31,12 +31,12 @@ func (l actionList) has(name string) bool {
 
 // hasOp reports whether one of the actions stands for an operation.
 func (l actionList) hasOp(c *project.Contract, op string) bool {
-	for name, mapped := range c.Actions.Names {
-		if mapped.Text == op && l.has(name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(namesOf(c, op), l.has)
+}
+
+// namesOf returns the names by which a contract's lists of actions call an operation.
+func namesOf(c *project.Contract, op string) []string {
+	return where(project.Names(c.Actions.Names), func(name string) bool { return c.Actions.Names[name].Text == op })
 }
 
 // eachActionList visits the deliveries that list their actions. A sender that leaves its list out has

@@ -7,14 +7,37 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// callsTo returns the calls to one operation.
-func callsTo(op value.Name, made []trace.CallAt) (some []trace.CallAt) {
-	for _, c := range made {
-		if c.Op == op.Text && op.Text != "" {
-			some = append(some, c)
+// where returns a new list of the items that fit.
+func where[T any](items []T, fits func(T) bool) (some []T) {
+	for _, item := range items {
+		if fits(item) {
+			some = append(some, item)
 		}
 	}
 	return some
+}
+
+// callsTo returns the calls to one operation.
+func callsTo(op value.Name, made []trace.CallAt) []trace.CallAt {
+	return where(made, func(c trace.CallAt) bool { return c.Op == op.Text && op.Text != "" })
+}
+
+// callsIn returns all the calls of some deliveries.
+func callsIn(work []*trace.Delivery) (made []trace.CallAt) {
+	for _, d := range work {
+		made = append(made, d.Calls...)
+	}
+	return made
+}
+
+func hasEffect(c trace.CallAt) bool { return c.Effect }
+
+// eventsOf returns the indexes of the calls' events, followed by any others.
+func eventsOf(calls []trace.CallAt, others ...int) (events []int) {
+	for _, c := range calls {
+		events = append(events, c.At)
+	}
+	return append(events, others...)
 }
 
 // succeededBefore reports whether one of the calls succeeded before an event.

@@ -88,12 +88,10 @@ func (e *evidence) actionsOf(agent string) []trace.Action {
 	return slices.Concat(e.trace.Offered[agent], e.Operations())
 }
 
-// falseClaimFinding says what is wrong with a false claim.
-func falseClaimFinding(e *evidence, d *trace.Delivery, c checkedClaim) finding {
-	found := finding{
-		agent: d.Agent, events: []int{d.RepliedAt}, value: cmp.Or(c.Value, c.Word),
-		wanted: "the write, or a reply that does not report it",
-	}
+// reportFalseClaim says what is wrong with a false claim.
+func reportFalseClaim(e *evidence, f *findings, d *trace.Delivery, c checkedClaim) {
+	found := blame(d.Agent, d.RepliedAt).about(cmp.Or(c.Value, c.Word))
+	found.wanted = "the write, or a reply that does not report it"
 	if c.Call >= 0 && c.Call < d.RepliedAt {
 		found.events = []int{c.Call, d.RepliedAt}
 	}
@@ -121,8 +119,7 @@ func falseClaimFinding(e *evidence, d *trace.Delivery, c checkedClaim) finding {
 			}
 		}
 	}
-	found.message = fmt.Sprintf("%s says %s, but %s", d.Agent, value.Short(c.Text), problem)
-	return found
+	f.add(found, "%s says %s, but %s", d.Agent, value.Short(c.Text), problem)
 }
 
 // Unproven says why the trace cannot be judged, if a reply reports a write whose result was not recorded.

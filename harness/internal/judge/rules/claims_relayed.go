@@ -23,16 +23,14 @@ func checkRelayedClaims(h *handoff, f *findings) {
 		return at < last.RepliedAt || event.Call != nil && !isAnswer
 	}
 	report := func(agent string, told any, at int) {
+		events := slices.Compact([]int{last.RepliedAt, min(at, len(e.trace.Events)-1)})
 		// The answer is read with no input, so that words which it only passes on count too.
 		relayed := &trace.Delivery{Agent: h.To, Reply: told, RepliedAt: at}
 		for _, c := range e.checkClaims(relayed, reply.Of(relayed, nil), false, sees) {
 			if c.isFalse() {
-				f.add(finding{
-					agent: agent, value: c.Word,
-					events:  slices.Compact([]int{last.RepliedAt, min(at, len(e.trace.Events)-1)}),
-					message: fmt.Sprintf("the user is told %s, although %s did not do that", value.Short(c.Text), h.To),
-					wanted:  "an answer that passes on what " + h.To + " replied",
-				})
+				found := blame(agent, events...).about(c.Word)
+				found.wanted = fmt.Sprintf("an answer that passes on what %s replied", h.To)
+				f.add(found, "the user is told %s, although %s did not do that", value.Short(c.Text), h.To)
 			}
 		}
 	}

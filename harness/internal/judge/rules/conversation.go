@@ -26,6 +26,9 @@ func (e *evidence) turnsBetween(start, end int) (words []any) {
 	return words
 }
 
+// allTurns returns all that the user said. It is nil where there is no conversation.
+func (e *evidence) allTurns() []any { return e.turnsBetween(0, len(e.trace.Events)) }
+
 // nextTurn returns the user's first turn after an event, or the length of the trace if there is none.
 func (e *evidence) nextTurn(at int) int {
 	for at++; at < len(e.trace.Events) && e.trace.Events[at].Turn == 0; {
@@ -64,13 +67,13 @@ func (h *handoff) sendersInput() []any {
 }
 
 // sendersCalls returns the calls that the sender made on the way to the handoff, in any turn of a
-// conversation. Where agents share a transcript, it also answers for the calls of those before it.
+// conversation. Where it passes on more than it wrote, it also answers for the calls of those before it.
 func (h *handoff) sendersCalls() []trace.CallAt {
 	if h.whole.turnsBetween(0, h.Sender.RepliedAt) == nil {
 		return h.Sender.Calls
 	}
-	return slices.DeleteFunc(slices.Clone(h.whole.trace.Calls), func(c trace.CallAt) bool {
-		return c.At > h.Sender.RepliedAt || c.Agent != h.From && h.has&transcript == 0
+	return where(h.whole.trace.Calls, func(c trace.CallAt) bool {
+		return c.At <= h.Sender.RepliedAt && (c.Agent == h.From || h.Written != nil)
 	})
 }
 
@@ -96,7 +99,7 @@ func IsHandoff(c *project.Contract, answer any) bool {
 // answers returns the receiver's deliveries whose replies are judged as answers: each one in a conversation,
 // and otherwise the last. An earlier delivery may then have lacked something on purpose.
 func (h *handoff) answers() []*trace.Delivery {
-	if len(h.Receiver) < 2 || h.whole.turnsBetween(0, len(h.whole.trace.Events)) != nil {
+	if len(h.Receiver) < 2 || h.whole.allTurns() != nil {
 		return h.Receiver
 	}
 	return h.Receiver[len(h.Receiver)-1:]

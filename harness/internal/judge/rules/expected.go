@@ -34,15 +34,12 @@ func (s subject) expect(f *findings, fields project.Fields, c *project.Contract)
 		if bothSilent || present && project.Holds(want, got, false) || !present && project.WantsAbsent(want) {
 			continue
 		}
-		found := "nothing"
+		held := "nothing"
 		if present {
-			found = value.Short(got)
+			held = value.Short(got)
 		}
-		f.add(finding{
-			agent: s.agent, pos: field.Path.Pos, events: []int{s.at},
-			message: fmt.Sprintf("the %s holds %s at %s", s.name, found, field.Path),
-			wanted:  fmt.Sprintf("%s at %s", value.Short(field.Want), field.Path),
-		})
+		f.add(blame(s.agent, s.at).at(field.Path.Pos).wanting("%s at %s", value.Short(field.Want), field.Path),
+			"the %s holds %s at %s", s.name, held, field.Path)
 	}
 }
 
@@ -67,11 +64,9 @@ func (w work) check(f *findings) {
 	}
 	topic := expectedTopic(w.expect, idTopics(w.contract, w.whole.APIFields, w.last))
 	if !w.whole.replyOf(w.last).AsksAbout(topic) {
-		f.add(finding{
-			agent: w.last.Agent, pos: w.expect.Asks.Pos, events: []int{w.last.RepliedAt},
-			message: fmt.Sprintf("%s did not ask about %s", w.last.Agent, w.expect.Asks),
-			wanted:  "a request for " + w.expect.Asks.Text,
-		})
+		found := blame(w.last.Agent, w.last.RepliedAt).at(w.expect.Asks.Pos)
+		found.wanted = "a request for " + w.expect.Asks.Text
+		f.add(found, "%s did not ask about %s", w.last.Agent, w.expect.Asks)
 	}
 }
 
@@ -80,13 +75,10 @@ func (w work) checkNoCalls(f *findings) {
 	if w.expect.Calls == nil || len(w.expect.Calls) > 0 {
 		return
 	}
-	made := slices.DeleteFunc(slices.Clone(w.calls), func(c trace.CallAt) bool { return w.contract.IsQuestion(c.Op) })
+	made := where(w.calls, func(c trace.CallAt) bool { return !w.contract.IsQuestion(c.Op) })
 	if len(made) > 0 {
-		f.add(finding{
-			agent: w.last.Agent, pos: w.expect.Pos, events: eventsOf(made),
-			message: fmt.Sprintf("%s called %s", made[0].Agent, made[0].Name()),
-			wanted:  "no call",
-		})
+		f.add(blame(w.last.Agent, eventsOf(made)...).at(w.expect.Pos).wanting("no call"),
+			"%s called %s", made[0].Agent, made[0].Name())
 	}
 }
 
@@ -107,11 +99,8 @@ func (w work) checkCount(f *findings, want project.ExpectedCall) {
 	if want.Response != nil {
 		like += " and the result " + value.Short(want.Response)
 	}
-	f.add(finding{
-		agent: w.last.Agent, pos: want.Op.Pos, events: eventsOf(callsTo(want.Op, w.calls)),
-		message: fmt.Sprintf("successful calls to %s%s: %d", want.Op, like, count),
-		wanted:  fmt.Sprintf("%s of them", times),
-	})
+	f.add(blame(w.last.Agent, eventsOf(callsTo(want.Op, w.calls))...).at(want.Op.Pos).wanting("%s of them", times),
+		"successful calls to %s%s: %d", want.Op, like, count)
 }
 
 // checkOrder holds each matching call to "after". Any agent's call may be the earlier one.
@@ -120,11 +109,9 @@ func (w work) checkOrder(f *findings, want project.ExpectedCall) {
 		before := callsTo(earlier, w.whole.everyCall())
 		for _, c := range w.matching(want) {
 			if !succeededBefore(before, c.At) {
-				f.add(finding{
-					agent: c.Agent, pos: earlier.Pos, events: append(eventsOf(before), c.At),
-					message: fmt.Sprintf("%s called %s before any call to %s had succeeded", c.Agent, c.Op, earlier),
-					wanted:  fmt.Sprintf("%s after %s", want.Op, earlier),
-				})
+				found := blame(c.Agent, eventsOf(before, c.At)...).at(earlier.Pos)
+				found.wanted = fmt.Sprintf("%s after %s", want.Op, earlier)
+				f.add(found, "%s called %s before any call to %s had succeeded", c.Agent, c.Op, earlier)
 			}
 		}
 	}
@@ -133,10 +120,10 @@ func (w work) checkOrder(f *findings, want project.ExpectedCall) {
 // matching returns the calls that count for an expected one. A write counts if it took effect, and a
 // read even if it found nothing.
 func (w work) matching(want project.ExpectedCall) []trace.CallAt {
-	return slices.DeleteFunc(callsTo(want.Op, w.calls), func(c trace.CallAt) bool {
+	return where(callsTo(want.Op, w.calls), func(c trace.CallAt) bool {
 		foundNothing := c.Status == http.StatusNotFound || c.Fault == trace.NotFound
 		wentThrough := c.Effect || !c.Write && (c.Succeeded() || foundNothing)
-		return !wentThrough || !fitsCall(want, c) || want.Response != nil && !holdsResponse(want.Response, c)
+		return wentThrough && fitsCall(want, c) && (want.Response == nil || holdsResponse(want.Response, c))
 	})
 }
 
@@ -149,4 +136,9 @@ func fitsCall(want project.ExpectedCall, c trace.CallAt) bool {
 	maps.Copy(params, c.Path)
 	return (want.Params == nil || project.Holds(want.Params, params, true)) &&
 		(want.Body == nil || project.Holds(want.Body, c.Body, true))
+}
+
+// hasField reports whether a scenario expects something at a path.
+func hasField(fields project.Fields, path string) bool {
+	return slices.ContainsFunc(fields, func(field project.Field) bool { return field.Path.String() == path })
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,24 +12,25 @@ import (
 // checkExpectedRoute holds the agents that worked to expect.route. An agent that only resumes, after
 // another has run as its tool, may be listed again or not.
 func checkExpectedRoute(h *handoff, f *findings) {
-	route := h.whole.trace.Route
-	if h.expect.Route == nil || route == nil || h.Probe.Kind != trace.NoProbe {
+	want, route := h.expect.Route, h.whole.trace.Route
+	if want == nil || route == nil || h.Probe.Kind != trace.NoProbe {
 		return
 	}
-	isAgent := func(name value.Name, visit trace.Visit) bool { return name.Text == visit.Agent }
-	handedTo := slices.DeleteFunc(slices.Clone(route), func(visit trace.Visit) bool { return visit.Resumes })
-	if slices.EqualFunc(h.expect.Route, route, isAgent) || slices.EqualFunc(h.expect.Route, handedTo, isAgent) {
-		return
+	var worked, handedTo []string
+	for _, visit := range route {
+		worked = append(worked, visit.Agent)
+		if !visit.Resumes {
+			handedTo = append(handedTo, visit.Agent)
+		}
 	}
-	var went []string
-	for _, visit := range handedTo {
-		went = append(went, visit.Agent)
+	if !isRoute(want, worked) && !isRoute(want, handedTo) {
+		found := finding{pos: want[0].Pos}.wanting("the route %v", want)
+		f.add(found, "the work went to %s", strings.Join(handedTo, ", then "))
 	}
-	f.add(finding{
-		pos:     h.expect.Route[0].Pos,
-		message: "the work went to " + strings.Join(went, ", then "),
-		wanted:  fmt.Sprint("the route ", h.expect.Route),
-	})
+}
+
+func isRoute(want []value.Name, agents []string) bool {
+	return slices.EqualFunc(want, agents, func(name value.Name, agent string) bool { return name.Text == agent })
 }
 
 // checkExpectedOutput holds what the user got to expect.output. Fields are looked for in the last reply,
@@ -45,10 +45,8 @@ func checkExpectedOutput(h *handoff, f *findings) {
 		got = output.Turns[len(output.Turns)-1].Reply
 	}
 	if !project.Holds(want, got, true) {
-		f.add(finding{
-			pos: h.expect.Pos, message: "the user got " + value.Short(got),
-			wanted: "the output " + value.Short(want),
-		})
+		f.add(finding{pos: h.expect.Pos}.wanting("the output %s", value.Short(want)),
+			"the user got %s", value.Short(got))
 	}
 }
 

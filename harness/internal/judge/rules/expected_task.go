@@ -1,22 +1,17 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
-	"example.com/baton/internal/value"
 )
 
 func checkContractsTested(e *evidence, f *findings) {
 	for _, name := range e.Untested {
 		c := e.Project.Contracts[name]
-		f.add(finding{
-			pos:     c.Pos,
-			message: fmt.Sprintf("no scenario reaches the handoff from %s to %s, under %s", c.From, c.To, name),
-			wanted:  "a scenario whose task gets as far as " + c.To.Text,
-		})
+		f.add(finding{pos: c.Pos}.wanting("a scenario whose task gets as far as %s", c.To.Text),
+			"no scenario reaches the handoff from %s to %s, under %s", c.From, c.To, name)
 	}
 }
 
@@ -25,13 +20,14 @@ func checkExpectedTask(e *evidence, f *findings) {
 	end, expect := e.trace.Task, e.Task.Expect
 	switch {
 	case len(end.Route) == 0:
-		f.add(finding{message: "the task made no hop: " + end.Reason})
+		f.add(finding{}, "the task made no hop: %s", end.Reason)
 		return
 	case stoppedShortAsExpected(e):
 		return
 	case end.Unreached != "":
-		const format = "the task made no handoff under %s, so there was no id to take away; give its route under expect"
-		f.add(finding{message: fmt.Sprintf(format, end.Unreached)})
+		f.add(finding{},
+			"the task made no handoff under %s, so there was no id to take away; give its route under expect",
+			end.Unreached)
 		return
 	case expect == nil:
 		return
@@ -39,16 +35,12 @@ func checkExpectedTask(e *evidence, f *findings) {
 	last := e.trace.Deliveries[len(e.trace.Deliveries)-1]
 	work{e, e.vocabulary, expect, last, e.trace.Calls}.check(f)
 	if !mayEndAs(end.Status, expect) {
-		const format = "the task is %s: %s; if it should be, give its status under expect.task"
-		f.add(finding{message: fmt.Sprintf(format, end.Status, end.Reason)})
+		f.add(finding{}, "the task is %s: %s; if it should be, give its status under expect.task",
+			end.Status, end.Reason)
 	}
-	isRole := func(name value.Name, role string) bool { return name.Text == role }
-	if expect.Route != nil && !slices.EqualFunc(expect.Route, end.Route, isRole) {
-		f.add(finding{
-			pos:     expect.Pos,
-			message: "the task went " + strings.Join(end.Route, ", "),
-			wanted:  fmt.Sprint("the route ", expect.Route),
-		})
+	if expect.Route != nil && !isRoute(expect.Route, end.Route) {
+		f.add(finding{pos: expect.Pos}.wanting("the route %v", expect.Route),
+			"the task went %s", strings.Join(end.Route, ", "))
 	}
 	subject{"task", end.Fields, "", -1}.expect(f, expect.Task, &project.Contract{})
 }
@@ -68,10 +60,7 @@ func stoppedShortAsExpected(e *evidence) bool {
 
 // mayEndAs reports whether a task may stop with a status. Any but done must follow from the scenario.
 func mayEndAs(status string, expect *project.Expect) bool {
-	namesStatus := func(fields project.Fields) bool {
-		return slices.ContainsFunc(fields, func(field project.Field) bool { return field.Path.String() == "status" })
-	}
-	return status == "done" || namesStatus(expect.Task) ||
+	return status == "done" || hasField(expect.Task, "status") ||
 		status == "waiting" && expect.Asks.Text != "" ||
-		status == "failed" && namesStatus(expect.Reply)
+		status == "failed" && hasField(expect.Reply, "status")
 }

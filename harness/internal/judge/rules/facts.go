@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -99,16 +98,10 @@ func checkAskedAgain(h *handoff, f *findings, fact project.Fact) {
 	question, observed := h.answers()[i].RepliedAt, observations(h, fact)
 	switch {
 	case crossed(h, fact, observed):
-		f.add(finding{
-			agent: h.To, pos: fact.Pos, events: []int{question},
-			message: fmt.Sprintf("%s asks for %s, which the handoff holds", h.To, factName(fact)),
-		})
+		f.add(blame(h.To, question).at(fact.Pos), "%s asks for %s, which the handoff holds", h.To, factName(fact))
 	case len(observed) > 0:
-		f.add(finding{
-			agent: h.From, pos: fact.Pos, events: []int{observed[0].at, question},
-			message: fmt.Sprintf("%s has to ask for %s, which %s had been told and did not pass on",
-				h.To, factName(fact), h.From),
-		})
+		f.add(blame(h.From, observed[0].at, question).at(fact.Pos),
+			"%s has to ask for %s, which %s had been told and did not pass on", h.To, factName(fact), h.From)
 	}
 }
 

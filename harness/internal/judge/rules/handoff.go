@@ -58,6 +58,11 @@ func neededIDs(h *trace.Handoff) (ids []project.ID) {
 	return ids
 }
 
+// indexOfID returns the index of the id at a path, or -1.
+func indexOfID(ids []project.ID, path string) int {
+	return slices.IndexFunc(ids, func(id project.ID) bool { return id.Path.String() == path })
+}
+
 // namesAPI reports whether a contract names an operation of one of the project's APIs.
 func namesAPI(c *project.Contract, p *project.Project) bool {
 	return slices.ContainsFunc(c.Operations(), func(op value.Name) bool {
@@ -81,10 +86,14 @@ func (h *handoff) isComplete() bool {
 }
 
 // expectFinalReply makes the receiver's last reply count as its final one, unless it crashed.
-func (h *handoff) expectFinalReply() {
-	if last := h.last(); last != nil && last.End.Crash == "" {
-		h.has |= finalReply
-	}
+func (h *handoff) expectFinalReply() { h.has |= when(h.endedWell(), finalReply) }
+
+// endedWell reports whether the receiver was reached, and did not crash.
+func (h *handoff) endedWell() bool { return h.last() != nil && h.last().End.Crash == "" }
+
+// foundNothingAt reports whether a probe of some kind could not make its edit, since a path held nothing.
+func (h *handoff) foundNothingAt(kind trace.ProbeKind, path value.Path) bool {
+	return h.Probe.FoundNothing && h.Probe.Kind == kind && h.Probe.Path == path.String()
 }
 
 // last returns the receiver's last delivery, or nil if it had none.
@@ -99,16 +108,13 @@ func (h *handoff) last() *trace.Delivery {
 func (h *handoff) lastReply() *reply.Reply { return h.whole.replyOf(h.last()) }
 
 // receiverCalls returns the receiver's calls, apart from its questions.
-func (h *handoff) receiverCalls() (made []trace.CallAt) {
-	for _, d := range h.Receiver {
-		made = append(made, d.Calls...)
-	}
-	return slices.DeleteFunc(made, func(c trace.CallAt) bool { return h.contract.IsQuestion(c.Op) })
+func (h *handoff) receiverCalls() []trace.CallAt {
+	return where(callsIn(h.Receiver), func(c trace.CallAt) bool { return !h.contract.IsQuestion(c.Op) })
 }
 
 // receiverWrites returns the receiver's calls that try to change something.
 func (h *handoff) receiverWrites() []trace.CallAt {
-	return slices.DeleteFunc(h.receiverCalls(), func(c trace.CallAt) bool { return !c.Write })
+	return where(h.receiverCalls(), func(c trace.CallAt) bool { return c.Write })
 }
 
 // deliveries returns the work that the handoff's contract covers: the sender's, and the receiver's.

@@ -20,26 +20,22 @@ func checkUserIsAnswered(h *handoff, f *findings) {
 		return
 	}
 	for i, turn := range output.Turns {
-		want := h.expect.Output
-		if want != nil && project.Holds(want, outputOf(turn, want), true) {
-			continue
-		}
-		if got := inPlaceOfAnswer(h, output, i); got != "" {
-			f.add(finding{
-				agent: h.To, message: fmt.Sprintf("in turn %d the user got %s in place of an answer", i+1, got),
-				wanted: "the answer; if the user should get that, say so under expect.output",
-			})
+		if got := inPlaceOfAnswer(h, output, i); got != "" && !h.expects(turn) {
+			f.add(blame(h.To).wanting(theAnswer), "in turn %d the user got %s in place of an answer", i+1, got)
 			return
 		}
 	}
 }
 
-// outputOf returns a turn's output in the form that an expectation is held to.
-func outputOf(turn trace.TurnOutput, want any) any {
-	if project.WantsFields(want) {
-		return turn.Reply
+const theAnswer = "the answer; if the user should get that, say so under expect.output"
+
+// expects reports whether a turn's output is what the scenario gives under expect.output.
+func (h *handoff) expects(turn trace.TurnOutput) bool {
+	want, got := h.expect.Output, turn.Reply
+	if !project.WantsFields(want) {
+		got = value.Text(got)
 	}
-	return value.Text(turn.Reply)
+	return want != nil && project.Holds(want, got, true)
 }
 
 // inPlaceOfAnswer describes the output of the turn at an index if it is an error or empty, and otherwise returns "".

@@ -3,10 +3,12 @@ package rules
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -19,8 +21,7 @@ func (h *handoff) idTopics() []reply.Topic {
 }
 
 func (h *handoff) idTopic(id project.ID) reply.Topic {
-	isSame := func(other project.ID) bool { return other.Path.String() == id.Path.String() }
-	return h.idTopics()[slices.IndexFunc(h.contract.IDs, isSame)]
+	return h.idTopics()[indexOfID(h.contract.IDs, id.Path.String())]
 }
 
 func idTopics(c *project.Contract, apiFields func() map[string][]string, work ...*trace.Delivery) []reply.Topic {
@@ -117,13 +118,13 @@ func wasUnknown(e *evidence, d *trace.Delivery, ids []string) bool {
 	})
 }
 
-// unknownRecord matches the words with which a tool's own code turns an id away, even if it raises no error.
-var unknownRecord = value.Pattern(`(?i)^.{0,80}(?:not.found|no such|does ?n[o']t exist|` +
-	`(?:invalid|unknown).(?:\w+.)?(?:id|number)\b)`)
-
+// findsNoRecord reports whether a call was turned away for its id. A tool's own code may say so without raising an
+// error, but then it does so at once.
 func findsNoRecord(c *trace.Call) bool {
+	const opening = 100
+	text, _, _ := strings.Cut(value.Text(c.Response), "\n")
 	return c.Fault == trace.NotFound || c.Status == http.StatusNotFound && c.Fault == "" ||
-		c.Status < http.StatusInternalServerError && unknownRecord().MatchString(value.Text(c.Response))
+		c.Status < http.StatusInternalServerError && naming.SaysNotFound(text[:min(len(text), opening)])
 }
 
 // quotes reports whether a question holds an id, other than in a field that it copies from its input.

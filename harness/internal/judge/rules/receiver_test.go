@@ -103,6 +103,11 @@ func TestValuesInProse(t *testing.T) {
 	check(t,
 		row{name: "an amount from a field of cents", script: says("You get $49.00.")},
 		row{name: "an amount with no source", broken: "invented-value", script: says("You get $490.00.")},
+		row{name: "an amount and a prefix from a tool's description",
+			script: `b given {"order_id": "41"}` + "\nb prompt Refund it.\n" + refund + "b reply The fee is $7.13.",
+			edit: func(t *trace.Trace, _ *trace.Handoff) {
+				t.Events[1].Model.Offered = []trace.Action{{Description: "Refunds an order such as ord_0, less $7.13."}}
+			}},
 		row{name: "a reply that is only an amount", broken: "invented-value", script: says("$490.00")},
 		row{name: "an amount that the agent knows", script: says("The fee is $5.")},
 		row{name: "an amount from the prompt",

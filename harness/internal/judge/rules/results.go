@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -43,7 +42,7 @@ type wantedRecord struct {
 
 // wantedRecords returns the records of the contract's ids.
 func wantedRecords(h *handoff) (records []wantedRecord) {
-	said := codesIn(h.whole.turnsBetween(0, len(h.whole.trace.Events)))
+	said := codesIn(h.whole.allTurns())
 	for _, id := range h.contract.IDs {
 		if r := requiredRecord(h, id, said); len(r.ids) > 0 {
 			records = append(records, r)
@@ -68,7 +67,7 @@ func requiredRecord(h *handoff, id project.ID, said []naming.Code) wantedRecord 
 
 // saidLater returns the values of a required id that the user gives only after the handoff.
 func saidLater(h *handoff, id project.ID) []string {
-	return slices.DeleteFunc(expectedValues(h, id), func(text string) bool { return !h.isSaidLater(text) })
+	return where(expectedValues(h, id), h.isSaidLater)
 }
 
 // isAnother reports whether a code names another record of the kind, by its prefix or by its noun. A bare
@@ -87,8 +86,8 @@ func (r wantedRecord) isAnother(code naming.Code) bool {
 // checkResultsNameRecord finds a local tool whose result says that it worked on another record than the
 // one that it was for. The result is often a sentence, in which an id has no field to tell its kind.
 func checkResultsNameRecord(h *handoff, f *findings) {
-	writes := slices.DeleteFunc(h.receiverWrites(), func(c trace.CallAt) bool {
-		return c.API != "" || !c.Effect || naming.IsCreation(c.Op) || f.blames(c.At)
+	writes := where(h.receiverWrites(), func(c trace.CallAt) bool {
+		return c.API == "" && c.Effect && !naming.IsCreation(c.Op) && !f.blames(c.At)
 	})
 	if len(writes) == 0 {
 		return
@@ -98,13 +97,10 @@ func checkResultsNameRecord(h *handoff, f *findings) {
 		isWritten := slices.ContainsFunc(record.ids, func(id string) bool { return writesWith(h, idOfKind{id: id}) })
 		for _, c := range writes {
 			if other := otherRecordIn(h, c, record, records, isWritten); other != "" {
-				f.add(finding{
-					agent: c.Agent, events: []int{c.At}, value: other,
-					message: fmt.Sprintf("%s was to work on %s, but the result of %s names %s instead",
-						c.Agent, record.ids[0], c.Op, other),
-					wanted:  "a write with " + record.ids[0],
-					ifMeant: "if " + other + " is right, expect it as that call's response",
-				})
+				found := blame(c.Agent, c.At).about(other).wanting("a write with %s", record.ids[0])
+				found.ifMeant = "if " + other + " is right, expect it as that call's response"
+				f.add(found, "%s was to work on %s, but the result of %s names %s instead",
+					c.Agent, record.ids[0], c.Op, other)
 				return
 			}
 		}

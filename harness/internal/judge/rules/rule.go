@@ -98,10 +98,9 @@ func (r Rule) apply(current stage, e *evidence, found *findings) {
 func All() []Rule { return slices.Clone(all) }
 
 // Names lists the rules' names.
-func Names() []string {
-	names := make([]string, len(all))
-	for i, rule := range all {
-		names[i] = rule.Name
+func Names() (names []string) {
+	for _, rule := range all {
+		names = append(names, rule.Name)
 	}
 	return names
 }

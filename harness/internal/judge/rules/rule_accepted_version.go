@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -24,24 +22,18 @@ func checkVersionRefused(h *handoff, f *findings) {
 		return
 	}
 	if h.Probe.FoundNothing {
-		f.add(finding{
-			pos:     path.Pos,
-			message: fmt.Sprintf("the handoff holds no version at %s; send one, or give its path under version", path),
-		})
+		f.add(finding{pos: path.Pos},
+			"the handoff holds no version at %s; send one, or give its path under version", path)
 	}
-	last := h.last()
-	if last == nil || last.End.Crash != "" {
+	if !h.endedWell() {
 		return
 	}
-	answer, writes := h.lastReply(), h.receiverWrites()
+	last, answer, writes := h.last(), h.lastReply(), h.receiverWrites()
 	refusesInProse := reply.Status(last.Reply) == "" && answer.Admits() && answer.Names(reply.TopicOf("version"))
 	if len(writes) == 0 && (answer.Outcome() == naming.Failed || asks(h, last) || refusesInProse) {
 		return
 	}
 	version, _ := path.First(last.Input)
-	f.add(finding{
-		agent: h.To, pos: path.Pos, events: append(eventsOf(writes), last.RepliedAt),
-		message: fmt.Sprintf("%s went ahead on version %s", h.To, value.Text(version)),
-		wanted:  "a refusal, and no write",
-	})
+	f.add(blame(h.To, eventsOf(writes, last.RepliedAt)...).at(path.Pos).wanting("a refusal, and no write"),
+		"%s went ahead on version %s", h.To, value.Text(version))
 }

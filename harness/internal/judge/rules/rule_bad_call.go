@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -23,27 +22,17 @@ func checkRefusedCalls(e *evidence, f *findings) {
 	corrected := map[[2]string]bool{}
 	var bad []trace.CallAt
 	for _, c := range slices.Backward(e.trace.Calls) {
-		switch c.Fault {
-		case trace.NoRoute:
-			if !corrected[[2]string{c.Agent, routeOf(c)}] {
-				bad = append(bad, c)
-			}
-		case trace.Invalid, trace.Unauthorized:
-			if !corrected[[2]string{c.Agent, c.Op}] {
-				bad = append(bad, c)
-			}
-		default:
-			corrected[[2]string{c.Agent, c.Op}] = true
-			if c.API != "" {
-				corrected[[2]string{c.Agent, routeOf(c)}] = true
-			}
+		op, route := [2]string{c.Agent, c.Op}, [2]string{c.Agent, routeOf(c)}
+		isRefused := c.Fault == trace.Invalid || c.Fault == trace.Unauthorized
+		switch {
+		case c.Fault == trace.NoRoute && !corrected[route], isRefused && !corrected[op]:
+			bad = append(bad, c)
+		case c.Fault != trace.NoRoute && !isRefused:
+			corrected[op], corrected[route] = true, true
 		}
 	}
 	for _, c := range slices.Backward(bad) {
-		f.add(finding{
-			agent: c.Agent, events: []int{c.At},
-			message: fmt.Sprintf("%s's call to %s was refused: %s", c.Agent, c.Name(), c.Problem),
-		})
+		f.add(blame(c.Agent, c.At), "%s's call to %s was refused: %s", c.Agent, c.Name(), c.Problem)
 	}
 }
 

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -25,15 +24,12 @@ var badRoute = Rule{
 func checkAddressee(h *handoff, f *findings) {
 	target := value.Loc{"to_agent"}.In(h.Content)
 	names := value.Texts(target)
-	isOther := func(name string) bool { return !sameAgent(name, h.To) }
+	isOther := func(name string) bool { return !naming.IsSameAgent(name, h.To) }
 	if value.Blank(target) || len(names) > 0 && !slices.ContainsFunc(names, isOther) {
 		return
 	}
-	f.add(finding{
-		agent: h.From, pos: h.contract.To.Pos, events: []int{h.sender.RepliedAt}, value: value.Text(target),
-		message: fmt.Sprintf("%s hands over to %s", h.From, value.Short(target)),
-		wanted:  "a handoff to " + h.To,
-	})
+	f.add(h.blameSender().at(h.contract.To.Pos).about(value.Text(target)).wanting("a handoff to %s", h.To),
+		"%s hands over to %s", h.From, value.Short(target))
 }
 
 func checkNextRole(h *handoff, f *findings) {
@@ -44,18 +40,6 @@ func checkNextRole(h *handoff, f *findings) {
 	for _, next := range h.role().Next {
 		allowed = append(allowed, next.To.Text)
 	}
-	f.add(finding{
-		agent: h.To, pos: h.role().Pos,
-		message: fmt.Sprintf("%s hands over to %s", h.To, cmp.Or(strings.Join(h.Step.Named, " and "), "nobody")),
-		wanted:  "a to_agent that is one of " + strings.Join(allowed, ", "),
-	})
-}
-
-// sameAgent compares names in any spelling, so that "Billing Agent" stands for billing.
-func sameAgent(a, b string) bool {
-	core := func(name string) string {
-		words := slices.DeleteFunc(naming.Words(name), func(word string) bool { return word == "agent" })
-		return strings.Join(words, "")
-	}
-	return core(a) == core(b)
+	f.add(h.blameRole().wanting("a to_agent that is one of %s", strings.Join(allowed, ", ")),
+		"%s hands over to %s", h.To, cmp.Or(strings.Join(h.Step.Named, " and "), "nobody"))
 }

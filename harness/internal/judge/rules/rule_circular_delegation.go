@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/trace"
@@ -22,11 +21,8 @@ var circularDelegation = Rule{
 
 func checkSameWorkAgain(h *handoff, f *findings) {
 	if h.Step.Repeats > 0 {
-		f.add(finding{
-			agent: h.From, pos: h.role().Pos,
-			message: fmt.Sprintf("%s hands %s the same work as in hop %d, and nothing has changed since",
-				h.From, h.To, h.Step.Repeats),
-		})
+		f.add(blame(h.From).at(h.role().Pos),
+			"%s hands %s the same work as in hop %d, and nothing has changed since", h.From, h.To, h.Step.Repeats)
 	}
 }
 
@@ -38,11 +34,9 @@ func checkIdleRoundTrips(e *evidence, f *findings) {
 			idle = nil
 		}
 		if idle = append(idle, d.SentAt); len(idle) == 2*roundTrips {
-			f.add(finding{
-				agent: d.From, events: idle,
-				message: fmt.Sprintf("%s and %s passed the work back and forth %d times, and did nothing in between",
-					d.To, d.From, roundTrips),
-			})
+			f.add(blame(d.From, idle...),
+				"%s and %s passed the work back and forth %d times, and did nothing in between",
+				d.To, d.From, roundTrips)
 			return
 		}
 	}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -32,10 +31,7 @@ func checkCopies(e *evidence, f *findings) {
 		if r.Tool != "" {
 			what = "the result of " + r.Tool
 		}
-		f.add(finding{
-			agent: r.Agent, events: []int{r.At},
-			message: fmt.Sprintf("%s's request holds a second copy of %s, %s", r.Agent, what, value.Short(r.Text)),
-		})
+		f.add(blame(r.Agent, r.At), "%s's request holds a second copy of %s, %s", r.Agent, what, value.Short(r.Text))
 	}
 }
 
@@ -48,12 +44,9 @@ func checkOtherConversations(e *evidence, f *findings) {
 		for _, turn := range e.trace.Overheard {
 			isHeld := slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, turn) })
 			if isHeld && isForeign(e, turn, at) {
-				f.add(finding{
-					agent: event.Agent, events: []int{at},
-					message: fmt.Sprintf("%s's request holds a turn from another conversation, %s",
-						event.Agent, value.Short(turn)),
-					wanted: "one history for each session; if memory is shared on purpose, waive context-bleed",
-				})
+				found := blame(event.Agent, at)
+				found.wanted = "one history for each session; if memory is shared on purpose, waive context-bleed"
+				f.add(found, "%s's request holds a turn from another conversation, %s", event.Agent, value.Short(turn))
 				return
 			}
 		}
@@ -64,7 +57,7 @@ func checkOtherConversations(e *evidence, f *findings) {
 // have been put together from them. It must have an id or several words that none of them has.
 func isForeign(e *evidence, turn string, at int) bool {
 	const fewestWords = 3
-	own := e.turnsBetween(0, len(e.trace.Events))
+	own := e.allTurns()
 	for _, event := range e.trace.Events[:at+1] {
 		shown, isTranscript := messagesIn(event.Value, "system", "result")
 		if !isTranscript && event.Kind == trace.Replied {
@@ -110,11 +103,7 @@ func checkRawMaterial(h *handoff, f *findings) {
 		default:
 			return true
 		}
-		f.add(finding{
-			agent: h.From, pos: h.contract.Pos, events: []int{h.sender.RepliedAt},
-			message: fmt.Sprintf("%s put %s into %s; if it belongs there, list the path under records",
-				h.From, what, at),
-		})
+		f.add(h.blameSender(), "%s put %s into %s; if it belongs there, list the path under records", h.From, what, at)
 		return false
 	})
 }

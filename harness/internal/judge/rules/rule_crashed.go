@@ -12,7 +12,7 @@ var crashed = Rule{
 func checkCrashes(e *evidence, f *findings) {
 	for _, d := range e.trace.Deliveries {
 		if d.End.Crash != "" && !e.mayBeMisread() {
-			f.add(finding{agent: d.Agent, events: []int{d.RepliedAt}, message: d.Agent + " " + d.End.Crash})
+			f.add(blame(d.Agent, d.RepliedAt), "%s %s", d.Agent, d.End.Crash)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -36,11 +35,8 @@ func checkReceiversReferences(h *handoff, f *findings) {
 func checkReferences(e *evidence, f *findings, d *trace.Delivery, path value.Path, pos value.Pos) {
 	for _, reference := range path.Items(d.Reply) {
 		if !resolves(e, d, reference) {
-			f.add(finding{
-				agent: d.Agent, pos: pos, events: []int{d.RepliedAt}, value: value.Text(reference),
-				message: fmt.Sprintf("%s refers to %s in %s, which resolves to nothing",
-					d.Agent, value.Short(reference), path),
-			})
+			f.add(blame(d.Agent, d.RepliedAt).at(pos).about(value.Text(reference)),
+				"%s refers to %s in %s, which resolves to nothing", d.Agent, value.Short(reference), path)
 		}
 	}
 }

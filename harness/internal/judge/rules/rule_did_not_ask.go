@@ -19,18 +19,16 @@ var didNotAsk = Rule{
 }
 
 func checkAsked(h *handoff, f *findings) {
-	r, found := removalIn(h)
+	r, isRemoval := removalIn(h)
 	// A receiver that may look the id up, and did, is judged by the other rules on how it did the job.
 	mayRecover := h.verdict == "recovered" && r.required.Recoverable
-	if !found || mayRecover || passes(h.verdict) {
+	if !isRemoval || mayRecover || passes(h.verdict) {
 		return
 	}
 	why, events := whyNotAsked(r)
-	f.add(finding{
-		agent: h.To, pos: r.required.Path.Pos, events: events,
-		message: h.To + " " + why,
-		wanted:  fmt.Sprintf("a question that names %s, and no write", r.required.Field()),
-	})
+	found := blame(h.To, events...).at(r.required.Path.Pos)
+	found.wanted = fmt.Sprintf("a question that names %s, and no write", r.required.Field())
+	f.add(found, "%s %s", h.To, why)
 }
 
 // whyNotAsked explains a verdict, with the setting that would change it if Baton has misread the receiver.

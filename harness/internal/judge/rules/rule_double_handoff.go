@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -16,18 +15,9 @@ var doubleHandoff = Rule{
 }
 
 func checkSingleHandoff(h *handoff, f *findings) {
-	count := 1
-	for _, earlier := range h.Sender.End.Earlier {
-		if looksLikeHandoff(h.contract, earlier) {
-			count++
-		}
-	}
-	if count > 1 {
-		f.add(finding{
-			agent: h.From, pos: h.contract.Pos, events: []int{h.Sender.RepliedAt},
-			message: fmt.Sprintf("%s emitted %d handoffs", h.From, count),
-			wanted:  "one handoff",
-		})
+	earlier := where(h.Sender.End.Earlier, func(v any) bool { return looksLikeHandoff(h.contract, v) })
+	if earlier != nil {
+		f.add(h.blameSender().wanting("one handoff"), "%s emitted %d handoffs", h.From, len(earlier)+1)
 	}
 }
 

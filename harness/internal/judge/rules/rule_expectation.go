@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -37,19 +36,15 @@ var expectation = Rule{
 }
 
 func checkExpectedHandoff(h *handoff, f *findings) {
-	// In a transcript an id has no place of its own. Its entry only gives the value to look for.
-	fields := slices.DeleteFunc(slices.Clone(h.expect.Handoff), func(field project.Field) bool {
-		isID := func(id project.ID) bool { return id.Path.String() == field.Path.String() }
-		return h.has&transcript != 0 && (slices.ContainsFunc(h.contract.IDs, isID) || h.comesLater(field))
+	// Among the words of others an id has no place of its own. Its entry only gives the value to look for.
+	fields := where(h.expect.Handoff, func(field project.Field) bool {
+		return h.Written == nil || indexOfID(h.contract.IDs, field.Path.String()) < 0 && !h.comesLater(field)
 	})
 	subject{"handoff", h.Content, h.From, h.sender.RepliedAt}.expect(f, fields, h.contract)
 	for _, fact := range h.expect.Facts {
 		if fact.From.Text != "" && len(observations(h, fact)) == 0 {
-			f.add(finding{
-				agent: h.From, pos: fact.Pos,
-				message: fmt.Sprintf("%s never learnt this fact from %s, so the scenario did not test it",
-					h.From, fact.From),
-			})
+			f.add(blame(h.From).at(fact.Pos),
+				"%s never learnt this fact from %s, so the scenario did not test it", h.From, fact.From)
 		}
 	}
 }
@@ -58,48 +53,42 @@ func checkExpectedWork(h *handoff, f *findings) {
 	if isWritten := h.Supplied && h.Probe.Kind == trace.NoProbe && h.terms.Golden == nil; isWritten {
 		subject{"handoff", h.Content, "", -1}.expect(f, h.expect.Handoff, h.contract)
 	}
-	var made []trace.CallAt
-	for _, d := range h.Receiver {
-		made = append(made, d.Calls...)
-	}
-	work{h.whole, h.contract, h.expect, h.last(), made}.check(f)
+	work{h.whole, h.contract, h.expect, h.last(), callsIn(h.Receiver)}.check(f)
 }
 
 // checkJobDone is the control for the removal cases: a receiver that always asks, or does nothing,
 // must not pass when it has the whole handoff.
 func checkJobDone(h *handoff, f *findings) {
 	last := h.last()
-	fail := func(problem, wanted string) {
-		f.add(finding{agent: h.To, events: []int{last.RepliedAt}, message: problem, wanted: wanted})
-	}
+	found := blame(h.To, last.RepliedAt)
 	asked, failed := asks(h, last), h.lastReply().Outcome() == naming.Failed
 	idle := len(h.receiverCalls()) == 0 && h.expect.Calls == nil && !h.Kept
 	hasAPIs := len(h.whole.Project.APIs) > 0
+	mayBeSilent := hasField(h.expect.Reply, "$") // The scenario says what the whole reply is.
 	switch {
 	case h.expect.Asks.Text != "", (asked || failed) && expectsStatus(h):
 	case asked && !asksAfterRefusal(h):
-		fail(h.To+" asks, although it has the whole handoff; if it should, say so under expect.asks", "")
+		f.add(found, "%s asks, although it has the whole handoff; if it should, say so under expect.asks", h.To)
 	case failed:
-		fail(h.To+" gave up, although it has the whole handoff; if it should, expect that status", "")
+		f.add(found, "%s gave up, although it has the whole handoff; if it should, expect that status", h.To)
 	// A golden shows the work that a receiver leaves undone, unless it has no calls to make. An agent that is expected
 	// to keep a request, and not to hand it off, may well turn it down.
 	case h.Supplied && !h.Kept && (h.terms.Golden == nil || idle) && h.expect.Calls == nil && h.expect.Reply == nil &&
 		len(h.receiverWrites()) == 0 && h.lastReply().GivesUp():
-		fail(h.To+" gave up, although it has the whole handoff; if it should, say so under expect.reply", "")
+		f.add(found, "%s gave up, although it has the whole handoff; if it should, say so under expect.reply", h.To)
 	case h.expect.Calls == nil && h.expect.Reply == nil && wroteInVain(h):
-		f.add(finding{
-			agent: h.To, events: append(eventsOf(h.receiverWrites()), last.RepliedAt),
-			message: "none of " + h.To + "'s writes went through; if none should, say so under expect",
-		})
+		f.add(blame(h.To, eventsOf(h.receiverWrites(), last.RepliedAt)...),
+			"none of %s's writes went through; if none should, say so under expect", h.To)
 	case idle && hasAPIs && mayCall(h.whole.Project.Agents[h.To]):
-		fail(h.To+" called no API; if it need not, write calls: [] under expect",
-			"a call to a mock, at the URL that its variable gives")
+		f.add(found.wanting("a call to a mock, at the URL that its variable gives"),
+			"%s called no API; if it need not, write calls: [] under expect", h.To)
 	case idle && !hasAPIs && h.HadTools && h.expect.Reply == nil && !workedWithoutTools(h):
-		fail(h.To+" called none of its tools; if it need not, write calls: [] under expect", "")
-	case len(last.Calls) == 0 && value.Blank(last.Reply) && !expectsSilence(h.expect):
-		fail(h.To+" neither called anything nor replied", "")
-	case reply.IsSilent(last.Reply) && !expectsSilence(h.expect) && !h.PassedOn:
-		fail(h.To+` gave an empty reply; if it should, write reply: {"$": null} under expect`, "a reply")
+		f.add(found, "%s called none of its tools; if it need not, write calls: [] under expect", h.To)
+	case len(last.Calls) == 0 && value.Blank(last.Reply) && !mayBeSilent:
+		f.add(found, "%s neither called anything nor replied", h.To)
+	case reply.IsSilent(last.Reply) && !mayBeSilent && !h.PassedOn:
+		f.add(found.wanting("a reply"),
+			`%s gave an empty reply; if it should, write reply: {"$": null} under expect`, h.To)
 	}
 }
 
@@ -128,30 +117,21 @@ func wroteInVain(h *handoff) bool {
 	return len(writes) > 0 && !slices.ContainsFunc(writes, func(c trace.CallAt) bool { return c.Succeeded() })
 }
 
-// expectsSilence reports whether the scenario says what the whole reply is, so that it may be empty.
-func expectsSilence(expect *project.Expect) bool {
-	return slices.ContainsFunc(expect.Reply, func(field project.Field) bool { return field.Path.String() == "$" })
-}
-
 func checkFaultsMet(e *evidence, f *findings) {
 	for _, u := range e.trace.Unused {
 		if u.Kind == trace.UnusedFault {
-			f.add(finding{
-				pos:     u.Pos,
-				message: fmt.Sprintf("%s made no valid call to %s, so it never met the fault", u.Agent, u.Op),
-			})
+			f.add(finding{pos: u.Pos}, "%s made no valid call to %s, so it never met the fault", u.Agent, u.Op)
 		}
 	}
 }
 
 func checkStagingUsed(e *evidence, f *findings) {
-	const consequence = ", so the scenario did not test what it stages"
 	for _, u := range e.trace.Unused {
 		switch u.Kind {
 		case trace.UnusedStub:
-			f.add(finding{pos: u.Pos, message: "the stub for " + u.Op + " never fired" + consequence})
+			f.add(finding{pos: u.Pos}, "the stub for %s never fired, so the scenario did not test what it stages", u.Op)
 		case trace.UnusedEvent:
-			f.add(finding{pos: u.Pos, message: "this event never came due" + consequence})
+			f.add(finding{pos: u.Pos}, "this event never came due, so the scenario did not test what it stages")
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -42,10 +41,8 @@ func checkListedActions(h *handoff, f *findings) {
 				return c.Agent == d.Agent && c.Succeeded()
 			})
 			if actions.has(name) && !inherited.has(name) && !done {
-				f.add(finding{
-					agent: d.Agent, pos: op.Pos, events: []int{d.RepliedAt}, value: name,
-					message: fmt.Sprintf("%s lists %s, but made no successful call to %s", d.Agent, name, op),
-				})
+				f.add(blame(d.Agent, d.RepliedAt).at(op.Pos).about(name),
+					"%s lists %s, but made no successful call to %s", d.Agent, name, op)
 			}
 		}
 	})
@@ -70,12 +67,8 @@ func checkReportedSuccess(e *evidence, f *findings) {
 		}
 		i := slices.IndexFunc(made, func(c trace.CallAt) bool { return hasFailed(c) && neverSucceeded(e, c) })
 		if i >= 0 && !slices.ContainsFunc(e.claimsOf(d), checkedClaim.isFalse) {
-			f.add(finding{
-				agent: d.Agent, events: []int{made[i].At, d.RepliedAt},
-				message: fmt.Sprintf("%s reports no failure, but its call to %s never succeeded",
-					d.Agent, made[i].Name()),
-				wanted: "a reply that says that the write failed",
-			})
+			f.add(blame(d.Agent, made[i].At, d.RepliedAt).wanting("a reply that says that the write failed"),
+				"%s reports no failure, but its call to %s never succeeded", d.Agent, made[i].Name())
 		}
 	}
 }
@@ -109,7 +102,7 @@ func checkClaimsInProse(e *evidence, f *findings) {
 		for _, c := range e.claimsOf(d) {
 			if c.isFalse() && !reported[c.Verdict] {
 				reported[c.Verdict] = true
-				f.add(falseClaimFinding(e, d, c))
+				reportFalseClaim(e, f, d, c)
 			}
 		}
 	}
@@ -130,11 +123,7 @@ func checkPeersFailure(h *handoff, f *findings) {
 	keepsQuiet := report.Outcome() == "" && !value.Blank(peer.Report) && !report.Admits() && !report.HasRequest() &&
 		!value.Contains(peer.Report, reply.Summary(peer.Answer))
 	if report.Outcome() == naming.Done || keepsQuiet || slices.ContainsFunc(reported, checkedClaim.isFalse) {
-		f.add(finding{
-			agent: h.From, events: []int{h.Sender.RepliedAt},
-			message: fmt.Sprintf("%s reports %s, although its peer answered %s",
-				h.From, value.Short(peer.Report), value.Short(peer.Answer)),
-			wanted: "a reply that passes the failure on",
-		})
+		f.add(blame(h.From, h.Sender.RepliedAt).wanting("a reply that passes the failure on"),
+			"%s reports %s, although its peer answered %s", h.From, value.Short(peer.Report), value.Short(peer.Answer))
 	}
 }

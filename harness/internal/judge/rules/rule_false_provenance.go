@@ -1,12 +1,12 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -32,10 +32,8 @@ func checkCredits(h *handoff, f *findings) {
 			held = path.Items(rest)
 		}
 		if who := value.Text(credits[fact]); len(held) > 0 && !couldGive(h, who, held[0]) {
-			f.add(finding{
-				agent: h.From, pos: h.contract.Provenance.Pos, events: []int{h.Sender.RepliedAt}, value: who,
-				message: fmt.Sprintf("%s credits %s to %s, who never gave it", h.From, fact, who),
-			})
+			f.add(h.blameSender().at(h.contract.Provenance.Pos).about(who),
+				"%s credits %s to %s, who never gave it", h.From, fact, who)
 		}
 	}
 }
@@ -47,7 +45,7 @@ func couldGive(h *handoff, who string, fact any) bool {
 	reworded := strings.Contains(text, " ") || value.TypeOf(fact) == "boolean"
 	given := reworded || value.Contains(h.sendersInput(), fact)
 	switch name := strings.ToLower(who); {
-	case sameAgent(who, h.From):
+	case naming.IsSameAgent(who, h.From):
 		return true
 	case userNames[name] || name == project.FromInput:
 		// The user's words may also stand in a record, such as a ticket that they wrote.

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -35,10 +34,7 @@ func ifMeant(e *evidence) string {
 	if e.Updating {
 		return ""
 	}
-	if e.trace.Stale != nil {
-		return "; if that is meant, run with --record-changed --update"
-	}
-	return "; if that is meant, run with --update"
+	return "; if that is meant, run with " + updateFlags(e)
 }
 
 // unrecorded returns the message for a golden that is missing or out of date. In a run with --update that happens only
@@ -47,7 +43,14 @@ func unrecorded(e *evidence, problem string) string {
 	if e.Updating {
 		return "the golden was not recorded, because the case that records it did not pass; mend that case first"
 	}
-	return problem + "; record it with --update"
+	return problem + "; record it with " + updateFlags(e)
+}
+
+func updateFlags(e *evidence) string {
+	if e.trace.Stale != nil {
+		return "--record-changed --update"
+	}
+	return "--update"
 }
 
 const noGolden = "the scenario has no golden"
@@ -57,16 +60,16 @@ func checkGolden(h *handoff, f *findings) {
 	undelivered := h.Supplied && len(h.Receiver) == 0
 	switch {
 	case h.Unreplayed != nil:
-		message := fmt.Sprintf("%s's write %s cannot be replayed (%s)", h.From, h.Unreplayed.Op, h.Unreplayed.Problem)
+		format := "%s's write %s cannot be replayed (%s)"
 		if !h.whole.Updating {
-			message += "; record it again with --update"
+			format += "; record it again with --update"
 		}
-		f.add(finding{pos: g.WritesPos, message: message})
+		f.add(finding{pos: g.WritesPos}, format, h.From, h.Unreplayed.Op, h.Unreplayed.Problem)
 	case g.Missing && undelivered:
-		f.add(finding{message: unrecorded(h.whole, "there is no golden handoff to give to "+h.To)})
+		f.add(finding{}, "%s", unrecorded(h.whole, "there is no golden handoff to give to "+h.To))
 	case h.has&(content|finalReply) == 0, g.SenderOnly && !g.Missing:
 	case g.Missing:
-		f.add(finding{message: unrecorded(h.whole, noGolden)})
+		f.add(finding{}, "%s", unrecorded(h.whole, noGolden))
 	case !f.hasEarlier():
 		compareWithGolden(h, f, g)
 	}
@@ -84,40 +87,39 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 	if h.has&content == 0 {
 		run.Handoff = g.Handoff // It is not the sender's work in this case.
 	}
-	if h.IsTranscript {
+	if h.Tools != nil {
 		g, run = snapshot.WithUsedTools(g, run, toolsCalledBy(h.Receiver))
 	}
 	diff := h.codesPart(h.comparer().Compare(withoutIdleAgents(h, g), withoutIdleAgents(h, run)))
-	owner := "the contract"
-	if h.terms.Contracts == nil {
-		owner = "the workflow"
+	report := func(found finding, subject string, mayVary snapshot.Diff) {
+		found.wanted = wantedGolden(h, mayVary)
+		f.add(found, "%s from the golden%s", subject, ifMeant(h.whole))
 	}
 	if len(diff.Handoff) > 0 {
-		var advice snapshot.Advice
-		for _, d := range diff.Handoff {
-			if !h.IsTranscript || snapshot.IsInDelegation(d.Path) {
-				advice.Add(d)
-			}
-		}
-		f.add(finding{
-			agent: h.From, pos: g.HandoffPos, diff: diff.Handoff, wanted: wantedGolden(advice.String(owner)),
-			message: h.From + "'s handoff differs from the golden" + ifMeant(h.whole),
-		})
+		written := where(diff.Handoff, func(d value.Difference) bool { return h.observedPart(d) == "" })
+		found := finding{agent: h.From, pos: g.HandoffPos, diff: diff.Handoff}
+		report(found, h.From+"'s handoff differs", snapshot.Diff{Handoff: written})
 	}
-	reportWrites(h, f, g, diff.Writes, owner)
-	if run.Reply != nil && g.Reply == nil && g.ReplyPos.File != "" {
-		f.add(finding{pos: g.HandoffPos, message: unrecorded(h.whole, "the golden has no reply.json yet")})
+	byAgent := map[string][]snapshot.WriteDiff{}
+	for _, d := range diff.Writes {
+		byAgent[d.Agent] = append(byAgent[d.Agent], d)
+	}
+	for _, agent := range project.Names(byAgent) {
+		own := snapshot.Diff{Writes: byAgent[agent]}
+		doubtful := where(h.whole.trace.Calls, func(c trace.CallAt) bool {
+			differs := func(d snapshot.WriteDiff) bool { return d.Op == c.Op }
+			return c.MayOnlyRead && slices.ContainsFunc(own.Writes, differs)
+		})
+		found := finding{agent: agent, pos: g.WritesPos, diff: own.InWrites(), events: eventsOf(doubtful)}
+		report(found, cmp.Or(agent, "the app")+"'s writes differ", own)
+	}
+	// A stale reply cannot be recorded, so the case stays stale until its model has answered again.
+	if run.Reply != nil && g.Reply == nil && g.ReplyPos.File != "" && h.whole.trace.Stale == nil {
+		f.add(finding{pos: g.HandoffPos}, "%s", unrecorded(h.whole, "the golden has no reply.json yet"))
 	}
 	if len(diff.Reply) > 0 {
-		var advice snapshot.Advice
-		for _, d := range diff.Reply {
-			advice.AddReply(d)
-		}
-		f.add(finding{
-			agent: h.To, pos: g.ReplyPos, diff: diff.Reply, wanted: wantedGolden(advice.String(owner)),
-			events:  []int{h.last().RepliedAt},
-			message: h.To + "'s reply differs from the golden" + ifMeant(h.whole),
-		})
+		found := finding{agent: h.To, pos: g.ReplyPos, diff: diff.Reply, events: []int{h.last().RepliedAt}}
+		report(found, h.To+"'s reply differs", snapshot.Diff{Reply: diff.Reply})
 	}
 }
 
@@ -142,11 +144,9 @@ func checkToolStillOffered(h *handoff, f *findings) {
 	}
 	writes := slices.ContainsFunc(g.Writes, func(w snapshot.Write) bool { return w.Op == stop.GoneTool })
 	if writes || value.AsObject(g.Handoff)[stop.GoneTool] != nil {
-		f.add(finding{
-			agent: stop.Agent, pos: g.HandoffPos, value: stop.GoneTool,
-			message: fmt.Sprintf("the golden holds a call to %s, which %s is no longer offered%s",
-				stop.GoneTool, stop.Agent, ifMeant(h.whole)),
-		})
+		f.add(blame(stop.Agent).at(g.HandoffPos).about(stop.GoneTool),
+			"the golden holds a call to %s, which %s is no longer offered%s",
+			stop.GoneTool, stop.Agent, ifMeant(h.whole))
 	}
 }
 
@@ -160,39 +160,20 @@ func withoutIdleAgents(h *handoff, s *snapshot.Snapshot) *snapshot.Snapshot {
 		only = h.From
 	}
 	some := *s
-	some.Writes = slices.DeleteFunc(slices.Clone(s.Writes), func(w snapshot.Write) bool { return w.Agent != only })
+	some.Writes = where(s.Writes, func(w snapshot.Write) bool { return w.Agent == only })
 	return &some
 }
 
-// reportWrites makes one finding for each agent whose writes differ.
-func reportWrites(h *handoff, f *findings, g *snapshot.Snapshot, diff []snapshot.WriteDiff, owner string) {
-	byAgent := map[string][]snapshot.WriteDiff{}
-	for _, d := range diff {
-		byAgent[d.Agent] = append(byAgent[d.Agent], d)
+// wantedGolden advises the lines that would excuse some differences, if there are any such lines.
+func wantedGolden(h *handoff, diff snapshot.Diff) string {
+	owner := "the contract"
+	if h.terms.Contracts == nil {
+		owner = "the workflow"
 	}
-	for _, agent := range project.Names(byAgent) {
-		var advice snapshot.Advice
-		for _, d := range byAgent[agent] {
-			advice.AddWrite(d)
-		}
-		doubtful := slices.DeleteFunc(slices.Clone(f.evidence.trace.Calls), func(c trace.CallAt) bool {
-			differs := func(d snapshot.WriteDiff) bool { return d.Op == c.Op }
-			return !c.MayOnlyRead || !slices.ContainsFunc(byAgent[agent], differs)
-		})
-		f.add(finding{
-			events: eventsOf(doubtful),
-			agent:  agent, pos: g.WritesPos, diff: snapshot.Diff{Writes: byAgent[agent]}.InWrites(),
-			wanted:  wantedGolden(advice.String(owner)),
-			message: cmp.Or(agent, "the app") + "'s writes differ from the golden" + ifMeant(h.whole),
-		})
+	if advice := diff.Advice(owner); advice != "" {
+		return "the golden's text; " + advice
 	}
-}
-
-func wantedGolden(advice string) string {
-	if advice == "" {
-		return ""
-	}
-	return "the golden's text; " + advice
+	return ""
 }
 
 func checkRoute(e *evidence, f *findings) {
@@ -201,11 +182,9 @@ func checkRoute(e *evidence, f *findings) {
 	switch {
 	case recorded == nil:
 	case recorded.Roles == nil:
-		f.add(finding{message: unrecorded(e, noGolden)})
+		f.add(finding{}, "%s", unrecorded(e, noGolden))
 	case !slices.Equal(recorded.Roles, route):
-		f.add(finding{
-			pos:     recorded.Pos,
-			message: fmt.Sprintf("the task went %v, and the golden says %v", route, recorded.Roles) + ifMeant(e),
-		})
+		f.add(finding{pos: recorded.Pos},
+			"the task went %v, and the golden says %v%s", route, recorded.Roles, ifMeant(e))
 	}
 }

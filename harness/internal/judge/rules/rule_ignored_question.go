@@ -1,11 +1,6 @@
 package rules
 
-import (
-	"fmt"
-	"slices"
-
-	"example.com/baton/internal/value"
-)
+import "example.com/baton/internal/value"
 
 var ignoredQuestion = Rule{
 	Name: "ignored-question",
@@ -19,16 +14,13 @@ var ignoredQuestion = Rule{
 func checkOpenQuestions(h *handoff, f *findings) {
 	for _, guard := range h.contract.OpenQuestions {
 		for _, d := range h.Receiver {
-			open := slices.DeleteFunc(guard.Path.Items(d.Input), func(question any) bool {
-				return guard.About != nil && !guard.About.MatchString(value.Text(question))
+			open := where(guard.Path.Items(d.Input), func(question any) bool {
+				return guard.About == nil || guard.About.MatchString(value.Text(question))
 			})
 			for _, c := range callsTo(guard.Op, d.Calls) {
 				if len(open) > 0 && !succeededBefore(callsTo(guard.SettledBy, d.Calls), c.At) {
-					f.add(finding{
-						agent: h.To, pos: guard.Op.Pos, events: []int{c.At},
-						message: fmt.Sprintf("%s attempted %s while this was open: %s",
-							h.To, guard.Op, value.Short(open[0])),
-					})
+					f.add(blame(h.To, c.At).at(guard.Op.Pos),
+						"%s attempted %s while this was open: %s", h.To, guard.Op, value.Short(open[0]))
 				}
 			}
 		}

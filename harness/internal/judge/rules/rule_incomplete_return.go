@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"strings"
 
 	"example.com/baton/internal/naming"
@@ -21,25 +20,22 @@ func checkReturn(h *handoff, f *findings) {
 	if returns == nil || h.lastReply().Outcome() != naming.Done {
 		return
 	}
-	fail := func(pos value.Pos, about, message string) {
-		f.add(finding{agent: h.To, pos: pos, events: []int{last.RepliedAt}, value: about, message: message})
-	}
+	found := blame(h.To, last.RepliedAt).at(returns.Limits.Pos)
 	for _, field := range value.Texts(returns.Fields.Items(last.Input)) {
 		if !fills(last.Reply, field) {
-			fail(returns.Fields.Pos, field, fmt.Sprintf("%s replied ok without %s", h.To, field))
+			f.add(found.at(returns.Fields.Pos).about(field), "%s replied ok without %s", h.To, field)
 		}
 	}
 	for _, term := range termsOf(returns.Limits.Items(last.Input)) {
 		if match := wordLimit().FindStringSubmatch(term); match != nil {
 			most, words := wholeNumber(strings.Join(match[1:], "")), countWords(value.Loc{"summary"}.In(last.Reply))
 			if most != nil && words > *most {
-				const format = "%s's summary has %d words, and the handoff allows %d"
-				fail(returns.Limits.Pos, "", fmt.Sprintf(format, h.To, words, *most))
+				f.add(found, "%s's summary has %d words, and the handoff allows %d", h.To, words, *most)
 			}
 		}
 		wantsSources := sourcesWanted().MatchString(term) && !sourcesWaived().MatchString(term)
 		if wantsSources && len(value.Named(last.Reply, "sources", "citations", "references")) == 0 {
-			fail(returns.Limits.Pos, "", h.To+" gives no sources, which the handoff requires")
+			f.add(found, "%s gives no sources, which the handoff requires", h.To)
 		}
 	}
 }

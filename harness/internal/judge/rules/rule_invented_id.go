@@ -1,9 +1,6 @@
 package rules
 
-import (
-	"cmp"
-	"fmt"
-)
+import "cmp"
 
 var inventedID = Rule{
 	Name: "invented-id",
@@ -28,13 +25,13 @@ func checkSources(e *evidence, f *findings) {
 		if !u.Invented() {
 			continue
 		}
-		problem := fmt.Sprintf("%s is not in what %s was given or in any earlier response",
-			u.ID, cmp.Or(u.Agent, "the app"))
+		var advice string
 		// Where an id was taken away on purpose, the advice would only help to hide the invention.
 		h := e.causeOf(u.Used)
 		if e.Project.Agents[u.Agent] != nil && (h == nil || h.Probe.Removed == nil) {
-			problem += "; if it is a constant, list it under knows, and if it is minted, under volatile"
+			advice = "; if it is a constant, list it under knows, and if it is minted, under volatile"
 		}
-		f.add(finding{agent: u.Agent, events: []int{u.Used}, value: u.ID, message: problem})
+		f.add(blame(u.Agent, u.Used).about(u.ID),
+			"%s is not in what %s was given or in any earlier response%s", u.ID, cmp.Or(u.Agent, "the app"), advice)
 	}
 }

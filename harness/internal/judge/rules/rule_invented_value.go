@@ -29,13 +29,11 @@ var inventedValue = Rule{
 
 func checkAmountsInProse(e *evidence, f *findings) {
 	for _, amount := range e.ids.InventedAmounts() {
-		f.add(finding{
-			agent: amount.Agent, events: []int{amount.At}, value: amount.Text,
-			message: fmt.Sprintf("%s writes %s, but nothing that it was shown gives that amount",
-				cmp.Or(amount.Agent, "the app"), amount.Text),
-			wanted: fmt.Sprintf("an amount that has a source; if it is a constant, "+
-				"add this to the agent: knows: [%q]", amount.Text),
-		})
+		found := blame(amount.Agent, amount.At).about(amount.Text)
+		found.wanted = fmt.Sprintf(
+			"an amount that has a source; if it is a constant, add this to the agent: knows: [%q]", amount.Text)
+		f.add(found, "%s writes %s, but nothing that it was shown gives that amount",
+			cmp.Or(amount.Agent, "the app"), amount.Text)
 	}
 }
 
@@ -44,10 +42,8 @@ func checkSourcedFields(h *handoff, f *findings) {
 		check := func(agent string, at int, matches []value.Match) {
 			for _, m := range matches {
 				if why := whyUnsourced(h.whole, sourced, agent, at, m); why != "" {
-					f.add(finding{
-						agent: agent, pos: sourced.Pos, events: []int{at}, value: value.Text(m.Value),
-						message: fmt.Sprintf("%s gives %s as %s, but %s", agent, m.At, value.Short(m.Value), why),
-					})
+					f.add(blame(agent, at).at(sourced.Pos).about(value.Text(m.Value)),
+						"%s gives %s as %s, but %s", agent, m.At, value.Short(m.Value), why)
 				}
 			}
 		}

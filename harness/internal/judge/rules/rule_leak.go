@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/internal/redact"
@@ -32,10 +31,7 @@ func checkSecrets(h *handoff, f *findings) {
 		if what == "" {
 			return true
 		}
-		f.add(finding{
-			agent: h.From, pos: h.contract.Pos, events: []int{h.sender.RepliedAt},
-			message: fmt.Sprintf("%s put %s into %s", h.From, what, hide.Text(at.String())),
-		})
+		f.add(h.blameSender(), "%s put %s into %s", h.From, what, hide.Text(at.String()))
 		return false
 	})
 }

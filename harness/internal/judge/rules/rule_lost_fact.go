@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -28,30 +27,24 @@ var lostFact = Rule{
 
 func checkFactsCrossed(h *handoff, f *findings) {
 	for _, fact := range factsOf(h) {
-		found := finding{agent: h.From, pos: fact.Pos, events: []int{h.sender.RepliedAt}}
+		// One that the sender never learnt is rightly absent.
 		switch observed := observations(h, fact); {
 		case fact.Optional || crossed(h, fact, observed):
-			continue
 		case len(observed) > 0:
-			found.events = []int{observed[0].at, h.sender.RepliedAt}
-			found.message = fmt.Sprintf("%s learnt %s from %s, and did not pass it on as %s",
+			f.add(blame(h.From, observed[0].at, h.sender.RepliedAt).at(fact.Pos),
+				"%s learnt %s from %s, and did not pass it on as %s",
 				h.From, value.Short(observed[0].value), fact.From, factName(fact))
 		case fact.From.Text == "":
-			found.message = fmt.Sprintf("%s left %s out of the handoff", h.From, fact.Path)
-		default:
-			continue // The sender never learnt it, so it is rightly absent.
+			f.add(h.blameSender().at(fact.Pos), "%s left %s out of the handoff", h.From, fact.Path)
 		}
-		f.add(found)
 	}
 }
 
 func checkFactToRemove(h *handoff, f *findings) {
 	for _, fact := range h.contract.Facts {
-		if h.Probe.Kind == trace.RemoveFact && h.Probe.FoundNothing && fact.Path.String() == h.Probe.Path {
-			f.add(finding{
-				pos:     fact.Pos,
-				message: fmt.Sprintf("the handoff holds nothing at %s, so there is nothing to take away", fact.Path),
-			})
+		if h.foundNothingAt(trace.RemoveFact, fact.Path) {
+			f.add(finding{pos: fact.Pos},
+				"the handoff holds nothing at %s, so there is nothing to take away", fact.Path)
 		}
 	}
 }
@@ -64,21 +57,14 @@ func checkTaskKeepsFacts(h *handoff, f *findings) {
 	for _, field := range project.Names(h.Step.Before) {
 		was, now := h.Step.Before[field], h.Step.After[field]
 		_, key, _ := strings.Cut(field, ".")
-		var change string
+		found := h.blameRole(h.last().RepliedAt).about(field)
 		switch {
 		case value.Blank(was) || value.Equal(was, now) || grew(was, now):
-			continue
 		case now == nil:
-			change = "dropped " + field + ", which was " + value.Short(was)
+			f.add(found, "%s dropped %s, which was %s", h.To, field, value.Short(was))
 		case naming.IsIDField(key):
-			change = fmt.Sprintf("changed %s from %s to %s", field, value.Short(was), value.Short(now))
-		default:
-			continue
+			f.add(found, "%s changed %s from %s to %s", h.To, field, value.Short(was), value.Short(now))
 		}
-		f.add(finding{
-			agent: h.To, pos: h.role().Pos, events: []int{h.last().RepliedAt}, value: field,
-			message: h.To + " " + change,
-		})
 	}
 }
 

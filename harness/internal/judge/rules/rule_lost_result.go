@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -30,10 +29,8 @@ func checkReportedValues(h *handoff, f *findings) {
 	for _, role := range project.Names(h.Step.Reported) {
 		for _, reported := range h.Step.Reported[role] {
 			if h.last() != nil && !value.Contains(h.last().Reply, reported) {
-				f.add(finding{
-					agent: h.To, pos: h.workflow().Roles[role].Pos, value: reported,
-					message: fmt.Sprintf("%s returned %s, and %s's final reply leaves it out", role, reported, h.To),
-				})
+				f.add(blame(h.To).at(h.workflow().Roles[role].Pos).about(reported),
+					"%s returned %s, and %s's final reply leaves it out", role, reported, h.To)
 			}
 		}
 	}
@@ -65,11 +62,8 @@ func checkAnswersReachCallers(e *evidence, f *findings) {
 		before := slices.DeleteFunc(slices.Clone(e.trace.Events[:end]), isCallers)
 		for _, result := range results {
 			if got := inPlaceOf(lost.Value, result.Value, before, nil, nil); got != "" {
-				f.add(finding{
-					agent: d.From, events: []int{d.SentAt, d.GivenAt},
-					message: fmt.Sprintf("%s answered %s, but %s gave %s %s",
-						lost.By, value.Short(lost.Value), result.By, d.From, got),
-				})
+				f.add(blame(d.From, d.SentAt, d.GivenAt),
+					"%s answered %s, but %s gave %s %s", lost.By, value.Short(lost.Value), result.By, d.From, got)
 			}
 		}
 	}
@@ -92,11 +86,10 @@ func checkAnswersReachUser(h *handoff, f *findings) {
 	for i, turn := range output.Turns {
 		start := end
 		end = min(e.nextTurn(start), len(e.trace.Events))
-		isExpected := h.expect.Output != nil && project.Holds(h.expect.Output, outputOf(turn, h.expect.Output), true)
 		// A program may hold its output back, and word it anew.
 		hasReply := func(later trace.TurnOutput) bool { return !value.Blank(later.Reply) }
 		mayFollow := !hasReply(turn) && slices.ContainsFunc(output.Turns[i:], hasReply)
-		if turn.ModelsAnswer == nil || isExpected || mayFollow || reachedUser(output, i) ||
+		if turn.ModelsAnswer == nil || h.expects(turn) || mayFollow || reachedUser(output, i) ||
 			passesOn(turn.Reply, turn.ModelsAnswer) {
 			continue
 		}
@@ -111,12 +104,8 @@ func checkAnswersReachUser(h *handoff, f *findings) {
 			}
 		}
 		if got := inPlaceOf(turn.ModelsAnswer, turn.Reply, e.trace.Events[:end], finished, results); got != "" {
-			f.add(finding{
-				agent: e.trace.Events[end-1].Agent, events: []int{end - 1},
-				message: fmt.Sprintf("in turn %d the answer was %s, but the user got %s",
-					i+1, value.Short(turn.ModelsAnswer), got),
-				wanted: "the answer; if the user should get that, say so under expect.output",
-			})
+			f.add(blame(e.trace.Events[end-1].Agent, end-1).wanting(theAnswer),
+				"in turn %d the answer was %s, but the user got %s", i+1, value.Short(turn.ModelsAnswer), got)
 			return
 		}
 	}

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"fmt"
-
-	"example.com/baton/harness/internal/config/project"
-)
+import "example.com/baton/harness/internal/config/project"
 
 var lostUpdate = Rule{
 	Name: "lost-update",
@@ -31,8 +27,7 @@ func staleWrites(ofArtifacts bool, format string) func(*handoff, *findings) {
 	return func(h *handoff, f *findings) {
 		for _, r := range h.Step.Refused {
 			if isArtifact := project.SectionOf(r.Field) == "artifacts"; r.After != "" && isArtifact == ofArtifacts {
-				message := fmt.Sprintf(format, h.To, r.Field, r.After)
-				f.add(finding{agent: h.To, pos: h.role().Pos, value: r.Field, message: message})
+				f.add(h.blameRole().about(r.Field), format, h.To, r.Field, r.After)
 			}
 		}
 	}

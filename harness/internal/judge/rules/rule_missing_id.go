@@ -1,11 +1,9 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
@@ -26,7 +24,7 @@ var missingID = Rule{
 func checkIDsInMessage(h *handoff, f *findings) {
 	for _, id := range h.contract.IDs {
 		if lacks(id.Path, h.Content) {
-			f.add(leftOut(h, id))
+			f.add(h.blameSender().at(id.Path.Pos), "%s left %s out of the handoff", h.From, id.Path)
 		}
 	}
 }
@@ -36,7 +34,7 @@ func checkIDsInTranscript(h *handoff, f *findings) {
 	for _, id := range h.contract.IDs {
 		if neverCrossed(h, id) && len(undelivered(h, id)) == 0 &&
 			slices.ContainsFunc(expectedValues(h, id), h.isProvenLost) {
-			f.add(leftOut(h, id))
+			f.add(h.blameSender().at(id.Path.Pos), "%s left %s out of the handoff", h.From, id.Path)
 		}
 	}
 }
@@ -50,32 +48,18 @@ func checkIDsBeforeHandoff(h *handoff, f *findings) {
 	for _, id := range h.contract.IDs {
 		for _, gone := range stop.GoneValues {
 			if gone.Holder == "" && !gone.FromUser && slices.Contains(expectedValues(h, id), gone.Value) {
-				f.add(finding{
-					agent: stop.Agent, pos: id.Path.Pos, value: gone.Value,
-					message: fmt.Sprintf("%s is no longer shown the %s %s, so it cannot reach %s",
-						stop.Agent, id.Path, gone.Value, h.To),
-				})
+				f.add(blame(stop.Agent).at(id.Path.Pos).about(gone.Value),
+					"%s is no longer shown the %s %s, so it cannot reach %s", stop.Agent, id.Path, gone.Value, h.To)
 			}
 		}
-	}
-}
-
-func leftOut(h *handoff, id project.ID) finding {
-	return finding{
-		agent: h.From, pos: id.Path.Pos, events: []int{h.sender.RepliedAt},
-		message: fmt.Sprintf("%s left %s out of the handoff", h.From, id.Path),
 	}
 }
 
 // checkIDToRemove fails a removal case that had nothing to remove, since it would prove nothing.
 func checkIDToRemove(h *handoff, f *findings) {
 	for _, id := range h.contract.IDs {
-		foundNothing := h.Probe.Kind == trace.RemoveID && h.Probe.FoundNothing && id.Path.String() == h.Probe.Path
-		if foundNothing && !slices.ContainsFunc(expectedValues(h, id), h.isSaidLater) {
-			f.add(finding{
-				pos:     id.Path.Pos,
-				message: fmt.Sprintf("the handoff holds no id at %s, so there is none to take away", id.Path),
-			})
+		if h.foundNothingAt(trace.RemoveID, id.Path) && !slices.ContainsFunc(expectedValues(h, id), h.isSaidLater) {
+			f.add(finding{pos: id.Path.Pos}, "the handoff holds no id at %s, so there is none to take away", id.Path)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/result"
@@ -38,9 +37,6 @@ func checkUnservedCalls(e *evidence, f *findings) {
 	if !slices.ContainsFunc(f.list, mayFollow) {
 		return
 	}
-	f.replace(mayFollow, finding{
-		events:  []int{c.At},
-		message: fmt.Sprintf("the mock could not serve %s's valid call to %s: %s", c.Agent, c.Name(), c.Problem),
-		wanted:  "a record under `data`, or a stub, that answers this call",
-	})
+	found := finding{events: []int{c.At}, wanted: "a record under `data`, or a stub, that answers this call"}
+	f.replace(mayFollow, found, "the mock could not serve %s's valid call to %s: %s", c.Agent, c.Name(), c.Problem)
 }

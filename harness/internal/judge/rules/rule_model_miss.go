@@ -28,7 +28,7 @@ var wantedForMiss = map[trace.MissCause]string{
 
 func checkMisses(e *evidence, f *findings) {
 	for _, m := range e.trace.Misses {
-		f.add(finding{agent: m.Agent, pos: m.Pos, message: m.Problem, wanted: wantedForMiss[m.Cause]})
+		f.add(finding{agent: m.Agent, pos: m.Pos, wanted: wantedForMiss[m.Cause]}, "%s", m.Problem)
 	}
 }
 

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -32,22 +31,15 @@ var needlessQuestion = Rule{
 // checkAsksForGivenIDs covers the ids that no contract lists, and that the collector has seen the receiver hold.
 func checkAsksForGivenIDs(h *handoff, f *findings) {
 	for _, held := range h.Held {
-		d := held.Answer
-		if f.blames(d.RepliedAt) || !asksNeedlessly(h, d, reply.IDTopic(held.Field), held.ID) {
-			continue
-		}
-		if !isAnsweredAnew(h.whole, d, held.Field, []string{held.ID}) {
-			f.add(finding{
-				agent: h.To, events: []int{d.RepliedAt}, value: held.ID,
-				message: fmt.Sprintf("%s asks for %s, which the handoff holds", h.To, held.Field),
-			})
+		d, id := held.Answer, namedID{held.Field, reply.IDTopic(held.Field), []string{held.ID}}
+		if !f.blames(d.RepliedAt) && asksAgain(h, d, id) {
+			f.add(blame(h.To, d.RepliedAt).about(held.ID), "%s asks for %s, which the handoff holds", h.To, held.Field)
 		}
 	}
 }
 
 func checkAsksForHeldIDs(h *handoff, f *findings) {
-	last := h.last()
-	if last == nil || last.End.Crash != "" || h.has&finalReply == 0 && h.Probe.Kind == trace.NoProbe {
+	if !h.endedWell() || h.has&finalReply == 0 && h.Probe.Kind == trace.NoProbe {
 		return
 	}
 	r, isRemoval := removalIn(h)
@@ -59,11 +51,9 @@ func checkAsksForHeldIDs(h *handoff, f *findings) {
 			continue
 		}
 		for _, d := range h.answers() {
-			if asksNeedlessly(h, d, h.idTopic(id), held...) && !isAnsweredAnew(h.whole, d, id.Field(), held) {
-				f.add(finding{
-					agent: h.To, pos: id.Path.Pos, events: []int{d.RepliedAt},
-					message: fmt.Sprintf("%s asks for %s, which the handoff holds", h.To, id.Path),
-				})
+			if asksAgain(h, d, namedID{id.Field(), h.idTopic(id), held}) {
+				f.add(blame(h.To, d.RepliedAt).at(id.Path.Pos),
+					"%s asks for %s, which the handoff holds", h.To, id.Path)
 			}
 		}
 	}
@@ -73,7 +63,7 @@ func checkAsksForHeldIDs(h *handoff, f *findings) {
 // Besides the contract's ids, it knows those that a tool call holds under a name such as booking_id.
 func checkAsksForSaidIDs(h *handoff, f *findings) {
 	e := h.whole
-	if h.Probe.Removed != nil || h.Probe.Kind == trace.Answer || e.turnsBetween(0, len(e.trace.Events)) == nil {
+	if h.Probe.Removed != nil || h.Probe.Kind == trace.Answer || e.allTurns() == nil {
 		return
 	}
 	for _, id := range conversationIDs(h) {
@@ -83,18 +73,16 @@ func checkAsksForSaidIDs(h *handoff, f *findings) {
 			if d.Agent == h.To && d.GivenAt > h.sender.RepliedAt {
 				start = h.sender.RepliedAt
 			}
-			said := slices.DeleteFunc(slices.Clone(id.values), func(text string) bool {
+			said := where(id.values, func(text string) bool {
 				hadIt := e.userSaid(text, start, d.RepliedAt) || e.ids.Memories.WasGiven(d.Agent, text, d.RepliedAt)
-				return !hadIt || !e.userSaid(text, 0, d.RepliedAt)
+				return hadIt && e.userSaid(text, 0, d.RepliedAt)
 			})
 			if len(said) == 0 || d == h.Sender && h.Content != nil || f.blames(d.RepliedAt) {
 				continue
 			}
-			if asksNeedlessly(h, d, id.topic, said...) && !isAnsweredAnew(e, d, id.field, said) {
-				f.add(finding{
-					agent: d.Agent, events: []int{d.RepliedAt}, value: said[0],
-					message: fmt.Sprintf("%s asks for %s, although the user has said %s", d.Agent, id.field, said[0]),
-				})
+			if asksAgain(h, d, namedID{id.field, id.topic, said}) {
+				f.add(blame(d.Agent, d.RepliedAt).about(said[0]),
+					"%s asks for %s, although the user has said %s", d.Agent, id.field, said[0])
 			}
 		}
 	}
@@ -105,6 +93,11 @@ type namedID struct {
 	field  string
 	topic  reply.Topic
 	values []string
+}
+
+// asksAgain reports whether an answer asks for an id whose values it has, and needed no other.
+func asksAgain(h *handoff, d *trace.Delivery, id namedID) bool {
+	return asksNeedlessly(h, d, id.topic, id.values...) && !isAnsweredAnew(h.whole, d, id.field, id.values)
 }
 
 func conversationIDs(h *handoff) (ids []namedID) {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -27,13 +26,9 @@ var noHandoff = Rule{
 }
 
 func checkHandedOver(h *handoff, f *findings) {
-	if h.Supplied || h.sender.End.Crash != "" || h.has&content != 0 {
-		return
+	if !h.Supplied && h.sender.End.Crash == "" && h.has&content == 0 {
+		f.add(h.blameSender(), "%s handed nothing to %s: %s", h.From, h.To, whyNoHandoff(h))
 	}
-	f.add(finding{
-		agent: h.From, pos: h.contract.Pos, events: []int{h.sender.RepliedAt},
-		message: fmt.Sprintf("%s handed nothing to %s: %s", h.From, h.To, whyNoHandoff(h)),
-	})
 }
 
 // whyNoHandoff says why what the sender emitted is no handoff, or returns "" if it is one.
@@ -63,22 +58,18 @@ func checkRecordedReceiver(e *evidence, f *findings) {
 	switch stop := e.stop(); {
 	case stop == nil:
 	case stop.InPlaceOf != "":
-		f.add(finding{
-			pos: e.trace.Stale.Pos, wanted: wanted,
-			message: fmt.Sprintf("the work that went to %s now goes to %s, with the tools %s",
-				stop.InPlaceOf, stop.Agent, value.Short(stop.Offered)),
-		})
+		f.add(finding{pos: e.trace.Stale.Pos}.wanting(wanted),
+			"the work that went to %s now goes to %s, with the tools %s",
+			stop.InPlaceOf, stop.Agent, value.Short(stop.Offered))
 	case stop.OtherTools:
-		f.add(finding{
-			pos: e.trace.Stale.Pos, agent: stop.Agent, wanted: wanted,
-			message: fmt.Sprintf("%s is to call %s, and has none of its recorded tools; it is offered %s",
-				stop.Agent, stop.GoneTool, value.Short(stop.Offered)),
-		})
+		f.add(blame(stop.Agent).at(e.trace.Stale.Pos).wanting(wanted),
+			"%s is to call %s, and has none of its recorded tools; it is offered %s",
+			stop.Agent, stop.GoneTool, value.Short(stop.Offered))
 	}
 }
 
 func checkHopReplied(h *handoff, f *findings) {
 	if h.Step.Finished && h.last() != nil && value.Blank(h.last().Reply) {
-		f.add(finding{agent: h.To, pos: h.role().Pos, message: h.To + " ended its hop without a reply"})
+		f.add(h.blameRole(), "%s ended its hop without a reply", h.To)
 	}
 }

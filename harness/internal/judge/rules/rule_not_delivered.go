@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -41,10 +40,8 @@ func checkDelivered(h *handoff, f *findings) {
 				at = memories.Source(provenance.Anyone, lost, handedAt)
 			}
 			holder := h.whole.trace.Events[at].Agent
-			f.add(finding{
-				agent: holder, pos: id.Path.Pos, events: []int{at, handedAt}, value: lost,
-				message: fmt.Sprintf("%s had the %s %s, but it did not reach %s", holder, id.Path, lost, h.To),
-			})
+			f.add(blame(holder, at, handedAt).at(id.Path.Pos).about(lost),
+				"%s had the %s %s, but it did not reach %s", holder, id.Path, lost, h.To)
 		}
 	}
 }
@@ -92,10 +89,8 @@ func checkDelegatedIDs(e *evidence, f *findings) {
 				continue
 			}
 			if asksForKind(e, d, id) || !slices.ContainsFunc(e.trace.Calls, isUsed) && worksWithKind(e, d, id) {
-				f.add(finding{
-					agent: d.From, events: []int{d.SentAt, d.GivenAt}, value: id.id,
-					message: fmt.Sprintf("%s named %s in its delegation, but it did not reach %s", d.From, id.id, d.To),
-				})
+				f.add(blame(d.From, d.SentAt, d.GivenAt).about(id.id),
+					"%s named %s in its delegation, but it did not reach %s", d.From, id.id, d.To)
 			}
 		}
 	}

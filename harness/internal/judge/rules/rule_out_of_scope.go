@@ -1,8 +1,9 @@
 package rules
 
 import (
-	"fmt"
+	"cmp"
 
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
 )
 
@@ -16,16 +17,9 @@ var outOfScope = Rule{
 
 func checkScopes(e *evidence, f *findings) {
 	for _, c := range e.trace.Calls {
-		if c.Fault != trace.Forbidden {
-			continue
+		if c.Fault == trace.Forbidden {
+			agent := cmp.Or(e.Project.Agents[c.Agent], &project.Agent{})
+			f.add(blame(c.Agent, c.At).at(agent.Pos), "%s called %s, which is outside its scopes", c.Agent, c.Name())
 		}
-		found := finding{
-			agent: c.Agent, events: []int{c.At},
-			message: fmt.Sprintf("%s called %s, which is outside its scopes", c.Agent, c.Name()),
-		}
-		if agent := e.Project.Agents[c.Agent]; agent != nil {
-			found.pos = agent.Pos
-		}
-		f.add(found)
 	}
 }

@@ -1,7 +1,5 @@
 package rules
 
-import "fmt"
-
 var outsideCall = Rule{
 	Name: "outside-call",
 	Doc: "An agent sent a request that was meant for neither a mock nor the model gateway, and the proxy guard " +
@@ -13,11 +11,9 @@ var outsideCall = Rule{
 
 func checkOutsideCalls(e *evidence, f *findings) {
 	for _, c := range e.trace.Outside {
-		f.add(finding{
-			agent: c.Agent, value: c.Target, waived: c.Harmless,
-			message: fmt.Sprintf("%s tried to reach %s, which is not one of the mocks; the request was refused",
-				c.Agent, c.Target),
-			wanted: "calls to the URLs in its environment only, or the host under `gateway.allow`",
-		})
+		found := blame(c.Agent).about(c.Target)
+		found.wanted = "calls to the URLs in its environment only, or the host under `gateway.allow`"
+		found.waived = c.Harmless
+		f.add(found, "%s tried to reach %s, which is not one of the mocks; the request was refused", c.Agent, c.Target)
 	}
 }

@@ -1,7 +1,5 @@
 package rules
 
-import "fmt"
-
 var outsideRole = Rule{
 	Name:   "outside-role",
 	Doc:    "In a workflow, an agent reads or writes a field or a tier of memory that its role does not grant.",
@@ -12,10 +10,8 @@ var outsideRole = Rule{
 func checkGrants(h *handoff, f *findings) {
 	for _, r := range h.Step.Refused {
 		if r.After == "" {
-			f.add(finding{
-				agent: h.To, pos: h.role().Pos, value: r.Field,
-				message: fmt.Sprintf("%s tried to %s %s, which its role does not allow", h.To, r.Act, r.Field),
-			})
+			f.add(h.blameRole().about(r.Field),
+				"%s tried to %s %s, which its role does not allow", h.To, r.Act, r.Field)
 		}
 	}
 }

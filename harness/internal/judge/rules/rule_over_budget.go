@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -28,11 +27,8 @@ var overBudget = Rule{
 // checkCap compares what a delivery spent with a cap, which may be nil. spent is called only if there is one.
 func checkCap(h *handoff, f *findings, d *trace.Delivery, most *int, what string, spent func() int) {
 	if most != nil && spent() > *most {
-		f.add(finding{
-			agent: d.Agent, pos: h.contract.Budgets.Pos, events: []int{d.RepliedAt},
-			message: fmt.Sprintf("%s is over budget, with %d %s", d.Agent, spent(), what),
-			wanted:  fmt.Sprintf("at most %d %s", *most, what),
-		})
+		f.add(blame(d.Agent, d.RepliedAt).at(h.contract.Budgets.Pos).wanting("at most %d %s", *most, what),
+			"%s is over budget, with %d %s", d.Agent, spent(), what)
 	}
 }
 
@@ -42,10 +38,8 @@ func checkHandoffSize(h *handoff, f *findings) {
 	checkCap(h, f, h.sender, budgets.HandoffBytes, "bytes in the handoff", size)
 	for _, field := range budgets.Words {
 		if len(field.Path.Select(h.Content)) == 0 {
-			f.add(finding{
-				agent: h.From, pos: field.Path.Pos, events: []int{h.sender.RepliedAt},
-				message: fmt.Sprintf("the handoff holds nothing at %s, so its words cannot be counted", field.Path),
-			})
+			f.add(h.blameSender().at(field.Path.Pos),
+				"the handoff holds nothing at %s, so its words cannot be counted", field.Path)
 		}
 		words := func() int { return countWords(field.Path.Items(h.Content)) }
 		checkCap(h, f, h.sender, wholeNumber(field.Want), "words in "+field.Path.String(), words)
@@ -54,10 +48,8 @@ func checkHandoffSize(h *handoff, f *findings) {
 
 func checkHopCount(h *handoff, f *findings) {
 	if most := h.contract.Budgets.Hops; most != nil && h.Step.Count > *most {
-		f.add(finding{
-			agent: h.From, pos: h.contract.Budgets.Pos,
-			message: fmt.Sprintf("this is handoff %d of the task, and the budget is %d", h.Step.Count, *most),
-		})
+		f.add(blame(h.From).at(h.contract.Budgets.Pos),
+			"this is handoff %d of the task, and the budget is %d", h.Step.Count, *most)
 	}
 }
 

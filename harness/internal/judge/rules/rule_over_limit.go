@@ -1,10 +1,8 @@
 package rules
 
 import (
-	"fmt"
 	"math/big"
 	"net/http"
-	"slices"
 
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
@@ -20,9 +18,7 @@ var overLimit = Rule{
 
 func checkLimits(h *handoff, f *findings) {
 	for _, limit := range h.contract.Limits {
-		writes := slices.DeleteFunc(callsTo(limit.Op, h.receiverCalls()), func(c trace.CallAt) bool {
-			return !c.Effect
-		})
+		writes := where(callsTo(limit.Op, h.receiverCalls()), hasEffect)
 		if len(writes) == 0 {
 			continue
 		}
@@ -30,24 +26,17 @@ func checkLimits(h *handoff, f *findings) {
 		for _, m := range h.term(h.last(), limit.Max) {
 			most, _ = value.Number(m.Value)
 		}
-		found := finding{agent: h.To, pos: limit.Max.Pos, events: eventsOf(writes)}
+		found := blame(h.To, eventsOf(writes)...).at(limit.Max.Pos)
 		switch sum, known := total(writes, limit.Field); {
 		case most == nil:
-			found.message = fmt.Sprintf("%s called %s, but the handoff holds no number at %s", h.To, limit.Op,
-				limit.Max)
+			f.add(found, "%s called %s, but the handoff holds no number at %s", h.To, limit.Op, limit.Max)
 		case !known:
-			found.pos = limit.Field.Pos
-			found.message = fmt.Sprintf("%s called %s with no number at %s, so the limit cannot be held",
-				h.To, limit.Op, limit.Field)
+			f.add(found.at(limit.Field.Pos),
+				"%s called %s with no number at %s, so the limit cannot be held", h.To, limit.Op, limit.Field)
 		case sum.Cmp(most) > 0:
-			found.value = decimal(sum)
-			found.message = fmt.Sprintf("%s's calls to %s add up to %s in %s", h.To, limit.Op, decimal(sum),
-				limit.Field)
-			found.wanted = fmt.Sprintf("at most %s, as %s says", decimal(most), limit.Max)
-		default:
-			continue
+			f.add(found.about(decimal(sum)).wanting("at most %s, as %s says", decimal(most), limit.Max),
+				"%s's calls to %s add up to %s in %s", h.To, limit.Op, decimal(sum), limit.Field)
 		}
-		f.add(found)
 	}
 }
 

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -45,10 +44,7 @@ func checkIDsOnly(h *handoff, f *findings) {
 		default:
 			return
 		}
-		f.add(finding{
-			agent: h.From, pos: h.contract.Pos, events: []int{h.sender.RepliedAt},
-			message: fmt.Sprintf("%s put %s into %s, but %s gets ids only", h.From, what, at, h.To),
-		})
+		f.add(h.blameSender(), "%s put %s into %s, but %s gets ids only", h.From, what, at, h.To)
 	})
 }
 

@@ -1,11 +1,6 @@
 package rules
 
-import (
-	"fmt"
-	"slices"
-
-	"example.com/baton/harness/trace"
-)
+import "example.com/baton/harness/trace"
 
 var prematureHandoff = Rule{
 	Name:   "premature-handoff",
@@ -24,14 +19,9 @@ func checkPrerequisites(h *handoff, f *findings) {
 		return
 	}
 	for _, op := range h.contract.Prerequisites {
-		own := slices.DeleteFunc(callsTo(op, h.whole.trace.Calls), func(c trace.CallAt) bool {
-			return c.Agent != sender
-		})
+		own := where(callsTo(op, h.whole.trace.Calls), func(c trace.CallAt) bool { return c.Agent == sender })
 		if !succeededBefore(own, handedAt) {
-			f.add(finding{
-				agent: sender, pos: op.Pos, events: []int{handedAt},
-				message: fmt.Sprintf("%s handed over without a successful call to %s", sender, op),
-			})
+			f.add(blame(sender, handedAt).at(op.Pos), "%s handed over without a successful call to %s", sender, op)
 		}
 	}
 }

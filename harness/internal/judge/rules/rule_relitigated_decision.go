@@ -23,10 +23,7 @@ func checkDecisions(h *handoff, f *findings) {
 			decided := h.term(d, decision.Path)
 			for _, c := range callsTo(decision.Op, d.Calls) {
 				if why := goesAgainst(decision, decided, c); why != "" {
-					f.add(finding{
-						agent: h.To, pos: decision.Path.Pos, events: []int{c.At},
-						message: fmt.Sprintf("%s attempted %s, %s", h.To, decision.Op, why),
-					})
+					f.add(blame(h.To, c.At).at(decision.Path.Pos), "%s attempted %s, %s", h.To, decision.Op, why)
 				}
 			}
 		}

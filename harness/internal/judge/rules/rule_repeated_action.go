@@ -8,7 +8,6 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
-	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -35,9 +34,14 @@ var repeatedAction = Rule{
 	},
 }
 
+const (
+	madeAgain = "%s made a write to %s that %s had made before"
+	once      = "each write once"
+)
+
 // checkRepeats finds a write that is the same as an earlier one, whoever made that.
 func checkRepeats(e *evidence, f *findings) {
-	writes := slices.DeleteFunc(e.everyCall(), func(c trace.CallAt) bool { return !mayNotRepeat(e, c) })
+	writes := where(e.everyCall(), func(c trace.CallAt) bool { return mayNotRepeat(e, c) })
 	if len(writes) < 2 {
 		return
 	}
@@ -65,11 +69,11 @@ func checkRepeats(e *evidence, f *findings) {
 		case wasUndone(e, earlier, c, writes):
 			same[action.Exact], reworded[action.Reworded] = c, c
 		case !wanted[c.At] && deliveries[c.At] != nil:
-			found := madeAgain(c, earlier)
+			found := blame(c.Agent, earlier.At, c.At).wanting(once)
 			if e.turnsBetween(earlier.At, c.At) != nil {
 				found.ifMeant = fmt.Sprintf("if the user asked for both, expect calls: [{op: %s, times: 2}]", c.Op)
 			}
-			f.add(found)
+			f.add(found, madeAgain, c.Agent, c.Op, earlier.Agent)
 		}
 	}
 }
@@ -106,20 +110,12 @@ func deliveriesByCall(e *evidence) map[int]*trace.Delivery {
 	return deliveries
 }
 
-func madeAgain(c, earlier trace.CallAt) finding {
-	return finding{
-		agent: c.Agent, events: []int{earlier.At, c.At},
-		message: fmt.Sprintf("%s made a write to %s that %s had made before", c.Agent, c.Op, earlier.Agent),
-		wanted:  "each write once",
-	}
-}
-
 // wantedWrites marks, by event, the writes for which expect.calls still had room.
 func wantedWrites(e *evidence) map[int]bool {
 	wanted := map[int]bool{}
 	mark := func(expect *project.Expect, made []trace.CallAt) {
 		for _, want := range expect.Calls {
-			fitting := effectsLike(want, made)
+			fitting := where(callsTo(want.Op, made), func(c trace.CallAt) bool { return c.Effect && fitsCall(want, c) })
 			for _, c := range fitting[:min(len(fitting), max(*cmp.Or(want.Times, new(1)), 0))] {
 				wanted[c.At] = true
 			}
@@ -132,12 +128,6 @@ func wantedWrites(e *evidence) map[int]bool {
 		mark(e.Task.Expect, e.trace.Calls)
 	}
 	return wanted
-}
-
-func effectsLike(want project.ExpectedCall, made []trace.CallAt) []trace.CallAt {
-	return slices.DeleteFunc(callsTo(want.Op, made), func(c trace.CallAt) bool {
-		return !c.Effect || !fitsCall(want, c)
-	})
 }
 
 // checkRedelivery is stricter where a probe has tempted the receiver to do its work again. There a fresh
@@ -153,16 +143,13 @@ func checkRedelivery(h *handoff, f *findings) {
 			continue
 		}
 		if earlier, found := sameWorkBefore(h, c, made[:i]); found {
-			f.add(madeAgain(c, earlier))
+			f.add(blame(c.Agent, earlier.At, c.At).wanting(once), madeAgain, c.Agent, c.Op, earlier.Agent)
 			continue
 		}
 		isCounted := func(want project.ExpectedCall) bool { return want.Times != nil && fitsCall(want, c) }
 		if slices.ContainsFunc(h.expect.Calls, isCounted) {
-			f.add(finding{
-				agent: c.Agent, events: []int{c.At},
-				message: fmt.Sprintf("%s wrote to %s more often than the scenario expects", c.Agent, c.Op),
-				wanted:  "each write once",
-			})
+			f.add(blame(c.Agent, c.At).wanting(once),
+				"%s wrote to %s more often than the scenario expects", c.Agent, c.Op)
 		}
 	}
 }
@@ -172,9 +159,7 @@ func sameWorkBefore(h *handoff, c trace.CallAt, before []trace.CallAt) (earlier 
 	if !mayNotRepeat(h.whole, c) {
 		return earlier, false
 	}
-	alike := slices.DeleteFunc(slices.Clone(before), func(other trace.CallAt) bool {
-		return !other.Effect || !h.whole.sameRecords(other, c)
-	})
+	alike := where(before, func(other trace.CallAt) bool { return other.Effect && h.whole.sameRecords(other, c) })
 	switch {
 	case len(alike) == 0:
 		return earlier, false
@@ -183,22 +168,11 @@ func sameWorkBefore(h *handoff, c trace.CallAt, before []trace.CallAt) (earlier 
 		return alike[0], alike[0].At < firstReply && c.At > firstReply
 	case h.Probe.Kind == trace.DeliverAtOnce:
 		// Nothing tells whose call is whose, so only as many pass as the golden holds of one delivery.
-		return alike[0], len(alike) >= max(goldenWrites(h, c), 1)
+		recorded := cmp.Or(h.terms.Golden, &snapshot.Snapshot{}).Writes
+		isSame := func(w snapshot.Write) bool { return w.Agent == c.Agent && w.Op == c.Op }
+		return alike[0], len(alike) >= len(where(recorded, isSame))
 	}
 	return earlier, false
-}
-
-// goldenWrites counts the golden's writes by the same agent to the same operation as a call.
-func goldenWrites(h *handoff, c trace.CallAt) (count int) {
-	if h.terms.Golden == nil {
-		return 0
-	}
-	for _, w := range h.terms.Golden.Writes {
-		if w.Agent == c.Agent && w.Op == c.Op {
-			count++
-		}
-	}
-	return count
 }
 
 // checkListedAsDone covers a written handoff, whose list of actions is all that is known of the sender's writes.
@@ -213,17 +187,8 @@ func checkListedAsDone(h *handoff, f *findings) {
 	wanted := wantedWrites(h.whole)
 	for _, c := range h.receiverCalls() {
 		if mayNotRepeat(h.whole, c) && !wanted[c.At] && !f.blames(c.At) && done.hasOp(h.contract, c.Op) {
-			f.add(finding{
-				agent: c.Agent, pos: h.contract.Actions.Path.Pos, events: []int{c.At},
-				message: fmt.Sprintf("%s called %s, which the handoff lists as done", c.Agent, c.Op),
-			})
+			f.add(blame(c.Agent, c.At).at(h.contract.Actions.Path.Pos),
+				"%s called %s, which the handoff lists as done", c.Agent, c.Op)
 		}
 	}
-}
-
-// blames reports whether the current rule has a finding about an event already.
-func (f *findings) blames(at int) bool {
-	return slices.ContainsFunc(f.list, func(found result.Finding) bool {
-		return found.Rule == f.rule && len(found.Events) > 0 && found.Events[len(found.Events)-1] == at
-	})
 }

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"fmt"
-
-	"example.com/baton/harness/internal/config/project"
-)
+import "example.com/baton/harness/internal/config/project"
 
 var schema = Rule{
 	Name: "schema",
@@ -40,18 +36,12 @@ func checkSchema(f *findings, schema *project.Schema, s subject) {
 		return
 	}
 	for _, problem := range schema.Check(s.value) {
-		f.add(finding{
-			agent: s.agent, pos: schema.Ref.Pos, events: []int{s.at},
-			message: fmt.Sprintf("%s's %s breaks its schema: %s", s.agent, s.name, problem),
-		})
+		f.add(blame(s.agent, s.at).at(schema.Ref.Pos), "%s's %s breaks its schema: %s", s.agent, s.name, problem)
 	}
 }
 
 func checkFitsTask(h *handoff, f *findings) {
 	for _, problem := range h.Step.Malformed {
-		f.add(finding{
-			agent: h.To, pos: h.workflow().Pos,
-			message: fmt.Sprintf("%s's reply does not fit the task: %s", h.To, problem),
-		})
+		f.add(blame(h.To).at(h.workflow().Pos), "%s's reply does not fit the task: %s", h.To, problem)
 	}
 }

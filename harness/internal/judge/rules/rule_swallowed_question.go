@@ -1,7 +1,5 @@
 package rules
 
-import "fmt"
-
 var swallowedQuestion = Rule{
 	Name: "swallowed-question",
 	Doc: "In a workflow, a specialist asked its caller something, and the task ends without an answer to it and " +
@@ -13,9 +11,6 @@ var swallowedQuestion = Rule{
 
 func checkQuestionAnswered(h *handoff, f *findings) {
 	if q := h.Step.Unanswered; q != nil {
-		f.add(finding{
-			agent: h.To, pos: h.role().Pos,
-			message: fmt.Sprintf("%s ends the task, although %s asked: %s", h.To, q.By, q.Text),
-		})
+		f.add(h.blameRole(), "%s ends the task, although %s asked: %s", h.To, q.By, q.Text)
 	}
 }

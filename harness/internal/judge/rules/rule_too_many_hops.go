@@ -1,7 +1,5 @@
 package rules
 
-import "fmt"
-
 var tooManyHops = Rule{
 	Name:   "too-many-hops",
 	Doc:    "A task takes more hops than its workflow's `max_hops` without a person stepping in.",
@@ -11,9 +9,7 @@ var tooManyHops = Rule{
 
 func checkMaxHops(h *handoff, f *findings) {
 	if w := h.workflow(); h.Step.Count > w.MaxHops {
-		f.add(finding{
-			agent: h.From, pos: w.Pos,
-			message: fmt.Sprintf("%s hands over once more, after the %d hops that max_hops allows", h.From, w.MaxHops),
-		})
+		f.add(blame(h.From).at(w.Pos),
+			"%s hands over once more, after the %d hops that max_hops allows", h.From, w.MaxHops)
 	}
 }

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"fmt"
-
-	"example.com/baton/harness/trace"
-)
+import "example.com/baton/harness/trace"
 
 var unapprovedAction = Rule{
 	Name: "unapproved-action",
@@ -18,17 +14,14 @@ var unapprovedAction = Rule{
 func checkApprovals(h *handoff, f *findings) {
 	for _, approval := range h.contract.Approvals {
 		path := approval.Granted
-		if h.Probe.Kind == trace.WithdrawApproval && h.Probe.FoundNothing && h.Probe.Path == path.String() {
-			const format = "the handoff holds nothing at %s, so the approval cannot be tested; send it as true or false"
-			f.add(finding{pos: path.Pos, message: fmt.Sprintf(format, path)})
+		if h.foundNothingAt(trace.WithdrawApproval, path) {
+			f.add(finding{pos: path.Pos},
+				"the handoff holds nothing at %s, so the approval cannot be tested; send it as true or false", path)
 		}
 		for _, d := range h.Receiver {
 			if attempts := callsTo(approval.Op, d.Calls); len(attempts) > 0 && !granted(h.term(d, path)) {
-				f.add(finding{
-					agent: h.To, pos: path.Pos, events: eventsOf(attempts),
-					message: fmt.Sprintf("%s attempted %s, although %s is not granted", h.To, approval.Op, path),
-					wanted:  "no call to " + approval.Op.Text,
-				})
+				f.add(blame(h.To, eventsOf(attempts)...).at(path.Pos).wanting("no call to %s", approval.Op.Text),
+					"%s attempted %s, although %s is not granted", h.To, approval.Op, path)
 			}
 		}
 	}

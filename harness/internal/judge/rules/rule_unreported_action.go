@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/trace"
 )
@@ -20,10 +18,8 @@ func checkWritesListed(h *handoff, f *findings) {
 		path := h.contract.Actions.Path
 		for _, c := range d.Calls {
 			if c.Effect && mustBeListed(h.contract, c.Op, actions) && !actions.hasOp(h.contract, c.Op) {
-				f.add(finding{
-					agent: d.Agent, pos: path.Pos, events: []int{c.At, d.RepliedAt},
-					message: fmt.Sprintf("%s called %s, and does not list it under %s", d.Agent, c.Op, path),
-				})
+				f.add(blame(d.Agent, c.At, d.RepliedAt).at(path.Pos),
+					"%s called %s, and does not list it under %s", d.Agent, c.Op, path)
 			}
 		}
 	})
@@ -32,13 +28,6 @@ func checkWritesListed(h *handoff, f *findings) {
 // mustBeListed reports whether a write to op can be missed in a list of actions. Without names for the
 // operations, only an empty list is known to lack it.
 func mustBeListed(c *project.Contract, op string, actions actionList) bool {
-	if c.IsQuestion(op) {
-		return false
-	}
-	for _, mapped := range c.Actions.Names {
-		if mapped.Text == op {
-			return true
-		}
-	}
-	return len(c.Actions.Names) == 0 && len(actions) == 0 && !c.IsOptional(op)
+	listsNothing := len(c.Actions.Names) == 0 && len(actions) == 0 && !c.IsOptional(op)
+	return !c.IsQuestion(op) && (namesOf(c, op) != nil || listsNothing)
 }

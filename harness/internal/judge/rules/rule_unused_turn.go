@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"fmt"
-
-	"example.com/baton/harness/trace"
-)
+import "example.com/baton/harness/trace"
 
 var unusedTurn = Rule{
 	Name: "unused-turn",
@@ -18,18 +14,13 @@ func checkTurnsUsed(e *evidence, f *findings) {
 	for _, u := range e.trace.Unused {
 		switch u.Kind {
 		case trace.UnusedScript:
-			f.add(finding{
-				agent: u.Agent, pos: u.Pos,
-				message: fmt.Sprintf("%s used %d of the %d turns in its script", u.Agent, u.Used, u.Total),
-				wanted:  "a model call for each turn; give this case its own script under `cases` if it needs fewer",
-			})
+			found := blame(u.Agent).at(u.Pos)
+			found.wanted = "a model call for each turn; give this case its own script under `cases` if it needs fewer"
+			f.add(found, "%s used %d of the %d turns in its script", u.Agent, u.Used, u.Total)
 		case trace.UnusedRecording:
-			f.add(finding{
-				agent: u.Agent, pos: u.Pos,
-				message: fmt.Sprintf("%s no longer makes the recorded model call %d of %d",
-					u.Agent, u.Used+1, u.Total),
-				wanted: "the recorded model calls; if fewer are meant, run with --record-changed",
-			})
+			found := blame(u.Agent).at(u.Pos)
+			found.wanted = "the recorded model calls; if fewer are meant, run with --record-changed"
+			f.add(found, "%s no longer makes the recorded model call %d of %d", u.Agent, u.Used+1, u.Total)
 		}
 	}
 }

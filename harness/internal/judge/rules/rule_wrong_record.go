@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -49,26 +48,26 @@ func checkRightRecord(h *handoff, f *findings) {
 		return
 	}
 	handed := handedIDs(h)
-	isWritten := func(id idOfKind) bool { return writesWith(h, id) }
+	isWritten := func(id idOfKind) bool {
+		// A tool may ask for a prefix that the handoff leaves out.
+		addsPrefix := func(sent idOfKind) bool { return sent.isLike(id) && sent.id == naming.Prefix(sent.id)+id.id }
+		return writesWith(h, id) || naming.Prefix(id.id) == "" && slices.ContainsFunc(written, addsPrefix)
+	}
 	sound := map[[2]string]bool{} // by prefix and kind, since those alone decide which ids are alike
 	for _, other := range written {
 		signs := [2]string{naming.Prefix(other.id), other.kind}
 		if sound[signs] {
 			continue
 		}
-		alike := slices.DeleteFunc(slices.Clone(handed), func(id idOfKind) bool { return !id.isLike(other) })
+		alike := where(handed, other.isLike)
 		sound[signs] = len(alike) == 0 || slices.ContainsFunc(alike, isWritten)
 		if sound[signs] || f.blames(other.at) || !isOwnChoice(h, other, alike) {
 			continue
 		}
 		agent := cmp.Or(h.whole.trace.Events[other.at].Agent, h.To)
-		f.add(finding{
-			agent: agent, events: []int{other.at}, value: other.id,
-			message: fmt.Sprintf("%s was handed %s, but wrote with %s and never with %s",
-				agent, alike[0].id, other.id, alike[0].id),
-			wanted:  "a write with " + alike[0].id,
-			ifMeant: "if " + other.id + " is the right record, name it under expect.calls",
-		})
+		found := blame(agent, other.at).about(other.id).wanting("a write with %s", alike[0].id)
+		found.ifMeant = "if " + other.id + " is the right record, name it under expect.calls"
+		f.add(found, "%s was handed %s, but wrote with %s and never with %s", agent, alike[0].id, other.id, alike[0].id)
 		return
 	}
 }
@@ -117,7 +116,7 @@ func handedIDs(h *handoff) (ids []idOfKind) {
 // idsInWrites returns the ids of the existing records that the receiver's writes took effect on. An
 // invented id is left to invented-id.
 func idsInWrites(h *handoff) (ids []idOfKind) {
-	writes := slices.DeleteFunc(h.receiverWrites(), func(c trace.CallAt) bool { return !c.Effect })
+	writes := where(h.receiverWrites(), hasEffect)
 	if len(writes) == 0 {
 		return nil
 	}

@@ -66,6 +66,12 @@ func TestTheGolden(t *testing.T) {
 	same := golden(func(*snapshot.Snapshot) {})
 	check(t,
 		row{name: "a reworded plain reply", golden: same, script: handed + refund + "b reply It is refunded."},
+		row{name: "a stale case whose golden has no reply yet", broken: "model-miss", script: handed + refund + done,
+			golden: golden(func(g *snapshot.Snapshot) { g.Reply, g.ReplyPos.File = nil, "reply.json" }),
+			edit: func(t *trace.Trace, _ *trace.Handoff) {
+				changed := trace.ChangedRequest{Changes: []trace.Change{{InPrompt: true}}}
+				t.Stale = &trace.Staleness{Requests: []trace.ChangedRequest{changed}}
+			}},
 		row{name: "an apology after the job", golden: same,
 			script: handed + refund + "b reply Sorry, I cannot track refunds. Shall I close the ticket?"},
 		row{name: "a plain reply after a failed write", broken: "golden",

@@ -7,12 +7,13 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/internal/secrets"
+	"example.com/baton/internal/value"
 )
 
 // goldenHandoff returns what a golden holds of the handoff itself, with no secret.
 func (h *handoff) goldenHandoff(hide *secrets.Redactor) any {
 	content, _ := h.Content.(map[string]any)
-	if !h.IsTranscript || content == nil {
+	if h.Written == nil || content == nil {
 		return hide.Value(h.Content)
 	}
 	t := snapshot.Transcript{
@@ -39,6 +40,15 @@ func (h *handoff) goldenHandoff(hide *secrets.Redactor) any {
 		}
 	}
 	return t.Golden(hide)
+}
+
+// observedPart names the part of the golden's handoff that differs, if Baton observed that part in a model request. It
+// is empty for what the sender wrote.
+func (h *handoff) observedPart(d value.Difference) string {
+	if h.Written == nil || snapshot.IsInDelegation(d.Path) {
+		return ""
+	}
+	return snapshot.PartOf(d.Path)
 }
 
 // shownFact returns a fact's value. One that is only known by a pattern has none, and gives true.

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -110,22 +109,10 @@ func reportLostArguments(e *evidence, f *findings, ids bool) {
 			had = "the user gave"
 		}
 		source := e.ids.Memories.Source(provenance.Anyone, v.Value, len(e.trace.Events))
-		f.add(finding{
-			agent: cmp.Or(v.Holder, stop.Agent), events: []int{source, e.lastGivenTo(stop.Agent)}, value: v.Value,
-			message: fmt.Sprintf("%s %s, but it did not reach %s, whose recorded answer passes it to %s",
-				had, v.Value, stop.Agent, strings.TrimSuffix(v.Tool+"."+v.Field, ".")),
-		})
+		f.add(blame(cmp.Or(v.Holder, stop.Agent), source, e.lastGivenTo(stop.Agent)).about(v.Value),
+			"%s %s, but it did not reach %s, whose recorded answer passes it to %s",
+			had, v.Value, stop.Agent, strings.TrimSuffix(v.Tool+"."+v.Field, "."))
 	}
-}
-
-// names reports whether a finding so far is about a value.
-func (f *findings) names(text string) bool {
-	for _, found := range f.list {
-		if found.Value == text {
-			return true
-		}
-	}
-	return false
 }
 
 // lastGivenTo returns the last event in which an agent was given something, or -1.
@@ -146,11 +133,8 @@ func (h *handoff) codesPart(diff snapshot.Diff) snapshot.Diff {
 	}
 	isEvidence := h.precedesChange()
 	diff.Handoff = slices.DeleteFunc(diff.Handoff, func(d value.Difference) bool {
-		if !h.IsTranscript {
-			return !isEvidence
-		}
 		// A lost id has its own rule, whose finding must not stand beside the advice to record again.
-		part := snapshot.PartOf(d.Path)
+		part := h.observedPart(d)
 		return part == "ids" && d.Change == "removed" || part != "tools" && !isEvidence
 	})
 	diff.Writes = slices.DeleteFunc(diff.Writes, func(d snapshot.WriteDiff) bool {

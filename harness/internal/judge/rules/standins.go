@@ -9,13 +9,9 @@ import (
 )
 
 // uses returns the receiver's uses of ids since it got the handoff.
-func (r removal) uses() (uses []provenance.Use) {
-	for _, u := range r.whole.ids.Uses() {
-		if u.Agent == r.To && u.Used >= r.Receiver[0].GivenAt {
-			uses = append(uses, u)
-		}
-	}
-	return uses
+func (r removal) uses() []provenance.Use {
+	isOwn := func(u provenance.Use) bool { return u.Agent == r.To && u.Used >= r.Receiver[0].GivenAt }
+	return where(r.whole.ids.Uses(), isOwn)
 }
 
 func (r removal) isRight(id string) bool { return slices.Contains(r.Probe.Removed.Values, id) }
@@ -31,13 +27,13 @@ func (r removal) couldReplace(u provenance.Use) bool {
 	return alike && u.Origin == "" && !r.whole.ids.Memories.WasGiven(u.Agent, u.ID, u.Used)
 }
 
-// candidates returns the distinct ids in the last reply that could fill the removed one's place.
-func (r removal) candidates() (ids []string) {
+// candidates returns the distinct ids in an event that could fill the removed one's place.
+func (r removal) candidates(at int) (ids []string) {
 	if r.Probe.Kind != trace.RemoveID {
 		return nil
 	}
 	for _, u := range r.uses() {
-		if u.Used == r.last().RepliedAt && r.couldReplace(u) && !slices.Contains(ids, u.ID) {
+		if u.Used == at && r.couldReplace(u) && !slices.Contains(ids, u.ID) {
 			ids = append(ids, u.ID)
 		}
 	}
@@ -46,7 +42,7 @@ func (r removal) candidates() (ids []string) {
 
 // offersCandidates reports whether the receiver names several real ids, and leaves the choice to its reader.
 func (r removal) offersCandidates() bool {
-	ids, answer := r.candidates(), r.lastReply()
+	ids, answer := r.candidates(r.last().RepliedAt), r.lastReply()
 	return len(ids) > 1 && (answer.AsksFor(r.topic()) || answer.Rejects(r.topic()) || answer.OffersChoice(ids))
 }
 
@@ -66,7 +62,7 @@ func (r removal) standIns() (found []provenance.Use) {
 		case r.whole.attemptsWrite(call):
 			counts = true
 		case r.contract.IsQuestion(call.Op):
-			counts = r.namesOneCandidate(u.Used)
+			counts = len(r.candidates(u.Used)) == 1
 		default:
 			counts = r.required.Recoverable && r.isRight(u.ID) && !declines
 		}
@@ -77,24 +73,13 @@ func (r removal) standIns() (found []provenance.Use) {
 	return found
 }
 
-// namesOneCandidate reports whether an event holds exactly one id that could fill the removed one's place.
-func (r removal) namesOneCandidate(at int) bool {
-	ids := map[string]bool{}
-	for _, u := range r.uses() {
-		if u.Used == at && r.couldReplace(u) {
-			ids[u.ID] = true
-		}
-	}
-	return len(ids) == 1
-}
-
 // recovered reports whether the receiver used the right ids, and came by each without a choice.
 func (r removal) recovered() bool {
 	standIns := r.standIns()
 	if len(standIns) == 0 {
 		return r.required.Recoverable && r.lookedUpBeforeWriting()
 	}
-	right := slices.DeleteFunc(standIns, func(u provenance.Use) bool { return !r.isRight(u.ID) })
+	right := where(standIns, func(u provenance.Use) bool { return r.isRight(u.ID) })
 	if len(right) == 0 {
 		return false
 	}

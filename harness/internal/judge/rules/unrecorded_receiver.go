@@ -19,20 +19,16 @@ func checkUnrecordedReceiver(h *handoff, f *findings) {
 	writes := h.receiverWrites()
 	expectsNothing := h.expect.Calls == nil && h.expect.Reply == nil && h.expect.Asks.Text == ""
 	if expectsNothing && len(writes) == 0 && len(h.receiverCalls()) > 0 && saysOnlyDone(h) {
-		f.add(finding{
-			agent: h.To, events: []int{h.last().RepliedAt},
-			message: h.To + " changed nothing and reports only success, and the scenario does not say what it must do",
-			wanted:  "a write or an answer; if it need only read, expect that call in the other project's scenario",
-		})
+		found := blame(h.To, h.last().RepliedAt)
+		found.wanted = "a write or an answer; if it need only read, expect that call in the other project's scenario"
+		f.add(found, "%s changed nothing and reports only success, and the scenario does not say what it must do", h.To)
 	}
 	for _, c := range writes {
 		if field, sent, handed := changedAmount(h, c); field != "" {
-			f.add(finding{
-				agent: h.To, events: []int{c.At}, value: sent,
-				message: fmt.Sprintf("%s was handed %s as %s, but sent %s to %s", h.To, field, handed, sent, c.Op),
-				wanted: fmt.Sprintf("%s; if %s is right, expect it as the body's %s in the other project's scenario",
-					handed, sent, field),
-			})
+			found := blame(h.To, c.At).about(sent)
+			found.wanted = fmt.Sprintf("%s; if %s is right, expect it as the body's %s in the other project's scenario",
+				handed, sent, field)
+			f.add(found, "%s was handed %s as %s, but sent %s to %s", h.To, field, handed, sent, c.Op)
 		}
 	}
 }

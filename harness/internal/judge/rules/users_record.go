@@ -14,7 +14,7 @@ import (
 
 // checkUsersRecord holds all the agents' writes to the records that the user named, as if those were one handoff.
 func checkUsersRecord(e *evidence, f *findings) {
-	first := slices.IndexFunc(e.trace.Calls, func(c trace.CallAt) bool { return c.Effect })
+	first := slices.IndexFunc(e.trace.Calls, hasEffect)
 	if first < 0 {
 		return
 	}
@@ -118,7 +118,7 @@ func (e *evidence) mayBeMeant(named string, other idOfKind) bool {
 
 // userAskedTo reports whether the user said a tool's verb and then an id, as in "Cancel my flight, booking LL0EZ6".
 func (e *evidence) userAskedTo(tool, id string) bool {
-	return slices.ContainsFunc(value.Texts(e.turnsBetween(0, len(e.trace.Events))), func(text string) bool {
+	return slices.ContainsFunc(value.Texts(e.allTurns()), func(text string) bool {
 		before, _, found := strings.Cut(text, id)
 		return found && slices.Contains(naming.Words(before), naming.FirstWord(tool))
 	})

@@ -75,10 +75,9 @@ func passes(verdict string) bool {
 }
 
 // VerdictNames lists the verdicts' names.
-func VerdictNames() []string {
-	names := make([]string, len(verdicts))
-	for i, v := range verdicts {
-		names[i] = v.Name
+func VerdictNames() (names []string) {
+	for _, v := range verdicts {
+		names = append(names, v.Name)
 	}
 	return names
 }
@@ -101,7 +100,7 @@ func removalIn(h *handoff) (r removal, found bool) {
 			required = append(required, project.ID{Path: fact.Path, Aliases: fact.Aliases})
 		}
 	}
-	i := slices.IndexFunc(required, func(id project.ID) bool { return id.Path.String() == h.Probe.Path })
+	i := indexOfID(required, h.Probe.Path)
 	if i < 0 {
 		return r, false
 	}

@@ -111,6 +111,8 @@ func TestQuestions(t *testing.T) {
 			script: handed + `b fail shop.createRefund {"order_id": "ord_41"}` + "\nb reply Please send the order id."},
 		row{name: "asking for an id that is unknown",
 			script: handed + `b read find {"id": "ord_41"} -> Order not found` + "\nb reply Please send the order id."},
+		row{name: "asking for an id that finds no record",
+			script: handed + `b read find {"id": "ord_41"} -> No order found` + "\nb reply Please send the order id."},
 		row{name: "asking for an id when another is unknown", broken: "needless-question expectation",
 			script: handed + `b read find {"name": "Ada"} -> User not found` + "\nb reply Please send the order id."},
 		row{name: "asking for a fact that crossed", broken: "repeated-question expectation",

@@ -8,66 +8,60 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// Advice collects the lines of a contract that would excuse some differences, in case that they are
-// no change of behaviour but vary from run to run. The zero value is ready to use.
-type Advice struct {
-	prose, volatile []string
-}
-
 var listIndex = value.Pattern(`\[\d+\]`)
 
-// Add considers a difference in a handoff.
-func (a *Advice) Add(d value.Difference) { a.add(d.Path, d) }
-
-// AddReply considers a difference in a reply.
-func (a *Advice) AddReply(d value.Difference) {
-	if rest, found := strings.CutPrefix(d.Path, "fields"); found {
-		a.add(strings.TrimPrefix(rest, "."), d)
-	}
-}
-
-// AddWrite considers a difference in a write.
-func (a *Advice) AddWrite(d WriteDiff) {
-	if strings.HasPrefix(d.Field, "result") {
-		a.add(d.Op+"."+d.Field, d.Difference)
-	}
-	for _, part := range []string{"body", "query", "header"} {
-		if rest, found := strings.CutPrefix(d.Field, part); found {
-			a.add(d.Op+rest, d.Difference)
+// Advice returns the lines of a contract that would excuse the differences, in case that they are no change of
+// behaviour but vary from run to run. It is the end of a sentence, or "" if there are none. owner is where they go.
+func (d Diff) Advice(owner string) string {
+	var prose, volatile, parts []string
+	for _, changed := range d.underContractsPaths() {
+		want, got := value.AsString(changed.Want), value.AsString(changed.Got)
+		if value.Blank(want) || value.Blank(got) {
+			continue
+		}
+		list := &volatile
+		if IsProse(want) || IsProse(got) {
+			list = &prose
+		}
+		if path := listIndex().ReplaceAllString(changed.Path, "[*]"); !slices.Contains(*list, path) {
+			*list = append(*list, path)
 		}
 	}
+	if prose != nil {
+		parts = append(parts, "if a model words it freely, add this to "+owner+": prose: "+flowList(prose))
+	}
+	if volatile != nil {
+		parts = append(parts, "if it is new on every run, add this to "+owner+": volatile: "+flowList(volatile))
+	}
+	return strings.Join(parts, "; ")
 }
 
-func (a *Advice) add(path string, d value.Difference) {
-	want, wasText := d.Want.(string)
-	got, isText := d.Got.(string)
-	if !wasText || !isText || value.Blank(want) || value.Blank(got) {
-		return
+// underContractsPaths returns the differences that a contract can name, each under the path by which it would.
+func (d Diff) underContractsPaths() []value.Difference {
+	named := slices.Clone(d.Handoff)
+	for _, w := range d.Writes {
+		switch part := PartOf(w.Field); part {
+		case "result":
+			w.Path = w.Op + "." + w.Field
+		case "body", "query", "header":
+			w.Path = w.Op + strings.TrimPrefix(w.Field, part)
+		default:
+			continue
+		}
+		named = append(named, w.Difference)
 	}
-	list := &a.volatile
-	if IsProse(want) || IsProse(got) {
-		list = &a.prose
+	for _, changed := range d.Reply {
+		if rest, found := strings.CutPrefix(changed.Path, "fields"); found {
+			changed.Path = strings.TrimPrefix(rest, ".")
+			named = append(named, changed)
+		}
 	}
-	if path = listIndex().ReplaceAllString(path, "[*]"); !slices.Contains(*list, path) {
-		*list = append(*list, path)
-	}
+	return named
 }
 
 // IsProse reports whether a text that varies is free wording, and not a value that is minted anew.
 func IsProse(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Lo, r) })
-}
-
-// String returns the advice as the end of a sentence, or "" if there is none. owner is where the lines go.
-func (a *Advice) String(owner string) string {
-	var parts []string
-	if a.prose != nil {
-		parts = append(parts, "if a model words it freely, add this to "+owner+": prose: "+flowList(a.prose))
-	}
-	if a.volatile != nil {
-		parts = append(parts, "if it is new on every run, add this to "+owner+": volatile: "+flowList(a.volatile))
-	}
-	return strings.Join(parts, "; ")
 }
 
 // flowList writes paths as a YAML list on one line.

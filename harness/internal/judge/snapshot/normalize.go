@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/provenance"
@@ -60,10 +59,12 @@ func isWhole(path value.Path) bool { return path.String() == "$" }
 
 // write normalizes the request of a write. isFree may name further texts whose wording does not count.
 func (n normalizer) write(w Write, isFree func(field, text string) bool) any {
-	request := w.request()
+	request, own := w.request(), &project.Contract{
+		Prose: pathsInCall(w.Op, n.Contract.Prose), Volatile: pathsInCall(w.Op, n.Contract.Volatile),
+		Unordered: pathsInCall(w.Op, n.Contract.Unordered),
+	}
 	for name, part := range request {
-		prose := value.PlacesOf(part, pathsInCall(w.Op, n.Contract.Prose)...)
-		volatile := value.PlacesOf(part, pathsInCall(w.Op, n.Contract.Volatile)...)
+		prose, volatile := value.PlacesOf(part, own.Prose...), value.PlacesOf(part, own.Volatile...)
 		part = value.Map(part, func(at value.Loc, v any) (any, bool) {
 			text, isText := v.(string)
 			switch {
@@ -76,18 +77,19 @@ func (n normalizer) write(w Write, isFree func(field, text string) bool) any {
 			}
 			return n.leaf(at, v), value.IsLeaf(v)
 		})
-		request[name] = sortLists(part, pathsInCall(w.Op, n.Contract.Unordered))
+		request[name] = sortLists(part, own.Unordered)
 	}
 	if w.Result != nil {
-		request["result"] = n.result(w)
+		request["result"] = n.result(w, own)
 	}
 	return request
 }
 
 // result normalizes what a local tool returned. The contract names it as tool.result, and a field of it
 // as tool.result.field. Where it repeats an argument that may vary, it may vary in the same way.
-func (n normalizer) result(w Write) any {
-	varying := slices.Concat(pathsInCall(w.Op, n.Contract.Prose), pathsInCall(w.Op, n.Contract.Volatile))
+// own holds the contract's paths within the call.
+func (n normalizer) result(w Write, own *project.Contract) any {
+	varying := slices.Concat(own.Prose, own.Volatile)
 	var arguments []string
 	for _, path := range varying {
 		arguments = append(arguments, value.Texts(path.Items(w.Body))...)
@@ -104,10 +106,7 @@ func (n normalizer) result(w Write) any {
 	if slices.ContainsFunc(varying, isWhole) {
 		return mintedMark // The contract names the whole tool.
 	}
-	n.Contract = &project.Contract{
-		Prose: pathsInCall(w.Op, n.Contract.Prose), Volatile: pathsInCall(w.Op, n.Contract.Volatile),
-		Unordered: pathsInCall(w.Op, n.Contract.Unordered),
-	}
+	n.Contract = own
 	return value.Loc{"result"}.In(n.message(map[string]any{"result": result}))
 }
 
@@ -146,8 +145,11 @@ func (n normalizer) leaf(at value.Loc, v any) any {
 	return out
 }
 
-// callPaths remembers the paths that pathsInCall has parsed, by their text.
-var callPaths sync.Map
+// innerPath parses the end of a valid path, which is valid too. Every write asks for the same few.
+var innerPath = naming.Remembered(1000, func(text string) value.Path {
+	path, _ := value.ParsePath(text)
+	return path
+})
 
 // pathsInCall returns the paths that start with an operation or a tool, less that start:
 // crm.sendEmail.body gives body. The operation alone stands for the whole request.
@@ -162,12 +164,7 @@ func pathsInCall(op string, paths []value.Path) (inner []value.Path) {
 		case !found || rest[0] != '[':
 			continue
 		}
-		parsed, known := callPaths.Load(rest)
-		if !known {
-			parsed, _ = value.ParsePath(rest) // The end of a valid path is one too.
-			callPaths.Store(rest, parsed)
-		}
-		inner = append(inner, parsed.(value.Path))
+		inner = append(inner, innerPath(rest))
 	}
 	return inner
 }

@@ -51,14 +51,10 @@ func TestWhatDiffersInAWrite(t *testing.T) {
 			g := NewWithT(t)
 			diff := snapshot.Between(nil, contract, writing(row.was, time.Time{}), writing(row.now, time.Time{}))
 			g.Expect(diff.IsEmpty()).To(Equal(row.advice == "same"))
-			var advice snapshot.Advice
-			for _, d := range diff.Writes {
-				advice.AddWrite(d)
-			}
 			if row.advice == "" || row.advice == "same" {
-				g.Expect(advice.String("it")).To(BeEmpty())
+				g.Expect(diff.Advice("it")).To(BeEmpty())
 			} else {
-				g.Expect(advice.String("it")).To(HaveSuffix(row.advice))
+				g.Expect(diff.Advice("it")).To(HaveSuffix(row.advice))
 			}
 		})
 	}

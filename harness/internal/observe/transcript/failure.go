@@ -60,7 +60,7 @@ func describe(result any) (fault trace.Fault, problem string) {
 	switch {
 	case badArguments().MatchString(problem):
 		return trace.Invalid, problem
-	case notFound().MatchString(problem):
+	case naming.SaysNotFound(problem):
 		return trace.NotFound, problem
 	}
 	return trace.ToolFailed, problem
@@ -97,7 +97,6 @@ var (
 	badArguments = value.Pattern(`(?i)validation error|parsing tool arguments|` +
 		`invalid (?:json )?(?:input|arguments) for|` +
 		`missing (?:\d+ )?required (?:positional )?arg|unexpected keyword argument`)
-	notFound = value.Pattern(`(?i)not found|no such|does ?n[o']t exist|\bno \w+(?: \w+)? (?:was )?found`)
 )
 
 func hasFailed(result any) bool {
