@@ -2,6 +2,7 @@ package naming
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -56,4 +57,12 @@ func LastWord(name string) string {
 		return words[len(words)-1]
 	}
 	return ""
+}
+
+// Counted returns a number with its noun, as in "2 contracts".
+func Counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
 }

@@ -18,6 +18,9 @@ type (
 	Difference = source.Difference
 )
 
+// Usage returns a mistake in what the user asked for, which has no place in a file.
+func Usage(format string, args ...any) *Error { return Pos{}.Errorf(format, args...) }
+
 // Name is a word in a user's file that refers to something defined elsewhere.
 type Name struct {
 	Text string

@@ -69,7 +69,7 @@ func openLogs(names []string) (files []logs.File, closeAll func(), err error) {
 		file := os.Stdin
 		if name != "-" {
 			if file, err = os.Open(name); err != nil {
-				return nil, closeAll, value.Pos{}.Errorf("%v", err)
+				return nil, closeAll, value.Usage("%v", err)
 			}
 			opened = append(opened, file)
 		}
@@ -129,12 +129,12 @@ func (a *auditRun) judge(ctx context.Context, files []logs.File) error {
 	case outcome.Interrupted:
 		return ctx.Err()
 	case a.calls == 0 && !a.hasTraces && a.byStatus[result.Errored] == nil:
-		return value.Pos{}.Errorf("the files hold no tool call and no span of a model call, so nothing was checked")
+		return value.Usage("the files hold no tool call and no span of a model call, so nothing was checked")
 	}
 	outcome.Cases = slices.Collect(maps.Values(a.byStatus))
 	a.terminal.Sum(outcome, fmt.Sprintf("%d tool calls", a.calls))
 	if a.byStatus[result.Errored] != nil {
-		return value.Pos{}.Errorf("not all of the input could be judged")
+		return value.Usage("not all of the input could be judged")
 	}
 	return exitFor(outcome)
 }

@@ -87,7 +87,7 @@ func execute(ctx context.Context) int {
 			return err
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { // A bare `baton` in CI must not be green.
-			return errors.Join(cmd.Help(), value.Pos{}.Errorf("name a command"))
+			return errors.Join(cmd.Help(), value.Usage("name a command"))
 		},
 	}
 	root.AddCommand(commands()...)

@@ -44,7 +44,7 @@ func onRelay(cmd *cobra.Command, run func(r *relay.Relay, args []string) error) 
 		}
 		err = run(r, args)
 		if errors.Is(err, relay.ErrNotFound) || errors.Is(err, relay.ErrInvalid) || errors.Is(err, relay.ErrConflict) {
-			err = value.Pos{}.Errorf("%v", err)
+			err = value.Usage("%v", err)
 		}
 		return errors.Join(err, r.Close())
 	}

@@ -21,7 +21,7 @@ func taskCommand() *cobra.Command {
 		Example: "  baton task list --status waiting\n  baton task approve task_1 refund",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return errors.Join(cmd.Help(), value.Pos{}.Errorf("name a command"))
+			return errors.Join(cmd.Help(), value.Usage("name a command"))
 		},
 	}
 	cmd.AddCommand(
@@ -85,11 +85,11 @@ func taskStartCommand() *cobra.Command {
 func parseObjectFlag(name, text string) (map[string]any, error) {
 	v, err := value.ParseJSON([]byte(text))
 	if err != nil {
-		return nil, value.Pos{}.Errorf("--%s is not JSON: %v", name, err)
+		return nil, value.Usage("--%s is not JSON: %v", name, err)
 	}
 	object, isObject := v.(map[string]any)
 	if !isObject {
-		return nil, value.Pos{}.Errorf("--%s must be a JSON object", name)
+		return nil, value.Usage("--%s must be a JSON object", name)
 	}
 	return object, nil
 }
@@ -176,7 +176,7 @@ func taskAnswerCommand() *cobra.Command {
 	}
 	return changesTask(cmd, func(r *relay.Relay, args []string) (relay.Task, error) {
 		if args[1] == "" {
-			return relay.Task{}, value.Pos{}.Errorf("the answer is empty")
+			return relay.Task{}, value.Usage("the answer is empty")
 		}
 		return r.Resume(cmd.Context(), args[0], args[1])
 	})

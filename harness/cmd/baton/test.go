@@ -94,7 +94,7 @@ func addFlags(cmd *cobra.Command, definers ...func(flags *flag.FlagSet, prefix s
 // exitFor returns the error that gives a report's exit code: nil only if it has cases and all are green.
 func exitFor(outcome *result.Report) (err error) {
 	if len(outcome.Cases) == 0 && outcome.Shard == nil { // A shard may be empty, since merge counts all cases.
-		return value.Pos{}.Errorf("no case ran")
+		return value.Usage("no case ran")
 	}
 	if outcome.Interrupted {
 		err = errors.New("the run was interrupted")
@@ -102,7 +102,7 @@ func exitFor(outcome *result.Report) (err error) {
 	for _, res := range outcome.Cases {
 		switch {
 		case res.BadInput:
-			return value.Pos{}.Errorf("%s could not run on its files", res.ID)
+			return value.Usage("%s could not run on its files", res.ID)
 		case res.Status == result.Errored, res.Status == result.Skipped:
 			err = errors.New("not every case could run")
 		case res.Status == result.Stale:

@@ -66,7 +66,7 @@ func openOther(ctx context.Context, source, scratch string) (*project.Other, err
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return nil, value.Pos{}.Errorf("%v", err)
+		return nil, value.Usage("%v", err)
 	}
 	if dir != scratch {
 		address = dir
@@ -80,7 +80,7 @@ func repositoryAt(address string) (string, error) {
 		return filepath.Abs(address)
 	}
 	if !strings.Contains(address, ":") {
-		return "", value.Pos{}.Errorf("%q is neither a folder nor a git URL", address).
+		return "", value.Usage("%q is neither a folder nor a git URL", address).
 			WithFix("give the folder that holds the other project's baton.yaml")
 	}
 	return address, nil

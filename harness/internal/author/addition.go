@@ -25,7 +25,7 @@ func (a addition) isComment() bool { return strings.HasPrefix(a.lines, "#") }
 func (a addition) below(keys []string) string {
 	text := a.lines
 	for _, key := range slices.Backward(keys) {
-		text = flow(key) + ":\n" + indented(text, indentStep)
+		text = under(key, text)
 	}
 	return text
 }
@@ -121,7 +121,7 @@ func writeAdditions(p *project.Project, additions []addition) (notes Notes, err 
 		_, err = project.From(content, p.Dir)
 	}
 	if err != nil {
-		return byHand, usage("%s is laid out in a way that Baton cannot add to", p.Pos.File).
+		return byHand, value.Usage("%s is laid out in a way that Baton cannot add to", p.Pos.File).
 			WithFix("add the lines above yourself")
 	}
 	if err := rewriteFile(file, old, []byte(text)); err != nil {

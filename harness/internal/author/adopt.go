@@ -59,14 +59,15 @@ func Adopt(dir string, have Existing) (Notes, error) {
 func (have Existing) check() error {
 	switch {
 	case have.App == "" && (have.HTTP != "" || have.Body != nil):
-		return usage("--http and --body need --app")
+		return value.Usage("--http and --body need --app")
 	case have.App == "" && len(have.Agents) < 2:
-		return usage("a handoff needs two agents").WithFix("give the sender, then the receiver: " +
+		return value.Usage("a handoff needs two agents").WithFix("give the sender, then the receiver: " +
 			"--agent 'python3 research.py' --agent 'python3 billing.py'; or give one program with both as --app")
 	case have.HTTP != "" && have.HTTP[0] != '/':
-		return usage("--http takes a path, since Baton chooses the host and the port").WithFix("write --http /chat")
+		return value.Usage("--http takes a path, since Baton chooses the host and the port").
+			WithFix("write --http /chat")
 	case max(len(have.URLEnvs), len(have.TokenEnvs)) > len(have.APIs):
-		return usage("each --url-env and --token-env needs its --api")
+		return value.Usage("each --url-env and --token-env needs its --api")
 	}
 	return nil
 }
@@ -100,23 +101,24 @@ func adoptAPIs(dir string, have Existing) (text string, notes Notes, err error) 
 
 // adoptAgents returns the project's key agents.
 func adoptAgents(have Existing) (string, error) {
-	var names, lines []string
+	var names []string
+	var lines string
 	for _, given := range have.Agents {
 		name, command, err := namedCommand("agent", given)
 		if err != nil {
 			return "", err
 		}
 		if name == "" {
-			return "", usage("--agent: %q suggests no name", given).
+			return "", value.Usage("--agent: %q suggests no name", given).
 				WithFix("write --agent NAME=%s", value.ShellWord(given))
 		}
 		if err := checkUnused("agent", name, names); err != nil {
 			return "", err
 		}
 		names = append(names, name)
-		lines = append(lines, fmt.Sprintf("  %s: {run: %s}\n", flow(name), flow(command)))
+		lines += fmt.Sprintf("%s: {run: %s}\n", flow(name), flow(command))
 	}
-	return "agents:\n" + strings.Join(lines, ""), nil
+	return under("agents", lines), nil
 }
 
 // adoptApp returns the project's key apps.
@@ -133,7 +135,7 @@ func adoptApp(have Existing) (string, error) {
 		keys += entry("body", have.Body)
 	}
 	keys += "timeout: 2m\n" // One turn may take many calls to a real model.
-	return "apps:\n" + indented(flow(cmp.Or(name, "app"))+":\n"+indented(keys, indentStep), indentStep), nil
+	return under("apps", under(cmp.Or(name, "app"), keys)), nil
 }
 
 // itemAt returns texts[i], or "" if the list is too short.
@@ -146,7 +148,7 @@ func itemAt(texts []string, i int) string {
 
 func checkUnused(flag, name string, taken []string) error {
 	if slices.Contains(taken, name) {
-		return usage("--%s: two are called %q", flag, name).WithFix("name them, as in --%s NAME=…", flag)
+		return value.Usage("--%s: two are called %q", flag, name).WithFix("name them, as in --%s NAME=…", flag)
 	}
 	return nil
 }

@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"example.com/baton/internal/value"
 )
 
 // Notes are lines for a reader, each a short label and a text.
@@ -32,17 +30,6 @@ func (n *Notes) addList(label string, items []string, remark string) {
 	if len(items) > 0 {
 		n.add(label, "%s: %s", strings.Join(items, ", "), remark)
 	}
-}
-
-// usage returns a mistake in what the user asked for, which has no place in a file.
-func usage(format string, args ...any) *value.Error { return value.Pos{}.Errorf(format, args...) }
-
-// count returns a number with its noun, as in "2 contracts".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // firstFew joins the first few names, and counts the rest.

@@ -10,10 +10,12 @@ import (
 
 	"example.com/baton/harness/internal/baseline"
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 // Baseline brings a project's baseline up to date with its last run.
-func Baseline(config, reason string) (Notes, error) {
+func Baseline(config, reason string) (notes Notes, err error) {
 	suite, err := open(config)
 	if err != nil {
 		return nil, err
@@ -21,10 +23,10 @@ func Baseline(config, reason string) (Notes, error) {
 	defer suite.Close()
 	outcomes, err := suite.Failures.LastRun()
 	if err != nil {
-		return nil, usage("the last run cannot be read: %v", err).WithFix("run `baton test` again")
+		return nil, value.Usage("the last run cannot be read: %v", err).WithFix("run `baton test` again")
 	}
 	before := baselineText(suite.Baseline)
-	notes, err := suite.Baseline.Accept(outcomes, reason)
+	notes, err = suite.Baseline.Accept(outcomes, reason)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +44,8 @@ func Baseline(config, reason string) (Notes, error) {
 	if err != nil {
 		return nil, err
 	}
-	return append(notes, [2]string{"wrote", project.BaselineFile + ", with " + count(len(suite.Baseline), "case")}), nil
+	notes.add("wrote", "%s, with %s", project.BaselineFile, naming.Counted(len(suite.Baseline), "case"))
+	return notes, nil
 }
 
 // baselineText gives each finding one line, for the reviewer.

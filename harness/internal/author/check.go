@@ -7,6 +7,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/internal/run/engine"
+	"example.com/baton/internal/naming"
 )
 
 // Check reads every file of a project, and starts no agent.
@@ -33,14 +34,15 @@ func Check(config string) (notes Notes, err error) {
 		return notes, err
 	}
 	p := suite.Project
-	notes.add("ok", "%s, %s, %s, %s, %s", count(len(p.APIs), "API"), count(len(p.Agents), "agent"),
-		count(len(p.Contracts), "contract"), count(len(suite.Scenarios), "scenario"), count(len(suite.Cases), "case"))
+	notes.add("ok", "%s, %s, %s, %s, %s", naming.Counted(len(p.APIs), "API"), naming.Counted(len(p.Agents), "agent"),
+		naming.Counted(len(p.Contracts), "contract"), naming.Counted(len(suite.Scenarios), "scenario"),
+		naming.Counted(len(suite.Cases), "case"))
 	return notes, nil
 }
 
 // checkGoldens reads every golden, and returns the ids of the scenarios that have a recorded handoff.
-func checkGoldens(store *golden.Store) (recorded set, err error) {
-	recorded = set{}
+func checkGoldens(store *golden.Store) (recorded map[string]bool, err error) {
+	recorded = map[string]bool{}
 	names, err := store.Names()
 	errs := []error{err}
 	for _, name := range names {

@@ -9,6 +9,8 @@ import (
 	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
+	"example.com/baton/internal/value"
 )
 
 // CheckIDs reports whether every contract's ids are still those that its receiver needs. It takes each
@@ -36,7 +38,7 @@ func CheckIDs(ctx context.Context, options engine.Options) (notes Notes, holds b
 		idsByContract[sc.Under.Name] = append(idsByContract[sc.Under.Name], ids...)
 	}
 	if len(idsByContract) == 0 {
-		return nil, false, usage("no scenario gives a receiver a whole handoff, so nothing was checked").
+		return nil, false, value.Usage("no scenario gives a receiver a whole handoff, so nothing was checked").
 			WithFix("add a scenario under a contract; those of a workflow are left out")
 	}
 	for _, name := range project.Names(idsByContract) {
@@ -45,7 +47,7 @@ func CheckIDs(ctx context.Context, options engine.Options) (notes Notes, holds b
 	if notes != nil {
 		return notes, false, nil
 	}
-	notes.add("ok", "%s: the ids are those that the receivers need", count(len(idsByContract), "contract"))
+	notes.add("ok", "%s: the ids are those that the receivers need", naming.Counted(len(idsByContract), "contract"))
 	return notes, true, nil
 }
 

@@ -27,7 +27,7 @@ func idsOfApp(r runner) ([]need, error) {
 	handoff := whole.handoff(whole.Handoffs[at], r.scenario.Turns())
 
 	values := r.scenario.ExpectedValues()
-	isTaken := set{}
+	isTaken := map[string]bool{}
 	for _, id := range discover.IDs(handoff) {
 		if id.Crossed && values[id.Name] == nil {
 			values[id.Name] = id.Value()

@@ -15,6 +15,7 @@ import (
 	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -62,10 +63,10 @@ func Diff(ctx context.Context, options engine.Options, ref string) (Notes, resul
 		return c.notes, result.Stale, nil
 	}
 	if c.handoffsTried > 0 {
-		c.notes.add("ok", "today's receivers take the %s of %s", count(c.handoffsTried, "handoff"), ref)
+		c.notes.add("ok", "today's receivers take the %s of %s", naming.Counted(c.handoffsTried, "handoff"), ref)
 	}
 	if c.appHandoffs > 0 {
-		c.notes.add("ok", "%s inside apps lost no id since %s", count(c.appHandoffs, "handoff"), ref)
+		c.notes.add("ok", "%s inside apps lost no id since %s", naming.Counted(c.appHandoffs, "handoff"), ref)
 	}
 	return c.notes, result.Passed, nil
 }

@@ -31,8 +31,7 @@ func describeAppChange(c *project.Contract, d value.Difference) string {
 // and this is the one way in which a golden alone shows a break.
 func lostIDs(c *project.Contract, before, after *snapshot.Snapshot) (lines []string) {
 	part := func(s *snapshot.Snapshot, key string) any { return value.Loc{key}.In(s.Handoff) }
-	idsBefore, _ := part(before, "ids").(map[string]any)
-	idsAfter, _ := part(after, "ids").(map[string]any)
+	idsBefore, idsAfter := value.AsObject(part(before, "ids")), value.AsObject(part(after, "ids"))
 	for _, name := range project.Names(idsBefore) {
 		_, places := value.RemoveIDs(after.Handoff, value.Literals(idsBefore[name]), name)
 		stillCrosses := idsAfter[name] != nil || len(places) > 0 || after.SaysLater(name)

@@ -6,6 +6,7 @@ import (
 
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -34,7 +35,7 @@ func (c *comparison) checkGoldensAreCurrent() error {
 func (c *comparison) noteStale() {
 	for _, change := range result.ChangesIn(c.stale) {
 		c.notes.add("stale", "%s, so %s cannot be judged; run `baton test --record-changed`",
-			change.What, count(change.Cases, "case"))
+			change.What, naming.Counted(change.Cases, "case"))
 	}
 }
 

@@ -122,7 +122,7 @@ func (d *contractDraft) addition() addition {
 		return a
 	}
 	contract := entry("from", d.from) + entry("to", d.to) + a.lines
-	a.under, a.lines = []string{"contracts"}, flow(d.name)+":\n"+indented(contract, indentStep)
+	a.under, a.lines = []string{"contracts"}, under(d.name, contract)
 	return a
 }
 

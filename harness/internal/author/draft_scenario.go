@@ -68,11 +68,11 @@ func (d *scenarioDraft) text(hide *secrets.Redactor) string {
 	if d.model == nil {
 		return text
 	}
-	text += "model:\n"
+	var scripts strings.Builder
 	for _, script := range d.model {
-		text += indented(script.text(), indentStep)
+		scripts.WriteString(script.text())
 	}
-	return text
+	return text + under("model", scripts.String())
 }
 
 // plan loads the draft through the same reader as a file, and plans its cases.

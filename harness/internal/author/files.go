@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/internal/value"
 )
 
 // create writes new files below dir, by their names with forward slashes. If any of them exists, or
@@ -18,7 +19,7 @@ func create(dir string, files map[string][]byte) (Notes, error) {
 		}
 	}
 	if taken != nil {
-		return nil, usage("nothing was written, as Baton never overwrites a file: %s", firstFew(taken)).
+		return nil, value.Usage("nothing was written, as Baton never overwrites a file: %s", firstFew(taken)).
 			WithFix("choose another folder or name")
 	}
 	var notes Notes

@@ -64,7 +64,7 @@ func LearnTrace(ctx context.Context, options LearnOptions, id string, s *transcr
 
 func (l *traceLearner) judge() (err error) {
 	if l.evidence, err = audit.Collect(l.session, l.project, transcript.Tools{}); err != nil {
-		return usage("%v", err)
+		return value.Usage("%v", err)
 	}
 	l.judgement = rules.Judge(l.evidence.Trace, l.evidence.Contracts)
 	var values []any
@@ -111,7 +111,8 @@ func (l *traceLearner) draftScenario() (*scenarioDraft, error) {
 func (l *traceLearner) userTurns() (turns []any, err error) {
 	said, isWhole := l.evidence.UserTurns()
 	if !isWhole || said == nil {
-		return nil, usage("the trace %s does not start with the user's first turn, so it cannot be repeated", l.id).
+		const problem = "the trace %s does not start with the user's first turn, so it cannot be repeated"
+		return nil, value.Usage(problem, l.id).
 			WithFix("learn from the conversation's first trace, or wrap each conversation in one span")
 	}
 	for _, text := range said {

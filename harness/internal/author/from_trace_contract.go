@@ -21,7 +21,7 @@ func (l *traceLearner) draftHandoff(draft *scenarioDraft, pass *audit.Pass) (err
 	}
 	contract := l.draftContract(from, to, missed...)
 	if l.app == nil && contract.known == nil {
-		return usage("the project has no contract from %s to %s", from, to).
+		return value.Usage("the project has no contract from %s to %s", from, to).
 			WithFix("draft one with: baton learn %s %s --input TEXT", from, to)
 	}
 	draft.contract = contract.name
@@ -76,7 +76,8 @@ func (l *traceLearner) requiredOf(c *project.Contract, pass *audit.Pass, used []
 		case others != nil:
 			id.Values = []any{others[0]}
 		default:
-			return nil, usage("the contract %s requires %s, but no tool in the trace has such an id", c.Name, id.Name).
+			const problem = "the contract %s requires %s, but no tool in the trace has such an id"
+			return nil, value.Usage(problem, c.Name, id.Name).
 				WithFix("learn from a trace that has one, or take it out of the contract's ids")
 		}
 		ids = append(ids, id)
@@ -88,7 +89,7 @@ func (l *traceLearner) requiredOf(c *project.Contract, pass *audit.Pass, used []
 func (l *traceLearner) draftWithoutHandoff(draft *scenarioDraft) error {
 	agent := l.agents[l.session.Exchanges[0]]
 	if !l.isAgent(agent) {
-		return usage("the trace %s shows no prompt and no tools by which to recognise its agents", l.id).
+		return value.Usage("the trace %s shows no prompt and no tools by which to recognise its agents", l.id).
 			WithFix("list them under the app's agents, by the names that the trace gives them")
 	}
 	for _, name := range project.Names(l.project.Contracts) {
@@ -97,6 +98,6 @@ func (l *traceLearner) draftWithoutHandoff(draft *scenarioDraft) error {
 			return nil
 		}
 	}
-	return usage("the trace %s has no handoff, and no contract of an app starts at %s", l.id, agent).
+	return value.Usage("the trace %s has no handoff, and no contract of an app starts at %s", l.id, agent).
 		WithFix("learn from a trace with a handoff first")
 }

@@ -24,7 +24,7 @@ func revisionAt(ctx context.Context, dir, ref string) (revision, error) {
 	r := revision{ctx: ctx, dir: dir}
 	commit, err := r.git("rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
 	if err != nil {
-		return r, usage("%q is no commit here (%v)", ref, err).WithFix("in a shallow clone, fetch it first")
+		return r, value.Usage("%q is no commit here (%v)", ref, err).WithFix("in a shallow clone, fetch it first")
 	}
 	r.commit = strings.TrimSpace(string(commit))
 	return r, nil

@@ -97,7 +97,7 @@ func appToLearn(p *project.Project, names []string) (*project.App, error) {
 	case len(names) > 0 || len(apps) == 0:
 		return nil, nil
 	case len(apps) > 1:
-		return nil, usage("name the app").WithFix("choose one of %s", strings.Join(apps, ", "))
+		return nil, value.Usage("name the app").WithFix("choose one of %s", strings.Join(apps, ", "))
 	}
 	return p.Apps[apps[0]], nil
 }

@@ -9,6 +9,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/golden"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -25,10 +26,10 @@ func learnApp(base *learner) error {
 	l := &appLearner{learner: base}
 	switch {
 	case l.options.Handoff != nil:
-		return usage("the app %q runs whole, so its receiver cannot be given a handoff", l.app.Name).
+		return value.Usage("the app %q runs whole, so its receiver cannot be given a handoff", l.app.Name).
 			WithFix("give what the user says, with one --input for each turn")
 	case !l.options.Live:
-		return usage("learn finds the agents of %q in its model calls, so it needs the real model", l.app.Name).
+		return value.Usage("learn finds the agents of %q in its model calls, so it needs the real model", l.app.Name).
 			WithFix("add --live, and set the model's endpoint and key, such as OPENAI_BASE_URL and OPENAI_API_KEY")
 	}
 	if err := l.explore(); err != nil {
@@ -57,7 +58,8 @@ func learnApp(base *learner) error {
 	if err != nil {
 		return err
 	}
-	l.notes.add("wrote", "%s of the model's answers, under %s/", count(len(recordings), "recording"), golden.Folder)
+	kept := naming.Counted(len(recordings), "recording")
+	l.notes.add("wrote", "%s of the model's answers, under %s/", kept, golden.Folder)
 	if len(l.project.Contracts) == 0 {
 		ids = nil // There are no other scenarios to record again by mistake.
 	}

@@ -128,7 +128,7 @@ func (l *appLearner) draftAgents(sideCalls []string, hide *secrets.Redactor) {
 	if len(masks) > 0 {
 		l.notes.add("masks", "%s: these parts of its requests change, so a replay overlooks them", flow(masks))
 		l.additions = append(l.additions, addition{
-			under: []string{"gateway"}, lines: entry("masks", masks), about: count(len(masks), "mask"),
+			under: []string{"gateway"}, lines: entry("masks", masks), about: naming.Counted(len(masks), "mask"),
 		})
 	}
 }

@@ -75,7 +75,7 @@ func (l *appLearner) survey() ([]trial, error) {
 
 func (l *appLearner) errNoHandoff() error {
 	const problem = "the app %q made no handoff in %d runs, so there is no contract to write; the last %s"
-	return usage(problem, l.app.Name, len(l.draws), l.latest.outline()).
+	return value.Usage(problem, l.app.Name, len(l.draws), l.latest.outline()).
 		WithFix("give an input on which one agent passes the work to another, with one --input for each turn")
 }
 

@@ -96,7 +96,7 @@ func choosePair(p *project.Project, options LearnOptions) (from, to string, err 
 		})
 	}
 	if len(names) != 2 {
-		return "", "", usage("name the sender and the receiver").
+		return "", "", value.Usage("name the sender and the receiver").
 			WithFix("choose two of %s", strings.Join(project.Names(p.Agents), ", "))
 	}
 	for i, name := range names {

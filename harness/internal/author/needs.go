@@ -33,7 +33,7 @@ func findNeeds(r runner, golden *snapshot.Snapshot, whole trial) ([]need, error)
 	}
 	fields := fieldsOf(golden.Handoff)
 	if len(fields) > maxFields {
-		return nil, usage("the handoff has %d fields, and learn tries up to %d", len(fields), maxFields)
+		return nil, value.Usage("the handoff has %d fields, and learn tries up to %d", len(fields), maxFields)
 	}
 	needs := make([]need, len(fields))
 	var removals []any

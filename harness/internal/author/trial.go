@@ -18,6 +18,7 @@ import (
 	"example.com/baton/harness/internal/run/gateway"
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -60,7 +61,7 @@ func (r runner) try(cases ...*scenario.Case) []trial {
 		}
 	}
 	progress := cmp.Or(r.progress, io.Discard)
-	fmt.Fprintf(progress, "%s: %s ", r.stage, count(len(cases), "run"))
+	fmt.Fprintf(progress, "%s: %s ", r.stage, naming.Counted(len(cases), "run"))
 	defer fmt.Fprintln(progress)
 	for i, outcome := range r.suite.Run(r.ctx, observed, func(*result.Result) { fmt.Fprint(progress, ".") }).Cases {
 		trials[i].Result = outcome
@@ -104,11 +105,11 @@ func (r runner) run(cases ...*scenario.Case) ([]trial, error) {
 }
 
 func (t trial) checkRan() error {
-	unanswered := usage("%s calls a model, and no recording answers it", t.ID).
+	unanswered := value.Usage("%s calls a model, and no recording answers it", t.ID).
 		WithFix("add --live, and set the model's endpoint and key")
 	switch {
 	case t.Error != "" && t.BadInput:
-		return usage("%s", t.Error)
+		return value.Usage("%s", t.Error)
 	case t.Error != "":
 		return errors.New(t.Error)
 	case t.Status == result.Stale:
@@ -194,7 +195,7 @@ func (t trial) checkFinished() error {
 	for _, f := range t.Findings {
 		if f.Rule == "crashed" || f.Rule == "no-handoff" {
 			detail := cmp.Or(t.errorOutput(), "its reply: "+value.Short(t.lastReply()))
-			return usage("%s\n%s", f.Message, detail).
+			return value.Usage("%s\n%s", f.Message, detail).
 				WithFix("give an input, and records with --data, on which both agents do their job")
 		}
 	}

@@ -92,8 +92,11 @@ func blockEntry(key string, v any) string {
 	default:
 		return flow(key) + ": " + flow(v) + "\n"
 	}
-	return flow(key) + ":\n" + indented(below.String(), indentStep)
+	return under(key, below.String())
 }
+
+// under returns some lines of YAML as the value of a key.
+func under(key, lines string) string { return flow(key) + ":\n" + indented(lines, indentStep) }
 
 func indented(text, indent string) string {
 	var out strings.Builder

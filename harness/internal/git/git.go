@@ -26,7 +26,7 @@ func run(ctx context.Context, dir string, env []string, args ...string) ([]byte,
 	cmd.Stderr = &problem
 	out, err := cmd.Output()
 	if err != nil {
-		return nil, value.Pos{}.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(problem.String()), err.Error()))
+		return nil, value.Usage("git %s: %s", args[0], cmp.Or(strings.TrimSpace(problem.String()), err.Error()))
 	}
 	return out, nil
 }
@@ -40,7 +40,7 @@ var repositoryVariables = []string{
 // commit's full hash, and "" stands for the default branch. Submodules are not fetched.
 func Fetch(ctx context.Context, address, ref, dir string) error {
 	if strings.HasPrefix(address, "-") || strings.HasPrefix(ref, "-") {
-		return value.Pos{}.Errorf(`a URL or a ref cannot start with "-", since git would take it for an option`)
+		return value.Usage(`a URL or a ref cannot start with "-", since git would take it for an option`)
 	}
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")

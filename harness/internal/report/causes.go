@@ -10,6 +10,7 @@ import (
 
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -239,7 +240,7 @@ const maxNamed = 3
 func (b *block) causes(all []*cause) {
 	for _, c := range all {
 		title := strings.TrimSuffix(c.title+", "+c.examples(), ", ")
-		b.add(plural(len(c.cases), "case"), title+aside(c.rules...))
+		b.add(naming.Counted(len(c.cases), "case"), title+aside(c.rules...))
 		b.add("", "  in "+someOf(c.cases, maxNamed))
 		list(b, c.further, maxFindings, func(f *cause) {
 			b.add("", fmt.Sprintf("  also in %d of them: %s%s", len(f.cases), f.title, aside(f.rules...)))

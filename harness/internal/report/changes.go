@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 )
 
 // staleText explains a run's stale cases by their changes, and says what settles them. It is empty if there are none.
@@ -26,7 +27,7 @@ func staleText(r *result.Report) string {
 
 // changeTitle gives "the prompt of triage changed: 4 cases, 9 model calls".
 func changeTitle(c result.Change) string {
-	return fmt.Sprintf("%s: %s, %s", c.What, plural(c.Cases, "case"), plural(c.Calls, "model call"))
+	return fmt.Sprintf("%s: %s, %s", c.What, naming.Counted(c.Cases, "case"), naming.Counted(c.Calls, "model call"))
 }
 
 // touchedBy returns the ids of the stale cases that have a change.

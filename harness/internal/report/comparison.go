@@ -8,6 +8,7 @@ import (
 	"example.com/baton/harness/internal/compare"
 	"example.com/baton/harness/internal/rates"
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 )
 
 // Comparison shows two runs side by side.
@@ -45,7 +46,7 @@ func (c Comparison) Markdown() string {
 		fmt.Fprintf(&text, "| %s |\n|%s\n", strings.Join(table[0], " | "), strings.Repeat("---|", len(table[0])))
 		for i, row := range table[1:] {
 			if text.Len() > markdownFailures {
-				fmt.Fprintf(&text, "\n… and %s, in the text form.\n", plural(len(table)-1-i, "more row"))
+				fmt.Fprintf(&text, "\n… and %s, in the text form.\n", naming.Counted(len(table)-1-i, "more row"))
 				break
 			}
 			fmt.Fprintf(&text, "| %s |\n", strings.Join(each(row, cell), " | "))
@@ -124,7 +125,7 @@ func changeText(row *compare.Row) string {
 	case compare.Same:
 		return "the same"
 	case compare.InDoubt:
-		return fmt.Sprintf("in doubt; about %s a side would settle it", plural(row.MoreRuns, "more run"))
+		return fmt.Sprintf("in doubt; about %s a side would settle it", naming.Counted(row.MoreRuns, "more run"))
 	}
 	return fmt.Sprintf("%s (p = %.1g)", row.Change, row.Chance)
 }

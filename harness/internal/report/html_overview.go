@@ -5,6 +5,7 @@ import (
 
 	"example.com/baton/harness/internal/judge/rules"
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 )
 
 // overview is what the HTML page knows before a case is opened.
@@ -94,7 +95,7 @@ func overviewOf(r *result.Report) overview {
 	o.Causes = causeViews(causesOf(r.Cases), indexes)
 	for _, change := range r.Changes {
 		o.Causes = append(o.Causes, causeView{
-			Title: change.What, Examples: plural(change.Calls, "model call"), Status: result.Stale,
+			Title: change.What, Examples: naming.Counted(change.Calls, "model call"), Status: result.Stale,
 			Cases: each(touchedBy(change, r.Cases), func(id string) int { return indexes[id] }),
 			Diff:  diffRows(change.Diff),
 		})

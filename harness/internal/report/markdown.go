@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 )
 
 // A GitHub comment holds 65,536 characters, and a job summary 1 MiB. These keep the whole within both.
@@ -70,7 +71,7 @@ func section(w io.Writer, title string, cases []*result.Result, room int, show f
 		title = ""
 	}
 	if omitted > 0 {
-		fmt.Fprintf(w, "%s… and %s, in the JSON report.\n\n", title, plural(omitted, "more case"))
+		fmt.Fprintf(w, "%s… and %s, in the JSON report.\n\n", title, naming.Counted(omitted, "more case"))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 )
 
 // Notes returns what is worth reading about a case even if it passed: the goldens that it wrote,
@@ -64,14 +65,14 @@ func repeatLine(r *result.Repeat) string {
 		text.WriteString("; " + counted(r.Verdicts))
 	}
 	if r.Spared > 0 {
-		fmt.Fprintf(&text, "; %s could not have changed the outcome", plural(r.Spared, "further run"))
+		fmt.Fprintf(&text, "; %s could not have changed the outcome", naming.Counted(r.Spared, "further run"))
 	}
 	return text.String()
 }
 
 // spendingLine gives "3 live calls, with 120 tokens in and 30 out; 2 answers reused".
 func spendingLine(s *result.Spending) string {
-	line := plural(s.Calls, "live call")
+	line := naming.Counted(s.Calls, "live call")
 	if s.InputTokens > 0 {
 		estimated := ""
 		if s.Estimated {
@@ -80,7 +81,7 @@ func spendingLine(s *result.Spending) string {
 		line += fmt.Sprintf(", with %s%d tokens in and %d out", estimated, s.InputTokens, s.OutputTokens)
 	}
 	if s.Reused > 0 {
-		line += "; " + plural(s.Reused, "answer") + " reused"
+		line += "; " + naming.Counted(s.Reused, "answer") + " reused"
 	}
 	return line
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 )
 
 var statuses = []result.Status{
@@ -130,8 +131,8 @@ func remarks(r *result.Report) (all [][2]string) {
 	if r.Spent != nil {
 		add(true, "spent", spendingLine(r.Spent))
 	}
-	add(waived > 0, "waived", plural(waived, "finding"))
-	add(flaky > 0, "flaky", plural(flaky, "case"))
+	add(waived > 0, "waived", naming.Counted(waived, "finding"))
+	add(flaky > 0, "flaky", naming.Counted(flaky, "case"))
 	if s := r.Shard; s != nil {
 		add(true, "shard", fmt.Sprintf("%d/%d, with %d of the %d cases", s.Index, s.Count, len(r.Cases), s.Total))
 	}

@@ -47,7 +47,7 @@ func Agents(
 			agent.Prompt, agent.HasTool = g.recogniser(others, hide)
 			if agent.Prompt+agent.HasTool == "" {
 				const problem = "cannot tell the agent with the prompt %s from the app's other model calls"
-				return nil, nil, value.Pos{}.Errorf(problem, value.Short(hide.Text(g.calls[0].prompt))).
+				return nil, nil, value.Usage(problem, value.Short(hide.Text(g.calls[0].prompt))).
 					WithFix("give it a sentence of prompt, or a tool, that no other has")
 			}
 			agent.Name = unusedName(g.name(others, hide), taken)

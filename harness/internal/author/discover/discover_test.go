@@ -214,6 +214,13 @@ func TestMasksForARandomResult(t *testing.T) {
 	}
 }
 
+func TestAMaskLeavesTheDateThatTheModelChose(t *testing.T) {
+	run := runOf("Hi", step{"Book.", "book", `!book {"date":"2031-06-30"}`}, step{"Book.", "book", "Done."})
+	run.Exchanges[1].Request.Messages[3].Text = `{"bought":{"date":"2031-03-04"}}`
+	masks := discover.Masks([]discover.Run{run, run}, time.Date(2031, 3, 4, 12, 0, 0, 0, time.UTC), nil, nil)
+	NewWithT(t).Expect(masks).To(ConsistOf(`bought":\{"date":"\d+-\d+-\d+`))
+}
+
 func masksOf(now time.Time, prompts ...string) []string {
 	var runs []discover.Run
 	for _, prompt := range prompts {

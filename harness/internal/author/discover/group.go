@@ -210,7 +210,7 @@ func (c *call) answerIsPassedOn() bool {
 	})
 	for _, text := range value.Texts(c.answer()) {
 		// A quote or a line break may be escaped on the way.
-		text = longest(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '"' || r == '\'' }))
+		text = slices.MaxFunc(mayBeEscaped().Split(text, -1), func(a, b string) int { return len(a) - len(b) })
 		if len(text) < distinctive || holds(c.Exchange, text) {
 			continue
 		}
@@ -222,6 +222,8 @@ func (c *call) answerIsPassedOn() bool {
 	}
 	return false
 }
+
+var mayBeEscaped = value.Pattern(`[\n"']`)
 
 // choosesNextAgent reports whether the answer is a router's: a word that its own prompt offers, and that
 // the next agent's prompt or tools hold.
@@ -243,13 +245,4 @@ func (c *call) choosesNextAgent() bool {
 // laterOfOthers returns the calls of other groups that follow this one in its run.
 func (c *call) laterOfOthers() []*call {
 	return slices.DeleteFunc(slices.Clone(c.later), func(other *call) bool { return other.group == c.group })
-}
-
-func longest(texts []string) (found string) {
-	for _, text := range texts {
-		if len(text) > len(found) {
-			found = text
-		}
-	}
-	return found
 }

@@ -1,17 +1,15 @@
 package discover
 
 import (
-	"example.com/baton/internal/secrets"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
-	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/internal/naming"
+	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
 
@@ -20,15 +18,14 @@ import (
 // timestamps need none, and neither does what one of the known masks covers. No mask covers a value that stays the
 // same, or quotes what hide would change.
 func Masks(runs []Run, now time.Time, known []*regexp.Regexp, hide *secrets.Redactor) (masks []string) {
-	patterns := slices.Clone(known)
-	for i, run := range runs {
-		for _, v := range variablesIn(run, slices.Delete(slices.Clone(runs), i, i+1), now) {
+	patterns, samples := slices.Clone(known), samplesOf(runs)
+	for _, s := range samples {
+		for _, v := range s.variables(samples, now) {
 			if slices.ContainsFunc(patterns, v.isCoveredBy) {
 				continue
 			}
 			for _, candidate := range v.masks(hide) {
-				pattern := regexp.MustCompile(candidate)
-				if v.isCoveredBy(pattern) && !slices.ContainsFunc(matchesIn(run, pattern), v.isConstant) {
+				if pattern := regexp.MustCompile(candidate); v.isCoveredBy(pattern) && !v.hidesConstant(pattern) {
 					masks, patterns = append(masks, candidate), append(patterns, pattern)
 					break
 				}
@@ -46,34 +43,37 @@ type variable struct {
 	before, after string
 	// shape is a pattern for any value of its kind.
 	shape string
-	// isConstant reports whether a mask's match holds a value that stays the same.
-	isConstant func(match string) bool
+	// hidesConstant reports whether a mask for it would also cover a value that stays the same.
+	hidesConstant func(*regexp.Regexp) bool
 }
 
-// variablesIn returns the variables in the texts that a run's own code wrote.
-func variablesIn(run Run, others []Run, now time.Time) (all []variable) {
-	typed := strings.Join(run.Turns, "\n")
+// variables returns the variables in the texts that the app's own code wrote in one of some runs.
+func (s *sample) variables(all []*sample, now time.Time) (variables []variable) {
+	typed := strings.Join(s.Turns, "\n")
 	isCurrent := func(date string) bool { return isToday(date, now) && !strings.Contains(typed, date) }
-	isOtherDate := func(match string) bool {
+	lacksToday := func(match string) bool {
 		return !slices.ContainsFunc(writtenDate().FindAllString(match, -1), isCurrent)
 	}
-	for _, text := range ownTexts(run) {
+	hidesOther := func(mask *regexp.Regexp) bool {
+		return slices.ContainsFunc(all, func(run *sample) bool { return run.hasMatch(mask, lacksToday) })
+	}
+	for _, text := range s.own {
 		var found []variable
 		for _, at := range writtenDate().FindAllStringIndex(text, -1) {
 			if date := text[at[0]:at[1]]; isCurrent(date) {
-				found = append(found, variable{start: at[0], end: at[1], shape: shapeOf(date), isConstant: isOtherDate})
+				shape := shapeOf(date)
+				found = append(found, variable{start: at[0], end: at[1], shape: shape, hidesConstant: hidesOther})
 			}
 		}
-		for _, other := range others {
-			again := sync.OnceValue(func() string { return strings.Join(ownTexts(other), "\n") })
-			comesAgain := func(match string) bool { return value.HasToken(again(), match) }
-			for _, at := range madeUpIn(text, run, other) {
-				found = append(found, variable{start: at[0], end: at[1], shape: `[\w-]+`, isConstant: comesAgain})
+		for _, other := range all {
+			hidesShared := func(mask *regexp.Regexp) bool { return s.hasMatch(mask, other.hasToken) }
+			for _, at := range s.madeUpIn(text, other) {
+				found = append(found, variable{start: at[0], end: at[1], shape: `[\w-]+`, hidesConstant: hidesShared})
 			}
 		}
-		all = append(all, placeIn(text, found)...)
+		variables = append(variables, placeIn(text, found)...)
 	}
-	return all
+	return variables
 }
 
 // placeIn gives the variables of a text their surroundings, and leaves out those within a UUID or a timestamp.
@@ -145,27 +145,6 @@ func (v variable) masks(hide *secrets.Redactor) (candidates []string) {
 	return candidates
 }
 
-func matchesIn(run Run, pattern *regexp.Regexp) (matches []string) {
-	for _, text := range ownTexts(run) {
-		matches = append(matches, pattern.FindAllString(text, -1)...)
-	}
-	return matches
-}
-
-// ownTexts returns, each once, the texts of a run's requests that no model wrote. JSON is written as
-// the gateway writes it before it applies a mask.
-func ownTexts(r Run) (texts []string) {
-	for _, e := range r.Exchanges {
-		for _, m := range e.Request.Messages {
-			text := value.Text(m.Content())
-			if m.Role != chat.Assistant && m.Role != chat.Call && !slices.Contains(texts, text) {
-				texts = append(texts, text)
-			}
-		}
-	}
-	return texts
-}
-
 var (
 	datePart    = `(?:\d+(?:st|nd|rd|th)?|` + strings.Join(strings.Fields(naming.DateWords), "|") + `)\b`
 	writtenDate = value.Pattern(`(?i)\b` + datePart + `(?:(?:[-/.:]|,? (?:at |of )?)` + datePart + `)+`)
@@ -200,77 +179,5 @@ func shapeOf(date string) string {
 			return `\w+`
 		}
 		return regexp.QuoteMeta(field)
-	})
-}
-
-// madeUpIn returns the places of the values in a text that the app makes up anew: another run has the same text with
-// other values, and no model said them first. A short value, such as a die's, counts only in the result of a call that
-// the other run made too.
-func madeUpIn(text string, run, other Run) (places [][]int) {
-	const shortest = 4
-	theirs := ownTexts(other)
-	if slices.Contains(theirs, text) {
-		return nil
-	}
-	tokens := token().FindAllStringIndex(text, -1)
-	var again []string // the tokens of the other run's result
-	for calls, result := range run.results() {
-		if result == text && len(again) != len(tokens) {
-			again = token().FindAllString(other.results()[calls], -1)
-		}
-	}
-	hasAlike := slices.ContainsFunc(theirs, func(own string) bool { return withoutCodes(own) == withoutCodes(text) })
-	for i, at := range tokens {
-		word := text[at[0]:at[1]]
-		isRandom := hasAlike && len(again) == len(tokens) && again[i] != word
-		isCodeOfItsOwn := hasAlike && len(word) >= shortest && isCode(word) && !other.Shows(word)
-		if (isRandom || isCodeOfItsOwn) && !run.modelSaidFirst(word) {
-			places = append(places, at)
-		}
-	}
-	return places
-}
-
-func (r Run) modelSaidFirst(word string) bool {
-	for _, e := range r.Exchanges {
-		if holds(e, word) {
-			return false
-		}
-		if slices.ContainsFunc(e.Output(), func(m chat.Message) bool { return value.Contains(m.Content(), word) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// results returns each tool result in the run's requests, by a text that lists the calls and results up to it.
-func (r Run) results() map[string]string {
-	results := map[string]string{}
-	for _, e := range r.Exchanges {
-		var calls strings.Builder
-		for _, m := range e.Request.Messages {
-			switch m.Role {
-			case chat.Call:
-				calls.WriteString(m.Tool + value.Text(m.Content()))
-			case chat.Result:
-				calls.WriteString("\n")
-				results[calls.String()] = value.Text(m.Content())
-			}
-		}
-	}
-	return results
-}
-
-// isCode reports whether a token has a digit, or is all in capitals.
-func isCode(word string) bool {
-	return strings.ContainsFunc(word, unicode.IsDigit) || word != strings.ToLower(word) && word == strings.ToUpper(word)
-}
-
-func withoutCodes(text string) string {
-	return token().ReplaceAllStringFunc(text, func(word string) string {
-		if isCode(word) {
-			return ""
-		}
-		return word
 	})
 }

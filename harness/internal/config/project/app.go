@@ -14,8 +14,8 @@ type App struct {
 	Agent `yaml:",inline"`
 
 	Members map[string]*Member `yaml:"agents" doc:"Its agents, by name, and how to recognise each one's model requests. baton learn finds them."`
-	Reads   []string           `yaml:"reads" doc:"Local tools that change nothing, although their names do not start with a reading verb."`
-	Writes  []string           `yaml:"writes" doc:"Local tools that change something, although their names read like lookups."`
+	Reads   []string           `yaml:"reads" doc:"Local tools that change nothing. This wins over their names and descriptions."`
+	Writes  []string           `yaml:"writes" doc:"Local tools that change something. This wins over their names and descriptions."`
 
 	Failures  []*regexp.Regexp `yaml:"failures" doc:"Regular expressions for a local tool's result that means that the call failed."`
 	Successes []*regexp.Regexp `yaml:"successes" doc:"Regular expressions for a result that is no failure, although it reads like one."`

@@ -29,7 +29,7 @@ const FromInput = "input"
 type Fact struct {
 	Pos      value.Pos      `yaml:"-"`
 	Path     value.Path     `yaml:"path,short" doc:"Where the handoff holds it. Default: anywhere."`
-	From     value.Name     `yaml:"from" doc:"Where the sender learns it: input, or an operation as api.operationId. Without it, the path must only be filled."`
+	From     value.Name     `yaml:"from" doc:"Where the sender learns it: input, an operation as api.operationId, or an app's local tool. Without it, the path must only be filled."`
 	Field    value.Path     `yaml:"field" doc:"Its place in that input or response."`
 	Text     *regexp.Regexp `yaml:"text" doc:"For a fact in free text: a regular expression that the source matches, and so the handoff must."`
 	Aliases  []string       `yaml:"aliases" doc:"Other names by which a question may ask for it."`

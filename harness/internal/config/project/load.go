@@ -81,7 +81,7 @@ func locate(path string) (string, error) {
 			return path, nil
 		}
 		if dir == filepath.Dir(dir) {
-			return "", value.Pos{}.Errorf("there is no %s in %s or above it", FileName, start).
+			return "", value.Usage("there is no %s in %s or above it", FileName, start).
 				WithFix("run `baton init`, or name the file with --config")
 		}
 	}

@@ -29,7 +29,7 @@ func (p *Project) Verifying(other *Other) (*Project, error) {
 	}
 	node, err := joined.Read(joined.Abs(FileName))
 	if err != nil {
-		return nil, value.Pos{}.Errorf("in %s: %v", other.Name, err)
+		return nil, value.Usage("in %s: %v", other.Name, err)
 	}
 	theirs, err := decode(node)
 	if err != nil {

@@ -19,12 +19,12 @@ const Folder = "scenarios"
 // Files lists the project's scenario files, relative to the project and sorted.
 func Files(p *project.Project) ([]string, error) {
 	files, err := filesIn(p, Folder)
-	if errors.Is(err, fs.ErrNotExist) && len(files) == 0 || err == nil && len(files) == 0 {
+	if len(files) == 0 && (err == nil || errors.Is(err, fs.ErrNotExist)) {
 		return nil, value.Pos{File: Folder + "/"}.Errorf("there is no scenario").
 			WithFix("add a YAML file such as %s/first.yaml beside %s", Folder, p.Pos.File)
 	}
 	if err != nil {
-		return nil, usage("%v", err)
+		return nil, value.Usage("%v", err)
 	}
 	return files, checkCollisions(files)
 }
@@ -44,7 +44,7 @@ func filesIn(p *project.Project, folder string) (files []string, err error) {
 		if entry.Type()&fs.ModeSymlink != 0 {
 			info, err := os.Stat(p.Abs(name))
 			if err != nil {
-				return nil, usage("%v", err)
+				return nil, value.Usage("%v", err)
 			}
 			isDir = info.IsDir()
 		}
@@ -104,7 +104,7 @@ func checkCollisions(files []string) error {
 // underPaths keeps the files that the paths name, from the working folder or as ids.
 // Each path must match.
 func underPaths(p *project.Project, files, paths []string) ([]string, error) {
-	kept := make([]bool, len(files))
+	kept := map[string]bool{}
 	for _, given := range paths {
 		absolute, err := filepath.Abs(given)
 		if err != nil {
@@ -112,9 +112,9 @@ func underPaths(p *project.Project, files, paths []string) ([]string, error) {
 		}
 		asFile, asID := p.Shown(absolute), path.Clean(filepath.ToSlash(given))
 		matched := false
-		for i, file := range files {
+		for _, file := range files {
 			if asFile == "." || within(file, asFile) || within(IDOf(file), asID) {
-				kept[i] = true
+				kept[file] = true
 				matched = true
 			}
 		}
@@ -122,13 +122,7 @@ func underPaths(p *project.Project, files, paths []string) ([]string, error) {
 			return nil, value.Name{Text: given}.Unknown("scenario file or folder", files)
 		}
 	}
-	var chosen []string
-	for i, file := range files {
-		if kept[i] {
-			chosen = append(chosen, file)
-		}
-	}
-	return chosen, nil
+	return slices.DeleteFunc(files, func(file string) bool { return !kept[file] }), nil
 }
 
 func within(name, folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") }

@@ -79,6 +79,3 @@ func (sc *Scenario) Waivers() []project.Waiver {
 	}
 	return append(slices.Clip(sc.Under.Waive), sc.Waive...)
 }
-
-// usage returns a mistake in what the user asked for, which has no place in a file.
-func usage(format string, args ...any) *value.Error { return value.Pos{}.Errorf(format, args...) }

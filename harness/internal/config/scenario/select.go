@@ -14,11 +14,11 @@ import (
 func Filter(focus, labelQuery string) (func(*Case) bool, error) {
 	ids, err := regexp.Compile(focus)
 	if err != nil {
-		return nil, usage("--focus: %v", err)
+		return nil, value.Usage("--focus: %v", err)
 	}
 	labels, err := types.ParseLabelFilter(labelQuery)
 	if err != nil {
-		return nil, usage("--label-filter: %q is not a valid query", labelQuery).
+		return nil, value.Usage("--label-filter: %q is not a valid query", labelQuery).
 			WithFix("join labels with &&, || and !, as in 'smoke && !without'")
 	}
 	return func(c *Case) bool { return ids.MatchString(c.ID) && (labelQuery == "" || labels(c.Labels())) }, nil

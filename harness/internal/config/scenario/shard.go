@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/result"
+	"example.com/baton/internal/value"
 )
 
 // Shard returns one machine's part of the cases. part is I/N. With more shards than cases, the last are empty.
@@ -18,7 +19,7 @@ func Shard(cases []*Case, part string) ([]*Case, *result.Shard, error) {
 	index, _ := strconv.Atoi(first)
 	count, _ := strconv.Atoi(second)
 	if index < 1 || index > count {
-		return nil, nil, usage("--shard is I/N with I from 1 to N, not %q", part)
+		return nil, nil, value.Usage("--shard is I/N with I from 1 to N, not %q", part)
 	}
 	plan := sha256.New()
 	var own []*Case

@@ -72,10 +72,8 @@ func (a *Assembler) Add(spans []*Span, at value.Pos, bytes int) (closed []*Trace
 	}
 	for a.held > a.limits.Held {
 		t := oldest(&a.partial)
-		t.evicted = &Problem{
-			Cause: fmt.Sprintf("the trace was still open when the open traces came to %d MiB", a.limits.Held>>20),
-			Fix:   "give the files in the order of their time, or group the spans by trace",
-		}
+		const cause = "the trace was still open when the open traces came to %d MiB"
+		t.evicted = &Problem{Cause: fmt.Sprintf(cause, a.limits.Held>>20), Fix: inOrder}
 		closed = a.close(t, closed)
 	}
 	return closed

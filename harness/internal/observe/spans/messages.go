@@ -95,7 +95,7 @@ func (l *messageList) addContent(role string, m chat.Message) {
 		l.addText(role, m)
 		return
 	}
-	if roles[role] == chat.Result && value.AsObject(parts[0])["toolResult"] == nil {
+	if roles[strings.ToLower(role)] == chat.Result && value.AsObject(parts[0])["toolResult"] == nil {
 		m.Text = resultText(parts)
 		l.addText(role, m)
 		return

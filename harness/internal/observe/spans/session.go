@@ -14,6 +14,9 @@ import (
 // WholeExport is the remedy for a trace that lacks spans.
 const WholeExport = "give every file of the export in one command, and sample whole traces"
 
+// inOrder is the remedy for a trace whose spans lie too far apart.
+const inOrder = "give the files in the order of their time, or group the spans by trace"
+
 // HeldByProvider is the problem of a conversation whose first request only points at the messages before it.
 var HeldByProvider = &Problem{
 	Cause: "the model's provider holds the earlier messages, and the trace does not",
@@ -24,10 +27,7 @@ var HeldByProvider = &Problem{
 func (t *Trace) Session() (*transcript.Session, *Problem) {
 	switch {
 	case t.Late:
-		return nil, &Problem{
-			Cause: "more spans of the trace came after it had been closed",
-			Fix:   "give the files in the order of their time, or group the spans by trace",
-		}
+		return nil, &Problem{Cause: "more spans of the trace came after it had been closed", Fix: inOrder}
 	case t.evicted != nil:
 		return nil, t.evicted
 	case len(t.awaited) > 0:

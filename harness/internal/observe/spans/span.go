@@ -7,7 +7,6 @@ package spans
 
 import (
 	"cmp"
-	"slices"
 	"time"
 	"unique"
 
@@ -108,7 +107,10 @@ func read(raw ptrace.Span) *Span {
 
 // checkLimits finds a span from which the SDK has dropped something, which may have been a message.
 func checkLimits(raw ptrace.Span) *Problem {
-	isCut := raw.DroppedEventsCount() > 0 && slices.ContainsFunc(eventsOf(raw), isMessageEvent)
+	isCut := false
+	for _, event := range raw.Events().All() {
+		isCut = isCut || raw.DroppedEventsCount() > 0 && isMessageEvent(event)
+	}
 	if raw.DroppedAttributesCount() == 0 && !isCut {
 		return nil
 	}
@@ -116,13 +118,6 @@ func checkLimits(raw ptrace.Span) *Problem {
 		Cause: "the SDK dropped attributes or events of a model call",
 		Fix:   "raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT and OTEL_SPAN_EVENT_COUNT_LIMIT",
 	}
-}
-
-func eventsOf(raw ptrace.Span) (events []ptrace.SpanEvent) {
-	for _, event := range raw.Events().All() {
-		events = append(events, event)
-	}
-	return events
 }
 
 // size estimates the bytes that a span holds.

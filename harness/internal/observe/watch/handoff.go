@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
@@ -75,10 +76,8 @@ func signaturesOf(r *chat.Request) map[string]any {
 		signatures[name] = map[string]any{}
 	}
 	for _, tool := range r.Tools {
-		schema, _ := tool.Parameters.(map[string]any)
-		properties, _ := schema["properties"].(map[string]any)
-		parameters := map[string]any{}
-		for name, property := range properties {
+		schema, parameters := value.AsObject(tool.Parameters), map[string]any{}
+		for name, property := range value.AsObject(schema["properties"]) {
 			parameters[name] = typeOf(property, slices.Contains(value.Texts(schema["required"]), name))
 		}
 		signatures[tool.Name] = parameters
@@ -87,10 +86,7 @@ func signaturesOf(r *chat.Request) map[string]any {
 }
 
 func typeOf(schema any, isRequired bool) string {
-	name, isNamed := value.Loc{"type"}.In(schema).(string)
-	if !isNamed {
-		name = "value"
-	}
+	name := cmp.Or(value.AsString(value.AsObject(schema)["type"]), "value")
 	if !isRequired {
 		return "optional " + name
 	}
