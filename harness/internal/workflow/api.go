@@ -134,8 +134,8 @@ func readCall(w http.ResponseWriter, req *http.Request) (call, error) {
 
 // noteRefusals keeps refusals with the role's hop, if one is under way, so that the hop is judged by them.
 func (c call) noteRefusals(refused refusedError) error {
-	_, err := c.tasks.update(c.ctx, c.state.task.ID, func(s *state) error {
-		st := s.queue.running(c.role)
+	_, err := c.tasks.update(c.ctx, c.state.Task.ID, func(s *state) error {
+		st := s.Queue.running(c.role)
 		if st == nil {
 			return nil
 		}

@@ -75,15 +75,15 @@ func (c call) answerRole() (any, error) {
 func outsideRole(act, what string) error { return refusedError{{Act: act, Field: what}} }
 
 func (c call) updateAsRole(p patch) (any, error) {
-	fields, err := c.tasks.parseFields(p.Fields, c.state.fields.values)
+	fields, err := c.tasks.parseFields(p.Fields, c.state.Fields.Values)
 	if err != nil {
 		return nil, err
 	}
-	s, err := c.tasks.update(c.ctx, c.state.task.ID, func(s *state) error {
-		if s.task.Status == task.Done || s.task.Status == task.Cancelled {
+	s, err := c.tasks.update(c.ctx, c.state.Task.ID, func(s *state) error {
+		if s.Task.Status == task.Done || s.Task.Status == task.Cancelled {
 			return s.endedError()
 		}
-		if st := s.queue.running(c.role); st != nil {
+		if st := s.Queue.running(c.role); st != nil {
 			// A write that succeeds makes up for an earlier conflict over the same field.
 			st.Refused = slices.DeleteFunc(st.Refused, func(earlier trace.Refusal) bool {
 				_, isWrittenAgain := fields[earlier.Field]
@@ -115,14 +115,14 @@ func (c call) getField() (any, error) {
 	if err := c.checkRead(field); err != nil {
 		return nil, err
 	}
-	v, found := c.state.fields.values[field]
+	v, found := c.state.Fields.Values[field]
 	if !found {
-		v, found = c.state.fields.values.nest()[field]
+		v, found = c.state.Fields.Values.nest()[field]
 	}
 	if !found {
 		return nil, fmt.Errorf("%s: %w", field, task.ErrNotFound)
 	}
-	return versioned{c.state.task.Version, v}, nil
+	return versioned{c.state.Task.Version, v}, nil
 }
 
 func (c call) getArtifact() (any, error) {
@@ -132,16 +132,16 @@ func (c call) getArtifact() (any, error) {
 	if err := c.checkRead(field); err != nil {
 		return nil, err
 	}
-	version := c.state.task.Version
-	latest := value.AsString(c.state.fields.values[field])
+	version := c.state.Task.Version
+	latest := value.AsString(c.state.Fields.Values[field])
 	switch {
 	case !hasRevision && latest != "":
 		ref = latest
 	case ref != latest:
 		// A write that is based on an older revision must conflict, so the answer names a version before the latest.
-		version = max(c.state.fields.lastWrites[field].Version-1, 1)
+		version = max(c.state.Fields.LastWrites[field].Version-1, 1)
 	}
-	content, err := c.tasks.Artifact(c.ctx, c.state.task.ID, ref)
+	content, err := c.tasks.Artifact(c.ctx, c.state.Task.ID, ref)
 	return versioned{version, content}, err
 }
 
@@ -149,7 +149,7 @@ func (c call) searchEpisodes() (any, error) {
 	if c.role != nil && c.role.Memory.Episodic.Text == "" {
 		return nil, outsideRole("read", "episodic memory")
 	}
-	return c.tasks.searchEpisodes(c.ctx, c.state.task.Workflow, value.Text(c.Query["q"]))
+	return c.tasks.searchEpisodes(c.ctx, c.state.Task.Workflow, value.Text(c.Query["q"]))
 }
 
 func (c call) recall() (any, error) {
@@ -163,5 +163,5 @@ func (c call) remember(v versioned) (any, error) {
 	if c.role != nil && c.role.Memory.LongTerm.Text != "write" {
 		return nil, outsideRole("write", "long-term memory")
 	}
-	return c.tasks.remember(c.ctx, c.param("key"), v, c.state.fields.values)
+	return c.tasks.remember(c.ctx, c.param("key"), v, c.state.Fields.Values)
 }

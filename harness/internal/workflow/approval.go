@@ -20,17 +20,14 @@ const approvalPrefix = "approvals."
 // passes straight on to a following role that needs the same approval. Any other step makes it expire, which
 // removes it from the task's fields, so that a person can grant it again.
 type approvals struct {
-	// history lists every approval that was granted or denied, oldest first.
-	history []task.Approval
-
-	origin   origin
+	task     *task.Task
 	workflow *project.Workflow
 	fields   *fieldTable
 	queue    *queue
 }
 
 func (ap *approvals) isGranted(name string) bool {
-	return ap.fields.values[approvalPrefix+name] == true
+	return ap.fields.Values[approvalPrefix+name] == true
 }
 
 // latestApproval returns the last entry for a name, or nil if there is none.
@@ -51,7 +48,7 @@ func (ap *approvals) checkCurrent(w write) error {
 		if !isApproval || w.fields[field] != true || ap.isGranted(name) {
 			continue
 		}
-		hasNewStep := slices.ContainsFunc(ap.queue.steps, func(st *step) bool { return st.QueuedAt > w.base })
+		hasNewStep := slices.ContainsFunc(ap.queue.Steps, func(st *step) bool { return st.QueuedAt > w.base })
 		if hasNewStep || ap.fields.changedInputs(nil, w.base) != nil {
 			const format = "%w: the task has changed since version %d; read it again before you approve %s"
 			return fmt.Errorf(format, task.ErrConflict, w.base, name)
@@ -67,9 +64,9 @@ func (ap *approvals) record(changed []string, person string) {
 		if !isApproval {
 			continue
 		}
-		ap.history = append(ap.history, task.Approval{
+		ap.task.Approvals = append(ap.task.Approvals, task.Approval{
 			Name: name, Granted: ap.isGranted(name), By: cmp.Or(person, project.Operator), At: time.Now().UTC(),
-			Version: ap.origin.version + 1,
+			Version: ap.task.Version + 1,
 		})
 		ap.unbind(name)
 		if ap.isGranted(name) {
@@ -85,7 +82,7 @@ func (ap *approvals) stepsNeeding(name string) (steps []*step) {
 	if ap.queue.checkRolesExist() != nil {
 		return nil
 	}
-	for _, st := range ap.queue.steps {
+	for _, st := range ap.queue.Steps {
 		if ap.workflow.Roles[st.Role].Approval == name && !ap.queue.awaitsBranch(st) {
 			steps = append(steps, st)
 		}
@@ -94,17 +91,17 @@ func (ap *approvals) stepsNeeding(name string) (steps []*step) {
 }
 
 func (ap *approvals) bind(st *step, name string) {
-	st.ApprovedAt = ap.origin.version + 1
+	st.ApprovedAt = ap.task.Version + 1
 	ap.markUsed(name, st.Role)
 }
 
 func (ap *approvals) markUsed(name, role string) {
-	approval := latestApproval(ap.history, name)
+	approval := latestApproval(ap.task.Approvals, name)
 	approval.Roles = union(approval.Roles, []string{role})
 }
 
 func (ap *approvals) unbind(name string) {
-	for _, st := range ap.queue.steps {
+	for _, st := range ap.queue.Steps {
 		if role := ap.workflow.Roles[st.Role]; role != nil && role.Approval == name {
 			st.ApprovedAt = 0
 		}
@@ -122,7 +119,7 @@ func (ap *approvals) review() {
 		if !ap.isGranted(name) {
 			continue
 		}
-		usedBy := latestApproval(ap.history, name).Roles
+		usedBy := latestApproval(ap.task.Approvals, name).Roles
 		steps := ap.stepsNeeding(name)
 		isUncovered := func(st *step) bool { return !ap.covers(usedBy, st) }
 		if slices.ContainsFunc(steps, isUncovered) || usedBy != nil && ap.entersWorkflowNeeding(name) {
@@ -141,13 +138,13 @@ func (ap *approvals) review() {
 // has changed what any role that needs it reads, so that it passes on to no following role either.
 func (ap *approvals) expireOnChange(writer string) {
 	for _, name := range ap.workflow.Approvals() {
-		approval := latestApproval(ap.history, name)
+		approval := latestApproval(ap.task.Approvals, name)
 		isInUse := ap.isGranted(name) && approval.Roles != nil && ap.stepsNeeding(name) != nil
-		if !isInUse || approval.Version > ap.origin.version || slices.Contains(approval.Roles, writer) {
+		if !isInUse || approval.Version > ap.task.Version || slices.Contains(approval.Roles, writer) {
 			continue
 		}
 		for _, role := range ap.workflow.Roles {
-			if role.Approval == name && ap.fields.changedInputs(role, ap.origin.version) != nil {
+			if role.Approval == name && ap.fields.changedInputs(role, ap.task.Version) != nil {
 				ap.expire(name)
 			}
 		}
@@ -160,7 +157,7 @@ func (ap *approvals) checkStillCovers(role *project.Role, shown string) error {
 	if role == nil || role.Approval == "" {
 		return nil
 	}
-	st, approval := ap.queue.running(role), latestApproval(ap.history, role.Approval)
+	st, approval := ap.queue.running(role), latestApproval(ap.task.Approvals, role.Approval)
 	if st == nil {
 		return nil
 	}
@@ -187,7 +184,7 @@ func (ap *approvals) covers(usedBy []string, st *step) bool {
 // entersWorkflowNeeding reports whether a step is about to pass an approval to an inner task, which would take it
 // for a new one.
 func (ap *approvals) entersWorkflowNeeding(name string) bool {
-	return slices.ContainsFunc(ap.queue.steps, func(st *step) bool {
+	return slices.ContainsFunc(ap.queue.Steps, func(st *step) bool {
 		role := ap.workflow.Roles[st.Role]
 		return role.Inner != nil && st.Deliveries == 0 && role.Approval != name &&
 			slices.Contains(role.Inner.Approvals(), name)
@@ -198,13 +195,13 @@ func (ap *approvals) entersWorkflowNeeding(name string) bool {
 // as used by every role that needs it and has run, and it still covers a hop that was under way.
 // stages lists the roles that have run.
 func (ap *approvals) upgrade(stages []string) {
-	for _, field := range project.Names(ap.fields.values) {
+	for _, field := range project.Names(ap.fields.Values) {
 		name, isApproval := strings.CutPrefix(field, approvalPrefix)
-		if !isApproval || latestApproval(ap.history, name) != nil {
+		if !isApproval || latestApproval(ap.task.Approvals, name) != nil {
 			continue
 		}
-		ap.history = append(ap.history, task.Approval{
-			Name: name, Granted: ap.isGranted(name), By: project.Operator, Version: ap.fields.lastWrites[field].Version,
+		ap.task.Approvals = append(ap.task.Approvals, task.Approval{
+			Name: name, Granted: ap.isGranted(name), By: project.Operator, Version: ap.fields.LastWrites[field].Version,
 		})
 		if !ap.isGranted(name) {
 			continue
@@ -216,7 +213,7 @@ func (ap *approvals) upgrade(stages []string) {
 		}
 		for _, st := range ap.stepsNeeding(name) {
 			if st.Deliveries > 0 {
-				st.ApprovedAt = ap.origin.version
+				st.ApprovedAt = ap.task.Version
 				ap.markUsed(name, st.Role)
 			}
 		}
@@ -225,10 +222,10 @@ func (ap *approvals) upgrade(stages []string) {
 
 // inheritApprovers gives the approvals that an inner task has just been passed the person and the time of their origin.
 func (ap *approvals) inheritApprovers(outer []task.Approval) {
-	for i, approval := range ap.history {
-		if origin := latestApproval(outer, approval.Name); origin != nil && approval.Version > ap.origin.version {
-			ap.history[i].By = origin.By
-			ap.history[i].At = origin.At
+	for i, approval := range ap.task.Approvals {
+		if origin := latestApproval(outer, approval.Name); origin != nil && approval.Version > ap.task.Version {
+			ap.task.Approvals[i].By = origin.By
+			ap.task.Approvals[i].At = origin.At
 		}
 	}
 }
@@ -237,13 +234,13 @@ func (ap *approvals) inheritApprovers(outer []task.Approval) {
 // done, it also marks those that it has used.
 func (ap *approvals) followInner(role *project.Role, inner *approvals, isDone bool) {
 	for _, name := range role.Inner.Approvals() {
-		if !ap.isGranted(name) || !isSameApproval(ap.history, inner.history, name) {
+		if !ap.isGranted(name) || !isSameApproval(ap.task.Approvals, inner.task.Approvals, name) {
 			continue
 		}
 		switch {
 		case !inner.isGranted(name):
 			ap.expire(name)
-		case isDone && latestApproval(inner.history, name).Roles != nil:
+		case isDone && latestApproval(inner.task.Approvals, name).Roles != nil:
 			ap.markUsed(name, role.Name)
 		}
 	}

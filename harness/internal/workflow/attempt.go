@@ -79,19 +79,19 @@ func (a *Attempt) SetStopped() {
 func (s *state) newAttempt(st *step, count int) *Attempt {
 	role := s.workflow.Roles[st.Role]
 	a := &Attempt{
-		TaskID:    s.task.ID,
+		TaskID:    s.Task.ID,
 		Role:      role,
 		Contracts: contractsInto(s.workflow, st),
 		step:      *st,
-		base:      s.task.Version,
-		given:     s.fields.values.readBy(role),
-		digest:    digest([]any{st.Role, st.From, st.Message, s.fields.values}),
+		base:      s.Task.Version,
+		given:     s.Fields.Values.readBy(role),
+		digest:    digest([]any{st.Role, st.From, st.Message, s.Fields.Values}),
 	}
 	if role.Inner != nil {
-		id := innerID(s.task.ID, role, s.stages.runs(role.Name))
-		a.inner = &innerTask{id: id, outerApprovals: slices.Clone(s.approvals.history)}
+		id := innerID(s.Task.ID, role, s.Stages.runs(role.Name))
+		a.inner = &innerTask{id: id, outerApprovals: slices.Clone(s.Task.Approvals)}
 	}
-	content := handoffContent(s.task.ID, st, role, a.given, s.stages.rerunNotice(role, a.given))
+	content := handoffContent(s.Task.ID, st, role, a.given, s.Stages.rerunNotice(role, a.given))
 	a.Packet = content
 	if role.ByReference {
 		a.Packet = withoutSections(content)
@@ -100,14 +100,14 @@ func (s *state) newAttempt(st *step, count int) *Attempt {
 		From: sender(st), To: role.Name, Content: content, Assembled: true, SavedField: "entities",
 	}
 	a.Handoff.Step = &trace.Step{
-		Workflow: s.workflow.Name, Senders: slices.Clone(st.From), Count: count, Repeats: s.limits.byDigest[a.digest],
+		Workflow: s.workflow.Name, Senders: slices.Clone(st.From), Count: count, Repeats: s.Limits.ByDigest[a.digest],
 	}
 	a.record = task.Hop{
-		TaskID: s.task.ID, HandoffID: st.ID, From: strings.Join(st.From, ", "), To: role.Name,
+		TaskID: s.Task.ID, HandoffID: st.ID, From: strings.Join(st.From, ", "), To: role.Name,
 		Started: time.Now().UTC(), Deliveries: st.Deliveries, Packet: a.Packet, Bytes: len(value.JSON(a.Packet)),
 	}
 	if role.Approval != "" {
-		a.record.Approval = new(*latestApproval(s.approvals.history, role.Approval))
+		a.record.Approval = new(*latestApproval(s.Task.Approvals, role.Approval))
 	}
 	return a
 }

@@ -31,7 +31,7 @@ func (t *Tasks) Begin(ctx context.Context, id string) (Round, error) {
 func (t *Tasks) begin(ctx context.Context, id string, parent *Attempt) (Round, error) {
 	var round Round
 	s, err := t.update(ctx, id, func(s *state) (err error) {
-		if s.isInner && parent == nil {
+		if s.IsInner && parent == nil {
 			return fmt.Errorf("%w: task %s is run by the task around it", task.ErrConflict, id)
 		}
 		round, err = s.begin()
@@ -49,32 +49,32 @@ func (t *Tasks) begin(ctx context.Context, id string, parent *Attempt) (Round, e
 }
 
 func (s *state) begin() (Round, error) {
-	if s.task.Status != task.Running {
+	if s.Task.Status != task.Running {
 		return Round{}, nil
 	}
-	if err := s.queue.checkRolesExist(); err != nil {
+	if err := s.Queue.checkRolesExist(); err != nil {
 		return Round{}, err
 	}
-	s.queue.recoverInterrupted()
-	if failed := s.queue.find(func(st *step) bool { return st.Failure != "" }); failed != nil {
+	s.Queue.recoverInterrupted()
+	if failed := s.Queue.find(func(st *step) bool { return st.Failure != "" }); failed != nil {
 		s.setStatus(task.Failed, failed.Failure)
 		return Round{}, nil
 	}
 	// A new plan would give an interrupted hop a new handoff id, and so hide from its agent that it is a repeat.
-	if !slices.ContainsFunc(s.queue.steps, func(st *step) bool { return st.Interrupted }) {
+	if !slices.ContainsFunc(s.Queue.Steps, func(st *step) bool { return st.Interrupted }) {
 		s.replan()
 	}
 	if !s.needsReplan() {
 		s.keepEarlierReplies()
 	}
-	if err := s.queue.checkRolesExist(); err != nil {
+	if err := s.Queue.checkRolesExist(); err != nil {
 		return Round{}, err
 	}
 	s.approvals.review()
 
 	round, waitsFor := s.startReadySteps()
 	switch {
-	case len(s.queue.steps) == 0:
+	case len(s.Queue.Steps) == 0:
 		s.end(task.Done)
 		s.addEpisode()
 	case round.Attempts == nil && round.RetryAt.IsZero():
@@ -86,10 +86,10 @@ func (s *state) begin() (Round, error) {
 // startReadySteps starts the steps that can run now, at most one for each role. It also returns what the
 // others need from a person.
 func (s *state) startReadySteps() (round Round, waitsFor []string) {
-	for _, st := range s.queue.steps {
+	for _, st := range s.Queue.Steps {
 		role := s.workflow.Roles[st.Role]
 		awaitsReplan := s.needsReplan() && !st.Interrupted
-		if awaitsReplan || st.Asked == "" && s.queue.awaitsBranch(st) {
+		if awaitsReplan || st.Asked == "" && s.Queue.awaitsBranch(st) {
 			continue
 		}
 		need := s.needFromPerson(st)
@@ -100,11 +100,11 @@ func (s *state) startReadySteps() (round Round, waitsFor []string) {
 			if round.RetryAt.IsZero() || st.RetryAt.Before(round.RetryAt) {
 				round.RetryAt = st.RetryAt
 			}
-		case s.queue.running(role) == nil:
+		case s.Queue.running(role) == nil:
 			st.Running = true
 			st.Refused = nil
 			st.Deliveries++
-			round.Attempts = append(round.Attempts, s.newAttempt(st, s.limits.unattended+len(round.Attempts)+1))
+			round.Attempts = append(round.Attempts, s.newAttempt(st, s.Limits.Unattended+len(round.Attempts)+1))
 		}
 	}
 	return round, waitsFor
@@ -120,11 +120,11 @@ func (s *state) needFromPerson(st *step) string {
 	case approval != "" && st.ApprovedAt > 0:
 		// An approval of this very step is also a person's decision to repeat the action.
 		return ""
-	case approval != "" && s.stages.wouldRepeatAction(st):
+	case approval != "" && s.Stages.wouldRepeatAction(st):
 		return fmt.Sprintf(repeats, st.Role, "grant "+approvalPrefix+approval)
 	case approval != "":
 		return fmt.Sprintf("%s needs %s to be true", st.Role, approvalPrefix+approval)
-	case s.stages.wouldRepeatAction(st):
+	case s.Stages.wouldRepeatAction(st):
 		return fmt.Sprintf(repeats, st.Role, "resume the task")
 	}
 	return ""

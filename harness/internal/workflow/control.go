@@ -38,9 +38,9 @@ func (t *Tasks) newTask(req task.Request) (*state, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored := newStoredTask()
-	stored.Task = task.Task{Schema: schemaVersion, ID: req.ID, Workflow: w.Name, Status: task.Running}
-	s := newState(stored, w)
+	s := newState()
+	s.Task = task.Task{Schema: schemaVersion, ID: req.ID, Workflow: w.Name, Status: task.Running}
+	s.connect(w)
 	if _, err := s.write(write{fields: fields}); err != nil {
 		return nil, err
 	}
@@ -48,14 +48,14 @@ func (t *Tasks) newTask(req task.Request) (*state, error) {
 	if !isObject {
 		message = map[string]any{}
 	}
-	s.queue.add(&step{Role: w.Start.Text, Message: message})
+	s.Queue.add(&step{Role: w.Start.Text, Message: message})
 	return s, nil
 }
 
 // Update changes a task's fields as its operator. version is that of the task which the caller read.
 func (t *Tasks) Update(ctx context.Context, id string, version int, fields task.Fields) (task.Task, error) {
 	return t.updateAsOperator(ctx, id, func(s *state) error {
-		parsed, err := t.parseFields(fields, s.fields.values)
+		parsed, err := t.parseFields(fields, s.Fields.Values)
 		if err != nil {
 			return err
 		}
@@ -70,10 +70,10 @@ func (s *state) writeAsOperator(w write) error {
 		return err
 	}
 	s.noteChanges(changed)
-	if changed != nil && s.task.Status == task.Waiting {
+	if changed != nil && s.Task.Status == task.Waiting {
 		s.stopWaiting("")
 	}
-	if s.needsReplan() && s.task.Status == task.Done {
+	if s.needsReplan() && s.Task.Status == task.Done {
 		s.setStatus(task.Running, "")
 	}
 	return nil
@@ -82,10 +82,10 @@ func (s *state) writeAsOperator(w write) error {
 // Pause keeps a task from starting another hop until it is resumed.
 func (t *Tasks) Pause(ctx context.Context, id string) (task.Task, error) {
 	return t.updateAsOperator(ctx, id, func(s *state) error {
-		if s.task.Status == task.Done {
+		if s.Task.Status == task.Done {
 			return s.endedError()
 		}
-		s.task.Status = task.Paused
+		s.Task.Status = task.Paused
 		return nil
 	})
 }
@@ -94,25 +94,25 @@ func (t *Tasks) Pause(ctx context.Context, id string) (task.Task, error) {
 // Without an answer, a once role for which the task waits runs again.
 func (t *Tasks) Resume(ctx context.Context, id, answer string) (task.Task, error) {
 	return t.updateAsOperator(ctx, id, func(s *state) error {
-		if s.task.Status == task.Done {
+		if s.Task.Status == task.Done {
 			return s.endedError()
 		}
-		hasQuestion := s.queue.find(func(st *step) bool { return st.Asked != "" }) != nil
+		hasQuestion := s.Queue.find(func(st *step) bool { return st.Asked != "" }) != nil
 		if answer != "" && !hasQuestion {
-			return fmt.Errorf("%w: task %s has no question to answer", task.ErrConflict, s.task.ID)
+			return fmt.Errorf("%w: task %s has no question to answer", task.ErrConflict, s.Task.ID)
 		}
-		if answer == "" && s.task.Status == task.Waiting {
+		if answer == "" && s.Task.Status == task.Waiting {
 			s.decide(runAgain)
 		}
-		s.resume(t.Secrets.Redactor(s.fields.values.nest()).Text(answer))
+		s.resume(t.Secrets.Redactor(s.Fields.Values.nest()).Text(answer))
 		return nil
 	})
 }
 
 func (s *state) resume(answer string) {
-	if s.task.Status == task.Failed {
-		s.limits.reset()
-		for _, st := range s.queue.steps {
+	if s.Task.Status == task.Failed {
+		s.Limits.reset()
+		for _, st := range s.Queue.Steps {
 			if st.Failure != "" {
 				st.Failure = ""
 				st.Failures = 0
@@ -120,7 +120,7 @@ func (s *state) resume(answer string) {
 			}
 		}
 	}
-	if s.task.Status == task.Waiting || answer != "" {
+	if s.Task.Status == task.Waiting || answer != "" {
 		s.stopWaiting(answer)
 	}
 	s.setStatus(task.Running, "")
@@ -128,13 +128,13 @@ func (s *state) resume(answer string) {
 
 // stopWaiting lets the roles that asked a question run again.
 func (s *state) stopWaiting(answer string) {
-	for _, st := range s.queue.steps {
+	for _, st := range s.Queue.Steps {
 		if st.Asked != "" {
 			s.reopen(st, answer)
 		}
 	}
 	s.setStatus(task.Running, "")
-	s.limits.reset()
+	s.Limits.reset()
 }
 
 // reopen makes a step that asked a question ready again, under a new handoff id.
@@ -144,8 +144,8 @@ func (s *state) reopen(st *step, answer string) {
 	if answer != "" {
 		st.Message["answer"] = answer
 	}
-	s.queue.assignID(st)
-	s.limits.reset()
+	s.Queue.assignID(st)
+	s.Limits.reset()
 }
 
 // Cancel ends a task for good. A hop that is under way is still recorded, but its reply is not merged.
@@ -160,12 +160,12 @@ func (t *Tasks) Cancel(ctx context.Context, id string) (task.Task, error) {
 func (s *state) cancel() {
 	s.end(task.Cancelled)
 	var atWork []string
-	for _, st := range s.queue.steps {
+	for _, st := range s.Queue.Steps {
 		if st.Running || st.Interrupted {
 			atWork = append(atWork, fmt.Sprintf("%s was at work on %s and may have acted", st.Role, st.ID))
 		}
 	}
-	s.task.Reason = strings.Join(atWork, "; ")
+	s.Task.Reason = strings.Join(atWork, "; ")
 }
 
 // Approve grants or denies an approval in a person's name.
@@ -174,19 +174,19 @@ func (t *Tasks) Approve(ctx context.Context, id string, d task.Decision) (task.T
 		if known := s.workflow.Approvals(); !slices.Contains(known, d.Approval) {
 			return invalidRequest(value.Name{Text: d.Approval}.Unknown("approval", known))
 		}
-		if s.task.Status == task.Done {
+		if s.Task.Status == task.Done {
 			return s.endedError()
 		}
 		fields := fieldMap{approvalPrefix + d.Approval: !d.Deny}
-		return s.writeAsOperator(write{base: cmp.Or(d.Version, s.task.Version), fields: fields, person: d.By})
+		return s.writeAsOperator(write{base: cmp.Or(d.Version, s.Task.Version), fields: fields, person: d.By})
 	})
 }
 
 // Skip lets a task that waits to run a once role again go on with that role's earlier reply instead.
 func (t *Tasks) Skip(ctx context.Context, id string) (task.Task, error) {
 	return t.updateAsOperator(ctx, id, func(s *state) error {
-		if s.task.Status != task.Waiting || !s.decide(skipRerun) {
-			return fmt.Errorf("%w: task %s does not wait to run a role again", task.ErrConflict, s.task.ID)
+		if s.Task.Status != task.Waiting || !s.decide(skipRerun) {
+			return fmt.Errorf("%w: task %s does not wait to run a role again", task.ErrConflict, s.Task.ID)
 		}
 		s.setStatus(task.Running, "")
 		return nil

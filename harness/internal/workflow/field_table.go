@@ -8,18 +8,19 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/relay/task"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
 // A fieldTable holds a task's fields, and knows who last wrote each. It finds the conflicts between writers.
 type fieldTable struct {
-	values     fieldMap
-	lastWrites map[string]lastWrite
+	Values     fieldMap             `json:"values"`
+	LastWrites map[string]lastWrite `json:"stamps"`
 	// newArtifacts holds the content of the artifacts that were written since the task was read.
 	newArtifacts []Record
 
-	origin   origin
+	task     *task.Task
 	workflow *project.Workflow
 }
 
@@ -36,7 +37,7 @@ type lastWrite struct {
 func (f *fieldTable) refusals(w write) []trace.Refusal {
 	var refused []trace.Refusal
 	for _, field := range project.Names(w.fields) {
-		last := f.lastWrites[field]
+		last := f.LastWrites[field]
 		isStale := last.Version > w.base && (!w.isReply || last.By != w.writer())
 		switch {
 		case !w.role.MayWrite(field):
@@ -53,19 +54,19 @@ func (f *fieldTable) schemaProblems(w write) []string {
 	if f.workflow.Schema == nil {
 		return nil
 	}
-	trial := fieldTable{values: maps.Clone(f.values), lastWrites: maps.Clone(f.lastWrites), origin: f.origin}
+	trial := fieldTable{Values: maps.Clone(f.Values), LastWrites: maps.Clone(f.LastWrites), task: f.task}
 	trial.apply(w)
-	return f.workflow.Schema.Check(trial.values.nest())
+	return f.workflow.Schema.Check(trial.Values.nest())
 }
 
 // holds reports whether writing v to a field would change nothing.
 func (f *fieldTable) holds(field string, v any) bool {
-	now := f.values[field]
+	now := f.Values[field]
 	switch {
 	case project.ShapeOf(field) == project.Growing:
 		return len(newItems(now, v)) == 0
 	case now != nil && project.SectionOf(field) == "artifacts":
-		return value.Equal(now, v) || f.lastWrites[field].Digest == digest(v)
+		return value.Equal(now, v) || f.LastWrites[field].Digest == digest(v)
 	}
 	return value.Equal(now, v) || now == nil && field == "open_questions" && value.Blank(v)
 }
@@ -77,25 +78,25 @@ func (f *fieldTable) apply(w write) (changed []string) {
 		if f.holds(field, v) {
 			continue
 		}
-		last := lastWrite{Version: f.origin.version + 1, By: w.writer(), Revision: f.lastWrites[field].Revision}
+		last := lastWrite{Version: f.task.Version + 1, By: w.writer(), Revision: f.LastWrites[field].Revision}
 		key, isArtifact := strings.CutPrefix(field, "artifacts.")
 		switch {
 		case v == nil:
-			delete(f.values, field)
+			delete(f.Values, field)
 		case project.ShapeOf(field) == project.Growing:
-			items := value.AsList(f.values[field])
-			f.values[field] = slices.Concat(items, newItems(items, v))
+			items := value.AsList(f.Values[field])
+			f.Values[field] = slices.Concat(items, newItems(items, v))
 		case isArtifact:
 			last.Revision++
 			last.Digest = digest(v)
 			ref := fmt.Sprintf("%s@%d", key, last.Revision)
-			f.values[field] = ref
-			content := Record{Space: artifactSpace + f.origin.taskID, Key: ref, Body: value.JSON(v)}
+			f.Values[field] = ref
+			content := Record{Space: artifactSpace + f.task.ID, Key: ref, Body: value.JSON(v)}
 			f.newArtifacts = append(f.newArtifacts, content)
 		default:
-			f.values[field] = v
+			f.Values[field] = v
 		}
-		f.lastWrites[field] = last
+		f.LastWrites[field] = last
 		changed = append(changed, field)
 	}
 	return changed
@@ -103,13 +104,13 @@ func (f *fieldTable) apply(w write) (changed []string) {
 
 // dropWorkingMemory removes the fields that last only as long as the task runs.
 func (f *fieldTable) dropWorkingMemory() {
-	maps.DeleteFunc(f.values, func(field string, _ any) bool { return project.SectionOf(field) == "working" })
+	maps.DeleteFunc(f.Values, func(field string, _ any) bool { return project.SectionOf(field) == "working" })
 }
 
 // changedInputs returns the fields that a role reads and that someone else has changed since a version, other than
 // approvals. A nil role stands for every field and every writer.
 func (f *fieldTable) changedInputs(role *project.Role, version int) (fields []string) {
-	for field, last := range f.lastWrites {
+	for field, last := range f.LastWrites {
 		isOwn := role != nil && last.By == role.Name
 		if last.Version > version && !isOwn && role.MayRead(field) && !strings.HasPrefix(field, approvalPrefix) {
 			fields = append(fields, field)
@@ -119,14 +120,14 @@ func (f *fieldTable) changedInputs(role *project.Role, version int) (fields []st
 }
 
 func (f *fieldTable) writtenByAgent(field string) bool {
-	last, isWritten := f.lastWrites[field]
+	last, isWritten := f.LastWrites[field]
 	return isWritten && last.By != project.Operator
 }
 
 // withArtifactRefs returns a merged reply with references in place of its artifacts' content.
 func (f *fieldTable) withArtifactRefs(reply any) any {
 	for key := range value.AsObject(value.Loc{"artifacts"}.In(reply)) {
-		reply = value.Set(reply, value.Loc{"artifacts", key}, f.values["artifacts."+key])
+		reply = value.Set(reply, value.Loc{"artifacts", key}, f.Values["artifacts."+key])
 	}
 	return reply
 }

@@ -23,7 +23,7 @@ import (
 // One with an inner task that has not stopped yet is put back into the queue.
 func (t *Tasks) Finish(ctx context.Context, a *Attempt) error {
 	_, err := t.update(ctx, a.TaskID, func(s *state) error {
-		st := s.queue.find(func(st *step) bool {
+		st := s.Queue.find(func(st *step) bool {
 			return st.Running && st.ID == a.step.ID && st.Deliveries == a.step.Deliveries
 		})
 		if st == nil {
@@ -36,11 +36,11 @@ func (t *Tasks) Finish(ctx context.Context, a *Attempt) error {
 			st.RetryAt = a.inner.retryAt
 			return nil
 		}
-		s.task.Hops++
-		s.limits.unattended++
+		s.Task.Hops++
+		s.Limits.Unattended++
 		hop := t.applyReply(s, st, a)
 		key := fmt.Sprintf("%09d", hop.Number)
-		s.attached = append(s.attached, Record{Space: hopSpace + s.task.ID, Key: key, Body: value.JSON(hop)})
+		s.attached = append(s.attached, Record{Space: hopSpace + s.Task.ID, Key: key, Body: value.JSON(hop)})
 		return nil
 	})
 	return err
@@ -49,14 +49,14 @@ func (t *Tasks) Finish(ctx context.Context, a *Attempt) error {
 // applyReply is what a hop does to its task. It judges the reply, merges it if it is sound, and queues what follows.
 func (t *Tasks) applyReply(s *state, st *step, a *Attempt) task.Hop {
 	hop := a.record
-	hop.Number = s.task.Hops
+	hop.Number = s.Task.Hops
 	if a.Kind() == Rejected {
 		return fail(st, hop, "")
 	}
 	crash := cmp.Or(a.reply.Reply, &trace.Reply{}).Crash
-	hide := t.Secrets.Redactor(a.reply.Value, crash, s.fields.values.nest())
+	hide := t.Secrets.Redactor(a.reply.Value, crash, s.Fields.Values.nest())
 	hop.Reply = hide.Value(a.reply.Value)
-	if a.cancelled || s.task.Status == task.Cancelled {
+	if a.cancelled || s.Task.Status == task.Cancelled {
 		hop.Status = task.HopCancelled
 		return hop
 	}
@@ -77,7 +77,7 @@ func (t *Tasks) applyReply(s *state, st *step, a *Attempt) task.Hop {
 		hop.Findings[i].Message = hide.Text(finding.Message)
 		hop.Findings[i].Value = hide.Text(finding.Value)
 	}
-	if outcome == naming.Failed && t.scheduleRetry(st, s.workflow.Roles[st.Role], &s.limits) {
+	if outcome == naming.Failed && t.scheduleRetry(st, s.workflow.Roles[st.Role], &s.Limits) {
 		hop.Status = task.HopFailed
 		return hop
 	}
@@ -88,17 +88,17 @@ func (t *Tasks) applyReply(s *state, st *step, a *Attempt) task.Hop {
 		s.approvals.followInner(a.Role, a.inner.approvals, outcome == naming.Done)
 	}
 
-	s.limits.byDigest[a.digest] = hop.Number
+	s.Limits.ByDigest[a.digest] = hop.Number
 	if outcome == naming.Asked {
 		hop.Status = task.HopAsked
 		s.ask(st, a.Role, words)
 		return hop
 	}
 	hop.Status = task.HopOK
-	hop.Wrote = s.fields.apply(change)
-	hop.Reply = s.fields.withArtifactRefs(hop.Reply)
-	s.reports.record(st, hop.Reply)
-	s.stages.saveCheckpoint(st, a, hop)
+	hop.Wrote = s.Fields.apply(change)
+	hop.Reply = s.Fields.withArtifactRefs(hop.Reply)
+	s.Reports.record(st, hop.Reply)
+	s.Stages.saveCheckpoint(st, a, hop)
 	s.advance(st, evidence.Next, hop.Reply)
 	return hop
 }
@@ -111,7 +111,7 @@ func (t *Tasks) scheduleRetry(st *step, role *project.Role, limits *hopLimits) b
 		return false
 	}
 	// The policy bounds the attempts, so only the last one counts against max_hops.
-	limits.unattended--
+	limits.Unattended--
 	if !t.NoBackoff {
 		st.RetryAt = time.Now().Add(policy.Wait(st.Failures)).UTC()
 	}
@@ -123,15 +123,15 @@ func (t *Tasks) scheduleRetry(st *step, role *project.Role, limits *hopLimits) b
 func (s *state) previewReply(st *step, a *Attempt, reply any, evidence *trace.Step) write {
 	fields, problems := flatten(value.AsObject(reply))
 	// What an agent only echoes from its packet is no write.
-	shown := fieldTable{values: a.given}
+	shown := fieldTable{Values: a.given}
 	maps.DeleteFunc(fields, func(field string, v any) bool {
 		return shown.holds(field, v) && (v != nil || a.Role.MayRead(field))
 	})
 	change := write{role: a.Role, base: a.base, fields: fields, isReply: true}
 
 	evidence.Finished = true
-	evidence.Malformed = slices.Concat(problems, s.fields.schemaProblems(change))
-	evidence.Refused = slices.Concat(evidence.Refused, s.fields.refusals(change))
+	evidence.Malformed = slices.Concat(problems, s.Fields.schemaProblems(change))
+	evidence.Refused = slices.Concat(evidence.Refused, s.Fields.refusals(change))
 	evidence.Named = namedRoles(reply)
 	evidence.Next = route(a.Role, st, evidence.Named)
 	goesOn := slices.ContainsFunc(evidence.Next, func(to string) bool { return to != project.End })
@@ -139,9 +139,9 @@ func (s *state) previewReply(st *step, a *Attempt, reply any, evidence *trace.St
 		return change
 	}
 	evidence.Unanswered = st.Question
-	if len(s.queue.steps) == 1 {
-		evidence.Reported = maps.Clone(s.reports.byRole)
-		evidence.Reported[a.Role.Name] = s.reports.earlier(st, reply)
+	if len(s.Queue.Steps) == 1 {
+		evidence.Reported = maps.Clone(s.Reports.ByRole)
+		evidence.Reported[a.Role.Name] = s.Reports.earlier(st, reply)
 	}
 	return change
 }

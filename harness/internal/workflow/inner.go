@@ -81,7 +81,7 @@ func (t *Tasks) startInner(ctx context.Context, a *Attempt) error {
 	if err != nil {
 		return err
 	}
-	inner.isInner = true
+	inner.IsInner = true
 	inner.approvals.inheritApprovers(a.inner.outerApprovals)
 	if _, err := t.create(ctx, inner); err != nil {
 		return err
@@ -94,20 +94,20 @@ func (t *Tasks) startInner(ctx context.Context, a *Attempt) error {
 // on after a failure only if a person or a retry policy has asked for that.
 func (s *state) resumeInner(a *Attempt, outer fieldMap) error {
 	isRetried := a.step.InnerChoice == runAgain || a.step.Failures > 0
-	if s.task.Status != task.Waiting && (s.task.Status != task.Failed || !isRetried) {
+	if s.Task.Status != task.Waiting && (s.Task.Status != task.Failed || !isRetried) {
 		return nil
 	}
-	if s.task.Status == task.Waiting && a.step.InnerChoice != undecided {
+	if s.Task.Status == task.Waiting && a.step.InnerChoice != undecided {
 		s.decide(a.step.InnerChoice)
 	}
 	s.resume(value.AsString(a.step.Message["answer"]))
 	outer = maps.Clone(outer)
 	maps.DeleteFunc(outer, func(field string, _ any) bool {
 		name, isApproval := strings.CutPrefix(field, approvalPrefix)
-		isKnownApproval := isApproval && isSameApproval(s.approvals.history, a.inner.outerApprovals, name)
-		return s.fields.writtenByAgent(field) || isKnownApproval
+		isKnownApproval := isApproval && isSameApproval(s.Task.Approvals, a.inner.outerApprovals, name)
+		return s.Fields.writtenByAgent(field) || isKnownApproval
 	})
-	if err := s.writeAsOperator(write{base: s.task.Version, fields: outer}); err != nil {
+	if err := s.writeAsOperator(write{base: s.Task.Version, fields: outer}); err != nil {
 		return err
 	}
 	s.approvals.inheritApprovers(a.inner.outerApprovals)
@@ -143,26 +143,26 @@ func (t *Tasks) replyForInner(ctx context.Context, a *Attempt) error {
 	if err != nil {
 		return err
 	}
-	a.inner.approvals = s.approvals
-	if s.task.Status != task.Done {
+	a.inner.approvals = &s.approvals
+	if s.Task.Status != task.Done {
 		status := "failed"
-		if s.task.Status == task.Waiting || s.task.Status == task.Paused {
+		if s.Task.Status == task.Waiting || s.Task.Status == task.Paused {
 			status = "needs_input"
 		}
-		words := fmt.Sprintf("task %s is %s: %s", s.task.ID, s.task.Status, s.task.Reason)
+		words := fmt.Sprintf("task %s is %s: %s", s.Task.ID, s.Task.Status, s.Task.Reason)
 		a.setInnerReply(map[string]any{"status": status, "summary": words})
 		return nil
 	}
-	written := maps.Clone(s.fields.values)
-	maps.DeleteFunc(written, func(field string, _ any) bool { return !s.fields.writtenByAgent(field) })
-	fields, err := t.withArtifactContent(ctx, s.task.ID, written)
+	written := maps.Clone(s.Fields.Values)
+	maps.DeleteFunc(written, func(field string, _ any) bool { return !s.Fields.writtenByAgent(field) })
+	fields, err := t.withArtifactContent(ctx, s.Task.ID, written)
 	if err != nil {
 		return err
 	}
-	reply := returnedValues(s.task.Result)
+	reply := returnedValues(s.Task.Result)
 	maps.Copy(reply, fields.nest())
 	reply["status"] = "ok"
-	reply["summary"] = summary(s.task.Result)
+	reply["summary"] = summary(s.Task.Result)
 	a.setInnerReply(reply)
 	return nil
 }

@@ -26,12 +26,12 @@ type episode struct {
 
 // addEpisode adds a task that is done to its workflow's episodes, or brings its episode up to date.
 func (s *state) addEpisode() {
-	e := episode{TaskID: s.task.ID, Goal: value.AsString(s.fields.values["goal"]), Summary: summary(s.task.Result)}
+	e := episode{TaskID: s.Task.ID, Goal: value.AsString(s.Fields.Values["goal"]), Summary: summary(s.Task.Result)}
 	s.attached = append(s.attached, Record{
-		Space: episodeSpace + s.task.Workflow, Key: e.TaskID, Version: s.timesDone,
+		Space: episodeSpace + s.Task.Workflow, Key: e.TaskID, Version: s.TimesDone,
 		Body: value.JSON(e), Text: e.Goal + " " + e.Summary,
 	})
-	s.timesDone++
+	s.TimesDone++
 }
 
 // Remember puts a new key into long-term memory, as the operator of a task.
@@ -40,7 +40,7 @@ func (t *Tasks) Remember(ctx context.Context, id, key string, v any) error {
 	if err != nil {
 		return err
 	}
-	_, err = t.remember(ctx, key, versioned{Value: v}, s.fields.values)
+	_, err = t.remember(ctx, key, versioned{Value: v}, s.Fields.Values)
 	return err
 }
 

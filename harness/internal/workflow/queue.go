@@ -5,39 +5,40 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/relay/task"
 )
 
 // A queue holds the hops of a task that have not been recorded yet, and gives out their handoff ids.
 type queue struct {
-	steps []*step
-	// handoffIDs counts the handoff ids that have been given out.
-	handoffIDs int
+	Steps []*step `json:"queue,omitempty"`
+	// HandoffIDs counts the handoff ids that have been given out.
+	HandoffIDs int `json:"issued"`
 
-	origin   origin
+	task     *task.Task
 	workflow *project.Workflow
 }
 
 // add queues a step under a new handoff id.
 func (q *queue) add(st *step) {
 	q.assignID(st)
-	st.QueuedAt = q.origin.version + 1
-	q.steps = append(q.steps, st)
+	st.QueuedAt = q.task.Version + 1
+	q.Steps = append(q.Steps, st)
 }
 
 func (q *queue) remove(st *step) {
-	q.steps = slices.DeleteFunc(q.steps, func(other *step) bool { return other == st })
+	q.Steps = slices.DeleteFunc(q.Steps, func(other *step) bool { return other == st })
 }
 
 func (q *queue) assignID(st *step) {
-	q.handoffIDs++
-	st.ID = fmt.Sprintf("%s.%d", q.origin.taskID, q.handoffIDs)
+	q.HandoffIDs++
+	st.ID = fmt.Sprintf("%s.%d", q.task.ID, q.HandoffIDs)
 	st.Deliveries = 0
 }
 
 // find returns the first step in the queue that matches, or nil.
 func (q *queue) find(matches func(*step) bool) *step {
-	if i := slices.IndexFunc(q.steps, matches); i >= 0 {
-		return q.steps[i]
+	if i := slices.IndexFunc(q.Steps, matches); i >= 0 {
+		return q.Steps[i]
 	}
 	return nil
 }
@@ -51,7 +52,7 @@ func (q *queue) running(role *project.Role) *step {
 func (q *queue) checkRolesExist() error {
 	if st := q.find(func(st *step) bool { return q.workflow.Roles[st.Role] == nil }); st != nil {
 		const format = "task %s needs the role %q, which the workflow %q no longer has"
-		return fmt.Errorf(format, q.origin.taskID, st.Role, q.workflow.Name)
+		return fmt.Errorf(format, q.task.ID, st.Role, q.workflow.Name)
 	}
 	return nil
 }
@@ -62,18 +63,18 @@ func (q *queue) awaitsBranch(join *step) bool {
 	if !q.workflow.Roles[join.Role].Join || join.Interrupted {
 		return false
 	}
-	return slices.ContainsFunc(q.steps, func(other *step) bool {
+	return slices.ContainsFunc(q.Steps, func(other *step) bool {
 		if other == join || q.workflow.Roles[other.Role] == nil || !q.workflow.Leads(other.Role, join.Role) {
 			return false
 		}
 		isMutual := q.workflow.Roles[other.Role].Join && q.workflow.Leads(join.Role, other.Role)
-		return !isMutual || slices.Index(q.steps, other) < slices.Index(q.steps, join)
+		return !isMutual || slices.Index(q.Steps, other) < slices.Index(q.Steps, join)
 	})
 }
 
 // recoverInterrupted makes the steps that were left under way ready again. That of a once role fails instead.
 func (q *queue) recoverInterrupted() {
-	for _, st := range q.steps {
+	for _, st := range q.Steps {
 		if !st.Running {
 			continue
 		}

@@ -10,7 +10,7 @@ import (
 
 // reports keeps track of the values that a task's final reply must hold.
 type reports struct {
-	byRole map[string][]string
+	ByRole map[string][]string `json:"owed"`
 
 	workflow *project.Workflow
 	stages   *stages
@@ -23,7 +23,7 @@ func (r *reports) record(st *step, reply any) {
 	for _, path := range r.workflow.Roles[st.Role].Reports {
 		values = union(values, reportedAt(path, reply))
 	}
-	r.byRole[st.Role] = values
+	r.ByRole[st.Role] = values
 }
 
 // earlier returns what a step's role reported before this reply, and what still counts. A reply that
@@ -31,8 +31,8 @@ func (r *reports) record(st *step, reply any) {
 // another. Any other new value is a revision, and replaces the one before it.
 func (r *reports) earlier(st *step, reply any) []string {
 	role := r.workflow.Roles[st.Role]
-	values := slices.Clone(r.byRole[st.Role])
-	c := r.stages.checkpoints[st.Role]
+	values := slices.Clone(r.ByRole[st.Role])
+	c := r.stages.Checkpoints[st.Role]
 	if c == nil {
 		return values
 	}
@@ -55,7 +55,7 @@ func reportedAt(path value.Path, reply any) []string {
 
 // areAllIn reports whether a reply holds every value that a final reply must.
 func (r *reports) areAllIn(reply any) bool {
-	for _, values := range r.byRole {
+	for _, values := range r.ByRole {
 		if slices.ContainsFunc(values, func(v string) bool { return !value.Contains(reply, v) }) {
 			return false
 		}

@@ -22,13 +22,13 @@ func (t *Tasks) load(ctx context.Context, id string) (*state, error) {
 
 // save stores the next version of a task, unless another writer got there first.
 func (t *Tasks) save(ctx context.Context, s *state) error {
-	record := Record{Space: TaskSpace, Key: s.task.ID, Version: s.task.Version}
-	if !s.isInner {
-		record.Tag = string(s.task.Status)
-		record.NeedsRun = s.task.Status == task.Running && s.stored.Tag != record.Tag
+	record := Record{Space: TaskSpace, Key: s.Task.ID, Version: s.Task.Version}
+	if !s.IsInner {
+		record.Tag = string(s.Task.Status)
+		record.NeedsRun = s.Task.Status == task.Running && s.stored.Tag != record.Tag
 	}
-	s.task.Version++
-	record.Body = s.encode()
+	s.Task.Version++
+	record.Body = value.JSON(s)
 	return t.Store.Put(ctx, append([]Record{record}, s.newRecords()...)...)
 }
 
@@ -38,8 +38,8 @@ func (t *Tasks) create(ctx context.Context, s *state) (task.Task, error) {
 	if !errors.Is(err, ErrStale) {
 		return s.view(nil), err
 	}
-	existing, err := t.Task(ctx, s.task.ID)
-	if err == nil && existing.Workflow != s.task.Workflow {
+	existing, err := t.Task(ctx, s.Task.ID)
+	if err == nil && existing.Workflow != s.Task.Workflow {
 		const format = "%w: task %s belongs to the workflow %q"
 		return task.Task{}, fmt.Errorf(format, task.ErrConflict, existing.ID, existing.Workflow)
 	}
@@ -55,14 +55,14 @@ func (t *Tasks) update(ctx context.Context, id string, change func(*state) error
 		if err != nil {
 			return nil, err
 		}
-		if s.task.Version == refusedVersion {
+		if s.Task.Version == refusedVersion {
 			return nil, fmt.Errorf("task %s does not agree with its stored hops and artifacts", id)
 		}
-		refusedVersion = s.task.Version
+		refusedVersion = s.Task.Version
 		if err := change(s); err != nil {
 			return nil, err
 		}
-		if len(s.newRecords()) == 0 && bytes.Equal(s.stored.Body, s.encode()) {
+		if len(s.newRecords()) == 0 && bytes.Equal(s.stored.Body, value.JSON(s)) {
 			return s, nil
 		}
 		err = t.save(ctx, s)
@@ -75,7 +75,7 @@ func (t *Tasks) update(ctx context.Context, id string, change func(*state) error
 // updateAsOperator changes a task that has not been cancelled, and returns it as the operator sees it.
 func (t *Tasks) updateAsOperator(ctx context.Context, id string, change func(*state) error) (task.Task, error) {
 	s, err := t.update(ctx, id, func(s *state) error {
-		if s.task.Status == task.Cancelled {
+		if s.Task.Status == task.Cancelled {
 			return s.endedError()
 		}
 		return change(s)

@@ -65,10 +65,10 @@ func defaultRoute(role *project.Role, st *step) (all []string) {
 
 // advance replaces a finished step with those that follow it. A reply that reaches the end is the task's result.
 func (s *state) advance(st *step, next []string, reply any) {
-	s.queue.remove(st)
+	s.Queue.remove(st)
 	for _, to := range next {
 		if to == project.End {
-			s.task.Result = reply
+			s.Task.Result = reply
 			continue
 		}
 		message := map[string]any{"summary": summary(reply)}
@@ -85,7 +85,7 @@ func (s *state) ask(st *step, role *project.Role, question string) {
 		st.Asked = question
 		return
 	}
-	s.queue.remove(st)
+	s.Queue.remove(st)
 	message := map[string]any{"summary": question, "question": question}
 	s.handOver(st, project.Caller, message, &trace.Question{By: st.Role, Text: question})
 }
@@ -109,20 +109,20 @@ func (s *state) handOver(st *step, to string, message map[string]any, question *
 	}
 	role := s.workflow.Roles[next.Role]
 	if role == nil || !role.Join {
-		s.queue.add(next)
+		s.Queue.add(next)
 		return
 	}
-	join := s.queue.find(func(other *step) bool { return other.Role == next.Role && other.Deliveries == 0 })
+	join := s.Queue.find(func(other *step) bool { return other.Role == next.Role && other.Deliveries == 0 })
 	if join != nil {
 		join.addBranch(next)
-		join.QueuedAt = s.task.Version + 1
+		join.QueuedAt = s.Task.Version + 1
 		join.ApprovedAt = 0
 		return
 	}
-	branches := s.stages.keptBranches(role)
+	branches := s.Stages.keptBranches(role)
 	branches[st.Role] = maps.Clone(message)
 	next.Message["branches"] = branches
-	s.queue.add(next)
+	s.Queue.add(next)
 }
 
 // union returns the names of both lists, sorted and without repeats.

@@ -36,9 +36,11 @@ type checkpoint struct {
 // stages remembers what each stage of a task last made and under which plan, so that a new plan repeats only the
 // work that it must.
 type stages struct {
-	checkpoints map[string]*checkpoint
-	// plan counts how often changed constraints have sent the task back to an earlier stage.
-	plan int
+	Checkpoints map[string]*checkpoint `json:"checkpoints"`
+	// ChangedConstraints lists the constraints that have changed since the last round began.
+	ChangedConstraints []string `json:"changed,omitempty"`
+	// Plan counts how often changed constraints have sent the task back to an earlier stage.
+	Plan int `json:"plan"`
 
 	workflow *project.Workflow
 	fields   *fieldTable
@@ -46,13 +48,13 @@ type stages struct {
 
 // saveCheckpoint notes a hop whose reply has just been merged.
 func (sg *stages) saveCheckpoint(st *step, a *Attempt, hop task.Hop) {
-	c := sg.checkpoints[st.Role]
+	c := sg.Checkpoints[st.Role]
 	if c == nil {
 		c = &checkpoint{Plan: -1}
-		sg.checkpoints[st.Role] = c
+		sg.Checkpoints[st.Role] = c
 	}
-	if c.Plan != sg.plan {
-		c.enter(st, sg.plan)
+	if c.Plan != sg.Plan {
+		c.enter(st, sg.Plan)
 	}
 	c.Runs++
 	c.RunsInPlan++
@@ -62,8 +64,8 @@ func (sg *stages) saveCheckpoint(st *step, a *Attempt, hop task.Hop) {
 	replied, _ := flatten(value.AsObject(hop.Reply))
 	c.Wrote = project.Names(replied)
 	c.Given = maps.Clone(a.given)
-	for field, v := range sg.fields.values {
-		if last := sg.fields.lastWrites[field]; last.By != st.Role || last.Version <= a.base {
+	for field, v := range sg.fields.Values {
+		if last := sg.fields.LastWrites[field]; last.By != st.Role || last.Version <= a.base {
 			continue
 		}
 		c.Wrote = union(c.Wrote, []string{field})
@@ -97,7 +99,7 @@ func isCompared(field string) bool {
 
 // runs counts the hops that a role has finished in all plans.
 func (sg *stages) runs(role string) int {
-	if c := sg.checkpoints[role]; c != nil {
+	if c := sg.Checkpoints[role]; c != nil {
 		return c.Runs
 	}
 	return 0
@@ -105,17 +107,17 @@ func (sg *stages) runs(role string) int {
 
 // startPlan gives up the current plan at a version of the task.
 func (sg *stages) startPlan(version int) {
-	for _, c := range sg.checkpoints {
+	for _, c := range sg.Checkpoints {
 		c.ReplannedAt = cmp.Or(c.ReplannedAt, version)
 	}
-	sg.plan++
+	sg.Plan++
 }
 
 // keepCheckpoint carries the checkpoint of a step's role over into the current plan, and returns the reply in it.
 func (sg *stages) keepCheckpoint(st *step) (reply any) {
-	c := sg.checkpoints[st.Role]
-	if c.Plan != sg.plan {
-		c.enter(st, sg.plan)
+	c := sg.Checkpoints[st.Role]
+	if c.Plan != sg.Plan {
+		c.enter(st, sg.Plan)
 		c.RunsInPlan = 1
 	}
 	return c.Output
@@ -124,20 +126,20 @@ func (sg *stages) keepCheckpoint(st *step) (reply any) {
 // wouldRepeatAction reports whether a step would run a once role that acted under an earlier plan, and no person
 // has asked for that.
 func (sg *stages) wouldRepeatAction(st *step) bool {
-	c := sg.checkpoints[st.Role]
-	return c != nil && (c.Replanned || c.Plan != sg.plan) && sg.workflow.Roles[st.Role].ActsOnce() &&
+	c := sg.Checkpoints[st.Role]
+	return c != nil && (c.Replanned || c.Plan != sg.Plan) && sg.workflow.Roles[st.Role].ActsOnce() &&
 		st.Choice != runAgain && st.Deliveries == 0
 }
 
 // isOutdated reports whether the operator or a newer plan has changed a field that a stage read or wrote.
 // What later stages of the same plan wrote does not count, since it followed from the stage's own work.
 func (sg *stages) isOutdated(c *checkpoint, role *project.Role) bool {
-	for field, last := range sg.fields.lastWrites {
+	for field, last := range sg.fields.LastWrites {
 		isNews := last.Version > c.Version && (last.By == project.Operator || last.Version > c.ReplannedAt)
 		if !isNews || project.SectionOf(field) == "approvals" {
 			continue
 		}
-		isAsGiven := isCompared(field) && value.Equal(c.Given[field], sg.fields.values[field])
+		isAsGiven := isCompared(field) && value.Equal(c.Given[field], sg.fields.Values[field])
 		if role.MayRead(field) && !isAsGiven || isCompared(field) && slices.Contains(c.Wrote, field) {
 			return true
 		}
@@ -148,15 +150,15 @@ func (sg *stages) isOutdated(c *checkpoint, role *project.Role) bool {
 // rerunNotice returns what a stage is told under a new plan: what it has already done and, in its first packet,
 // its earlier reply and the fields that have changed since.
 func (sg *stages) rerunNotice(role *project.Role, given fieldMap) map[string]any {
-	c := sg.checkpoints[role.Name]
-	if c == nil || c.Plan == sg.plan && !c.Replanned {
+	c := sg.Checkpoints[role.Name]
+	if c == nil || c.Plan == sg.Plan && !c.Replanned {
 		return nil
 	}
 	notice := map[string]any{}
 	if c.Actions != nil {
 		notice["already_done"] = c.Actions
 	}
-	if c.Plan == sg.plan {
+	if c.Plan == sg.Plan {
 		return notice
 	}
 	changed := map[string]any{}
@@ -173,9 +175,9 @@ func (sg *stages) rerunNotice(role *project.Role, given fieldMap) map[string]any
 // keptBranches returns the branches into a join that an earlier plan finished, and that this one has not run.
 func (sg *stages) keptBranches(join *project.Role) map[string]any {
 	branches := map[string]any{}
-	for name, c := range sg.checkpoints {
+	for name, c := range sg.Checkpoints {
 		role := sg.workflow.Roles[name]
-		if c.Plan != sg.plan && role != nil && slices.Contains(route(role, &c.Entry, namedRoles(c.Output)), join.Name) {
+		if c.Plan != sg.Plan && role != nil && slices.Contains(route(role, &c.Entry, namedRoles(c.Output)), join.Name) {
 			branches[name] = map[string]any{"summary": summary(c.Output)}
 		}
 	}

@@ -16,8 +16,6 @@
 //   - [reports] holds the values that the final reply must repeat.
 //   - [hopLimits] counts the hops since a person last stepped in.
 //
-// [storedTask] is the stored form of them all.
-//
 // To follow one hop, read begin.go and then finish.go. What an operator can do is in control.go, the HTTP API in
 // api.go, and a workflow that plays a role of another in inner.go.
 package workflow
