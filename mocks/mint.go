@@ -2,7 +2,6 @@ package mocks
 
 import (
 	"cmp"
-	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -111,19 +110,16 @@ func (m *minter) nth(n int) any {
 	return cmp.Or(first, any(random.Letters(12)))
 }
 
-// typed returns text as a record holds it, and whether the record, the path and a create's response allow it.
-func (m *minter) typed(text string) (any, bool) {
+// typed returns a text as a record holds it, and whether the record, the path and a create's response allow it.
+func (m *minter) typed(text any) (any, bool) {
+	fits := func(s *shape.Shape) bool {
+		_, ok := shape.Filler{}.Fit(s, "", text)
+		return ok
+	}
+	own := m.c.schema()
 	id, ok := shape.Filler{}.Fit(m.field, "", text)
-	if own := m.c.schema(); ok && own.key == "" && own.param != m.field {
-		_, ok = shape.Filler{}.Fit(own.param, "", text)
-	}
-	if created := m.c.schema().createdID; ok && created != nil && created != m.field {
-		_, ok = shape.Filler{}.Fit(created, "", text)
-	}
-	if _, isNumber := id.(json.Number); isNumber && value.Text(id) != text {
-		return id, false
-	}
-	return id, ok
+	isRespelt := value.IsNumber(id) && value.Text(id) != text
+	return id, ok && !isRespelt && (own.key != "" || fits(own.param)) && fits(own.createdID)
 }
 
 // mintKey returns the key of a record whose client chose none. It is the id, if the key's schemas allow that.

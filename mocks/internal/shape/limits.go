@@ -84,7 +84,7 @@ func (s *Shape) Accepts(v any) bool {
 
 func (s *Shape) hasType(v any) bool {
 	is := func(kind string) bool { return s.Type == kind || slices.Contains(s.types, kind) }
-	if n, ok := v.(json.Number); ok && is("integer") && !strings.ContainsAny(value.Text(n), ".eE") {
+	if value.IsNumber(v) && is("integer") && !strings.ContainsAny(value.Text(v), ".eE") {
 		return true
 	}
 	return s.Type == "" || is(value.TypeOf(v))
