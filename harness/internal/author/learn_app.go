@@ -45,11 +45,22 @@ func learnApp(base *learner) error {
 	if err := l.rehearse(handoffs); err != nil {
 		return err
 	}
+	return l.save(handoffs)
+}
+
+// save writes the drafts and their recordings.
+func (l *appLearner) save(handoffs []*appHandoff) error {
 	var scenarios []*scenarioDraft
 	var ids []string
 	for _, h := range handoffs {
-		scenarios = append(scenarios, h.scenario)
-		ids = append(ids, value.ShellWord(h.scenario.id()))
+		id := h.scenario.id()
+		if h.twin == nil {
+			scenarios = append(scenarios, h.scenario)
+		} else {
+			id = scenario.IDOf(h.twin.Pos.File)
+			l.noteTwin(h)
+		}
+		ids = append(ids, value.ShellWord(id))
 	}
 	if err := l.write(scenarios...); err != nil {
 		return err
@@ -58,14 +69,25 @@ func learnApp(base *learner) error {
 	if err != nil {
 		return err
 	}
-	kept := naming.Counted(len(recordings), "recording")
-	l.notes.add("wrote", "%s of the model's answers, under %s/", kept, golden.Folder)
+	if n := len(recordings); n > 0 {
+		l.notes.add("wrote", "%s of the model's answers, under %s/", naming.Counted(n, "recording"), golden.Folder)
+	}
 	if len(l.project.Contracts) == 0 {
 		ids = nil // There are no other scenarios to record again by mistake.
 	}
 	command := strings.Join(append([]string{"baton test --record-changed --update"}, ids...), " ")
 	l.notes.add("next", "review the drafts, then: %s", command)
 	return nil
+}
+
+// noteTwin says that a scenario stays as it is, and what its draft would have expected instead.
+func (l *appLearner) noteTwin(h *appHandoff) {
+	l.notes.add("kept", "%s has these turns already, so it and its recordings stay as they are", h.twin.Pos.File)
+	expect := h.scenario.expect
+	if len(expect) > 0 && value.Text(expect) != value.Text(value.AsObject(h.twin.Value)["expect"]) {
+		lines := blockEntry("expect", l.secrets.Redactor(l.options.Inputs).Value(expect))
+		l.notes.add("", "these runs suggest for it:\n%s", strings.TrimSpace(lines))
+	}
 }
 
 // scenarioName returns the name that the options give, or else one after the contract that no file has yet.
@@ -93,7 +115,14 @@ func (l *appLearner) conductAll(handoffs []*appHandoff, plan func(*appHandoff, *
 		if err != nil {
 			return err
 		}
-		experiments = append(experiments, plan(h, sc)...)
+		for _, e := range plan(h, sc) {
+			experiments = append(experiments, experiment{e.cases, func(trials []trial) {
+				e.conclude(trials)
+				if h.twin != nil {
+					l.discardRecordings(trials)
+				}
+			}})
+		}
 	}
 	return l.conduct(experiments...)
 }

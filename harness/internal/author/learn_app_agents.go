@@ -120,6 +120,9 @@ func (l *appLearner) draftAgents(sideCalls []string, hide *secrets.Redactor) {
 		}
 	}
 	l.notes.add("agents", "%s", strings.Join(names, ", "))
+	if slices.ContainsFunc(l.agents, func(a discover.Agent) bool { return !a.IsDeclared }) {
+		l.notes.add("", "Baton chose these names; you may change them in %s and the scenarios", l.project.Pos.File)
+	}
 	for _, prompt := range sideCalls {
 		l.notes.add("side", "taken for no agent, since it has no tools and passes nothing on: %s", value.Short(prompt))
 	}

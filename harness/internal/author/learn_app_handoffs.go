@@ -1,6 +1,7 @@
 package author
 
 import (
+	"example.com/baton/harness/internal/config/scenario"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ type appHandoff struct {
 	ids      []discover.ID
 	contract *contractDraft
 	scenario *scenarioDraft
+	// twin is a scenario that the project has already, and that the draft would repeat. It may be nil.
+	twin *value.Node
 	// trials holds a run on each draw under the contract, and usual is the one that the draft follows.
 	trials []trial
 	usual  trial
@@ -137,7 +140,28 @@ func (l *appLearner) draftHandoff(from, to string, ids []discover.ID) *appHandof
 	sc.description = "A draft, in which " + l.shortName(from) + " hands over to " + l.shortName(to) + "."
 	sc.expect = map[string]any{}
 	contract.expectIDs(&sc, ids)
-	return &appHandoff{ids: ids, contract: contract, scenario: &sc}
+	return &appHandoff{ids: ids, contract: contract, scenario: &sc, twin: l.twinUnder(contract.name)}
+}
+
+// twinUnder returns the content of a contract's scenario in which the user says what the options do, or nil. Options
+// that give a name or records ask for a further one.
+func (l *appLearner) twinUnder(contract string) *value.Node {
+	if l.options.Name != "" || l.options.Data != nil {
+		return nil
+	}
+	all, _ := scenario.Files(l.project) // A mistake in another scenario is for `baton test` to report.
+	for _, file := range all {
+		content, err := l.project.Read(l.project.Abs(file))
+		if err != nil {
+			continue
+		}
+		sc, err := scenario.Decode(file, content)
+		isScripted := sc.Model != nil // It shows nothing of the real model.
+		if err == nil && !isScripted && sc.Contract.Text == contract && value.Equal(sc.Turns(), l.options.Inputs) {
+			return content
+		}
+	}
+	return nil
 }
 
 // describeIDs returns the end of a sentence about a handoff, which says what its ids are.

@@ -36,13 +36,17 @@ func (l *learner) probing(sc *scenario.Scenario, contract *contractDraft, whole 
 				return
 			}
 			l.notes.add("fails", "%s fails the probe %s, which is left out: %s", contract.to, probe, reason)
-			for _, t := range trials {
-				l.suite.Goldens.Discard(t.Updated)
-			}
+			l.discardRecordings(trials)
 		}
 		experiments = append(experiments, experiment{cases, conclude})
 	}
 	return experiments
+}
+
+func (l *learner) discardRecordings(trials []trial) {
+	for _, t := range trials {
+		l.suite.Goldens.Discard(t.Updated)
+	}
 }
 
 func (l *learner) noteProbes(contract *contractDraft) {

@@ -1,6 +1,7 @@
 package watch_test
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"io"
@@ -131,7 +132,7 @@ func (a *app) ask(who agent, history []chat.Message) *chat.Response {
 		body["system"], body["messages"], url = who.prompt, items, a.in.Getenv("ANTHROPIC_BASE_URL")+"/v1"
 	}
 	answer := a.send("POST", url+a.format.Path, "OPENAI_API_KEY", body)
-	if joined, err := a.format.Join(answer); a.stream && err == nil {
+	if joined, err := a.format.JoinEvents(eventsOf(a.format, answer)); a.stream && err == nil {
 		answer = joined
 	}
 	said, err := a.format.ParseResponse(answer)
@@ -161,4 +162,15 @@ func (a *app) item(m chat.Message) object {
 		return item
 	}
 	return object{"role": string(m.Role), "content": m.Text}
+}
+
+func eventsOf(f *chat.Format, stream []byte) (events []chat.Event) {
+	in := bufio.NewReader(bytes.NewReader(stream))
+	for err := error(nil); err == nil; {
+		var e *chat.Event
+		if e, _, err = f.ReadEvent(in); e != nil {
+			events = append(events, *e)
+		}
+	}
+	return events
 }
