@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // numbers is a sorted set. It stops growing at a size that bounds the work for each amount.
@@ -70,13 +71,16 @@ func (s *Sources) Trace(text string) []Amount {
 			found[i].Origin = Example
 		}
 	}
-	var own Sources
-	own.Add(text)
+	own := sync.OnceValue(func() *Sources { // Most texts need no steps.
+		numbers := new(Sources)
+		numbers.Add(text)
+		return numbers
+	})
 	// One result may be a step to the next, in whichever order the text gives them.
 	const rounds = 3
 	for range rounds {
 		for i, a := range found {
-			if a.Origin == Invented && (s.Gives(a) || s.givesInSteps(a, steps, &own) || s.compounds(a, &own)) {
+			if a.Origin == Invented && (s.Gives(a) || s.givesInSteps(a, steps, own()) || s.compounds(a, own())) {
 				found[i].Origin, steps = WorkedOut, append(steps, a.value)
 			}
 		}

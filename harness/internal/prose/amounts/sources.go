@@ -166,7 +166,7 @@ func (s *Sources) readText(text, path string, quantity naming.Quantity) item {
 		case isMoney:
 			s.addPrice(a.value)
 			listed = append(listed, item{prices: map[string]float64{path: a.value}})
-		case !isNumber || n.continuesWord() || namesCents().MatchString(n.text[max(0, n.start-10):n.start]):
+		case !isNumber || n.continuesWord() || n.followsCents():
 		case n.isTimeOrDate():
 			s.addEqual(number)
 		case n.isPercentage():
@@ -187,6 +187,12 @@ func (s *Sources) readText(text, path string, quantity naming.Quantity) item {
 
 // namesCents matches the end of a printed field's name that gives its unit. That field has been read as data.
 var namesCents = value.Pattern(`(?i)cents["']?\s?[:=]\s?$`)
+
+func (n numeral) followsCents() bool {
+	const reach = 10
+	before := n.text[max(0, n.start-reach):n.start]
+	return strings.ContainsAny(before, ":=") && namesCents().MatchString(before)
+}
 
 func (n numeral) isPercentage() bool {
 	next, _ := wordAfter(n.after())
