@@ -5,7 +5,9 @@ import (
 	"maps"
 	"testing"
 
+	"github.com/jinzhu/inflection"
 	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
 
 	"example.com/baton/internal/naming"
 )
@@ -67,5 +69,14 @@ func TestStampsInAText(t *testing.T) {
 		"at 2027-03-01T10:20:30+01:00.":          "map[3:2027-03-01T10:20:30+01:00]",
 		"k:11111111-2222-4333-8444-555555555555": "map[2:11111111-2222-4333-8444-555555555555]",
 		"on 2027-03-01":                          "map[]",
+	})
+}
+
+func TestSingularAgreesWithTheLibrary(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		word := rapid.StringMatching(`[a-z]{1,8}s`).Draw(t, "word")
+		if got, want := naming.Singular(word), inflection.Singular(word); got != want {
+			t.Fatalf("%s gives %s, and not %s", word, got, want)
+		}
 	})
 }

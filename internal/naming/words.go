@@ -82,5 +82,8 @@ func Singular(word string) string {
 	if !strings.HasSuffix(word, "s") && !irregularPlurals[word] {
 		return word
 	}
+	if n := len(word); n > 1 && strings.Contains("bcdfghklmoprty", word[n-2:n-1]) && word[n-1] == 's' {
+		return word[:n-1] // None of the library's special cases ends like this.
+	}
 	return singularOf(word)
 }
