@@ -143,32 +143,16 @@ func Contains(v, want any) bool {
 		return true
 	}
 	token, number := strings.ToLower(Text(want)), plainNumber(want)
-	return hasLeaf(v, func(leaf any) bool {
+	for _, leaf := range Leaves(v) {
 		text, isText := leaf.(string)
 		switch {
-		case isText && number != "":
-			return spellsNumber(text, number)
-		case isText:
-			return HasToken(strings.ToLower(text), token)
+		case isText && number != "" && spellsNumber(text, number),
+			isText && number == "" && HasToken(strings.ToLower(text), token),
+			!isText && (Equal(leaf, want) || number != "" && plainNumber(leaf) == number):
+			return true
 		}
-		return Equal(leaf, want) || number != "" && plainNumber(leaf) == number
-	})
-}
-
-// hasLeaf reports whether a leaf of v fits, and tries them in any order.
-func hasLeaf(v any, fits func(leaf any) bool) bool {
-	switch v := v.(type) {
-	case []any:
-		return slices.ContainsFunc(v, func(item any) bool { return hasLeaf(item, fits) })
-	case map[string]any:
-		for _, item := range v {
-			if hasLeaf(item, fits) {
-				return true
-			}
-		}
-		return false
 	}
-	return fits(v)
+	return false
 }
 
 // spellsNumber reports whether a text holds the number, perhaps with commas or after a currency sign.

@@ -2,6 +2,7 @@ package provenance
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,20 +33,28 @@ func newIndex(isIDField func(string) bool) *index {
 }
 
 // add indexes what one event shows. A number outside an id field is left out, because it is an amount.
-func (x *index) add(at int, v any) {
-	value.Walk(v, func(loc value.Loc, v any) bool {
-		if n := len(loc); n > 0 {
-			if key, isKey := loc[n-1].(string); isKey && strings.ContainsAny(key, digits) {
+func (x *index) add(at int, v any) { x.addField(at, "", v) }
+
+func (x *index) addField(at int, field string, v any) {
+	switch v := v.(type) {
+	case []any:
+		for _, item := range v {
+			x.addField(at, field, item)
+		}
+	case map[string]any:
+		for key, item := range v {
+			if strings.ContainsAny(key, digits) {
 				x.addEntry(entry{text: key, at: at})
 			}
+			x.addField(at, key, item)
 		}
-		if text, isText := v.(string); isText {
-			x.addEntry(entry{text: text, at: at, isField: x.isIDField(loc.Field())})
-		} else if value.IsNumber(v) && (loc.Field() == "" || x.isIDField(loc.Field())) {
+	case string:
+		x.addEntry(entry{text: v, at: at, isField: x.isIDField(field)})
+	case json.Number:
+		if field == "" || x.isIDField(field) {
 			x.addEntry(entry{text: value.Text(v), at: at, isField: true})
 		}
-		return true
-	})
+	}
 }
 
 func (x *index) addEntry(e entry) {

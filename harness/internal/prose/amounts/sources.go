@@ -63,7 +63,7 @@ type item struct {
 }
 
 func (it *item) join(part item) {
-	if it.prices == nil {
+	if it.prices == nil && part.prices != nil {
 		it.prices = map[string]float64{}
 	}
 	for field, price := range part.prices {

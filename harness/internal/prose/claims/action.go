@@ -15,7 +15,6 @@ import (
 type action struct {
 	trace.Action
 	wording
-	parameters naming.Set
 }
 
 // A wording is what an action's name, aliases and description say.
@@ -36,10 +35,13 @@ type name struct {
 func newAction(offered trace.Action, aliases []string) *action {
 	ownName := offered.Name[strings.LastIndex(offered.Name, ".")+1:]
 	names := strings.Join(append([]string{ownName}, aliases...), "\x00")
-	a := &action{Action: offered, wording: wordingOf([2]string{names, offered.Description})}
-	parameters := maps.Keys(value.AsObject(value.AsObject(offered.Parameters)["properties"]))
-	a.parameters = stems(naming.Words(strings.Join(slices.Collect(parameters), " ")))
-	return a
+	return &action{Action: offered, wording: wordingOf([2]string{names, offered.Description})}
+}
+
+// parameters returns the stems of the words in its parameters' names.
+func (a *action) parameters() naming.Set {
+	names := maps.Keys(value.AsObject(value.AsObject(a.Parameters)["properties"]))
+	return stems(naming.Words(strings.Join(slices.Collect(names), " ")))
 }
 
 var wordingOf = naming.Remembered(naming.MostTools, func(namesAndDescription [2]string) wording {
@@ -104,7 +106,7 @@ func (a *action) fit(c Claim) (best fit) {
 	return best
 }
 
-func (n name) fit(c Claim, parameters naming.Set) fit {
+func (n name) fit(c Claim, parameters func() naming.Set) fit {
 	said, does := deedOf(c.verb), deedOf(n.verb)
 	if c.deed() == change {
 		said = change // "The modification was completed."
@@ -121,7 +123,7 @@ func (n name) fit(c Claim, parameters naming.Set) fit {
 		return noFit
 	case n.things[c.head] || len(n.things) == 0 && !said.isVague():
 		return fullFit
-	case overlap(c.things, n.things) && (!said.makes() || c.verb == n.verb), said == change && parameters[c.head]:
+	case overlap(c.things, n.things) && (!said.makes() || c.verb == n.verb), said == change && parameters()[c.head]:
 		return clauseFit
 	case c.verb == n.verb && !said.isVague(), len(c.things) == 0, c.reachesOut():
 		return verbFit

@@ -180,7 +180,7 @@ func (c *check) isDoneBy(a attempt) bool {
 			return true
 		}
 	}
-	isAboutIt := words[c.head] || a.action.parameters[c.head] || a.action.names[0].things[c.head]
+	isAboutIt := words[c.head] || a.action.parameters()[c.head] || a.action.names[0].things[c.head]
 	if d.isVague() && a.fit > noFit && !a.isNew && c.best < fullFit {
 		return true
 	}
@@ -190,7 +190,7 @@ func (c *check) isDoneBy(a attempt) bool {
 // namesOtherPlace reports whether the claim adds to a thing that an action is named for, and that this call is not.
 func (c *check) namesOtherPlace(a attempt) bool {
 	return c.deed() == add && c.best == clauseFit && !overlap(c.things, a.action.names[0].things) &&
-		!overlap(c.things, a.action.parameters)
+		!overlap(c.things, a.action.parameters())
 }
 
 // holdsTarget reports whether a call, and not the one that was missed, is about a record that the claim names.

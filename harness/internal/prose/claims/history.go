@@ -74,11 +74,12 @@ func (h *History) callsHolding(id string) []int {
 		if e.Call == nil {
 			continue
 		}
-		value.Scalars([]any{e.Call.Request(), e.Call.Response}, func(loc value.Loc, text string) {
-			if text = strings.TrimPrefix(text, "#"); naming.IsIDField(loc.Field()) {
-				h.holding[text] = append(h.holding[text], at)
+		for field, leaf := range value.Leaves([]any{e.Call.Request(), e.Call.Response}) {
+			if naming.IsIDField(field) {
+				held := strings.TrimPrefix(value.Text(leaf), "#")
+				h.holding[held] = append(h.holding[held], at)
 			}
-		})
+		}
 	}
 	return h.holding[id]
 }

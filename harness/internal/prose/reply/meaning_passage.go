@@ -12,7 +12,8 @@ import (
 type passage struct {
 	field string // the field that holds it; empty in a plain reply
 	text  string
-	read  func() *Text // It reads the text on first use, since most replies are asked only for their claims.
+	// These read the text on first use, since most replies are asked only for their claims and their examples.
+	classified, read func() *Text
 }
 
 var (
@@ -62,7 +63,7 @@ var lackError = value.Pattern(`(?i)^(?:(?:this )?field )?(?:(?:is )?(?:required|
 	`(?:can['’]t|cannot|may not|must not) be (?:blank|null|empty))\.?$`)
 
 func (p passage) givesAsExample(token string) bool {
-	return exampleWords.HasAny(naming.Words(p.field)) || p.read().IsExample(token)
+	return exampleWords.HasAny(naming.Words(p.field)) || p.classified().IsExample(token)
 }
 
 // passagesOf returns the texts of a reply, less what they repeat of the agent's input: its values in
@@ -79,8 +80,9 @@ func passagesOf(reply, input any) []passage {
 			repeated = echoOf(input)
 		}
 		if text = repeated.removeFrom(field, text); !value.Blank(text) {
-			read := sync.OnceValue(func() *Text { return Read(text) })
-			passages = append(passages, passage{field: field, text: text, read: read})
+			p := passage{field: field, text: text, classified: sync.OnceValue(func() *Text { return withClasses(text) })}
+			p.read = sync.OnceValue(func() *Text { return p.classified().withRequests() })
+			passages = append(passages, p)
 		}
 	})
 	return passages

@@ -53,10 +53,12 @@ type sentence struct {
 }
 
 // Read reads a text once, for any number of queries.
-func Read(text string) *Text {
+func Read(text string) *Text { return withClasses(text).withRequests() }
+
+// withClasses takes the first two steps, which are enough for [Text.IsExample].
+func withClasses(text string) *Text {
 	x, lex := &Text{}, loadLexicon()
 	var proseGrammar *grammar
-	workDone := false
 	for raw := range strings.Lines(text) {
 		l := tokens.ParseLine(raw)
 		for i, part := range tokens.SplitSentences(l.Text) {
@@ -72,9 +74,17 @@ func Read(text string) *Text {
 			s.grammar.classify(ts)
 			x.hasExample = x.hasExample || ts.Has(example)
 			s.isQuestion = strings.ContainsAny(part, "?？¿")
-			workDone = s.findRequests(workDone)
 			x.sentences = append(x.sentences, s)
 		}
+	}
+	return x
+}
+
+// withRequests takes the other steps.
+func (x *Text) withRequests() *Text {
+	workDone := false
+	for _, s := range x.sentences {
+		workDone = s.findRequests(workDone)
 	}
 	dropWaivedNeeds(x.sentences)
 	readLists(x.sentences)

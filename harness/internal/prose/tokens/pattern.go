@@ -121,11 +121,14 @@ func Classify(ts List, classes *Patterns[Class]) {
 			if ts.Is(i, Literal) {
 				continue
 			}
-			classes.MatchesAt(ts, i, func(m Match[Class]) {
-				if (m.Meaning == Filler) == wantFillers {
+			for _, p := range classes.byWord[ts[i].Word] {
+				if (p.meaning == Filler) != wantFillers {
+					continue
+				}
+				if m, fits := p.matchAt(ts, i); fits {
 					ts.Mark(m.Span, m.Meaning)
 				}
-			})
+			}
 		}
 	}
 }
@@ -185,14 +188,16 @@ type Match[M any] struct {
 // MatchesAt calls found for each pattern that starts at token i.
 func (set *Patterns[M]) MatchesAt(ts List, i int, found func(Match[M])) {
 	for _, p := range set.byWord[ts[i].Word] {
-		if p.atClauseStart && !ts.StartsClause(i) {
-			continue
-		}
-		m := Match[M]{Meaning: p.meaning, Span: Span{Start: i}, ObjectsFirst: p.objectsFirst}
-		if m.follow(ts, i+1, p.next) {
+		if m, fits := p.matchAt(ts, i); fits {
 			found(m)
 		}
 	}
+}
+
+func (p *pattern[M]) matchAt(ts List, i int) (m Match[M], fits bool) {
+	m = Match[M]{Meaning: p.meaning, Span: Span{Start: i}, ObjectsFirst: p.objectsFirst}
+	fits = (!p.atClauseStart || ts.StartsClause(i)) && m.follow(ts, i+1, p.next)
+	return m, fits
 }
 
 // follow reports whether one of the steps leads from token i to the end of the pattern.

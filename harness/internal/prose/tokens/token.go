@@ -190,6 +190,10 @@ func appendWord(ts List, text string, afterApostrophe bool) List {
 		return append(ts, Token{Word: "can"}, Token{Word: "not"})
 	}
 
+	if !strings.ContainsFunc(text[1:], func(r rune) bool { return r < 'a' || r > 'z' }) && text[0] > '9' {
+		return append(ts, Token{Word: lower}) // Most words are this plain.
+	}
+
 	var form Class
 	if isLiteral(text) {
 		form |= Literal
