@@ -161,6 +161,9 @@ func spellsNumber(text, number string) bool {
 		return false
 	}
 	return slices.ContainsFunc(numeral().FindAllString(text, -1), func(written string) bool {
+		if number[0] == '-' {
+			written = "-" + written
+		}
 		return plainNumber(strings.ReplaceAll(written, ",", "")) == number &&
 			(HasToken(text, written) || strings.ContainsAny(text, "$€£¥"))
 	})

@@ -220,8 +220,8 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func TestContainsFindsAnIDThatReadsAsAnExponent(t *testing.T) {
-	for _, id := range []string{"812345e6", "12e45678", "5E3"} {
+func TestContainsFindsAnIDThatReadsAsAnOddNumber(t *testing.T) {
+	for _, id := range []string{"812345e6", "12e45678", "5E3", "-1001234567"} {
 		if !value.Contains([]any{"Revert commit " + id + ", please."}, id) {
 			t.Errorf("%s is not found in a sentence", id)
 		}
