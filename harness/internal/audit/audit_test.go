@@ -103,6 +103,7 @@ func TestWhatIsNotReadIsOneError(t *testing.T) {
 		{"Gemini's arguments under another key",
 			`{"contents":[{"role":"model","parts":[{"functionCall":{"name":"f","params":ARGS}}]}]}`, shape},
 		{"another format", `{"conversations":[{"from":"gpt"}]}`, "the format ShareGPT"},
+		{"only parts of an unknown type", `{"messages":[{"role":"user","content":[{"type":"x"}]}]}`, "has no messages"},
 		{"no format", `{"text":"hello"}`, `its keys are ["text"]`},
 		{"no JSON", `id,text`, "not JSON"},
 	} {

@@ -84,10 +84,11 @@ func readConversation(logged object) (*transcript.Session, *unread) {
 	if problem := checkCalls(logged, conversation, f.name); problem != nil {
 		return nil, problem
 	}
-	if len(conversation) == 0 {
+	session := transcript.FromConversation(conversation, f.wire.ReadTools(request))
+	if len(session.Exchanges) == 0 {
 		return nil, &unread{cause: "this conversation has no messages", fix: formatFix}
 	}
-	return transcript.FromConversation(conversation, f.wire.ReadTools(request)), nil
+	return session, nil
 }
 
 // joinGeneration serves a record whose output is one message or one text, as Langfuse writes a generation. It moves

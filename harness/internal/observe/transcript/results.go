@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"example.com/baton/harness/internal/observe/chat"
@@ -29,6 +30,11 @@ func (r *Reader) endCalls(t *Turn) {
 	r.open = slices.DeleteFunc(r.open, func(c *Call) bool {
 		return c.result != nil || c.turn.Agent == t.Agent && !r.onlyNewInput
 	})
+}
+
+// Brings reports whether the turn's request is the first to show the result of a call.
+func (t *Turn) Brings(c *Call) bool {
+	return slices.Contains(slices.Collect(maps.Values(t.results)), c)
 }
 
 // is reports whether m, in a later request, is this call.

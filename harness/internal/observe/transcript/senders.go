@@ -44,7 +44,7 @@ func (r *Reader) senderOf(t *Turn) (sender *Turn, opens bool) {
 	}
 	if caller := r.Latest(t.Caller); caller != nil && t.Caller != t.Agent {
 		// Within one tool, the work may have passed through other agents on its way here.
-		if last.Caller != t.Caller || !last.transfers() {
+		if last == nil || last.Caller != t.Caller || !last.transfers() {
 			return caller, true
 		}
 	}
