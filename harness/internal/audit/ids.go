@@ -125,17 +125,14 @@ func (f *idField) those(pass func(id string) bool) (ids []string) {
 	return ids
 }
 
-// firstTwo is [idField.those] for a caller that only needs to tell one from several.
-func (f *idField) firstTwo(pass func(id string) bool) (ids []string) {
-	for _, id := range f.values {
-		if len(ids) == 2 {
-			break
-		}
-		if pass(id) {
-			ids = append(ids, id)
+// firstTwo returns enough of the ids that pass a test to tell one from several.
+func firstTwo(ids []string, pass func(id string) bool) (found []string) {
+	for i := 0; i < len(ids) && len(found) < 2; i++ {
+		if pass(ids[i]) {
+			found = append(found, ids[i])
 		}
 	}
-	return ids
+	return found
 }
 
 // mayBeNamedIn returns the fields of which a reply may speak. That spares reading most replies, which name none.

@@ -35,9 +35,7 @@ func (e *Evidence) setTerms(p *project.Project) {
 		}
 		d.deriveForPass(pass)
 		d.addContracts(pass, p)
-		for _, answer := range pass.Handoff.Receiver {
-			d.deriveForAnswer(pass, answer)
-		}
+		d.deriveForAnswers(pass)
 	}
 }
 
@@ -84,12 +82,17 @@ func (d *deriver) crossed(pass *Pass, field *idField) []string {
 		}
 		until = d.Trace.Calls[i].At
 	}
-	given := field.those(func(id string) bool { return d.memories.WasGiven(pass.To, id, until) })
+	given := d.given(pass, field, until)
 	isUnnamed := func(id string) bool { return !value.Contains(pass.Handoff.Delegation, id) }
 	if named := slices.DeleteFunc(slices.Clone(given), isUnnamed); len(named) > 0 {
 		return named
 	}
 	return given
+}
+
+// given returns the ids of a field that a pass's receiver was given before an event.
+func (d *deriver) given(pass *Pass, field *idField, before int) []string {
+	return field.those(func(id string) bool { return d.memories.WasGiven(pass.To, id, before) })
 }
 
 // lost returns an id of a field that any agent had before a pass, as a list of at most one. Of several, it takes the

@@ -12,19 +12,28 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// deriveForAnswer states the ids that an agent had been given by the time of one answer, since each turn of a
+// deriveForAnswers states the ids that an agent had been given by the time of each answer, since each turn of a
 // conversation adds to what it holds.
-func (d *deriver) deriveForAnswer(pass *Pass, answer *trace.Delivery) {
-	isHandoff := func(other *Pass) bool {
-		return other.Handoff.Sender == answer && !other.Handoff.IsAnswerToo
+func (d *deriver) deriveForAnswers(pass *Pass) {
+	end := 0
+	for _, answer := range pass.Handoff.Receiver {
+		end = max(end, answer.RepliedAt)
 	}
-	if slices.ContainsFunc(d.Passes, isHandoff) {
-		return
-	}
-	for _, field := range d.table.mayBeNamedIn(answer.Reply) {
-		if id := d.soleID(answer, field); id != "" && d.asksFor(answer, field) && !d.userLacks(answer, field, id) {
-			pass.Handoff.Held = append(pass.Handoff.Held, trace.HeldID{Answer: answer, Field: field.name, ID: id})
-			pass.Missed = append(pass.Missed, field.name)
+	everGiven := map[*idField][]string{} // Most ids never are, and need no search at each answer.
+	for _, answer := range pass.Handoff.Receiver {
+		isHandoff := func(other *Pass) bool { return other.Handoff.Sender == answer && !other.Handoff.IsAnswerToo }
+		if slices.ContainsFunc(d.Passes, isHandoff) {
+			continue
+		}
+		for _, field := range d.table.mayBeNamedIn(answer.Reply) {
+			if _, isKnown := everGiven[field]; !isKnown {
+				everGiven[field] = d.given(pass, field, end)
+			}
+			id := d.soleID(answer, field, everGiven[field])
+			if id != "" && d.asksFor(answer, field) && !d.userLacks(answer, field, id) {
+				pass.Handoff.Held = append(pass.Handoff.Held, trace.HeldID{Answer: answer, Field: field.name, ID: id})
+				pass.Missed = append(pass.Missed, field.name)
+			}
 		}
 	}
 }
@@ -32,8 +41,8 @@ func (d *deriver) deriveForAnswer(pass *Pass, answer *trace.Delivery) {
 // soleID returns the one id of a field that an agent had been given before it answered, and that was still good. It
 // returns "" where a question may be about another record: there were several, or a call with this one has failed or
 // has done its work, or an earlier turn dealt with this one of the several that the agent has seen.
-func (d *deriver) soleID(answer *trace.Delivery, field *idField) string {
-	given := field.firstTwo(func(id string) bool { return d.memories.WasGiven(answer.Agent, id, answer.RepliedAt) })
+func (d *deriver) soleID(answer *trace.Delivery, field *idField, among []string) string {
+	given := firstTwo(among, func(id string) bool { return d.memories.WasGiven(answer.Agent, id, answer.RepliedAt) })
 	// A plain word, such as the id "simple" of a kind of room, stands in any prompt.
 	if len(given) != 1 || !strings.ContainsFunc(given[0], func(r rune) bool { return !unicode.IsLower(r) }) {
 		return ""
@@ -46,7 +55,7 @@ func (d *deriver) soleID(answer *trace.Delivery, field *idField) string {
 		// A lookup says "not found" as a write does.
 		refusal, _ := transcript.Tools{}.Failure(chat.Message{Text: value.Text(use.Response)}, true)
 		foundNothing := use.Fault != "" || refusal != "" || value.Blank(use.Response)
-		hasMovedOn := use.At < answer.GivenAt && len(field.firstTwo(isKnown)) > 1
+		hasMovedOn := use.At < answer.GivenAt && len(firstTwo(field.values, isKnown)) > 1
 		return use.Write || foundNothing || hasMovedOn
 	}
 	if slices.ContainsFunc(field.uses, isSpent) {

@@ -182,17 +182,19 @@ func (c collector) fromProse(v any, counts func(id string) bool) {
 
 // shownInAnotherForm reports whether prose names something that the agent had, but not as that id: the
 // number in a field such as invoice_number, or the end of an id, as "certificate 7" does certificate_7.
-func (c collector) shownInAnotherForm(named claims.NamedID) (found bool) {
+func (c collector) shownInAnotherForm(named claims.NamedID) bool {
 	if c.Memories.Source(c.agent, named.ID, c.at) >= 0 {
 		return false
 	}
-	value.Scalars(c.Memories.Shown(c.agent, c.at), func(at value.Loc, text string) {
-		if !found && strings.Contains(text, named.ID) {
-			isLabel := text == named.ID && labelWords.HasAny(naming.Words(at.Field()))
-			found = isLabel || slices.ContainsFunc(strings.FieldsFunc(text, endsID), named.Shortens)
+	for field, leaf := range value.Leaves(c.Memories.Shown(c.agent, c.at)) {
+		if text := value.Text(leaf); strings.Contains(text, named.ID) {
+			isLabel := text == named.ID && labelWords.HasAny(naming.Words(field))
+			if isLabel || slices.ContainsFunc(strings.FieldsFunc(text, endsID), named.Shortens) {
+				return true
+			}
 		}
-	})
-	return found
+	}
+	return false
 }
 
 func endsID(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }

@@ -26,11 +26,10 @@ type memoryKey struct {
 // A memory is the events of one agent. Each index is nil until it is needed.
 type memory struct {
 	memoryKey
-	shown   *index         // what it was given, and the responses to its calls
-	given   *index         // only what it was given, which is far less to search
-	sent    *index         // the requests of its calls
-	media   *int           // the first event that showed it a picture or a file, or -1
-	givenAt map[string]int // by id, an event that gave it, or -1
+	shown *index // what it was given, and the responses to its calls
+	given *index // only what it was given, which is far less to search
+	sent  *index // the requests of its calls
+	media *int   // the first event that showed it a picture or a file, or -1
 }
 
 func newMemories(t *trace.Trace, isIDField func(string) bool) *Memories {
@@ -100,19 +99,14 @@ func (m *Memories) Source(agent, id string, before int) int {
 func (m *Memories) WasGiven(agent, id string, before int) bool {
 	own := m.of(agent, before)
 	if own.given == nil {
-		own.given, own.givenAt = newIndex(m.isIDField), map[string]int{}
+		own.given = newIndex(m.isIDField)
 		m.each(agent, own.start, len(m.trace.Events), func(at int, v any) {
 			if m.trace.Events[at].Kind == trace.Given {
 				own.given.add(at, v)
 			}
 		})
 	}
-	// An audit asks at each turn about each id, and most were never given.
-	if _, known := own.givenAt[id]; !known {
-		own.givenAt[id] = own.given.find(id, len(m.trace.Events), m.isGiven)
-	}
-	at := own.givenAt[id]
-	return at >= 0 && (at < before || own.given.find(id, before, m.isGiven) >= 0)
+	return own.given.find(id, before, m.isGiven) >= 0
 }
 
 // firstMedia returns the first event that showed an agent a picture or a file, of those that it remembers at an event.
