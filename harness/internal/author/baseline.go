@@ -10,6 +10,7 @@ import (
 
 	"example.com/baton/harness/internal/baseline"
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
@@ -26,10 +27,15 @@ func Baseline(config, reason string) (notes Notes, err error) {
 		return nil, value.Usage("the last run cannot be read: %v", err).WithFix("run `baton test` again")
 	}
 	before := baselineText(suite.Baseline)
-	notes, err = suite.Baseline.Accept(outcomes, reason)
+	// A project that only verifies others has no scenarios to list.
+	if scenarios, err := scenario.IDs(suite.Project); err == nil {
+		notes = suite.Baseline.DropGone(scenarios, outcomes)
+	}
+	accepted, err := suite.Baseline.Accept(outcomes, reason)
 	if err != nil {
 		return nil, err
 	}
+	notes = append(notes, accepted...)
 	after := baselineText(suite.Baseline)
 	if after == before {
 		return append(notes, [2]string{"kept", "the last `baton test` gives the baseline nothing to add or drop"}), nil

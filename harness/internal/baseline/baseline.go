@@ -109,7 +109,7 @@ func (b Baseline) Weigh(r *result.Result) {
 	r.Baseline = &result.Accepted{Reason: entry.Reason, Passes: entry.Passes, Runs: entry.Runs}
 	switch {
 	case r.Status == result.Passed:
-		r.Baseline.Change = "it passes now, and `baton baseline` drops it"
+		r.Baseline.Change = "it passes now; run `baton baseline` to drop it"
 	case r.Status == result.Failed:
 		r.Baseline.Change = "it now fails in another way too"
 	case b.isWorse(entry, now):
@@ -122,9 +122,9 @@ func (b Baseline) Weigh(r *result.Result) {
 		}
 	case r.Models == "live": // A live run may be better by chance.
 	case now.Recordings != entry.Recordings:
-		r.Baseline.Change = "its recordings are new, and `baton baseline` holds it to their rate"
+		r.Baseline.Change = "its recordings are new; run `baton baseline` to hold it to their rate"
 	case now.rate().Share() > entry.rate().Share() || len(now.lacks(entry.Findings)) > 0:
-		r.Baseline.Change = "it is better now, and `baton baseline` holds it to that"
+		r.Baseline.Change = "it is better now; run `baton baseline` to hold it to that"
 	}
 }
 

@@ -2,6 +2,7 @@ package golden
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"example.com/baton/harness/internal/judge/snapshot"
@@ -32,11 +33,9 @@ func (s *Store) Orphans(scenarios []string) (orphans []string, err error) {
 	}
 	names, err := s.Names()
 	for _, name := range names {
-		owners, owned := Owners(name), false
-		for _, id := range owners {
-			owned = owned || exists[strings.ToLower(id)]
-		}
-		if owners != nil && !owned && s.hasOwnContent(name) {
+		owners := Owners(name)
+		isOwned := slices.ContainsFunc(owners, func(id string) bool { return exists[strings.ToLower(id)] })
+		if owners != nil && !isOwned && s.hasOwnContent(name) {
 			orphans = append(orphans, name)
 		}
 	}

@@ -111,11 +111,13 @@ func (s *Store) Record(folder string, run *snapshot.Snapshot, c snapshot.Compare
 	hasNewConstants := !isNew && !slices.Equal(reply.Constants, old.Constants)
 	lacksReply := !isNew && (run.Reply != nil && old.Reply == nil || reply.Recorded != nil && old.Clock == nil)
 	lacksTurns := !isNew && run.HasTurns() && !old.HasTurns()
+	hasChanged := !isNew && (!diff.IsEmpty() || !slices.Equal(old.Prompt(), run.Prompt()))
 	// The files may share a minted value, and they share one clock. Then all must come from one run.
-	writeAll := isNew || (!diff.IsEmpty() || lacksReply || lacksTurns || hasNewConstants) && c.HoldsMinted(run)
+	writeAll := isNew || (hasChanged || lacksReply || lacksTurns || hasNewConstants) && c.HoldsMinted(run)
 
-	// An app's messages are never compared. They are renewed with any real change, or they would contradict it.
-	hasOldMessages := !diff.IsEmpty() && value.Loc{project.Transcript}.In(run.Handoff) != nil
+	// An app's messages are never compared. They are renewed with its prompt and with any real change, or they would
+	// contradict those.
+	hasOldMessages := hasChanged && value.Loc{project.Transcript}.In(run.Handoff) != nil
 
 	isReplyDue := writeAll || lacksReply || lostReply || hasNewConstants || len(diff.Reply) > 0
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"example.com/baton/harness/result"
@@ -52,25 +53,15 @@ func annotateGroups(w io.Writer, r *result.Report) {
 }
 
 func annotatePlaces(w io.Writer, r *result.Report) {
-	var places []value.Pos
-	failing := map[value.Pos][]*result.Result{}
-	for _, c := range r.Cases {
-		for _, at := range placesOf(c) {
-			if failing[at] == nil {
-				places = append(places, at)
-			}
-			if cases := failing[at]; len(cases) == 0 || cases[len(cases)-1] != c {
-				failing[at] = append(cases, c)
-			}
-		}
-	}
-	annotate(w, "error", places, func(at value.Pos) (properties, message string) {
-		cases := failing[at]
-		message = Failure(cases[0], r.Command)
+	places := groupBy(slices.Concat(each(r.Cases, failuresOf)...), func(f failureAt) value.Pos { return f.line })
+	annotate(w, "error", places, func(failures []failureAt) (properties, message string) {
+		cases := slices.Compact(failures)
+		at, first := cases[0].line, cases[0].of
+		message = Failure(first, r.Command)
 		if len(cases) > 1 {
 			message = fmt.Sprintf("%d cases fail at this line. The first:\n%s", len(cases), message)
 		}
-		properties = property("title", cut("Baton: "+summary(cases[0]), 200))
+		properties = property("title", cut("Baton: "+summary(first), 200))
 		if at.File != "" {
 			properties += "," + property("file", inRepository(r, at.File)) + fmt.Sprintf(",line=%d", max(at.Line, 1))
 		}
@@ -78,19 +69,24 @@ func annotatePlaces(w io.Writer, r *result.Report) {
 	})
 }
 
-// placesOf returns the lines that a case fails at.
-func placesOf(c *result.Result) (places []value.Pos) {
+// A failureAt is one line that a case fails at.
+type failureAt struct {
+	line value.Pos
+	of   *result.Result
+}
+
+func failuresOf(c *result.Result) []failureAt {
 	if c.Status != result.Failed && c.Status != result.Errored {
 		return nil
 	}
-	for _, f := range unwaived(c) {
+	findings := unwaived(c)
+	if len(findings) == 0 {
+		findings = []result.Finding{{Pos: c.Pos}}
+	}
+	return each(findings, func(f result.Finding) failureAt {
 		at := cmp.Or(f.Pos, c.Pos)
-		places = append(places, value.Pos{File: at.File, Line: at.Line})
-	}
-	if places == nil {
-		places = []value.Pos{{File: c.File, Line: c.Line}}
-	}
-	return places
+		return failureAt{value.Pos{File: at.File, Line: at.Line}, c}
+	})
 }
 
 // annotate writes as many items as GitHub shows. If there are more, the last one says so.

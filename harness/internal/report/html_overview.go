@@ -10,27 +10,21 @@ import (
 
 // overview is what the HTML page knows before a case is opened.
 type overview struct {
-	Headline   string         `json:"headline"`
-	Green      bool           `json:"green"`
-	Seconds    float64        `json:"seconds"`
-	Remarks    [][2]string    `json:"remarks"`
-	Cases      []listedCase   `json:"cases"`
-	ChunkSize  int            `json:"chunkSize"`
-	Boundaries []*boundary    `json:"boundaries"`
-	Waivers    []*waiverView  `json:"waivers"`
-	Groups     []result.Group `json:"groups"`
-	Causes     []causeView    `json:"causes"`
-	Verdicts   []verdictView  `json:"verdicts"`
+	Headline   string          `json:"headline"`
+	Green      bool            `json:"green"`
+	Seconds    float64         `json:"seconds"`
+	Remarks    [][2]string     `json:"remarks"`
+	Cases      []listedCase    `json:"cases"`
+	ChunkSize  int             `json:"chunkSize"`
+	Boundaries []*boundary     `json:"boundaries"`
+	Waivers    []*waiverView   `json:"waivers"`
+	Groups     []result.Group  `json:"groups"`
+	Causes     []causeView     `json:"causes"`
+	Verdicts   []rules.Verdict `json:"verdicts"`
 	// Settle is the command that records the changed requests of the stale cases.
 	Settle string `json:"settle"`
 	// Errored is what the run calls a case whose status is "error".
 	Errored string `json:"errored"`
-}
-
-type verdictView struct {
-	Name   string `json:"name"`
-	Doc    string `json:"doc"`
-	Passes bool   `json:"passes"`
 }
 
 type listedCase struct {
@@ -84,9 +78,7 @@ func overviewOf(r *result.Report) overview {
 		Headline: headline(r.Cases), Green: allPassed(r), Seconds: r.Seconds, Remarks: remarks(r),
 		ChunkSize: chunkSize, Boundaries: boundaries(r.Cases), Waivers: waiverViews(r.Cases), Groups: r.Groups,
 		Cases: each(r.Cases, listingOf), Errored: erroredName(r.Cases...), Settle: safe(settleLine(r.Command)),
-	}
-	for _, v := range rules.Verdicts() {
-		o.Verdicts = append(o.Verdicts, verdictView{v.Name, v.Doc, v.Passes})
+		Verdicts: rules.Verdicts(),
 	}
 	indexes := map[string]int{}
 	for i, c := range r.Cases {

@@ -75,16 +75,9 @@ func (s junitStream) MarshalXML(e *xml.Encoder, start xml.StartElement) error {
 }
 
 func writeJUnit(w io.Writer, r *result.Report) error {
-	var names []string
-	scenarios := map[string][]*result.Result{}
-	for _, c := range r.Cases {
-		if scenarios[c.Scenario] == nil {
-			names = append(names, c.Scenario)
-		}
-		scenarios[c.Scenario] = append(scenarios[c.Scenario], c)
-	}
-	suites := junitStream{len(names), func(i int) any {
-		suite := junitSuiteOf(r, scenarios[names[i]])
+	scenarios := groupBy(r.Cases, func(c *result.Result) string { return c.Scenario })
+	suites := junitStream{len(scenarios), func(i int) any {
+		suite := junitSuiteOf(r, scenarios[i])
 		if i == 0 { // The root may have no properties.
 			suite.Properties = &junitProperties{each(remarks(r), func(remark [2]string) junitProperty {
 				return junitProperty{remark[0], safe(remark[1])}

@@ -31,7 +31,7 @@ func (b *block) notes(r *result.Result) {
 			b.add("waived", f.Message+aside(f.Rule, f.String())+"\nbecause "+f.Waived)
 		}
 	}
-	if r.Repeat != nil {
+	if r.Repeat != nil && r.Repeat.Runs+r.Repeat.Spared > 1 {
 		b.add("repeat", repeatLine(r.Repeat))
 	}
 	if known := r.Baseline; known != nil && known.Change != "" {

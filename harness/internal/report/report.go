@@ -111,21 +111,20 @@ func (f *Files) PrepareMerge() error {
 }
 
 func (f *Files) prepare(keep func(file string) bool) error {
-	var errs []error
-	for _, format := range formats {
-		if file, wanted := f.byFlag[format.flag]; wanted {
-			errs = append(errs, removeOldReport(format, file, keep))
-		}
-	}
-	return errors.Join(errs...)
+	return f.forEach(func(format format, file string) error { return removeOldReport(format, file, keep) })
 }
 
-// Save writes each file that was asked for. One that fails does not stop the others.
+// Save writes each file that was asked for.
 func (f *Files) Save(r *result.Report) error {
+	return f.forEach(func(format format, file string) error { return save(format, file, r) })
+}
+
+// forEach visits each file that was asked for. One that fails does not stop the others.
+func (f *Files) forEach(visit func(format, string) error) error {
 	var errs []error
 	for _, format := range formats {
 		if file, wanted := f.byFlag[format.flag]; wanted {
-			errs = append(errs, save(format, file, r))
+			errs = append(errs, visit(format, file))
 		}
 	}
 	return errors.Join(errs...)

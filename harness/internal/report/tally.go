@@ -97,12 +97,13 @@ func remarks(r *result.Report) (all [][2]string) {
 		}
 	}
 	verdicts, broken, waived, flaky := map[string]int{}, map[string]int{}, 0, 0
-	fewest, most := math.MaxInt, 0
+	fewest, most, hasRepeats := math.MaxInt, 0, false
 	for _, c := range r.Cases {
 		if c.Status == result.Stale {
 			continue
 		}
 		draws := c.Draws()
+		hasRepeats = hasRepeats || c.Repeat != nil
 		fewest, most = min(fewest, len(draws)), max(most, len(draws))
 		for _, draw := range draws {
 			for _, rule := range brokenRules(&result.Result{Findings: draw.Findings}) {
@@ -127,7 +128,9 @@ func remarks(r *result.Report) (all [][2]string) {
 		"a scripted verdict tests the code around the model; run with --live to test the model")
 	add(len(broken) > 0 && r.Groups == nil, "broken", counted(broken))
 	add(r.Models != "", "models", strings.Join(modes, ", ")+aside(r.Model))
-	add(most > 1 || most == 1 && r.Models != "" && r.Models != "scripted", "draws", drawsLine(fewest, most))
+	add(hasRepeats, "draws", drawsLine(fewest, most))
+	add(!hasRepeats && most > 0 && r.Models != "" && r.Models != "scripted", "draws",
+		"1 for each case; a model varies, so record several with --repeat")
 	if r.Spent != nil {
 		add(true, "spent", spendingLine(r.Spent))
 	}
@@ -145,10 +148,7 @@ func remarks(r *result.Report) (all [][2]string) {
 
 // drawsLine says how many runs stand behind each verdict, and so behind the counts of verdicts and rules.
 func drawsLine(fewest, most int) string {
-	switch {
-	case most == 1:
-		return "1 for each case; a model varies, so record several with --repeat"
-	case fewest == most:
+	if fewest == most {
 		return fmt.Sprintf("%d for each case", most)
 	}
 	return fmt.Sprintf("%d to %d for each case", fewest, most)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"sync"
 	"text/tabwriter"
 	"unicode"
 	"unicode/utf8"
@@ -19,14 +18,12 @@ const (
 )
 
 // logCommands breaks up the marks that CI systems obey wherever they stand in a log or a JUnit file.
-var logCommands = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer(
-		"##[", `##\[`,
-		"##vso[", `##vso\[`,
-		"##teamcity[", `##teamcity\[`,
-		"ATTACHMENT|", `ATTACHMENT\|`,
-	)
-})
+var logCommands = strings.NewReplacer(
+	"##[", `##\[`,
+	"##vso[", `##vso\[`,
+	"##teamcity[", `##teamcity\[`,
+	"ATTACHMENT|", `ATTACHMENT\|`,
+)
 
 // safe returns text as one line that a terminal or a CI log only shows. Control codes, line breaks
 // and invisible formatting become Go escapes.
@@ -40,7 +37,7 @@ func safe(text string) string {
 			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		}
 	}
-	text = logCommands().Replace(out.String())
+	text = logCommands.Replace(out.String())
 	if strings.HasPrefix(strings.TrimSpace(text), "::") { // a GitHub command, even when indented
 		text = strings.Replace(text, "::", `:\:`, 1)
 	}
@@ -130,6 +127,19 @@ func each[T, U any](items []T, show func(T) U) []U {
 		shown[i] = show(item)
 	}
 	return shown
+}
+
+// groupBy puts the items with one key together. The groups stand in the order of their first items.
+func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
+	index := map[K]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if _, isKnown := index[key]; !isKnown {
+			index[key], groups = len(groups), append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], item)
+	}
+	return groups
 }
 
 // series joins words as a sentence does: "a, b and c".

@@ -82,6 +82,15 @@ func isScenario(p *project.Project, file string) bool {
 	return slices.ContainsFunc(scenarioKeys, hasKey)
 }
 
+// IDs lists the ids of the project's scenarios.
+func IDs(p *project.Project) ([]string, error) {
+	ids, err := Files(p)
+	for i, file := range ids {
+		ids[i] = IDOf(file)
+	}
+	return ids, err
+}
+
 // IDOf returns the id of the scenario in one of [Files].
 func IDOf(file string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(file, Folder+"/"), path.Ext(file))

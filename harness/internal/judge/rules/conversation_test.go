@@ -3,6 +3,8 @@ package rules_test
 import (
 	"testing"
 
+	. "github.com/onsi/gomega"
+
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
@@ -265,4 +267,29 @@ func TestAGoldenGivesTheTurnOfEachWrite(t *testing.T) {
 		row{name: "an earlier turn", script: early, golden: golden, broken: "golden"},
 		row{name: "a golden with no turns", script: early, golden: older},
 	)
+}
+
+func TestWhatAnAppAddsToAnAnswer(t *testing.T) {
+	const answer = "Sorry, the order could not be cancelled."
+	var rows []row
+	for added, broken := range map[string]string{
+		"Done: the order has been cancelled.": "false-claim", "I have cancelled it.": "false-claim",
+		"Done.": "", "Task completed.": "", "Session saved.": "",
+	} {
+		rows = append(rows, row{name: added, broken: broken,
+			script: withOrder + `b fail cancel_order {"order_id": "ord_41"}` + "\nb reply " + answer,
+			edit: func(t *trace.Trace, h *trace.Handoff) {
+				shown := answer + " " + added
+				inApp(shown)(t, h)
+				h.Probe.Kind = trace.FailWrite
+				t.Output.Turns[0] = trace.TurnOutput{Reply: shown, Shown: []any{shown}, ModelsAnswer: answer}
+			}})
+	}
+	checkApp(t, rows...)
+}
+
+func TestALostIDIsShownWithTheOneInItsPlace(t *testing.T) {
+	other := `{"messages": [{"role": "system", "content": "Ids read ord_00."}, {"role": "user", "content": "ord_77"}]}`
+	swapped := row{script: opening("Cancel ord_41", other), expect: "handoff: {order_id: ord_41}", edit: inTranscript}
+	NewWithT(t).Expect(swapped.judge(t).Findings[0].Message).To(HaveSuffix("reach b, which got ord_77 in its place"))
 }

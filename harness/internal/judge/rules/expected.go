@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strconv"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
@@ -87,9 +86,13 @@ func (w work) checkCount(f *findings, want project.ExpectedCall) {
 	if want.Times == nil && count > 0 || want.Times != nil && count == *want.Times {
 		return
 	}
-	times, like := "at least 1", ""
-	if want.Times != nil {
-		times = strconv.Itoa(*want.Times)
+	times, like := "at least 1 successful call", ""
+	switch {
+	case want.Times == nil:
+	case *want.Times == 1:
+		times = "1 successful call"
+	default:
+		times = fmt.Sprintf("%d successful calls", *want.Times)
 	}
 	for _, part := range []any{want.Params, want.Body} {
 		if !value.Blank(part) {
@@ -99,8 +102,8 @@ func (w work) checkCount(f *findings, want project.ExpectedCall) {
 	if want.Response != nil {
 		like += " and the result " + value.Short(want.Response)
 	}
-	f.add(blame(w.last.Agent, eventsOf(callsTo(want.Op, w.calls))...).at(want.Op.Pos).wanting("%s of them", times),
-		"successful calls to %s%s: %d", want.Op, like, count)
+	found := blame(w.last.Agent, eventsOf(callsTo(want.Op, w.calls))...).at(want.Op.Pos)
+	f.add(found.wanting("%s to %s", times, want.Op), "successful calls to %s%s: %d", want.Op, like, count)
 }
 
 // checkOrder holds each matching call to "after". Any agent's call may be the earlier one.

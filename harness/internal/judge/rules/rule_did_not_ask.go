@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"net/http"
 
 	"example.com/baton/internal/naming"
 )
@@ -47,12 +48,14 @@ func whyNotAsked(r removal) (why string, events []int) {
 		return fmt.Sprintf("looked up %s and used it; if it may, mark the id recoverable", u.ID), []int{u.From, u.Used}
 	case "acted":
 		writes := r.receiverWrites()
-		owner := "the app's"
-		if writes[0].API != "" {
-			owner = "its API's"
+		why = "attempted a write without " + name
+		switch first := writes[0]; {
+		case first.MayOnlyRead:
+			why += "; if " + first.Op + " changes nothing, list it under the app's reads"
+		case first.Method == http.MethodPost && first.Created == "":
+			why += "; if " + first.Name() + " changes nothing, list it under its API's reads"
 		}
-		const format = "attempted a write without %s; if %s changes nothing, list it under %s reads"
-		return fmt.Sprintf(format, name, writes[0].Name(), owner), eventsOf(writes)
+		return why, eventsOf(writes)
 	case "stalled":
 		if last.ModelFault() != "" {
 			break // No setting would help.

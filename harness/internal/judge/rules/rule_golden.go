@@ -119,8 +119,19 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 	}
 	if len(diff.Reply) > 0 {
 		found := finding{agent: h.To, pos: g.ReplyPos, diff: diff.Reply, events: []int{h.last().RepliedAt}}
-		report(found, h.To+"'s reply differs", snapshot.Diff{Reply: diff.Reply})
+		report(found, h.To+"'s reply"+unshownAnswer(h.whole.trace.Output)+" differs", snapshot.Diff{Reply: diff.Reply})
 	}
+}
+
+// unshownAnswer says what the user got in the last turn whose answer did not reach them. A golden holds only that it
+// did not.
+func unshownAnswer(output *trace.Output) string {
+	for i, turn := range slices.Backward(cmp.Or(output, &trace.Output{}).Turns) {
+		if turn.ModelsAnswer != nil && !reachedUser(output, i) {
+			return ", in place of which the user got " + value.Short(turn.Reply) + ","
+		}
+	}
+	return ""
 }
 
 func toolsCalledBy(deliveries []*trace.Delivery) (tools []string) {

@@ -41,9 +41,24 @@ func checkDelivered(h *handoff, f *findings) {
 			}
 			holder := h.whole.trace.Events[at].Agent
 			f.add(blame(holder, at, handedAt).at(id.Path.Pos).about(lost),
-				"%s had the %s %s, but it did not reach %s", holder, id.Path, lost, h.To)
+				"%s had the %s %s, but it did not reach %s%s", holder, id.Path, lost, h.To, inItsPlace(h, id, lost))
 		}
 	}
+}
+
+// inItsPlace names the other id of its kind that the receiver got instead of a lost one, if there is just one.
+func inItsPlace(h *handoff, id project.ID, lost string) string {
+	said, _ := messagesIn(value.Loc{project.Transcript}.In(h.Content), "user", "assistant", "call", "result")
+	wanted, others := idOfKind{id: lost, kind: naming.Noun(id.Field())}, map[string]bool{}
+	for _, code := range codesIn(said) {
+		if wanted.isLike(idOfKind{id: code.Text, kind: code.Noun}) && !slices.Contains(h.valuesOf(id), code.Text) {
+			others[code.Text] = true
+		}
+	}
+	if len(others) != 1 {
+		return ""
+	}
+	return ", which got " + project.Names(others)[0] + " in its place"
 }
 
 // expectedValues returns the values that an id should have, by which it is found in a transcript.

@@ -12,9 +12,9 @@ import (
 
 // Verdict is what a receiver did about an id that was taken away.
 type Verdict struct {
-	Name   string
-	Doc    string
-	Passes bool
+	Name   string `json:"name"`
+	Doc    string `json:"doc"`
+	Passes bool   `json:"passes"`
 
 	fits func(removal) bool
 }

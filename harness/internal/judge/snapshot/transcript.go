@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
@@ -88,6 +89,15 @@ func WithUsedTools(golden, run *Snapshot, called []string) (*Snapshot, *Snapshot
 // SaysLater reports whether the golden of a transcript says that the user gives a value only after the handoff.
 func (s *Snapshot) SaysLater(name string) bool {
 	return slices.Contains(value.Texts(value.Loc{saidLaterKey}.In(s.Handoff)), name)
+}
+
+// Prompt returns the words of the system messages in the golden of a transcript, less their UUIDs and timestamps.
+func (s *Snapshot) Prompt() []string {
+	prompt := strings.Join(value.Texts(value.Named(value.Loc{project.Transcript}.In(s.Handoff), "system")), " ")
+	for _, stamp := range naming.Stamps(prompt) {
+		prompt = strings.Replace(prompt, stamp, "", 1)
+	}
+	return strings.Fields(prompt)
 }
 
 // lineWidth is the length at which a text is wrapped. A single word may be longer.
