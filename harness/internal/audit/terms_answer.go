@@ -52,16 +52,19 @@ func (d *deriver) soleID(answer *trace.Delivery, field *idField, among []string)
 		if use.At >= answer.RepliedAt || use.id != given[0] {
 			return false
 		}
-		// A lookup says "not found" as a write does.
-		refusal, _ := transcript.Tools{}.Failure(chat.Message{Text: value.Text(use.Response)}, true)
-		foundNothing := use.Fault != "" || refusal != "" || value.Blank(use.Response)
 		hasMovedOn := use.At < answer.GivenAt && len(firstTwo(field.values, isKnown)) > 1
-		return use.Write || foundNothing || hasMovedOn
+		return use.Write || hasMovedOn || foundNothing(use.Call)
 	}
 	if slices.ContainsFunc(field.uses, isSpent) {
 		return ""
 	}
 	return given[0]
+}
+
+// foundNothing reports whether a call failed or came back empty. A lookup says "not found" as a write does.
+func foundNothing(call *trace.Call) bool {
+	refusal, _ := transcript.Tools{}.Failure(chat.Message{Text: value.Text(call.Response)}, true)
+	return call.Fault != "" || refusal != "" || value.Blank(call.Response)
 }
 
 // userLacks reports whether a turn since the one that gave an id speaks of such an id without giving it, as "I don't

@@ -95,7 +95,8 @@ func TestAnAgentThatForgetsHasNoEarlierSource(t *testing.T) {
 // Past a number of searches the index switches to a suffix array, which must change no answer.
 func TestExactlyTheIDsThatWereNotShownAreInvented(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		numbers := rapid.SliceOfNDistinct(rapid.IntRange(1, 99999), 1, 120, rapid.ID).Draw(t, "numbers")
+		count := rapid.SampledFrom([]int{1, 5, 20, 250}).Draw(t, "count") // rapid seldom draws a long slice by itself.
+		numbers := rapid.SliceOfNDistinct(rapid.IntRange(1, 99999), count, count, rapid.ID).Draw(t, "numbers")
 		var shown, used, want []string
 		for _, n := range numbers {
 			id := fmt.Sprint("ord_", n)

@@ -9,7 +9,7 @@ import (
 
 // plainSearches is how many searches read every entry of an index. Building a suffix array costs about
 // as much as that many.
-const plainSearches = 50
+const plainSearches = 200
 
 // suffixes keeps a trace with many ids from reading all its texts once for each of them.
 type suffixes struct {
