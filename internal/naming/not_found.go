@@ -1,14 +1,7 @@
 package naming
 
-import (
-	"regexp"
-	"sync"
-)
-
-var notFound = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)not.found|no such|does ?n[o']t exist|\bno \w+(?: \w+)? (?:was )?found|` +
-		`(?:invalid|unknown).(?:\w+.)?(?:id|number)\b`)
-})
+var notFound = Pattern(`(?i)not.found|no such|does ?n[o']t exist|\bno \w+(?: \w+)? (?:was )?found|` +
+	`(?:invalid|unknown).(?:\w+.)?(?:id|number)\b`)
 
 // SaysNotFound reports whether a text holds words with which a tool or an API turns an id away as unknown.
 func SaysNotFound(text string) bool { return notFound().MatchString(text) }

@@ -73,7 +73,8 @@ func namesSecretNumber(name string) bool {
 }
 
 // hasSecretEnding reports whether a field is named like a secret, in any case and with any marks between its words.
-func hasSecretEnding(name string) bool {
+// Every field of every message is asked about, and most have one of a few names.
+var hasSecretEnding = naming.Remembered(10_000, func(name string) bool {
 	letters := strings.Map(func(c rune) rune {
 		if !unicode.IsLetter(c) {
 			return -1
@@ -83,7 +84,7 @@ func hasSecretEnding(name string) bool {
 	endsIn := func(ending string) bool { return strings.HasSuffix(letters, ending) }
 	return name != "PWD" && name != "OLDPWD" && slices.ContainsFunc(secretFieldEndings, endsIn) ||
 		slices.ContainsFunc(secretNumbers, endsIn) && namesSecretNumber(name)
-}
+})
 
 // isSecretField reports whether a field's name makes its value a secret. A link, as under reset_password, is none,
 // and nor is a payment's authorization.

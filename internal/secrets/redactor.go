@@ -40,13 +40,39 @@ type Redactor struct {
 	// IsTestData reports that a value which only its field's name makes suspect is no secret. It may be nil too.
 	IsTestData func(text string) bool
 
+	sets   []*secretSet // shared with the redactors that this one was made from
+	labels []Labelled
+}
+
+// A secretSet holds secrets that are hidden wherever they stand.
+type secretSet struct {
 	secrets map[string]string // each form of a secret, to the secret
 	lengths map[string][]int  // the first bytes of a form, to the lengths of the forms that start so
 	starts  [256]bool
-	sorted  func() []string // the forms in order; nil if there are none
-	labels  []Labelled
-	bases   []*Redactor // whose secrets it knows too
+	sorted  func() []string // the forms in order
 }
+
+func newSecretSet(secrets []string) *secretSet {
+	s := &secretSet{secrets: map[string]string{}, lengths: map[string][]int{}}
+	s.sorted = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(s.secrets)) })
+	for _, secret := range secrets {
+		for _, form := range formsOf(secret) {
+			if len(form) < shortestSecret {
+				continue
+			}
+			s.secrets[form], s.starts[form[0]] = secret, true
+			if head := form[:shortestSecret]; !slices.Contains(s.lengths[head], len(form)) {
+				s.lengths[head] = append(s.lengths[head], len(form))
+			}
+		}
+	}
+	return s
+}
+
+// orEmpty returns r, or for nil a Redactor that was given no secret.
+func (r *Redactor) orEmpty() *Redactor { return cmp.Or(r, empty) }
+
+var empty = &Redactor{}
 
 // Labelled is a secret with the name that it stands beside, as in PGPASSWORD=postgres.
 type Labelled struct {
@@ -81,15 +107,7 @@ func (s Secret) In(text string) string {
 }
 
 // NewRedactor returns a Redactor for these secrets. One of under three bytes is ignored.
-func NewRedactor(secrets ...string) *Redactor {
-	r := &Redactor{}
-	for _, secret := range secrets {
-		for _, form := range formsOf(secret) {
-			r.add(form, secret)
-		}
-	}
-	return r
-}
+func NewRedactor(secrets ...string) *Redactor { return empty.With(secrets...) }
 
 // formsOf lists the ways in which a program may print a secret: as it is, escaped as in JSON, a line at a time, or
 // as digits without their grouping.
@@ -116,11 +134,11 @@ func formsOf(secret string) []string {
 
 // With returns a Redactor that knows more secrets. It shares those of r, however many they are.
 func (r *Redactor) With(secrets ...string) *Redactor {
-	more := NewRedactor(secrets...)
-	if r != nil {
-		more.bases, more.Spare, more.IsTestData = []*Redactor{r}, r.Spare, r.IsTestData
+	more := *r.orEmpty()
+	if len(secrets) > 0 {
+		more.sets = append(slices.Clip(more.sets), newSecretSet(secrets))
 	}
-	return more
+	return &more
 }
 
 // WithLabelled returns a Redactor that also knows these secrets. It hides each everywhere, but one that may be ordinary
@@ -139,18 +157,16 @@ func (r *Redactor) WithLabelled(secrets ...Labelled) *Redactor {
 		}
 	}
 	more := r.With(distinctive...)
-	more.labels = slices.SortedFunc(maps.Keys(plain), func(a, b Labelled) int {
+	more.labels = slices.Concat(more.labels, slices.SortedFunc(maps.Keys(plain), func(a, b Labelled) int {
 		return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Secret, b.Secret))
-	})
+	}))
 	return more
 }
 
 // Join returns a Redactor that knows the secrets of both. Either may be nil.
 func (r *Redactor) Join(other *Redactor) *Redactor {
-	both := r.With()
-	if other != nil {
-		both.bases = append(both.bases, other)
-	}
+	both, other := r.With(), other.orEmpty()
+	both.sets, both.labels = slices.Concat(both.sets, other.sets), slices.Concat(both.labels, other.labels)
 	return both
 }
 
@@ -161,36 +177,17 @@ func (r *Redactor) Knows(text string) bool {
 }
 
 func (r *Redactor) given(form string) (secret string, ok bool) {
-	if r == nil {
-		return "", false
-	}
-	secret, ok = r.secrets[form]
-	for i := 0; i < len(r.bases) && !ok; i++ {
-		secret, ok = r.bases[i].given(form)
+	for _, set := range slices.Backward(r.orEmpty().sets) {
+		if secret, ok = set.secrets[form]; ok {
+			break
+		}
 	}
 	return secret, ok
 }
 
-func (r *Redactor) add(form, secret string) {
-	if len(form) < shortestSecret {
-		return
-	}
-	if r.secrets == nil {
-		r.secrets, r.lengths = map[string]string{}, map[string][]int{}
-		r.sorted = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(r.secrets)) })
-	}
-	r.secrets[form] = secret
-	r.starts[form[0]] = true
-	if head := form[:shortestSecret]; !slices.Contains(r.lengths[head], len(form)) {
-		r.lengths[head] = append(r.lengths[head], len(form))
-	}
-}
-
 // Find returns the secrets in text, in order and without overlap.
 func (r *Redactor) Find(text string) []Secret {
-	if r == nil {
-		r = &Redactor{}
-	}
+	r = r.orEmpty()
 	return mergeOverlaps(append(r.findPlain(text), r.findEncoded(text)...))
 }
 
@@ -210,27 +207,27 @@ func mergeOverlaps(found []Secret) []Secret {
 	return merged
 }
 
-func (r *Redactor) findPlain(text string) []Secret {
-	return slices.Concat(r.findGiven(text), r.findNumbers(text), findCredentials(text))
-}
-
-func (r *Redactor) findGiven(text string) (found []Secret) {
-	for _, base := range r.bases {
-		found = append(found, base.findGiven(text)...)
+func (r *Redactor) findPlain(text string) (found []Secret) {
+	for _, set := range r.sets {
+		found = append(found, set.find(text)...)
 	}
 	for _, labelled := range r.labels {
 		found = append(found, labelled.find(text)...)
 	}
-	for i := 0; r.secrets != nil && i+shortestSecret <= len(text); i++ {
-		if !r.starts[text[i]] {
+	return slices.Concat(found, r.findNumbers(text), findCredentials(text))
+}
+
+func (s *secretSet) find(text string) (found []Secret) {
+	for i := 0; i+shortestSecret <= len(text); i++ {
+		if !s.starts[text[i]] {
 			continue
 		}
-		for _, length := range r.lengths[text[i:i+shortestSecret]] {
+		for _, length := range s.lengths[text[i:i+shortestSecret]] {
 			end := i + length
 			if end > len(text) {
 				continue
 			}
-			secret, ok := r.secrets[text[i:end]]
+			secret, ok := s.secrets[text[i:end]]
 			if ok && (length >= shortestInside || standsAlone(text, i, end)) {
 				found = append(found, Secret{Start: i, End: end, Given: secret})
 			}
@@ -269,53 +266,43 @@ func (l Labelled) isIntroducedBy(text string) bool {
 
 // isLabelled reports whether v, which stands under key, is a labelled secret.
 func (r *Redactor) isLabelled(key string, v any) bool {
-	if r == nil {
-		return false
-	}
-	for _, l := range r.labels {
-		if strings.EqualFold(key, l.Label) && value.Text(v) == l.Secret {
-			return true
-		}
-	}
-	return slices.ContainsFunc(r.bases, func(base *Redactor) bool { return base.isLabelled(key, v) })
+	return slices.ContainsFunc(r.orEmpty().labels, func(l Labelled) bool {
+		return strings.EqualFold(key, l.Label) && value.Text(v) == l.Secret
+	})
 }
 
 // findCut finds the start of a given secret where a message was shortened in the middle of it, as [value.Short] does.
-func (r *Redactor) findCut(text string) (found []Secret) {
+func (s *secretSet) findCut(text string) (found []Secret) {
 	const ellipsis, longestKept = "…", 200
-	if r == nil {
-		return nil
-	}
-	for _, base := range r.bases {
-		found = append(found, base.findCut(text)...)
-	}
-	for from := 0; r.secrets != nil; {
+	for from := 0; ; {
 		i := strings.Index(text[from:], ellipsis)
 		if i < 0 {
-			break
+			return found
 		}
 		cut := from + i
 		for start := max(from, cut-longestKept); start+shortestSecret < cut; start++ {
-			if r.starts[text[start]] && r.startsASecret(text[start:cut]) {
+			if s.starts[text[start]] && s.startsASecret(text[start:cut]) {
 				found = append(found, Secret{Start: start, End: cut})
 				break
 			}
 		}
 		from = cut + len(ellipsis)
 	}
-	return found
 }
 
-func (r *Redactor) startsASecret(prefix string) bool {
-	forms := r.sorted()
+func (s *secretSet) startsASecret(prefix string) bool {
+	forms := s.sorted()
 	i, _ := slices.BinarySearch(forms, prefix)
 	return i < len(forms) && strings.HasPrefix(forms[i], prefix)
 }
 
 // Text returns text with each secret replaced by [Redacted]. That includes a given secret whose end was cut off.
 func (r *Redactor) Text(text string) string {
-	found := mergeOverlaps(append(r.Find(text), r.findCut(text)...))
-	return Replace(text, found, func(Secret) string { return Redacted })
+	found := r.Find(text)
+	for _, set := range r.orEmpty().sets {
+		found = append(found, set.findCut(text)...)
+	}
+	return Replace(text, mergeOverlaps(found), func(Secret) string { return Redacted })
 }
 
 // Replace returns text with what substitute returns in the place of each secret that was found in it.

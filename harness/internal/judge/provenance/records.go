@@ -45,17 +45,13 @@ func (r *Records) add(p *project.Project, collection, key string, records []any)
 	if len(records) > 0 {
 		r.kinds[ownKind] = true
 	}
-	kindOfField := map[string]string{}
 	value.Scalars(records, func(at value.Loc, text string) {
 		field := at.Field()
 		if isOwnKey := field == key && len(at) == 2; isOwnKey || p.IsIDField(field) {
 			r.ids[text] = true
 			learnShape(r.shapes, text)
-			kind, known := kindOfField[field]
-			if !known {
-				kind = naming.Kind(field)
-				kindOfField[field] = kind
-			}
+			kind := naming.Kind(field)
+			r.kinds[kind] = true
 			if isOwnKey {
 				kind = ownKind
 			}
@@ -66,9 +62,6 @@ func (r *Records) add(p *project.Project, collection, key string, records []any)
 			r.stamps[stamp] = true
 		}
 	})
-	for _, kind := range kindOfField {
-		r.kinds[kind] = true
-	}
 }
 
 // HasID reports whether a record has this id, or refers to it. Nil records have none.
