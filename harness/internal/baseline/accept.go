@@ -43,7 +43,7 @@ func (b Baseline) Accept(outcomes map[string]Outcome, reason string) (notes [][2
 		case now == nil:
 			notes = append(notes, [2]string{"left", fmt.Sprintf("%s: %s", id, whyNotAccepted(status))})
 		case old == nil && value.Blank(reason):
-			return nil, value.Pos{}.Errorf("%s is not in the baseline yet, so it needs a reason", id).
+			return nil, value.Usage("%s is not in the baseline yet, so it needs a reason", id).
 				WithFix("add --reason 'why this is accepted for now'")
 		case old == nil:
 			now.Reason, b[id] = reason, now

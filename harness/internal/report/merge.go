@@ -71,14 +71,13 @@ func addSpending(a, b *result.Spending) *result.Spending {
 
 // checkWhole reports a shard or a case that is missing. The cases are sorted by id.
 func checkWhole(run *result.Shard, seen map[int]string, cases []*result.Result) error {
-	var nowhere value.Pos
 	if run == nil {
-		return nowhere.Errorf("there is no report to merge")
+		return value.Usage("there is no report to merge")
 	}
 	var errs []error
 	for index := 1; index <= run.Count && len(errs) < maxFindings; index++ {
 		if seen[index] == "" {
-			errs = append(errs, nowhere.Errorf("shard %d/%d is missing", index, run.Count))
+			errs = append(errs, value.Usage("shard %d/%d is missing", index, run.Count))
 		}
 	}
 	if errs != nil {
@@ -86,11 +85,11 @@ func checkWhole(run *result.Shard, seen map[int]string, cases []*result.Result) 
 	}
 	for i := 1; i < len(cases); i++ {
 		if cases[i].ID == cases[i-1].ID {
-			return nowhere.Errorf("the case %q is reported twice", cases[i].ID)
+			return value.Usage("the case %q is reported twice", cases[i].ID)
 		}
 	}
 	if len(cases) != run.Total {
-		return nowhere.Errorf("the shards hold %d cases, but the run has %d", len(cases), run.Total)
+		return value.Usage("the shards hold %d cases, but the run has %d", len(cases), run.Total)
 	}
 	return nil
 }
