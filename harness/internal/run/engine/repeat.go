@@ -25,7 +25,7 @@ func runRepeatedly(ctx context.Context, s *Suite, a *attempt, done func(*result.
 		runOnce(ctx, s, a, draw{of: 1}, func(r *run) { weigh(r.result) })
 		return
 	}
-	series := &series{wanted: wanted, minPassRate: cmp.Or(s.options.MinPassRate, 1), done: weigh}
+	series := &series{wanted: wanted, minPassRate: cmp.Or(s.options.MinPassRate, 1)}
 	if !s.options.Record {
 		series.replayed = recorded
 	}
@@ -38,6 +38,7 @@ func runRepeatedly(ctx context.Context, s *Suite, a *attempt, done func(*result.
 		}
 		runOnce(ctx, s, a, d, series.add)
 	}
+	go func() { weigh(series.result()) }()
 }
 
 // keepRecordingsIfAllCrashed takes back what a case has recorded if no draw ran to its end.
@@ -68,14 +69,12 @@ type series struct {
 	replayed    int // how many recordings take turns, if any do
 	minPassRate float64
 	stopsEarly  bool
-	done        func(*result.Result)
 
+	pending  sync.WaitGroup
 	mu       sync.Mutex
 	runs     []*result.Result // with nil for a run that has not ended
 	awaiting []*run           // those that await the choice of a golden
-	pending  int
-	cutShort bool // a run ended in a way that makes further ones pointless
-	closed   bool // no further run will start
+	cutShort bool             // a run ended in a way that makes further ones pointless
 }
 
 // start reports whether another run is due, and if so counts it as begun.
@@ -83,12 +82,10 @@ func (s *series) start() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.cutShort || len(s.runs) == s.wanted || s.stopsEarly && s.isDecided() {
-		s.closed = true
-		s.finishIfComplete()
 		return false
 	}
 	s.runs = append(s.runs, nil)
-	s.pending++
+	s.pending.Add(1)
 	return true
 }
 
@@ -109,27 +106,25 @@ func (s *series) isDecided() bool {
 }
 
 func (s *series) add(r *run) {
+	defer s.pending.Done()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.runs[r.draw.number] = r.result
 	if r.goldenUse == awaitsChoice {
 		s.awaiting = append(s.awaiting, r)
 	}
-	s.pending--
 	s.cutShort = s.cutShort || isInconclusive(r.result)
-	s.finishIfComplete()
 }
 
-func (s *series) finishIfComplete() {
-	if !s.closed || s.pending > 0 {
-		return
-	}
+// result waits for the runs that have begun, and returns their sum.
+func (s *series) result() *result.Result {
+	s.pending.Wait()
 	slices.SortFunc(s.awaiting, func(a, b *run) int { return a.draw.number - b.draw.number })
 	recordBestDraw(s.awaiting)
 	for _, r := range s.awaiting {
 		s.runs[r.draw.number] = r.result
 	}
-	s.done(s.sum())
+	return s.sum()
 }
 
 // isInconclusive reports whether a run could not take place, its script or recording did not fit it, or its code broke

@@ -171,10 +171,6 @@ func (key requestKey) history() (texts []string) {
 	return texts
 }
 
-func (key requestKey) texts() []string {
-	return append(key.history(), key.prompt(), key.head.model, key.head.settings, key.head.tools)
-}
-
 // conversation returns the messages, after the replacements. Those are pairs of an old text and a new one.
 func (key requestKey) conversation(replacements []string) []chat.Message {
 	replacer := strings.NewReplacer(replacements...)

@@ -17,14 +17,32 @@ type wordSet map[string]bool
 
 var word = value.Pattern(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\p{Latin}\p{Greek}\p{Cyrillic}\d_]+|\pL+`)
 
-func wordsOf(texts ...string) wordSet {
+// A lexicon holds the words of each text that it has been asked about, since a conversation repeats its history in
+// every request.
+type lexicon map[string][]string
+
+func (l lexicon) wordsOf(texts ...string) wordSet {
 	words := wordSet{}
 	for _, text := range texts {
-		for _, found := range word().FindAllString(strings.ToLower(text), -1) {
+		if _, isKnown := l[text]; !isKnown {
+			l[text] = word().FindAllString(strings.ToLower(text), -1)
+		}
+		for _, found := range l[text] {
 			words[found] = true
 		}
 	}
 	return words
+}
+
+// A gist is a request with the words by which it is still known after a change.
+type gist struct {
+	requestKey
+	toolNames, promptWords, words wordSet
+}
+
+func (l lexicon) gistOf(key requestKey) gist {
+	texts := append(key.history(), key.prompt(), key.head.model, key.head.settings, key.head.tools)
+	return gist{key, namesOf(key.tools()), l.wordsOf(key.prompt()), l.wordsOf(texts...)}
 }
 
 func namesOf(tools []chat.Tool) wordSet {
@@ -36,8 +54,12 @@ func namesOf(tools []chat.Tool) wordSet {
 }
 
 func (a wordSet) without(b wordSet) wordSet {
-	rest := maps.Clone(a)
-	maps.DeleteFunc(rest, func(word string, _ bool) bool { return b[word] })
+	rest := wordSet{}
+	for word := range a {
+		if !b[word] {
+			rest[word] = true
+		}
+	}
 	return rest
 }
 
@@ -59,12 +81,12 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 	key := requestKey{messages: numbered(r.Messages, func(text string) string { return text })}
 	offered, recorded := namesOf(r.Tools), s.recordedCalls()
 	closest, byTools := most, []string(nil)
-	for _, e := range recorded {
-		switch likeness := namesOf(e.key.tools()).likeness(offered); {
+	for _, then := range recorded {
+		switch likeness := then.toolNames.likeness(offered); {
 		case likeness > closest:
-			closest, byTools = likeness, []string{e.key.head.agent}
-		case likeness == closest && !slices.Contains(byTools, e.key.head.agent):
-			byTools = append(byTools, e.key.head.agent)
+			closest, byTools = likeness, []string{then.head.agent}
+		case likeness == closest && !slices.Contains(byTools, then.head.agent):
+			byTools = append(byTools, then.head.agent)
 		}
 	}
 	if len(byTools) == 1 {
@@ -72,21 +94,21 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 	}
 
 	prompts := map[string]wordSet{}
-	for _, e := range recorded {
-		words := wordsOf(e.key.prompt())
-		maps.Copy(words, prompts[e.key.head.agent])
-		prompts[e.key.head.agent] = words
+	for _, then := range recorded {
+		words := maps.Clone(then.promptWords)
+		maps.Copy(words, prompts[then.head.agent])
+		prompts[then.head.agent] = words
 	}
-	prompt, found, kept := wordsOf(key.prompt()), "", 0.0
-	for _, e := range recorded {
-		agent, own := e.key.head.agent, wordsOf(e.key.prompt())
+	prompt, found, kept := lexicon{}.wordsOf(key.prompt()), "", 0.0
+	for _, then := range recorded {
+		agent, own := then.head.agent, then.promptWords
 		for other, words := range prompts {
 			if other != agent {
 				own = own.without(words)
 			}
 		}
 		enough := 1.0 // With other tools, only the whole prompt shows that it is the same agent.
-		if slices.Contains(byTools, agent) || len(offered)+len(namesOf(e.key.tools())) == 0 {
+		if slices.Contains(byTools, agent) || len(offered)+len(then.toolNames) == 0 {
 			enough = most
 		}
 		if share := own.shareIn(prompt); share >= enough && share > kept {
@@ -98,11 +120,15 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 
 // readRecordedCalls returns the conversations of the first recording that the case or a related one has, in any mode.
 // One that cannot be read is passed over, since a run that needs its answers reports it.
-func (s *Session) readRecordedCalls() []*exchange {
+func (s *Session) readRecordedCalls() (calls []gist) {
 	for _, name := range s.c.recordings(0) {
 		if found, _ := s.gateway.readRecording(name); found != nil {
-			return slices.DeleteFunc(found.exchanges, (*exchange).isOpaque)
+			known := lexicon{}
+			for _, e := range slices.DeleteFunc(found.exchanges, (*exchange).isOpaque) {
+				calls = append(calls, known.gistOf(e.key))
+			}
+			break
 		}
 	}
-	return nil
+	return calls
 }

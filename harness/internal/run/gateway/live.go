@@ -40,27 +40,20 @@ func (s *Session) forward(c *call, w http.ResponseWriter) error {
 	if err != nil {
 		return fmt.Errorf("%s called a model, but %w", c.agent, err)
 	}
-	failed := func(r *response, cause error) {
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			cause = fmt.Errorf("it gave no whole answer in %s", maxWait)
-		}
-		s.noteFailure(c, out.URL.Host, r, cause, errors.Is(ctx.Err(), context.Canceled))
-	}
-
+	c.out = out
 	// A transport follows no redirect, so the key goes to the named endpoint alone.
 	answer, err := s.gateway.transport().RoundTrip(out)
 	if err != nil {
-		failed(nil, err)
-		reportNoAnswer(w, c, err)
+		s.reportNoAnswer(w, c, err)
 		return nil
 	}
 	defer answer.Body.Close()
 	isStream := c.request != nil && c.request.Streamed && answer.StatusCode == http.StatusOK &&
 		!strings.Contains(answer.Header.Get("Content-Type"), "json")
 	if isStream {
-		s.relayStream(c, w, answer, failed)
+		s.relayStream(c, w, answer)
 	} else {
-		s.relayWhole(c, w, answer, failed)
+		s.relayWhole(c, w, answer)
 	}
 	return nil
 }
@@ -114,7 +107,8 @@ func copyHeader(to, from http.Header) {
 }
 
 // reportNoAnswer tells the agent that the connection to its provider failed, with a status that clients retry.
-func reportNoAnswer(w http.ResponseWriter, c *call, cause error) {
+func (s *Session) reportNoAnswer(w http.ResponseWriter, c *call, cause error) {
+	s.noteFailure(c, nil, cause)
 	c.route.Provider.WriteError(w, http.StatusBadGateway, "baton: the model endpoint failed: "+cause.Error())
 }
 
@@ -124,14 +118,10 @@ func relayHead(w http.ResponseWriter, answer *http.Response) {
 	w.WriteHeader(answer.StatusCode)
 }
 
-// reportFailure takes a failure of a live call. The response is nil unless the provider gave an error of its own.
-type reportFailure func(r *response, cause error)
-
-func (s *Session) relayWhole(c *call, w http.ResponseWriter, answer *http.Response, failed reportFailure) {
+func (s *Session) relayWhole(c *call, w http.ResponseWriter, answer *http.Response) {
 	body, err := io.ReadAll(http.MaxBytesReader(nil, answer.Body, maxBody))
 	if err != nil {
-		failed(nil, err)
-		reportNoAnswer(w, c, err)
+		s.reportNoAnswer(w, c, err)
 		return
 	}
 	body = []byte(s.gateway.hideKeys(string(body))) // A provider may quote the key that it refuses.
@@ -145,9 +135,9 @@ func (s *Session) relayWhole(c *call, w http.ResponseWriter, answer *http.Respon
 		}
 	}
 	if r.failed {
-		failed(r, fmt.Errorf("it answered %s: %s", answer.Status, value.Short(string(body))))
-	} else {
-		s.finishLive(c, r, failed)
+		s.noteFailure(c, r, fmt.Errorf("it answered %s: %s", answer.Status, value.Short(string(body))))
+	} else if reported, err := s.finishLive(c, r); err != nil {
+		s.noteFailure(c, reported, err)
 	}
 	relayHead(w, answer)
 	_, _ = w.Write(body) // An agent that hung up needs no answer.
@@ -160,20 +150,18 @@ func isFailure(c *call, status int) bool {
 }
 
 // finishLive is [Session.finish] for a provider's response, which may turn out to be an error or to be unreadable.
-func (s *Session) finishLive(c *call, r *response, failed reportFailure) {
-	err := s.finish(c, r)
-	_, r.failed = errors.AsType[chat.ProviderError](err)
-	switch {
-	case r.failed:
-		failed(r, err)
-	case err != nil:
-		failed(nil, err)
+// reported is r if that is an error of the provider's own, and otherwise nil.
+func (s *Session) finishLive(c *call, r *response) (reported *response, err error) {
+	err = s.finish(c, r)
+	if _, r.failed = errors.AsType[chat.ProviderError](err); r.failed {
+		return r, err
 	}
+	return nil, err
 }
 
 // relayStream sends each event on as soon as it is whole. Only the events on which the agent may act are held back
 // until the stream has ended, so that the exchange is in the trace before whatever the agent does next.
-func (s *Session) relayStream(c *call, w http.ResponseWriter, answer *http.Response, failed reportFailure) {
+func (s *Session) relayStream(c *call, w http.ResponseWriter, answer *http.Response) {
 	relayHead(w, answer)
 	format := c.route.Format
 	in := bufio.NewReader(http.MaxBytesReader(nil, answer.Body, maxBody))
@@ -209,14 +197,14 @@ func (s *Session) relayStream(c *call, w http.ResponseWriter, answer *http.Respo
 		}
 	}
 
-	brokeOff := false
-	s.finishLive(c, r, func(reported *response, cause error) {
-		brokeOff = reported == nil && readErr != nil && !errors.Is(readErr, io.EOF)
-		if brokeOff {
-			cause = fmt.Errorf("the stream broke off: %w", readErr)
-		}
-		failed(reported, cause)
-	})
+	reported, err := s.finishLive(c, r)
+	brokeOff := err != nil && reported == nil && readErr != nil && !errors.Is(readErr, io.EOF)
+	if brokeOff {
+		err = fmt.Errorf("the stream broke off: %w", readErr)
+	}
+	if err != nil {
+		s.noteFailure(c, reported, err)
+	}
 	flush()
 	if brokeOff {
 		panic(http.ErrAbortHandler) // This drops the agent's connection too, so that it takes no part for the whole.

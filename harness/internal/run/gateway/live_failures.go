@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -25,8 +26,13 @@ type failure struct {
 	abandoned bool
 }
 
-func (s *Session) noteFailure(c *call, host string, r *response, cause error, abandoned bool) {
-	abandoned = abandoned && r == nil
+// noteFailure takes a failure of a live call. The response is nil unless the provider gave an error of its own.
+func (s *Session) noteFailure(c *call, r *response, cause error) {
+	host, ended := c.out.URL.Host, c.out.Context().Err()
+	if errors.Is(ended, context.DeadlineExceeded) {
+		cause = fmt.Errorf("it gave no whole answer in %s", maxWait)
+	}
+	abandoned := errors.Is(ended, context.Canceled) && r == nil
 	problem := fmt.Sprintf("the model endpoint at %s failed %s: %v", host, c.agent, cause)
 	if abandoned {
 		waited := time.Since(c.start).Round(100 * time.Millisecond)

@@ -25,8 +25,9 @@ type exchange struct {
 	// says is the response in the normal form. It is there for a reviewer, and for later calls to refer to.
 	says []message
 
-	// masked is filled when it is first needed.
+	// masked is filled when it is first needed, and gist when the replay meets a change.
 	masked *maskedKey
+	gist   gist
 	used   bool
 	// isRepeated says that it has answered a second time.
 	isRepeated bool
@@ -135,17 +136,23 @@ func (r *recorder) save(out *Outcome, isUnchanged bool) error {
 	c, store := r.normal.c, r.normal.gateway.opts.Store
 	var obsolete []string
 	switch {
-	case len(r.exchanges) == 0 && store.Has(r.name):
+	case len(r.exchanges) == 0:
 		obsolete = append(obsolete, r.name)
-	case len(r.exchanges) > 0 && !isUnchanged:
+	case !isUnchanged:
 		if err := r.write(store, out); err != nil {
 			return err
 		}
 	}
-	for run := c.Run + 1; c.Run+1 >= c.Runs && store.Has(c.Recording(run)); run++ {
-		obsolete = append(obsolete, c.Recording(run))
+	if c.Run+1 >= c.Runs {
+		onDisk := store.Draws(c.Recording(0)) // One may be missing between them.
+		for run := c.Run + 1; run < onDisk || store.Has(c.Recording(run)); run++ {
+			obsolete = append(obsolete, c.Recording(run))
+		}
 	}
 	for _, name := range obsolete {
+		if !store.Has(name) {
+			continue
+		}
 		if err := store.Remove(name); err != nil {
 			return err
 		}

@@ -25,6 +25,9 @@ type player struct {
 	latest *exchange
 	// stale is nil until a request differs from the recorded ones.
 	stale *trace.Staleness
+	// From then on, these spare it from reading the history again in every request.
+	lexicon  lexicon
+	contents map[[2]string]any // by role and text
 }
 
 func newPlayer(name string, normal *normalizer) *player {

@@ -21,7 +21,7 @@ const maxBody = 64 << 20
 type call struct {
 	agent    string
 	listener *Listener
-	in       *http.Request
+	in, out  *http.Request // out is nil unless it is passed on
 	body     []byte
 	route    chat.Route
 	// request is nil for a call that is no conversation, which this package calls opaque.

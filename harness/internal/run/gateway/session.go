@@ -88,7 +88,7 @@ type Session struct {
 	open context.Context
 	end  context.CancelFunc
 	// recordedCalls reads its file when it is first called.
-	recordedCalls func() []*exchange
+	recordedCalls func() []gist
 
 	// mu guards all that follows.
 	mu      sync.Mutex

@@ -26,7 +26,10 @@ func (p *player) replay(c *call) (*response, error) {
 		return nil, miss{trace.Miss{Agent: c.agent, Cause: trace.NoRecording, Problem: problem}}
 	}
 	if p.stale == nil {
-		p.stale = &trace.Staleness{Pos: p.position()}
+		p.stale, p.lexicon, p.contents = &trace.Staleness{Pos: p.position()}, lexicon{}, map[[2]string]any{}
+		for _, e := range p.recording.exchanges {
+			e.gist = p.lexicon.gistOf(e.key)
+		}
 	}
 	return p.goOn(c)
 }
@@ -53,12 +56,12 @@ func (p *player) stop(c *call, stop *trace.Stop) error {
 // goOn answers a request that the recording does not hold.
 func (p *player) goOn(c *call) (*response, error) {
 	key, reveal := p.keyOf(c)
-	now := p.normal.masked(key)
-	e := p.standIn(key)
+	now, sent := p.normal.masked(key), p.lexicon.gistOf(key)
+	e := p.standIn(sent)
 	// The first run's write may have changed the prompt, so with no other answer left the same history is enough.
 	isSameWork := func(used *exchange) bool {
 		return p.isSameRequest(used, key, now) || e == nil && c.request != nil && canWork(c.request) &&
-			used.key.head.agent == key.head.agent && mayBeSameCall(used.key, key) &&
+			used.key.head.agent == key.head.agent && mayBeSameCall(used.gist, sent) &&
 			slices.Equal(used.key.history(), key.history())
 	}
 	again := p.madeAgain(isSameWork)
@@ -76,7 +79,7 @@ func (p *player) goOn(c *call) (*response, error) {
 	replacements := append(reveal, p.volatileValues(p.maskedKeyOf(e), now)...)
 	request := trace.ChangedRequest{
 		Agent: c.agent, Changes: changesBetween(e.key, key, p.maskedKeyOf(e), now),
-		Recorded: contentsOf(e.key.conversation(replacements)), Sent: contentsOf(c.messages()),
+		Recorded: p.contentsOf(e.key.conversation(replacements)), Sent: p.contentsOf(c.messages()),
 	}
 	if again != nil {
 		again.isRepeated = true
@@ -150,13 +153,12 @@ func (p *player) volatileValues(then, now *maskedKey) (pairs []string) {
 
 // standIn returns the exchange in whose place a request stands, or nil. That is its agent's next one, unless the
 // request's content points to a later one, as it may where requests run side by side.
-func (p *player) standIn(key requestKey) (best *exchange) {
-	held := wordsOf(key.texts()...)
+func (p *player) standIn(sent gist) (best *exchange) {
 	for _, e := range p.recording.exchanges {
-		if e.used || e.key.head.agent != key.head.agent || !mayBeSameCall(e.key, key) {
+		if e.used || e.key.head.agent != sent.head.agent || !mayBeSameCall(e.gist, sent) {
 			continue
 		}
-		if best == nil || pointsTo(held, wordsOf(e.key.texts()...), wordsOf(best.key.texts()...)) {
+		if best == nil || pointsTo(sent.words, e.gist.words, best.gist.words) {
 			best = e
 		}
 	}
@@ -165,24 +167,23 @@ func (p *player) standIn(key requestKey) (best *exchange) {
 
 // mayBeSameCall reports whether two requests have enough in common that one may be the other, changed. Calls of
 // several kinds share one name: those of a program that is a single agent, and the side calls of an app.
-func mayBeSameCall(then, now requestKey) bool {
+func mayBeSameCall(then, now gist) bool {
 	if then.head.target != "" || now.head.target != "" {
 		return then.head.target == now.head.target
 	}
-	toolsThen, toolsNow := namesOf(then.tools()), namesOf(now.tools())
-	return toolsThen.likeness(toolsNow) >= most ||
-		wordsOf(then.prompt()).likeness(wordsOf(now.prompt())) >= most ||
-		len(toolsThen)+len(toolsNow) == 0 && slices.Equal(then.history(), now.history())
+	return then.toolNames.likeness(now.toolNames) >= most || then.promptWords.likeness(now.promptWords) >= most ||
+		len(then.toolNames)+len(now.toolNames) == 0 && slices.Equal(then.history(), now.history())
 }
 
 // pointsTo reports whether a request, with the words that it holds, is more like a later recorded request than like an
 // earlier one. Only the words in which those two differ can tell.
 func pointsTo(held, later, earlier wordSet) bool {
-	onlyLater, onlyEarlier := later.without(earlier), earlier.without(later)
-	switch {
-	case len(onlyEarlier) == 0: // The later request goes on from the earlier one.
+	onlyEarlier := earlier.without(later)
+	if len(onlyEarlier) == 0 { // The later request goes on from the earlier one.
 		return false
-	case len(onlyLater) == 0:
+	}
+	onlyLater := later.without(earlier)
+	if len(onlyLater) == 0 {
 		return onlyEarlier.shareIn(held) < most
 	}
 	return onlyLater.shareIn(held) > onlyEarlier.shareIn(held)
@@ -203,7 +204,7 @@ func (p *player) rerouted(c *call, key requestKey, own *exchange) *exchange {
 		return nil
 	}
 	history := key.history()
-	if own == nil && wordsOf(history...).likeness(wordsOf(next.key.history()...)) >= most ||
+	if own == nil && p.lexicon.wordsOf(history...).likeness(p.lexicon.wordsOf(next.key.history()...)) >= most ||
 		own != nil && slices.Equal(history, next.key.history()) && !slices.Equal(history, own.key.history()) {
 		return next
 	}
@@ -216,10 +217,19 @@ func canWork(r *chat.Request) bool {
 	return !isForced && slices.ContainsFunc(r.Tools, func(t chat.Tool) bool { return !naming.IsAnswerTool(t.Name) })
 }
 
-func contentsOf(messages []chat.Message) []any {
+// contentOf is [chat.Message.Content]. Nobody may change the result.
+func (p *player) contentOf(m chat.Message) any {
+	key := [2]string{string(m.Role), m.Text}
+	if p.contents[key] == nil {
+		p.contents[key] = m.Content()
+	}
+	return p.contents[key]
+}
+
+func (p *player) contentsOf(messages []chat.Message) []any {
 	contents := make([]any, len(messages))
 	for i, m := range messages {
-		contents[i] = m.Content()
+		contents[i] = p.contentOf(m)
 	}
 	return contents
 }

@@ -48,13 +48,10 @@ func (p *player) misfit(c *call, e *exchange, answer *response, replacements []s
 
 // newTurn finds words of the scenario's that no model had been shown by this point of the recording.
 func (f fitting) newTurn() *trace.Stop {
-	var shown []chat.Message
-	for _, e := range f.recording.exchanges[:slices.Index(f.recording.exchanges, f.recorded)] {
-		shown = append(shown, e.key.conversation(nil)...)
-	}
-	shown = append(shown, f.then...)
+	earlier := f.recording.exchanges[:slices.Index(f.recording.exchanges, f.recorded)]
 	for _, words := range value.Literals(f.normal.c.Turns) {
-		if holds(f.now.Messages, words) && !holds(shown, words) {
+		showsThem := func(e *exchange) bool { return f.holds(e.key.conversation(nil), words) }
+		if f.holds(f.now.Messages, words) && !f.holds(f.then, words) && !slices.ContainsFunc(earlier, showsThem) {
 			return &trace.Stop{Problem: "the recording is from before the scenario said " + value.Short(words)}
 		}
 	}
@@ -73,7 +70,7 @@ func (f fitting) goneTool() *trace.Stop {
 	before := f.recorded.key.tools()
 	offers := func(tools []chat.Tool, messages []chat.Message, name string) bool {
 		if len(before) == 0 { // The prompt lists the tools that are called in text.
-			return value.Contains(contentsOf(messages), name)
+			return value.Contains(f.contentsOf(messages), name)
 		}
 		return slices.ContainsFunc(tools, func(t chat.Tool) bool { return t.Name == name })
 	}
@@ -98,7 +95,7 @@ func (f fitting) goneValues() *trace.Stop {
 	var gone []trace.GoneValue
 	note := func(v trace.GoneValue) {
 		isNoted := slices.ContainsFunc(gone, func(other trace.GoneValue) bool { return other.Value == v.Value })
-		if !isNoted && holds(f.then, v.Value) && f.lacks(v.Value) {
+		if !isNoted && f.holds(f.then, v.Value) && f.lacks(v.Value) {
 			v.Holder, v.FromUser = f.holderOf(v.Value), value.Contains(f.turnsSoFar(), v.Value)
 			gone = append(gone, v)
 		}
@@ -124,12 +121,12 @@ func (f fitting) goneValues() *trace.Stop {
 // may be one of the choices that a tool's schema gives.
 func (f fitting) lacks(text string) bool {
 	isPrompt := func(m chat.Message) bool { return m.Role == chat.System }
-	isInPrompt := func(m chat.Message) bool { return isPrompt(m) && value.Contains(m.Content(), text) }
-	sent := contentsOf(f.now.Messages)
+	isInPrompt := func(m chat.Message) bool { return isPrompt(m) && value.Contains(f.contentOf(m), text) }
+	sent := f.contentsOf(f.now.Messages)
 	if figuresIn(text) == nil {
 		// A small number that the prompt always had stands there by chance, as the number of a step does.
 		if value.AllDigits(text) && slices.ContainsFunc(f.then, isInPrompt) {
-			sent = contentsOf(slices.DeleteFunc(slices.Clone(f.now.Messages), isPrompt))
+			sent = f.contentsOf(slices.DeleteFunc(slices.Clone(f.now.Messages), isPrompt))
 		}
 		for _, tool := range f.now.Tools {
 			sent = append(sent, value.Named(tool.Parameters, "enum", "const", "default"))
@@ -142,7 +139,7 @@ func (f fitting) lacks(text string) bool {
 // holderOf returns the agent that last saw or said a value, or "".
 func (f fitting) holderOf(text string) string {
 	for _, past := range slices.Backward(f.past) {
-		if holds(past.messages, text) {
+		if f.holds(past.messages, text) {
 			return past.agent
 		}
 	}
@@ -162,9 +159,9 @@ func (f fitting) turnsSoFar() (given []any) {
 
 // holds reports whether messages show a value. A prompt holds plain words and small numbers by chance, so only a figure
 // counts there.
-func holds(messages []chat.Message, text string) bool {
+func (f fitting) holds(messages []chat.Message, text string) bool {
 	return slices.ContainsFunc(messages, func(m chat.Message) bool {
-		return (m.Role != chat.System || figuresIn(text) != nil) && value.Contains(m.Content(), text)
+		return (m.Role != chat.System || figuresIn(text) != nil) && value.Contains(f.contentOf(m), text)
 	})
 }
 
