@@ -5,6 +5,7 @@ import (
 
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/value"
 )
 
 var modelMiss = Rule{
@@ -41,10 +42,16 @@ func (j *Judgement) noteChanges(s *trace.Staleness) {
 			i := slices.IndexFunc(j.Changes, func(known result.Change) bool { return known.What == c.What })
 			if i < 0 {
 				i = len(j.Changes)
-				j.Changes = append(j.Changes, result.Change{What: c.What, Diff: c.Diff})
+				j.Changes = append(j.Changes, result.Change{What: c.What})
 				misses = append(misses, result.Finding{
-					Rule: modelMiss.Name, Agent: request.Agent, Pos: s.Pos, Message: c.What, Diff: slices.Clone(c.Diff),
+					Rule: modelMiss.Name, Agent: request.Agent, Pos: s.Pos, Message: c.What,
 				})
+			}
+			for _, d := range c.Diff { // A later request repeats the differences of an earlier one.
+				isListed := func(old value.Difference) bool { return old.Path == d.Path && old.Change == d.Change }
+				if !slices.ContainsFunc(misses[i].Diff, isListed) {
+					j.Changes[i].Diff, misses[i].Diff = append(j.Changes[i].Diff, d), append(misses[i].Diff, d)
+				}
 			}
 			if !counted[c.What] {
 				counted[c.What] = true

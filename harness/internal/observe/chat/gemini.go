@@ -26,6 +26,7 @@ var gemini = &Provider{
 	route:        routeGemini,
 	Variables:    geminiVariables,
 	upstream:     geminiUpstream,
+	needs:        "GOOGLE_API_KEY or GOOGLE_GEMINI_BASE_URL, or for Vertex AI GOOGLE_VERTEX_BASE_URL",
 	errorBody: func(_ http.Header, status int, message string) object {
 		name := "INVALID_ARGUMENT"
 		if status >= http.StatusInternalServerError {

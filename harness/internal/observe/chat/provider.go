@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -47,6 +48,8 @@ type Provider struct {
 	// upstream returns the base URL of a live request and the escaped path below it. It gets the endpoint that the
 	// user named, which may be empty. The path must start with a slash, or an agent could change the host with it.
 	upstream func(endpoint string, r *http.Request, getenv Getenv) (base, path string)
+	// needs names what to set if upstream gives no base URL, where that is not just the endpoint.
+	needs string
 	// errorBody returns an error as the provider's clients expect it. It is nil for OpenAI's and Anthropic's shape.
 	errorBody func(header http.Header, status int, message string) object
 }
@@ -123,7 +126,7 @@ func (p *Provider) Upstream(r *http.Request, getenv Getenv) (*url.URL, error) {
 func (p *Provider) UpstreamAt(endpoint string, r *http.Request, getenv Getenv) (*url.URL, error) {
 	base, path := p.upstream(strings.TrimRight(endpoint, "/"), r, getenv)
 	if base == "" {
-		return nil, fmt.Errorf("no endpoint is named: set %s before starting Baton", p.Endpoints[0])
+		return nil, errors.New("set " + cmp.Or(p.needs, p.Endpoints[0]+" to the server's URL"))
 	}
 	target, err := url.Parse(base + path)
 	if err != nil || target.Host == "" {

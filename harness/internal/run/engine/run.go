@@ -151,6 +151,9 @@ func (r *run) newResult() *result.Result {
 	} else {
 		out.Events = r.log.Events()
 	}
+	if models.Err != nil {
+		dropLogs(out.Events)
+	}
 	if err == nil && models.RecordedFailure != nil && result.FirstBroken(out.Findings) != nil {
 		err, out.Findings = models.RecordedFailure, nil // The agent is not to blame for what its provider did.
 	}
@@ -158,6 +161,16 @@ func (r *run) newResult() *result.Result {
 	out.Withheld = withheldIfRelevant(r, out)
 	redact.Result(out, r.secrets.ForEvents(out.Events))
 	return out
+}
+
+// dropLogs is for a case whose model call got no answer. An agent crashes on that, and its traceback buries the cause.
+func dropLogs(events []trace.Event) {
+	for i, e := range events {
+		if e.Reply != nil {
+			events[i].Reply = new(*e.Reply)
+			events[i].Reply.Log = ""
+		}
+	}
 }
 
 func (r *run) mayBeUnused(u trace.Unused) bool {

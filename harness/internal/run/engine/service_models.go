@@ -29,12 +29,6 @@ func newGateway(s *Suite, models gateway.OtherModels) *gateway.Gateway {
 	})
 }
 
-// Adopt lets the suite's cases have the model answers that those of an earlier suite have paid for.
-func (s *Suite) Adopt(earlier *Suite) {
-	s.gateway.Inherit(earlier.gateway)
-	s.gateway.Adopt(earlier.gateway)
-}
-
 // openGatewayListener gives a slot the model gateway, which is also its proxy.
 func openGatewayListener(s *Suite, slot *lane.Slot) error {
 	if slot.Running && s.Project.Gateway.Port == 0 {

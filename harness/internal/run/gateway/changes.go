@@ -75,14 +75,14 @@ var changeWords = map[string]string{"changed": "changed", "added": "is new", "re
 func (p piece) change(agent string, d value.Difference) trace.Change {
 	d.Path = p.label
 	change := trace.Change{Diff: []value.Difference{d}, InPrompt: p.role == chat.System}
-	subject := p.label + " in the requests of " + agent
 	switch {
 	case p.role == "" || p.role == chat.System:
-		subject = p.label + " of " + agent
+		change.What = p.label + " of " + agent + " " + changeWords[d.Change]
 	case p.role == chat.Result && d.Change == "changed": // It is one change, however many agents see it.
-		subject, change.InResult, change.Tool = p.label, true, p.tool
+		change.What, change.InResult, change.Tool = p.label+" changed", true, p.tool
+	default: // One edit, as of a handoff's filter, may touch any number of messages.
+		change.What = "the messages to " + agent + " changed"
 	}
-	change.What = subject + " " + changeWords[d.Change]
 	return change
 }
 

@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -36,7 +37,11 @@ func (g *Gateway) newTransport() *http.Transport {
 func (s *Session) forward(c *call, w http.ResponseWriter) error {
 	ctx, cancel := s.liveContext(c.in.Context())
 	defer cancel()
-	out, err := s.liveRequest(ctx, c)
+	target, err := s.upstream(c)
+	if err != nil {
+		return fmt.Errorf("%w; %s needs a live model", err, c.agent)
+	}
+	out, err := s.liveRequest(ctx, c, target)
 	if err != nil {
 		return fmt.Errorf("%s called a model, but %w", c.agent, err)
 	}
@@ -66,12 +71,8 @@ func (s *Session) liveContext(parent context.Context) (context.Context, context.
 }
 
 // liveRequest returns the request to the provider, with the real credentials.
-func (s *Session) liveRequest(ctx context.Context, c *call) (*http.Request, error) {
+func (s *Session) liveRequest(ctx context.Context, c *call, target *url.URL) (*http.Request, error) {
 	g, provider := s.gateway, c.route.Provider
-	target, err := s.upstream(c)
-	if err != nil {
-		return nil, err
-	}
 	// No timeout ends an agent that calls its model in a loop, and it must not use up the other cases' calls.
 	if most := max(g.opts.MaxCalls, DefaultMaxCalls) / caseShare; s.liveCalls.Add(1) > int64(most) {
 		return nil, fmt.Errorf("it has made %d live calls in this case, so it may be in a loop; "+

@@ -40,6 +40,7 @@ func (s *Session) noteFailure(c *call, r *response, cause error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.noteMode(c.mode)
 	err := errors.New(s.gateway.hideKeys(problem))
 	s.live.failures = append(s.live.failures, failure{call: c, err: err, response: r, abandoned: abandoned})
 	if r != nil && c.mode == Record {

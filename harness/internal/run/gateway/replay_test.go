@@ -47,7 +47,7 @@ func TestReplayMatchesVolatileValuesAndNothingElse(t *testing.T) {
 		one     = "11111111-1111-4111-8111-111111111111"
 		two     = "22222222-2222-4222-8222-222222222222"
 		seeded  = "33333333-3333-4333-8333-333333333333"
-		changed = "a user message in the requests of billing changed"
+		changed = "the messages to billing changed"
 	)
 	for _, row := range []struct{ why, then, now, answer, miss string }{
 		{"a UUID is carried over", "run " + one, "run " + two, "run " + two, ""},
@@ -62,7 +62,7 @@ func TestReplayMatchesVolatileValuesAndNothingElse(t *testing.T) {
 		{"the scenario's UUID counts", one, seeded, "", changed},
 		{"a date alone counts", "due 2027-01-01", "due 2027-01-02", "", changed},
 		{"an id counts", "cus_1", "cus_2", "", changed},
-		{"a lost message counts", "cus_1", "", "", "a user message in the requests of billing is gone"},
+		{"a lost message counts", "cus_1", "", "", changed},
 	} {
 		t.Run(row.why, func(t *testing.T) {
 			g, f := NewWithT(t), newFixture(t)

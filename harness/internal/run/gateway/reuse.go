@@ -36,7 +36,10 @@ func (c *call) dependsOnlyOnRequest() bool {
 // done, which offers the answer to the other cases.
 func (s *Session) reuse(c *call) (found *response, done func()) {
 	done = func() {}
-	if found = s.unchangedAnswer(c); found == nil && s.c.Scenario != "" && c.dependsOnlyOnRequest() {
+	if !c.dependsOnlyOnRequest() {
+		return nil, done
+	}
+	if found = s.unchangedAnswer(c); found == nil && s.c.Scenario != "" {
 		found, done = s.sharedAnswer(c)
 	}
 	c.reused = found != nil
@@ -44,20 +47,15 @@ func (s *Session) reuse(c *call) (found *response, done func()) {
 }
 
 // unchangedAnswer returns the recorded answer to c, if the run keeps those. A recorded error is asked again.
-// It also notes how the call is answered, since any other answer comes from a live call of this run.
 func (s *Session) unchangedAnswer(c *call) *response {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if c.dependsOnlyOnRequest() {
-		for i, p := range s.earlier {
-			if found, _ := p.answer(c); found != nil && !found.failed {
-				c.isUnchanged = i == 0
-				s.noteMode(Replay)
-				return found
-			}
+	for _, p := range s.earlier {
+		if found, _ := p.answer(c); found != nil && !found.failed {
+			c.recordedIn = p
+			return found
 		}
 	}
-	s.noteMode(c.mode)
 	return nil
 }
 
@@ -67,7 +65,7 @@ func (s *Session) keepsRecording() bool {
 	if len(s.earlier) == 0 || s.earlier[0].recording == nil || len(s.live.failures) > 0 {
 		return false
 	}
-	isNew := func(c *call) bool { return !c.isUnchanged }
+	isNew := func(c *call) bool { return c.recordedIn != s.earlier[0] }
 	return !slices.ContainsFunc(s.live.answered, isNew) &&
 		!slices.ContainsFunc(s.earlier[0].recording.exchanges, (*exchange).isLeftOver)
 }

@@ -35,11 +35,14 @@ type call struct {
 	firstOutput time.Duration
 	// answer is the response to a call that could be passed on, once it has one that is no error.
 	answer *response
-	// reused says that the answer was paid for earlier, and isUnchanged that the case's own recording held it.
-	reused, isUnchanged bool
+	// reused says that the answer was paid for earlier. recordedIn is set if that was in an earlier run.
+	reused     bool
+	recordedIn *player
 	// isStale says that the answer was recorded for another request.
 	isStale bool
 }
+
+func (c *call) isPassedOn() bool { return c.mode == Live || c.mode == Record }
 
 // Serve answers a request that arrived at the listener of an agent or an app.
 func (s *Session) Serve(l *Listener, w http.ResponseWriter, r *http.Request) {
@@ -196,7 +199,12 @@ func (s *Session) noteAnswered(c *call, r *response, said []chat.Message) {
 	if s.gateway.mode == Replay && c.request != nil {
 		s.player.past = append(s.player.past, pastCall{c.agent, slices.Concat(c.request.Messages, said)})
 	}
-	if c.mode == Live || c.mode == Record {
+	if c.recordedIn != nil {
+		s.noteMode(Replay)
+	} else if c.isPassedOn() {
+		s.noteMode(c.mode)
+	}
+	if c.isPassedOn() {
 		c.answer = r
 		s.live.answered = append(s.live.answered, c)
 	}

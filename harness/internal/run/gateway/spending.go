@@ -29,7 +29,7 @@ func (g *Gateway) Inherit(earlier *Gateway) {
 
 // noteSpending counts an answered call. The exchange is nil for an opaque call, whose tokens are not read.
 func (g *Gateway) noteSpending(c *call, exchange *trace.Model) {
-	if c.mode != Live && c.mode != Record {
+	if !c.isPassedOn() {
 		return
 	}
 	g.mu.Lock()

@@ -48,7 +48,7 @@ func TestAReplayGoesOnWhileTheAnswerFits(t *testing.T) {
 		{call, "Books one.", "Makes a booking.", "the tool book of billing changed", ""},
 		{call, `"tools":[`, `"tools":[{"name":"ask"},`, "the tool ask of billing is new", ""},
 		{call, `"m"`, `"m2"`, "the model of billing changed", ""},
-		{call, "Monday for $42.00", "MONDAY, 42 dollars", "a user message in the requests of billing changed", ""},
+		{call, "Monday for $42.00", "MONDAY, 42 dollars", "the messages to billing changed", ""},
 		{call, "veh_204", "veh_20", "", "uses veh_204"},
 		{call, " on Monday", "", "", "uses Monday"},
 		{call, "$42.00", "$45.00", "", "uses 42"},
@@ -83,6 +83,24 @@ func TestAReplayGoesOnWhileTheAnswerFits(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAChangedPromptCostsALongReplayLittleMore(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	conversation := func(prompt string) (requests []string) {
+		var turns []string
+		for n := range 20 {
+			turns = append(turns, strings.Repeat(fmt.Sprintf("Track parcel %d. ", n), 20))
+			requests = append(requests, chatRequest(prompt, turns...))
+		}
+		return requests
+	}
+	allocations := func(prompt string) float64 {
+		requests := conversation(prompt)
+		return testing.AllocsPerRun(1, func() { f.run(gateway.Replay, chatPath, requests...) })
+	}
+	f.run(gateway.Record, chatPath, conversation("You track parcels.")...)
+	g.Expect(allocations("You track parcels. Be brief.")).To(BeNumerically("<", 10*allocations("You track parcels.")))
 }
 
 func TestChangedRequestsInAnyOrderGetTheirOwnAnswers(t *testing.T) {

@@ -18,25 +18,18 @@ func (s *Session) upstream(c *call) (*url.URL, error) {
 	if noEndpoint == nil || p.Home == "" || p.EndpointVariable(getenv) != "" {
 		return target, noEndpoint
 	}
-	if doubt := s.doubtAboutHome(c); doubt != "" {
-		return nil, fmt.Errorf("%w; it does not choose %s, because %s", noEndpoint, p.Home, doubt)
-	}
-	return p.UpstreamAt(p.Home, c.in, getenv)
-}
-
-// doubtAboutHome says why a call may not be meant for its provider's own host, or returns "".
-func (s *Session) doubtAboutHome(c *call) string {
-	g, p := s.gateway, c.route.Provider
-	recorded := g.recordedProviders()
-	switch {
-	case !s.carriesOwnKey(c):
-		return "the call would not carry the key in " + p.Keys[0].Variable
-	case slices.ContainsFunc(p.Endpoints, g.mentions):
-		return "an agent's env has an endpoint of its own"
+	switch recorded := s.gateway.recordedProviders(); {
+	case slices.ContainsFunc(p.Endpoints, s.gateway.mentions):
+		return nil, fmt.Errorf("%w, since an agent's env has an endpoint of its own", noEndpoint)
 	case recorded[p.Name] && !recorded[p.Hosts[0]]:
-		return "the project's recordings do not name that host"
+		return nil, fmt.Errorf("%w, since the recordings do not name %s as their server", noEndpoint, p.Hosts[0])
+	case s.carriesOwnKey(c):
+		return p.UpstreamAt(p.Home, c.in, getenv)
+	case s.gateway.realKey(p.Keys[0].Variable) == "":
+		return nil, fmt.Errorf("set %s, or %s for another server than %s",
+			p.Keys[0].Variable, p.Endpoints[0], p.Hosts[0])
 	}
-	return ""
+	return nil, fmt.Errorf("%w, since the agent sends another key than %s", noEndpoint, p.Keys[0].Variable)
 }
 
 // carriesOwnKey reports whether a call would be passed on with the key in one of its provider's variables.

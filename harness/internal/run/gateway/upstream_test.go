@@ -49,8 +49,8 @@ func TestAKeyAloneNamesItsProvidersHost(t *testing.T) {
 		{"Anthropic", "messages", "key", func(*fixture) {}, "api.anthropic.com", ""},
 		{"it was recorded there", "chat", "key", recordedAt(`"api.openai.com", "openai"`), "api.openai.com", ""},
 		{"it was recorded elsewhere", "chat", "key", recordedAt(`"openai"`), "", "recordings do not name"},
-		{"there is no key", "chat", "key", func(f *fixture) { clear(f.env) }, "", "would not carry the key"},
-		{"the key is another's", "chat", "GROQ_API_KEY", func(*fixture) {}, "", "would not carry the key"},
+		{"there is no key", "chat", "key", func(f *fixture) { clear(f.env) }, "", "set OPENAI_API_KEY, or"},
+		{"the key is another's", "chat", "GROQ_API_KEY", func(*fixture) {}, "", "sends another key"},
 		{"an agent has another server", "chat", "key", func(f *fixture) {
 			f.opts.Agents = map[string]*project.Agent{"a": {Env: map[string]string{"OPENAI_BASE_URL": "http://a.test"}}}
 		}, "", "an endpoint of its own"},
