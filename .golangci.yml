@@ -111,6 +111,7 @@ linters:
             - example.com/baton/openapi$
         layer5:
           files:
+            - "**/harness/internal/author/yaml/*.go"
             - "**/harness/internal/observe/transcript/*.go"
             - "**/harness/internal/prose/reply/*.go"
             - "**/harness/internal/redact/*.go"
@@ -264,15 +265,49 @@ linters:
             - example.com/baton/openapi$
         layer11:
           files:
+            - "**/harness/*.go"
             - "**/harness/internal/author/*.go"
             - "**/harness/relay/*.go"
             - "!$test"
           list-mode: lax
           deny: *upward
           allow:
-            - example.com/baton/harness/internal/audit$
-            - example.com/baton/harness/internal/author/discover$
+            - example.com/baton/harness/internal/author/yaml$
             - example.com/baton/harness/internal/baseline$
+            - example.com/baton/harness/internal/config/project$
+            - example.com/baton/harness/internal/config/scenario$
+            - example.com/baton/harness/internal/golden$
+            - example.com/baton/harness/internal/judge/rules$
+            - example.com/baton/harness/internal/judge/snapshot$
+            - example.com/baton/harness/internal/observe/chat$
+            - example.com/baton/harness/internal/observe/transcript$
+            - example.com/baton/harness/internal/redact$
+            - example.com/baton/harness/internal/report$
+            - example.com/baton/harness/internal/run/agent$
+            - example.com/baton/harness/internal/run/engine$
+            - example.com/baton/harness/internal/run/hop$
+            - example.com/baton/harness/internal/workflow$
+            - example.com/baton/harness/relay/internal/store$
+            - example.com/baton/harness/relay/task$
+            - example.com/baton/harness/result$
+            - example.com/baton/harness/trace$
+            - example.com/baton/internal/naming$
+            - example.com/baton/internal/secrets$
+            - example.com/baton/internal/value$
+        layer12:
+          files:
+            - "**/harness/internal/author/coverage/*.go"
+            - "**/harness/internal/author/diff/*.go"
+            - "**/harness/internal/author/learn/*.go"
+            - "**/harness/internal/author/starter/*.go"
+            - "!$test"
+          list-mode: lax
+          deny: *upward
+          allow:
+            - example.com/baton/harness/internal/audit$
+            - example.com/baton/harness/internal/author$
+            - example.com/baton/harness/internal/author/discover$
+            - example.com/baton/harness/internal/author/yaml$
             - example.com/baton/harness/internal/config/project$
             - example.com/baton/harness/internal/config/scenario$
             - example.com/baton/harness/internal/git$
@@ -283,13 +318,8 @@ linters:
             - example.com/baton/harness/internal/observe/chat$
             - example.com/baton/harness/internal/observe/transcript$
             - example.com/baton/harness/internal/redact$
-            - example.com/baton/harness/internal/run/agent$
             - example.com/baton/harness/internal/run/engine$
             - example.com/baton/harness/internal/run/gateway$
-            - example.com/baton/harness/internal/run/hop$
-            - example.com/baton/harness/internal/workflow$
-            - example.com/baton/harness/relay/internal/store$
-            - example.com/baton/harness/relay/task$
             - example.com/baton/harness/result$
             - example.com/baton/harness/trace$
             - example.com/baton/internal/naming$

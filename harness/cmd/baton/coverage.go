@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/author"
+	"example.com/baton/harness/internal/author/coverage"
 )
 
 func coverageCommand() *cobra.Command {
@@ -12,5 +12,5 @@ func coverageCommand() *cobra.Command {
 		Short:   "List the contracts, ids, routes, writes and probes that no scenario exercises",
 		Example: "  baton coverage",
 	}
-	return onProject(cmd, author.Coverage)
+	return onProject(cmd, coverage.Gaps)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/author"
+	"example.com/baton/harness/internal/author/diff"
 	"example.com/baton/harness/internal/report"
 	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/result"
@@ -25,7 +25,7 @@ It exits 4 if nothing breaks, but a recording that it needs is stale.`,
 		Example: "  baton diff origin/main\n  baton diff origin/main --markdown > comment.md",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			notes, status, err := author.Diff(cmd.Context(), options, args[0])
+			notes, status, err := diff.Since(cmd.Context(), options, args[0])
 			holds := status == result.Passed
 			if markdown && err == nil {
 				const title = "Baton: what changed in the handoffs"

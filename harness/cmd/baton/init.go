@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/baton/harness/internal/author"
+	"example.com/baton/harness/internal/author/starter"
 )
 
 // ownProjectFlags describe what the user already has. With none of them, init writes the sample project.
@@ -15,7 +15,7 @@ var ownProjectFlags = []string{"app", "http", "body", "agent", "api", "url-env",
 func initCommand() *cobra.Command {
 	var (
 		language, body string
-		have           author.Existing
+		have           starter.Existing
 	)
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
@@ -37,14 +37,14 @@ a baton.yaml for those instead, which "baton learn" completes. It never overwrit
 				have.Body = jsonOrText([]byte(body))
 			}
 			if slices.ContainsFunc(ownProjectFlags, cmd.Flags().Changed) {
-				return show(cmd)(author.Adopt(dir, have))
+				return show(cmd)(starter.Adopt(dir, have))
 			}
-			return show(cmd)(author.Starter(dir, language))
+			return show(cmd)(starter.Sample(dir, language))
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&language, "lang", "",
-		"the sample agents' `LANGUAGE`: "+strings.Join(author.Languages(), ", ")+
+		"the sample agents' `LANGUAGE`: "+strings.Join(starter.Languages(), ", ")+
 			" (default: the first that is installed)")
 	flags.StringVar(&have.App, "app", "", "your program that holds several agents, as `[NAME=]COMMAND`")
 	flags.StringVar(&have.HTTP, "http", "", "for an app that serves on $PORT: the `PATH` to POST each turn to")
@@ -57,7 +57,7 @@ a baton.yaml for those instead, which "baton learn" completes. It never overwrit
 	flags.StringArrayVar(&have.TokenEnvs, "token-env", nil,
 		"the `VARIABLE` from which they take its token (default: NAME_TOKEN)")
 	cmd.MarkFlagsMutuallyExclusive("lang", "agent", "app")
-	languages := cobra.FixedCompletions(author.Languages(), cobra.ShellCompDirectiveNoFileComp)
+	languages := cobra.FixedCompletions(starter.Languages(), cobra.ShellCompDirectiveNoFileComp)
 	_ = cmd.RegisterFlagCompletionFunc("lang", languages) // It fails only for a flag that does not exist.
 	return cmd
 }

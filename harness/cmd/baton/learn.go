@@ -8,13 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/baton/harness/internal/author"
+	"example.com/baton/harness/internal/author/learn"
 	"example.com/baton/harness/internal/observe/logs"
 	"example.com/baton/internal/value"
 )
 
 func learnCommand() *cobra.Command {
 	var (
-		options author.LearnOptions
+		options learn.Options
 		inputs  []string
 		handoff string
 		check   bool
@@ -36,7 +37,7 @@ there is one, and writes a new scenario for it. An app's model answers are kept 
 		Args: cobra.MaximumNArgs(2),
 		RunE: func(cmd *cobra.Command, agents []string) error {
 			if check {
-				return showVerdict(cmd)(author.CheckIDs(cmd.Context(), options.Options))
+				return showVerdict(cmd)(learn.CheckIDs(cmd.Context(), options.Options))
 			}
 			options.Agents, options.Progress = agents, cmd.ErrOrStderr()
 			if traces != nil {
@@ -53,7 +54,7 @@ there is one, and writes a new scenario for it. An app's model answers are kept 
 				options.Handoff = jsonOrText(data)
 				options.Name = cmp.Or(options.Name, "incident")
 			}
-			return show(cmd)(author.Learn(cmd.Context(), options))
+			return show(cmd)(learn.FromRuns(cmd.Context(), options))
 		},
 	}
 	flags := cmd.Flags()
@@ -76,7 +77,7 @@ there is one, and writes a new scenario for it. An app's model answers are kept 
 	return cmd
 }
 
-func learnTrace(ctx context.Context, options author.LearnOptions, names []string, id string) (author.Notes, error) {
+func learnTrace(ctx context.Context, options learn.Options, names []string, id string) (author.Notes, error) {
 	files, closeAll, err := openLogs(names)
 	defer closeAll()
 	if err != nil {
@@ -86,7 +87,7 @@ func learnTrace(ctx context.Context, options author.LearnOptions, names []string
 	if err != nil {
 		return nil, err
 	}
-	return author.LearnTrace(ctx, options, found.ID, found.Session)
+	return learn.FromTrace(ctx, options, found.ID, found.Session)
 }
 
 func jsonOrText(data []byte) any {

@@ -1,9 +1,9 @@
-// Package author helps people write and review a project. It starts one ([Starter], [Adopt]), drafts
-// contracts and scenarios from what the agents do ([Learn], [LearnTrace]), checks that contracts still fit their
-// receivers ([CheckIDs]), lists what is untested ([Coverage]), and explains changed goldens ([Diff]).
+// Package author helps people write and review a project. Each of the larger commands has a folder below it: starter
+// (for init), learn, diff and coverage. The package itself holds the small ones ([Check], [Prune], [Baseline],
+// [Schema]), and what the commands share: writing a user's files, and running agents as a [Trial].
 //
-// It prints nothing. Results are [Notes], which the caller must show as plain text, since they quote
-// agents and files.
+// They print nothing. Results are [Notes], which the caller must show as plain text, since they quote agents
+// and files.
 package author
 
 import (
@@ -15,20 +15,20 @@ import (
 // Notes are lines for a reader, each a short label and a text.
 type Notes [][2]string
 
-func (n *Notes) add(label, format string, args ...any) {
+func (n *Notes) Add(label, format string, args ...any) {
 	*n = append(*n, [2]string{label, fmt.Sprintf(format, args...)})
 }
 
-func (n *Notes) addOnce(label, format string, args ...any) {
+func (n *Notes) AddOnce(label, format string, args ...any) {
 	if !slices.Contains(*n, [2]string{label, fmt.Sprintf(format, args...)}) {
-		n.add(label, format, args...)
+		n.Add(label, format, args...)
 	}
 }
 
-// addList adds a note of the form "a, b: remark", unless there are no items.
-func (n *Notes) addList(label string, items []string, remark string) {
+// AddList adds a note of the form "a, b: remark", unless there are no items.
+func (n *Notes) AddList(label string, items []string, remark string) {
 	if len(items) > 0 {
-		n.add(label, "%s: %s", strings.Join(items, ", "), remark)
+		n.Add(label, "%s: %s", strings.Join(items, ", "), remark)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/baton/harness/internal/author/yaml"
 	"example.com/baton/harness/internal/baseline"
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
@@ -45,12 +46,12 @@ func Baseline(config, reason string) (notes Notes, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		err = createFile(path, []byte(after))
 	} else if err == nil {
-		err = rewriteFile(path, old, []byte(after))
+		err = RewriteFile(path, old, []byte(after))
 	}
 	if err != nil {
 		return nil, err
 	}
-	notes.add("wrote", "%s, with %s", project.BaselineFile, naming.Counted(len(suite.Baseline), "case"))
+	notes.Add("wrote", "%s, with %s", project.BaselineFile, naming.Counted(len(suite.Baseline), "case"))
 	return notes, nil
 }
 
@@ -61,7 +62,7 @@ func baselineText(known baseline.Baseline) string {
 	fmt.Fprintf(&text, "version: %d\nknown:\n", baseline.Version)
 	for _, id := range project.Names(known) {
 		e := known[id]
-		fmt.Fprintf(&text, "  %s:\n    reason: %s\n", flow(id), flow(e.Reason))
+		fmt.Fprintf(&text, "  %s:\n    reason: %s\n", yaml.Flow(id), yaml.Flow(e.Reason))
 		fmt.Fprintf(&text, "    passes: %d\n    runs: %d\n", e.Passes, e.Runs)
 		if e.Recordings != "" {
 			fmt.Fprintf(&text, "    recordings: %s\n", strconv.Quote(e.Recordings))
@@ -71,7 +72,7 @@ func baselineText(known baseline.Baseline) string {
 			text.WriteString("      - {rule: " + f.Rule)
 			for _, key := range [][2]string{{"agent", f.Agent}, {"operation", f.Operation}, {"field", f.Field}} {
 				if key[1] != "" {
-					text.WriteString(", " + key[0] + ": " + flow(key[1]))
+					text.WriteString(", " + key[0] + ": " + yaml.Flow(key[1]))
 				}
 			}
 			text.WriteString("}\n")

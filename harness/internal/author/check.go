@@ -20,21 +20,21 @@ func Check(config string) (notes Notes, err error) {
 	recorded, badGoldens := checkGoldens(suite.Goldens)
 	orphans, badOrphans := suite.Orphans()
 	for _, warning := range suite.Warnings() {
-		notes.add("warning", "%s", warning)
+		notes.Add("warning", "%s", warning)
 	}
 	for _, c := range suite.Cases {
 		if c.Records && !recorded[c.Scenario.ID] {
-			notes.add("warning", "%s has no golden; record it with `baton test --update`", c.Scenario.Pos.File)
+			notes.Add("warning", "%s has no golden; record it with `baton test --update`", c.Scenario.Pos.File)
 		}
 	}
 	for _, name := range orphans {
-		notes.add("orphan", "%s has no scenario; `baton prune` removes it", golden.File(name))
+		notes.Add("orphan", "%s has no scenario; `baton prune` removes it", golden.File(name))
 	}
 	if err := errors.Join(badGoldens, badOrphans); err != nil {
 		return notes, err
 	}
 	p := suite.Project
-	notes.add("ok", "%s, %s, %s, %s, %s", naming.Counted(len(p.APIs), "API"), naming.Counted(len(p.Agents), "agent"),
+	notes.Add("ok", "%s, %s, %s, %s, %s", naming.Counted(len(p.APIs), "API"), naming.Counted(len(p.Agents), "agent"),
 		naming.Counted(len(p.Contracts), "contract"), naming.Counted(len(suite.Scenarios), "scenario"),
 		naming.Counted(len(suite.Cases), "case"))
 	return notes, nil
@@ -83,10 +83,10 @@ func Prune(config string) (notes Notes, err error) {
 		if err := suite.Goldens.Remove(name); err != nil {
 			return notes, err
 		}
-		notes.add("removed", "%s", golden.File(name))
+		notes.Add("removed", "%s", golden.File(name))
 	}
 	if len(orphans) == 0 {
-		notes.add("ok", "every golden has its scenario")
+		notes.Add("ok", "every golden has its scenario")
 	}
 	return notes, nil
 }

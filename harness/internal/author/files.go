@@ -9,9 +9,9 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// create writes new files below dir, by their names with forward slashes. If any of them exists, or
+// Create writes new files below dir, by their names with forward slashes. If any of them exists, or
 // one cannot be written, it leaves none of them behind.
-func create(dir string, files map[string][]byte) (Notes, error) {
+func Create(dir string, files map[string][]byte) (Notes, error) {
 	var taken, written []string
 	for _, name := range project.Names(files) {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
@@ -32,7 +32,7 @@ func create(dir string, files map[string][]byte) (Notes, error) {
 			return nil, err
 		}
 		written = append(written, path)
-		notes.add("wrote", "%s", path)
+		notes.Add("wrote", "%s", path)
 	}
 	return notes, nil
 }
@@ -52,9 +52,9 @@ func createFile(path string, data []byte) error {
 	return nil
 }
 
-// rewriteFile changes a user's file in place, so that it keeps its links, its owner and its mode. If the write fails,
+// RewriteFile changes a user's file in place, so that it keeps its links, its owner and its mode. If the write fails,
 // as on a full disk, the old content is put back. The file is never emptied, so there is always room for that.
-func rewriteFile(path string, old, updated []byte) error {
+func RewriteFile(path string, old, updated []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
@@ -69,4 +69,14 @@ func rewriteFile(path string, old, updated []byte) error {
 		err = errors.Join(err, write(old))
 	}
 	return errors.Join(err, file.Close())
+}
+
+// RelativePath returns the path from a folder to a file, with forward slashes.
+func RelativePath(dir, file string) (string, error) {
+	dir, badDir := filepath.Abs(dir)
+	file, badFile := filepath.Abs(file)
+	if relative, err := filepath.Rel(dir, file); err == nil { // There is none between Windows drives.
+		file = relative
+	}
+	return filepath.ToSlash(file), errors.Join(badDir, badFile)
 }

@@ -50,10 +50,10 @@ func WriteSchemas(p *project.Project) (notes Notes, err error) {
 		if err := os.WriteFile(p.Abs(schemaFile(name)), schema, 0o666); err != nil {
 			return nil, err
 		}
-		notes.add("wrote", "%s", schemaFile(name))
+		notes.Add("wrote", "%s", schemaFile(name))
 	}
-	notes.add("editors", "start %s with: %s", p.Pos.File, schemaLine(".", "baton"))
-	notes.add("", "and a scenario with: %s", schemaLine("..", "scenario"))
+	notes.Add("editors", "start %s with: %s", p.Pos.File, schemaLine(".", "baton"))
+	notes.Add("", "and a scenario with: %s", schemaLine("..", "scenario"))
 	return notes, nil
 }
 
@@ -64,8 +64,8 @@ func schemaLine(up, name string) string {
 	return "# yaml-language-server: $schema=" + path.Join(up, schemaFile(name)) + "\n"
 }
 
-// scenarioHeader returns what a new scenario starts with, which is nothing in a project that has no schemas.
-func scenarioHeader(p *project.Project) string {
+// ScenarioHeader returns what a new scenario starts with, which is nothing in a project that has no schemas.
+func ScenarioHeader(p *project.Project) string {
 	if _, err := os.Stat(p.Abs(schemaFile("scenario"))); err != nil {
 		return ""
 	}
@@ -159,4 +159,11 @@ func (d definitions) mapping(t reflect.Type) object {
 	return object{
 		"type": []any{"object", "null"}, "properties": properties, "required": required, "additionalProperties": false,
 	}
+}
+
+// ProjectFiles returns a project's file, and those of the schemas for editors that dir lacks.
+func ProjectFiles(dir, text string) map[string][]byte {
+	files := missingSchemas(dir)
+	files[project.FileName] = []byte(schemaLine(".", "baton") + text)
+	return files
 }
