@@ -104,6 +104,8 @@ func follow(input io.Reader, out io.Writer) {
 			time.AfterFunc(30*time.Millisecond, func() {
 				send("POST", os.Getenv("BILLING_URL")+first, os.Getenv("BILLING_TOKEN"), body)
 			})
+		case "dawdle":
+			time.Sleep(300 * time.Millisecond)
 		case "say":
 			fmt.Fprintln(out, rest)
 		case "bytes":

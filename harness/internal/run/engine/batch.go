@@ -23,6 +23,8 @@ type attempt struct {
 
 	// sharedServer says that a server lived on unwatched, so a late call may have counted toward another case.
 	sharedServer atomic.Bool
+	// wroteWithoutGolden says that a write took effect, and that no golden shows it to be this case's own.
+	wroteWithoutGolden atomic.Bool
 	// crashedOnPeer says that a sender crashed after its peer had answered over A2A.
 	crashedOnPeer atomic.Bool
 	// withUUIDs lists the goldens that it has recorded, of which only a second run can tell the constant UUIDs.

@@ -23,6 +23,15 @@ type evidence struct {
 	checkIfSound func() error
 }
 
+func (e *evidence) hasWriteWithoutGolden() bool {
+	for _, terms := range e.contracts.Handoffs {
+		if terms.Golden != nil {
+			return false
+		}
+	}
+	return slices.ContainsFunc(e.trace.Events, func(ev trace.Event) bool { return ev.Call != nil && ev.Call.Effect })
+}
+
 type goldenFolder struct {
 	name    string
 	handoff *trace.Handoff

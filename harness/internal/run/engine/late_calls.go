@@ -14,7 +14,7 @@ import (
 func placeLateCalls(ctx context.Context, s *Suite, attempts []*attempt) {
 	shared := slices.DeleteFunc(slices.Clone(attempts), func(a *attempt) bool { return !a.sharedServer.Load() })
 	isLate := func(a *attempt) bool { return s.lanes.IsLate(a.testCase.Agents) }
-	if len(shared) < 2 || !slices.ContainsFunc(shared, isLate) && failuresRecur(ctx, s, shared) {
+	if len(shared) < 2 || !slices.ContainsFunc(shared, isLate) && resultsRecur(ctx, s, shared) {
 		return
 	}
 	for _, a := range shared {
@@ -30,16 +30,18 @@ func placeLateCalls(ctx context.Context, s *Suite, attempts []*attempt) {
 	}
 }
 
-// failuresRecur reports whether the cases that failed do the same after other cases, and none makes a late call.
-func failuresRecur(ctx context.Context, s *Suite, attempts []*attempt) bool {
-	failed := slices.DeleteFunc(slices.Clone(attempts), func(a *attempt) bool {
-		return a.result.Status != result.Failed
+// resultsRecur reports whether the cases that may hold another's call do the same after other cases, and none makes a
+// late call. A case that matches its golden holds no write but its own.
+func resultsRecur(ctx context.Context, s *Suite, attempts []*attempt) bool {
+	doubtful := slices.DeleteFunc(slices.Clone(attempts), func(a *attempt) bool {
+		return a.result.Status != result.Failed && len(a.result.Updated) == 0 && !a.wroteWithoutGolden.Load()
 	})
-	slices.Reverse(failed)
+	slices.Reverse(doubtful)
 	recur := true
-	for i, again := range runAgain(ctx, s, failed, func(*attempt) {}) {
-		if first := failed[i].result; again.result.Status != first.Status ||
-			len(again.result.Events) != len(first.Events) || s.lanes.IsLate(again.testCase.Agents) {
+	for i, again := range runAgain(ctx, s, doubtful, func(*attempt) {}) {
+		first := doubtful[i].result
+		isSame := again.result.Status == first.Status && len(again.result.Events) == len(first.Events)
+		if !isSame || len(again.result.Updated) > 0 || s.lanes.IsLate(again.testCase.Agents) {
 			recur = false
 		}
 		s.Goldens.Discard(again.result.Updated)

@@ -146,6 +146,9 @@ func (r *run) newResult() *result.Result {
 	if err == nil {
 		e.trace.Misses, e.trace.Stale = models.Misses, models.Stale
 		e.trace.Outside = models.Outside
+		if e.hasWriteWithoutGolden() {
+			r.attempt.wroteWithoutGolden.Store(true)
+		}
 		e.trace.Unused = append(e.trace.Unused, slices.DeleteFunc(slices.Clone(models.Unused), r.mayBeUnused)...)
 		err = r.conclude(e, out)
 	} else {
