@@ -26,6 +26,8 @@ linters:
         linters: [misspell]
       - source: 'doc:"' # A struct tag cannot be broken into lines.
         linters: [lll]
+      - text: unknown `embed` tag option # Our JSON library has that option, and the standard one does not.
+        linters: [staticcheck]
   settings:
     lll:
       line-length: 120

@@ -80,7 +80,8 @@ func passagesOf(reply, input any) []passage {
 			repeated = echoOf(input)
 		}
 		if text = repeated.removeFrom(field, text); !value.Blank(text) {
-			p := passage{field: field, text: text, classified: sync.OnceValue(func() *Text { return withClasses(text) })}
+			p := passage{field: field, text: text}
+			p.classified = sync.OnceValue(func() *Text { return withClasses(text) })
 			p.read = sync.OnceValue(func() *Text { return p.classified().withRequests() })
 			passages = append(passages, p)
 		}

@@ -18,7 +18,7 @@ import (
 
 func TestALiveCallThatCannotBeMadeIsAnErrorAndRecordsNothing(t *testing.T) {
 	for want, arrange := range map[string]func(*fixture){
-		"cap of 1 live calls": func(f *fixture) { f.opts.MaxCalls = 1 },
+		"cap of 1 live calls":                    func(f *fixture) { f.opts.MaxCalls = 1 },
 		"set OPENAI_API_KEY, or OPENAI_BASE_URL": func(f *fixture) { f.env = nil },
 		`401 Unauthorized: "bad key baton-placeholder-key`: func(f *fixture) {
 			f.provider(func(w http.ResponseWriter, _ *http.Request) {
