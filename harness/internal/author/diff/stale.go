@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"strings"
 
 	"example.com/baton/harness/internal/author"
@@ -21,9 +20,12 @@ func (c *comparison) checkGoldensAreCurrent() error {
 		}
 	}
 	for _, outcome := range c.suite.Run(c.base.ctx, cases, nil).Cases {
-		if outcome.Status == result.Stale {
+		switch outcome.Status {
+		case result.Errored:
+			return author.Trial{Result: outcome}.CheckRan()
+		case result.Stale:
 			c.stale = append(c.stale, outcome)
-		} else if outcome.Status != result.Passed {
+		case result.Failed:
 			c.incompatible = true
 			c.notes.Add("STALE", "%s fails, so its golden is not what is handed over today\n  %s",
 				outcome.ID, whyFailed(outcome))
@@ -53,7 +55,7 @@ func makerOfHandoff(sc *scenario.Scenario) *scenario.Case {
 func whyFailed(outcome *result.Result) string {
 	broken := result.FirstBroken(outcome.Findings)
 	if broken == nil {
-		return cmp.Or(outcome.Error, string(outcome.Status))
+		return string(outcome.Status)
 	}
 	lines := []string{author.FindingText(*broken)}
 	for _, d := range broken.Diff {
