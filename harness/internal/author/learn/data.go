@@ -1,7 +1,8 @@
 package learn
 
 import (
-	"path/filepath"
+	"io/fs"
+	"os"
 
 	"example.com/baton/harness/internal/author"
 	"example.com/baton/harness/internal/config/project"
@@ -18,11 +19,13 @@ const maxDataRounds = 12
 // paths are relative to the folder of scenarios.
 func (l *learner) dataFiles() (data []any, err error) {
 	folder := l.project.Abs(scenario.Folder)
-	files := l.options.Data
-	if files == nil {
-		files, _ = filepath.Glob(filepath.Join(folder, "fixtures", "*.y*ml")) // With an error there is no match.
+	if l.options.Data == nil {
+		fixtures, _ := fs.Glob(os.DirFS(folder), "fixtures/*.y*ml") // The pattern is sound.
+		for _, fixture := range fixtures {
+			data = append(data, fixture)
+		}
 	}
-	for _, file := range files {
+	for _, file := range l.options.Data {
 		path, err := author.RelativePath(folder, file)
 		if err != nil {
 			return nil, err
