@@ -54,6 +54,9 @@ func checkStale(l *Loader, sc *Scenario) error {
 	case stale.Expect.Handoff != nil || stale.Expect.Facts != nil || stale.Expect.Route != nil:
 		return stale.Expect.Pos.Errorf(
 			"the handoff is made before this change, so only reply, calls and asks apply here")
+	case stale.Expect.Task != nil || stale.Expect.Output != nil && l.Project.Watched(sc.Under) == nil:
+		return stale.Expect.Pos.Errorf("nothing would check this, since only reply, calls and asks apply here").
+			WithFix("expect it of the receiver's reply")
 	case reflect.DeepEqual(stale.Expect, project.Expect{Pos: stale.Expect.Pos}):
 		return stale.Pos.Errorf("this change expects nothing").
 			WithFix("say under expect what the receiver must do about it")

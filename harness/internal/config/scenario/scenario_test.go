@@ -20,6 +20,7 @@ agents: {a: {run: a}, b: {run: b}}
 apps: {shop: {run: shop, agents: {triage: {prompt: triage}, refunds: {prompt: refunds}}}}
 contracts:
   pair: {from: a, to: b, ids: [order_id]}
+  changing: {from: a, to: b, probes: [stale]}
   watched: {from: shop.triage, to: shop.refunds, ids: [order_id]}
 `
 
@@ -68,6 +69,9 @@ func TestAMistakeIsReportedAtItsLine(t *testing.T) {
 		"contract: pair\ninput: Hello\nhandoff: Hi":                 `3:.*not both`,
 		"contract: pair\ninput: Hello\nlabels: [a|b]":               `3:.*cannot be a label`,
 		"contract: pair\ninput: Hello\nexpect: {calls: [shop.pay]}": `3:.*"shop.pay"`,
+
+		"contract: changing\ninput: Hello\nstale: {data: {}, expect: {output: Done}}": `3:.*nothing would check`,
+		"contract: changing\ninput: Hello\nstale: {data: {}, expect: {task: {a: b}}}": `3:.*nothing would check`,
 	} {
 		_, err := plan(t, text)
 		NewWithT(t).Expect(err).To(MatchError(MatchRegexp(`(?s)^scenarios/s.yaml:`+want)), text)
