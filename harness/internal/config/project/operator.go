@@ -117,16 +117,16 @@ func ordered(signs ...int) operator {
 // a wrong type into a pass.
 func suits(want, got any) bool {
 	comparisons, _ := asOperators(want)
-	kind := value.TypeOf(got)
+	kind, suitsAll := value.TypeOf(got), true
 	for name, arg := range comparisons {
 		switch name {
 		case "$lt", "$lte", "$gt", "$gte", "$matches":
-			return kind == value.TypeOf(arg)
+			suitsAll = suitsAll && kind == value.TypeOf(arg)
 		case "$contains", "$len":
-			return kind == "string" || kind == "array"
+			suitsAll = suitsAll && (kind == "string" || kind == "array")
 		}
 	}
-	return true
+	return suitsAll
 }
 
 func isAmong(arg, got any) bool {

@@ -76,6 +76,8 @@ func TestWhichValuesMeetAnExpectation(t *testing.T) {
 		{`{"a": 1}`, `{"a": 1, "b": 2}`, true, true},
 		{`{"a": 1}`, `{"a": 1, "b": 2}`, false, false},
 		{`{"a": 1}`, `{"b": 2}`, true, false},
+		{`{"$not": {"$contains": "a", "$matches": "b"}}`, `"a"`, false, true},
+		{`{"$not": {"$contains": "a", "$matches": "b"}}`, `["a"]`, false, false},
 	} {
 		want, _ := value.ParseJSON([]byte(row.want))
 		got, _ := value.ParseJSON([]byte(row.got))
