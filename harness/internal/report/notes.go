@@ -70,8 +70,12 @@ func repeatLine(r *result.Repeat) string {
 	return text.String()
 }
 
-// spendingLine gives "3 live calls, with 120 tokens in and 30 out; 2 answers reused".
-func spendingLine(s *result.Spending) string {
+// Spent gives "3 live calls, with 120 tokens in and 30 out; 2 answers reused", for the sum of some runs.
+func Spent(runs ...*result.Spending) string {
+	s := &result.Spending{}
+	for _, run := range runs {
+		s = addSpending(s, run)
+	}
 	line := naming.Counted(s.Calls, "live call")
 	if s.InputTokens > 0 {
 		estimated := ""

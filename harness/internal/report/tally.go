@@ -132,7 +132,7 @@ func remarks(r *result.Report) (all [][2]string) {
 	add(!hasRepeats && most > 0 && r.Models != "" && r.Models != "scripted", "draws",
 		"1 for each case; a model varies, so record several with --repeat")
 	if r.Spent != nil {
-		add(true, "spent", spendingLine(r.Spent))
+		add(true, "spent", Spent(r.Spent))
 	}
 	add(waived > 0, "waived", naming.Counted(waived, "finding"))
 	add(flaky > 0, "flaky", naming.Counted(flaky, "case"))

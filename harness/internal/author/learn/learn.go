@@ -12,7 +12,9 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
 	"example.com/baton/harness/internal/redact"
+	"example.com/baton/harness/internal/report"
 	"example.com/baton/harness/internal/run/engine"
+	"example.com/baton/harness/result"
 	"example.com/baton/internal/value"
 )
 
@@ -45,7 +47,7 @@ func FromRuns(ctx context.Context, options Options) (author.Notes, error) {
 	} else {
 		err = learnPair(l)
 	}
-	return append(l.broken, l.notes...), err
+	return slices.Concat(l.broken, l.spending(), l.notes), err
 }
 
 // A learner holds the drafts of one `baton learn`, and runs them as if they had been written.
@@ -64,6 +66,8 @@ type learner struct {
 	// broken comes before the other notes. It has one for each of the breaches: a rule, with the agent that broke it.
 	broken   author.Notes
 	breaches [][2]string
+	// spent holds what the live model calls cost under each earlier draft.
+	spent []*result.Spending
 }
 
 // newLearner opens the project. The caller closes the learner's suite.
@@ -127,9 +131,19 @@ func (l *learner) load(sc *scenarioDraft) error {
 	if err != nil {
 		return err
 	}
+	l.spent = append(l.spent, l.Suite.Spent())
 	l.Suite.Redraft(p, l.options.Record)
 	l.Scenario, err = sc.plan(l.Suite)
 	return err
+}
+
+// spending says what all the live model calls have cost, if there were any.
+func (l *learner) spending() (notes author.Notes) {
+	all := append(l.spent, l.Suite.Spent())
+	if slices.ContainsFunc(all, func(s *result.Spending) bool { return s != nil && s.Calls > 0 }) {
+		notes.Add("spent", "%s", report.Spent(all...))
+	}
+	return notes
 }
 
 // warnOfUnstable notes what differs between runs and cannot be excused.

@@ -104,7 +104,7 @@ func adoptAPIs(dir string, have Existing) (text string, notes author.Notes, err 
 // adoptAgents returns the project's key agents.
 func adoptAgents(have Existing) (string, error) {
 	var names []string
-	var lines string
+	var lines strings.Builder
 	for _, given := range have.Agents {
 		name, command, err := namedCommand("agent", given)
 		if err != nil {
@@ -118,9 +118,9 @@ func adoptAgents(have Existing) (string, error) {
 			return "", err
 		}
 		names = append(names, name)
-		lines += fmt.Sprintf("%s: {run: %s}\n", yaml.Flow(name), yaml.Flow(command))
+		fmt.Fprintf(&lines, "%s: {run: %s}\n", yaml.Flow(name), yaml.Flow(command))
 	}
-	return yaml.Under("agents", lines), nil
+	return yaml.Under("agents", lines.String()), nil
 }
 
 // adoptApp returns the project's key apps.

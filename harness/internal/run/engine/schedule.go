@@ -81,7 +81,7 @@ func runCases(
 func (s *Suite) Report(results []*result.Result) *result.Report {
 	report := &result.Report{
 		Version: result.ReportVersion, Dir: repositoryPath(s.Project.Dir), Shard: s.shard,
-		Warnings: append(s.Warnings(), s.notices...), Cases: results, Spent: s.gateway.Spent(),
+		Warnings: append(s.Warnings(), s.notices...), Cases: results, Spent: s.Spent(),
 		Changes: result.ChangesIn(results), Model: strings.Join(s.options.Models, ", "),
 	}
 	var modes []string

@@ -143,6 +143,9 @@ func (s *Suite) Warnings() []string {
 	return warnings
 }
 
+// Spent returns what live model calls have cost since the suite was opened or redrafted. It is nil in a replay.
+func (s *Suite) Spent() *result.Spending { return s.gateway.Spent() }
+
 // digestOf sums up a scenario and its golden, so that shards can tell whether they ran the same suite.
 func digestOf(s *Suite, sc *scenario.Scenario, content any) uint32 {
 	parts := []any{content}
