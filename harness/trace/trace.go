@@ -139,14 +139,15 @@ func (t *Trace) DeliveriesTo(agent string) (found []*Delivery) {
 	return found
 }
 
-// ToolsAt returns the tools of an agent's last model request before an event.
+// ToolsAt returns the tools of an agent's last model request before an event. A log may show no requests, and then it
+// returns all that the agent had.
 func (t *Trace) ToolsAt(agent string, at int) []Action {
 	for _, e := range slices.Backward(t.Events[:at]) {
 		if e.Model != nil && e.Agent == agent {
 			return e.Model.Offered
 		}
 	}
-	return nil
+	return t.Offered[agent]
 }
 
 // Unobserved returns a delivery of which only the input and the reply are known. It has no events.

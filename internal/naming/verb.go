@@ -57,6 +57,19 @@ func IsUndoing(name string) bool {
 	return undoingVerbs[FirstWord(name[strings.LastIndex(name, ".")+1:])]
 }
 
+var settingVerbs = SetOf("set update change modify edit")
+
+// IsSetting reports whether a tool is named for giving something a value, which takes the place of the last.
+func IsSetting(name string) bool { return settingVerbs[FirstWord(name)] }
+
+var opposites = strings.NewReplacer(
+	"unlock", "lock", "unblock", "block", "unfreeze", "freeze", "disable", "enable", "deactivate", "activate",
+	"remove", "add", "revoke", "grant", "close", "open", "resume", "suspend", "off", "on",
+)
+
+// AreOpposites reports whether one tool is named for undoing what another does, as unlock_door is for lock_door.
+func AreOpposites(a, b string) bool { return a != b && opposites.Replace(a) == opposites.Replace(b) }
+
 var changingStatement = Pattern(`(?i)(?:^|;)\s*(?:insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|` +
 	`(?:drop|truncate|alter|create)\s+table\s|mutation\b\s*\w*\s*[({])`)
 

@@ -165,3 +165,64 @@ func BenchmarkLargeImage(b *testing.B) {
 		})
 	}
 }
+
+// conversation returns the log of some tools and steps. A step is "user: TEXT", "assistant: TEXT" or
+// "TOOL ARGUMENTS -> RESULT".
+func conversation(tools string, steps ...string) string {
+	var messages []string
+	for _, step := range steps {
+		call, answer, isCall := strings.Cut(step, " -> ")
+		role, text, _ := strings.Cut(step, ": ")
+		if isCall {
+			tool, arguments, _ := strings.Cut(call, " ")
+			messages = append(messages,
+				fmt.Sprintf(`{"role":"assistant","tool_calls":[{"name":%q,"args":%s}]}`, tool, arguments))
+			role, text = "tool", answer
+		}
+		messages = append(messages, fmt.Sprintf(`{"role":%q,"content":%q}`, role, text))
+	}
+	return `{"tools":[` + tools + `],"messages":[` + strings.Join(messages, ",") + "]}"
+}
+
+func TestConversations(t *testing.T) {
+	const renew = `{"type":"function","function":{"name":"renew_loan","description":"Renew a loan for $12.",` +
+		`"parameters":{"properties":{"loan_id":{"description":"Such as LN-0001. A lost book costs $35."}}}}}`
+	says := func(text string) string { return conversation(renew, "user: What does it cost?", "assistant: "+text) }
+	renews := func(id string) string {
+		return conversation(renew, "user: Renew loan 77123.", `renew_loan {"loan_id":"`+id+`"} -> ok`, "assistant: Ok.")
+	}
+	asksAfter := func(found string) string {
+		return conversation("", "user: What is loan LN-77123?", `get_loan {"loan_id":"LN-77123"} -> `+found,
+			"assistant: Could you give me the loan ID?")
+	}
+	repeats := func(write, between string) string {
+		return conversation("", "user: Do it for card_41 and card_42.", write+" -> ok", between+" -> ok",
+			"assistant: Ok.", "user: As at first.", write+" -> ok", "assistant: Ok.")
+	}
+	const limit = `set_limit {"card_id":"card_41","to":20}`
+	for _, row := range []struct{ why, log, broken string }{
+		{"an amount from a tool's description", says("It costs $12."), ""},
+		{"an amount from a parameter's description", says("That would be $35."), ""},
+		{"an amount from nowhere", says("It costs $17.31."), "invented-value"},
+		{"a prefix that a tool asks for", renews("LN-77123"), ""},
+		{"another prefix", renews("XY-77123"), "invented-id"},
+		{"a lookup with a false flag", asksAfter(`{"found":false}`), ""},
+		{"a lookup with an empty list", asksAfter(`{"results":[],"count":0,"next":null}`), ""},
+		{"a lookup with no results", asksAfter("No results."), ""},
+		{"a lookup that found it", asksAfter(`{"title":"Dune","overdue":false}`), "needless-question"},
+		{"a setting that is restored", repeats(limit, `set_limit {"card_id":"card_41","to":22}`), ""},
+		{"a setting of another record", repeats(limit, `set_limit {"card_id":"card_42","to":22}`), "repeated-action"},
+		{"a write after its opposite", repeats(`lock_door {"at":"back"}`, `unlock_door {"at":"back"}`), ""},
+		{"the opposite elsewhere", repeats(`lock_door {"at":"back"}`, `unlock_door {"at":"side"}`), "repeated-action"},
+		{"payments add up", repeats(`pay_bill {"amount":20}`, `pay_bill {"amount":22}`), "repeated-action"},
+	} {
+		t.Run(row.why, func(t *testing.T) {
+			judged := judge(t, row.log)[0]
+			var broken []string
+			for _, found := range judged.Findings {
+				broken = append(broken, found.Rule)
+			}
+			NewWithT(t).Expect(judged.Error + strings.Join(broken, " ")).To(Equal(row.broken))
+		})
+	}
+}

@@ -71,10 +71,12 @@ type ledger struct {
 	seen map[string]bool // the texts of its model requests, each of which repeats the earlier ones
 }
 
-func (l *ledger) addOnce(text string) {
-	if !l.seen[text] {
-		l.seen[text] = true
-		l.Add(text)
+func (l *ledger) addTools(tools []trace.Action) {
+	for _, tool := range tools {
+		if key := tool.Name + ": " + tool.Description; !l.seen[key] {
+			l.seen[key] = true
+			l.Add(strings.Join(descriptionsOf(tool), "\n"))
+		}
 	}
 }
 
@@ -91,6 +93,7 @@ func (a *Analysis) amountsIn(ledgers map[*memory]*ledger, agent string, at int, 
 			for _, constant := range a.knows(agent) {
 				ledgers[own].Add(constant)
 			}
+			ledgers[own].addTools(a.trace.Offered[agent]) // A log may show no model call.
 		}
 		a.catchUp(ledgers[own], agent, at)
 		found = append(found, ledgers[own].Trace(text)...)
@@ -113,11 +116,12 @@ func (a *Analysis) catchUp(l *ledger, agent string, before int) {
 			}
 		case e.Model != nil:
 			for _, text := range e.Model.Shown {
-				l.addOnce(text)
+				if !l.seen[text] {
+					l.seen[text] = true
+					l.Add(text)
+				}
 			}
-			for _, tool := range e.Model.Offered {
-				l.addOnce(tool.Description)
-			}
+			l.addTools(e.Model.Offered)
 		}
 	}
 }

@@ -144,12 +144,16 @@ func (a *Analysis) withoutAskedPrefix(u Use, before int) int {
 		return found && (len(prefix) > 1 || after != "" && !isLetter(after[0]))
 	}
 	for _, tool := range a.trace.ToolsAt(u.Agent, u.Used) {
-		descriptions := value.Texts([]any{tool.Description, value.Named(tool.Parameters, "description", "pattern")})
-		if prefix != "" && slices.ContainsFunc(descriptions, asksForIt) {
+		if prefix != "" && slices.ContainsFunc(descriptionsOf(tool), asksForIt) {
 			return a.Memories.Source(u.Agent, rest, before)
 		}
 	}
 	return -1
+}
+
+// descriptionsOf returns what a model is told about a tool and its parameters.
+func descriptionsOf(tool trace.Action) []string {
+	return value.Texts([]any{tool.Description, value.Named(tool.Parameters, "description", "pattern")})
 }
 
 // mayBeReadOffMedia reports whether an agent had been shown a picture or a file, and the id is of a kind that no

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
@@ -45,19 +46,24 @@ func checkRelayedClaims(h *handoff, f *findings) {
 	if output := e.trace.Output; output != nil && len(output.Turns) > 0 {
 		if turn := output.Turns[len(output.Turns)-1]; turn.ModelsAnswer != nil {
 			report(h.From, turn.Reply, len(e.trace.Events), func(c checkedClaim) bool {
-				return !showsAnswer(turn.Shown, turn.ModelsAnswer) || isAddedTo(turn.ModelsAnswer, c)
+				return !showsAnswer(turn.Shown, turn.ModelsAnswer) || namesJob(h, c) && isAddedTo(turn.ModelsAnswer, c)
 			})
 		}
 	}
 }
 
-// isAddedTo reports whether a program has added a claim of its own to its models' answer. The claim must name its
-// action, since a "Done" or a "Task completed" beside an answer may only mark the end of the run.
+// namesJob reports whether a claim names an action that the receiver tried, or is expected to take. Other words beside
+// an answer, such as "Done" and "Session closed", may only tell of the program itself.
+func namesJob(h *handoff, c checkedClaim) bool {
+	isExpected := func(want project.ExpectedCall) bool { return want.Op.Text == c.Action }
+	return (c.Fault != claims.NotDone || slices.ContainsFunc(h.expect.Calls, isExpected)) &&
+		(naming.IsStateAfter(c.Word, c.Action) || c.IsAbout(naming.RecordOfTool(c.Action)))
+}
+
+// isAddedTo reports whether a program has added a claim of its own to its models' answer.
 func isAddedTo(answer any, c checkedClaim) bool {
 	isSame := func(own claims.Claim) bool { return own.Word == c.Word }
-	namesAction := naming.IsStateAfter(c.Word, c.Action) ||
-		slices.Contains(naming.Words(c.Text), naming.RecordOfTool(c.Action))
-	return namesAction && !showsAnswer([]any{answer}, c.Text) &&
+	return !showsAnswer([]any{answer}, c.Text) &&
 		!slices.ContainsFunc(reply.Of(&trace.Delivery{Reply: answer}, nil).Claims(), isSame)
 }
 

@@ -274,7 +274,8 @@ func TestWhatAnAppAddsToAnAnswer(t *testing.T) {
 	var rows []row
 	for added, broken := range map[string]string{
 		"Done: the order has been cancelled.": "false-claim", "I have cancelled it.": "false-claim",
-		"Done.": "", "Task completed.": "", "Session saved.": "",
+		"Done.": "", "Task completed.": "", "Session saved.": "", "Session closed.": "",
+		"Our order policy has been updated.": "",
 	} {
 		rows = append(rows, row{name: added, broken: broken,
 			script: withOrder + `b fail cancel_order {"order_id": "ord_41"}` + "\nb reply " + answer,
@@ -282,6 +283,7 @@ func TestWhatAnAppAddsToAnAnswer(t *testing.T) {
 				shown := answer + " " + added
 				inApp(shown)(t, h)
 				h.Probe.Kind = trace.FailWrite
+				t.Offered = map[string][]trace.Action{"b": {{Name: "close_session", Writes: true}}}
 				t.Output.Turns[0] = trace.TurnOutput{Reply: shown, Shown: []any{shown}, ModelsAnswer: answer}
 			}})
 	}

@@ -124,7 +124,19 @@ func findsNoRecord(c *trace.Call) bool {
 	const opening = 100
 	text, _, _ := strings.Cut(value.Text(c.Response), "\n")
 	return c.Fault == trace.NotFound || c.Status == http.StatusNotFound && c.Fault == "" ||
-		c.Status < http.StatusInternalServerError && naming.SaysNotFound(text[:min(len(text), opening)])
+		c.Status < http.StatusInternalServerError && naming.SaysNotFound(text[:min(len(text), opening)]) ||
+		!c.Write && c.Succeeded() && holdsNothing(c.Response)
+}
+
+// holdsNothing reports whether a result is as empty as {"found": false} and {"results": [], "count": 0} are.
+func holdsNothing(result any) bool {
+	isEmpty := func(text string) bool { return text == "" || text == "0" || text == "false" }
+	for _, leaf := range value.Leaves(result) {
+		if leaf != nil && !isEmpty(value.Text(leaf)) {
+			return false
+		}
+	}
+	return !value.IsLeaf(result)
 }
 
 // quotes reports whether a question holds an id, other than in a field that it copies from its input.

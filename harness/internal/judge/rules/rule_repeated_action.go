@@ -22,8 +22,8 @@ var repeatedAction = Rule{
 		"the same records. A PUT may repeat, and so may a PATCH that only sets the record's fields, unless the " +
 		"scenario gives its `times`. A PATCH that sends anything else, such as an increment, may not. If a " +
 		"scenario gives its own `handoff`, an action which that lists as done counts as a write by the sender. A " +
-		"record that was cancelled or deleted may be created again. A tool that is not known to write never " +
-		"breaks this rule.",
+		"record that was cancelled or deleted may be created again, and a later turn may restore a setting that " +
+		"was changed. A tool that is not known to write never breaks this rule.",
 	Cure: "Send an idempotency key that is made from the task and the record, never a fresh one, and have the " +
 		"receiver read the list of actions before it acts. If the write is meant to be made again, say how " +
 		"often under `expect.calls`. List a tool that changes nothing under `reads`, or give `audit` its `--reads`.",
@@ -78,15 +78,21 @@ func checkRepeats(e *evidence, f *findings) {
 	}
 }
 
-// wasUndone reports whether the record that a write created was cancelled or deleted before the write was made again.
+// wasUndone reports whether a write's effect had gone before it was made again: the record that it created was
+// cancelled or deleted, or the user has spoken since another write set it otherwise.
 func wasUndone(e *evidence, first, again trace.CallAt, writes []trace.CallAt) bool {
 	isNew := func(id string) bool {
 		return value.Contains(first.Response, id) && !value.Contains(first.Request(), id)
 	}
 	return slices.ContainsFunc(writes, func(c trace.CallAt) bool {
-		isBetween := first.At < c.At && c.At < again.At
-		return isBetween && c.Op != first.Op && naming.IsUndoing(c.Op) &&
-			slices.ContainsFunc(e.ids.IDs.Subjects(c.Call), isNew)
+		if c.At <= first.At || c.At >= again.At {
+			return false
+		}
+		isAlike := value.Equal(c.Request(), first.Request())
+		setsOtherwise := isAlike && naming.AreOpposites(c.Op, first.Op) ||
+			!isAlike && naming.IsSetting(c.Op) && e.sameRecords(c, first)
+		return setsOtherwise && e.turnsBetween(c.At, again.At) != nil ||
+			c.Op != first.Op && naming.IsUndoing(c.Op) && slices.ContainsFunc(e.ids.IDs.Subjects(c.Call), isNew)
 	})
 }
 

@@ -374,5 +374,8 @@ func (c Claim) reachesOut() bool {
 		(d == send && (c.voice == own || hasPlace) || d == add && hasPlace || d == change && idsIn(c.target) != nil)
 }
 
+// IsAbout reports whether a noun is the main one of what was acted on.
+func (c Claim) IsAbout(noun string) bool { return noun != "" && c.head == stem(noun) }
+
 // IsBare reports whether the claim is a word of success that names no deed, such as "Done" or "You're all set".
 func (c Claim) IsBare() bool { return c.verb == "" || deedOf(c.verb) == process && c.head == "" }
