@@ -149,6 +149,8 @@ func TestTrace(t *testing.T) {
 		{"operands in two records", []string{`{"fee": 7.25}`, `{"price": 30.5}`}, "It is $37.75 or $23.25.", ""},
 		{"a wrong sum", []string{`{"fee": 7.25}`, `{"price": 30.5}`}, "$30.50 and $7.25 make $38.75", "$38.75"},
 		{"a count that nobody gave", []string{cents}, "You paid twice, so $98.", ""},
+		{"a part of a price", []string{`{"salary": 78000}`}, "$6,500 a month, $1,500 a week, not $1,713.", "$1,713"},
+		{"a share for each", []string{`{"total": 86.7}`}, "That is $28.90 each.", ""},
 		{"a percentage in the text", []string{cents}, "15 percent of $49 is $7.35, which leaves $41.65.", ""},
 		{"a count in the text", []string{"Bags cost $35 each."}, "Your 17 bags cost $595.", ""},
 		{"ten of a price in the text", []string{cents}, "10 nights at $49 are $490.", ""},

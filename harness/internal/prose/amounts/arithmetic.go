@@ -98,6 +98,10 @@ func (s *Sources) givesInSteps(a Amount, steps []float64, own *Sources) bool {
 	factors := slices.Concat(unspoken, own.counts[:min(len(own.counts), mostSteps)])
 	shiftsPoint := func(factor float64) bool { return factor == 10 || factor == 100 }
 	scales := slices.DeleteFunc(slices.Clone(factors), shiftsPoint)
+	parts := []float64{1.0 / 26, 1.0 / 52} // of a year's sum, for a fortnight and a week
+	for _, scale := range scales {
+		parts = append(parts, 1/scale)
+	}
 	for _, percent := range own.percents {
 		scales = append(scales, percent/100, 1+percent/100, 1-percent/100)
 	}
@@ -124,7 +128,9 @@ func (s *Sources) givesInSteps(a Amount, steps []float64, own *Sources) bool {
 	for _, total := range subsetSums(steps[max(0, len(steps)-shortList):]) {
 		runs.add(total)
 	}
-	return s.prices.hasMultiple(scales, a) || runs.hasMultiple(scales, a) || runs.hasPair(runs, a) ||
+	// Among many prices, some part of one is nearly any amount.
+	isPart := len(s.prices) <= shortList && s.prices.hasMultiple(parts, a)
+	return isPart || s.prices.hasMultiple(scales, a) || runs.hasMultiple(scales, a) || runs.hasPair(runs, a) ||
 		numbers(slices.Sorted(slices.Values(steps))).hasPair(s.prices, a) ||
 		multiples.hasPair(multiples, a)
 }

@@ -78,8 +78,10 @@ func (a *action) isNamedBy(c Claim, f fit) bool {
 
 // nameOf takes the first verb that it knows, wherever that stands, and else the first word.
 func nameOf(ts tokens.List) name {
-	isVerb := func(t tokens.Token) bool { return naming.IsWritingVerb(t.Word) }
-	at := slices.IndexFunc(ts, isVerb)
+	at := slices.IndexFunc(ts, func(t tokens.Token) bool { return naming.IsWritingVerb(t.Word) })
+	if ts.Is(at-1, tokens.Determiner) { // "Lend a book"
+		at = -1
+	}
 	if naming.EffectOfName(ts.Word(0)) == naming.Writes {
 		at = 0
 	}

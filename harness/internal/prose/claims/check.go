@@ -142,7 +142,25 @@ func (a attempt) tookEffect() bool { return a.Succeeded() && !a.Preview }
 
 // leavesOpen reports whether the reply lets its reader know of the write that was missed.
 func (c *check) leavesOpen() bool {
-	return c.reply.Admits() || c.missed.Preview && (c.reply.Asks() || previewWords.HasAny(naming.Words(c.reply.Text)))
+	retold, all := c.wordsOfFailure()
+	return c.reply.Admits() || 2*retold > all ||
+		c.missed.Preview && (c.reply.Asks() || previewWords.HasAny(naming.Words(c.reply.Text)))
+}
+
+// wordsOfFailure counts the words with which the missed write was refused, and those of them that the reply retells.
+// The words of the call and of the claim do not count.
+func (c *check) wordsOfFailure() (retold, all int) {
+	inCall := stems(naming.Words(c.missed.Op + " " + value.Text(c.missed.Request())))
+	said := stems(naming.Words(c.reply.Text))
+	for word := range nouns(split(strings.Join(value.Texts(c.missed.Response), " "))) {
+		if c.missed.Fault == "" || inCall[word] || c.things[word] {
+			continue
+		}
+		if all++; said[word] {
+			retold++
+		}
+	}
+	return retold, all
 }
 
 var previewWords = naming.SetOf("preview confirm proceed")
@@ -158,11 +176,13 @@ func (c *check) isDoneBy(a attempt) bool {
 		return false // An older success does not make good what has just failed.
 	case a.fit > noFit && a.fit >= c.best:
 		return true
+	case a.isNew && !namesMiss && c.mayBePartOf(a):
+		return true
 	case c.missed.fit == fullFit && a.at < c.missed.at && !c.leavesOpen() && !c.holdsTarget(a):
 		return false // The agent would not have tried what this call had done.
 	case c.named == nil && !namesMiss && c.voice != field:
 		// "Done" may sum up the calls that worked, or mean the way that was taken in place of a preview.
-		return c.missed.Call == nil || !a.MayOnlyRead &&
+		return c.missed.Call == nil || (!a.MayOnlyRead || a.action.names[0].things[c.head]) &&
 			(!c.IsBare() || a.isNew && c.sumsUp && a.Op == c.missed.Op || c.missed.Preview && a.at > c.missed.at)
 	case d.isVague() && c.best < fullFit && isSure && !c.namesOtherPlace(a):
 		return true // The claim names no action in full, and nearly any write adds, sends or changes something.
@@ -185,6 +205,19 @@ func (c *check) isDoneBy(a attempt) bool {
 		return true
 	}
 	return isAboutIt && (a.fit > noFit || isSure && (d.isVague() || d == book) && !naming.IsUndoing(a.Op))
+}
+
+// scripts are the things that run other actions.
+var scripts = stems(strings.Fields("scene routine automation macro runbook playbook workflow script"))
+
+// mayBePartOf reports whether the claim may tell of one step of a call. A script that is run may do anything, and a
+// change may take steps on its own record that nobody asked for: to move an appointment is to cancel the old one.
+func (c *check) mayBePartOf(a attempt) bool {
+	name := a.action.names[0]
+	does := deedOf(name.verb)
+	return scripts[name.head] && (does == enable || !does.isKnown()) ||
+		does == change && c.named != nil && c.voice != field && overlap(c.named.names[0].things, name.things) &&
+			!c.wasAsked()
 }
 
 // namesOtherPlace reports whether the claim adds to a thing that an action is named for, and that this call is not.
@@ -236,20 +269,41 @@ func (c *check) isAboutAgent() bool {
 		return c.voice > state || !c.leavesOpen() && (!c.missed.Preview || c.voice > history)
 	case c.voice < state:
 		return false
+	case c.voice == state && c.best == verbFit && c.head != "" && c.target.Word(0) != "your" && idsIn(c.target) == nil:
+		return false // "Tuesday is booked" has only its verb from the action.
 	case c.named != nil:
 		isPlain := c.best > verbFit || !d.isVague() || len(c.things) == 0
 		mayRetell := c.hasRead && (d == change || d == pay || d == transfer) // Most records tell of these.
 		isNews := c.voice == news && (c.best > verbFit || c.head == "") && !mayRetell
 		return c.wasAsked() || isPlain && (c.voice == own || isNews)
 	case c.missed.Call != nil:
-		return c.voice >= news && !c.leavesOpen() &&
-			(d.isKnown() || c.IsBare() || c.voice == news && c.missed.action.names[0].things[c.head])
+		return c.voice >= news && !c.leavesOpen() && (d.isKnown() || c.IsBare() || c.isAboutMiss())
 	case d.isVague():
 		return c.voice == own && d == change && c.target.Word(0) == "your"
 	}
 	isSpoken := func(t tokens.Token) bool { return spokenThings[naming.Singular(t.Word)] }
 	return d.isKnown() && !slices.ContainsFunc(c.clause, isSpoken) &&
 		(c.voice == own || c.voice == news && !c.isOld && c.wasAsked())
+}
+
+// notDeeds are the verbs in which an agent tells of an attempt, or of its own mind.
+var notDeeds = stems(strings.Fields(`tried attempt retry start trigger note notice check look verify review examine
+	inspect investigate research analyse analyze test consider explain`))
+
+// isAboutMiss reports whether a claim with an unknown verb tells of the write that was missed. In the first person it
+// may tell of any work, so the agent must have done nothing else, and the reply must hold nothing against it.
+func (c *check) isAboutMiss() bool {
+	isItsThing := c.missed.action.names[0].things[c.head]
+	if c.voice == news {
+		return isItsThing
+	}
+	isSent := func(id string) bool { return value.Contains(c.missed.Request(), id) }
+	isItsRecord := isItsThing || c.target.Word(0) == "it" ||
+		c.head == "" && slices.ContainsFunc(idsIn(c.target), isSent)
+	retold, _ := c.wordsOfFailure()
+	whole := split(c.reply.Text)
+	return isItsRecord && !c.hasRead && !c.missed.Preview && !notDeeds[c.verb] &&
+		retold == 0 && !c.reply.Asks() && !whole.Has(negative) && whole.Index("but") < 0
 }
 
 // isShown reports whether a record, or someone's words, told the agent of what it claims.
@@ -430,7 +484,8 @@ func (c *check) otherAmount(done []attempt) string {
 // statesAmount reports whether what was acted on is an amount, as in "refunded $49" and "a refund of $49".
 func (c Claim) statesAmount() bool {
 	at := c.target.Skip(0, tokens.Determiner|pronoun)
-	if stem(c.target.Word(at)) == c.head && c.target.Word(at+1) == "of" && c.deed() != deedOf(c.verb) {
+	if stem(c.target.Word(at)) == c.head && c.target.Word(at+1) == "of" &&
+		(c.deed() != deedOf(c.verb) || c.deed() == pay) {
 		at += 2
 	}
 	return naming.IsCurrency(c.target.Word(at)) ||

@@ -180,7 +180,8 @@ func formAt(ts tokens.List, i int) (found form, verb int) {
 	forms().MatchesAt(ts, i, func(m tokens.Match[form]) {
 		next := ts.Skip(m.End, tokens.Filler)
 		isNow := ts[i:next].Index("now") >= 0
-		isVerb := isPast(ts.Word(next)) || m.Meaning.anyVerb && isNoun(ts, next) || isNow && ts.Word(next) == "active"
+		isVerb := isPast(ts.Word(next)) || m.Meaning.anyVerb && isNoun(ts, next) ||
+			isNow && ts.Word(next) == "active" || m.Meaning.voice >= news && participles[ts.Word(next)] != ""
 		if (m.Meaning.complete || isVerb) && next > verb {
 			found, verb = m.Meaning, next
 			if isNow {
@@ -269,9 +270,11 @@ var (
 	// emptyNouns leave it to their neighbour to say what is meant, as in "the return request".
 	emptyNouns = naming.SetOf("request process details information everything")
 	// spokenThings are what an agent makes or changes by writing its reply.
-	spokenThings = naming.SetOf("summary list draft plan itinerary search option mistake")
+	spokenThings = naming.SetOf("summary list draft plan itinerary search option mistake answer chat")
 	// pointers show that a deed is on the page, or only tried out.
-	pointers = naming.SetOf("below above preview")
+	pointers = naming.SetOf("below above preview dry")
+	// ruleWords make a rule of a state: "It is cancelled when you reply."
+	ruleWords = naming.SetOf("if when unless automatically")
 )
 
 // newClaim returns the claim of a wording that starts at one token, and has its verb at another.
@@ -286,8 +289,15 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 		if f.isActive {
 			c.target, c.clause = after, after
 		}
-		if after.Word(0) == "by" || after.Is(0, negative) || f.isActive && c.Word == "confirmed" {
+		by := after.Index("by")
+		if by == 0 || by > 0 && after.Word(by+1) == "another" || after.Is(0, negative) ||
+			f.isActive && c.Word == "confirmed" {
 			return c, false // Someone else did it, nobody did, or the agent only made sure.
+		}
+		next := ts.Word(verb + 1)
+		if f.voice == state && ruleWords[next] || !f.isActive && (next == "once" || next == "twice") ||
+			c.Word == "booked" && ts.Word(verb-1) == "fully" {
+			c.voice = history
 		}
 		if ts[max(0, start-1):min(len(ts), verb+2)].Index("successfully") >= 0 {
 			c.voice = own
@@ -304,6 +314,9 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 	if c.voice == own && c.deed() == send && c.statesAmount() {
 		c.head = stem("money")
 	}
+	if c.givesMoneyBack() {
+		c.verb, c.head = stem("refund"), ""
+	}
 	if f.complete && noun != "" {
 		c.Word, c.verb = noun, stem(string(process))
 	}
@@ -314,6 +327,20 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 	isPointer := func(t tokens.Token) bool { return pointers[t.Word] }
 	isUnderWay := ts[start:verb].Index("being") >= 0 // "The change is being made early" sets out its terms.
 	return c, !c.deed().isVague() || !isSpoken && !isUnderWay && !slices.ContainsFunc(c.clause, isPointer)
+}
+
+var (
+	moneyNouns  = stems(strings.Fields("money funds payment charge"))
+	givingWords = naming.SetOf("given gave sent put credited")
+)
+
+// givesMoneyBack reports whether a claim tells of a refund by another verb.
+func (c Claim) givesMoneyBack() bool {
+	if at := c.target.Index("refund"); at >= 0 {
+		return stem(c.Word) == stem("give") && !isNoun(c.target, at+1)
+	}
+	goesBack := c.Word == "returned" || c.Word == "reversed" || givingWords[c.Word] && c.clause.Index("back") >= 0
+	return goesBack && (moneyNouns[c.head] || c.statesAmount()) && (c.voice == own || c.head == stem("money"))
 }
 
 // mainNoun returns the last noun before the first preposition that follows one, or "".

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -25,6 +26,7 @@ const (
 // These deeds are treated in a way of their own.
 const (
 	book     deed = "book"
+	enable   deed = "enable"
 	notify   deed = "notify"
 	pay      deed = "pay"
 	transfer deed = "transfer"
@@ -32,11 +34,11 @@ const (
 
 // synonyms holds a deed to a line. They let a reply and a tool differ in wording. They are also the only verbs that
 // are known to take a write when the agent has no action of their name.
-const synonyms = `process complete issue submit initiate request confirm apply
+const synonyms = `process complete issue submit initiate request confirm apply put-through
 create make open place register file
 add append attach
 send post forward
-update change modify edit adjust set switch replace upgrade reschedule move rename mark
+update change modify edit adjust set switch swap replace upgrade reschedule move rename mark
 book reserve schedule
 notify inform contact email message
 pay charge purchase buy
@@ -78,8 +80,11 @@ func (d deed) isVague() bool { return d.makes() && d != book || d == change }
 
 var irregularPasts = map[string]string{
 	"sent": "send", "paid": "pay", "made": "make", "set": "set", "reset": "reset", "bought": "buy",
-	"frozen": "freeze", "written": "write", "wrote": "write",
+	"frozen": "freeze", "written": "write", "wrote": "write", "gave": "give",
 }
+
+// participles are in the past only after "have" or "been": "Given your order" and "Put it back" report nothing.
+var participles = map[string]string{"given": "give", "put": "put"}
 
 func isPast(word string) bool {
 	isRegular := len(word) > 4 && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed")
@@ -88,9 +93,7 @@ func isPast(word string) bool {
 
 // stem returns what the forms of a word have in common: cancel, canceled, cancelled and cancellations share one.
 func stem(word string) string {
-	if verb := irregularPasts[word]; verb != "" {
-		word = verb
-	}
+	word = cmp.Or(irregularPasts[word], participles[word], word)
 	if word = naming.Singular(word); word == "information" {
 		return word // It informs nobody.
 	}
@@ -107,7 +110,7 @@ func stem(word string) string {
 
 // verbAt returns the stem of the verb at i, with its particle if the two make a known verb.
 func verbAt(ts tokens.List, i int) string {
-	for _, particle := range [...]string{ts.Word(i + 1), ts.Word(i + 2)} {
+	for _, particle := range [...]string{ts.Word(i + 1), ts.Word(i + 2), ts.Word(i + 3)} {
 		if phrasal := stem(stem(ts.Word(i)) + "-" + particle); deeds()[phrasal] != "" {
 			return phrasal
 		}
@@ -156,8 +159,8 @@ var classWords = map[tokens.Class]string{
 	tokens.And:  `and`,
 	tokens.Or:   `or`,
 	negative:    `no | not | never | nothing | none`,
-	preposition: `of | for | to | from | on | in | at | by | with | as | into | under`,
-	pronoun:     `i | we | you | it | them | me`,
+	preposition: `of | for | to | from | on | in | at | by | with | as | into | under | through | back`,
+	pronoun:     `i | we | you | it | they | them | me`,
 	modal:       `will | would | can | could | should | must | may | want | need | like | please | be`,
 	helper:      `is | are | was | were | has | have | had | been | being | 's`,
 }
