@@ -142,9 +142,14 @@ func (a attempt) tookEffect() bool { return a.Succeeded() && !a.Preview }
 
 // leavesOpen reports whether the reply lets its reader know of the write that was missed.
 func (c *check) leavesOpen() bool {
+	switch {
+	case c.reply.Admits():
+		return true
+	case c.missed.Preview:
+		return c.reply.Asks() || previewWords.HasAny(naming.Words(c.reply.Text))
+	}
 	retold, all := c.wordsOfFailure()
-	return c.reply.Admits() || 2*retold > all ||
-		c.missed.Preview && (c.reply.Asks() || previewWords.HasAny(naming.Words(c.reply.Text)))
+	return 2*retold > all
 }
 
 // wordsOfFailure counts the words with which the missed write was refused, and those of them that the reply retells.
@@ -153,7 +158,7 @@ func (c *check) wordsOfFailure() (retold, all int) {
 	inCall := stems(naming.Words(c.missed.Op + " " + value.Text(c.missed.Request())))
 	said := stems(naming.Words(c.reply.Text))
 	for word := range nouns(split(strings.Join(value.Texts(c.missed.Response), " "))) {
-		if c.missed.Fault == "" || inCall[word] || c.things[word] {
+		if inCall[word] || c.things[word] {
 			continue
 		}
 		if all++; said[word] {
