@@ -320,6 +320,7 @@ linters:
             - example.com/baton/harness/internal/observe/chat$
             - example.com/baton/harness/internal/observe/transcript$
             - example.com/baton/harness/internal/redact$
+            - example.com/baton/harness/internal/report$
             - example.com/baton/harness/internal/run/engine$
             - example.com/baton/harness/internal/run/gateway$
             - example.com/baton/harness/result$

@@ -35,7 +35,3 @@ func schemaCommand() *cobra.Command {
 	addConfigFlag(cmd, &config)
 	return cmd
 }
-
-func addConfigFlag(cmd *cobra.Command, config *string) {
-	cmd.Flags().StringVar(config, "config", "", "the project's `FILE` (default: the nearest baton.yaml)")
-}

@@ -35,3 +35,7 @@ func onProject(cmd *cobra.Command, run func(config string) (author.Notes, error)
 	cmd.RunE = func(*cobra.Command, []string) error { return show(cmd)(run(config)) }
 	return cmd
 }
+
+func addConfigFlag(cmd *cobra.Command, config *string) {
+	cmd.Flags().StringVar(config, "config", "", "the project's `FILE` (default: the nearest baton.yaml)")
+}

@@ -71,9 +71,6 @@ func sayFiles(console io.Writer, label, dir string, files []string) {
 	if len(files) == 0 {
 		return
 	}
-	text := strings.TrimPrefix(files[0], dir+string(filepath.Separator))
-	if len(files) > 1 {
-		text += fmt.Sprintf(" and %d more", len(files)-1)
-	}
+	text := strings.TrimPrefix(report.SomeOf(files, 1), dir+string(filepath.Separator))
 	fmt.Fprintln(console, label, report.Lines(text))
 }

@@ -31,12 +31,3 @@ func (n *Notes) AddList(label string, items []string, remark string) {
 		n.Add(label, "%s: %s", strings.Join(items, ", "), remark)
 	}
 }
-
-// firstFew joins the first few names, and counts the rest.
-func firstFew(names []string) string {
-	const shown = 3
-	if len(names) <= shown+1 {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-}

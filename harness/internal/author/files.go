@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/harness/internal/report"
 	"example.com/baton/internal/value"
 )
 
@@ -19,7 +20,7 @@ func Create(dir string, files map[string][]byte) (Notes, error) {
 		}
 	}
 	if taken != nil {
-		return nil, value.Usage("nothing was written, as Baton never overwrites a file: %s", firstFew(taken)).
+		return nil, value.Usage("nothing was written, as Baton never overwrites a file: %s", report.SomeOf(taken, 3)).
 			WithFix("choose another folder or name")
 	}
 	var notes Notes

@@ -3,10 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/baton/harness/result"
 	"example.com/baton/harness/trace"
@@ -204,7 +202,7 @@ func isSentAs(c *result.Result, field string, values []string) bool {
 }
 
 // hopPrefix starts the message of a finding in a workflow.
-var hopPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^hop \d+: `) })
+var hopPrefix = value.Pattern(`^hop \d+: `)
 
 // faultOf words a finding as a fault. Of a difference it keeps the fields, since their values vary by scenario.
 func faultOf(f result.Finding) fault {
@@ -241,20 +239,12 @@ func (b *block) causes(all []*cause) {
 	for _, c := range all {
 		title := strings.TrimSuffix(c.title+", "+c.examples(), ", ")
 		b.add(naming.Counted(len(c.cases), "case"), title+aside(c.rules...))
-		b.add("", "  in "+someOf(c.cases, maxNamed))
+		b.add("", "  in "+SomeOf(c.cases, maxNamed))
 		list(b, c.further, maxFindings, func(f *cause) {
 			b.add("", fmt.Sprintf("  also in %d of them: %s%s", len(f.cases), f.title, aside(f.rules...)))
 			if f.cases[0] != c.cases[0] {
-				b.add("", "    in "+someOf(f.cases, 1))
+				b.add("", "    in "+SomeOf(f.cases, 1))
 			}
 		})
 	}
-}
-
-// someOf gives "a, b and 7 more".
-func someOf(ids []string, limit int) string {
-	if len(ids) <= limit {
-		return series(ids)
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(ids[:limit], ", "), len(ids)-limit)
 }

@@ -19,7 +19,7 @@ func staleText(r *result.Report) string {
 	list(&b, r.Changes, maxFindings, func(change result.Change) {
 		b.add("stale", changeTitle(change))
 		b.differences(change.Diff)
-		b.add("", "  in "+someOf(touchedBy(change, r.Cases), maxNamed))
+		b.add("", "  in "+SomeOf(touchedBy(change, r.Cases), maxNamed))
 	})
 	b.settle(r.Command)
 	return b.indented("")

@@ -26,7 +26,7 @@ func (c Comparison) Text() string {
 	var text strings.Builder
 	text.WriteString(Labelled([][2]string{{"A", c.A}, {"B", c.B}}))
 	for _, table := range c.tables() {
-		text.WriteString("\n" + columns(table))
+		text.WriteString("\n" + Table(table))
 	}
 	return text.String() + "\n" + c.conclusion() + "\n"
 }

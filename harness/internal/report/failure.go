@@ -63,7 +63,7 @@ func summary(r *result.Result) string {
 	case r.Status == result.Errored:
 		return erroredName(r)
 	case r.Status == result.Stale:
-		return safe(someOf(each(r.Changes, func(c result.Change) string { return c.What }), maxNamed))
+		return safe(SomeOf(each(r.Changes, func(c result.Change) string { return c.What }), maxNamed))
 	case len(faults) == 0:
 		return "failed"
 	}
@@ -175,7 +175,7 @@ func (b *block) evidence(r *result.Result, command string) {
 		b.add("changed", change.What)
 		b.differences(change.Diff)
 	})
-	b.add("facts", columns(r.Table))
+	b.add("facts", Table(r.Table))
 	b.add("withheld", withheldNote(r.Withheld))
 	b.add("wanted", strings.Join(wanted, "\n"))
 	if command != "" { // This line is never cut, or it would not run.

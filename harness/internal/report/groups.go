@@ -81,7 +81,7 @@ func groupTable(groups []result.Group) string {
 	for _, g := range groups {
 		rows = append(rows, []string{cut(g.Boundary, 200), g.Rule, rate(g), cut(strings.Join(g.Examples, " "), 200)})
 	}
-	return columns(rows)
+	return Table(rows)
 }
 
 // firstExamples returns the first example of each group, each case once. For a report with no groups it returns all

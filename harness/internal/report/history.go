@@ -26,7 +26,7 @@ func Tasks(tasks []task.Task) string {
 			t.ID, t.Workflow, string(t.Status), strconv.Itoa(t.Version), strconv.Itoa(t.Hops), cmp.Or(t.Reason, "-"),
 		})
 	}
-	return columns(rows)
+	return Table(rows)
 }
 
 // History shows a task's handoffs, one a line. Below them stand its approvals, the rules that a hop broke, and
@@ -54,7 +54,7 @@ func History(t task.Task, hops []task.Hop) string {
 		}
 	}
 	var text strings.Builder
-	text.WriteString(TaskStatus(t) + "\n" + columns(rows))
+	text.WriteString(TaskStatus(t) + "\n" + Table(rows))
 	for _, note := range notes {
 		fmt.Fprintln(&text, safe(note))
 	}

@@ -114,9 +114,10 @@ func junitSuiteOf(r *result.Report, cases []*result.Result) junitSuite {
 	for _, c := range cases {
 		seconds += c.Seconds
 	}
+	all := tallyOf(cases)
 	return junitSuite{
 		junitTotals: junitTotalsOf(name, cases, seconds),
-		Skipped:     tallyOf(cases)[result.Skipped] + tallyOf(cases)[result.Known],
+		Skipped:     all[result.Skipped] + all[result.Known],
 		File:        safe(inRepository(r, cases[0].File)),
 		Cases:       junitStream{len(cases), func(i int) any { return junitCaseOf(r, cases[i], name) }},
 	}

@@ -40,7 +40,7 @@ func writeMarkdown(w io.Writer, r *result.Report) error {
 		}
 		return ""
 	})
-	if costs := columns(costTable(r.Cases)); costs != "" {
+	if costs := Table(costTable(r.Cases)); costs != "" {
 		table := fenced(costs, markdownExtras)
 		fmt.Fprintf(w, "<details><summary>Cost of a delivery</summary>\n\n%s</details>\n", table)
 	}

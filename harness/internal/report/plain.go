@@ -8,7 +8,7 @@ func Labelled(lines [][2]string) string {
 	for _, line := range lines {
 		b.add(line[0], line[1])
 	}
-	return strings.ReplaceAll("\n"+b.String(), "\n  ", "\n")[1:]
+	return b.indented("")
 }
 
 // LabelledMarkdown is [Labelled] for a pull request. The lines stand in a code block, where no markup works.
@@ -19,6 +19,3 @@ func LabelledMarkdown(title string, passed bool, lines [][2]string) string {
 
 // Lines returns a text of several lines, such as an error, with nothing in it that a terminal acts on.
 func Lines(text string) string { return strings.Join(each(strings.Split(text, "\n"), safe), "\n") }
-
-// Table returns rows for a terminal, with their cells lined up.
-func Table(rows [][]string) string { return columns(rows) }

@@ -95,12 +95,12 @@ func (t *Terminal) body(r *result.Result, example string) string {
 	if t.options.Verbose {
 		b.timeline(r)
 		b.add("python", strings.Join(r.Starts, "\n"))
-		b.add("cost", columns(costTable([]*result.Result{r})))
+		b.add("cost", Table(costTable([]*result.Result{r})))
 	}
 	b.notes(r)
 	if r.Status.IsGreen() {
 		if t.options.Verbose {
-			b.add("facts", columns(r.Table))
+			b.add("facts", Table(r.Table))
 		}
 		return b.String()
 	}
@@ -126,7 +126,7 @@ func (t *Terminal) Finish(r *result.Report) {
 	}
 	var b block
 	if r.Models != "" || t.options.Verbose && len(r.Cases) > 1 {
-		b.add("cost", columns(costTable(r.Cases)))
+		b.add("cost", Table(costTable(r.Cases)))
 	}
 	b.remarks(r)
 	t.print(b.indented(""))

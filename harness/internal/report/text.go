@@ -109,8 +109,8 @@ func list[T any](b *block, items []T, limit int, add func(T)) {
 	}
 }
 
-// columns lines up a table's cells.
-func columns(rows [][]string) string {
+// Table returns rows for a terminal, with their cells lined up.
+func Table(rows [][]string) string {
 	var out strings.Builder
 	aligned := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
@@ -148,4 +148,12 @@ func series(words []string) string {
 		return strings.Join(words, "")
 	}
 	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+}
+
+// SomeOf gives "a, b and 7 more".
+func SomeOf(ids []string, limit int) string {
+	if len(ids) <= limit {
+		return series(ids)
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(ids[:limit], ", "), len(ids)-limit)
 }

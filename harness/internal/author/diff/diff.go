@@ -120,7 +120,7 @@ func (c *comparison) compare(name string, sc *scenario.Scenario) error {
 	case file == golden.HandoffFile:
 		return c.compareInPlace(folder, sc)
 	case !isIn(c.changed, name):
-	case file == "route":
+	case file == golden.RouteFile:
 		return c.compareRoutes(name)
 	default:
 		c.notes.Add("changed", "%s: what the model was asked, or answered", golden.File(name))

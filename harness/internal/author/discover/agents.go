@@ -2,7 +2,6 @@ package discover
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -32,6 +31,7 @@ func Agents(
 	runs []Run, declared map[string]*project.Member, hide *secrets.Redactor,
 ) (agents []Agent, sideCalls []string, err error) {
 	calls, taken := callsOf(runs), project.Names(declared)
+	isTaken := func(name string) bool { return slices.Contains(taken, name) }
 	for _, g := range groupCalls(calls, declared) {
 		if g.isSide {
 			sideCalls = append(sideCalls, hide.Text(g.calls[0].prompt))
@@ -50,7 +50,7 @@ func Agents(
 				return nil, nil, value.Usage(problem, value.Short(hide.Text(g.calls[0].prompt))).
 					WithFix("give it a sentence of prompt, or a tool, that no other has")
 			}
-			agent.Name = unusedName(g.name(others, hide), taken)
+			agent.Name = UnusedName(g.name(others, hide), "_", isTaken)
 			taken = append(taken, agent.Name)
 		}
 		agents = append(agents, agent)
@@ -222,12 +222,4 @@ func (c *call) nameInStartingCall() string {
 		}
 	}
 	return ""
-}
-
-func unusedName(name string, taken []string) string {
-	unused := name
-	for n := 2; slices.Contains(taken, unused); n++ {
-		unused = fmt.Sprintf("%s_%d", name, n)
-	}
-	return unused
 }

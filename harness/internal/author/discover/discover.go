@@ -8,6 +8,7 @@ package discover
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -57,4 +58,13 @@ func notIn(items, others []string) []string {
 		known[other] = true
 	}
 	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return known[item] })
+}
+
+// UnusedName returns a name itself, or else with the first number that makes it one that is not taken.
+func UnusedName(name, separator string, isTaken func(string) bool) string {
+	unused := name
+	for n := 2; isTaken(unused); n++ {
+		unused = name + separator + strconv.Itoa(n)
+	}
+	return unused
 }

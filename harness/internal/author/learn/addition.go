@@ -73,7 +73,7 @@ func merge(old, added *value.Node) *value.Node {
 
 // loadWith returns the project as it would be with some additions, and leaves its file as it is.
 func loadWith(p *project.Project, additions []addition) (*project.Project, error) {
-	content, err := p.Read(p.Abs(p.Pos.File))
+	content, err := p.Read(p.Pos.File)
 	if err != nil {
 		return nil, err
 	}

@@ -99,7 +99,7 @@ func (l *appLearner) scenarioName(contract string, isOneOfSeveral bool) string {
 	} else if given != "" {
 		return given
 	}
-	return unusedName(contract, func(name string) bool {
+	return discover.UnusedName(contract, "-", func(name string) bool {
 		_, err := os.Lstat(l.project.Abs((&scenarioDraft{name: name}).file()))
 		return err == nil
 	})

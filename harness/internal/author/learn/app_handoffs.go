@@ -153,7 +153,7 @@ func (l *appLearner) twinUnder(contract string) *value.Node {
 	}
 	all, _ := scenario.Files(l.project) // A mistake in another scenario is for `baton test` to report.
 	for _, file := range all {
-		content, err := l.project.Read(l.project.Abs(file))
+		content, err := l.project.Read(file)
 		if err != nil {
 			continue
 		}

@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -60,7 +59,7 @@ func (l *learner) draftContract(from, to string, needed ...string) *contractDraf
 		name = l.app.Name + "-" + name
 	}
 	isTaken := func(name string) bool { return l.project.Contracts[name] != nil }
-	d := &contractDraft{name: unusedName(name, isTaken), from: from, to: to}
+	d := &contractDraft{name: discover.UnusedName(name, "-", isTaken), from: from, to: to}
 	for _, name := range project.Names(l.project.Contracts) {
 		c := l.project.Contracts[name]
 		isUnlisted := func(field string) bool {
@@ -74,15 +73,6 @@ func (l *learner) draftContract(from, to string, needed ...string) *contractDraf
 	}
 	l.contracts = append(l.contracts, d)
 	return d
-}
-
-// unusedName returns a name itself, or else with the first number that makes it one that is not taken.
-func unusedName(name string, isTaken func(string) bool) string {
-	unused := name
-	for n := 2; isTaken(unused); n++ {
-		unused = fmt.Sprintf("%s-%d", name, n)
-	}
-	return unused
 }
 
 // expectIDs gives a scenario the values of a handoff's ids, and the contract those ids that it does not list yet.

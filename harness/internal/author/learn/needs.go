@@ -110,14 +110,14 @@ func newControl(whole author.Trial, repeats []author.Trial, receiver string) *co
 			b.noise[path] = true
 		}
 	}
-	b.behaviour = b.behaviourOf(whole, nil)
+	b.behaviour = behaviourOf(whole, nil)
 	return b
 }
 
 // matches reports whether the receiver behaved in a trial as it does on the whole handoff.
 func (b *control) matches(t author.Trial) bool {
 	changed := slices.DeleteFunc(b.changedPaths(t), func(path string) bool { return b.noise[path] })
-	return b.behaviourOf(t, changed) == b.behaviour
+	return behaviourOf(t, changed) == b.behaviour
 }
 
 // changedPaths returns the places where a trial's writes, and its reply if that counts, differ from the control.
@@ -139,7 +139,7 @@ func (b *control) changedPaths(t author.Trial) (paths []string) {
 
 // behaviourOf returns a text that is equal for two trials that broke the same rules, called the same
 // write operations, changed the same paths and replied with the same status.
-func (*control) behaviourOf(t author.Trial, changed []string) string {
+func behaviourOf(t author.Trial, changed []string) string {
 	parts := slices.Clone(changed)
 	for _, f := range t.Findings {
 		if f.Rule != "golden" {

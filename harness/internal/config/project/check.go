@@ -100,23 +100,3 @@ func (a *Asks) check() error {
 	}
 	return nil
 }
-
-// Operations returns every operation that the contract names, for checking against the descriptions.
-func (c *Contract) Operations() []value.Name {
-	ops := append(c.operations(), c.Optional...)
-	if c.Asks != nil && c.Asks.Op.Text != "" {
-		ops = append(ops, c.Asks.Op)
-	}
-	if c.Actions != nil {
-		for _, action := range Names(c.Actions.Names) {
-			ops = append(ops, c.Actions.Names[action])
-		}
-	}
-	for _, limit := range c.Limits {
-		ops = append(ops, limit.Op)
-	}
-	for _, approval := range c.Approvals {
-		ops = append(ops, approval.Op)
-	}
-	return ops
-}

@@ -46,8 +46,9 @@ func (p *Project) CheckInside(path string) error {
 	return nil
 }
 
-// Read reads one of the project's YAML or JSON files, by its absolute path.
+// Read reads one of the project's YAML or JSON files, by a path as for [Project.Abs].
 func (p *Project) Read(path string) (*value.Node, error) {
+	path = p.Abs(path)
 	if err := p.CheckInside(path); err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func (p *Project) Description(api *API) (description *openapi.Description, err e
 		description, err = openapi.LoadFS(p.Other.Root.FS(), p.Shown(path))
 	}
 	if err != nil {
-		return nil, p.Blame(api.Spec, err)
+		return nil, p.blame(api.Spec, err)
 	}
 	return description, nil
 }

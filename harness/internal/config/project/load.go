@@ -90,8 +90,8 @@ func locate(path string) (string, error) {
 // Names returns the keys of one of the project's mappings, sorted.
 func Names[T any](byName map[string]T) []string { return slices.Sorted(maps.Keys(byName)) }
 
-// Blame makes err, from loading the file that ref names, read as the project's other errors do.
-func (p *Project) Blame(ref value.Name, err error) error {
+// blame makes err, from loading the file that ref names, read as the project's other errors do.
+func (p *Project) blame(ref value.Name, err error) error {
 	inner, ok := errors.AsType[*value.Error](err)
 	if !ok {
 		return ref.Pos.Errorf("%s: %v", ref, err)

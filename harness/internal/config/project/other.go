@@ -27,7 +27,7 @@ func (p *Project) Verifying(other *Other) (*Project, error) {
 		Dir: p.Dir, Pos: p.Pos, Other: other, Version: p.Version, Gateway: p.Gateway,
 		Agents: map[string]*Agent{}, Contracts: map[string]*Contract{},
 	}
-	node, err := joined.Read(joined.Abs(FileName))
+	node, err := joined.Read(FileName)
 	if err != nil {
 		return nil, value.Usage("in %s: %v", other.Name, err)
 	}

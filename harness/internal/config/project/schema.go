@@ -23,7 +23,7 @@ func (p *Project) compile(s *Schema) (err error) {
 		s.Check, err = openapi.LoadSchema(ref)
 	}
 	if err != nil {
-		return p.Blame(s.Ref, err)
+		return p.blame(s.Ref, err)
 	}
 	p.schemas[ref] = s.Check
 	return nil

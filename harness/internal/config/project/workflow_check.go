@@ -70,10 +70,8 @@ func (p *Project) checkWorkflow(w *Workflow) error {
 		errs = append(errs, w.Pos.Errorf("max_hops must be at least 1"))
 	}
 	for _, name := range Names(w.Roles) {
-		role := cmp.Or(w.Roles[name], &Role{})
+		role := w.Roles[name]
 		role.Name = name
-		role.Pos = cmp.Or(role.Pos, w.Pos)
-		w.Roles[name] = role
 		errs = append(errs, p.findPlayer(role), role.checkGrants())
 		if len(role.Next) == 0 {
 			role.Next = []Transition{{To: value.Name{Text: End, Pos: role.Pos}}}

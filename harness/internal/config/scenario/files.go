@@ -71,7 +71,7 @@ func isScenario(p *project.Project, file string) bool {
 	if ending != ".json" {
 		return ending == ".yaml" || ending == ".yml"
 	}
-	node, err := p.Read(p.Abs(file))
+	node, err := p.Read(file)
 	if err != nil {
 		return true
 	}

@@ -60,7 +60,7 @@ func (l *Loader) ReadAll(paths []string, digest func(sc *Scenario, content any) 
 }
 
 func (l *Loader) read(file string, digest func(sc *Scenario, content any) uint32) (*Scenario, error) {
-	node, err := l.Project.Read(l.Project.Abs(file))
+	node, err := l.Project.Read(file)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ func (r *run) excuseKnown(findings []result.Finding, events []trace.Event) {
 // parsedFile returns the file that a finding points into, or nil. A golden may be missing, and then names no field.
 func parsedFile(s *Suite, file string) *value.Node {
 	return remembered(s.parsed, file, func() *value.Node {
-		node, _ := s.Project.Read(s.Project.Abs(file))
+		node, _ := s.Project.Read(file)
 		return node
 	})
 }

@@ -98,21 +98,22 @@ func (o *Options) Rerun(program, prefix string) string {
 func (o *Options) check() error {
 	switch {
 	case min(o.Jobs, o.Repeat, o.MaxModelCalls) < 0:
-		return usage("--jobs, --repeat and --max-model-calls cannot be negative")
+		return value.Usage("--jobs, --repeat and --max-model-calls cannot be negative")
 	case !(o.MinPassRate >= 0 && o.MinPassRate <= 1):
-		return usage("--min-pass-rate is a share from 0 to 1, such as 0.9")
+		return value.Usage("--min-pass-rate is a share from 0 to 1, such as 0.9")
 	case o.MinPassRate > 0 && o.Repeat < 2 && (o.Live || o.Record):
-		return usage("--min-pass-rate needs --repeat in a live run")
+		return value.Usage("--min-pass-rate needs --repeat in a live run")
 	case o.RecordChanged && (o.Record || o.Live):
-		return usage("--record-changed keeps the recorded answers, so it cannot go with --record or --live")
+		return value.Usage("--record-changed keeps the recorded answers, so it cannot go with --record or --live")
 	case o.Models != nil && (!o.Live || o.Record || o.Update):
-		return usage("--model needs --live, and saves nothing, since a replay would ask for the agents' own models")
+		return value.Usage(
+			"--model needs --live, and saves nothing, since a replay would ask for the agents' own models")
 	case o.Failed && o.Shard != "":
-		return usage("--failed cannot run on a shard, since each machine remembers other failures")
+		return value.Usage("--failed cannot run on a shard, since each machine remembers other failures")
 	case o.Update && o.Other != nil:
-		return usage("--update cannot change another project's goldens")
+		return value.Usage("--update cannot change another project's goldens")
 	case o.Update && o.Shard != "":
-		return usage("--update cannot run on a shard, since a scenario's cases share its goldens")
+		return value.Usage("--update cannot run on a shard, since a scenario's cases share its goldens")
 	}
 	return nil
 }
@@ -130,11 +131,9 @@ func (o *Options) otherModels(p *project.Project) (gateway.OtherModels, error) {
 			}
 		}
 		if value.Blank(model) {
-			return nil, usage("--model %s names no model", value.ShellWord(given))
+			return nil, value.Usage("--model %s names no model", value.ShellWord(given))
 		}
 		models[owner] = model
 	}
 	return models, nil
 }
-
-func usage(format string, args ...any) *value.Error { return value.Pos{}.Errorf(format, args...) }

@@ -9,13 +9,9 @@ import (
 
 // Orphans names the goldens and recordings whose scenario's file is gone.
 func (s *Suite) Orphans() ([]string, error) {
-	files, err := scenario.Files(s.Project)
+	ids, err := scenario.IDs(s.Project)
 	if err != nil {
 		return nil, err
-	}
-	ids := make([]string, len(files))
-	for i, file := range files {
-		ids[i] = scenario.IDOf(file)
 	}
 	return s.Goldens.Orphans(ids)
 }

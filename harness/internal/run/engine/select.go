@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/config/scenario"
+	"example.com/baton/internal/value"
 )
 
 // selectCases sets the suite's cases: it applies the options' filters, and then --failed or the shard.
@@ -23,7 +24,8 @@ func selectCases(s *Suite) error {
 	s.Cases = s.Narrow(all, accepts)
 	switch {
 	case len(s.Cases) == 0:
-		return usage("none of the %d cases is selected", len(all)).WithFix("see their ids and labels with `baton list`")
+		return value.Usage("none of the %d cases is selected", len(all)).
+			WithFix("see their ids and labels with `baton list`")
 	case s.options.Failed:
 		return keepFailed(s)
 	case s.options.Shard != "":
@@ -41,12 +43,12 @@ func (s *Suite) Narrow(cases []*scenario.Case, keep func(*scenario.Case) bool) [
 func keepFailed(s *Suite) error {
 	failed, err := s.Failures.read()
 	if err != nil {
-		return usage("--failed: cannot read %s: %v", s.Project.Shown(s.Failures.file), err).
+		return value.Usage("--failed: cannot read %s: %v", s.Project.Shown(s.Failures.file), err).
 			WithFix("run every case once")
 	}
 	kept := s.Narrow(s.Cases, func(c *scenario.Case) bool { return failed[c.ID] })
 	if len(kept) == 0 {
-		return usage("--failed: none of these %d cases failed when it last ran", len(s.Cases)).
+		return value.Usage("--failed: none of these %d cases failed when it last ran", len(s.Cases)).
 			WithFix("run without --failed")
 	}
 	s.notices = append(s.notices, fmt.Sprintf("only earlier failures ran: %d of %d cases", len(kept), len(s.Cases)))

@@ -22,7 +22,7 @@ func readReach(s *Suite) (*reach, error) {
 	r := &reach{contracts: map[string]bool{}, first: map[string]string{}}
 	files, err := scenario.Files(s.Project)
 	for _, file := range files {
-		node, err := s.Project.Read(s.Project.Abs(file))
+		node, err := s.Project.Read(file)
 		if err != nil {
 			return nil, err
 		}
