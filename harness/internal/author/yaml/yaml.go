@@ -99,6 +99,7 @@ func BlockEntry(key string, v any) string {
 // Under returns some lines of YAML as the value of a key.
 func Under(key, lines string) string { return Flow(key) + ":\n" + Indented(lines, Indent) }
 
+// Indented returns a text with an indent before each line.
 func Indented(text, indent string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
