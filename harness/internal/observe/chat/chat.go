@@ -43,8 +43,8 @@ type Message struct {
 	// hosted holds the call and the result that a step of a provider's own tool stands for. The step itself stays
 	// [Other], as recordings hold it. See [WithHostedCalls].
 	hosted []Message
-	// rewrite puts a new text into the request that the message was read from.
-	rewrite func(text string)
+	// place counts from 1 in the rewrites of the request that the message was read from. It is 0 if it has none.
+	place int
 }
 
 // Content returns the JSON object or list that the message's text spells, or else the text.

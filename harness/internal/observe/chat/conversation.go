@@ -13,6 +13,8 @@ import (
 // conversation collects the messages of a request, a response or a log, and pairs each result with its call.
 type conversation struct {
 	messages []Message
+	// rewrites holds the functions that each put a new text in the place of one message.
+	rewrites []func(text string)
 	// open lists the calls that have no result yet.
 	open []Message
 	// flaw describes the first call or result that does not pair up.
@@ -25,10 +27,12 @@ func (c *conversation) add(m Message, holder object, key string) {
 	case nil:
 	case string:
 		m.Text = v
-		m.rewrite = func(text string) { holder[key] = text }
+		c.rewrites = append(c.rewrites, func(text string) { holder[key] = text })
+		m.place = len(c.rewrites)
 	default:
 		m.Text = string(value.JSON(v))
-		m.rewrite = func(text string) { holder[key] = Message{Text: text}.Content() }
+		c.rewrites = append(c.rewrites, func(text string) { holder[key] = Message{Text: text}.Content() })
+		m.place = len(c.rewrites)
 	}
 	if m.Role == Call {
 		c.open = append(c.open, m)

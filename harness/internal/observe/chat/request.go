@@ -24,8 +24,9 @@ type Request struct {
 	Settings map[string]any
 	Streamed bool
 
-	raw  []byte
-	body object
+	raw      []byte
+	body     object
+	rewrites []func(text string)
 	// edited says that body must be sent on in place of raw.
 	edited bool
 	// historyFlaw is what [Request.CheckHistory] reports.
@@ -66,7 +67,7 @@ func (f *Format) readTools(body object) (tools []Tool, rest object) {
 func (r *Request) readHistory() {
 	history := r.Format.codec.readHistory(r.body)
 	history.requireResults()
-	r.Messages, r.historyFlaw = history.messages, history.flaw
+	r.Messages, r.rewrites, r.historyFlaw = history.messages, history.rewrites, history.flaw
 }
 
 // settingsOf returns the fields of o that are neither blank nor named.
@@ -139,13 +140,17 @@ func (r *Request) CheckHistory() error {
 // Rewrite gives message i a new text, in [Request.Messages] and in [Request.Body].
 func (r *Request) Rewrite(i int, text string) {
 	m := &r.Messages[i]
-	if m.rewrite == nil || m.Text == text {
+	if m.place == 0 || m.Text == text {
 		return
 	}
-	m.rewrite(text)
+	r.rewrites[m.place-1](text)
 	m.Text = text
 	r.edited = true
 }
+
+// DropBody frees the body, which takes several times the memory of the messages. The request can then still be read,
+// but neither edited nor sent on.
+func (r *Request) DropBody() { r.raw, r.body, r.rewrites = nil, nil, nil }
 
 // Edited reports whether [Request.Body] differs from what the agent sent.
 func (r *Request) Edited() bool { return r.edited }

@@ -110,10 +110,14 @@ func shareModelCalls(r *run, c *gateway.Case) {
 // shows them. It also passes each exchange to the case, if that asks for them.
 func observeModelCalls(r *run, c gateway.Case) gateway.Case {
 	observe := c.Observe
+	isRead := map[string]bool{} // Each request repeats the history.
 	c.Observe = func(request *chat.Request, response *chat.Response) {
 		r.inSettings = append(r.inSettings, redact.InSettings(request)...)
 		for _, m := range request.Messages {
-			r.secrets.InMessages = append(r.secrets.InMessages, c.Redactor().InFields(m.Text)...)
+			if !isRead[m.Text] {
+				isRead[m.Text] = true
+				r.secrets.InMessages = append(r.secrets.InMessages, c.Redactor().InFields(m.Text)...)
+			}
 		}
 		if observe != nil {
 			observe(request, response)

@@ -12,39 +12,38 @@ import (
 
 // A piece is a part of a request as a change names it. Its label holds no call's number, which differs by case.
 type piece struct {
-	part
+	label, text string
 	// role and tool are set for a message.
 	role chat.Role
 	tool string
 }
 
-// piecesOf returns the parts of a key, with one for each tool.
-func piecesOf(key requestKey, masked *maskedKey) (pieces []piece) {
-	head := len(masked.parts) - len(key.messages)
-	for _, p := range masked.parts[:head] {
-		var tools []chat.Tool
-		if p.label == toolsLabel && value.Unmarshal([]byte(cmp.Or(p.text, "[]")), &tools) == nil {
-			for _, tool := range tools {
-				pieces = append(pieces, piece{part: part{"the tool " + tool.Name, string(value.JSON(tool))}})
-			}
-		} else {
-			pieces = append(pieces, piece{part: p})
-		}
+// pieces returns the parts of a key, with one for each tool.
+func (key *maskedKey) pieces() []piece {
+	h := key.head
+	pieces := []piece{
+		{label: "the agent", text: h.agent}, {label: "the path", text: h.target}, {label: "the format", text: h.format},
+		{label: "the model", text: h.model}, {label: "the settings", text: h.settings},
 	}
-	for i, m := range key.messages {
-		p := piece{part: part{m.label(), masked.parts[head+i].text}, role: m.role, tool: m.tool}
+	var tools []chat.Tool
+	if value.Unmarshal([]byte(cmp.Or(h.tools, "[]")), &tools) != nil { // A mask may have broken the JSON.
+		pieces, tools = append(pieces, piece{label: "the tools", text: h.tools}), nil
+	}
+	for _, tool := range tools {
+		pieces = append(pieces, piece{label: "the tool " + tool.Name, text: string(value.JSON(tool))})
+	}
+	for _, m := range key.messages {
 		if m.failed {
-			p.text = "failed: " + p.text
+			m.text = "failed: " + m.text
 		}
-		pieces = append(pieces, p)
+		pieces = append(pieces, piece{m.label(), m.text, m.role, m.tool})
 	}
 	return pieces
 }
 
 // changesBetween lines up the pieces of a recorded request and of today's by their labels, and lists those that differ.
-func changesBetween(then, now requestKey, maskedThen, maskedNow *maskedKey) (changes []trace.Change) {
-	agent := now.head.agent
-	want, got := piecesOf(then, maskedThen), piecesOf(now, maskedNow)
+func changesBetween(agent string, then, now *maskedKey) (changes []trace.Change) {
+	want, got := then.pieces(), now.pieces()
 	for len(want) > 0 || len(got) > 0 {
 		switch {
 		case len(want) > 0 && len(got) > 0 && want[0] == got[0]:

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/secrets"
 	"example.com/baton/internal/value"
 )
@@ -51,11 +52,47 @@ type normalizer struct {
 	standIns []standIn
 	// hiddenHeads holds what [normalizer.withoutSecrets] has returned.
 	hiddenHeads map[head]head
+
+	// A conversation repeats its history in every request, so these read each text only once.
+	oneCopyOf  func(text string) string
+	canonical  func(utterance) string
+	secretsOf  func(text string) []secrets.Secret
+	fieldsOf   func(text string) []secrets.Labelled
+	volatileIn func(text string) []span
+}
+
+func newNormalizer(g *Gateway, c *Case) *normalizer {
+	n := &normalizer{gateway: g, c: c, hiddenHeads: map[head]head{}}
+	n.oneCopyOf = remembered(func(text string) string { return text })
+	n.canonical = remembered(utterance.canonical)
+	n.secretsOf = remembered(func(text string) []secrets.Secret { return c.redactor().Find(text) })
+	n.fieldsOf = remembered(func(text string) []secrets.Labelled { return c.redactor().InFields(text) })
+	n.volatileIn = remembered(n.volatileSpans)
+	return n
+}
+
+func remembered[K comparable, V any](read func(K) V) func(K) V {
+	return naming.Remembered(maxMessages, read)
+}
+
+// An utterance is as much of a message as settles its content.
+type utterance struct {
+	role chat.Role
+	text string
+}
+
+func utteranceOf(m chat.Message) utterance { return utterance{m.Role, m.Text} }
+
+func (u utterance) content() any { return chat.Message{Role: u.role, Text: u.text}.Content() }
+
+// canonical returns the text so that key order, spacing in JSON and line ends make no difference.
+func (u utterance) canonical() string {
+	return strings.ReplaceAll(value.Text(u.content()), "\r\n", "\n")
 }
 
 // keyOf returns the key of a call as a recording of this version has it.
 func (n *normalizer) keyOf(c *call, version int, hide func(string) string) requestKey {
-	key := requestKey{head: head{agent: c.agent}, messages: numbered(c.messages(), hide)}
+	key := requestKey{head: head{agent: c.agent}, messages: n.numbered(c.messages(), hide)}
 	if c.request == nil {
 		key.head.target = n.c.redactor().Text(hide(c.target()))
 		for i, m := range key.messages {
@@ -82,22 +119,17 @@ func (n *normalizer) keyOf(c *call, version int, hide func(string) string) reque
 }
 
 // numbered returns messages as a key holds them. Call ids become numbers, since frameworks make them anew in each run.
-func numbered(messages []chat.Message, hide func(string) string) []message {
+func (n *normalizer) numbered(messages []chat.Message, hide func(string) string) []message {
 	numbers := map[string]string{}
 	out := make([]message, 0, len(messages))
 	for _, m := range messages {
 		if m.ID != "" && numbers[m.ID] == "" {
 			numbers[m.ID] = strconv.Itoa(len(numbers) + 1)
 		}
-		text := hide(canonicalText(m))
+		text := hide(n.canonical(utteranceOf(m)))
 		out = append(out, message{role: m.Role, tool: m.Tool, call: numbers[m.ID], text: text, failed: m.Failed})
 	}
 	return out
-}
-
-// canonicalText returns a message's text so that key order, spacing in JSON and line ends make no difference.
-func canonicalText(m chat.Message) string {
-	return strings.ReplaceAll(value.Text(m.Content()), "\r\n", "\n")
 }
 
 // shortened replaces the body of an opaque call by a digest if it is long or is no text, as a batch of documents or an
@@ -107,23 +139,6 @@ func (n *normalizer) shortened(body string) string {
 		return body
 	}
 	return fmt.Sprintf("a long body, with the SHA-256 digest %x", sha256.Sum256([]byte(n.mask(new(maskedKey), body))))
-}
-
-// part is one text of a key, with a label that says what it is.
-type part struct{ label, text string }
-
-const toolsLabel = "the tools"
-
-func (key requestKey) parts() []part {
-	h := key.head
-	parts := []part{
-		{"the agent", h.agent}, {"the path", h.target}, {"the format", h.format}, {"the model", h.model},
-		{"the settings", h.settings}, {toolsLabel, h.tools},
-	}
-	for _, m := range key.messages {
-		parts = append(parts, part{fmt.Sprint(m.label(), m.call, m.failed), m.text})
-	}
-	return parts
 }
 
 func (m message) label() string {

@@ -1,7 +1,9 @@
 package gateway
 
 import (
-	"maps"
+	"cmp"
+	"math/big"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -12,74 +14,93 @@ import (
 // most is the share from which two sets of words or tools count as alike.
 const most = 0.5
 
-// A wordSet holds words, or names of tools.
-type wordSet map[string]bool
+// A wordSet holds words, or names of tools, as the bits at their numbers in a [lexicon].
+type wordSet struct{ bits big.Int }
+
+func (a *wordSet) add(b *wordSet) { a.bits.Or(&a.bits, &b.bits) }
+
+func (a *wordSet) without(b *wordSet) *wordSet {
+	rest := new(wordSet)
+	rest.bits.AndNot(&a.bits, &b.bits)
+	return rest
+}
+
+func (a *wordSet) size() (count int) {
+	for _, some := range a.bits.Bits() {
+		count += bits.OnesCount(uint(some))
+	}
+	return count
+}
+
+// shareIn returns how much of a stands in b, from 0 to 1. It is 0 if a is empty.
+func (a *wordSet) shareIn(b *wordSet) float64 {
+	return float64(a.size()-a.without(b).size()) / float64(max(a.size(), 1))
+}
+
+// likeness returns the share of all their words that two sets have in common. It is 0 if both are empty.
+func (a *wordSet) likeness(b *wordSet) float64 {
+	onlyA := a.without(b).size()
+	return float64(a.size()-onlyA) / float64(max(b.size()+onlyA, 1))
+}
 
 var word = value.Pattern(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\p{Latin}\p{Greek}\p{Cyrillic}\d_]+|\pL+`)
 
-// A lexicon holds the words of each text that it has been asked about, since a conversation repeats its history in
-// every request.
-type lexicon map[string][]string
+// A lexicon numbers words. It holds those of each text that it has been asked about, since a conversation repeats its
+// history in every request.
+type lexicon struct {
+	numbers map[string]int
+	texts   map[string]*wordSet
+}
 
-func (l lexicon) wordsOf(texts ...string) wordSet {
-	words := wordSet{}
+func newLexicon() *lexicon { return &lexicon{map[string]int{}, map[string]*wordSet{}} }
+
+func (l *lexicon) setOf(words ...string) *wordSet {
+	set := new(wordSet)
+	for _, word := range words {
+		if l.numbers[word] == 0 {
+			l.numbers[word] = len(l.numbers) + 1
+		}
+		set.bits.SetBit(&set.bits, l.numbers[word], 1)
+	}
+	return set
+}
+
+func (l *lexicon) wordsOf(texts ...string) *wordSet {
+	words := new(wordSet)
 	for _, text := range texts {
-		if _, isKnown := l[text]; !isKnown {
-			l[text] = word().FindAllString(strings.ToLower(text), -1)
+		if l.texts[text] == nil {
+			l.texts[text] = l.setOf(word().FindAllString(strings.ToLower(text), -1)...)
 		}
-		for _, found := range l[text] {
-			words[found] = true
-		}
+		words.add(l.texts[text])
 	}
 	return words
+}
+
+func (l *lexicon) namesOf(tools []chat.Tool) *wordSet {
+	names := new(wordSet)
+	for _, tool := range tools {
+		names.add(l.setOf(tool.Name))
+	}
+	return names
 }
 
 // A gist is a request with the words by which it is still known after a change.
 type gist struct {
 	requestKey
-	toolNames, promptWords, words wordSet
+	toolNames, promptWords, words *wordSet
 }
 
-func (l lexicon) gistOf(key requestKey) gist {
+func (l *lexicon) gistOf(key requestKey) gist {
 	texts := append(key.history(), key.prompt(), key.head.model, key.head.settings, key.head.tools)
-	return gist{key, namesOf(key.tools()), l.wordsOf(key.prompt()), l.wordsOf(texts...)}
-}
-
-func namesOf(tools []chat.Tool) wordSet {
-	names := wordSet{}
-	for _, tool := range tools {
-		names[tool.Name] = true
-	}
-	return names
-}
-
-func (a wordSet) without(b wordSet) wordSet {
-	rest := wordSet{}
-	for word := range a {
-		if !b[word] {
-			rest[word] = true
-		}
-	}
-	return rest
-}
-
-// shareIn returns how much of a stands in b, from 0 to 1. It is 0 if a is empty.
-func (a wordSet) shareIn(b wordSet) float64 {
-	return float64(len(a)-len(a.without(b))) / float64(max(len(a), 1))
-}
-
-// likeness returns the share of all their words that two sets have in common. It is 0 if both are empty.
-func (a wordSet) likeness(b wordSet) float64 {
-	onlyA := len(a.without(b))
-	return float64(len(a)-onlyA) / float64(max(len(b)+onlyA, 1))
+	return gist{key, l.namesOf(key.tools()), l.wordsOf(key.prompt()), l.wordsOf(texts...)}
 }
 
 // RecordedAs returns the agent that made requests like r when the case was recorded, or "" if that is unclear. The
 // tools tell, and where they do not, the words that only one agent's prompt had. A case with no recording of its own
-// goes by those of its related cases.
+// goes by those of its related cases. Only [Case].Prepare may call it.
 func (s *Session) RecordedAs(r *chat.Request) string {
-	key := requestKey{messages: numbered(r.Messages, func(text string) string { return text })}
-	offered, recorded := namesOf(r.Tools), s.recordedCalls()
+	key := requestKey{messages: s.normal.numbered(r.Messages, func(text string) string { return text })}
+	offered, recorded := s.lexicon.namesOf(r.Tools), s.recordedCalls()
 	closest, byTools := most, []string(nil)
 	for _, then := range recorded {
 		switch likeness := then.toolNames.likeness(offered); {
@@ -93,13 +114,12 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 		return byTools[0]
 	}
 
-	prompts := map[string]wordSet{}
+	prompts := map[string]*wordSet{}
 	for _, then := range recorded {
-		words := maps.Clone(then.promptWords)
-		maps.Copy(words, prompts[then.head.agent])
-		prompts[then.head.agent] = words
+		prompts[then.head.agent] = cmp.Or(prompts[then.head.agent], new(wordSet))
+		prompts[then.head.agent].add(then.promptWords)
 	}
-	prompt, found, kept := lexicon{}.wordsOf(key.prompt()), "", 0.0
+	prompt, found, kept := s.lexicon.wordsOf(key.prompt()), "", 0.0
 	for _, then := range recorded {
 		agent, own := then.head.agent, then.promptWords
 		for other, words := range prompts {
@@ -108,7 +128,7 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 			}
 		}
 		enough := 1.0 // With other tools, only the whole prompt shows that it is the same agent.
-		if slices.Contains(byTools, agent) || len(offered)+len(then.toolNames) == 0 {
+		if slices.Contains(byTools, agent) || offered.size()+then.toolNames.size() == 0 {
 			enough = most
 		}
 		if share := own.shareIn(prompt); share >= enough && share > kept {
@@ -123,9 +143,8 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 func (s *Session) readRecordedCalls() (calls []gist) {
 	for _, name := range s.c.recordings(0) {
 		if found, _ := s.gateway.readRecording(name); found != nil {
-			known := lexicon{}
 			for _, e := range slices.DeleteFunc(found.exchanges, (*exchange).isOpaque) {
-				calls = append(calls, known.gistOf(e.key))
+				calls = append(calls, s.lexicon.gistOf(e.key))
 			}
 			break
 		}

@@ -3,6 +3,7 @@ package gateway
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,13 +13,27 @@ import (
 
 // liveLog is what became of a case's live calls.
 type liveLog struct {
-	answered []*call
+	answered []callSummary
 	failures []failure
+}
+
+// callSummary is what a case keeps of a call that could be passed on.
+type callSummary struct {
+	start          time.Time
+	target         string
+	body           [sha256.Size]byte
+	isConversation bool
+	mode           string
+	recordedIn     *player
+}
+
+func (c *call) summary() callSummary {
+	return callSummary{c.start, c.target(), sha256.Sum256(c.body), c.request != nil, c.mode, c.recordedIn}
 }
 
 // failure is a live call that got an error, or no response at all.
 type failure struct {
-	call *call
+	call callSummary
 	err  error
 	// response is the provider's own error. It is nil if there was no response that could be read.
 	response *response
@@ -42,7 +57,7 @@ func (s *Session) noteFailure(c *call, r *response, cause error) {
 	defer s.mu.Unlock()
 	s.noteMode(c.mode)
 	err := errors.New(s.gateway.hideKeys(problem))
-	s.live.failures = append(s.live.failures, failure{call: c, err: err, response: r, abandoned: abandoned})
+	s.live.failures = append(s.live.failures, failure{call: c.summary(), err: err, response: r, abandoned: abandoned})
 	if r != nil && c.mode == Record {
 		s.recorder.add(c, s.providerNames(c), r, nil)
 	}
@@ -61,12 +76,12 @@ func (l *liveLog) unrecovered(complete bool) (found []failure) {
 
 // isMadeUpBy reports whether an answered call shows that the agent got over the failure. A retry always does. So does
 // a fallback on another request, unless the failure left nothing that a replay could answer with.
-func (f failure) isMadeUpBy(answered *call) bool {
+func (f failure) isMadeUpBy(answered callSummary) bool {
 	if answered.start.Before(f.call.start) {
 		return false
 	}
-	isRetry := answered.target() == f.call.target() && bytes.Equal(answered.body, f.call.body)
-	isFallback := answered.request != nil || f.call.request == nil
+	isRetry := answered.target == f.call.target && answered.body == f.call.body
+	isFallback := answered.isConversation || !f.call.isConversation
 	return isRetry || isFallback && (f.response != nil || f.call.mode == Live)
 }
 

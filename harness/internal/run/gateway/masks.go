@@ -1,9 +1,12 @@
 package gateway
 
 import (
+	"bufio"
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/baton/harness/internal/observe/chat"
@@ -15,7 +18,7 @@ var loopbackAddress = value.Pattern(`127\.0\.0\.1:\d+`)
 
 // maskedKey is a key with a marker in place of each volatile value.
 type maskedKey struct {
-	parts []part
+	requestKey
 	// values lists what stood at the markers, in order.
 	values []string
 	// uuids numbers the UUIDs in order of appearance.
@@ -23,13 +26,31 @@ type maskedKey struct {
 }
 
 func (n *normalizer) masked(key requestKey) *maskedKey {
-	key.head = n.withoutSecrets(key.head)
-	key.messages = n.withoutFieldSecrets(key.messages)
-	m := &maskedKey{parts: key.parts()}
-	for i := range m.parts {
-		m.parts[i].text = n.mask(m, m.parts[i].text)
+	m := &maskedKey{requestKey: requestKey{n.withoutSecrets(key.head), n.withoutFieldSecrets(key.messages)}}
+	mask, h := func(text string) string { return n.mask(m, text) }, &m.head
+	for _, text := range []*string{&h.agent, &h.target, &h.format, &h.model, &h.settings, &h.tools} {
+		*text = mask(*text)
 	}
+	editMessages(m.messages, mask)
 	return m
+}
+
+// digest leaves out the agent's name. No model sees it, and an app's agents have none at first.
+func (m *maskedKey) digest() [sha256.Size]byte {
+	hash := sha256.New()
+	out := bufio.NewWriter(hash)
+	write := func(texts ...string) {
+		for _, text := range texts { // Writing to a hash does not fail.
+			_, _ = out.WriteString(strconv.Itoa(len(text)) + " ")
+			_, _ = out.WriteString(text)
+		}
+	}
+	write(m.head.target, m.head.format, m.head.model, m.head.settings, m.head.tools)
+	for _, message := range m.messages {
+		write(string(message.role), message.tool, message.call, strconv.FormatBool(message.failed), message.text)
+	}
+	_ = out.Flush()
+	return [sha256.Size]byte(hash.Sum(nil))
 }
 
 // span is the place of a volatile value in a text.
@@ -41,7 +62,7 @@ type span struct {
 
 // mask returns text with markers in place of its volatile values, and adds those values to m.
 func (n *normalizer) mask(m *maskedKey, text string) string {
-	spans := n.volatileSpans(text)
+	spans := n.volatileIn(text)
 	if len(spans) == 0 {
 		return text
 	}
@@ -57,7 +78,8 @@ func (n *normalizer) mask(m *maskedKey, text string) string {
 		out.WriteString(s.marker)
 		done = s.end
 	}
-	return out.String() + text[done:]
+	out.WriteString(text[done:])
+	return n.oneCopyOf(out.String())
 }
 
 // volatileSpans returns the places of the volatile values in a text, in order. Every pattern is tried on the text as

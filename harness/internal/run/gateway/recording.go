@@ -68,7 +68,7 @@ func (r *recorder) add(c *call, providers []string, live *response, said []chat.
 	r.normal.noteAnswerSecrets(c, said)
 	hideAll := func(text string) string { return r.normal.hideNewSecrets(hide(text)) }
 	e := &exchange{key: r.normal.keyOf(c, recordingVersion, hide), response: folded(c, live).edited(hideAll)}
-	e.says = numberedAfter(e.key.messages, said, hideAll)
+	e.says = r.normal.numberedAfter(e.key.messages, said, hideAll)
 
 	r.exchanges = append(r.exchanges, e)
 	r.providers = append(r.providers, providers...)
@@ -77,13 +77,13 @@ func (r *recorder) add(c *call, providers []string, live *response, said []chat.
 }
 
 // numberedAfter returns the messages of an answer as the next request will hold them, after the same history.
-func numberedAfter(history []message, said []chat.Message, hide func(string) string) []message {
+func (n *normalizer) numberedAfter(history []message, said []chat.Message, hide func(string) string) []message {
 	calls := 0
 	for _, m := range history {
 		number, _ := strconv.Atoi(m.call) // A message that is no call has none.
 		calls = max(calls, number)
 	}
-	says := numbered(said, hide)
+	says := n.numbered(said, hide)
 	for i := range says {
 		if says[i].role == chat.Call {
 			calls++
@@ -104,7 +104,8 @@ func (r *recorder) replacesSoundRecording() bool {
 func (r *recorder) dropNeedless() {
 	byRequest := map[string][]*exchange{}
 	for _, e := range r.exchanges {
-		request := fmt.Sprintf("%q", r.normal.masked(e.key).parts)
+		key := r.normal.masked(e.key)
+		request := fmt.Sprintf("%s %x", key.head.agent, key.digest())
 		earlier := byRequest[request]
 		if !e.response.failed {
 			earlier = slices.DeleteFunc(earlier, func(attempt *exchange) bool { return attempt.response.failed })

@@ -25,9 +25,10 @@ type player struct {
 	latest *exchange
 	// stale is nil until a request differs from the recorded ones.
 	stale *trace.Staleness
-	// From then on, these spare it from reading the history again in every request.
-	lexicon  lexicon
-	contents map[[2]string]any // by role and text
+	// From then on, these spare it from reading the history again in every request. Nobody may change their results.
+	lexicon *lexicon
+	content func(utterance) any
+	turnsIn func(utterance) []string
 }
 
 func newPlayer(name string, normal *normalizer) *player {
@@ -54,12 +55,12 @@ func (p *player) answer(c *call) (*response, error) {
 	}
 	key, reveal := p.keyOf(c)
 	now := p.normal.masked(key)
-	e := p.find(key, now)
+	e := p.find(now)
 	if e == nil {
 		return nil, nil
 	}
 	e.used = true
-	return p.send(e, c, append(reveal, changedValues(e.masked, now)...))
+	return p.send(e, c, append(reveal, changedValues(e.masked.values, now.values)...))
 }
 
 // keyOf returns the key of a call as the recording would hold it, and the replacements that bring back what that hides.
@@ -83,9 +84,9 @@ func (p *player) send(e *exchange, c *call, replacements []string) (*response, e
 }
 
 // find returns the first unused exchange of the same request, or else the last one if that can be used again.
-func (p *player) find(key requestKey, now *maskedKey) (reusable *exchange) {
+func (p *player) find(now *maskedKey) (reusable *exchange) {
 	for _, e := range p.recording.exchanges {
-		if e.used && !e.isReusable() || !p.isSameRequest(e, key, now) {
+		if e.used && !e.isReusable() || !p.isSameRequest(e, now) {
 			continue
 		}
 		if !e.used {
@@ -96,8 +97,9 @@ func (p *player) find(key requestKey, now *maskedKey) (reusable *exchange) {
 	return reusable
 }
 
-func (p *player) isSameRequest(e *exchange, key requestKey, now *maskedKey) bool {
-	return len(e.key.messages) == len(key.messages) && slices.Equal(p.maskedKeyOf(e).parts, now.parts)
+func (p *player) isSameRequest(e *exchange, now *maskedKey) bool {
+	return len(e.key.messages) == len(now.messages) && p.maskedKeyOf(e).head == now.head &&
+		slices.Equal(e.masked.messages, now.messages)
 }
 
 func (p *player) maskedKeyOf(e *exchange) *maskedKey {
@@ -109,10 +111,10 @@ func (p *player) maskedKeyOf(e *exchange) *maskedKey {
 
 // changedValues pairs each volatile value of a recorded request with today's, so that an answer which repeated the
 // one now repeats the other.
-func changedValues(then, now *maskedKey) (pairs []string) {
-	for i, old := range then.values[:min(len(then.values), len(now.values))] {
-		if len(old) >= minNamed && old != now.values[i] {
-			pairs = append(pairs, old, now.values[i])
+func changedValues(then, now []string) (pairs []string) {
+	for i, old := range then[:min(len(then), len(now))] {
+		if len(old) >= minNamed && old != now[i] {
+			pairs = append(pairs, old, now[i])
 		}
 	}
 	return pairs

@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"crypto/sha256"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -65,7 +64,7 @@ func (s *Session) keepsRecording() bool {
 	if len(s.earlier) == 0 || s.earlier[0].recording == nil || len(s.live.failures) > 0 {
 		return false
 	}
-	isNew := func(c *call) bool { return c.recordedIn != s.earlier[0] }
+	isNew := func(c callSummary) bool { return c.recordedIn != s.earlier[0] }
 	return !slices.ContainsFunc(s.live.answered, isNew) &&
 		!slices.ContainsFunc(s.earlier[0].recording.exchanges, (*exchange).isLeftOver)
 }
@@ -78,8 +77,7 @@ type draw struct {
 	answer      *response // nil if the call failed
 	firstOutput time.Duration
 	// These hold the values of the first case that the answer may repeat.
-	request *maskedKey
-	named   []string
+	volatile, named []string
 	// maskedBy returns that case's request under the masks of any gateway.
 	maskedBy func(*Gateway) *maskedKey
 }
@@ -90,11 +88,6 @@ type drawKey struct {
 	number   int
 	provider string
 	request  [sha256.Size]byte
-}
-
-// digest leaves out the first part, the agent's name. No model sees it, and an app's agents have none at first.
-func (m *maskedKey) digest() [sha256.Size]byte {
-	return sha256.Sum256(fmt.Appendf(nil, "%q", m.parts[1:]))
 }
 
 // draws holds the live calls of a run. It is safe for concurrent use.
@@ -141,9 +134,9 @@ func (g *Gateway) Adopt(earlier *Gateway) {
 			if d.answer == nil {
 				continue
 			}
-			untaken := *d
-			untaken.takenBy, untaken.firstOutput, untaken.request = nil, 0, d.maskedBy(g)
-			key.request = untaken.request.digest()
+			untaken, request := *d, d.maskedBy(g)
+			untaken.takenBy, untaken.firstOutput, untaken.volatile = nil, 0, request.values
+			key.request = request.digest()
 			g.draws.byKey[key] = append(g.draws.byKey[key], &untaken)
 		}
 	}
@@ -161,7 +154,7 @@ func (s *Session) sharedAnswer(c *call) (found *response, done func()) {
 		if isNew {
 			return nil, func() {
 				d.answer, d.firstOutput = c.answer, c.firstOutput
-				d.request, d.named, d.maskedBy = request, named, maskedBy
+				d.volatile, d.named, d.maskedBy = request.values, named, maskedBy
 				close(d.ended)
 			}
 		}
@@ -180,12 +173,14 @@ func (s *Session) sharedAnswer(c *call) (found *response, done func()) {
 func (s *Session) maskedRequest(c *call) (request *maskedKey, named []string, maskedBy func(*Gateway) *maskedKey) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	normal := s.recorder.normal
-	hide, named := normal.names(c)
-	key := normal.keyOf(c, recordingVersion, hide)
-	asNow := *normal
-	return normal.masked(key), named, func(g *Gateway) *maskedKey {
-		asNow.gateway = g
+	hide, named := s.normal.names(c)
+	key := s.normal.keyOf(c, recordingVersion, hide)
+	request = s.normal.masked(key)
+	// A draw lasts as long as the run, so it must not keep the session alive.
+	inFields, forMasks := slices.Clip(s.normal.inFields), &Case{Redactor: s.c.Redactor, Stable: s.c.Stable}
+	return request, named, func(g *Gateway) *maskedKey {
+		asNow := newNormalizer(g, forMasks)
+		asNow.inFields = inFields
 		return asNow.masked(key)
 	}
 }
@@ -211,7 +206,7 @@ func (d *draw) await(ctx context.Context, start time.Time) bool {
 
 // replacements pairs each named or volatile value of the first case with that of another.
 func (d *draw) replacements(request *maskedKey, named []string) []string {
-	pairs := changedValues(d.request, request)
+	pairs := changedValues(d.volatile, request.values)
 	for then := range slices.Chunk(d.named, 2) {
 		if i := slices.Index(named, then[0]); i >= 0 && i%2 == 0 && named[i+1] != then[1] {
 			pairs = append(pairs, then[1], named[i+1])

@@ -54,14 +54,14 @@ func (n *normalizer) names(c *call) (hide func(string) string, reveal []string) 
 	for i, secret := range n.secretsIn(c.messages(), hideNamed) {
 		reveal = append(reveal, fmt.Sprintf("{{secret %d}}", i+1), secret)
 	}
-	hideFields, revealFields := n.fieldNames(numbered(c.messages(), hideNamed))
+	hideFields, revealFields := n.fieldNames(n.numbered(c.messages(), hideNamed))
 	return func(text string) string { return hideFields(hideNamed(text)) }, slices.Concat(reveal, revealFields)
 }
 
 // fieldNames is like [normalizer.names], for the secrets that these messages or earlier ones held in a field.
 func (n *normalizer) fieldNames(messages []message) (hide func(string) string, reveal []string) {
 	for _, m := range messages {
-		for _, secret := range n.c.redactor().InFields(m.text) {
+		for _, secret := range n.fieldsOf(m.text) {
 			if !slices.Contains(n.inFields, secret) {
 				n.inFields = append(n.inFields, secret)
 			}
@@ -106,7 +106,7 @@ func (n *normalizer) noteAnswerSecrets(c *call, said []chat.Message) {
 		for _, found := range n.c.redactor().InFields(m.Content()) {
 			escaped := strings.Trim(string(value.JSON(found.Secret)), `"`)
 			holdsIt := func(m chat.Message) bool {
-				return strings.Contains(m.Text, found.Secret) || strings.Contains(canonicalText(m), escaped)
+				return strings.Contains(m.Text, found.Secret) || strings.Contains(n.canonical(utteranceOf(m)), escaped)
 			}
 			if !secrets.IsPlain(found.Secret) && !slices.ContainsFunc(c.messages(), holdsIt) {
 				n.standInFor(found.Secret, "")
@@ -118,7 +118,7 @@ func (n *normalizer) noteAnswerSecrets(c *call, said []chat.Message) {
 // secretsIn lists the secrets that hide leaves in a request's messages, in order of appearance.
 func (n *normalizer) secretsIn(messages []chat.Message, hide func(string) string) (secrets []string) {
 	collect := func(text string) {
-		for _, found := range n.c.redactor().Find(text) {
+		for _, found := range n.secretsOf(text) {
 			if secret := text[found.Start:found.End]; !slices.Contains(secrets, secret) {
 				secrets = append(secrets, secret)
 			}
@@ -130,7 +130,7 @@ func (n *normalizer) secretsIn(messages []chat.Message, hide func(string) string
 	// A recording spells JSON in its own way, which may bring out a secret that the agent had escaped.
 	for _, m := range messages {
 		if strings.Contains(m.Text, `\`) {
-			collect(hide(canonicalText(m)))
+			collect(hide(n.canonical(utteranceOf(m))))
 		}
 	}
 	return secrets

@@ -82,8 +82,11 @@ func renaming(secret, name string) func(string) string {
 // replacements that undo it.
 func (p *player) hideInProse(messages []message) (reveal []string) {
 	for _, e := range p.recording.exchanges {
+		if len(e.key.messages) != len(messages) {
+			continue
+		}
 		for i, m := range e.key.messages {
-			if len(e.key.messages) != len(messages) || !strings.Contains(m.text, inProse) {
+			if !strings.Contains(m.text, inProse) {
 				continue
 			}
 			pattern := marker().ReplaceAllString(regexp.QuoteMeta(p.normal.mask(new(maskedKey), m.text)), `.+?`)

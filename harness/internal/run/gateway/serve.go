@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -69,6 +68,9 @@ func (s *Session) Serve(l *Listener, w http.ResponseWriter, r *http.Request) {
 	}
 	if err := s.answer(c, w); err != nil {
 		s.fail(w, c, err)
+	}
+	if c.request != nil {
+		c.request.DropBody() // The case keeps each request until it is judged.
 	}
 }
 
@@ -145,6 +147,9 @@ func (s *Session) lookUp(c *call) (*response, error) {
 func (s *Session) prepare(c *call) (err error) {
 	s.calls++
 	c.remember = s.memory.Expand(c.request)
+	for i, m := range c.request.Messages {
+		c.request.Messages[i].Text = s.normal.oneCopyOf(m.Text)
+	}
 	wasEdited := c.request.Edited()
 	if s.c.Prepare != nil {
 		if c.agent, err = s.c.Prepare(c.request); err != nil {
@@ -197,7 +202,7 @@ func (s *Session) finish(c *call, r *response) error {
 
 func (s *Session) noteAnswered(c *call, r *response, said []chat.Message) {
 	if s.gateway.mode == Replay && c.request != nil {
-		s.player.past = append(s.player.past, pastCall{c.agent, slices.Concat(c.request.Messages, said)})
+		s.player.past = append(s.player.past, pastCall{c.agent, c.request.Messages, said})
 	}
 	if c.recordedIn != nil {
 		s.noteMode(Replay)
@@ -206,7 +211,7 @@ func (s *Session) noteAnswered(c *call, r *response, said []chat.Message) {
 	}
 	if c.isPassedOn() {
 		c.answer = r
-		s.live.answered = append(s.live.answered, c)
+		s.live.answered = append(s.live.answered, c.summary())
 	}
 	if c.mode == Record {
 		s.recorder.add(c, s.providerNames(c), r, said)

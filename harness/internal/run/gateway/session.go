@@ -94,6 +94,8 @@ type Session struct {
 	mu      sync.Mutex
 	calls   int // This counts the requests of conversations.
 	memory  chat.Memory
+	normal  *normalizer
+	lexicon *lexicon
 	outcome Outcome
 
 	scripts  scriptPlayer
@@ -126,17 +128,18 @@ type Outcome struct {
 func (g *Gateway) Open(c Case) *Session {
 	s := &Session{gateway: g, c: c}
 	s.open, s.end = context.WithCancel(context.Background())
-	name, normal := c.Recording(c.Run), &normalizer{gateway: g, c: &s.c, hiddenHeads: map[head]head{}}
+	s.normal, s.lexicon = newNormalizer(g, &s.c), newLexicon()
+	name := c.Recording(c.Run)
 	s.recordedCalls = sync.OnceValue(s.readRecordedCalls)
 	s.scripts = scriptPlayer{scripts: c.Scripts, used: map[string]int{}}
-	s.player = newPlayer(name, normal)
-	s.recorder = recorder{name: name, normal: normal, recording: recording{version: recordingVersion}}
+	s.player = newPlayer(name, s.normal)
+	s.recorder = recorder{name: name, normal: s.normal, recording: recording{version: recordingVersion}}
 	if c.PlainMocks {
 		s.recorder.version = plainVersion
 	}
 	if g.opts.OnlyChanged {
 		for _, name := range c.recordings(c.Run) {
-			s.earlier = append(s.earlier, newPlayer(name, normal))
+			s.earlier = append(s.earlier, newPlayer(name, s.normal))
 		}
 	}
 	return s

@@ -26,7 +26,8 @@ func (p *player) replay(c *call) (*response, error) {
 		return nil, miss{trace.Miss{Agent: c.agent, Cause: trace.NoRecording, Problem: problem}}
 	}
 	if p.stale == nil {
-		p.stale, p.lexicon, p.contents = &trace.Staleness{Pos: p.position()}, lexicon{}, map[[2]string]any{}
+		p.stale, p.lexicon = &trace.Staleness{Pos: p.position()}, newLexicon()
+		p.content, p.turnsIn = remembered(utterance.content), remembered(p.findTurns)
 		for _, e := range p.recording.exchanges {
 			e.gist = p.lexicon.gistOf(e.key)
 		}
@@ -60,7 +61,7 @@ func (p *player) goOn(c *call) (*response, error) {
 	e := p.standIn(sent)
 	// The first run's write may have changed the prompt, so with no other answer left the same history is enough.
 	isSameWork := func(used *exchange) bool {
-		return p.isSameRequest(used, key, now) || e == nil && c.request != nil && canWork(c.request) &&
+		return p.isSameRequest(used, now) || e == nil && c.request != nil && canWork(c.request) &&
 			used.key.head.agent == key.head.agent && mayBeSameCall(used.gist, sent) &&
 			slices.Equal(used.key.history(), key.history())
 	}
@@ -78,7 +79,7 @@ func (p *player) goOn(c *call) (*response, error) {
 
 	replacements := append(reveal, p.volatileValues(p.maskedKeyOf(e), now)...)
 	request := trace.ChangedRequest{
-		Agent: c.agent, Changes: changesBetween(e.key, key, p.maskedKeyOf(e), now),
+		Agent: c.agent, Changes: changesBetween(c.agent, p.maskedKeyOf(e), now),
 		Recorded: p.contentsOf(e.key.conversation(replacements)), Sent: p.contentsOf(c.messages()),
 	}
 	if again != nil {
@@ -146,7 +147,7 @@ func (p *player) volatileValues(then, now *maskedKey) (pairs []string) {
 		}
 	}
 	if len(then.values) == len(now.values) {
-		pairs = append(pairs, changedValues(then, now)...)
+		pairs = append(pairs, changedValues(then.values, now.values)...)
 	}
 	return pairs
 }
@@ -172,18 +173,18 @@ func mayBeSameCall(then, now gist) bool {
 		return then.head.target == now.head.target
 	}
 	return then.toolNames.likeness(now.toolNames) >= most || then.promptWords.likeness(now.promptWords) >= most ||
-		len(then.toolNames)+len(now.toolNames) == 0 && slices.Equal(then.history(), now.history())
+		then.toolNames.size()+now.toolNames.size() == 0 && slices.Equal(then.history(), now.history())
 }
 
 // pointsTo reports whether a request, with the words that it holds, is more like a later recorded request than like an
 // earlier one. Only the words in which those two differ can tell.
-func pointsTo(held, later, earlier wordSet) bool {
+func pointsTo(held, later, earlier *wordSet) bool {
 	onlyEarlier := earlier.without(later)
-	if len(onlyEarlier) == 0 { // The later request goes on from the earlier one.
+	if onlyEarlier.size() == 0 { // The later request goes on from the earlier one.
 		return false
 	}
 	onlyLater := later.without(earlier)
-	if len(onlyLater) == 0 {
+	if onlyLater.size() == 0 {
 		return onlyEarlier.shareIn(held) < most
 	}
 	return onlyLater.shareIn(held) > onlyEarlier.shareIn(held)
@@ -217,14 +218,7 @@ func canWork(r *chat.Request) bool {
 	return !isForced && slices.ContainsFunc(r.Tools, func(t chat.Tool) bool { return !naming.IsAnswerTool(t.Name) })
 }
 
-// contentOf is [chat.Message.Content]. Nobody may change the result.
-func (p *player) contentOf(m chat.Message) any {
-	key := [2]string{string(m.Role), m.Text}
-	if p.contents[key] == nil {
-		p.contents[key] = m.Content()
-	}
-	return p.contents[key]
-}
+func (p *player) contentOf(m chat.Message) any { return p.content(utteranceOf(m)) }
 
 func (p *player) contentsOf(messages []chat.Message) []any {
 	contents := make([]any, len(messages))

@@ -13,8 +13,8 @@ import (
 
 // A pastCall is a request of this run, with its answer.
 type pastCall struct {
-	agent    string
-	messages []chat.Message
+	agent      string
+	sent, said []chat.Message
 }
 
 // A fitting holds a recorded answer up to a request that it did not answer. What was wrong with the answer when it was
@@ -48,14 +48,36 @@ func (p *player) misfit(c *call, e *exchange, answer *response, replacements []s
 
 // newTurn finds words of the scenario's that no model had been shown by this point of the recording.
 func (f fitting) newTurn() *trace.Stop {
-	earlier := f.recording.exchanges[:slices.Index(f.recording.exchanges, f.recorded)]
+	unshown := map[string]bool{}
+	for _, m := range f.now.Messages {
+		for _, words := range f.turnsIn(utteranceOf(m)) {
+			unshown[words] = true
+		}
+	}
+	takeAway := func(shown []chat.Message) {
+		for _, m := range shown {
+			for _, words := range f.turnsIn(utteranceOf(m)) {
+				delete(unshown, words)
+			}
+		}
+	}
+	takeAway(f.then)
+	for _, earlier := range f.recording.exchanges[:slices.Index(f.recording.exchanges, f.recorded)] {
+		if len(unshown) > 0 {
+			takeAway(earlier.key.conversation(nil))
+		}
+	}
 	for _, words := range value.Literals(f.normal.c.Turns) {
-		showsThem := func(e *exchange) bool { return f.holds(e.key.conversation(nil), words) }
-		if f.holds(f.now.Messages, words) && !f.holds(f.then, words) && !slices.ContainsFunc(earlier, showsThem) {
+		if unshown[words] {
 			return &trace.Stop{Problem: "the recording is from before the scenario said " + value.Short(words)}
 		}
 	}
 	return nil
+}
+
+// findTurns returns the words of the scenario's that a message shows.
+func (p *player) findTurns(u utterance) []string {
+	return slices.DeleteFunc(value.Literals(p.normal.c.Turns), func(words string) bool { return !p.shows(u, words) })
 }
 
 // calls returns the answer's calls, or else the one that its text makes.
@@ -139,7 +161,7 @@ func (f fitting) lacks(text string) bool {
 // holderOf returns the agent that last saw or said a value, or "".
 func (f fitting) holderOf(text string) string {
 	for _, past := range slices.Backward(f.past) {
-		if f.holds(past.messages, text) {
+		if f.holds(past.said, text) || f.holds(past.sent, text) {
 			return past.agent
 		}
 	}
@@ -157,12 +179,20 @@ func (f fitting) turnsSoFar() (given []any) {
 	return given
 }
 
-// holds reports whether messages show a value. A prompt holds plain words and small numbers by chance, so only a figure
-// counts there.
+// holds reports whether messages show a value. That is most often in one of the last.
 func (f fitting) holds(messages []chat.Message, text string) bool {
-	return slices.ContainsFunc(messages, func(m chat.Message) bool {
-		return (m.Role != chat.System || figuresIn(text) != nil) && value.Contains(f.contentOf(m), text)
-	})
+	for _, m := range slices.Backward(messages) {
+		if f.shows(utteranceOf(m), text) {
+			return true
+		}
+	}
+	return false
+}
+
+// shows is [fitting.holds] for one message. A prompt holds plain words and small numbers by chance, so only a figure
+// counts there.
+func (p *player) shows(u utterance, text string) bool {
+	return (u.role != chat.System || figuresIn(text) != nil) && value.Contains(p.content(u), text)
 }
 
 var token = value.Pattern(`[\w@]+(?:[.:/-][\w@]+)*`)
