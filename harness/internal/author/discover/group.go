@@ -121,11 +121,14 @@ func (c *call) ownPrompt() string {
 		return " " + strings.ToLower(strings.Join(token().FindAllString(text, -1), " ")) + " "
 	}
 	said, own := wordsOf(strings.Join(c.run.Turns, " ")), []byte(prompt)
+	isTurn := map[string]bool{}
+	for _, turn := range c.run.Turns {
+		isTurn[wordsOf(turn)] = true
+	}
 	places := token().FindAllStringIndex(prompt, -1)
 	for i, at := range places {
 		end := places[min(i+quoted, len(places))-1][1]
-		isTurn := func(turn string) bool { return wordsOf(turn) == wordsOf(prompt[at[0]:at[1]]) }
-		if slices.ContainsFunc(c.run.Turns, isTurn) {
+		if isTurn[wordsOf(prompt[at[0]:at[1]])] {
 			end = at[1]
 		} else if i+quoted > len(places) || !strings.Contains(said, wordsOf(prompt[at[0]:end])) {
 			continue

@@ -68,6 +68,9 @@ func checkAsksForSaidIDs(h *handoff, f *findings) {
 	}
 	for _, id := range conversationIDs(h) {
 		for _, d := range e.trace.Deliveries {
+			if !e.replyOf(d).AsksFor(id.topic) { // Few answers do, and the search below reads every turn.
+				continue
+			}
 			// Where an id was lost on the way, the receiver has to ask, and the sender is blamed.
 			start := 0
 			if d.Agent == h.To && d.GivenAt > h.sender.RepliedAt {
