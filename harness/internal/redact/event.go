@@ -15,7 +15,7 @@ func Event(e trace.Event, hide *secrets.Redactor) trace.Event {
 		m := *e.Model
 		m.Name = hide.Text(m.Name)
 		m.Text = hide.Text(m.Text)
-		m.Shown = nil
+		m.Shown, m.Offered = nil, nil // Only the rules read these, and a run keeps each result until it ends.
 		e.Model = &m
 	}
 	if e.Reply != nil {

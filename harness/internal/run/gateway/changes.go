@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -25,9 +24,9 @@ func (key *maskedKey) pieces() []piece {
 		{label: "the agent", text: h.agent}, {label: "the path", text: h.target}, {label: "the format", text: h.format},
 		{label: "the model", text: h.model}, {label: "the settings", text: h.settings},
 	}
-	var tools []chat.Tool
-	if value.Unmarshal([]byte(cmp.Or(h.tools, "[]")), &tools) != nil { // A mask may have broken the JSON.
-		pieces, tools = append(pieces, piece{label: "the tools", text: h.tools}), nil
+	tools := key.tools()
+	if tools == nil && h.tools != "" { // A mask has broken the JSON.
+		pieces = append(pieces, piece{label: "the tools", text: h.tools})
 	}
 	for _, tool := range tools {
 		pieces = append(pieces, piece{label: "the tool " + tool.Name, text: string(value.JSON(tool))})

@@ -112,7 +112,7 @@ func (n *normalizer) keyOf(c *call, version int, hide func(string) string) reque
 		key.head.settings = hide(string(value.JSON(settings)))
 	}
 	if len(tools) > 0 {
-		key.head.tools = hide(string(value.JSON(tools)))
+		key.head.tools = n.oneCopyOf(hide(string(value.JSON(tools))))
 	}
 	key.head = n.withoutSecrets(key.head)
 	return key
@@ -205,7 +205,12 @@ func (key requestKey) pairsEachCall() bool {
 	return count[chat.Call] == count[chat.Result]
 }
 
-func (key requestKey) tools() (tools []chat.Tool) {
-	_ = value.Unmarshal([]byte(key.head.tools), &tools) // The text is empty if there are none.
+// toolsIn reads the tools of a [head]. Many requests have the same. Nobody may change the result.
+var toolsIn = naming.Remembered(100, func(text string) (tools []chat.Tool) {
+	if value.Unmarshal([]byte(text), &tools) != nil { // The text is empty if there are none.
+		return nil
+	}
 	return tools
-}
+})
+
+func (key requestKey) tools() []chat.Tool { return toolsIn(key.head.tools) }
