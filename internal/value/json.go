@@ -22,6 +22,9 @@ var (
 	errTrailing = errors.New("more text follows the JSON value")
 )
 
+// LenientJSON makes a reader or a writer take what [ParseJSON] takes, which is JSON as other programs write it.
+var LenientJSON = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
 type jsonReader struct {
 	input   bytes.Buffer
 	decoder jsontext.Decoder
@@ -35,7 +38,7 @@ func ParseJSON(data []byte) (any, error) {
 	r := jsonReaders.Get().(*jsonReader)
 	defer jsonReaders.Put(r)
 	r.input = *bytes.NewBuffer(data)
-	r.decoder.Reset(&r.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	r.decoder.Reset(&r.input, LenientJSON)
 	v, err := nextValue(&r.decoder)
 	if err == nil {
 		err = atEnd(&r.decoder)
@@ -191,8 +194,7 @@ func Unmarshal(data []byte, into any) error { return jsonv2.Unmarshal(data, into
 var goOptions = sync.OnceValue(func() jsonv2.Options {
 	return jsonv2.JoinOptions(
 		jsonv2.Deterministic(true),
-		jsontext.AllowInvalidUTF8(true),
-		jsontext.AllowDuplicateNames(true),
+		LenientJSON,
 		jsonv2.WithMarshalers(jsonv2.MarshalToFunc(func(e *jsontext.Encoder, n json.Number) error {
 			return e.WriteValue(append(e.AvailableBuffer(), n...))
 		})),

@@ -104,9 +104,6 @@ func asJSON(v any) (jsontext.Value, bool) {
 	return spelt, spelt.IsValid()
 }
 
-// lenient makes a reader take what [value.ParseJSON] takes.
-var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
-
 // EditStrings edits each string of a JSON text, keys included, and keeps the order of the keys. Editing the bytes
 // would also hit numbers, and miss what is escaped. The text must be valid JSON.
 func EditStrings(data []byte, edit func(string) string) []byte {
@@ -138,8 +135,8 @@ func replaceAt(data []byte, replacements map[jsontext.Pointer]jsontext.Token) []
 
 func editTokens(data []byte, edit func(in *jsontext.Decoder, token jsontext.Token) jsontext.Token) []byte {
 	var out bytes.Buffer
-	in := jsontext.NewDecoder(bytes.NewBuffer(data), lenient...)
-	encoder := jsontext.NewEncoder(&out, lenient...)
+	in := jsontext.NewDecoder(bytes.NewBuffer(data), value.LenientJSON)
+	encoder := jsontext.NewEncoder(&out, value.LenientJSON)
 	for token, err := in.ReadToken(); err == nil; token, err = in.ReadToken() {
 		_ = encoder.WriteToken(edit(in, token)) // An encoder takes whatever a decoder gives.
 	}

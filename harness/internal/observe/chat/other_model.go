@@ -16,7 +16,7 @@ import (
 func (route Route) AskFor(model string, in *http.Request, r *Request) *http.Request {
 	r.Model = model
 	var fields map[string]jsontext.Value // The other fields keep their bytes, as in [Request.Body].
-	if json.Unmarshal(r.raw, &fields, lenient...) == nil && fields["model"] != nil {
+	if json.Unmarshal(r.raw, &fields, value.LenientJSON) == nil && fields["model"] != nil {
 		fields["model"] = value.JSON(model)
 		r.raw = value.JSON(fields)
 	}

@@ -159,7 +159,7 @@ func (r *Request) Edited() bool { return r.edited }
 // schema's keys steers a model, so all else keeps its bytes.
 func (r *Request) Body() []byte {
 	var fields map[string]jsontext.Value
-	if !r.edited || json.Unmarshal(r.raw, &fields, lenient...) != nil {
+	if !r.edited || json.Unmarshal(r.raw, &fields, value.LenientJSON) != nil {
 		return r.raw
 	}
 	for key := range fields {

@@ -135,7 +135,7 @@ func readLine(text *bufio.Reader) ([]byte, error) {
 // nothing tells where the next one starts, so it stops.
 func yieldValues(name string, text io.Reader, yield func(record) bool) {
 	source := &lineCounter{reader: text}
-	decoder := jsontext.NewDecoder(source, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(source, value.LenientJSON)
 	for item := 1; ; item++ {
 		data, err := nextValue(decoder)
 		if errors.Is(err, io.EOF) {

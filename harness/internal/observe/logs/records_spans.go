@@ -50,7 +50,7 @@ type spanSplitter struct {
 // yieldSpans yields the spans of each document in batches. After a mistake in the JSON it stops.
 func yieldSpans(name string, text io.Reader, yield func(record) bool) {
 	s := &spanSplitter{source: &lineCounter{reader: text}}
-	s.decoder = jsontext.NewDecoder(s.source, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	s.decoder = jsontext.NewDecoder(s.source, value.LenientJSON)
 	for {
 		err := s.step()
 		line := s.source.lineAt(s.decoder.InputOffset())

@@ -18,7 +18,7 @@ import (
 // Decode reads the spans of one OTLP JSON document.
 func Decode(document []byte) ([]*Span, error) {
 	// The unmarshaler stops after the first value, and has no limit on nesting.
-	if !jsontext.Value(document).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+	if !jsontext.Value(document).IsValid(value.LenientJSON) {
 		return nil, errors.New("it is not one whole JSON value")
 	}
 	return decode(&ptrace.JSONUnmarshaler{}, withHexIDs(document))

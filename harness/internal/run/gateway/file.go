@@ -90,7 +90,7 @@ func encodeRecording(r *recording) ([]byte, error) {
 		c.fileResponse = encodeResponse(e)
 		file.Calls = append(file.Calls, c)
 	}
-	data, err := json.Marshal(file, append(lenient, json.Deterministic(true))...)
+	data, err := json.Marshal(file, value.LenientJSON, json.Deterministic(true))
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +138,7 @@ func damaged(file string, cause error) error {
 // decodeRecording reads a recording of any version. Its errors name the file as shown.
 func decodeRecording(shown string, data []byte) (*recording, error) {
 	var file recordingFile
-	err := json.Unmarshal(data, &file, append(lenient, json.RejectUnknownMembers(true))...)
+	err := json.Unmarshal(data, &file, value.LenientJSON, json.RejectUnknownMembers(true))
 	isKnownVersion := file.Version >= 1 && file.Version <= recordingVersion
 	switch {
 	case !isKnownVersion && (err == nil || file.Version != 0):
@@ -219,7 +219,7 @@ func providersIn(data []byte) (providers []string) {
 // readField decodes one field of a recording, and reads no further than that stands. The case that needs the file
 // reports what is wrong with it.
 func readField(data []byte, name string, into any) (found bool) {
-	in := jsontext.NewDecoder(bytes.NewBuffer(data), lenient...)
+	in := jsontext.NewDecoder(bytes.NewBuffer(data), value.LenientJSON)
 	_, err := in.ReadToken()
 	for err == nil {
 		var key jsontext.Token
@@ -234,7 +234,7 @@ func readField(data []byte, name string, into any) (found bool) {
 
 // compact returns JSON with no spaces, or "" if it is not JSON.
 func compact(v jsontext.Value) string {
-	if v.Compact(lenient...) != nil {
+	if v.Compact(value.LenientJSON) != nil {
 		return ""
 	}
 	return string(v)

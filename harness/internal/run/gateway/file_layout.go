@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/baton/internal/value"
 )
 
 // lineWidth is the width up to which a recording keeps a value on one line.
@@ -31,7 +33,7 @@ func appendValue(out []byte, v jsontext.Value, key string, depth int) []byte {
 	}
 	if len(v) < lineWidth && depth >= callFieldDepth && key != `"lines"` {
 		spaced := v.Clone()
-		_ = spaced.Format(append(lenient, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))...)
+		_ = spaced.Format(value.LenientJSON, jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true))
 		column := len(out) - bytes.LastIndexByte(out, '\n')
 		if column+len(spaced) <= lineWidth {
 			return append(out, spaced...)
@@ -39,7 +41,7 @@ func appendValue(out []byte, v jsontext.Value, key string, depth int) []byte {
 	}
 
 	// The file was just encoded, so it can be read.
-	in := jsontext.NewDecoder(bytes.NewBuffer(v), lenient...)
+	in := jsontext.NewDecoder(bytes.NewBuffer(v), value.LenientJSON)
 	_, _ = in.ReadToken()
 	out = append(out, v[0])
 	for separator := ""; in.PeekKind() != '}' && in.PeekKind() != ']'; separator = "," {

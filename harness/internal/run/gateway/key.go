@@ -95,9 +95,7 @@ func (n *normalizer) keyOf(c *call, version int, hide func(string) string) reque
 	key := requestKey{head: head{agent: c.agent}, messages: n.numbered(c.messages(), hide)}
 	if c.request == nil {
 		key.head.target = n.c.redactor().Text(hide(c.target()))
-		for i, m := range key.messages {
-			key.messages[i].text = n.shortened(m.text)
-		}
+		editMessages(key.messages, n.shortened)
 		return key
 	}
 

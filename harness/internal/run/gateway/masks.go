@@ -1,9 +1,9 @@
 package gateway
 
 import (
-	"bufio"
 	"cmp"
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strconv"
@@ -37,19 +37,17 @@ func (n *normalizer) masked(key requestKey) *maskedKey {
 
 // digest leaves out the agent's name. No model sees it, and an app's agents have none at first.
 func (m *maskedKey) digest() [sha256.Size]byte {
-	hash := sha256.New()
-	out := bufio.NewWriter(hash)
+	hash, buffer := sha256.New(), []byte{}
 	write := func(texts ...string) {
-		for _, text := range texts { // Writing to a hash does not fail.
-			_, _ = out.WriteString(strconv.Itoa(len(text)) + " ")
-			_, _ = out.WriteString(text)
+		for _, text := range texts {
+			buffer = append(binary.AppendUvarint(buffer[:0], uint64(len(text))), text...)
+			hash.Write(buffer)
 		}
 	}
 	write(m.head.target, m.head.format, m.head.model, m.head.settings, m.head.tools)
 	for _, message := range m.messages {
 		write(string(message.role), message.tool, message.call, strconv.FormatBool(message.failed), message.text)
 	}
-	_ = out.Flush()
 	return [sha256.Size]byte(hash.Sum(nil))
 }
 

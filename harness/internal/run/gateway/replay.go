@@ -3,6 +3,7 @@ package gateway
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/baton/harness/internal/golden"
 	"example.com/baton/harness/trace"
@@ -14,8 +15,8 @@ type player struct {
 	name   string // of the recording
 	normal *normalizer
 
-	loaded bool
-	// recording is nil if the case has none.
+	// load reads the file once, and leaves recording nil if the case has none.
+	load      func() error
 	recording *recording
 
 	// past holds the conversations that have been answered, and renewed today's value for each volatile one of theirs.
@@ -32,17 +33,12 @@ type player struct {
 }
 
 func newPlayer(name string, normal *normalizer) *player {
-	return &player{name: name, normal: normal, renewed: map[string]string{}}
-}
-
-// load reads the recording, once.
-func (p *player) load() (err error) {
-	if p.loaded {
-		return nil
-	}
-	p.recording, err = p.normal.gateway.readRecording(p.name)
-	p.loaded = err == nil
-	return err
+	p := &player{name: name, normal: normal, renewed: map[string]string{}}
+	p.load = sync.OnceValue(func() (err error) {
+		p.recording, err = normal.gateway.readRecording(name)
+		return err
+	})
+	return p
 }
 
 // predatesOpaqueCalls reports whether the recording is of a version that held only conversations.

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/internal/value"
 )
 
 // response is what a provider answered, or what the gateway answers in its place. It has either a body or events.
@@ -117,7 +118,4 @@ func editTexts(data []byte, edit func(string) string) []byte {
 	}
 }
 
-func isJSON(data []byte) bool { return jsontext.Value(data).IsValid(lenient...) }
-
-// lenient lets JSON through as providers write it.
-var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+func isJSON(data []byte) bool { return jsontext.Value(data).IsValid(value.LenientJSON) }

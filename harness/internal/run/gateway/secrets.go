@@ -93,9 +93,7 @@ func (n *normalizer) fieldNames(messages []message) (hide func(string) string, r
 func (n *normalizer) withoutFieldSecrets(messages []message) []message {
 	hide, _ := n.fieldNames(messages)
 	hidden := slices.Clone(messages)
-	for i, m := range hidden {
-		hidden[i].text = hide(m.text)
-	}
+	editMessages(hidden, hide)
 	return hidden
 }
 
