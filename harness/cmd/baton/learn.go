@@ -70,6 +70,7 @@ there is one, and writes a new scenario for it. An app's model answers are kept 
 		"a `FILE` of records, by API and collection (default: all fixtures, or else records that are made up)")
 	flags.StringVar(&options.Name, "name", "", "the scenario's `NAME` (default: the contract's)")
 	flags.BoolVar(&options.Live, "live", false, "pass model calls on to the real endpoint")
+	flags.IntVar(&options.MaxModelCalls, "max-model-calls", 0, "stop passing model calls on after `N`")
 	addConfigFlag(cmd, &options.Config)
 	cmd.MarkFlagsOneRequired("input", "handoff", "trace", "check")
 	cmd.MarkFlagsMutuallyExclusive("input", "handoff", "trace", "check")
