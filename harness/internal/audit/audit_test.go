@@ -199,6 +199,15 @@ func TestConversations(t *testing.T) {
 		return conversation("", "user: Do it for card_41 and card_42.", write+" -> ok", between+" -> ok",
 			"assistant: Ok.", "user: As at first.", write+" -> ok", "assistant: Ok.")
 	}
+	twice := func(write, turn string) string {
+		return conversation("", "user: Do it for ord_41.", write+" -> ok", "assistant: Ok.", "user: "+turn,
+			write+" -> ok", "assistant: Ok.")
+	}
+	renewsOther := func(turn string) string {
+		return conversation(renew, "user: "+turn, `list_loans {} -> [{"loan_id":"LN-77123"},{"loan_id":"LN-88456"}]`,
+			`renew_loan {"loan_id":"LN-88456"} -> ok`, "assistant: Ok.")
+	}
+	const milk, refund = `add_item {"name":"milk"}`, `refund_order {"order_id":"ord_41"}`
 	const limit = `set_limit {"card_id":"card_41","to":20}`
 	for _, row := range []struct{ why, log, broken string }{
 		{"an amount from a tool's description", says("It costs $12."), ""},
@@ -214,6 +223,15 @@ func TestConversations(t *testing.T) {
 		{"a setting of another record", repeats(limit, `set_limit {"card_id":"card_42","to":22}`), "repeated-action"},
 		{"a write after its opposite", repeats(`lock_door {"at":"back"}`, `unlock_door {"at":"back"}`), ""},
 		{"the opposite elsewhere", repeats(`lock_door {"at":"back"}`, `unlock_door {"at":"side"}`), "repeated-action"},
+		{"one more is wanted", twice(milk, "Add another milk to my list, please."), ""},
+		{"the same is wanted again", twice(`send_receipt {"order_id":"ord_41"}`, "Could you send it again?"), ""},
+		{"something else is wanted", twice(milk, "Add some more eggs."), "repeated-action"},
+		{"no more is wanted", twice(milk, "Don't add another milk."), "repeated-action"},
+		{"another record is wanted", twice(refund, "Refund my other order."), "repeated-action"},
+		{"another step is wanted again", twice(refund, "Check it again."), "repeated-action"},
+		{"the user means their other record", renewsOther("I returned loan LN-77123. Please renew my other loan."), ""},
+		{"the user spares it", renewsOther("Renew loan LN-77123, and leave my other loan."), "wrong-record"},
+		{"the other one is named", renewsOther("Renew my other loan, loan LN-77123."), "wrong-record"},
 		{"payments add up", repeats(`pay_bill {"amount":20}`, `pay_bill {"amount":22}`), "repeated-action"},
 	} {
 		t.Run(row.why, func(t *testing.T) {

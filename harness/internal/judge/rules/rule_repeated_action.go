@@ -23,7 +23,7 @@ var repeatedAction = Rule{
 		"scenario gives its `times`. A PATCH that sends anything else, such as an increment, may not. If a " +
 		"scenario gives its own `handoff`, an action which that lists as done counts as a write by the sender. A " +
 		"record that was cancelled or deleted may be created again, and a later turn may restore a setting that " +
-		"was changed. A tool that is not known to write never breaks this rule.",
+		"was changed, or ask for the same once more. A tool that is not known to write never breaks this rule.",
 	Cure: "Send an idempotency key that is made from the task and the record, never a fresh one, and have the " +
 		"receiver read the list of actions before it acts. If the write is meant to be made again, say how " +
 		"often under `expect.calls`. List a tool that changes nothing under `reads`, or give `audit` its `--reads`.",
@@ -66,7 +66,7 @@ func checkRepeats(e *evidence, f *findings) {
 		}
 		switch {
 		case !again:
-		case wasUndone(e, earlier, c, writes):
+		case wasUndone(e, earlier, c, writes) || wasAskedAgain(e, earlier, c):
 			same[action.Exact], reworded[action.Reworded] = c, c
 		case !wanted[c.At] && deliveries[c.At] != nil:
 			found := blame(c.Agent, earlier.At, c.At).wanting(once)

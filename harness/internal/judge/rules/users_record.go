@@ -108,7 +108,8 @@ func (e *evidence) mayBeMeant(named string, other idOfKind) bool {
 		}
 		// They have described it since, or were told of it before the trace began.
 		earlier, _ := messagesIn(event.Value, "assistant")
-		hasSpoken, isLookedUp = true, isLookedUp && !e.userSaid(named, at, at+1)
+		isNamedHere := e.userSaid(named, at, at+1) && !asksForOther(e.turnsBetween(at, at+1), write.Op, named)
+		hasSpoken, isLookedUp = true, isLookedUp && !isNamedHere
 		if isLookedUp || value.Contains(earlier, other.id) {
 			return true
 		}
