@@ -226,6 +226,7 @@ func TestConversations(t *testing.T) {
 		{"one more is wanted", twice(milk, "Add another milk to my list, please."), ""},
 		{"the same is wanted again", twice(`send_receipt {"order_id":"ord_41"}`, "Could you send it again?"), ""},
 		{"something else is wanted", twice(milk, "Add some more eggs."), "repeated-action"},
+		{"a later clause changes it", twice(refund, "Refund it again, but for ord_42."), "repeated-action"},
 		{"no more is wanted", twice(milk, "Don't add another milk."), "repeated-action"},
 		{"another record is wanted", twice(refund, "Refund my other order."), "repeated-action"},
 		{"another step is wanted again", twice(refund, "Check it again."), "repeated-action"},

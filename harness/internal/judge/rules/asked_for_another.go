@@ -15,12 +15,13 @@ var (
 	smallWords = naming.SetOf("a an the my our me us it that one some")
 )
 
-// askedForAnother finds where the user follows a tool's verb with one of [anotherWords], and returns the clause from
+// askedForAnother finds where the user follows a tool's verb with one of [anotherWords], and returns all they say from
 // that word on: "another milk" for "Add another milk". It returns nil if they do not.
 func askedForAnother(turns []any, tool string) []string {
 	verb := naming.FirstWord(tool[strings.LastIndex(tool, ".")+1:])
 	endsClause := func(r rune) bool { return strings.ContainsRune(".,;:!?\n", r) }
-	for _, clause := range strings.FieldsFunc(strings.Join(value.Texts(turns), "\n"), endsClause) {
+	clauses := strings.FieldsFunc(strings.Join(value.Texts(turns), "\n"), endsClause)
+	for i, clause := range clauses {
 		words := naming.Words(clause)
 		at := slices.Index(words, verb)
 		if at < 0 || asideWords.HasAny(words[:at]) || slices.Contains(words[:at], "why") {
@@ -31,7 +32,7 @@ func askedForAnother(turns []any, tool string) []string {
 			rest = rest[1:]
 		}
 		if len(rest) > 0 && anotherWords[rest[0]] {
-			return rest
+			return append(rest, naming.Words(strings.Join(clauses[i+1:], " "))...)
 		}
 	}
 	return nil
@@ -53,10 +54,10 @@ func wasAskedAgain(e *evidence, first, again trace.CallAt) bool {
 	if request == nil || request[0] == "other" || naming.IsUndoing(again.Op) {
 		return false
 	}
-	rest := request[1:]
+	rest := slices.DeleteFunc(request[1:], func(word string) bool { return word == "please" || word == "thanks" })
 	inCall := naming.Words(strings.Join(value.Texts(again.Request()), " "))
 	isOtherThing := func(word string) bool {
-		return !smallWords[word] && word != "please" && !slices.Contains(inCall, word)
+		return !smallWords[word] && !slices.Contains(inCall, word)
 	}
 	// "Add another milk to my list" ends with where it goes, which the call need not say.
 	if place := slices.Index(rest, "to"); place > 0 && len(rest) == place+3 && smallWords[rest[place+1]] {
