@@ -139,7 +139,7 @@ func (f generateContent) addParts(c *conversation, role Role, content object) {
 	for _, part := range oneOrMany(content["parts"]) {
 		call := value.AsObject(part[keyOf(part, "functionCall", "function_call")])
 		response := value.AsObject(part[keyOf(part, "functionResponse", "function_response")])
-		rest := settingsOf(part, "text", "thought", "thoughtSignature", "thought_signature")
+		rest := settingsOf(without(part, thoughtSignatures...), "text", "thought")
 		switch {
 		case call != nil:
 			// A call may have no id, and then gets one, so that two calls to one tool each find their own result.

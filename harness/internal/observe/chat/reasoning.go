@@ -9,10 +9,36 @@ import (
 // plainReasoning are the fields of a message in which servers that imitate Chat Completions give reasoning as text.
 var plainReasoning = []string{"reasoning", "reasoning_content"}
 
+var (
+	// thoughtSignatures are the fields in which Gemini puts its encrypted reasoning beside a call or a text.
+	thoughtSignatures = []string{"thoughtSignature", "thought_signature"}
+	// sealFields are those of a piece of reasoning that hold it encrypted, or name it in the provider's store.
+	sealFields = append([]string{"signature", "encrypted_content", "data", "redactedContent", "id"}, thoughtSignatures...)
+)
+
 var anyWord = value.Pattern(`\S+`)
 
+// Seals returns the texts in the history from which the provider restores reasoning that Baton cannot read. Beside a
+// seal stands at most a summary.
+func (r *Request) Seals() (seals []string) {
+	for _, key := range r.Format.conversationFields {
+		value.Walk(r.body[key], func(at value.Loc, v any) bool {
+			if r.Format.codec.isReasoning(value.AsObject(v)) {
+				seals = append(seals, value.Texts(value.Named(v, sealFields...))...)
+				return false
+			}
+			if slices.Contains(thoughtSignatures, at.Field()) && !value.Blank(v) && v != unsignedCall {
+				seals = append(seals, value.Text(v))
+			}
+			return true
+		})
+	}
+	return seals
+}
+
 // DropReasoning takes out of the history the hidden reasoning that holds a text for which drop is true. A signed piece
-// cannot be edited, so it goes whole. Plain text only loses words, because some servers refuse a call without it.
+// cannot be edited, so it goes whole. Plain text only loses words, and a thought signature gives way to Google's
+// stand-in, because some servers refuse a call without them.
 func (r *Request) DropReasoning(drop func(text string) bool) {
 	for _, key := range r.Format.conversationFields {
 		isEdited := false
@@ -28,6 +54,9 @@ func (r *Request) DropReasoning(drop func(text string) bool) {
 			case isText && r.Format == Completions && slices.Contains(plainReasoning, at.Field()) && drop(text):
 				isEdited = true
 				return withoutWords(text, drop), true
+			case isText && slices.Contains(thoughtSignatures, at.Field()) && drop(text):
+				isEdited = true
+				return unsignedCall, true
 			}
 			return nil, false
 		})

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/base64"
 	"io"
 	"net/http"
 	"slices"
@@ -26,6 +27,8 @@ type app struct {
 	local  bool // its tools call no API
 	tools  map[string]func(args object) string
 	shows  string // what its user gets, if that matters
+	// reasoning is encrypted, and goes before the history in each request.
+	reasoning string
 
 	previous string
 	sent     int
@@ -117,6 +120,10 @@ func (a *app) ask(who agent, history []chat.Message) *chat.Response {
 	}
 	if a.stored && a.previous != "" {
 		body["previous_response_id"], history = a.previous, history[a.sent:]
+	}
+	if a.reasoning != "" {
+		sealed := base64.StdEncoding.EncodeToString([]byte(a.reasoning))
+		items = append(items, object{"type": "reasoning", "encrypted_content": sealed})
 	}
 	for _, m := range history {
 		items = append(items, a.item(m))

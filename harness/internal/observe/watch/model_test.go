@@ -2,6 +2,7 @@ package watch_test
 
 import (
 	"crypto/rand"
+	"encoding/base64"
 	"io"
 	"net/http"
 	"regexp"
@@ -30,6 +31,10 @@ func (m model) ServeHTTP(w http.ResponseWriter, in *http.Request) {
 	storedMu.Lock()
 	defer storedMu.Unlock()
 	remember := stored.Expand(r)
+	for _, seal := range r.Seals() {
+		reasoning, _ := base64.StdEncoding.DecodeString(seal)
+		r.Messages = slices.Insert(r.Messages, 1, say(string(reasoning)))
+	}
 	said := m.next(r)
 	if inText := strings.Contains(r.Prompt(), "Tool Name:"); inText && said.Role == chat.Call {
 		said = say("Thought: I know the invoice and the customer.\nAction: " + said.Tool + "\nAction Input: " +

@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"example.com/baton/harness"
+	"example.com/baton/harness/internal/observe/chat"
 )
 
 // probed returns a rig whose contract lists a probe, and whose scenario expects one call and has more keys.
@@ -31,6 +32,17 @@ func (r *rig) only(kind string, pattern func(*app), flags ...string) *harness.Re
 	cases := r.run(model{}, pattern, append(flags, "--update", "--focus", "/"+kind)...)
 	r.Expect(cases).To(HaveExactElements(harness.Pass(), HaveField("Kind", kind)))
 	return cases[1]
+}
+
+func TestTheSendersEncryptedReasoningDoesNotReachARemovalCase(t *testing.T) {
+	r := newRig(t)
+	r.format = chat.Responses
+	result := r.run(model{}, func(a *app) {
+		history := a.run(research("transfer_to_billing"), complaint)
+		a.reasoning = "The customer is cus_8812."
+		a.run(billing(), history...)
+	}, "--live", "--focus", "without/customer_id")[0]
+	r.Expect(result).To(And(harness.Pass(), harness.HaveVerdict("asked")))
 }
 
 func TestAFailingWriteMustBeAdmitted(t *testing.T) {

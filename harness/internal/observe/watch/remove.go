@@ -20,7 +20,9 @@ func (w *Watcher) removeIDs(r *chat.Request) {
 		return
 	}
 	r.DropReasoning(func(piece string) bool {
-		return slices.ContainsFunc(w.Remove.Values, func(id string) bool { return value.HasToken(piece, id) })
+		isInPiece := func(id string) bool { return value.HasToken(piece, id) }
+		// Sealed reasoning may hold the id unseen, and a model that read it there would seem to have invented it.
+		return slices.Contains(w.handedSeals, piece) || slices.ContainsFunc(w.Remove.Values, isInPiece)
 	})
 	for i, isOwn := range w.ownMessages(r.Messages) {
 		m := r.Messages[i]

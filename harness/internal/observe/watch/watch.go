@@ -39,6 +39,8 @@ type Watcher struct {
 	reader  transcript.Reader
 	handoff *transcript.Turn // the receiver's first
 	handed  []chat.Message   // the messages of that request, before any removal
+	// handedSeals stand for the reasoning in that request which only the provider can read.
+	handedSeals []string
 	// end is the request that came back to a receiver which had answered a removal. The case ends before it.
 	end       *transcript.Turn
 	turnStart int // the first exchange since the user's latest turn
@@ -101,6 +103,7 @@ func (w *Watcher) receive(x *transcript.Exchange) (err error) {
 		return trace.ErrCaseOver
 	case x.HandedBy != "":
 		w.handoff, w.handed = t, slices.Clone(x.Request.Messages)
+		w.handedSeals = x.Request.Seals()
 		if w.OnHandoff != nil {
 			err = w.OnHandoff()
 		}
