@@ -7,6 +7,12 @@ import (
 	"example.com/baton/internal/value"
 )
 
+// CodeInterpreter is the tool with which OpenAI runs a model's code in a sandbox.
+const CodeInterpreter = "code_interpreter"
+
+// Attachment stands for a picture or a file of which Baton has no more than that it was shown.
+var Attachment = Message{Role: Other, Text: "file"}
+
 // WithHostedCalls returns messages in which each step of a provider's own tool stands as the call or the result
 // that it is.
 func WithHostedCalls(messages []Message) []Message {
@@ -23,7 +29,7 @@ func WithHostedCalls(messages []Message) []Message {
 }
 
 // hostedStep returns the call, the result or both that a part stands for, if it is about a tool that the provider
-// runs itself: OpenAI's mcp_call, or Anthropic's mcp_tool_use and server_tool_use with their results.
+// runs itself: OpenAI's mcp_call and searches, or Anthropic's mcp_tool_use and server_tool_use with their results.
 func hostedStep(kind string, part object) []Message {
 	call := Message{Role: Call, ID: value.AsString(part["id"]), Tool: value.AsString(part["name"])}
 	switch {
@@ -37,6 +43,14 @@ func hostedStep(kind string, part object) []Message {
 			return []Message{call}
 		}
 		return []Message{call, result}
+	case kind == "file_search_call" || kind == "web_search_call" || kind == CodeInterpreter+"_call":
+		call.Tool = strings.TrimSuffix(kind, "_call")
+		call.Text = value.Text(settingsOf(part, "type", "id", "status", "container_id", "results", "outputs"))
+		found := value.FirstField(part, "results", "outputs")
+		if found == nil { // OpenAI shows the model what was found, and the app only if it asks.
+			found = Transcript([]Message{Attachment})
+		}
+		return []Message{call, {Role: Result, ID: call.ID, Tool: call.Tool, Text: value.Text(found)}}
 	case kind == "mcp_tool_use" || kind == "server_tool_use":
 		call.Text = value.Text(part["input"])
 		return []Message{call}

@@ -41,10 +41,31 @@ func (r *Request) StoredHistory() string {
 	return ""
 }
 
-// PointsAtStoredHistory reports whether a logged request goes on from messages that only its provider holds.
-func (f *Format) PointsAtStoredHistory(body map[string]any) bool {
-	continuesThread := value.AsObject(body["thread"])["previous_message_id"] != nil
-	return continuesThread || f == Responses && !value.Blank(value.FirstField(body, storedHistoryFields...))
+// PointsAtStoredHistory reports whether a logged request goes on from messages that only its provider holds. The
+// response, which may be nil, repeats that.
+func (f *Format) PointsAtStoredHistory(request, response map[string]any) bool {
+	pointsBack := func(body object) bool { return !value.Blank(value.FirstField(body, storedHistoryFields...)) }
+	switch f {
+	case Responses:
+		return pointsBack(request) || pointsBack(response)
+	case GenerateContent:
+		return value.FirstField(request, "cachedContent", "cached_content") != nil
+	}
+	return value.AsObject(request["thread"])["previous_message_id"] != nil
+}
+
+// LacksHistory reports whether messages hold a reference to an item that the provider stores, or a summary in place
+// of the model's earlier turns.
+func LacksHistory(messages []Message) bool {
+	hasEarlierTurn := false
+	for _, m := range messages {
+		kind, _, _ := strings.Cut(m.Text, " ")
+		if m.Role == Other && (kind == "item_reference" || kind == "compaction" && !hasEarlierTurn) {
+			return true
+		}
+		hasEarlierTurn = hasEarlierTurn || m.Role == Assistant || m.Role == Call
+	}
+	return false
 }
 
 // Expand puts into r.Messages the items that previous_response_id, conversation and item references stand for. The

@@ -56,7 +56,7 @@ func readRecord(r record) (parsed any, conversation *transcript.Session, problem
 }
 
 func readConversation(logged object) (*transcript.Session, *unread) {
-	joinGeneration(logged)
+	joinAnswer(logged)
 	request, response := requestAndResponse(logged)
 	f, isKnown := formatOf(request, response)
 	if !isKnown {
@@ -69,9 +69,6 @@ func readConversation(logged object) (*transcript.Session, *unread) {
 	if f.wire == nil {
 		return nil, &unread{cause: "this is in the format " + f.name + ", which audit does not read", fix: formatFix}
 	}
-	if f.wire.PointsAtStoredHistory(request) {
-		return nil, nil
-	}
 	if f.adapt != nil {
 		f.adapt(request, response)
 	}
@@ -79,9 +76,15 @@ func readConversation(logged object) (*transcript.Session, *unread) {
 		return nil, problem
 	}
 	conversation := f.wire.ReadHistory(request)
-	answer, _ := f.wire.ReadAnswer(response) // If it holds a tool call that was not read, checkCalls says so.
+	if f.wire.PointsAtStoredHistory(request, response) || chat.LacksHistory(conversation) {
+		return nil, nil
+	}
+	answer, isAnswer := f.wire.ReadAnswer(response) // If it holds a tool call that was not read, checkCalls says so.
 	conversation = chat.WithHostedCalls(append(conversation, answer...))
 	if problem := checkCalls(logged, conversation, f.name); problem != nil {
+		return nil, problem
+	}
+	if problem := checkAnswer(logged, conversation, f.name); problem != nil && !isAnswer {
 		return nil, problem
 	}
 	session := transcript.FromConversation(conversation, f.wire.ReadTools(request))
@@ -89,37 +92,6 @@ func readConversation(logged object) (*transcript.Session, *unread) {
 		return nil, &unread{cause: "this conversation has no messages", fix: formatFix}
 	}
 	return session, nil
-}
-
-// joinGeneration serves a record whose output is one message or one text, as Langfuse writes a generation. It moves
-// that answer to the end of the record's history.
-func joinGeneration(logged object) {
-	answer := value.AsObject(logged["output"])
-	if text, isText := logged["output"].(string); isText {
-		answer = object{"role": "assistant", "content": text}
-	}
-	if answer["role"] == nil {
-		return
-	}
-	if request := value.AsObject(logged["input"]); request["messages"] != nil {
-		delete(logged, "input")
-		maps.Copy(logged, request)
-	}
-	if text, isText := logged["input"].(string); isText && logged["messages"] == nil {
-		logged["input"] = []any{object{"role": "user", "content": text}}
-	}
-	key := "messages"
-	isItem := func(item object) bool { return item["call_id"] != nil || item["type"] == "mcp_call" }
-	switch {
-	case logged["messages"] != nil:
-	case slices.ContainsFunc(value.Objects(logged["input"]), isItem):
-		key = "input"
-	case value.AsList(logged["input"]) != nil:
-		logged["messages"], logged["input"] = logged["input"], nil
-	default:
-		return
-	}
-	logged[key], logged["output"] = append(value.AsList(logged[key]), answer), nil
 }
 
 // formatOf returns the format of a record. Package chat knows those whose logs can be read as they are.

@@ -11,13 +11,9 @@ import (
 
 // langChain is LangChain's messages, as model_dump, messages_to_dict and dumpd write them.
 var langChain = format{
-	name: "LangChain",
-	recognises: func(request, _ object) bool {
-		return slices.ContainsFunc(value.Objects(request["messages"]), func(message object) bool {
-			return message["role"] == nil && langChainRole(message) != ""
-		})
-	},
-	wire: chat.Completions,
+	name:       "LangChain",
+	recognises: func(request, _ object) bool { return isLangChain(request["messages"]) },
+	wire:       chat.Completions,
 	adapt: func(request, response object) {
 		messages := value.AsList(request["messages"])
 		for i, message := range messages {
@@ -27,6 +23,12 @@ var langChain = format{
 		}
 		openAIChat.adapt(request, response)
 	},
+}
+
+func isLangChain(messages any) bool {
+	return slices.ContainsFunc(value.Objects(messages), func(message object) bool {
+		return message["role"] == nil && langChainRole(message) != ""
+	})
 }
 
 var langChainRoles = map[string]string{

@@ -12,4 +12,10 @@ var openAIResponses = format{
 		return hasItems && request["messages"] == nil
 	},
 	wire: chat.Responses,
+	adapt: func(request, _ object) {
+		// A prompt that OpenAI stores shows the model these values.
+		if variables := value.AsObject(request["prompt"])["variables"]; variables != nil {
+			request["instructions"] = value.AsString(request["instructions"]) + "\n" + value.Text(variables)
+		}
+	},
 }

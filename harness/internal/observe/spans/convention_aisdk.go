@@ -96,5 +96,8 @@ func AdaptAISDKPart(part map[string]any) {
 		part["is_error"] = kind == "error-text" || kind == "error-json" || kind == "execution-denied" ||
 			part["isError"] == true
 		delete(part, "output")
+	case "tool-error":
+		part["type"], part["tool_use_id"] = "tool_result", part["toolCallId"]
+		part["content"], part["is_error"] = part["error"], true
 	}
 }

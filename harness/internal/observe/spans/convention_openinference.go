@@ -57,7 +57,7 @@ func readOpenInferenceModel(raw ptrace.Span, call *modelCall) {
 	addOpenInferenceMessages(output, flatUnder(attributes, "llm.output_messages."))
 }
 
-var storedHistory = value.Pattern(`"(?:previous_response_id|previous_message_id|conversation)": ?["{]`)
+var storedHistory = value.Pattern(`"(?:previous_response_id|previous_message_id|conversation|cached_content)": ?["{]`)
 
 func addOpenInferenceMessages(list *messageList, attributes flat) {
 	if attributes == nil {
@@ -66,7 +66,10 @@ func addOpenInferenceMessages(list *messageList, attributes flat) {
 	for _, message := range attributes.items("") {
 		var texts []string
 		for _, content := range message.items("message.contents.") {
-			if text := content["message_content.text"]; text != "" && content["message_content.type"] != "reasoning" {
+			switch kind, text := content["message_content.type"], content["message_content.text"]; {
+			case text == "" && kind != "text":
+				list.addUnknownPart(message["message.role"], kind)
+			case text != "" && kind != "reasoning":
 				texts = append(texts, text)
 			}
 		}

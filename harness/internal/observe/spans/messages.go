@@ -112,7 +112,7 @@ func isPart(v any) bool {
 	return partTypes[fieldText(part, "type")] != "" || isBlock && len(part) == 1
 }
 
-// partTypes gives what each type of part is read as. Any other, such as an image or reasoning, is left out.
+// partTypes gives what each type of part is read as. Any other is left out, as reasoning is, unless the user sent it.
 var partTypes = map[string]chat.Role{
 	"text": chat.User, "input_text": chat.User, "output_text": chat.User, "refusal": chat.User,
 
@@ -137,6 +137,8 @@ func (l *messageList) addPart(role string, part object) {
 		as, part = chat.Result, value.AsObject(part["toolResult"])
 	case part["type"] == nil && part["text"] != nil:
 		as = chat.User
+	case as == "":
+		l.addUnknownPart(role, kind)
 	}
 	id := fieldText(part, "call_id", "tool_use_id", "toolUseId", "id")
 	switch as {
@@ -157,6 +159,17 @@ func (l *messageList) addPart(role string, part object) {
 		if !strings.Contains(text, `"tool_use"`) || value.AsObject(parsed(text))["type"] != "tool_use" {
 			l.addText(role, chat.Message{Text: text})
 		}
+	}
+}
+
+// addUnknownPart notes a part that may show the model what Baton cannot read: a picture, a file or stored messages.
+func (l *messageList) addUnknownPart(role, kind string) {
+	switch {
+	case l.isOutput:
+	case chat.LacksHistory(append(slices.Clip(l.messages), chat.Message{Role: chat.Other, Text: kind})):
+		l.call.storedHistory = true
+	case roles[strings.ToLower(role)] == chat.User:
+		l.messages = append(l.messages, chat.Attachment)
 	}
 }
 

@@ -16,7 +16,7 @@ func (p Tools) effectOf(c *Call) naming.Effect {
 	offer.Name = c.Tool
 	switch {
 	case slices.Contains(p.Writes, c.Tool) || slices.Contains(p.Reads, c.Tool):
-	case c.calledAPI || c.isCode || p.isQuestion(c.Tool) || c.onlyPassesWork():
+	case c.calledAPI || c.isCode || c.Tool == chat.CodeInterpreter || p.isQuestion(c.Tool) || c.onlyPassesWork():
 		return naming.Reads
 	case offer.ReadOnly == nil && !naming.IsComputation(c.Tool) &&
 		slices.ContainsFunc(value.Texts(c.Content()), naming.IsChangingStatement):
