@@ -12,37 +12,62 @@ import (
 )
 
 // InFields returns the secrets that stand in these values under a name such as password: in an object's field, or in
-// a text that holds JSON, a printed object, headers or a URL's query. It leaves out test data.
+// a text that holds JSON, a printed object, XML, headers or a URL's query. It leaves out test data.
 func (r *Redactor) InFields(values ...any) (found []Labelled) {
-	add := func(name, secret string) {
+	add := func(name, text string) {
+		secret := withoutScheme(text)
 		if mayBeSecret(secret) && (r == nil || r.IsTestData == nil || !r.IsTestData(secret)) {
-			for _, spelling := range spellingsOf(secret) {
+			for _, spelling := range SpellingsOf(secret) {
 				found = append(found, Labelled{Label: name, Secret: spelling, IsField: true})
 			}
 		}
 	}
-	addField := func(at value.Loc, text string) {
-		if name := at.Field(); isSecretField(name, text) || isSecretPart(at) {
-			add(name, withoutScheme(text))
-		}
-	}
-	value.Scalars(values, func(at value.Loc, text string) {
-		addField(at, text)
-		isNested := false
-		for a := range assignments(text, mayNameSecret) {
-			secret := text[a.start:a.end]
-			isNested = isNested || strings.IndexAny(secret, "{[") == 0
-			// Without quotes, a word is more likely a variable or prose, as in connect(password=password).
-			isLiteral := a.isQuoted || hasDigit(secret) && !strings.ContainsAny(secret, "([{<$")
-			if isLiteral && isSecretField(a.label, secret) || a.isInQuery && isSignature(a.label, secret) {
-				add(a.label, withoutScheme(secret))
-			}
-		}
-		if isNested {
-			value.Scalars(value.Printed(text), addField)
+	inData(values, add)
+	value.Strings(values, func(_ value.Loc, text string) { inText(text, add) })
+	return found
+}
+
+// inData gives add each value in v that is named like a secret.
+func inData(v any, add func(name, text string)) {
+	value.Scalars(v, func(at value.Loc, text string) {
+		name := at.Field()
+		if isSecretField(name, text) || isSecretPart(at) {
+			add(name, text)
+		} else if strings.EqualFold(name, "value") && isSecretField(nameBeside(at, v), text) {
+			add(name, text)
 		}
 	})
-	return found
+}
+
+// namingFields name a setting that is written as an object, as in {"name": "DB_PASSWORD", "value": "…"}.
+var namingFields = []string{"name", "key", "Name", "Key"}
+
+// nameBeside returns the name of the setting whose value stands at a place in v, or "".
+func nameBeside(at value.Loc, v any) string {
+	setting := value.AsObject(at[:len(at)-1].In(v))
+	return value.AsString(value.FirstField(setting, namingFields...))
+}
+
+// inText is [inData] for the values that a text assigns.
+func inText(text string, add func(name, text string)) {
+	needsParsing := false
+	isWanted := func(name string) bool { return mayNameSecret(name) || slices.Contains(namingFields, name) }
+	for a := range assignments(text, isWanted) {
+		assigned := text[a.start:a.end]
+		if !mayNameSecret(a.label) {
+			needsParsing = needsParsing || mayNameSecret(assigned)
+			continue
+		}
+		needsParsing = needsParsing || strings.IndexAny(assigned, "{[") == 0
+		// Without quotes, a word is more likely a variable or prose, as in connect(password=password).
+		isLiteral := a.isQuoted || hasDigit(assigned) && !strings.ContainsAny(assigned, "([{<$")
+		if isLiteral && isSecretField(a.label, assigned) || a.isInQuery && isSignature(a.label, assigned) {
+			add(a.label, assigned)
+		}
+	}
+	if needsParsing {
+		inData(value.Printed(text), add)
+	}
 }
 
 // WithFields returns a Redactor that also knows the secrets that [Redactor.InFields] finds in these values.
@@ -61,8 +86,8 @@ func mayBeSecret(text string) bool {
 
 var complaints = naming.SetOf("required missing invalid incorrect expired")
 
-// spellingsOf returns a secret as it was written, and without the escapes of a URL or of JSON.
-func spellingsOf(secret string) []string {
+// SpellingsOf returns a secret as it was written, and without the escapes of a URL or of JSON.
+func SpellingsOf(secret string) []string {
 	spellings := []string{secret}
 	if decoded, err := url.PathUnescape(secret); err == nil && decoded != secret {
 		spellings = append(spellings, decoded)
@@ -91,13 +116,13 @@ type embedded struct {
 // assignedValue matches what follows an = or a colon: an opening quote, which may be escaped, or else a bare value.
 var assignedValue = value.Pattern(`^ *(?:(\\*["'])|((?:(?:Bearer|Basic|Token) )?[^\s;&,"'?\\)}]+))`)
 
-// assignments yields each value that a text gives to a name which wanted accepts, as name=value, name: value and
-// "name": "value" do.
+// assignments yields each value that a text gives to a name which wanted accepts, as name=value, name: value,
+// "name": "value" and <name>value</name> do.
 func assignments(text string, wanted func(name string) bool) iter.Seq[embedded] {
 	const longestValue = 4 << 10
 	return func(yield func(embedded) bool) {
 		for i := range len(text) {
-			if text[i] != '=' && text[i] != ':' {
+			if text[i] != '=' && text[i] != ':' && text[i] != '>' {
 				continue
 			}
 			upToName := strings.TrimRight(text[:i], ` "'\`)
@@ -109,12 +134,19 @@ func assignments(text string, wanted func(name string) bool) iter.Seq[embedded] 
 			a.isInQuery = strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&")
 			rest := text[i+1 : min(i+longestValue, len(text))]
 			switch at := assignedValue().FindStringSubmatchIndex(rest); {
+			case text[i] == '>':
+				opensElement := strings.HasSuffix(before, "<") || strings.HasSuffix(before, ":")
+				content, after, _ := strings.Cut(rest, "<")
+				if !opensElement || !strings.HasPrefix(after, "/") {
+					continue
+				}
+				a.start, a.end, a.isQuoted = i+1, i+1+len(content), true
 			case at == nil:
 				continue
 			case at[2] >= 0:
 				a.start, a.isQuoted = i+1+at[3], true
 				a.end = a.start + closingQuote(rest[at[3]:], rest[at[2]:at[3]])
-			case text[i] == ':' && at[4] == 0: // a URL's scheme, user or port
+			case text[i] == ':' && at[4] == 0 && len(upToName) == i: // a URL's scheme, user or port
 				continue
 			default:
 				a.start, a.end = i+1+at[4], i+1+at[5]

@@ -87,15 +87,21 @@ var hasSecretEnding = naming.Remembered(10_000, func(name string) bool {
 })
 
 // isSecretField reports whether a field's name makes its value a secret. A link, as under reset_password, is none,
-// and nor is a payment's authorization.
+// and nor is a payment's authorization, or a cookie that is not a header's.
 func isSecretField(name, text string) bool {
 	switch {
+	case isCookie(name):
+		return strings.Contains(text, "=")
 	case !hasSecretEnding(name):
 		return strings.EqualFold(name, "authorization") && withoutScheme(text) != text
 	case namesSecretNumber(name):
 		return value.AllDigits(text)
 	}
 	return !strings.HasPrefix(text, "https://") && !strings.HasPrefix(text, "http://")
+}
+
+func isCookie(name string) bool {
+	return strings.EqualFold(name, "cookie") || strings.EqualFold(name, "set-cookie")
 }
 
 // isSecretPart reports whether a place is a credential within an object that is named like a secret, as in
@@ -118,5 +124,5 @@ func isSignature(name, text string) bool {
 // mayNameSecret reports whether [isSecretField] or [isSignature] holds for a name with some value.
 func mayNameSecret(name string) bool {
 	lower := strings.ToLower(name)
-	return hasSecretEnding(name) || lower == "authorization" || signatureParameters[lower]
+	return hasSecretEnding(name) || isCookie(name) || lower == "authorization" || signatureParameters[lower]
 }

@@ -251,16 +251,15 @@ func (l Labelled) find(text string) (found []Secret) {
 	}
 }
 
-// isIntroducedBy reports whether a text ends in the label, followed only by quotes, spaces, = or :. A field's secret of
-// one word may also follow any name for a secret, as in "my password is" and "set the PIN to".
+// isIntroducedBy reports whether a text ends in the label, followed only by quotes, spaces, = or :. A field's secret may
+// also follow any name for a secret, as in "my password is" and "set the PIN to".
 func (l Labelled) isIntroducedBy(text string) bool {
 	const longestGap = 32
 	window := text[max(len(text)-len(l.Label)-longestGap, 0):]
 	before := strings.TrimRight(window, " \t=:>,\"'\\")
 	label := before[max(len(before)-len(l.Label), 0):]
 	name := strings.TrimSuffix(strings.TrimSuffix(before, " is"), " to")
-	isNamed := l.IsField && !strings.Contains(l.Secret, " ") && name != "" && alphanumeric(name[len(name)-1]) &&
-		hasSecretEnding(name)
+	isNamed := l.IsField && name != "" && alphanumeric(name[len(name)-1]) && hasSecretEnding(name)
 	return before != window && (strings.EqualFold(label, l.Label) || isNamed)
 }
 

@@ -36,7 +36,7 @@ func secretsIn(name, text string) (secrets []Labelled) {
 		}
 	}
 	for _, part := range embeddedSecrets(name, text) {
-		for _, secret := range spellingsOf(withoutScheme(text[part.start:part.end])) {
+		for _, secret := range SpellingsOf(withoutScheme(text[part.start:part.end])) {
 			secrets = append(secrets, Labelled{Label: part.label, Secret: secret})
 		}
 	}

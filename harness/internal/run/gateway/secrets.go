@@ -73,7 +73,8 @@ func (n *normalizer) fieldNames(messages []message) (hide func(string) string, r
 	known, names := new(secrets.Redactor).WithLabelled(n.inFields...), map[string]string{}
 	for _, m := range messages {
 		for _, found := range known.Find(m.text) {
-			for _, secret := range []string{m.text[found.Start:found.End], found.Given} {
+			// An answer may repeat the secret without the escapes that it had in a tool's result.
+			for _, secret := range append([]string{m.text[found.Start:found.End]}, secrets.SpellingsOf(found.Given)...) {
 				if found.Given != "" && names[secret] == "" {
 					names[secret] = fmt.Sprintf("{{secret field %d}}", len(names)+1)
 					reveal = append(reveal, names[secret], secret)

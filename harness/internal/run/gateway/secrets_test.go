@@ -140,6 +140,21 @@ func TestASecretFieldIsNotRecorded(t *testing.T) {
 	g.Expect(again.Body.String()).To(ContainSubstring("It is " + second))
 }
 
+func TestASecretFieldOfAnyTypeIsNotRecorded(t *testing.T) {
+	for field, secret := range map[string]string{
+		`918273645`: `918273645`, `["be04455a6"]`: `be04455a6`, `{"value": "be04455a6"}`: `be04455a6`,
+		`"say \"open\" 455a6"`: `say "open" 455a6`,
+	} {
+		g, f := NewWithT(t), newFixture(t)
+		f.provider(func(w http.ResponseWriter, _ *http.Request) { say(w, "Your password is "+secret) })
+		request := chatRequest("p", `{"password": `+field+`}`)
+		live, _ := f.run(gateway.Record, chatPath, request)
+		g.Expect(f.recording()).NotTo(ContainSubstring(secret[len(secret)-5:]))
+		again, _ := f.run(gateway.Replay, chatPath, request)
+		g.Expect(again.Body.String()).To(MatchJSON(live.Body.String()))
+	}
+}
+
 func TestASecretInProseBeforeItsFieldIsNotRecorded(t *testing.T) {
 	g, f := NewWithT(t), newFixture(t)
 	requests := func(words, secret string) []string {
