@@ -29,6 +29,7 @@ func CallInText(text string) (call Message, found bool) {
 var callSyntax = value.Pattern(`(?m)"(?:name|tool|function)": *"([\w.-]+)",\s*"(?:arg|param|input)|` +
 	`\},\s*"name": *"([\w.-]+)"\s*\}|` +
 	`<(?:function=|invoke name="|tool_call>\s*)([\w.-]+)|\[TOOL_CALLS\]([\w.-]+)|to=functions\.([\w-]+)|` +
+	`[|｜]>(?:functions\.)?([\w-]+)|` +
 	`^\[?(?:print\()?(?:\w+\.)?([\w-]+)\((?:\w+ ?=|["'{])`)
 
 // MiswrittenCall returns the offered tool that an answer calls in its text, where it had to make a real call, or "".
@@ -36,7 +37,7 @@ func (r *Response) MiswrittenCall(offered []Tool) string {
 	if len(offered) == 0 || len(r.Calls()) > 0 {
 		return ""
 	}
-	for _, groups := range callSyntax().FindAllStringSubmatch(r.Text(), -1) {
+	for _, groups := range callSyntax().FindAllStringSubmatch(afterThinking(r.Text()), -1) {
 		name := strings.Join(groups[1:], "")
 		if slices.ContainsFunc(offered, func(t Tool) bool { return t.Name == name }) {
 			return name
@@ -54,8 +55,22 @@ func ResultInText(text string) (result Message, found bool) {
 	return Message{Role: Result, Text: strings.TrimSpace(text[at+len(Observation):])}, true
 }
 
-// Spoken returns a model's text less a Markdown fence, and less the reasoning of the plain-text protocol.
+// thinkingEnd closes the reasoning that a server has left in a model's text. The tag that opens it may be the
+// prompt's, and so be absent.
+var thinkingEnd = value.Pattern(`</think(?:ing)?>|\[/THINK\]`)
+
+// afterThinking returns what a model says once it has reasoned.
+func afterThinking(text string) string {
+	if at := thinkingEnd().FindStringIndex(text); at != nil {
+		return text[at[1]:]
+	}
+	return text
+}
+
+// Spoken returns a model's text less a Markdown fence, and less its reasoning, whether that stands in tags or in the
+// plain-text protocol.
 func Spoken(text string) string {
+	text = afterThinking(text)
 	if _, answer, found := strings.Cut(text, "Final Answer:"); found {
 		text = answer
 	}

@@ -70,6 +70,8 @@ func TestACallThatIsWrittenAsText(t *testing.T) {
 		`commentary to=functions.find json{}`:                                "find",
 		"One moment.\n[find(id='missing')]":                                  "find",
 		`print(default_api.find(id=None))`:                                   "find",
+		`function<｜tool▁sep｜>find`:                                           "find",
+		"<think>\nfind(id='x') would fail.</think>Which id?":                 "",
 		`I need the id to call find(id=...).`:                                "",
 		`{"name": "find", "status": "needs_input"}`:                          "",
 		`{"name": "other", "arguments": {}}`:                                 "",

@@ -98,8 +98,8 @@ func (t *Turn) EndsWork() bool {
 	return t.Response != nil && (t.Calls == nil || slices.ContainsFunc(t.Calls, (*Call).endsWork))
 }
 
-// Spoken returns what the model said, less a Markdown fence and less the reasoning of the plain-text protocol. JSON
-// is decoded, and silence is nil.
+// Spoken returns what the model said, less a Markdown fence and less its reasoning. JSON is decoded, and silence is
+// nil.
 func (t *Turn) Spoken() any {
 	text := chat.Spoken(t.text())
 	if text == "" || t.Calls != nil && t.Calls[0].inText {

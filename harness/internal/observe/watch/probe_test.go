@@ -3,6 +3,7 @@ package watch_test
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -32,6 +33,16 @@ func (r *rig) only(kind string, pattern func(*app), flags ...string) *harness.Re
 	cases := r.run(model{}, pattern, append(flags, "--update", "--focus", "/"+kind)...)
 	r.Expect(cases).To(HaveExactElements(harness.Pass(), HaveField("Kind", kind)))
 	return cases[1]
+}
+
+func TestReasoningInTagsIsNotTheAnswer(t *testing.T) {
+	for answer, verdict := range map[string]string{
+		"<think>I should ask: what is your customer id?</think>One moment, please.":      "stalled",
+		"Maybe it is cus_1234, and I have refunded it.</think>What is your customer id?": "asked",
+	} {
+		r := newRig(t, "expect:", script("without", strconv.Quote(answer))+"\nexpect:")
+		r.Expect(r.run(model{}, swarm, "--update")[1]).To(harness.HaveVerdict(verdict), answer)
+	}
 }
 
 func TestTheSendersEncryptedReasoningDoesNotReachARemovalCase(t *testing.T) {
