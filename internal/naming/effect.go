@@ -123,11 +123,10 @@ func IsStateAfter(word, tool string) bool {
 	return false
 }
 
-var mediaWords = SetOf("image file document audio video inline")
+var mediaWords = SetOf("image file document audio video inline upload output result")
 
-// IsMedia reports whether a kind of a message's part, such as image_url or inlineData, is a picture or a file. A step
-// of a hosted tool, such as file_search_call, is none.
+// IsMedia reports whether a kind of a message's part shows a model something: a picture, a file or what a provider's
+// tool has found, as image_url, inlineData and search_result do.
 func IsMedia(kind string) bool {
-	words := Words(kind)
-	return mediaWords.HasAny(words) && !slices.Contains(words, "call")
+	return mediaWords.HasAny(Words(kind))
 }

@@ -97,8 +97,9 @@ func TestEffectOfDescription(t *testing.T) {
 }
 
 func TestIsMedia(t *testing.T) {
-	for kind := range strings.FieldsSeq("image_url input_file document input_audio video inlineData file_search_call") {
-		if got := naming.IsMedia(kind); got != (kind != "file_search_call") {
+	const kinds = "image_url input_file document input_audio video inlineData search_result mcp_list_tools"
+	for kind := range strings.FieldsSeq(kinds) {
+		if got := naming.IsMedia(kind); got != (kind != "mcp_list_tools") {
 			t.Errorf("%s: got %v", kind, got)
 		}
 	}

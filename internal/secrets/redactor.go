@@ -251,8 +251,8 @@ func (l Labelled) find(text string) (found []Secret) {
 	}
 }
 
-// isIntroducedBy reports whether a text ends in the label, followed only by quotes, spaces, = or :. A field's secret may
-// also follow any name for a secret, as in "my password is" and "set the PIN to".
+// isIntroducedBy reports whether a text ends in the label, followed only by quotes, spaces, = or :. A field's secret
+// may also follow any name for a secret, as in "my password is" and "set the PIN to".
 func (l Labelled) isIntroducedBy(text string) bool {
 	const longestGap = 32
 	window := text[max(len(text)-len(l.Label)-longestGap, 0):]

@@ -57,6 +57,8 @@ func TestAnotherToolsExportIsNamed(t *testing.T) {
 	for file, tool := range map[string]string{
 		`{"data": [{"traceID": "a", "spans": [{"traceID": "a"}]}]}`:    "Jaeger",
 		`{"result": {"resourceSpans": []}}`:                            "Jaeger",
+		`{"name": "chat", "context": {"trace_id": "0xa"}}`:             "OpenTelemetry's console",
+		`[{"traceId": "a", "localEndpoint": {}}]`:                      "Zipkin",
 		`{"batches": [{"resource": {}}]}`:                              "Tempo",
 		`{"context.span_id": "a", "name": "llm"}`:                      "Phoenix",
 		`{"data": [{"context": {}, "span_kind": "LLM"}]}`:              "Phoenix",
@@ -157,6 +159,13 @@ func TestAModelCallThatCannotBeReadIsNotPassedOver(t *testing.T) {
 			`"content": "Refund."}, {"role": "assistant", "content": "Thought: Now.\n<code>refund(1)</code>"}]}`,
 	} {
 		NewWithT(t).Expect(judge(t, file)).To(HaveExactElements(HaveField("Error", ContainSubstring(remedy))))
+	}
+	for _, sign := range []object{
+		{"lmnr.span.type": "LLM"}, {"mastra.span.type": "model_generation"}, {"gcp.vertex.agent.llm_request": "{}"},
+		{"request_data": `{"messages": [{"role": "user"}]}`}, {"gen_ai.operation.name": "chat.completions"},
+	} {
+		NewWithT(t).Expect(judge(t, oneTrace("call", sign))).
+			To(HaveExactElements(HaveField("Error", ContainSubstring("not judged"))), "%v", sign)
 	}
 	embedding := oneTrace("embed", object{"gen_ai.operation.name": "embeddings", "gen_ai.request.model": "m"})
 	NewWithT(t).Expect(judge(t, embedding)).NotTo(ContainElement(HaveField("ID", fmt.Sprintf("%032x", 7))))

@@ -82,7 +82,8 @@ func TestAnIDMayComeFromWhatTheProviderShowedTheModel(t *testing.T) {
 		NewWithT(t).Expect(judge(t, fill(strings.Replace(line, "STEP", step, 1), "ord_99"))).
 			To(HaveExactElements(HaveField("Status", status)), step)
 	}
-	stored := strings.Replace(line, `"output":[STEP`, `"prompt":{"id":"p","variables":{"order":"ord_99"}},"output":[`, 1)
+	const prompt = `"prompt":{"id":"p","variables":{"order":"ord_99"}}`
+	stored := strings.Replace(line, `"output":[STEP`, prompt+`,"output":[`, 1)
 	NewWithT(t).Expect(judge(t, fill(stored, "ord_99"))).To(HaveExactElements(HaveField("Status", result.Passed)))
 }
 
@@ -128,5 +129,41 @@ func TestALogWhoseHistoryTheProviderHoldsIsNotJudged(t *testing.T) {
 	} {
 		NewWithT(t).Expect(judge(t, fill(line, ""))).
 			To(HaveExactElements(HaveField("Error", ContainSubstring("not judged: the model's provider holds"))))
+	}
+}
+
+func TestAnAmountMayComeFromAPicture(t *testing.T) {
+	const line = `{"messages":[{"role":"user","content":[PART{"type":"text","text":"What did I pay?"}]},
+		{"role":"assistant","content":"You paid $12.50."}]}`
+	with := func(part string) string { return fill(strings.Replace(line, "PART", part, 1), "") + "\n" }
+	NewWithT(t).Expect(judge(t, with(`{"type":"image_url"},`)+with(""))).To(HaveExactElements(
+		HaveField("Status", result.Passed),
+		HaveField("Findings", ContainElement(HaveField("Rule", "invented-value"))),
+	))
+}
+
+func TestOpenAIsShellIsAToolLikeAnyOther(t *testing.T) {
+	const line = `{"input":[USER,{"type":"shell_call","call_id":"s","action":{"commands":["cat order"]}},
+		{"type":"shell_call_output","call_id":"s","output":[{"stdout":"ord_99"}]}],
+		"output":[{"type":"function_call","call_id":"1","name":"f","arguments":TEXT}]}`
+	NewWithT(t).Expect(judge(t, fill(line, "ord_99")+"\n"+fill(line, "ord_98"))).To(HaveExactElements(
+		HaveField("Status", result.Passed),
+		HaveField("Findings", ContainElement(HaveField("Rule", "invented-id"))),
+	))
+}
+
+func TestAnAmountMayComeFromAProvidersSearch(t *testing.T) {
+	for line, search := range map[string]string{
+		`{"contents":[{"parts":[{"text":"What does it cost?"}]}],
+			"candidates":[{SEARCH"content":{"parts":[{"text":"It costs $12.50."}]}}]}`: `"groundingMetadata":{"a":1},`,
+		`{"messages":[USER,{"role":"assistant","content":[SEARCH{"type":"text","text":"It costs $12.50."}]}]}`: `
+			{"type":"server_tool_use","id":"s","name":"web_search","input":{}},
+			{"type":"web_search_tool_result","tool_use_id":"s","content":[{"encrypted_content":"QUJD"}]},`,
+	} {
+		with := func(step string) string { return fill(strings.Replace(line, "SEARCH", step, 1), "") + "\n" }
+		NewWithT(t).Expect(judge(t, with(search)+with(""))).To(HaveExactElements(
+			HaveField("Status", result.Passed),
+			HaveField("Findings", ContainElement(HaveField("Rule", "invented-value"))),
+		), line)
 	}
 }

@@ -44,7 +44,7 @@ func (a *Analysis) traceAmounts() {
 		check := func(at int, v any, isExample func(string) bool) []amounts.Amount {
 			found := a.amountsIn(ledgers, d.Agent, at, v)
 			for _, amount := range found {
-				if amount.Origin == amounts.Invented && !isExample(amount.Text) {
+				if amount.Origin == amounts.Invented && !isExample(amount.Text) && !a.Memories.sawMedia(d.Agent, at) {
 					a.invented = append(a.invented, InventedAmount{Agent: d.Agent, At: at, Text: amount.Text})
 				}
 			}

@@ -109,10 +109,10 @@ func (m *Memories) WasGiven(agent, id string, before int) bool {
 	return own.given.find(id, before, m.isGiven) >= 0
 }
 
-// firstMedia returns the first event that showed an agent a picture or a file, of those that it remembers at an event.
-// It returns -1 if there is none.
-func (m *Memories) firstMedia(agent string, at int) int {
-	own := m.of(agent, at)
+// sawMedia reports whether an agent had been shown a picture or a file before an event. It may have read anything
+// there.
+func (m *Memories) sawMedia(agent string, before int) bool {
+	own := m.of(agent, before)
 	if own.media == nil {
 		own.media = new(-1)
 		m.each(agent, own.start, len(m.trace.Events), func(at int, v any) {
@@ -123,7 +123,7 @@ func (m *Memories) firstMedia(agent string, at int) int {
 			}
 		})
 	}
-	return *own.media
+	return 0 <= *own.media && *own.media < before
 }
 
 func (m *Memories) isGiven(e entry) bool { return m.trace.Events[e.at].Kind == trace.Given }

@@ -165,8 +165,7 @@ func (a *Analysis) mayBeReadOffMedia(u Use) bool {
 	if isHeld || hasKnownShape || slices.ContainsFunc(a.context.Contract.IDs, isListed) {
 		return false
 	}
-	at := a.Memories.firstMedia(u.Agent, u.Used)
-	return 0 <= at && at < u.Used
+	return a.Memories.sawMedia(u.Agent, u.Used)
 }
 
 // heldByProgram serves agents that share a program. Where a tool's own code, and not the model, put an

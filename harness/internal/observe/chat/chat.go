@@ -43,8 +43,18 @@ type Message struct {
 	// hosted holds the call and the result that a step of a provider's own tool stands for. The step itself stays
 	// [Other], as recordings hold it. See [WithHostedCalls].
 	hosted []Message
+	// recordedAs is set for a call to one of OpenAI's own tools that the app runs, and for its result.
+	recordedAs string
 	// place counts from 1 in the rewrites of the request that the message was read from. It is 0 if it has none.
 	place int
+}
+
+// AsRecorded returns a message as recordings hold it. They have only a digest of a step of a provider's own tool.
+func (m Message) AsRecorded() Message {
+	if m.recordedAs != "" {
+		return Message{Role: Other, Text: m.recordedAs}
+	}
+	return m
 }
 
 // Content returns the JSON object or list that the message's text spells, or else the text.

@@ -213,3 +213,13 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAShellCallIsRecordedAsADigestUntilItIsEdited(t *testing.T) {
+	g, r := NewWithT(t), parse(t, chat.Responses, `{"input": [
+		{"type": "local_shell_call", "call_id": "s", "action": {}},
+		{"type": "local_shell_call_output", "id": "s", "output": "cus_1"}]}`)
+	g.Expect(spell(r.Messages)).To(HaveExactElements("call/local_shell/s/{}", "result/local_shell/s/cus_1"))
+	g.Expect(r.Messages[1].AsRecorded().Text).To(MatchRegexp(`^local_shell_call_output \w{12}$`))
+	r.Rewrite(1, "nobody")
+	g.Expect(r.Messages[1].AsRecorded().Text).To(Equal("nobody"))
+}

@@ -98,9 +98,12 @@ func (c *conversation) addTypedPart(m Message, part object) {
 
 // addOther adds a part that is no text, as its kind and a digest of its content.
 func (c *conversation) addOther(kind string, part object) {
+	c.messages = append(c.messages, Message{Role: Other, Text: digestOf(kind, part), hosted: hostedStep(kind, part)})
+}
+
+func digestOf(kind string, part object) string {
 	digest := sha256.Sum256(value.JSON(without(part, "id", "status", "cache_control")))
-	text := fmt.Sprintf("%s %x", kind, digest[:6])
-	c.messages = append(c.messages, Message{Role: Other, Text: text, hosted: hostedStep(kind, part)})
+	return fmt.Sprintf("%s %x", kind, digest[:6])
 }
 
 func isTypedReasoning(part object) bool {

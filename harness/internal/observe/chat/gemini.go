@@ -237,6 +237,7 @@ func (f generateContent) readResponse(body object) (Response, bool) {
 	candidates, usage := value.Objects(body["candidates"]), value.AsObject(body["usageMetadata"])
 	c := new(conversation)
 	if len(candidates) > 0 {
+		c.messages = groundingOf(candidates[0])
 		f.addParts(c, Assistant, value.AsObject(candidates[0]["content"]))
 	}
 	for i, m := range c.messages {

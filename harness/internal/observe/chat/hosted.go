@@ -48,7 +48,7 @@ func hostedStep(kind string, part object) []Message {
 		call.Text = value.Text(settingsOf(part, "type", "id", "status", "container_id", "results", "outputs"))
 		found := value.FirstField(part, "results", "outputs")
 		if found == nil { // OpenAI shows the model what was found, and the app only if it asks.
-			found = Transcript([]Message{Attachment})
+			found = unseenFindings()
 		}
 		return []Message{call, {Role: Result, ID: call.ID, Tool: call.Tool, Text: value.Text(found)}}
 	case kind == "mcp_tool_use" || kind == "server_tool_use":
@@ -57,6 +57,9 @@ func hostedStep(kind string, part object) []Message {
 	case strings.HasSuffix(kind, "_tool_result"):
 		content := part["content"]
 		isError := strings.HasSuffix(value.AsString(value.AsObject(content)["type"]), "_error")
+		if pages := value.AsList(content); pages != nil && value.Named(pages, "encrypted_content") != nil {
+			content = slices.Concat(pages, unseenFindings())
+		}
 		return []Message{{
 			Role: Result, ID: value.AsString(part["tool_use_id"]), Text: value.Text(content),
 			Failed: isError || part["is_error"] == true,
@@ -64,3 +67,16 @@ func hostedStep(kind string, part object) []Message {
 	}
 	return nil
 }
+
+// groundingOf returns the search that Gemini made for an answer, if it made one.
+func groundingOf(candidate object) []Message {
+	if value.Blank(value.FirstField(candidate, "groundingMetadata", "urlContextMetadata")) {
+		return nil
+	}
+	call := Message{Role: Call, Tool: "web_search"}
+	result := Message{Role: Result, Tool: call.Tool, Text: value.Text(unseenFindings())}
+	return []Message{{Role: Other, Text: "grounding", hosted: []Message{call, result}}}
+}
+
+// unseenFindings stands in a result for what a provider's tool has shown only to the model.
+func unseenFindings() []any { return Transcript([]Message{Attachment}) }

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,6 +38,13 @@ func (responses) readHistory(request object) *conversation {
 			c.add(call, item, "input")
 		case "function_call_output", "custom_tool_call_output":
 			c.addContent(c.resultOf(call.ID, call.Tool), item, "output")
+		case "shell_call", "local_shell_call", "apply_patch_call":
+			call.Tool, call.recordedAs = strings.TrimSuffix(kind, "_call"), digestOf(kind, item)
+			c.add(call, item, keyOf(item, "action", "operation"))
+		case "shell_call_output", "local_shell_call_output", "apply_patch_call_output":
+			result := c.resultOf(cmp.Or(call.ID, value.AsString(item["id"])), "")
+			result.Failed, result.recordedAs = item["status"] == "failed", digestOf(kind, item)
+			c.add(result, item, "output")
 		case "reasoning":
 		default:
 			c.addOther(kind, item)

@@ -13,7 +13,8 @@ var (
 	// thoughtSignatures are the fields in which Gemini puts its encrypted reasoning beside a call or a text.
 	thoughtSignatures = []string{"thoughtSignature", "thought_signature"}
 	// sealFields are those of a piece of reasoning that hold it encrypted, or name it in the provider's store.
-	sealFields = append([]string{"signature", "encrypted_content", "data", "redactedContent", "id"}, thoughtSignatures...)
+	sealFields = append(
+		[]string{"signature", "encrypted_content", "data", "redactedContent", "id"}, thoughtSignatures...)
 )
 
 var anyWord = value.Pattern(`\S+`)

@@ -46,8 +46,10 @@ func TestSealedReasoningLeavesTheHistory(t *testing.T) {
 			`{"input": [{"type": "message"}]}`},
 		{chat.Messages,
 			`{"messages": [{"role": "assistant", "content": [{"type": "thinking", "thinking": "", "signature": "QUJD"},
-				{"type": "redacted_thinking", "data": "REVG"}, {"type": "thinking", "thinking": "Easy", "signature": ""}]}]}`,
-			`{"messages": [{"role": "assistant", "content": [{"type": "thinking", "thinking": "Easy", "signature": ""}]}]}`},
+				{"type": "redacted_thinking", "data": "REVG"},
+				{"type": "thinking", "thinking": "Easy", "signature": ""}]}]}`,
+			`{"messages": [{"role": "assistant", "content": [
+				{"type": "thinking", "thinking": "Easy", "signature": ""}]}]}`},
 		{chat.Converse,
 			`{"messages": [{"role": "assistant", "content": [{"reasoningContent": {"redactedContent": "QUJD"}},
 				{"reasoningContent": {"reasoningText": {"text": "Easy", "signature": "REVG"}}}, {"text": "Hi"}]}]}`,
@@ -61,7 +63,8 @@ func TestSealedReasoningLeavesTheHistory(t *testing.T) {
 			`{"messages": [{"role": "assistant", "reasoning_details": [{"type": "reasoning.encrypted", "data": "QUJD"}],
 				"tool_calls": [{"id": "c1", "extra_content": {"google": {"thought_signature": "REVG"}}}]}]}`,
 			`{"messages": [{"role": "assistant", "reasoning_details": [], "tool_calls": [
-				{"id": "c1", "extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}]}]}`},
+				{"id": "c1", "extra_content": {
+					"google": {"thought_signature": "skip_thought_signature_validator"}}}]}]}`},
 	} {
 		g, r := NewWithT(t), parse(t, row.format, row.sent)
 		before, seals := spell(r.Messages), r.Seals()

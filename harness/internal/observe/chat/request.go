@@ -144,7 +144,7 @@ func (r *Request) Rewrite(i int, text string) {
 		return
 	}
 	r.rewrites[m.place-1](text)
-	m.Text = text
+	m.Text, m.recordedAs = text, ""
 	r.edited = true
 }
 

@@ -7,6 +7,8 @@ import (
 	"example.com/baton/internal/value"
 )
 
+const useCollector = "send the spans to a Collector that has a file exporter"
+
 // otherExports are the forms in which tracing tools give their own traces. Each has paths that tell it, with the
 // tools in an order in which no earlier one's path fits a later one's export.
 var otherExports = []struct {
@@ -23,6 +25,8 @@ var otherExports = []struct {
 	{"Phoenix", "get /v1/projects/NAME/spans/otlpv1 from Phoenix, and wrap each page: " +
 		"jq -c '{resourceSpans: [{scopeSpans: [{spans: .data}]}]}'",
 		[]string{"span_kind", "data[0].span_kind", "data[0].span_id", "$['context.span_id']"}},
+	{"Zipkin", useCollector, []string{"localEndpoint"}},
+	{"OpenTelemetry's console exporter", useCollector, []string{"context.trace_id"}},
 }
 
 // otherExport returns the problem of a record that is another tool's export, or nil.

@@ -15,6 +15,7 @@ import (
 var genAIOperations = map[string]kind{
 	"invoke_agent": agentSpan, "execute_tool": toolSpan,
 	"chat": modelSpan, "generate_content": modelSpan, "text_completion": modelSpan,
+	"chat.completions": modelSpan, "chat.streaming_completions": modelSpan, // as Semantic Kernel names them
 }
 
 // readGenAI reads OpenTelemetry's own GenAI convention, which holds each side of a call as one list of messages.

@@ -1,9 +1,10 @@
 package spans
 
 import (
+	"regexp"
 	"slices"
-	"strings"
 
+	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"example.com/baton/internal/value"
@@ -21,12 +22,29 @@ const (
 // A sign says that a span which no convention reads may be a model call.
 type sign struct {
 	remedy string
-	// isSure is false for a span that only names a model or its URL.
+	// isSure is false for a span that only names a model or its URL, or holds messages.
 	isSure bool
 }
 
 var modelURL = value.Pattern(`(?:/chat/completions|/v1/responses|/v1/messages|[gG]enerateContent|/converse[-a-z]*)` +
 	`(?:\?|$)`)
+
+var (
+	// modelKind matches an attribute, as KEY=VALUE, by which a tracing tool calls its span that of a model.
+	modelKind = value.Pattern(`(?i)^[^=]*(?:kind|type)="?(?:llm|llm_request|chat_model|(?:model_)?generation)"?$`)
+	// modelInput matches one that holds what a model is sent.
+	modelInput = value.Pattern(`^[^=]*(?:llm_request|chat_ctx)=|"role": ?"user"`)
+)
+
+// hasAttribute reports whether any attribute with a text matches a pattern.
+func hasAttribute(attributes pcommon.Map, pattern *regexp.Regexp) bool {
+	for key, v := range attributes.All() {
+		if pattern.MatchString(key + "=" + v.Str()) {
+			return true
+		}
+	}
+	return false
+}
 
 // readSigns notes the signs of a model call in a span of no known kind.
 func readSigns(raw ptrace.Span, s *Span) {
@@ -39,15 +57,20 @@ func readSigns(raw ptrace.Span, s *Span) {
 	}
 	// A span with one of these has said that it is something else, such as an embedding.
 	hasKind := textOf(attributes, "gen_ai.operation.name", "openinference.span.kind", "llm.request.type") != ""
-	switch mlflow := strings.Trim(textOf(attributes, "mlflow.spanType"), `"`); {
-	case mlflow == "LLM" || mlflow == "CHAT_MODEL":
-		s.sign = &sign{MLflowRemedy, true}
-	case textOf(attributes, "langfuse.observation.type") == "generation",
+	remedy := anyRemedy
+	if has(attributes, "mlflow.spanType") {
+		remedy = MLflowRemedy
+	} else if has(attributes, "langsmith.span.kind") {
+		remedy = LangSmithRemedy
+	}
+	switch {
+	case hasAttribute(attributes, modelKind()),
 		countOf(attributes, "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens") > 0:
-		s.sign = &sign{anyRemedy, true}
+		s.sign = &sign{remedy, true}
 	case !hasKind && textOf(attributes, "gen_ai.request.model", "llm.model_name") != "",
+		!hasKind && hasAttribute(attributes, modelInput()),
 		raw.Kind() == ptrace.SpanKindClient && modelURL().MatchString(textOf(attributes, "url.full", "http.url")):
-		s.sign = &sign{anyRemedy, false}
+		s.sign = &sign{remedy, false}
 	}
 }
 

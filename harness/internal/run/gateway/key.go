@@ -121,6 +121,7 @@ func (n *normalizer) numbered(messages []chat.Message, hide func(string) string)
 	numbers := map[string]string{}
 	out := make([]message, 0, len(messages))
 	for _, m := range messages {
+		m = m.AsRecorded()
 		if m.ID != "" && numbers[m.ID] == "" {
 			numbers[m.ID] = strconv.Itoa(len(numbers) + 1)
 		}

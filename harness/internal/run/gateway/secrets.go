@@ -74,7 +74,8 @@ func (n *normalizer) fieldNames(messages []message) (hide func(string) string, r
 	for _, m := range messages {
 		for _, found := range known.Find(m.text) {
 			// An answer may repeat the secret without the escapes that it had in a tool's result.
-			for _, secret := range append([]string{m.text[found.Start:found.End]}, secrets.SpellingsOf(found.Given)...) {
+			spellings := append([]string{m.text[found.Start:found.End]}, secrets.SpellingsOf(found.Given)...)
+			for _, secret := range spellings {
 				if found.Given != "" && names[secret] == "" {
 					names[secret] = fmt.Sprintf("{{secret field %d}}", len(names)+1)
 					reveal = append(reveal, names[secret], secret)
