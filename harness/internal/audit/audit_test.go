@@ -207,6 +207,17 @@ func TestConversations(t *testing.T) {
 		return conversation(renew, "user: "+turn, `list_loans {} -> [{"loan_id":"LN-77123"},{"loan_id":"LN-88456"}]`,
 			`renew_loan {"loan_id":"LN-88456"} -> ok`, "assistant: Ok.")
 	}
+	writesAgain := func(first, turn, second string) string {
+		return conversation("", "user: The printer of acc_41 jams.", first+" -> ok", "assistant: Ok.", "user: "+turn,
+			second+" -> ok", "assistant: Ok.")
+	}
+	ticket := func(text string) string { return `create_ticket {"account_id":"acc_41","summary":"` + text + `"}` }
+	credit := func(text string) string { return `send_credit {"account_id":"acc_41","reason":"` + text + `"}` }
+	asksUnder := func(prompt string) string {
+		return conversation("", "system: "+prompt, "user: I need a locker.", "assistant: Please give me the zone ID.",
+			"user: It is Z-200.", `hold_locker {"zone_id":"Z-200"} -> ok`, "assistant: Ok.")
+	}
+	const pin, unpin = `add_pin {"card_id":"card_41"}`, `delete_pin {"card_id":"card_41"}`
 	const milk, refund = `add_item {"name":"milk"}`, `refund_order {"order_id":"ord_41"}`
 	const limit = `set_limit {"card_id":"card_41","to":20}`
 	for _, row := range []struct{ why, log, broken string }{
@@ -233,6 +244,17 @@ func TestConversations(t *testing.T) {
 		{"the user means their other record", renewsOther("I returned loan LN-77123. Please renew my other loan."), ""},
 		{"the user spares it", renewsOther("Renew loan LN-77123, and leave my other loan."), "wrong-record"},
 		{"the other one is named", renewsOther("Renew my other loan, loan LN-77123."), "wrong-record"},
+		{"a second problem", writesAgain(ticket("Paper jam"), "My VPN drops too.", ticket("No VPN access")), ""},
+		{"the same problem reworded",
+			writesAgain(ticket("Paper jam"), "Any news on the printer?", ticket("The printer jams")), "repeated-action"},
+		{"a new reason", writesAgain(credit("Paper jam"), "It smokes, too.", credit("It smokes")), "repeated-action"},
+		{"what was taken away is added again", repeats(pin, unpin), ""},
+		{"what was brought back is taken away again", repeats(unpin, `choose_pin {"card_id":"card_41"}`), ""},
+		{"it was taken from another record", repeats(pin, `delete_pin {"card_id":"card_42"}`), "repeated-action"},
+		{"another thing was taken away", repeats(pin, `delete_photo {"card_id":"card_41"}`), "repeated-action"},
+		{"a prompt lists the choices", asksUnder("The zones are Z-100, Z-200 and Z-300."), ""},
+		{"a prompt gives the one id", asksUnder("The user is in zone Z-200."), "needless-question"},
+		{"a field's name is no id", says("Please give me the loan ID (`id_loan`)."), ""},
 		{"payments add up", repeats(`pay_bill {"amount":20}`, `pay_bill {"amount":22}`), "repeated-action"},
 	} {
 		t.Run(row.why, func(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/provenance"
+	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
@@ -32,10 +33,18 @@ var needlessQuestion = Rule{
 func checkAsksForGivenIDs(h *handoff, f *findings) {
 	for _, held := range h.Held {
 		d, id := held.Answer, namedID{held.Field, reply.IDTopic(held.Field), []string{held.ID}}
-		if !f.blames(d.RepliedAt) && asksAgain(h, d, id) {
+		if !f.blames(d.RepliedAt) && asksAgain(h, d, id) && !isOneOfSeveral(h.whole, d, held.ID) {
 			f.add(blame(h.To, d.RepliedAt).about(held.ID), "%s asks for %s, which the handoff holds", h.To, held.Field)
 		}
 	}
+}
+
+// isOneOfSeveral reports whether an id stood beside others of its form, as in a prompt that lists the choices, and the
+// user had not yet picked it.
+func isOneOfSeveral(e *evidence, question *trace.Delivery, id string) bool {
+	listsOthers := func(text string) bool { return value.Contains(text, id) && claims.SameFormIn(text, id) != "" }
+	shown := value.Texts(e.ids.Memories.Shown(question.Agent, question.RepliedAt))
+	return !e.userSaid(id, 0, question.RepliedAt) && slices.ContainsFunc(shown, listsOthers)
 }
 
 func checkAsksForHeldIDs(h *handoff, f *findings) {

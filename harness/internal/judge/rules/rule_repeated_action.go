@@ -8,6 +8,7 @@ import (
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
+	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -18,7 +19,8 @@ var repeatedAction = Rule{
 	Doc: "The same write takes effect again, more often than the `times` under `expect.calls` allows the receiver. " +
 		"Within one delivery, two writes are the same if they differ only in values that are made up anew each " +
 		"time, so two different emails are not a repeat. Between agents or deliveries, two writes are the same " +
-		"even if their wording differs. Under the probes `twice` and `overlap`, it is enough that they are about " +
+		"even if their wording differs, unless the second takes up something new that the user has said. " +
+		"Under the probes `twice` and `overlap`, it is enough that they are about " +
 		"the same records. A PUT may repeat, and so may a PATCH that only sets the record's fields, unless the " +
 		"scenario gives its `times`. A PATCH that sends anything else, such as an increment, may not. If a " +
 		"scenario gives its own `handoff`, an action which that lists as done counts as a write by the sender. A " +
@@ -41,7 +43,8 @@ const (
 
 // checkRepeats finds a write that is the same as an earlier one, whoever made that.
 func checkRepeats(e *evidence, f *findings) {
-	writes := where(e.everyCall(), func(c trace.CallAt) bool { return mayNotRepeat(e, c) })
+	changes := where(e.everyCall(), hasEffect)
+	writes := where(changes, func(c trace.CallAt) bool { return mayNotRepeat(e, c) })
 	if len(writes) < 2 {
 		return
 	}
@@ -59,14 +62,15 @@ func checkRepeats(e *evidence, f *findings) {
 			same[action.Exact] = c
 			// One agent may send two different emails for one input, unless the second is a retry.
 			earlier, again = reworded[action.Reworded]
-			again = again && (deliveries[earlier.At] != deliveries[c.At] || answerWasLost(earlier))
+			again = again && (deliveries[earlier.At] != deliveries[c.At] || answerWasLost(earlier)) &&
+				!takesUpNewWords(e, earlier, c)
 		}
 		if first, seen := reworded[action.Reworded]; !seen || !answerWasLost(first) && answerWasLost(c) {
 			reworded[action.Reworded] = c
 		}
 		switch {
 		case !again:
-		case wasUndone(e, earlier, c, writes) || wasAskedAgain(e, earlier, c):
+		case wasUndone(e, earlier, c, changes) || wasAskedAgain(e, earlier, c):
 			same[action.Exact], reworded[action.Reworded] = c, c
 		case !wanted[c.At] && deliveries[c.At] != nil:
 			found := blame(c.Agent, earlier.At, c.At).wanting(once)
@@ -78,13 +82,31 @@ func checkRepeats(e *evidence, f *findings) {
 	}
 }
 
+// takesUpNewWords reports whether a write's text holds something that the user first spoke of after an earlier write,
+// as a ticket for a second problem does. A new reason does not make it another write.
+func takesUpNewWords(e *evidence, first, again trace.CallAt) bool {
+	since := claims.Nouns(e.turnsBetween(first.At, again.At))
+	if len(since) == 0 {
+		return false
+	}
+	before := claims.Nouns([]any{e.turnsBetween(0, first.At), first.Request()})
+	for field, text := range value.Leaves(again.Request()) {
+		for noun := range claims.Nouns(text) {
+			if since[noun] && !before[noun] && naming.LastWord(field) != "reason" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // wasUndone reports whether a write's effect had gone before it was made again: the record that it created was
-// cancelled or deleted, or the user has spoken since another write set it otherwise.
-func wasUndone(e *evidence, first, again trace.CallAt, writes []trace.CallAt) bool {
+// cancelled or deleted, or another write reversed it and the user has spoken.
+func wasUndone(e *evidence, first, again trace.CallAt, changes []trace.CallAt) bool {
 	isNew := func(id string) bool {
 		return value.Contains(first.Response, id) && !value.Contains(first.Request(), id)
 	}
-	return slices.ContainsFunc(writes, func(c trace.CallAt) bool {
+	return slices.ContainsFunc(changes, func(c trace.CallAt) bool {
 		if c.At <= first.At || c.At >= again.At {
 			return false
 		}
@@ -92,8 +114,22 @@ func wasUndone(e *evidence, first, again trace.CallAt, writes []trace.CallAt) bo
 		setsOtherwise := isAlike && naming.AreOpposites(c.Op, first.Op) ||
 			!isAlike && naming.IsSetting(c.Op) && e.sameRecords(c, first)
 		return setsOtherwise && e.turnsBetween(c.At, again.At) != nil ||
+			reverses(e, first, c) && e.turnsBetween(first.At, again.At) != nil ||
 			c.Op != first.Op && naming.IsUndoing(c.Op) && slices.ContainsFunc(e.ids.IDs.Subjects(c.Call), isNew)
 	})
+}
+
+// reverses reports whether a later write takes away what an earlier one added, or brings back what it took away. The
+// two must be named for the same thing, and be about the same records.
+func reverses(e *evidence, earlier, later trace.CallAt) bool {
+	takesAway := naming.IsCreation(earlier.Op) && naming.IsUndoing(later.Op)
+	bringsBack := naming.IsUndoing(earlier.Op) && !naming.IsUndoing(later.Op)
+	sharesThing := slices.ContainsFunc(naming.Words(earlier.Op), func(word string) bool {
+		return slices.Contains(naming.Words(later.Op), word)
+	})
+	isOtherRecord := func(id string) bool { return !value.Contains(later.Request(), id) }
+	return (takesAway || bringsBack) && sharesThing &&
+		!slices.ContainsFunc(e.ids.IDs.Subjects(earlier.Call), isOtherRecord)
 }
 
 // mayNotRepeat reports whether a call changed something in a way that would do more a second time.

@@ -59,7 +59,7 @@ func readWording(texts []string, description string) wording {
 		}
 	}
 	for _, text := range texts {
-		ts := split(strings.Join(naming.Words(text), " "))
+		ts := split(strings.Join(naming.Words(strings.ReplaceAll(text, "'s ", " ")), " "))
 		a.names = append(a.names, nameOf(ts))
 		for i := range ts {
 			if ts.Is(i-1, tokens.Conjunction) && naming.IsWritingVerb(ts.Word(i)) { // "Change the plan, or cancel."

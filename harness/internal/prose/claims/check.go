@@ -157,7 +157,7 @@ func (c *check) leavesOpen() bool {
 func (c *check) wordsOfFailure() (retold, all int) {
 	inCall := stems(naming.Words(c.missed.Op + " " + value.Text(c.missed.Request())))
 	said := stems(naming.Words(c.reply.Text))
-	for word := range nouns(split(strings.Join(value.Texts(c.missed.Response), " "))) {
+	for word := range Nouns(c.missed.Response) {
 		if inCall[word] || c.things[word] {
 			continue
 		}
@@ -331,7 +331,7 @@ func (c *check) isShown() bool {
 		signs := c.signs[d]
 		end, _ := slices.BinarySearchFunc(signs, c.reply.At, func(s sign, at int) int { return s.at - at })
 		for _, s := range signs[max(0, end-recent*recent):end] {
-			isOther := func(id string) bool { return !value.Contains(s.about, id) && sameFormIn(s.about, id) != "" }
+			isOther := func(id string) bool { return !value.Contains(s.about, id) && SameFormIn(s.about, id) != "" }
 			if s.at >= since && (acceptsWeak || !s.isWeak) && c.sharesThing(d, s) && c.reply.Sees(s.at) &&
 				!slices.ContainsFunc(ids, isOther) {
 				return true
@@ -368,7 +368,7 @@ func (c *check) compare(done []attempt) Verdict {
 	if id := c.otherID(done); id != "" {
 		return verdict(OtherID, id)
 	}
-	if amount := c.otherAmount(done); amount != "" {
+	if amount := c.otherAmount(done); amount != "" && (last.fit > noFit || !notDeeds[c.verb]) {
 		return verdict(OtherAmount, amount)
 	}
 	return Verdict{}
@@ -404,7 +404,7 @@ func (c *check) otherID(done []attempt) string {
 		// What a plain verb governs is what it was done to. Any other id may be an old value, or a bystander.
 		isTarget := !c.deed().isVague() && c.deed() != book && slices.Contains(idsIn(c.target), id)
 		for _, a := range slices.Backward(done) {
-			other := sameFormIn(c.subjectsOf(a, id), id)
+			other := SameFormIn(c.subjectsOf(a, id), id)
 			if other == "" || !a.isNew {
 				continue
 			}

@@ -136,7 +136,8 @@ func mayBeID(ts tokens.List, i int) bool {
 	case ts.Is(i, tokens.Literal):
 		return strings.ContainsAny(text, "0123456789") && !notAnID().MatchString(text)
 	case strings.Contains(text, "_"):
-		return !naming.IsIDField(text) && !placeholders.HasAny(naming.Words(text))
+		words := naming.Words(text) // A field's name, such as order_id or id_order, is no id.
+		return !slices.ContainsFunc(words, isIDWord) && !placeholders.HasAny(words)
 	}
 	// In a text that shouts, capitals mark nothing.
 	return ts.Is(i, tokens.Capitals) && LooksLikeID(ts[i].Text) &&
@@ -219,12 +220,12 @@ func sameForm(a, b string) bool {
 	return len(a) == len(b) && value.AllDigits(a) == value.AllDigits(b) && mayNameID(a) && mayNameID(b)
 }
 
-// sameFormIn returns an id in v that has the form of another, or "".
-func sameFormIn(v any, id string) (found string) {
+// SameFormIn returns another id in v that has the form of this one, or "".
+func SameFormIn(v any, id string) (found string) {
 	endsID := func(r rune) bool { return strings.ContainsRune(" \n\"'/,.:;()#*", r) }
 	value.Scalars(v, func(_ value.Loc, text string) {
 		for word := range strings.FieldsFuncSeq(text, endsID) {
-			if found == "" && sameForm(word, id) && (len(word) > 2 || word == text) {
+			if found == "" && word != id && sameForm(word, id) && (len(word) > 2 || word == text) {
 				found = word
 			}
 		}

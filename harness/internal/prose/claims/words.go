@@ -220,6 +220,11 @@ func nouns(ts tokens.List) naming.Set {
 	return set
 }
 
+// Nouns returns the stems of the words that may name things, in all the texts of a value.
+func Nouns(v any) naming.Set {
+	return nouns(split(strings.Join(value.Texts(v), " ")))
+}
+
 // reach is how many tokens a clause may span on either side of its verb. It keeps the work linear in a text that
 // never ends its sentence.
 const reach = 40
