@@ -252,7 +252,7 @@ func TestConversations(t *testing.T) {
 		{"what was brought back is taken away again", repeats(unpin, `choose_pin {"card_id":"card_41"}`), ""},
 		{"it was taken from another record", repeats(pin, `delete_pin {"card_id":"card_42"}`), "repeated-action"},
 		{"another thing was taken away", repeats(pin, `delete_photo {"card_id":"card_41"}`), "repeated-action"},
-		{"a prompt lists the choices", asksUnder("The zones are Z-100, Z-200 and Z-300."), ""},
+		{"a prompt lists the choices", asksUnder("The zones are `Z-100`, `Z-200` and `Z-300`."), ""},
 		{"a prompt gives the one id", asksUnder("The user is in zone Z-200."), "needless-question"},
 		{"a field's name is no id", says("Please give me the loan ID (`id_loan`)."), ""},
 		{"payments add up", repeats(`pay_bill {"amount":20}`, `pay_bill {"amount":22}`), "repeated-action"},

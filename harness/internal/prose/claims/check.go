@@ -65,6 +65,7 @@ type check struct {
 	best     fit
 	attempts []attempt // the calls up to the user's next turn that may bear on the claim, in order
 	missed   attempt   // a write of this turn that did not take effect; its Call may be nil
+	lookups  []*trace.Call // the latest calls that only read
 	hasRead  bool      // The agent has looked something up in this turn.
 }
 
@@ -116,7 +117,9 @@ func (c *check) findAttempts() {
 	slices.Sort(events)
 	for _, at := range slices.Compact(events) {
 		call := c.Events[at].Call
-		c.hasRead = c.hasRead || at >= start && !call.Write && !call.Preview
+		if !call.Write && !call.Preview {
+			c.lookups, c.hasRead = append(c.lookups, call), at >= start
+		}
 		// A read counts only for its own verb: "I have sorted the file".
 		if a := actions[call.Op]; call.Write || a.Writes || fits[call.Op] > noFit && !c.deed().isKnown() {
 			c.attempts = append(c.attempts, attempt{call, at, a, fits[call.Op], at >= start})
@@ -130,7 +133,8 @@ func (c *check) findMiss() {
 	madeUp := map[string]bool{}
 	for _, a := range slices.Backward(c.attempts) {
 		isMiss := a.isNew && a.at < c.reply.At && !madeUp[a.Op] && !a.tookEffect() && (a.Write || a.Preview)
-		mayBeMeant := a.fit > noFit || c.named == nil && !a.MayOnlyRead
+		mayWrite := !a.MayOnlyRead || a.action.names[0].things[c.head] && !naming.MayLookUp(a.Op)
+		mayBeMeant := a.fit > noFit || c.named == nil && mayWrite
 		if isMiss && mayBeMeant && (c.missed.Call == nil || a.fit > c.missed.fit) {
 			c.missed = a
 		}
@@ -181,6 +185,8 @@ func (c *check) isDoneBy(a attempt) bool {
 		return false // An older success does not make good what has just failed.
 	case a.fit > noFit && a.fit >= c.best:
 		return true
+	case c.quotesMiss(a):
+		return false
 	case a.isNew && !namesMiss && c.mayBePartOf(a):
 		return true
 	case c.missed.fit == fullFit && a.at < c.missed.at && !c.leavesOpen() && !c.holdsTarget(a):
@@ -238,6 +244,20 @@ func (c *check) holdsTarget(a attempt) bool {
 	})
 }
 
+// quotesMiss reports whether the claim gives an amount or a code that the failed write was sent and this call does not
+// hold, in a reply that owns up to nothing.
+func (c *check) quotesMiss(a attempt) bool {
+	if c.missed.Call == nil || c.missed.Preview || !c.deed().isKnown() {
+		return false
+	}
+	isOnlyMissed := func(t tokens.Token) bool {
+		text := strings.TrimSuffix(t.Text, ".00")
+		return t.Class&tokens.Literal != 0 && len(text) > 1 && value.Contains(c.missed.Request(), text) &&
+			!value.Contains([]any{a.Request(), a.Response}, text)
+	}
+	return slices.ContainsFunc(c.target, isOnlyMissed) && !c.leavesOpen()
+}
+
 // wordsOf returns the stems with which a call's description, its fields and its one-word values tell of its effects.
 func wordsOf(a attempt) naming.Set {
 	words := maps.Clone(a.action.described)
@@ -284,11 +304,26 @@ func (c *check) isAboutAgent() bool {
 	case c.missed.Call != nil:
 		return c.voice >= news && !c.leavesOpen() && (d.isKnown() || c.IsBare() || c.isAboutMiss())
 	case d.isVague():
-		return c.voice == own && d == change && c.target.Word(0) == "your"
+		isTheirs := d == change && c.target.Word(0) == "your"
+		return c.voice == own && isTheirs ||
+			c.wasAsked() && (c.voice == news && isTheirs || c.voice == own && (d == add || d == change) && c.namesRecord())
 	}
 	isSpoken := func(t tokens.Token) bool { return spokenThings[naming.Singular(t.Word)] }
 	return d.isKnown() && !slices.ContainsFunc(c.clause, isSpoken) &&
 		(c.voice == own || c.voice == news && !c.isOld && c.wasAsked())
+}
+
+// namesRecord reports whether the claim is about a record, and so about more than the text of a reply: it gives an id,
+// or the name of something that the agent has looked up.
+func (c *check) namesRecord() bool {
+	const mostInName = 6
+	isItsName := func(text string) bool {
+		words := naming.Words(text)
+		return len(words) > 1 && len(words) <= mostInName && stems(words)[c.head] && c.things[stem(words[0])]
+	}
+	return idsIn(c.clause) != nil || slices.ContainsFunc(c.lookups, func(lookup *trace.Call) bool {
+		return slices.ContainsFunc(value.Texts(lookup.Response), isItsName)
+	})
 }
 
 // notDeeds are the verbs in which an agent tells of an attempt, or of its own mind.
@@ -355,7 +390,7 @@ func (c *check) sharesThing(d deed, s sign) bool {
 func (c *check) compare(done []attempt) Verdict {
 	last := done[len(done)-1]
 	verdict := func(fault Fault, wrong string) Verdict { return Verdict{fault, last.Op, last.at, wrong} }
-	if !last.Write || c.voice < news && (!last.isNew || last.fit == noFit) {
+	if !last.Write || c.voice < news && (!last.isNew || last.fit == noFit && !c.statesAmount()) {
 		return Verdict{}
 	}
 	isRecorded := slices.ContainsFunc(done, func(a attempt) bool { return !a.Unknown })

@@ -95,25 +95,37 @@ func mayQuote(text string) bool {
 	return strings.Contains(text, "Subject") || strings.Contains(text, "Dear") || strings.Contains(text, "Hi")
 }
 
+// withOpeningStop makes a sentence of a verb that opens a text before a dash, as in "Added — one lamp". Before a colon
+// it would be a label.
+func withOpeningStop(text string) string {
+	first, rest, _ := strings.Cut(text, " ")
+	if rest, hasDash := strings.CutPrefix(rest, "— "); hasDash && isPast(strings.ToLower(first)) {
+		return first + ". " + rest
+	}
+	return text
+}
+
 // In returns what a text reports as done. What is denied, promised, supposed, asked or quoted is no report.
 func In(text string) (claims []Claim) {
 	leadIn := -1        // the claim of the sentence before the current list
 	opensList := false  // that sentence ends with a colon
 	isProposal := false // it opens a list of conditions or of what would be done
-	for raw := range strings.Lines(withoutQuotations(text)) {
+	for raw := range strings.Lines(withoutQuotations(withOpeningStop(text))) {
 		line := tokens.ParseLine(raw)
 		isTitle := line.Kind == tokens.Heading || line.Kind == tokens.Paragraph && isBold(line.Text)
 		isListed := !isTitle && (line.Kind != tokens.Paragraph || line.Indent > 0 || strings.HasPrefix(line.Text, "**"))
 		for _, sentence := range tokens.SplitSentences(line.Text) {
 			ts := split(sentence)
 			found := claimsIn(ts, isListed || isTitle)
-			if (isListed || isTitle) && isProposal {
+			if len(ts) == 0 || (isListed || isTitle) && isProposal {
 				continue
 			}
 			for i := range found {
 				found[i].Text = sentence
 			}
-			if isListed && leadIn >= 0 && (opensList || ts.Index(":") >= 0) && len(claims[leadIn].clause) < 10*reach {
+			isCaption := leadIn >= 0 && found == nil && claims[leadIn].isCaptionedBy(ts)
+			isDetail := isCaption || isListed && (opensList || ts.Index(":") >= 0)
+			if leadIn >= 0 && isDetail && len(claims[leadIn].clause) < 10*reach {
 				claims[leadIn].clause = slices.Concat(claims[leadIn].clause, ts)
 			}
 			claims = append(claims, found...)
@@ -122,7 +134,7 @@ func In(text string) (claims []Claim) {
 				isProposal = opensList && found == nil && ts.Has(modal|tokens.Condition)
 				if found != nil {
 					leadIn = len(claims) - 1
-				} else if ts.Index("details") < 0 {
+				} else if !isCaption {
 					leadIn = -1
 				}
 			}
@@ -133,6 +145,15 @@ func In(text string) (claims []Claim) {
 		claims[i].sumsUp = hasDetails
 	}
 	return claims
+}
+
+// isCaptionedBy reports whether a sentence only announces the details of a claim, as "Here is a summary:" and
+// "Updated booking BK-17:" do.
+func (c Claim) isCaptionedBy(ts tokens.List) bool {
+	things := nouns(ts)
+	repeatsDeed := !c.IsBare() && deedOf(stem(ts.Word(0))) == c.deed() && !ts.Has(helper|modal)
+	sumsUp := (things[stem("summary")] || things[stem("confirmation")]) && ts.Word(len(ts)-1) == ":"
+	return repeatsDeed || sumsUp || things[stem("details")]
 }
 
 func isBold(line string) bool {
@@ -157,6 +178,9 @@ func claimsIn(ts tokens.List, isListed bool) (claims []Claim) {
 		case !isPast(ts.Word(i)) || ts.Is(i, tokens.Literal|tokens.Joined):
 			continue
 		case open.voice != 0 && ts.Is(ts.BeforeFillers(i), tokens.And):
+			if !open.isActive && isNoun(ts, i+1) && !strings.HasSuffix(ts.Word(i+1), "ly") {
+				continue // A passive takes no object: "updated with your seat and added bag".
+			}
 			verb = i
 		case isTerse(ts, i):
 			open, subject = terseForm(ts, i, isListed)
@@ -181,7 +205,7 @@ func formAt(ts tokens.List, i int) (found form, verb int) {
 		next := ts.Skip(m.End, tokens.Filler)
 		isNow := ts[i:next].Index("now") >= 0
 		isVerb := isPast(ts.Word(next)) || m.Meaning.anyVerb && isNoun(ts, next) ||
-			isNow && ts.Word(next) == "active" || m.Meaning.voice >= news && participles[ts.Word(next)] != ""
+			isNow && liveStates[ts.Word(next)] || m.Meaning.voice >= news && participles[ts.Word(next)] != ""
 		if (m.Meaning.complete || isVerb) && next > verb {
 			found, verb = m.Meaning, next
 			if isNow {
@@ -268,7 +292,7 @@ func clauseAfter(ts tokens.List, i int) tokens.List {
 
 var (
 	// emptyNouns leave it to their neighbour to say what is meant, as in "the return request".
-	emptyNouns = naming.SetOf("request process details information everything")
+	emptyNouns = naming.SetOf("request process details information everything up")
 	// spokenThings are what an agent makes or changes by writing its reply.
 	spokenThings = naming.SetOf("summary list draft plan itinerary search option mistake answer chat")
 	// pointers show that a deed is on the page, or only tried out.
@@ -307,6 +331,9 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 	c.things = nouns(c.clause)
 	noun := mainNoun(c.target)
 	c.head = stem(noun)
+	if c.head == stem("change") && clauseBefore(ts, start).Word(0) == "all" {
+		c.head = "" // "All the changes have been completed" says no more than "Done".
+	}
 	isGeneral := naming.Singular(noun) != noun && !subject.Has(tokens.Determiner|tokens.Literal)
 	if isGeneral && f.voice == state && !f.isActive {
 		c.voice = history // "Refunds are issued within a week" is a rule.
@@ -352,6 +379,8 @@ func mainNoun(phrase tokens.List) (noun string) {
 			if !emptyNouns[word] {
 				noun = word
 			}
+		case word == "'s":
+			noun = "" // That was only the owner.
 		case noun != "":
 			return noun
 		case phrase.Is(i, preposition) && phrase[:i].Has(tokens.Literal|pronoun) || i == 0 && phrase.Is(i, preposition):

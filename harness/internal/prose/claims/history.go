@@ -38,7 +38,7 @@ type sign struct {
 	at     int
 	things naming.Set
 	about  any  // the record or the sentence, for its ids
-	isWeak bool // It shows no more than that a record exists, or has a timestamp.
+	isWeak bool // It shows no more than that a record exists or has a timestamp, or it is an aside.
 }
 
 // recent is how many of the latest calls of an operation, or signs of a deed, a claim is held against.
@@ -187,8 +187,8 @@ func (h *History) readField(words []string, v any, path []string, record map[str
 	}
 	last := words[len(words)-1]
 	if i := slices.IndexFunc(words, isPast); i >= 0 {
-		d := deedOf(stem(words[i]))
-		h.note(d, sign{things: thingsOf(path, record), about: record, isWeak: d.isVague()})
+		d := deedOf(stem(words[i])) // A timetable, too, has a scheduled_time.
+		h.note(d, sign{things: thingsOf(path, record), about: record, isWeak: d.isVague() || d == book && v != true})
 	}
 	switch text, isText := v.(string); {
 	case last == "id" && len(words) > 1:
@@ -221,13 +221,13 @@ func (h *History) readText(text string, path []string, record any, isGiven bool)
 	for _, sentence := range tokens.Sentences(text) {
 		ts := split(sentence)
 		for i := range ts {
-			isDone := isPast(ts.Word(i)) || ts.Word(i) == "active"
+			isDone := tellsOfPast(ts, i)
 			if !isNoun(ts, i) || !isDone && !isGiven {
 				continue
 			}
 			d, before := deedOf(verbAt(ts, i)), clauseBefore(ts, i)
 			isWish := !isDone || before.Has(modal) && !before.Has(helper) || ts.Is(i-1, modal)
-			isVerb := isDone || ts.StartsClause(i) || ts.Is(i-1, modal|pronoun) || ts.Word(i-1) == "to"
+			isVerb := isDone || mayBeCommand(ts, i)
 			if _, has := h.asked[d]; isGiven && isWish && isVerb && !has {
 				h.asked[d] = h.read
 			}
@@ -236,6 +236,7 @@ func (h *History) readText(text string, path []string, record any, isGiven bool)
 				continue
 			}
 			s := sign{things: stems(path), about: []any{record, sentence}}
+			s.isWeak = isGiven && isAside(ts, i, sentence)
 			if !d.isVague() {
 				s.things = thingsOf(path, record)
 			}
@@ -248,4 +249,29 @@ func (h *History) readText(text string, path []string, record any, isGiven bool)
 			}
 		}
 	}
+}
+
+// tellsOfPast reports whether the word at i says that something was done. "Set" and "reset" may as well ask for it.
+func tellsOfPast(ts tokens.List, i int) bool {
+	word := ts.Word(i)
+	isCommand := irregularPasts[word] == word && mayBeCommand(ts, i) && ts.Word(i-1) != "i"
+	return isPast(word) && !isCommand || liveStates[word]
+}
+
+// mayBeCommand reports whether the word at i stands where a request has its verb.
+func mayBeCommand(ts tokens.List, i int) bool {
+	return ts.StartsClause(i) || ts.Is(i-1, modal|pronoun) || ts.Word(i-1) == "to" || ts.Word(i-2) == "let"
+}
+
+// isAside reports whether a verb in the past cannot be about the agent's work on this request. It is quoted, tells
+// what others did to the speaker, or describes a thing that is only wanted: "set up a scheduled payment".
+func isAside(ts tokens.List, i int, sentence string) bool {
+	start := i
+	for start > i-2 && isNoun(ts, start-1) && strings.HasSuffix(ts.Word(start-1), "ing") {
+		start--
+	}
+	isWanted := ts.Word(start-1) == "a" || ts.Word(start-1) == "an"
+	isReceived := ts.Word(i+1) == "me" && clauseBefore(ts, i).Index("you") < 0
+	isQuoted := !strings.Contains(strings.ToLower(withoutQuotations(sentence)), ts.Word(i))
+	return isWanted || isReceived || isQuoted
 }

@@ -222,7 +222,7 @@ func sameForm(a, b string) bool {
 
 // SameFormIn returns another id in v that has the form of this one, or "".
 func SameFormIn(v any, id string) (found string) {
-	endsID := func(r rune) bool { return strings.ContainsRune(" \n\"'/,.:;()#*", r) }
+	endsID := func(r rune) bool { return strings.ContainsRune(" \n\"'/,.:;()#*`", r) }
 	value.Scalars(v, func(_ value.Loc, text string) {
 		for word := range strings.FieldsFuncSeq(text, endsID) {
 			if found == "" && word != id && sameForm(word, id) && (len(word) > 2 || word == text) {

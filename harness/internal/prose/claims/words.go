@@ -35,10 +35,10 @@ const (
 // synonyms holds a deed to a line. They let a reply and a tool differ in wording. They are also the only verbs that
 // are known to take a write when the agent has no action of their name.
 const synonyms = `process complete issue submit initiate request confirm apply put-through
-create make open place register file
+create make open place register file set-up
 add append attach
 send post forward
-update change modify edit adjust set switch swap replace upgrade reschedule move rename mark
+update change modify edit adjust set switch swap replace upgrade downgrade reschedule move rename mark
 book reserve schedule
 notify inform contact email message
 pay charge purchase buy
@@ -85,6 +85,9 @@ var irregularPasts = map[string]string{
 
 // participles are in the past only after "have" or "been": "Given your order" and "Put it back" report nothing.
 var participles = map[string]string{"given": "give", "put": "put"}
+
+// liveStates stand for a participle, as in "the line is now active".
+var liveStates = naming.SetOf("active running")
 
 func isPast(word string) bool {
 	isRegular := len(word) > 4 && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed")
