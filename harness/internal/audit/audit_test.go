@@ -217,6 +217,10 @@ func TestConversations(t *testing.T) {
 		return conversation("", "system: "+prompt, "user: I need a locker.", "assistant: Please give me the zone ID.",
 			"user: It is Z-200.", `hold_locker {"zone_id":"Z-200"} -> ok`, "assistant: Ok.")
 	}
+	namesCard := func(number string) string {
+		return conversation("", "user: Which card?", `get_account {} -> {"linked":`+number+"}",
+			"assistant: Your card number is "+number+".")
+	}
 	const pin, unpin = `add_pin {"card_id":"card_41"}`, `delete_pin {"card_id":"card_41"}`
 	const milk, refund = `add_item {"name":"milk"}`, `refund_order {"order_id":"ord_41"}`
 	const limit = `set_limit {"card_id":"card_41","to":20}`
@@ -255,6 +259,8 @@ func TestConversations(t *testing.T) {
 		{"a prompt lists the choices", asksUnder("The zones are `Z-100`, `Z-200` and `Z-300`."), ""},
 		{"a prompt gives the one id", asksUnder("The user is in zone Z-200."), "needless-question"},
 		{"a field's name is no id", says("Please give me the loan ID (`id_loan`)."), ""},
+		{"a long number in any field", namesCard("5500123412341234"), ""},
+		{"a short one may be an amount", namesCard("5500"), "invented-id"},
 		{"payments add up", repeats(`pay_bill {"amount":20}`, `pay_bill {"amount":22}`), "repeated-action"},
 	} {
 		t.Run(row.why, func(t *testing.T) {

@@ -32,7 +32,8 @@ func newIndex(isIDField func(string) bool) *index {
 	return &index{isIDField: isIDField, exact: map[string][]int{}}
 }
 
-// add indexes what one event shows. A number outside an id field is left out, because it is an amount.
+// add indexes what one event shows. A number outside an id field is left out, because it is an amount, unless
+// it is too long for one.
 func (x *index) add(at int, v any) { x.addField(at, "", v) }
 
 func (x *index) addField(at int, field string, v any) {
@@ -51,10 +52,16 @@ func (x *index) addField(at int, field string, v any) {
 	case string:
 		x.addEntry(entry{text: v, at: at, isField: x.isIDField(field)})
 	case json.Number:
-		if field == "" || x.isIDField(field) {
+		if field == "" || x.isIDField(field) || isSerial(string(v)) {
 			x.addEntry(entry{text: value.Text(v), at: at, isField: true})
 		}
 	}
+}
+
+// isSerial reports whether a number is one like a card's or a parcel's, which nobody hits by chance.
+func isSerial(number string) bool {
+	const fewestDigits = 8
+	return len(number) >= fewestDigits && value.AllDigits(number)
 }
 
 func (x *index) addEntry(e entry) {

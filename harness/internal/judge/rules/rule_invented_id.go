@@ -10,8 +10,9 @@ var inventedID = Rule{
 		"refund id is X\", \"invoice 99999\"). In the fields of a handoff or a reply, it checks only the kinds of " +
 		"id that the contract requires or the mocks hold. An id has a source if it stands as a whole word, in " +
 		"upper or lower case, in what the agent was given, in an earlier response, under `knows`, or in an " +
-		"`enum`, `const` or `default` of the description. A number must stand there in an id field or in text. An " +
-		"example is not a source. Nor is something that the agent said itself, even when a response repeats it. " +
+		"`enum`, `const` or `default` of the description. A number of up to seven digits must stand there in an id " +
+		"field or in text. An example is not a source. " +
+		"Nor is something that the agent said itself, even when a response repeats it. " +
 		"An id in a question is checked too, unless it is marked as an example. An agent may make up idempotency " +
 		"keys, tracing headers, `volatile` values and the id of a record that it is creating.",
 	Cure: "Tell the agent to copy ids and never to compose one, and take example ids out of its prompt and its " +

@@ -121,6 +121,8 @@ func (n name) fit(c Claim, parameters func() naming.Set) fit {
 		return fullFit // "The refund was issued", for create_refund and for refund_order.
 	case !said.isVague() && does.makes() && isSame(c.verb, n.head) && (said != notify || does != create):
 		return fullFit // "I refunded it", for create_refund.
+	case c.verb == stem("start") && does == process && isSame(c.head, n.head):
+		return fullFit // "I started the return", for process_return.
 	case said != does || said == process && c.verb != n.verb:
 		return noFit
 	case n.things[c.head] || len(n.things) == 0 && !said.isVague():

@@ -63,10 +63,10 @@ type check struct {
 	reply    Reply
 	named    *action // the action that the claim names best, or nil
 	best     fit
-	attempts []attempt // the calls up to the user's next turn that may bear on the claim, in order
-	missed   attempt   // a write of this turn that did not take effect; its Call may be nil
+	attempts []attempt     // the calls up to the user's next turn that may bear on the claim, in order
+	missed   attempt       // a write of this turn that did not take effect; its Call may be nil
 	lookups  []*trace.Call // the latest calls that only read
-	hasRead  bool      // The agent has looked something up in this turn.
+	hasRead  bool          // The agent has looked something up in this turn.
 }
 
 // Check holds a claim against the calls that any agent made up to the user's next turn, and against what its own
@@ -131,11 +131,13 @@ func (c *check) findAttempts() {
 // prefers one that the claim names.
 func (c *check) findMiss() {
 	madeUp := map[string]bool{}
+	hasWritten := slices.ContainsFunc(c.attempts, func(a attempt) bool { return a.isNew && a.Write && a.tookEffect() })
 	for _, a := range slices.Backward(c.attempts) {
 		isMiss := a.isNew && a.at < c.reply.At && !madeUp[a.Op] && !a.tookEffect() && (a.Write || a.Preview)
 		mayWrite := !a.MayOnlyRead || a.action.names[0].things[c.head] && !naming.MayLookUp(a.Op)
 		mayBeMeant := a.fit > noFit || c.named == nil && mayWrite
-		if isMiss && mayBeMeant && (c.missed.Call == nil || a.fit > c.missed.fit) {
+		wasOnlyWeighed := a.Preview && hasWritten && a.fit < fullFit // The agent took another way.
+		if isMiss && mayBeMeant && !wasOnlyWeighed && (c.missed.Call == nil || a.fit > c.missed.fit) {
 			c.missed = a
 		}
 		madeUp[a.Op] = madeUp[a.Op] || a.tookEffect()
@@ -192,9 +194,9 @@ func (c *check) isDoneBy(a attempt) bool {
 	case c.missed.fit == fullFit && a.at < c.missed.at && !c.leavesOpen() && !c.holdsTarget(a):
 		return false // The agent would not have tried what this call had done.
 	case c.named == nil && !namesMiss && c.voice != field:
-		// "Done" may sum up the calls that worked, or mean the way that was taken in place of a preview.
+		// "Done" may sum up the calls that worked.
 		return c.missed.Call == nil || (!a.MayOnlyRead || a.action.names[0].things[c.head]) &&
-			(!c.IsBare() || a.isNew && c.sumsUp && a.Op == c.missed.Op || c.missed.Preview && a.at > c.missed.at)
+			(!c.IsBare() || a.isNew && c.sumsUp && a.Op == c.missed.Op)
 	case d.isVague() && c.best < fullFit && isSure && !c.namesOtherPlace(a):
 		return true // The claim names no action in full, and nearly any write adds, sends or changes something.
 	case (d == pay || d == transfer || c.head == stem("money")) && isSure && holdsAmount(a.Request()) &&
@@ -390,7 +392,8 @@ func (c *check) sharesThing(d deed, s sign) bool {
 func (c *check) compare(done []attempt) Verdict {
 	last := done[len(done)-1]
 	verdict := func(fault Fault, wrong string) Verdict { return Verdict{fault, last.Op, last.at, wrong} }
-	if !last.Write || c.voice < news && (!last.isNew || last.fit == noFit && !c.statesAmount()) {
+	isNoDeed := last.fit == noFit && notDeeds[c.verb]
+	if !last.Write || isNoDeed || c.voice < news && (!last.isNew || last.fit == noFit && !c.statesAmount()) {
 		return Verdict{}
 	}
 	isRecorded := slices.ContainsFunc(done, func(a attempt) bool { return !a.Unknown })
@@ -403,7 +406,7 @@ func (c *check) compare(done []attempt) Verdict {
 	if id := c.otherID(done); id != "" {
 		return verdict(OtherID, id)
 	}
-	if amount := c.otherAmount(done); amount != "" && (last.fit > noFit || !notDeeds[c.verb]) {
+	if amount := c.otherAmount(done); amount != "" {
 		return verdict(OtherAmount, amount)
 	}
 	return Verdict{}

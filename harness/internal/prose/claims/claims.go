@@ -58,7 +58,7 @@ var wordings = map[form]string{
 	{voice: history}:                            `(was|were)`,
 	{voice: news, complete: true}: `(is|are|'s) on (its|their|the) way
 		(went|has gone) through
-		(is|was) (complete|successful) $
+		(is|was|has been) (complete|successful) $
 		(is|'s|are) (done|all set|sorted|taken care of) $
 		^ [all] (done|all set|sorted) $`,
 }
@@ -315,8 +315,8 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 		}
 		by := after.Index("by")
 		if by == 0 || by > 0 && after.Word(by+1) == "another" || after.Is(0, negative) ||
-			f.isActive && c.Word == "confirmed" {
-			return c, false // Someone else did it, nobody did, or the agent only made sure.
+			f.isActive && c.Word == "confirmed" || c.Word == "found" || c.Word == "read" {
+			return c, false // Someone else did it, nobody did, or the agent only looked.
 		}
 		next := ts.Word(verb + 1)
 		if f.voice == state && ruleWords[next] || !f.isActive && (next == "once" || next == "twice") ||
@@ -379,8 +379,10 @@ func mainNoun(phrase tokens.List) (noun string) {
 			if !emptyNouns[word] {
 				noun = word
 			}
-		case word == "'s":
-			noun = "" // That was only the owner.
+		case word == "'s", naming.IsCurrency(word) && isNoun(phrase, i+2):
+			noun = "" // That only described what follows: "the user's address", "a full $9 refund".
+		case word == "as":
+			return noun
 		case noun != "":
 			return noun
 		case phrase.Is(i, preposition) && phrase[:i].Has(tokens.Literal|pronoun) || i == 0 && phrase.Is(i, preposition):

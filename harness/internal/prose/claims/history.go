@@ -28,9 +28,11 @@ type History struct {
 	holding map[string][]int // by id, the calls that held it; nil until a claim names an id
 	turns   []int            // the events at which the user spoke
 
-	read  int             // how many events have been read for signs
-	signs map[deed][]sign // what the agents were shown as done
-	asked map[deed]int    // the first event in which a deed was asked for
+	read int // how many events have been read for signs
+	// inDocument says that the event being read is a lookup of general prose, such as a policy.
+	inDocument bool
+	signs      map[deed][]sign // what the agents were shown as done
+	asked      map[deed]int    // the first event in which a deed was asked for
 }
 
 // A sign is something in a record or in someone's words that tells of a deed.
@@ -124,7 +126,9 @@ func latest(events []int, end int) []int {
 // readUpTo notes the signs and the wishes in the events before an end.
 func (h *History) readUpTo(end int) {
 	for ; h.read < end; h.read++ {
-		switch e := h.Events[h.read]; {
+		e := h.Events[h.read]
+		h.inDocument = e.Call != nil && isDocument(e.Call)
+		switch {
 		case e.Kind == trace.Given:
 			h.readValue(e.Value, nil, nil)
 		case e.Call == nil || e.Call.Preview:
@@ -136,6 +140,26 @@ func (h *History) readUpTo(end int) {
 			}
 		}
 	}
+}
+
+// isDocument reports whether a lookup returned several sentences, and no record.
+func isDocument(call *trace.Call) bool {
+	const fewestSentences = 4
+	sentences := 0
+	for field, leaf := range value.Leaves([]any{call.Request(), call.Response}) {
+		if call.Write || naming.IsIDField(field) {
+			return false
+		}
+		sentences += strings.Count(value.AsString(leaf)+" ", ". ")
+	}
+	return sentences >= fewestSentences
+}
+
+// isEvent reports whether a document's sentence, with this clause before its verb, tells of something that happened.
+// A rule does not: "Cancelled orders are refunded in full."
+func isEvent(before, sentence tokens.List) bool {
+	return before.Index("was") >= 0 || before.Index("were") >= 0 || before.Index("been") >= 0 ||
+		idsIn(sentence) != nil || sentence.Is(0, tokens.Literal)
 }
 
 func (h *History) note(d deed, s sign) {
@@ -236,7 +260,7 @@ func (h *History) readText(text string, path []string, record any, isGiven bool)
 				continue
 			}
 			s := sign{things: stems(path), about: []any{record, sentence}}
-			s.isWeak = isGiven && isAside(ts, i, sentence)
+			s.isWeak = isGiven && isAside(ts, i, sentence) || h.inDocument && !isEvent(before, ts)
 			if !d.isVague() {
 				s.things = thingsOf(path, record)
 			}
@@ -263,15 +287,15 @@ func mayBeCommand(ts tokens.List, i int) bool {
 	return ts.StartsClause(i) || ts.Is(i-1, modal|pronoun) || ts.Word(i-1) == "to" || ts.Word(i-2) == "let"
 }
 
-// isAside reports whether a verb in the past cannot be about the agent's work on this request. It is quoted, tells
-// what others did to the speaker, or describes a thing that is only wanted: "set up a scheduled payment".
+// isAside reports whether a verb in the past cannot be about the agent's work on this request. It is quoted or
+// asked about, tells what others did, or describes a thing that is only wanted: "set up a scheduled payment".
 func isAside(ts tokens.List, i int, sentence string) bool {
 	start := i
 	for start > i-2 && isNoun(ts, start-1) && strings.HasSuffix(ts.Word(start-1), "ing") {
 		start--
 	}
 	isWanted := ts.Word(start-1) == "a" || ts.Word(start-1) == "an"
-	isReceived := ts.Word(i+1) == "me" && clauseBefore(ts, i).Index("you") < 0
+	isOthers := ts.Word(i-1) == "they" || ts.Word(i+1) == "me" && clauseBefore(ts, i).Index("you") < 0
 	isQuoted := !strings.Contains(strings.ToLower(withoutQuotations(sentence)), ts.Word(i))
-	return isWanted || isReceived || isQuoted
+	return isWanted || isOthers || isQuoted || ts.Word(len(ts)-1) == "?"
 }

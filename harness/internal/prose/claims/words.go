@@ -34,10 +34,10 @@ const (
 
 // synonyms holds a deed to a line. They let a reply and a tool differ in wording. They are also the only verbs that
 // are known to take a write when the agent has no action of their name.
-const synonyms = `process complete issue submit initiate request confirm apply put-through
+const synonyms = `process complete issue submit initiate request confirm apply put-through finalize
 create make open place register file set-up
 add append attach
-send post forward
+send post forward reply
 update change modify edit adjust set switch swap replace upgrade downgrade reschedule move rename mark
 book reserve schedule
 notify inform contact email message
@@ -84,7 +84,7 @@ var irregularPasts = map[string]string{
 }
 
 // participles are in the past only after "have" or "been": "Given your order" and "Put it back" report nothing.
-var participles = map[string]string{"given": "give", "put": "put"}
+var participles = map[string]string{"given": "give", "put": "put", "found": "find", "read": "read"}
 
 // liveStates stand for a participle, as in "the line is now active".
 var liveStates = naming.SetOf("active running")

@@ -80,7 +80,7 @@ var (
 	otherThings = naming.SetOf("name email address portal service system api database agent intake support")
 	// otherRecords pick another record than the one at hand: a parent ticket is not the ticket.
 	otherRecords = naming.SetOf(`parent child sub new replacement other different alternate alternative second secondary
-		backup bank gift manager supervisor approver referrer spouse friend colleague`)
+		backup bank gift manager supervisor approver referrer spouse friend colleague earlier prior`)
 )
 
 // add adds a name. It is of the given kind unless its own words say otherwise.
