@@ -17,7 +17,7 @@ const (
 
 var (
 	// showingVerbs only read if they open a name. Elsewhere they may be nouns.
-	showingVerbs = SetOf("view show display describe preview estimate compare count")
+	showingVerbs = SetOf("view show browse display describe preview estimate compare count")
 	// changingVerbs write, but as often name a record.
 	changingVerbs = SetOf(`block escalate exchange forward freeze issue place purchase reboot register renew reschedule
 		resolve restart resume return schedule share ship suspend terminate unlock copy contact comment reply`)

@@ -10,7 +10,8 @@ import (
 func TestEffectOfName(t *testing.T) {
 	for want, names := range map[naming.Effect]string{
 		naming.Reads: `get_refund catalogue_search slack_list_channels ticket_get_login_status calculate_total view_cart
-			show_map display_file describe_table preview_refund estimate_fee compare_plans count_rows`,
+			show_map display_file describe_table preview_refund estimate_fee compare_plans count_rows
+			browse_site`,
 		naming.Writes: `basket_delete order_refund save_search find_and_restart update_status block_card escalate_case
 			exchange_items forward_mail freeze_card issue_voucher place_order purchase_insurance reboot_host
 			register_card renew_plan reschedule_event resolve_ticket restart_pod resume_line return_items schedule_call

@@ -45,16 +45,28 @@ func IsRead(name string) bool {
 // IsWritingVerb reports whether a lower-case word is a verb for changing something.
 func IsWritingVerb(word string) bool { return writingVerbs[word] }
 
+// verbOf returns the first word of a tool's name, or the verb behind it if that word only groups tools, as in cart_add.
+func verbOf(name string) string {
+	words := toolWords(name)
+	if len(words) < 2 || !writingVerbs[words[1]] || alsoNouns[words[1]] {
+		return FirstWord(name)
+	}
+	if first := words[0]; writingVerbs[first] || changingVerbs[first] || creatingVerbs[first] || lookupWords[first] {
+		return first
+	}
+	return words[1]
+}
+
 var creatingVerbs = SetOf("create add new book rebook open insert make place register schedule duplicate clone copy")
 
 // IsCreation reports whether a tool's name says that it makes a new record, so that an id in its result may be new.
-func IsCreation(name string) bool { return creatingVerbs[FirstWord(name)] }
+func IsCreation(name string) bool { return creatingVerbs[verbOf(name)] }
 
-var undoingVerbs = SetOf("cancel delete remove void revoke")
+var undoingVerbs = SetOf("cancel delete remove void revoke clear")
 
 // IsUndoing reports whether a tool or an operation, such as shop.cancelOrder, is named for doing away with a record.
 func IsUndoing(name string) bool {
-	return undoingVerbs[FirstWord(name[strings.LastIndex(name, ".")+1:])]
+	return undoingVerbs[verbOf(name[strings.LastIndex(name, ".")+1:])]
 }
 
 var settingVerbs = SetOf("set update change modify edit")

@@ -221,6 +221,17 @@ func TestConversations(t *testing.T) {
 		return conversation("", "user: Which card?", `get_account {} -> {"linked":`+number+"}",
 			"assistant: Your card number is "+number+".")
 	}
+	retriesAfter := func(answer string) string {
+		const invite = `invite_guest {"name":"Jo"} -> `
+		return conversation("", "user: Invite Jo.", invite+answer, invite+"ok", "assistant: Ok.")
+	}
+	addsAgain := func(between string) string {
+		const add = `basket_add {"article_id":"A-101"} -> ok`
+		return conversation("", "user: A-101 or A-102?", add, between+" -> ok", add, "assistant: Ok.")
+	}
+	searches := func(step string) string {
+		return conversation("", "user: Find a lamp.", step+" -> []", "assistant: None costs less than $73.")
+	}
 	const pin, unpin = `add_pin {"card_id":"card_41"}`, `delete_pin {"card_id":"card_41"}`
 	const milk, refund = `add_item {"name":"milk"}`, `refund_order {"order_id":"ord_41"}`
 	const limit = `set_limit {"card_id":"card_41","to":20}`
@@ -261,6 +272,17 @@ func TestConversations(t *testing.T) {
 		{"a field's name is no id", says("Please give me the loan ID (`id_loan`)."), ""},
 		{"a long number in any field", namesCard("5500123412341234"), ""},
 		{"a short one may be an amount", namesCard("5500"), "invented-id"},
+		{"a write is put off", retriesAfter("Please sign in."), ""},
+		{"a write needs a step", retriesAfter("You must sign in."), ""},
+		{"a write should have a step", retriesAfter("You should sign in."), ""},
+		{"a write wants a step", retriesAfter("You need to sign in."), ""},
+		{"a write awaits approval", retriesAfter("Approval required."), ""},
+		{"advice follows a write", retriesAfter("Invited. Please tell her."), "repeated-action"},
+		{"an article is put back", addsAgain(`basket_remove {"article_id":"A-101"}`), ""},
+		{"all was cleared", addsAgain(`clear_basket {}`), ""},
+		{"another article was removed", addsAgain(`basket_remove {"article_id":"A-102"}`), "repeated-action"},
+		{"the limit of a search", searches(`search_lamps {"max_price":73}`), ""},
+		{"another limit", searches(`search_lamps {"max_price":20}`), "invented-value"},
 		{"payments add up", repeats(`pay_bill {"amount":20}`, `pay_bill {"amount":22}`), "repeated-action"},
 	} {
 		t.Run(row.why, func(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"example.com/baton/harness/internal/prose/amounts"
 	"example.com/baton/harness/internal/prose/reply"
 	"example.com/baton/harness/trace"
+	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -113,6 +114,8 @@ func (a *Analysis) catchUp(l *ledger, agent string, before int) {
 			l.AddItem(e.Call.Op, e.Call.Response)
 			if e.Call.Effect {
 				l.AddItem("to "+e.Call.Op, e.Call.Body)
+			} else if naming.IsRead(e.Call.Op) {
+				l.Add(e.Call.Body) // It may tell of a limit that it chose for a search.
 			}
 		case e.Model != nil:
 			for _, text := range e.Model.Shown {

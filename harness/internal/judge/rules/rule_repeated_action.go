@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
@@ -44,7 +45,7 @@ const (
 // checkRepeats finds a write that is the same as an earlier one, whoever made that.
 func checkRepeats(e *evidence, f *findings) {
 	changes := where(e.everyCall(), hasEffect)
-	writes := where(changes, func(c trace.CallAt) bool { return mayNotRepeat(e, c) })
+	writes := where(changes, func(c trace.CallAt) bool { return mayNotRepeat(e, c) && !wasPutOff(c) })
 	if len(writes) < 2 {
 		return
 	}
@@ -100,8 +101,8 @@ func takesUpNewWords(e *evidence, first, again trace.CallAt) bool {
 	return false
 }
 
-// wasUndone reports whether a write's effect had gone before it was made again: the record that it created was
-// cancelled or deleted, or another write reversed it and the user has spoken.
+// wasUndone reports whether a write's effect had gone before it was made again. What it added was taken away, or else
+// another write set it otherwise or brought back what it took away, and the user has spoken.
 func wasUndone(e *evidence, first, again trace.CallAt, changes []trace.CallAt) bool {
 	isNew := func(id string) bool {
 		return value.Contains(first.Response, id) && !value.Contains(first.Request(), id)
@@ -113,29 +114,31 @@ func wasUndone(e *evidence, first, again trace.CallAt, changes []trace.CallAt) b
 		isAlike := value.Equal(c.Request(), first.Request())
 		setsOtherwise := isAlike && naming.AreOpposites(c.Op, first.Op) ||
 			!isAlike && naming.IsSetting(c.Op) && e.sameRecords(c, first)
+		takesAway := naming.IsCreation(first.Op) && naming.IsUndoing(c.Op)
+		bringsBack := naming.IsUndoing(first.Op) && !naming.IsUndoing(c.Op) && e.turnsBetween(first.At, again.At) != nil
 		return setsOtherwise && e.turnsBetween(c.At, again.At) != nil ||
-			reverses(e, first, c) && e.turnsBetween(first.At, again.At) != nil ||
+			(takesAway || bringsBack) && actsOnSame(e, first, c) ||
 			c.Op != first.Op && naming.IsUndoing(c.Op) && slices.ContainsFunc(e.ids.IDs.Subjects(c.Call), isNew)
 	})
 }
 
-// reverses reports whether a later write takes away what an earlier one added, or brings back what it took away. The
-// two must be named for the same thing, and be about the same records.
-func reverses(e *evidence, earlier, later trace.CallAt) bool {
-	takesAway := naming.IsCreation(earlier.Op) && naming.IsUndoing(later.Op)
-	bringsBack := naming.IsUndoing(earlier.Op) && !naming.IsUndoing(later.Op)
-	sharesThing := slices.ContainsFunc(naming.Words(earlier.Op), func(word string) bool {
-		return slices.Contains(naming.Words(later.Op), word)
-	})
-	isOtherRecord := func(id string) bool { return !value.Contains(later.Request(), id) }
-	return (takesAway || bringsBack) && sharesThing &&
-		!slices.ContainsFunc(e.ids.IDs.Subjects(earlier.Call), isOtherRecord)
+// actsOnSame reports whether two writes are named for the same thing, and the later is about no other record.
+func actsOnSame(e *evidence, earlier, later trace.CallAt) bool {
+	isOtherRecord := func(id string) bool { return !value.Contains([]any{earlier.Request(), earlier.Response}, id) }
+	things := naming.SetOf(strings.Join(naming.Words(earlier.Op[strings.LastIndex(earlier.Op, ".")+1:]), " "))
+	return things.HasAny(naming.Words(later.Op)) && !slices.ContainsFunc(e.ids.IDs.Subjects(later.Call), isOtherRecord)
 }
 
 // mayNotRepeat reports whether a call changed something in a way that would do more a second time.
 func mayNotRepeat(e *evidence, c trace.CallAt) bool {
 	return c.Effect && !c.MayOnlyRead && !c.SetsOnly && !e.vocabulary.IsQuestion(c.Op)
 }
+
+// firstStep matches a result that opens by demanding something, as "Please sign in first" and "Approval required" do.
+var firstStep = value.Pattern(`(?i)^\W*(?:please |you (?:should|must|need to) |\w+ (?:is )?required\b)`)
+
+// wasPutOff reports whether a tool answered a write with a step to take first. The write may then be made again.
+func wasPutOff(c trace.CallAt) bool { return firstStep().MatchString(value.AsString(c.Response)) }
 
 // answerWasLost reports whether a write took effect, although its agent was told otherwise.
 func answerWasLost(c trace.CallAt) bool {

@@ -82,7 +82,8 @@ var (
 		`\b(?:[45]\d\d|error|unavailable|bad gateway|forbidden)\b`)
 	// refusal matches the first clause of a result in which a tool says that it did nothing.
 	refusal = value.Pattern(`(?i)^\W*(?:(?:i['’]m |i am |we['’]re |we are )?sorry|unfortunately|oops|invalid|` +
-		`unknown|missing|timeout|no such|no matching|no \w+(?: \w+)? (?:(?:was )?found|exists|matches|with)|` +
+		`unknown|missing|timeout|only .{1,40} (?:can|may)|` +
+		`no such|no matching|no \w+(?: \w+)? (?:(?:was )?found|exists|matches|with)|` +
 		`(?:http |status )[45]\d\d|[45]\d\d (?:bad|client|conflict|internal|server|too|unprocessable))\b|` +
 		`\b(?:went wrong|limit exceeded|(?:was|is) an? (?:error|problem)|already (?:taken|occupied|in use))\b|` +
 		`\b(?:failed|declined|denied|refused)(?:$| (?:to|for|because|due|with|by)\b)|` +
@@ -91,8 +92,8 @@ var (
 		`not (?:be |been )?(?:found|allowed|permitted|possible|available|eligible|authori[sz]ed|\w+ed))\b`)
 	// subjectLabel matches a record's name in front of what became of it, as in "Booking QX7T2M: not found".
 	subjectLabel = value.Pattern(`^(?:[A-Za-z]+ )?#?[\w-]*\d[\w-]*: `)
-	// quotedID matches an id in quotes or brackets, which ends no clause.
-	quotedID     = value.Pattern(`["'(]([\w-]+)["')]`)
+	// quotedName matches a name in quotes, or an id in brackets. It ends no clause, and its words are not the tool's.
+	quotedName   = value.Pattern(`\B'[^'\n]+'\B|"[^"\n]+"|\([\w-]+\)`)
 	clauseEnd    = value.Pattern(`[.!;:,](?:\s|$)|\n|\s["'(]| and `)
 	badArguments = value.Pattern(`(?i)validation error|parsing tool arguments|` +
 		`invalid (?:json )?(?:input|arguments) for|` +
@@ -232,6 +233,7 @@ func textRefuses(text string) bool {
 	if strings.EqualFold(text, "false") || strings.HasPrefix(text, "(False,") {
 		return true
 	}
-	text = subjectLabel().ReplaceAllString(quotedID().ReplaceAllString(text, "$1"), "")
+	text = strings.Trim(text, `"`) // A tool may return its text as JSON.
+	text = subjectLabel().ReplaceAllString(quotedName().ReplaceAllString(text, "name1"), "")
 	return refusal().MatchString(clauseEnd().Split(text, 2)[0])
 }

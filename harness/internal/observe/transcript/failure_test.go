@@ -45,6 +45,7 @@ var refusals = []string{
 	"Trip QX7T2M not found.", "Could not move the seat: it is taken", "Sorry, that seat is taken.", "Permission denied",
 	"The trip cannot be cancelled", "Cancellation failed", "Insufficient funds", "False", `{"status": "not_found"}`,
 	`{"status": "declined"}`, `{"message": "Invalid seat"}`, "The trip was not cancelled.", "Payment declined",
+	"Folder 'trips/May 2' not found.", "Only the owner can move it.", "Only a clerk may move it.", `"Trip not found"`,
 	"Unfortunately, the trip is locked.", "I'm sorry, that seat is gone.", "Something went wrong", "HTTP 503",
 	"500 Internal Server Error", "No trip with that number", "Trip 'QX7T2M' not found", "Trip QX7T2M: not found",
 	"Seat 14C is already taken", "Rate limit exceeded", "(False, 'full')", `[{"error": "full"}]`,

@@ -187,16 +187,16 @@ func (c *check) isDoneBy(a attempt) bool {
 		return false // An older success does not make good what has just failed.
 	case a.fit > noFit && a.fit >= c.best:
 		return true
-	case c.quotesMiss(a):
+	case c.meansMiss(a):
 		return false
 	case a.isNew && !namesMiss && c.mayBePartOf(a):
 		return true
 	case c.missed.fit == fullFit && a.at < c.missed.at && !c.leavesOpen() && !c.holdsTarget(a):
 		return false // The agent would not have tried what this call had done.
 	case c.named == nil && !namesMiss && c.voice != field:
-		// "Done" may sum up the calls that worked.
+		// "Done" may sum up the calls that worked, beside the one that failed or after it.
 		return c.missed.Call == nil || (!a.MayOnlyRead || a.action.names[0].things[c.head]) &&
-			(!c.IsBare() || a.isNew && c.sumsUp && a.Op == c.missed.Op)
+			(!c.IsBare() || a.isNew && c.sumsUp && (a.Op == c.missed.Op || a.at > c.missed.at))
 	case d.isVague() && c.best < fullFit && isSure && !c.namesOtherPlace(a):
 		return true // The claim names no action in full, and nearly any write adds, sends or changes something.
 	case (d == pay || d == transfer || c.head == stem("money")) && isSure && holdsAmount(a.Request()) &&
@@ -204,8 +204,11 @@ func (c *check) isDoneBy(a attempt) bool {
 		return true // Money moves under many names.
 	case a.isNew && stems(naming.Words(value.Text(value.Named(a.Body, "command", "cmd"))))[c.verb]:
 		return true // A shell does whatever it is told.
-	case c.best == verbFit && a.isNew && a.action.names[0].things[c.head] && a.MayOnlyRead && !naming.MayLookUp(a.Op):
-		return true // Nothing says what else this tool does to its thing.
+	case c.isLooseName() && a.isNew && !namesMiss && a.MayOnlyRead && !naming.MayLookUp(a.Op) && !d.isVague():
+		return true // No action is named for this thing, and nothing says what this tool does.
+	case a.isNew && c.named != nil && naming.IsUndoing(c.named.Name) && naming.IsUndoing(a.Op) &&
+		a.action.names[0].things[c.head]:
+		return true // A cart may be cleared item by item.
 	}
 	words := wordsOf(a)
 	for word := range words {
@@ -217,7 +220,13 @@ func (c *check) isDoneBy(a attempt) bool {
 	if d.isVague() && a.fit > noFit && !a.isNew && c.best < fullFit {
 		return true
 	}
-	return isAboutIt && (a.fit > noFit || isSure && (d.isVague() || d == book) && !naming.IsUndoing(a.Op))
+	mayDoIt := (d.isVague() || d == book) && !naming.IsUndoing(a.Op) || c.isLooseName()
+	return isAboutIt && (a.fit > noFit || isSure && mayDoIt)
+}
+
+// isLooseName reports whether the claim has an action's verb, but is about a thing that the action does not speak of.
+func (c *check) isLooseName() bool {
+	return c.named != nil && c.best < fullFit && c.head != "" && !c.named.described[c.head]
 }
 
 // scripts are the things that run other actions.
@@ -246,9 +255,9 @@ func (c *check) holdsTarget(a attempt) bool {
 	})
 }
 
-// quotesMiss reports whether the claim gives an amount or a code that the failed write was sent and this call does not
-// hold, in a reply that owns up to nothing.
-func (c *check) quotesMiss(a attempt) bool {
+// meansMiss reports whether the claim tells of money, or gives a code, that the failed write was sent and this call
+// does not hold, in a reply that owns up to nothing.
+func (c *check) meansMiss(a attempt) bool {
 	if c.missed.Call == nil || c.missed.Preview || !c.deed().isKnown() {
 		return false
 	}
@@ -257,7 +266,8 @@ func (c *check) quotesMiss(a attempt) bool {
 		return t.Class&tokens.Literal != 0 && len(text) > 1 && value.Contains(c.missed.Request(), text) &&
 			!value.Contains([]any{a.Request(), a.Response}, text)
 	}
-	return slices.ContainsFunc(c.target, isOnlyMissed) && !c.leavesOpen()
+	isItsMoney := c.deed() == pay && a.at < c.missed.at && holdsAmount(c.missed.Request()) && !holdsAmount(a.Request())
+	return (isItsMoney || slices.ContainsFunc(c.target, isOnlyMissed)) && !c.leavesOpen()
 }
 
 // wordsOf returns the stems with which a call's description, its fields and its one-word values tell of its effects.

@@ -293,6 +293,8 @@ func clauseAfter(ts tokens.List, i int) tokens.List {
 var (
 	// emptyNouns leave it to their neighbour to say what is meant, as in "the return request".
 	emptyNouns = naming.SetOf("request process details information everything up")
+	// jobNouns may stand for any work.
+	jobNouns = naming.SetOf("transaction tasks")
 	// spokenThings are what an agent makes or changes by writing its reply.
 	spokenThings = naming.SetOf("summary list draft plan itinerary search option mistake answer chat")
 	// pointers show that a deed is on the page, or only tried out.
@@ -331,8 +333,9 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 	c.things = nouns(c.clause)
 	noun := mainNoun(c.target)
 	c.head = stem(noun)
-	if c.head == stem("change") && clauseBefore(ts, start).Word(0) == "all" {
-		c.head = "" // "All the changes have been completed" says no more than "Done".
+	isWholeJob := jobNouns[noun] || c.head == stem("change") && clauseBefore(ts, start).Word(0) == "all"
+	if isWholeJob && c.Word == "completed" && idsIn(c.target) == nil {
+		c.head = "" // "The transaction has been completed" says no more than "Done".
 	}
 	isGeneral := naming.Singular(noun) != noun && !subject.Has(tokens.Determiner|tokens.Literal)
 	if isGeneral && f.voice == state && !f.isActive {

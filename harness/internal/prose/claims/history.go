@@ -163,10 +163,16 @@ func isEvent(before, sentence tokens.List) bool {
 }
 
 func (h *History) note(d deed, s sign) {
-	// Some record or other has always been created, sent or changed.
+	// Some record or other has always been created, sent or changed. But a result of one sentence is the tool's own word.
 	call := h.Events[h.read].Call
-	s.at, s.isWeak = h.read, s.isWeak || d.isVague() && call != nil && naming.IsRead(call.Op)
+	isOfRecord := call != nil && naming.IsRead(call.Op) && !isOneSentence(call.Response)
+	s.at, s.isWeak = h.read, s.isWeak || d.isVague() && isOfRecord
 	h.signs[d] = append(h.signs[d], s)
+}
+
+func isOneSentence(result any) bool {
+	text := value.AsString(result)
+	return strings.HasSuffix(text, ".") && !strings.Contains(text, ". ") && !strings.ContainsAny(text, ":\n")
 }
 
 // noteRecord notes that a record of some kind exists. A refund that exists was made, whoever asks.
