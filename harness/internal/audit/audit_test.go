@@ -232,6 +232,11 @@ func TestConversations(t *testing.T) {
 	searches := func(step string) string {
 		return conversation("", "user: Find a lamp.", step+" -> []", "assistant: None costs less than $73.")
 	}
+	const marked = `{"type":"function","function":{"name":"renew_loan","description":"Takes an id such as #L0000."}}`
+	swaps := func(left string) string {
+		return conversation("", "user: Swap item IT-101.", `list_items {} -> [{"item_id":"IT-202"},{"item_id":"IT-303"}]`,
+			`modify_items {"item_id":"IT-101","new_item_id":"IT-202"} -> {"items":[`+left+`{"item_id":"IT-303"}]}`)
+	}
 	const pin, unpin = `add_pin {"card_id":"card_41"}`, `delete_pin {"card_id":"card_41"}`
 	const milk, refund = `add_item {"name":"milk"}`, `refund_order {"order_id":"ord_41"}`
 	const limit = `set_limit {"card_id":"card_41","to":20}`
@@ -260,8 +265,7 @@ func TestConversations(t *testing.T) {
 		{"the user spares it", renewsOther("Renew loan LN-77123, and leave my other loan."), "wrong-record"},
 		{"the other one is named", renewsOther("Renew my other loan, loan LN-77123."), "wrong-record"},
 		{"a second problem", writesAgain(ticket("Paper jam"), "My VPN drops too.", ticket("No VPN access")), ""},
-		{"the same problem reworded",
-			writesAgain(ticket("Paper jam"), "Any news on the printer?", ticket("The printer jams")), "repeated-action"},
+		{"one reworded", writesAgain(ticket("Paper jam"), "My printer?", ticket("The printer jams")), "repeated-action"},
 		{"a new reason", writesAgain(credit("Paper jam"), "It smokes, too.", credit("It smokes")), "repeated-action"},
 		{"what was taken away is added again", repeats(pin, unpin), ""},
 		{"what was brought back is taken away again", repeats(unpin, `choose_pin {"card_id":"card_41"}`), ""},
@@ -283,6 +287,10 @@ func TestConversations(t *testing.T) {
 		{"another article was removed", addsAgain(`basket_remove {"article_id":"A-102"}`), "repeated-action"},
 		{"the limit of a search", searches(`search_lamps {"max_price":73}`), ""},
 		{"another limit", searches(`search_lamps {"max_price":20}`), "invented-value"},
+		{"an item makes way for the new one", swaps(`{"item_id":"IT-202"},`), ""},
+		{"the result holds neither", swaps(""), "wrong-record"},
+		{"a prefix behind a sign", conversation(marked, "user: Renew loan 77123.",
+			`get_loan {"loan_id":"77123"} -> Not found.`, `renew_loan {"loan_id":"#L77123"} -> ok`), ""},
 		{"payments add up", repeats(`pay_bill {"amount":20}`, `pay_bill {"amount":22}`), "repeated-action"},
 	} {
 		t.Run(row.why, func(t *testing.T) {

@@ -124,7 +124,7 @@ func otherRecordIn(h *handoff, c trace.CallAt, record wantedRecord, all []wanted
 	// A tool that was given the right id may return a new one, unless it only changes a record. One that is given
 	// no id takes it from the program's state, and another write with the right id does not vouch for that.
 	changesOwn := naming.ActsInPlace(c.Op) && (record.standsIn(c.Body) || len(codesIn(c.Body)) == 0)
-	if record.standsIn(c.Response) || isWritten && !changesOwn {
+	if record.standsIn(c.Response) || isWritten && (!changesOwn || putsInNewRecord(c)) {
 		return ""
 	}
 	isInCall := func(r wantedRecord) bool { return r.standsIn([]any{c.Body, c.Response}) }
@@ -144,6 +144,16 @@ func otherRecordIn(h *handoff, c trace.CallAt, record wantedRecord, all []wanted
 		}
 	}
 	return ""
+}
+
+// putsInNewRecord reports whether a call's result holds an id that it was sent as the new one, as after a swap.
+func putsInNewRecord(c trace.CallAt) bool {
+	for field, id := range value.Leaves(c.Body) {
+		if naming.FirstWord(field) == "new" && naming.IsIDField(field) && value.Contains(c.Response, id) {
+			return true
+		}
+	}
+	return false
 }
 
 // letterCodesIn returns the words in capitals that may be ids of the record's kind, although they have no digit. One

@@ -50,7 +50,10 @@ func checkRightRecord(h *handoff, f *findings) {
 	handed := handedIDs(h)
 	isWritten := func(id idOfKind) bool {
 		// A tool may ask for a prefix that the handoff leaves out.
-		addsPrefix := func(sent idOfKind) bool { return sent.isLike(id) && sent.id == naming.Prefix(sent.id)+id.id }
+		addsPrefix := func(sent idOfKind) bool {
+			text := strings.TrimPrefix(sent.id, "#")
+			return sent.isLike(id) && text == naming.Prefix(text)+id.id
+		}
 		return writesWith(h, id) || naming.Prefix(id.id) == "" && slices.ContainsFunc(written, addsPrefix)
 	}
 	sound := map[[2]string]bool{} // by prefix and kind, since those alone decide which ids are alike

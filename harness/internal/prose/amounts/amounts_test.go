@@ -160,6 +160,8 @@ func TestTrace(t *testing.T) {
 			"approximately $1,200, roughly $1,200, nearly $1,300, almost $1,300, over $1,200, under $1,300, " +
 			"~$1,200, ≈ $1,200", ""},
 		{"rounding must be marked", []string{`{"total": 1234.56}`}, "It is $1,200.", "$1,200"},
+		{"examples in brackets", nil, "Name a budget (e.g. up to $25, or up to $31). I suggest $47.", "$47"},
+		{"a share that is cut off", []string{`{"price": 79.99, "discount_percent": 90}`}, "It is now $7.99.", ""},
 		{"an example", nil, "Name an amount, such as $25, e.g. $31, or for example $47.", ""},
 		{"nothing to pay", nil, "Shipping is $0.", ""},
 	} {

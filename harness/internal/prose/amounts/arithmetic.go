@@ -51,8 +51,9 @@ func (s *Sources) Gives(a Amount) bool {
 	for _, percent := range s.percents {
 		shares = append(shares, percent/100, 1+percent/100, 1-percent/100)
 	}
+	cutOff := Amount{value: a.value, slack: max(a.slack, 0.00999)} // A share may be rounded either way.
 	return s.holds(a) || len(s.prices) == mostNumbers || s.prices.hasPair(s.prices, a) ||
-		s.prices.hasMultiple(s.counts, a) || s.prices.hasMultiple(shares, a)
+		s.prices.hasMultiple(s.counts, a) || s.prices.hasMultiple(shares, cutOff)
 }
 
 // unspoken are the counts that an agent may work out by itself, such as the nights between two dates, the people who
@@ -152,9 +153,10 @@ func (s *Sources) compounds(a Amount, own *Sources) bool {
 }
 
 func isExample(before string) bool {
-	const reach = 20
+	const reach = 80
 	before = strings.TrimRight(strings.ToLower(before[max(0, len(before)-reach):]), " ,:*\"'")
+	brackets := before[strings.LastIndexByte(before, ')')+1:] // All within them is an example, if they open with a mark.
 	return slices.ContainsFunc([]string{"e.g.", "for example", "such as"}, func(mark string) bool {
-		return strings.HasSuffix(before, mark)
+		return strings.HasSuffix(before, mark) || strings.Contains(brackets, "("+mark)
 	})
 }

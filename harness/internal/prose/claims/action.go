@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -74,6 +75,19 @@ func readWording(texts []string, description string) wording {
 // only its own verb and thing will do.
 func (a *action) isNamedBy(c Claim, f fit) bool {
 	return a.Writes && (!a.MayOnlyRead || f == fullFit && c.verb == a.names[0].verb && !naming.MayLookUp(a.Name))
+}
+
+// isCloserTo chooses between two actions that fit a claim alike, by the words that they share with it.
+func (a *action) isCloserTo(c Claim, other *action) bool {
+	shared := func(words naming.Set) (count int) {
+		for thing := range c.things {
+			if words[thing] {
+				count++
+			}
+		}
+		return count
+	}
+	return cmp.Or(shared(other.described)-shared(a.described), strings.Compare(a.Name, other.Name)) < 0
 }
 
 // nameOf takes the first verb that it knows, wherever that stands, and else the first word.

@@ -101,7 +101,7 @@ func (c *check) findAttempts() {
 	actions, fits := c.actionsOf(c.reply.Agent), map[string]fit{}
 	for name, a := range actions {
 		f := a.fit(c.Claim)
-		isBetter := f > c.best || f == c.best && c.named != nil && name < c.named.Name
+		isBetter := f > c.best || f == c.best && c.named != nil && a.isCloserTo(c.Claim, c.named)
 		if fits[name] = f; isBetter && a.isNamedBy(c.Claim, f) {
 			c.named, c.best = a, f
 		}
@@ -317,8 +317,10 @@ func (c *check) isAboutAgent() bool {
 		return c.voice >= news && !c.leavesOpen() && (d.isKnown() || c.IsBare() || c.isAboutMiss())
 	case d.isVague():
 		isTheirs := d == change && c.target.Word(0) == "your"
-		return c.voice == own && isTheirs ||
-			c.wasAsked() && (c.voice == news && isTheirs || c.voice == own && (d == add || d == change) && c.namesRecord())
+		if c.voice != own {
+			return isTheirs && c.voice == news && c.wasAsked()
+		}
+		return isTheirs || (d == add || d == change) && c.wasAsked() && c.namesRecord()
 	}
 	isSpoken := func(t tokens.Token) bool { return spokenThings[naming.Singular(t.Word)] }
 	return d.isKnown() && !slices.ContainsFunc(c.clause, isSpoken) &&

@@ -223,8 +223,10 @@ func isReal(ts tokens.List, i int) bool {
 		end++
 	}
 	before := ts.BeforeFillers(i)
-	return !clauseBefore(ts, i).Has(tokens.Condition) && ts.Word(end) != "?" && !ts.Is(before, modal) &&
-		ts.Word(before) != "to"
+	// A condition reaches over its colon: "only if one of these holds: booked today".
+	opensList := ts.Word(i-1) == ":" && clauseBefore(ts, i-1).Has(tokens.Condition)
+	return !clauseBefore(ts, i).Has(tokens.Condition) && !opensList && ts.Word(end) != "?" &&
+		!ts.Is(before, modal) && ts.Word(before) != "to"
 }
 
 // isTerse reports whether the verb at i reports something with no helper, as in "Refund issued" and "Refunded inv_43".
@@ -233,7 +235,8 @@ func isTerse(ts tokens.List, i int) bool {
 	before, after := clauseBefore(ts, i), clauseAfter(ts, i)
 	start, next := i-len(before), ts.Skip(i+1, tokens.Filler)
 	opensClause := start == 0 || ts.Word(start-1) != "," && ts.Word(start-1) != "("
-	if !opensClause || len(before) > longestSubject || before.Has(small&^(tokens.Filler|preposition)) ||
+	mayBePlan := isBaseForm(ts.Word(i)) && len(before) == 0 // "Set the limit to 3"
+	if !opensClause || mayBePlan || len(before) > longestSubject || before.Has(small&^(tokens.Filler|preposition)) ||
 		after.Has(helper|modal) || after.Index(":") >= 0 || ts.Word(i+1+len(after)) == ":" || !isReal(ts, i) {
 		return false
 	}
@@ -251,7 +254,7 @@ func terseForm(ts tokens.List, i int, isListed bool) (form, tokens.List) {
 		subject = clauseBefore(ts, i-1)
 	}
 	f := form{voice: news, isActive: len(nouns(subject)) == 0 && !subject.Has(tokens.Literal)}
-	if isListed {
+	if isListed || ts.Word(i) == "requested" {
 		f.voice = label
 	}
 	if isListed && f.isActive && !ts.EndsClause(i+1) && !ts.Is(i+1, preposition) {
@@ -293,8 +296,6 @@ func clauseAfter(ts tokens.List, i int) tokens.List {
 var (
 	// emptyNouns leave it to their neighbour to say what is meant, as in "the return request".
 	emptyNouns = naming.SetOf("request process details information everything up")
-	// jobNouns may stand for any work.
-	jobNouns = naming.SetOf("transaction tasks")
 	// spokenThings are what an agent makes or changes by writing its reply.
 	spokenThings = naming.SetOf("summary list draft plan itinerary search option mistake answer chat")
 	// pointers show that a deed is on the page, or only tried out.
@@ -328,14 +329,17 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 		if ts[max(0, start-1):min(len(ts), verb+2)].Index("successfully") >= 0 {
 			c.voice = own
 		}
+		if f.isActive && len(after) == 0 && isNoun(ts, start-1) {
+			c.voice = history // "The calls I made" only says which are meant.
+		}
 		c.isOld = ts[start:verb].Index("already") >= 0
 	}
 	c.things = nouns(c.clause)
 	noun := mainNoun(c.target)
 	c.head = stem(noun)
-	isWholeJob := jobNouns[noun] || c.head == stem("change") && clauseBefore(ts, start).Word(0) == "all"
-	if isWholeJob && c.Word == "completed" && idsIn(c.target) == nil {
-		c.head = "" // "The transaction has been completed" says no more than "Done".
+	isWholeJob := noun == "transaction" || noun == "changes" && clauseBefore(ts, start).Word(0) == "all"
+	if isWholeJob && (c.Word == "completed" || f.complete) && idsIn(c.target) == nil {
+		noun, c.head = "", "" // "The transaction has been completed" says no more than "Done".
 	}
 	isGeneral := naming.Singular(noun) != noun && !subject.Has(tokens.Determiner|tokens.Literal)
 	if isGeneral && f.voice == state && !f.isActive {

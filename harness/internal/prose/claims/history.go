@@ -163,7 +163,7 @@ func isEvent(before, sentence tokens.List) bool {
 }
 
 func (h *History) note(d deed, s sign) {
-	// Some record or other has always been created, sent or changed. But a result of one sentence is the tool's own word.
+	// Some record or other has always been created, sent or changed. But one lone sentence is the tool's own word.
 	call := h.Events[h.read].Call
 	isOfRecord := call != nil && naming.IsRead(call.Op) && !isOneSentence(call.Response)
 	s.at, s.isWeak = h.read, s.isWeak || d.isVague() && isOfRecord
@@ -284,7 +284,7 @@ func (h *History) readText(text string, path []string, record any, isGiven bool)
 // tellsOfPast reports whether the word at i says that something was done. "Set" and "reset" may as well ask for it.
 func tellsOfPast(ts tokens.List, i int) bool {
 	word := ts.Word(i)
-	isCommand := irregularPasts[word] == word && mayBeCommand(ts, i) && ts.Word(i-1) != "i"
+	isCommand := isBaseForm(word) && mayBeCommand(ts, i) && (clauseBefore(ts, i).Index("i") < 0 || ts.Word(i-1) == "to")
 	return isPast(word) && !isCommand || liveStates[word]
 }
 

@@ -94,6 +94,9 @@ func isPast(word string) bool {
 	return isRegular || irregularPasts[word] != ""
 }
 
+// isBaseForm reports whether a verb in the past may as well be a command, as "set" may.
+func isBaseForm(word string) bool { return irregularPasts[word] == word }
+
 // stem returns what the forms of a word have in common: cancel, canceled, cancelled and cancellations share one.
 func stem(word string) string {
 	word = cmp.Or(irregularPasts[word], participles[word], word)
@@ -157,6 +160,7 @@ var classWords = map[tokens.Class]string{
 	tokens.Opener:     `but | so | which | who`,
 	// A clause under one of these words supposes something, or retells what someone else has said.
 	tokens.Condition: `if | once | when | unless | until | after | before | whether | since | because | now that
+		(at|by) the time
 		make sure | ensure | e.g. | (please|you|to) (confirm|check|verify) | seems | appears | looks like
 		(says|said|shows|mentioned) (that|the|your|it) | hear`,
 	tokens.And:  `and`,
