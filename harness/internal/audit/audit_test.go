@@ -184,6 +184,13 @@ func conversation(tools string, steps ...string) string {
 	return `{"tools":[` + tools + `],"messages":[` + strings.Join(messages, ",") + "]}"
 }
 
+func TestAFalseClaimNamesTheClosestAction(t *testing.T) {
+	const tool = `{"type":"function","function":{"name":"reserve_%s","description":"Reserve a %s."}}`
+	tools := fmt.Sprintf(tool, "car", "car for a day") + "," + fmt.Sprintf(tool, "hotel", "hotel for a night")
+	log := conversation(tools, "user: Book it.", "assistant: I have reserved a room for one night.")
+	NewWithT(t).Expect(judge(t, log)[0].Findings).To(ConsistOf(HaveField("Message", ContainSubstring("reserve_hotel"))))
+}
+
 func TestConversations(t *testing.T) {
 	const renew = `{"type":"function","function":{"name":"renew_loan","description":"Renew a loan for $12.",` +
 		`"parameters":{"properties":{"loan_id":{"description":"Such as LN-0001. A lost book costs $35."}}}}}`

@@ -63,15 +63,14 @@ func checkRepeats(e *evidence, f *findings) {
 			same[action.Exact] = c
 			// One agent may send two different emails for one input, unless the second is a retry.
 			earlier, again = reworded[action.Reworded]
-			again = again && (deliveries[earlier.At] != deliveries[c.At] || answerWasLost(earlier)) &&
-				!takesUpNewWords(e, earlier, c)
+			again = again && (deliveries[earlier.At] != deliveries[c.At] || answerWasLost(earlier))
 		}
 		if first, seen := reworded[action.Reworded]; !seen || !answerWasLost(first) && answerWasLost(c) {
 			reworded[action.Reworded] = c
 		}
 		switch {
 		case !again:
-		case wasUndone(e, earlier, c, changes) || wasAskedAgain(e, earlier, c):
+		case wasUndone(e, earlier, c, changes) || wasAskedAgain(e, earlier, c) || takesUpNewWords(e, earlier, c):
 			same[action.Exact], reworded[action.Reworded] = c, c
 		case !wanted[c.At] && deliveries[c.At] != nil:
 			found := blame(c.Agent, earlier.At, c.At).wanting(once)
@@ -90,7 +89,8 @@ func takesUpNewWords(e *evidence, first, again trace.CallAt) bool {
 	if len(since) == 0 {
 		return false
 	}
-	before := claims.Nouns([]any{e.turnsBetween(0, first.At), first.Request()})
+	const reach = 50 // events, which keeps the work in line with a conversation's length
+	before := claims.Nouns([]any{e.turnsBetween(first.At-reach, first.At), first.Request()})
 	for field, text := range value.Leaves(again.Request()) {
 		for noun := range claims.Nouns(text) {
 			if since[noun] && !before[noun] && naming.LastWord(field) != "reason" {
