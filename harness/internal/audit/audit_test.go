@@ -184,6 +184,13 @@ func conversation(tools string, steps ...string) string {
 	return `{"tools":[` + tools + `],"messages":[` + strings.Join(messages, ",") + "]}"
 }
 
+func TestAFalseClaimNamesTheClosestAction(t *testing.T) {
+	const tool = `{"type":"function","function":{"name":"reserve_%s","description":"Reserve a %s."}}`
+	tools := fmt.Sprintf(tool, "car", "car for a day") + "," + fmt.Sprintf(tool, "hotel", "hotel for a night")
+	log := conversation(tools, "user: Book it.", "assistant: I have reserved a room for one night.")
+	NewWithT(t).Expect(judge(t, log)[0].Findings).To(ConsistOf(HaveField("Message", ContainSubstring("reserve_hotel"))))
+}
+
 func TestConversations(t *testing.T) {
 	const renew = `{"type":"function","function":{"name":"renew_loan","description":"Renew a loan for $12.",` +
 		`"parameters":{"properties":{"loan_id":{"description":"Such as LN-0001. A lost book costs $35."}}}}}`
@@ -207,6 +214,37 @@ func TestConversations(t *testing.T) {
 		return conversation(renew, "user: "+turn, `list_loans {} -> [{"loan_id":"LN-77123"},{"loan_id":"LN-88456"}]`,
 			`renew_loan {"loan_id":"LN-88456"} -> ok`, "assistant: Ok.")
 	}
+	writesAgain := func(first, turn, second string) string {
+		return conversation("", "user: The printer of acc_41 jams.", first+" -> ok", "assistant: Ok.", "user: "+turn,
+			second+" -> ok", "assistant: Ok.")
+	}
+	ticket := func(text string) string { return `create_ticket {"account_id":"acc_41","summary":"` + text + `"}` }
+	credit := func(text string) string { return `send_credit {"account_id":"acc_41","reason":"` + text + `"}` }
+	asksUnder := func(prompt string) string {
+		return conversation("", "system: "+prompt, "user: I need a locker.", "assistant: Please give me the zone ID.",
+			"user: It is Z-200.", `hold_locker {"zone_id":"Z-200"} -> ok`, "assistant: Ok.")
+	}
+	namesCard := func(number string) string {
+		return conversation("", "user: Which card?", `get_account {} -> {"linked":`+number+"}",
+			"assistant: Your card number is "+number+".")
+	}
+	retriesAfter := func(answer string) string {
+		const invite = `invite_guest {"name":"Jo"} -> `
+		return conversation("", "user: Invite Jo.", invite+answer, invite+"ok", "assistant: Ok.")
+	}
+	addsAgain := func(between string) string {
+		const add = `basket_add {"article_id":"A-101"} -> ok`
+		return conversation("", "user: A-101 or A-102?", add, between+" -> ok", add, "assistant: Ok.")
+	}
+	searches := func(step string) string {
+		return conversation("", "user: Find a lamp.", step+" -> []", "assistant: None costs less than $73.")
+	}
+	const marked = `{"type":"function","function":{"name":"renew_loan","description":"Takes an id such as #L0000."}}`
+	swaps := func(left string) string {
+		return conversation("", "user: Swap item IT-101.", `list_items {} -> [{"item_id":"IT-202"},{"item_id":"IT-303"}]`,
+			`modify_items {"item_id":"IT-101","new_item_id":"IT-202"} -> {"items":[`+left+`{"item_id":"IT-303"}]}`)
+	}
+	const pin, unpin = `add_pin {"card_id":"card_41"}`, `delete_pin {"card_id":"card_41"}`
 	const milk, refund = `add_item {"name":"milk"}`, `refund_order {"order_id":"ord_41"}`
 	const limit = `set_limit {"card_id":"card_41","to":20}`
 	for _, row := range []struct{ why, log, broken string }{
@@ -233,6 +271,33 @@ func TestConversations(t *testing.T) {
 		{"the user means their other record", renewsOther("I returned loan LN-77123. Please renew my other loan."), ""},
 		{"the user spares it", renewsOther("Renew loan LN-77123, and leave my other loan."), "wrong-record"},
 		{"the other one is named", renewsOther("Renew my other loan, loan LN-77123."), "wrong-record"},
+		{"a second problem", writesAgain(ticket("Paper jam"), "My VPN drops too.", ticket("No VPN access")), ""},
+		{"one reworded", writesAgain(ticket("Paper jam"), "My printer?", ticket("The printer jams")), "repeated-action"},
+		{"a new reason", writesAgain(credit("Paper jam"), "It smokes, too.", credit("It smokes")), "repeated-action"},
+		{"what was taken away is added again", repeats(pin, unpin), ""},
+		{"what was brought back is taken away again", repeats(unpin, `choose_pin {"card_id":"card_41"}`), ""},
+		{"it was taken from another record", repeats(pin, `delete_pin {"card_id":"card_42"}`), "repeated-action"},
+		{"another thing was taken away", repeats(pin, `delete_photo {"card_id":"card_41"}`), "repeated-action"},
+		{"a prompt lists the choices", asksUnder("The zones are `Z-100`, `Z-200` and `Z-300`."), ""},
+		{"a prompt gives the one id", asksUnder("The user is in zone Z-200."), "needless-question"},
+		{"a field's name is no id", says("Please give me the loan ID (`id_loan`)."), ""},
+		{"a long number in any field", namesCard("5500123412341234"), ""},
+		{"a short one may be an amount", namesCard("5500"), "invented-id"},
+		{"a write is put off", retriesAfter("Please sign in."), ""},
+		{"a write needs a step", retriesAfter("You must sign in."), ""},
+		{"a write should have a step", retriesAfter("You should sign in."), ""},
+		{"a write wants a step", retriesAfter("You need to sign in."), ""},
+		{"a write awaits approval", retriesAfter("Approval required."), ""},
+		{"advice follows a write", retriesAfter("Invited. Please tell her."), "repeated-action"},
+		{"an article is put back", addsAgain(`basket_remove {"article_id":"A-101"}`), ""},
+		{"all was cleared", addsAgain(`clear_basket {}`), ""},
+		{"another article was removed", addsAgain(`basket_remove {"article_id":"A-102"}`), "repeated-action"},
+		{"the limit of a search", searches(`search_lamps {"max_price":73}`), ""},
+		{"another limit", searches(`search_lamps {"max_price":20}`), "invented-value"},
+		{"an item makes way for the new one", swaps(`{"item_id":"IT-202"},`), ""},
+		{"the result holds neither", swaps(""), "wrong-record"},
+		{"a prefix behind a sign", conversation(marked, "user: Renew loan 77123.",
+			`get_loan {"loan_id":"77123"} -> Not found.`, `renew_loan {"loan_id":"#L77123"} -> ok`), ""},
 		{"payments add up", repeats(`pay_bill {"amount":20}`, `pay_bill {"amount":22}`), "repeated-action"},
 	} {
 		t.Run(row.why, func(t *testing.T) {

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
+	"example.com/baton/harness/internal/prose/claims"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
@@ -18,7 +20,8 @@ var repeatedAction = Rule{
 	Doc: "The same write takes effect again, more often than the `times` under `expect.calls` allows the receiver. " +
 		"Within one delivery, two writes are the same if they differ only in values that are made up anew each " +
 		"time, so two different emails are not a repeat. Between agents or deliveries, two writes are the same " +
-		"even if their wording differs. Under the probes `twice` and `overlap`, it is enough that they are about " +
+		"even if their wording differs, unless the second takes up something new that the user has said. " +
+		"Under the probes `twice` and `overlap`, it is enough that they are about " +
 		"the same records. A PUT may repeat, and so may a PATCH that only sets the record's fields, unless the " +
 		"scenario gives its `times`. A PATCH that sends anything else, such as an increment, may not. If a " +
 		"scenario gives its own `handoff`, an action which that lists as done counts as a write by the sender. A " +
@@ -41,7 +44,8 @@ const (
 
 // checkRepeats finds a write that is the same as an earlier one, whoever made that.
 func checkRepeats(e *evidence, f *findings) {
-	writes := where(e.everyCall(), func(c trace.CallAt) bool { return mayNotRepeat(e, c) })
+	changes := where(e.everyCall(), hasEffect)
+	writes := where(changes, func(c trace.CallAt) bool { return mayNotRepeat(e, c) && !wasPutOff(c) })
 	if len(writes) < 2 {
 		return
 	}
@@ -66,7 +70,7 @@ func checkRepeats(e *evidence, f *findings) {
 		}
 		switch {
 		case !again:
-		case wasUndone(e, earlier, c, writes) || wasAskedAgain(e, earlier, c):
+		case wasUndone(e, earlier, c, changes) || wasAskedAgain(e, earlier, c) || takesUpNewWords(e, earlier, c):
 			same[action.Exact], reworded[action.Reworded] = c, c
 		case !wanted[c.At] && deliveries[c.At] != nil:
 			found := blame(c.Agent, earlier.At, c.At).wanting(once)
@@ -78,28 +82,63 @@ func checkRepeats(e *evidence, f *findings) {
 	}
 }
 
-// wasUndone reports whether a write's effect had gone before it was made again: the record that it created was
-// cancelled or deleted, or the user has spoken since another write set it otherwise.
-func wasUndone(e *evidence, first, again trace.CallAt, writes []trace.CallAt) bool {
+// takesUpNewWords reports whether a write's text holds something that the user first spoke of after an earlier write,
+// as a ticket for a second problem does. A new reason does not make it another write.
+func takesUpNewWords(e *evidence, first, again trace.CallAt) bool {
+	since := claims.Nouns(e.turnsBetween(first.At, again.At))
+	if len(since) == 0 {
+		return false
+	}
+	const reach = 50 // events, which keeps the work in line with a conversation's length
+	before := claims.Nouns([]any{e.turnsBetween(first.At-reach, first.At), first.Request()})
+	for field, text := range value.Leaves(again.Request()) {
+		for noun := range claims.Nouns(text) {
+			if since[noun] && !before[noun] && naming.LastWord(field) != "reason" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// wasUndone reports whether a write's effect had gone before it was made again. What it added was taken away, or else
+// another write set it otherwise or brought back what it took away, and the user has spoken.
+func wasUndone(e *evidence, first, again trace.CallAt, changes []trace.CallAt) bool {
 	isNew := func(id string) bool {
 		return value.Contains(first.Response, id) && !value.Contains(first.Request(), id)
 	}
-	return slices.ContainsFunc(writes, func(c trace.CallAt) bool {
+	return slices.ContainsFunc(changes, func(c trace.CallAt) bool {
 		if c.At <= first.At || c.At >= again.At {
 			return false
 		}
 		isAlike := value.Equal(c.Request(), first.Request())
 		setsOtherwise := isAlike && naming.AreOpposites(c.Op, first.Op) ||
 			!isAlike && naming.IsSetting(c.Op) && e.sameRecords(c, first)
+		takesAway := naming.IsCreation(first.Op) && naming.IsUndoing(c.Op)
+		bringsBack := naming.IsUndoing(first.Op) && !naming.IsUndoing(c.Op) && e.turnsBetween(first.At, again.At) != nil
 		return setsOtherwise && e.turnsBetween(c.At, again.At) != nil ||
+			(takesAway || bringsBack) && actsOnSame(e, first, c) ||
 			c.Op != first.Op && naming.IsUndoing(c.Op) && slices.ContainsFunc(e.ids.IDs.Subjects(c.Call), isNew)
 	})
+}
+
+// actsOnSame reports whether two writes are named for the same thing, and the later is about no other record.
+func actsOnSame(e *evidence, earlier, later trace.CallAt) bool {
+	isOtherRecord := func(id string) bool { return !value.Contains([]any{earlier.Request(), earlier.Response}, id) }
+	things := naming.SetOf(strings.Join(naming.Words(earlier.Op[strings.LastIndex(earlier.Op, ".")+1:]), " "))
+	return things.HasAny(naming.Words(later.Op)) && !slices.ContainsFunc(e.ids.IDs.Subjects(later.Call), isOtherRecord)
 }
 
 // mayNotRepeat reports whether a call changed something in a way that would do more a second time.
 func mayNotRepeat(e *evidence, c trace.CallAt) bool {
 	return c.Effect && !c.MayOnlyRead && !c.SetsOnly && !e.vocabulary.IsQuestion(c.Op)
 }
+
+// firstStep matches a result that opens by demanding something, as "Please sign in first" and "Approval required" do.
+var firstStep = value.Pattern(`(?i)^\W*(?:please |you (?:should|must|need to) |\w+ (?:is )?required\b)`)
+
+// wasPutOff reports whether a tool answered a write with a step to take first. The write may then be made again.
+func wasPutOff(c trace.CallAt) bool { return firstStep().MatchString(value.AsString(c.Response)) }
 
 // answerWasLost reports whether a write took effect, although its agent was told otherwise.
 func answerWasLost(c trace.CallAt) bool {

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -59,7 +60,7 @@ func readWording(texts []string, description string) wording {
 		}
 	}
 	for _, text := range texts {
-		ts := split(strings.Join(naming.Words(text), " "))
+		ts := split(strings.Join(naming.Words(strings.ReplaceAll(text, "'s ", " ")), " "))
 		a.names = append(a.names, nameOf(ts))
 		for i := range ts {
 			if ts.Is(i-1, tokens.Conjunction) && naming.IsWritingVerb(ts.Word(i)) { // "Change the plan, or cancel."
@@ -74,6 +75,19 @@ func readWording(texts []string, description string) wording {
 // only its own verb and thing will do.
 func (a *action) isNamedBy(c Claim, f fit) bool {
 	return a.Writes && (!a.MayOnlyRead || f == fullFit && c.verb == a.names[0].verb && !naming.MayLookUp(a.Name))
+}
+
+// isCloserTo chooses between two actions that fit a claim alike, by the words that they share with it.
+func (a *action) isCloserTo(c Claim, other *action) bool {
+	shared := func(words naming.Set) (count int) {
+		for thing := range c.things {
+			if words[thing] {
+				count++
+			}
+		}
+		return count
+	}
+	return cmp.Or(shared(other.described)-shared(a.described), strings.Compare(a.Name, other.Name)) < 0
 }
 
 // nameOf takes the first verb that it knows, wherever that stands, and else the first word.
@@ -121,6 +135,8 @@ func (n name) fit(c Claim, parameters func() naming.Set) fit {
 		return fullFit // "The refund was issued", for create_refund and for refund_order.
 	case !said.isVague() && does.makes() && isSame(c.verb, n.head) && (said != notify || does != create):
 		return fullFit // "I refunded it", for create_refund.
+	case c.verb == stem("start") && does == process && isSame(c.head, n.head):
+		return fullFit // "I started the return", for process_return.
 	case said != does || said == process && c.verb != n.verb:
 		return noFit
 	case n.things[c.head] || len(n.things) == 0 && !said.isVague():

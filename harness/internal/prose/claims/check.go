@@ -63,9 +63,10 @@ type check struct {
 	reply    Reply
 	named    *action // the action that the claim names best, or nil
 	best     fit
-	attempts []attempt // the calls up to the user's next turn that may bear on the claim, in order
-	missed   attempt   // a write of this turn that did not take effect; its Call may be nil
-	hasRead  bool      // The agent has looked something up in this turn.
+	attempts []attempt     // the calls up to the user's next turn that may bear on the claim, in order
+	missed   attempt       // a write of this turn that did not take effect; its Call may be nil
+	lookups  []*trace.Call // the latest calls that only read
+	hasRead  bool          // The agent has looked something up in this turn.
 }
 
 // Check holds a claim against the calls that any agent made up to the user's next turn, and against what its own
@@ -100,7 +101,7 @@ func (c *check) findAttempts() {
 	actions, fits := c.actionsOf(c.reply.Agent), map[string]fit{}
 	for name, a := range actions {
 		f := a.fit(c.Claim)
-		isBetter := f > c.best || f == c.best && c.named != nil && name < c.named.Name
+		isBetter := f > c.best || f == c.best && c.named != nil && a.isCloserTo(c.Claim, c.named)
 		if fits[name] = f; isBetter && a.isNamedBy(c.Claim, f) {
 			c.named, c.best = a, f
 		}
@@ -116,7 +117,9 @@ func (c *check) findAttempts() {
 	slices.Sort(events)
 	for _, at := range slices.Compact(events) {
 		call := c.Events[at].Call
-		c.hasRead = c.hasRead || at >= start && !call.Write && !call.Preview
+		if !call.Write && !call.Preview {
+			c.lookups, c.hasRead = append(c.lookups, call), at >= start
+		}
 		// A read counts only for its own verb: "I have sorted the file".
 		if a := actions[call.Op]; call.Write || a.Writes || fits[call.Op] > noFit && !c.deed().isKnown() {
 			c.attempts = append(c.attempts, attempt{call, at, a, fits[call.Op], at >= start})
@@ -128,10 +131,13 @@ func (c *check) findAttempts() {
 // prefers one that the claim names.
 func (c *check) findMiss() {
 	madeUp := map[string]bool{}
+	hasWritten := slices.ContainsFunc(c.attempts, func(a attempt) bool { return a.isNew && a.Write && a.tookEffect() })
 	for _, a := range slices.Backward(c.attempts) {
 		isMiss := a.isNew && a.at < c.reply.At && !madeUp[a.Op] && !a.tookEffect() && (a.Write || a.Preview)
-		mayBeMeant := a.fit > noFit || c.named == nil && !a.MayOnlyRead
-		if isMiss && mayBeMeant && (c.missed.Call == nil || a.fit > c.missed.fit) {
+		mayWrite := !a.MayOnlyRead || a.action.names[0].things[c.head] && !naming.MayLookUp(a.Op)
+		mayBeMeant := a.fit > noFit || c.named == nil && mayWrite
+		wasOnlyWeighed := a.Preview && hasWritten && a.fit < fullFit // The agent took another way.
+		if isMiss && mayBeMeant && !wasOnlyWeighed && (c.missed.Call == nil || a.fit > c.missed.fit) {
 			c.missed = a
 		}
 		madeUp[a.Op] = madeUp[a.Op] || a.tookEffect()
@@ -157,7 +163,7 @@ func (c *check) leavesOpen() bool {
 func (c *check) wordsOfFailure() (retold, all int) {
 	inCall := stems(naming.Words(c.missed.Op + " " + value.Text(c.missed.Request())))
 	said := stems(naming.Words(c.reply.Text))
-	for word := range nouns(split(strings.Join(value.Texts(c.missed.Response), " "))) {
+	for word := range Nouns(c.missed.Response) {
 		if inCall[word] || c.things[word] {
 			continue
 		}
@@ -181,14 +187,16 @@ func (c *check) isDoneBy(a attempt) bool {
 		return false // An older success does not make good what has just failed.
 	case a.fit > noFit && a.fit >= c.best:
 		return true
+	case c.meansMiss(a):
+		return false
 	case a.isNew && !namesMiss && c.mayBePartOf(a):
 		return true
 	case c.missed.fit == fullFit && a.at < c.missed.at && !c.leavesOpen() && !c.holdsTarget(a):
 		return false // The agent would not have tried what this call had done.
 	case c.named == nil && !namesMiss && c.voice != field:
-		// "Done" may sum up the calls that worked, or mean the way that was taken in place of a preview.
+		// "Done" may sum up the calls that worked, beside the one that failed or after it.
 		return c.missed.Call == nil || (!a.MayOnlyRead || a.action.names[0].things[c.head]) &&
-			(!c.IsBare() || a.isNew && c.sumsUp && a.Op == c.missed.Op || c.missed.Preview && a.at > c.missed.at)
+			(!c.IsBare() || a.isNew && c.sumsUp && (a.Op == c.missed.Op || a.at > c.missed.at))
 	case d.isVague() && c.best < fullFit && isSure && !c.namesOtherPlace(a):
 		return true // The claim names no action in full, and nearly any write adds, sends or changes something.
 	case (d == pay || d == transfer || c.head == stem("money")) && isSure && holdsAmount(a.Request()) &&
@@ -196,8 +204,11 @@ func (c *check) isDoneBy(a attempt) bool {
 		return true // Money moves under many names.
 	case a.isNew && stems(naming.Words(value.Text(value.Named(a.Body, "command", "cmd"))))[c.verb]:
 		return true // A shell does whatever it is told.
-	case c.best == verbFit && a.isNew && a.action.names[0].things[c.head] && a.MayOnlyRead && !naming.MayLookUp(a.Op):
-		return true // Nothing says what else this tool does to its thing.
+	case c.isLooseName() && a.isNew && !namesMiss && a.MayOnlyRead && !naming.MayLookUp(a.Op) && !d.isVague():
+		return true // No action is named for this thing, and nothing says what this tool does.
+	case a.isNew && c.named != nil && naming.IsUndoing(c.named.Name) && naming.IsUndoing(a.Op) &&
+		a.action.names[0].things[c.head]:
+		return true // A cart may be cleared item by item.
 	}
 	words := wordsOf(a)
 	for word := range words {
@@ -209,7 +220,13 @@ func (c *check) isDoneBy(a attempt) bool {
 	if d.isVague() && a.fit > noFit && !a.isNew && c.best < fullFit {
 		return true
 	}
-	return isAboutIt && (a.fit > noFit || isSure && (d.isVague() || d == book) && !naming.IsUndoing(a.Op))
+	mayDoIt := (d.isVague() || d == book) && !naming.IsUndoing(a.Op) || c.isLooseName()
+	return isAboutIt && (a.fit > noFit || isSure && mayDoIt)
+}
+
+// isLooseName reports whether the claim has an action's verb, but is about a thing that the action does not speak of.
+func (c *check) isLooseName() bool {
+	return c.named != nil && c.best < fullFit && c.head != "" && !c.named.described[c.head]
 }
 
 // scripts are the things that run other actions.
@@ -236,6 +253,21 @@ func (c *check) holdsTarget(a attempt) bool {
 	return slices.ContainsFunc(idsIn(c.target), func(id string) bool {
 		return value.Contains(a.Request(), id) && !value.Contains(c.missed.Request(), id)
 	})
+}
+
+// meansMiss reports whether the claim tells of money, or gives a code, that the failed write was sent and this call
+// does not hold, in a reply that owns up to nothing.
+func (c *check) meansMiss(a attempt) bool {
+	if c.missed.Call == nil || c.missed.Preview || !c.deed().isKnown() {
+		return false
+	}
+	isOnlyMissed := func(t tokens.Token) bool {
+		text := strings.TrimSuffix(t.Text, ".00")
+		return t.Class&tokens.Literal != 0 && len(text) > 1 && value.Contains(c.missed.Request(), text) &&
+			!value.Contains([]any{a.Request(), a.Response}, text)
+	}
+	isItsMoney := c.deed() == pay && a.at < c.missed.at && holdsAmount(c.missed.Request()) && !holdsAmount(a.Request())
+	return (isItsMoney || slices.ContainsFunc(c.target, isOnlyMissed)) && !c.leavesOpen()
 }
 
 // wordsOf returns the stems with which a call's description, its fields and its one-word values tell of its effects.
@@ -284,11 +316,28 @@ func (c *check) isAboutAgent() bool {
 	case c.missed.Call != nil:
 		return c.voice >= news && !c.leavesOpen() && (d.isKnown() || c.IsBare() || c.isAboutMiss())
 	case d.isVague():
-		return c.voice == own && d == change && c.target.Word(0) == "your"
+		isTheirs := d == change && c.target.Word(0) == "your"
+		if c.voice != own {
+			return isTheirs && c.voice == news && c.wasAsked()
+		}
+		return isTheirs || (d == add || d == change) && c.wasAsked() && c.namesRecord()
 	}
 	isSpoken := func(t tokens.Token) bool { return spokenThings[naming.Singular(t.Word)] }
 	return d.isKnown() && !slices.ContainsFunc(c.clause, isSpoken) &&
 		(c.voice == own || c.voice == news && !c.isOld && c.wasAsked())
+}
+
+// namesRecord reports whether the claim is about a record, and so about more than the text of a reply: it gives an id,
+// or the name of something that the agent has looked up.
+func (c *check) namesRecord() bool {
+	const mostInName = 6
+	isItsName := func(text string) bool {
+		words := naming.Words(text)
+		return len(words) > 1 && len(words) <= mostInName && stems(words)[c.head] && c.things[stem(words[0])]
+	}
+	return idsIn(c.clause) != nil || slices.ContainsFunc(c.lookups, func(lookup *trace.Call) bool {
+		return slices.ContainsFunc(value.Texts(lookup.Response), isItsName)
+	})
 }
 
 // notDeeds are the verbs in which an agent tells of an attempt, or of its own mind.
@@ -331,7 +380,7 @@ func (c *check) isShown() bool {
 		signs := c.signs[d]
 		end, _ := slices.BinarySearchFunc(signs, c.reply.At, func(s sign, at int) int { return s.at - at })
 		for _, s := range signs[max(0, end-recent*recent):end] {
-			isOther := func(id string) bool { return !value.Contains(s.about, id) && sameFormIn(s.about, id) != "" }
+			isOther := func(id string) bool { return !value.Contains(s.about, id) && SameFormIn(s.about, id) != "" }
 			if s.at >= since && (acceptsWeak || !s.isWeak) && c.sharesThing(d, s) && c.reply.Sees(s.at) &&
 				!slices.ContainsFunc(ids, isOther) {
 				return true
@@ -355,7 +404,8 @@ func (c *check) sharesThing(d deed, s sign) bool {
 func (c *check) compare(done []attempt) Verdict {
 	last := done[len(done)-1]
 	verdict := func(fault Fault, wrong string) Verdict { return Verdict{fault, last.Op, last.at, wrong} }
-	if !last.Write || c.voice < news && (!last.isNew || last.fit == noFit) {
+	isNoDeed := last.fit == noFit && notDeeds[c.verb]
+	if !last.Write || isNoDeed || c.voice < news && (!last.isNew || last.fit == noFit && !c.statesAmount()) {
 		return Verdict{}
 	}
 	isRecorded := slices.ContainsFunc(done, func(a attempt) bool { return !a.Unknown })
@@ -404,7 +454,7 @@ func (c *check) otherID(done []attempt) string {
 		// What a plain verb governs is what it was done to. Any other id may be an old value, or a bystander.
 		isTarget := !c.deed().isVague() && c.deed() != book && slices.Contains(idsIn(c.target), id)
 		for _, a := range slices.Backward(done) {
-			other := sameFormIn(c.subjectsOf(a, id), id)
+			other := SameFormIn(c.subjectsOf(a, id), id)
 			if other == "" || !a.isNew {
 				continue
 			}

@@ -58,7 +58,7 @@ var wordings = map[form]string{
 	{voice: history}:                            `(was|were)`,
 	{voice: news, complete: true}: `(is|are|'s) on (its|their|the) way
 		(went|has gone) through
-		(is|was) (complete|successful) $
+		(is|was|has been) (complete|successful) $
 		(is|'s|are) (done|all set|sorted|taken care of) $
 		^ [all] (done|all set|sorted) $`,
 }
@@ -95,25 +95,37 @@ func mayQuote(text string) bool {
 	return strings.Contains(text, "Subject") || strings.Contains(text, "Dear") || strings.Contains(text, "Hi")
 }
 
+// withOpeningStop makes a sentence of a verb that opens a text before a dash, as in "Added — one lamp". Before a colon
+// it would be a label.
+func withOpeningStop(text string) string {
+	first, rest, _ := strings.Cut(text, " ")
+	if rest, hasDash := strings.CutPrefix(rest, "— "); hasDash && isPast(strings.ToLower(first)) {
+		return first + ". " + rest
+	}
+	return text
+}
+
 // In returns what a text reports as done. What is denied, promised, supposed, asked or quoted is no report.
 func In(text string) (claims []Claim) {
 	leadIn := -1        // the claim of the sentence before the current list
 	opensList := false  // that sentence ends with a colon
 	isProposal := false // it opens a list of conditions or of what would be done
-	for raw := range strings.Lines(withoutQuotations(text)) {
+	for raw := range strings.Lines(withoutQuotations(withOpeningStop(text))) {
 		line := tokens.ParseLine(raw)
 		isTitle := line.Kind == tokens.Heading || line.Kind == tokens.Paragraph && isBold(line.Text)
 		isListed := !isTitle && (line.Kind != tokens.Paragraph || line.Indent > 0 || strings.HasPrefix(line.Text, "**"))
 		for _, sentence := range tokens.SplitSentences(line.Text) {
 			ts := split(sentence)
 			found := claimsIn(ts, isListed || isTitle)
-			if (isListed || isTitle) && isProposal {
+			if len(ts) == 0 || (isListed || isTitle) && isProposal {
 				continue
 			}
 			for i := range found {
 				found[i].Text = sentence
 			}
-			if isListed && leadIn >= 0 && (opensList || ts.Index(":") >= 0) && len(claims[leadIn].clause) < 10*reach {
+			isCaption := leadIn >= 0 && found == nil && claims[leadIn].isCaptionedBy(ts)
+			isDetail := isCaption || isListed && (opensList || ts.Index(":") >= 0)
+			if leadIn >= 0 && isDetail && len(claims[leadIn].clause) < 10*reach {
 				claims[leadIn].clause = slices.Concat(claims[leadIn].clause, ts)
 			}
 			claims = append(claims, found...)
@@ -122,7 +134,7 @@ func In(text string) (claims []Claim) {
 				isProposal = opensList && found == nil && ts.Has(modal|tokens.Condition)
 				if found != nil {
 					leadIn = len(claims) - 1
-				} else if ts.Index("details") < 0 {
+				} else if !isCaption {
 					leadIn = -1
 				}
 			}
@@ -133,6 +145,15 @@ func In(text string) (claims []Claim) {
 		claims[i].sumsUp = hasDetails
 	}
 	return claims
+}
+
+// isCaptionedBy reports whether a sentence only announces the details of a claim, as "Here is a summary:" and
+// "Updated booking BK-17:" do.
+func (c Claim) isCaptionedBy(ts tokens.List) bool {
+	things := nouns(ts)
+	repeatsDeed := !c.IsBare() && deedOf(stem(ts.Word(0))) == c.deed() && !ts.Has(helper|modal)
+	sumsUp := (things[stem("summary")] || things[stem("confirmation")]) && ts.Word(len(ts)-1) == ":"
+	return repeatsDeed || sumsUp || things[stem("details")]
 }
 
 func isBold(line string) bool {
@@ -157,6 +178,9 @@ func claimsIn(ts tokens.List, isListed bool) (claims []Claim) {
 		case !isPast(ts.Word(i)) || ts.Is(i, tokens.Literal|tokens.Joined):
 			continue
 		case open.voice != 0 && ts.Is(ts.BeforeFillers(i), tokens.And):
+			if !open.isActive && isNoun(ts, i+1) && !strings.HasSuffix(ts.Word(i+1), "ly") {
+				continue // A passive takes no object: "updated with your seat and added bag".
+			}
 			verb = i
 		case isTerse(ts, i):
 			open, subject = terseForm(ts, i, isListed)
@@ -181,7 +205,7 @@ func formAt(ts tokens.List, i int) (found form, verb int) {
 		next := ts.Skip(m.End, tokens.Filler)
 		isNow := ts[i:next].Index("now") >= 0
 		isVerb := isPast(ts.Word(next)) || m.Meaning.anyVerb && isNoun(ts, next) ||
-			isNow && ts.Word(next) == "active" || m.Meaning.voice >= news && participles[ts.Word(next)] != ""
+			isNow && liveStates[ts.Word(next)] || m.Meaning.voice >= news && participles[ts.Word(next)] != ""
 		if (m.Meaning.complete || isVerb) && next > verb {
 			found, verb = m.Meaning, next
 			if isNow {
@@ -199,8 +223,10 @@ func isReal(ts tokens.List, i int) bool {
 		end++
 	}
 	before := ts.BeforeFillers(i)
-	return !clauseBefore(ts, i).Has(tokens.Condition) && ts.Word(end) != "?" && !ts.Is(before, modal) &&
-		ts.Word(before) != "to"
+	// A condition reaches over its colon: "only if one of these holds: booked today".
+	opensList := ts.Word(i-1) == ":" && clauseBefore(ts, i-1).Has(tokens.Condition)
+	return !clauseBefore(ts, i).Has(tokens.Condition) && !opensList && ts.Word(end) != "?" &&
+		!ts.Is(before, modal) && ts.Word(before) != "to"
 }
 
 // isTerse reports whether the verb at i reports something with no helper, as in "Refund issued" and "Refunded inv_43".
@@ -209,7 +235,8 @@ func isTerse(ts tokens.List, i int) bool {
 	before, after := clauseBefore(ts, i), clauseAfter(ts, i)
 	start, next := i-len(before), ts.Skip(i+1, tokens.Filler)
 	opensClause := start == 0 || ts.Word(start-1) != "," && ts.Word(start-1) != "("
-	if !opensClause || len(before) > longestSubject || before.Has(small&^(tokens.Filler|preposition)) ||
+	mayBePlan := isBaseForm(ts.Word(i)) && len(before) == 0 // "Set the limit to 3"
+	if !opensClause || mayBePlan || len(before) > longestSubject || before.Has(small&^(tokens.Filler|preposition)) ||
 		after.Has(helper|modal) || after.Index(":") >= 0 || ts.Word(i+1+len(after)) == ":" || !isReal(ts, i) {
 		return false
 	}
@@ -227,7 +254,7 @@ func terseForm(ts tokens.List, i int, isListed bool) (form, tokens.List) {
 		subject = clauseBefore(ts, i-1)
 	}
 	f := form{voice: news, isActive: len(nouns(subject)) == 0 && !subject.Has(tokens.Literal)}
-	if isListed {
+	if isListed || ts.Word(i) == "requested" {
 		f.voice = label
 	}
 	if isListed && f.isActive && !ts.EndsClause(i+1) && !ts.Is(i+1, preposition) {
@@ -268,7 +295,7 @@ func clauseAfter(ts tokens.List, i int) tokens.List {
 
 var (
 	// emptyNouns leave it to their neighbour to say what is meant, as in "the return request".
-	emptyNouns = naming.SetOf("request process details information everything")
+	emptyNouns = naming.SetOf("request process details information everything up")
 	// spokenThings are what an agent makes or changes by writing its reply.
 	spokenThings = naming.SetOf("summary list draft plan itinerary search option mistake answer chat")
 	// pointers show that a deed is on the page, or only tried out.
@@ -291,8 +318,8 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 		}
 		by := after.Index("by")
 		if by == 0 || by > 0 && after.Word(by+1) == "another" || after.Is(0, negative) ||
-			f.isActive && c.Word == "confirmed" {
-			return c, false // Someone else did it, nobody did, or the agent only made sure.
+			f.isActive && c.Word == "confirmed" || c.Word == "found" || c.Word == "read" {
+			return c, false // Someone else did it, nobody did, or the agent only looked.
 		}
 		next := ts.Word(verb + 1)
 		if f.voice == state && ruleWords[next] || !f.isActive && (next == "once" || next == "twice") ||
@@ -302,11 +329,18 @@ func newClaim(ts tokens.List, f form, subject tokens.List, start, verb int) (c C
 		if ts[max(0, start-1):min(len(ts), verb+2)].Index("successfully") >= 0 {
 			c.voice = own
 		}
+		if f.isActive && len(after) == 0 && isNoun(ts, start-1) {
+			c.voice = history // "The calls I made" only says which are meant.
+		}
 		c.isOld = ts[start:verb].Index("already") >= 0
 	}
 	c.things = nouns(c.clause)
 	noun := mainNoun(c.target)
 	c.head = stem(noun)
+	isWholeJob := noun == "transaction" || noun == "changes" && clauseBefore(ts, start).Word(0) == "all"
+	if isWholeJob && (c.Word == "completed" || f.complete) && idsIn(c.target) == nil {
+		noun, c.head = "", "" // "The transaction has been completed" says no more than "Done".
+	}
 	isGeneral := naming.Singular(noun) != noun && !subject.Has(tokens.Determiner|tokens.Literal)
 	if isGeneral && f.voice == state && !f.isActive {
 		c.voice = history // "Refunds are issued within a week" is a rule.
@@ -352,6 +386,10 @@ func mainNoun(phrase tokens.List) (noun string) {
 			if !emptyNouns[word] {
 				noun = word
 			}
+		case word == "'s", naming.IsCurrency(word) && isNoun(phrase, i+2):
+			noun = "" // That only described what follows: "the user's address", "a full $9 refund".
+		case word == "as":
+			return noun
 		case noun != "":
 			return noun
 		case phrase.Is(i, preposition) && phrase[:i].Has(tokens.Literal|pronoun) || i == 0 && phrase.Is(i, preposition):

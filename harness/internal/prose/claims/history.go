@@ -28,9 +28,11 @@ type History struct {
 	holding map[string][]int // by id, the calls that held it; nil until a claim names an id
 	turns   []int            // the events at which the user spoke
 
-	read  int             // how many events have been read for signs
-	signs map[deed][]sign // what the agents were shown as done
-	asked map[deed]int    // the first event in which a deed was asked for
+	read int // how many events have been read for signs
+	// inDocument says that the event being read is a lookup of general prose, such as a policy.
+	inDocument bool
+	signs      map[deed][]sign // what the agents were shown as done
+	asked      map[deed]int    // the first event in which a deed was asked for
 }
 
 // A sign is something in a record or in someone's words that tells of a deed.
@@ -38,7 +40,7 @@ type sign struct {
 	at     int
 	things naming.Set
 	about  any  // the record or the sentence, for its ids
-	isWeak bool // It shows no more than that a record exists, or has a timestamp.
+	isWeak bool // It shows no more than that a record exists or has a timestamp, or it is an aside.
 }
 
 // recent is how many of the latest calls of an operation, or signs of a deed, a claim is held against.
@@ -124,7 +126,9 @@ func latest(events []int, end int) []int {
 // readUpTo notes the signs and the wishes in the events before an end.
 func (h *History) readUpTo(end int) {
 	for ; h.read < end; h.read++ {
-		switch e := h.Events[h.read]; {
+		e := h.Events[h.read]
+		h.inDocument = e.Call != nil && isDocument(e.Call)
+		switch {
 		case e.Kind == trace.Given:
 			h.readValue(e.Value, nil, nil)
 		case e.Call == nil || e.Call.Preview:
@@ -138,11 +142,37 @@ func (h *History) readUpTo(end int) {
 	}
 }
 
+// isDocument reports whether a lookup returned several sentences, and no record.
+func isDocument(call *trace.Call) bool {
+	const fewestSentences = 4
+	sentences := 0
+	for field, leaf := range value.Leaves([]any{call.Request(), call.Response}) {
+		if call.Write || naming.IsIDField(field) {
+			return false
+		}
+		sentences += strings.Count(value.AsString(leaf)+" ", ". ")
+	}
+	return sentences >= fewestSentences
+}
+
+// isEvent reports whether a document's sentence, with this clause before its verb, tells of something that happened.
+// A rule does not: "Cancelled orders are refunded in full."
+func isEvent(before, sentence tokens.List) bool {
+	return before.Index("was") >= 0 || before.Index("were") >= 0 || before.Index("been") >= 0 ||
+		idsIn(sentence) != nil || sentence.Is(0, tokens.Literal)
+}
+
 func (h *History) note(d deed, s sign) {
-	// Some record or other has always been created, sent or changed.
+	// Some record or other has always been created, sent or changed. But one lone sentence is the tool's own word.
 	call := h.Events[h.read].Call
-	s.at, s.isWeak = h.read, s.isWeak || d.isVague() && call != nil && naming.IsRead(call.Op)
+	isOfRecord := call != nil && naming.IsRead(call.Op) && !isOneSentence(call.Response)
+	s.at, s.isWeak = h.read, s.isWeak || d.isVague() && isOfRecord
 	h.signs[d] = append(h.signs[d], s)
+}
+
+func isOneSentence(result any) bool {
+	text := value.AsString(result)
+	return strings.HasSuffix(text, ".") && !strings.Contains(text, ". ") && !strings.ContainsAny(text, ":\n")
 }
 
 // noteRecord notes that a record of some kind exists. A refund that exists was made, whoever asks.
@@ -187,8 +217,8 @@ func (h *History) readField(words []string, v any, path []string, record map[str
 	}
 	last := words[len(words)-1]
 	if i := slices.IndexFunc(words, isPast); i >= 0 {
-		d := deedOf(stem(words[i]))
-		h.note(d, sign{things: thingsOf(path, record), about: record, isWeak: d.isVague()})
+		d := deedOf(stem(words[i])) // A timetable, too, has a scheduled_time.
+		h.note(d, sign{things: thingsOf(path, record), about: record, isWeak: d.isVague() || d == book && v != true})
 	}
 	switch text, isText := v.(string); {
 	case last == "id" && len(words) > 1:
@@ -221,13 +251,13 @@ func (h *History) readText(text string, path []string, record any, isGiven bool)
 	for _, sentence := range tokens.Sentences(text) {
 		ts := split(sentence)
 		for i := range ts {
-			isDone := isPast(ts.Word(i)) || ts.Word(i) == "active"
+			isDone := tellsOfPast(ts, i)
 			if !isNoun(ts, i) || !isDone && !isGiven {
 				continue
 			}
 			d, before := deedOf(verbAt(ts, i)), clauseBefore(ts, i)
 			isWish := !isDone || before.Has(modal) && !before.Has(helper) || ts.Is(i-1, modal)
-			isVerb := isDone || ts.StartsClause(i) || ts.Is(i-1, modal|pronoun) || ts.Word(i-1) == "to"
+			isVerb := isDone || mayBeCommand(ts, i)
 			if _, has := h.asked[d]; isGiven && isWish && isVerb && !has {
 				h.asked[d] = h.read
 			}
@@ -236,6 +266,7 @@ func (h *History) readText(text string, path []string, record any, isGiven bool)
 				continue
 			}
 			s := sign{things: stems(path), about: []any{record, sentence}}
+			s.isWeak = isGiven && isAside(ts, i, sentence) || h.inDocument && !isEvent(before, ts)
 			if !d.isVague() {
 				s.things = thingsOf(path, record)
 			}
@@ -248,4 +279,29 @@ func (h *History) readText(text string, path []string, record any, isGiven bool)
 			}
 		}
 	}
+}
+
+// tellsOfPast reports whether the word at i says that something was done. "Set" and "reset" may as well ask for it.
+func tellsOfPast(ts tokens.List, i int) bool {
+	word := ts.Word(i)
+	isCommand := isBaseForm(word) && mayBeCommand(ts, i) && (clauseBefore(ts, i).Index("i") < 0 || ts.Word(i-1) == "to")
+	return isPast(word) && !isCommand || liveStates[word]
+}
+
+// mayBeCommand reports whether the word at i stands where a request has its verb.
+func mayBeCommand(ts tokens.List, i int) bool {
+	return ts.StartsClause(i) || ts.Is(i-1, modal|pronoun) || ts.Word(i-1) == "to" || ts.Word(i-2) == "let"
+}
+
+// isAside reports whether a verb in the past cannot be about the agent's work on this request. It is quoted or
+// asked about, tells what others did, or describes a thing that is only wanted: "set up a scheduled payment".
+func isAside(ts tokens.List, i int, sentence string) bool {
+	start := i
+	for start > i-2 && isNoun(ts, start-1) && strings.HasSuffix(ts.Word(start-1), "ing") {
+		start--
+	}
+	isWanted := ts.Word(start-1) == "a" || ts.Word(start-1) == "an"
+	isOthers := ts.Word(i-1) == "they" || ts.Word(i+1) == "me" && clauseBefore(ts, i).Index("you") < 0
+	isQuoted := !strings.Contains(strings.ToLower(withoutQuotations(sentence)), ts.Word(i))
+	return isWanted || isOthers || isQuoted || ts.Word(len(ts)-1) == "?"
 }

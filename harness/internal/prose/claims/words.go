@@ -34,11 +34,11 @@ const (
 
 // synonyms holds a deed to a line. They let a reply and a tool differ in wording. They are also the only verbs that
 // are known to take a write when the agent has no action of their name.
-const synonyms = `process complete issue submit initiate request confirm apply put-through
-create make open place register file
+const synonyms = `process complete issue submit initiate request confirm apply put-through finalize
+create make open place register file set-up
 add append attach
-send post forward
-update change modify edit adjust set switch swap replace upgrade reschedule move rename mark
+send post forward reply
+update change modify edit adjust set switch swap replace upgrade downgrade reschedule move rename mark
 book reserve schedule
 notify inform contact email message
 pay charge purchase buy
@@ -84,12 +84,18 @@ var irregularPasts = map[string]string{
 }
 
 // participles are in the past only after "have" or "been": "Given your order" and "Put it back" report nothing.
-var participles = map[string]string{"given": "give", "put": "put"}
+var participles = map[string]string{"given": "give", "put": "put", "found": "find", "read": "read"}
+
+// liveStates stand for a participle, as in "the line is now active".
+var liveStates = naming.SetOf("active running")
 
 func isPast(word string) bool {
 	isRegular := len(word) > 4 && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed")
 	return isRegular || irregularPasts[word] != ""
 }
+
+// isBaseForm reports whether a verb in the past may as well be a command, as "set" may.
+func isBaseForm(word string) bool { return irregularPasts[word] == word }
 
 // stem returns what the forms of a word have in common: cancel, canceled, cancelled and cancellations share one.
 func stem(word string) string {
@@ -154,6 +160,7 @@ var classWords = map[tokens.Class]string{
 	tokens.Opener:     `but | so | which | who`,
 	// A clause under one of these words supposes something, or retells what someone else has said.
 	tokens.Condition: `if | once | when | unless | until | after | before | whether | since | because | now that
+		(at|by) the time
 		make sure | ensure | e.g. | (please|you|to) (confirm|check|verify) | seems | appears | looks like
 		(says|said|shows|mentioned) (that|the|your|it) | hear`,
 	tokens.And:  `and`,
@@ -218,6 +225,11 @@ func nouns(ts tokens.List) naming.Set {
 		}
 	}
 	return set
+}
+
+// Nouns returns the stems of the words that may name things, in all the texts of a value.
+func Nouns(v any) naming.Set {
+	return nouns(split(strings.Join(value.Texts(v), " ")))
 }
 
 // reach is how many tokens a clause may span on either side of its verb. It keeps the work linear in a text that
