@@ -26,16 +26,12 @@ It exits 4 if nothing breaks, but a recording that it needs is stale.`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			notes, status, err := diff.Since(cmd.Context(), options, args[0])
-			holds := status == result.Passed
 			if markdown && err == nil {
 				const title = "Baton: what changed in the handoffs"
-				fmt.Fprint(cmd.OutOrStdout(), report.LabelledMarkdown(title, holds, notes))
+				fmt.Fprint(cmd.OutOrStdout(), report.LabelledMarkdown(title, status == result.Passed, notes))
 				notes = nil
 			}
-			if status == result.Stale {
-				return show(cmd)(notes, errStale)
-			}
-			return showVerdict(cmd)(notes, holds, err)
+			return showVerdict(cmd)(notes, status, err)
 		},
 	}
 	addConfigFlag(cmd, &options.Config)

@@ -7,6 +7,7 @@ import (
 
 	"example.com/baton/harness/internal/author"
 	"example.com/baton/harness/internal/report"
+	"example.com/baton/harness/result"
 )
 
 // show returns a function that prints a call's notes, and passes its error on.
@@ -17,10 +18,12 @@ func show(cmd *cobra.Command) func(author.Notes, error) error {
 	}
 }
 
-// showVerdict is [show] for a call that may find a contract broken.
-func showVerdict(cmd *cobra.Command) func(author.Notes, bool, error) error {
-	return func(notes author.Notes, holds bool, err error) error {
-		if err == nil && !holds {
+// showVerdict is [show] for a call that may find a contract broken, or a case stale.
+func showVerdict(cmd *cobra.Command) func(author.Notes, result.Status, error) error {
+	return func(notes author.Notes, status result.Status, err error) error {
+		if err == nil && status == result.Stale {
+			err = errStale
+		} else if err == nil && status != result.Passed {
 			err = errBroken
 		}
 		return show(cmd)(notes, err)

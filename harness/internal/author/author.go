@@ -10,6 +10,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/baton/harness/result"
+	"example.com/baton/internal/naming"
 )
 
 // Notes are lines for a reader, each a short label and a text.
@@ -29,5 +32,13 @@ func (n *Notes) AddOnce(label, format string, args ...any) {
 func (n *Notes) AddList(label string, items []string, remark string) {
 	if len(items) > 0 {
 		n.Add(label, "%s: %s", strings.Join(items, ", "), remark)
+	}
+}
+
+// AddStale names each change that kept some of the cases from being judged.
+func (n *Notes) AddStale(cases []*result.Result) {
+	for _, change := range result.ChangesIn(cases) {
+		n.Add("stale", "%s, so %s cannot be judged; run `baton test --record-changed`",
+			change.What, naming.Counted(change.Cases, "case"))
 	}
 }

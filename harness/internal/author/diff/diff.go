@@ -56,7 +56,7 @@ func Since(ctx context.Context, options engine.Options, ref string) (author.Note
 	if err := c.checkGoldensAreCurrent(); err != nil {
 		return c.notes, result.Errored, err
 	}
-	c.noteStale()
+	c.notes.AddStale(c.stale)
 	if c.notes == nil {
 		c.notes.Add("same", "no golden has changed since %s", ref)
 	}

@@ -6,7 +6,6 @@ import (
 	"example.com/baton/harness/internal/author"
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/result"
-	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -32,14 +31,6 @@ func (c *comparison) checkGoldensAreCurrent() error {
 		}
 	}
 	return c.base.ctx.Err()
-}
-
-// noteStale names each change that kept a case from being judged.
-func (c *comparison) noteStale() {
-	for _, change := range result.ChangesIn(c.stale) {
-		c.notes.Add("stale", "%s, so %s cannot be judged; run `baton test --record-changed`",
-			change.What, naming.Counted(change.Cases, "case"))
-	}
 }
 
 // makerOfHandoff returns the smallest case that makes a scenario's handoff, or nil if the scenario gives it.

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"example.com/baton/harness/internal/author"
@@ -16,13 +17,15 @@ import (
 
 // CheckIDs reports whether every contract's ids are still those that its receiver needs. It takes each
 // field of each scenario's handoff away or, in an app, looks at the ids that the receiver uses.
-func CheckIDs(ctx context.Context, options engine.Options) (notes author.Notes, holds bool, err error) {
+func CheckIDs(ctx context.Context, options engine.Options) (notes author.Notes, status result.Status, err error) {
 	suite, err := engine.Load(options)
 	if err != nil {
-		return nil, false, err
+		return nil, result.Errored, err
 	}
 	defer suite.Close()
 	idsByContract := map[string][]need{}
+	var stale []*result.Result
+	isUnjudged := map[string]bool{} // by contract
 	for _, sc := range suite.Scenarios {
 		if sc.Under == nil || sc.Expect.Asks.Text != "" || sc.ExpectsNoHandoff() ||
 			suite.ReceiverIsElsewhere(sc.Under) {
@@ -33,23 +36,33 @@ func CheckIDs(ctx context.Context, options engine.Options) (notes author.Notes, 
 			idsOf = idsOfApp
 		}
 		ids, err := idsOf(author.Runner{Ctx: ctx, Suite: suite, Scenario: sc})
-		if err != nil {
-			return nil, false, err
+		if trial, isStale := errors.AsType[author.StaleTrial](err); isStale {
+			stale = append(stale, trial.Result)
+			isUnjudged[sc.Under.Name] = true
+		} else if err != nil {
+			return nil, result.Errored, err
 		}
 		idsByContract[sc.Under.Name] = append(idsByContract[sc.Under.Name], ids...)
 	}
 	if len(idsByContract) == 0 {
-		return nil, false, value.Usage("no scenario gives a receiver a whole handoff, so nothing was checked").
+		return nil, result.Errored, value.Usage("no scenario gives a receiver a whole handoff, so nothing was checked").
 			WithFix("add a scenario under a contract; those of a workflow are left out")
 	}
 	for _, name := range project.Names(idsByContract) {
-		notes = append(notes, compareIDs(suite.Project.Contracts[name], idsByContract[name])...)
+		if !isUnjudged[name] { // An id may seem unused because only the stale scenario needs it.
+			notes = append(notes, compareIDs(suite.Project.Contracts[name], idsByContract[name])...)
+		}
 	}
-	if notes != nil {
-		return notes, false, nil
+	isBroken := notes != nil
+	notes.AddStale(stale)
+	switch {
+	case isBroken:
+		return notes, result.Failed, nil
+	case stale != nil:
+		return notes, result.Stale, nil
 	}
 	notes.Add("ok", "%s: the ids are those that the receivers need", naming.Counted(len(idsByContract), "contract"))
-	return notes, true, nil
+	return notes, result.Passed, nil
 }
 
 // idsOfPair returns the ids in a scenario's handoff, with what the receiver does without each.

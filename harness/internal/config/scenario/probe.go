@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/baton/harness/internal/config/project"
+	"example.com/baton/internal/value"
 )
 
 // A probeType plans the cases that test a receiver on one kind of change to the handoff, the records or
@@ -127,9 +128,10 @@ func checkProbesRun(l *Loader, scenarios []*Scenario) error {
 		c := l.Project.Contracts[name]
 		for _, t := range probeTypes {
 			givesCase := func(sc *Scenario) bool { return t.casesIn(l, sc) != nil }
-			if c.HasProbe(t.name) && byContract[c] != nil && !slices.ContainsFunc(byContract[c], givesCase) {
+			listed := slices.IndexFunc(c.Probes, func(probe value.Name) bool { return probe.Text == t.name })
+			if listed >= 0 && byContract[c] != nil && !slices.ContainsFunc(byContract[c], givesCase) {
 				const problem = "the probe %s has no case in any scenario of %s"
-				errs = append(errs, c.Probes[0].Pos.Errorf(problem, t.name, name).
+				errs = append(errs, c.Probes[listed].Pos.Errorf(problem, t.name, name).
 					WithFix("it needs a scenario with %s", t.needs))
 			}
 		}
