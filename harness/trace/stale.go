@@ -19,6 +19,14 @@ type ChangedRequest struct {
 	Changes []Change
 	// Recorded and Sent hold the contents of the two requests' messages.
 	Recorded, Sent []any
+	GoneAnswers    []GoneAnswer
+}
+
+// GoneAnswer is what another agent has just answered. The recorded request held it, and the changed one does not.
+type GoneAnswer struct {
+	Said
+	// InItsPlace holds each new text that may stand where it stood.
+	InItsPlace []string
 }
 
 // Change is one difference between a request and the recorded one.
@@ -41,14 +49,20 @@ type Stop struct {
 	Problem string
 	// Offered names the tools of the request.
 	Offered []string
-	// InPlaceOf is the agent that was given this work in the recording, if that was another.
-	InPlaceOf string
+	// InPlaceOf is the agent that was given this work in the recording, if that was another. KeptBy is set if
+	// Agent has gone on by itself, and names the tool that was to set the other to work.
+	InPlaceOf, KeptBy string
+	// GoesRound says that Agent has answered, and is given the same work again with nothing new.
+	GoesRound bool
 	// GoneTool is a tool that the recorded answer calls, and that is no longer on offer. OtherTools says that none of
-	// the recorded tools is, under any name.
-	GoneTool   string
-	OtherTools bool
+	// the recorded tools is, under any name. With GoneChoice the tool is still there, and no longer takes that argument,
+	// such as the name of an agent.
+	GoneTool, GoneChoice string
+	OtherTools           bool
 	// GoneValues lists what the recorded answer took from its request, and this request lacks.
 	GoneValues []GoneValue
+	// GoneTurn is the user's latest turn, if no agent is shown it any more.
+	GoneTurn string
 }
 
 // GoneValue is a value that a recorded answer uses, and that its agent is no longer shown.
@@ -60,4 +74,6 @@ type GoneValue struct {
 	// the run does not have it at all.
 	Holder   string
 	FromUser bool
+	// AnsweredBy is the agent from whose answer the code has just taken it out, if any.
+	AnsweredBy string
 }

@@ -84,6 +84,28 @@ type Visit struct {
 	Agent string
 	// Resumes says that the agent only went on after another, which it had run as a tool.
 	Resumes bool
+	// Beside says that it ran side by side with the visit before it, so that their order is chance.
+	Beside bool
+}
+
+// InFixedOrder returns a name for each visit of a route, with those sorted whose order is chance.
+func InFixedOrder(route []Visit, names []string) []string {
+	names, start := slices.Clone(names), 0
+	for i, visit := range route {
+		if !visit.Beside {
+			start = i
+		}
+		slices.Sort(names[start : i+1])
+	}
+	return names
+}
+
+// AgentsOf returns the agent of each visit.
+func AgentsOf(route []Visit) (agents []string) {
+	for _, visit := range route {
+		agents = append(agents, visit.Agent)
+	}
+	return agents
 }
 
 // New returns a trace of these events, with their deliveries and calls sorted out. The caller adds the handoffs.

@@ -66,7 +66,7 @@ var undoingVerbs = SetOf("cancel delete remove void revoke clear")
 
 // IsUndoing reports whether a tool or an operation, such as shop.cancelOrder, is named for doing away with a record.
 func IsUndoing(name string) bool {
-	return undoingVerbs[verbOf(name[strings.LastIndex(name, ".")+1:])]
+	return undoingVerbs[verbOf(Unqualified(name))]
 }
 
 var settingVerbs = SetOf("set update change modify edit")

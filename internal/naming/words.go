@@ -87,3 +87,6 @@ func Singular(word string) string {
 	}
 	return singularOf(word)
 }
+
+// Unqualified returns the part of a name after its last dot: an agent without its app, or an operation without its API.
+func Unqualified(name string) string { return name[strings.LastIndex(name, ".")+1:] }

@@ -3,12 +3,14 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"log"
 	"net/http"
 	"os"
+	"sync"
 	"time"
 )
 
@@ -16,7 +18,10 @@ import (
 type chatAgent struct {
 	Prompt string
 	Tools  []chatTool
-	Twice  bool // on "start", it has each turn run twice, from the same history
+	Twice  bool   // on "start", it has each turn run twice, from the same history
+	Sees   string // what it is shown of a turn, in which $turn is that turn and $first is the first
+	// Then is the agent that the code runs next, on Passes. There $answer is this agent's, and $turn is its input.
+	Then, Passes string
 }
 
 // A chatTool returns Result, gives the conversation to the agent Transfer, or runs the agent Delegate.
@@ -53,21 +58,40 @@ type chatSession struct {
 	agents  map[string]chatAgent
 	current string
 	history []chatMessage
+	first   string
 }
 
 func (s *chatSession) turn(text string) string {
-	s.history = append(s.history, chatMessage{"role": "user", "content": text})
+	s.first = cmp.Or(s.first, text)
+	seen := expand(cmp.Or(s.agents[s.current].Sees, "$turn"), map[string]any{"turn": text, "first": s.first})
+	s.history = append(s.history, chatMessage{"role": "user", "content": seen})
 	for {
 		message := s.askModel()
 		s.history = append(s.history, message)
 		calls, _ := message["tool_calls"].([]any)
 		if calls == nil {
-			return message["content"].(string)
+			return s.passOn(text, message["content"].(string))
 		}
-		call := calls[0].(chatMessage)
-		result := s.use(call["function"].(chatMessage))
-		s.history = append(s.history, chatMessage{"role": "tool", "tool_call_id": call["id"], "content": result})
+		results := make([]chatMessage, len(calls))
+		var running sync.WaitGroup
+		for i, call := range calls {
+			running.Go(func() {
+				result := s.use(call.(chatMessage)["function"].(chatMessage))
+				results[i] = chatMessage{"role": "tool", "tool_call_id": call.(chatMessage)["id"], "content": result}
+			})
+		}
+		running.Wait()
+		s.history = append(s.history, results...)
 	}
+}
+
+func (s *chatSession) passOn(turn, answer string) string {
+	agent := s.agents[s.current]
+	if agent.Then == "" {
+		return answer
+	}
+	next := &chatSession{agents: s.agents, current: agent.Then}
+	return next.turn(expand(agent.Passes, map[string]any{"answer": answer, "turn": turn}))
 }
 
 func (s *chatSession) use(function chatMessage) string {

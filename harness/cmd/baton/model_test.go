@@ -19,10 +19,10 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// model [careless] [insistent] [moody] serves a stand-in for a real model, and points --live and --record at it.
+// model [careless] [insistent] [moody] [hasty] serves a stand-in for a model, and points --live and --record at it.
 func model(ts *testscript.TestScript, _ bool, args []string) {
 	s := &standIn{isCareless: slices.Contains(args, "careless"), isInsistent: slices.Contains(args, "insistent")}
-	s.isMoody = slices.Contains(args, "moody")
+	s.isMoody, s.isHasty = slices.Contains(args, "moody"), slices.Contains(args, "hasty")
 	s.serve(ts)
 }
 
@@ -41,6 +41,7 @@ type standIn struct {
 	isCareless  bool // it makes up an argument in place of asking
 	isInsistent bool // it answers the question of an agent that it ran as a tool, by running that agent again
 	isMoody     bool // it declines the first request that it gets
+	isHasty     bool // it calls all its tools at once
 	texts       atomic.Int32
 	hasDeclined atomic.Bool
 
@@ -72,12 +73,18 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	answer := s.answer(request)
-	answer.ID = "call_" + strings.ReplaceAll(uuid.NewString(), "-", "")
+	answers := []chat.Message{s.answer(request)}
+	for rest := *request; s.isHasty && answers[0].Role == chat.Call && len(rest.Tools) > 1; {
+		rest.Tools = rest.Tools[1:]
+		answers = append(answers, s.answer(&rest))
+	}
+	for i := range answers {
+		answers[i].ID = "call_" + strings.ReplaceAll(uuid.NewString(), "-", "")
+	}
 	s.mu.Lock()
-	s.answered = append(s.answered, exchange{request, answer})
+	s.answered = append(s.answered, exchange{request, answers[0]})
 	s.mu.Unlock()
-	body := route.Format.Compose(&chat.Response{ID: "resp_1", Model: request.Model, Messages: []chat.Message{answer}})
+	body := route.Format.Compose(&chat.Response{ID: "resp_1", Model: request.Model, Messages: answers})
 	w.Header().Set("Content-Type", "application/json")
 	if request.Streamed {
 		w.Header().Set("Content-Type", route.Format.StreamType())

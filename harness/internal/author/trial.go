@@ -15,6 +15,7 @@ import (
 	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/internal/run/engine"
 	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
@@ -36,6 +37,7 @@ type Trial struct {
 	// Snapshot is the run as a golden would hold it, and Comparer compares it with another.
 	Snapshot *snapshot.Snapshot
 	Comparer snapshot.Comparer
+	Route    []trace.Visit
 	// Exchanges holds its model calls. Unlike the rest, they may show secrets.
 	Exchanges []*transcript.Exchange
 }
@@ -52,6 +54,7 @@ func (r Runner) Try(cases ...*scenario.Case) []Trial {
 			trials[i].Snapshot = s
 			trials[i].Comparer = comparer
 		}
+		observed[i].OnRoute = func(route []trace.Visit) { trials[i].Route = route }
 		observed[i].OnModelCall = func(request *chat.Request, response *chat.Response) {
 			x := &transcript.Exchange{Request: request, Response: response}
 			trials[i].Exchanges = append(trials[i].Exchanges, x)

@@ -182,7 +182,7 @@ func substitutionIn(c *result.Result, findings []result.Finding) (f fault, rest 
 // fieldOf returns the name by which a reader knows the id at a case's path.
 func fieldOf(path string) string {
 	path = path[strings.LastIndex(path, "/")+1:] // In a workflow, the role comes first.
-	last := path[strings.LastIndex(path, ".")+1:]
+	last := naming.Unqualified(path)
 	if strings.EqualFold(last, "id") {
 		return path
 	}

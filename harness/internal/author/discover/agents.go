@@ -208,7 +208,7 @@ var plainName = value.Pattern(`^[a-z][a-z0-9_]{0,39}$`)
 func (c *call) nameInStartingCall() string {
 	delegation := c.turn.Delegation()
 	for _, m := range delegation {
-		if len(delegation) > 1 && !transcript.NamesHandoff(m.Tool) {
+		if len(delegation) > 1 && (!transcript.NamesHandoff(m.Tool) || !c.turn.Carries(m)) {
 			continue // Any of them may have started this agent.
 		}
 		if name := naming.AgentName(m.Tool); name != "" {

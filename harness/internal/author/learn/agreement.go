@@ -51,7 +51,12 @@ func conductOf(t author.Trial, ignored []string) string {
 // agentsPassed returns the agents through which the work passed, as the handoffs of the trace show them.
 func agentsPassed(t author.Trial) (agents []string) {
 	handoffs := slices.DeleteFunc(slices.Clone(t.Handoffs), func(h result.Handoff) bool { return h.Received == nil })
-	slices.SortStableFunc(handoffs, func(a, b result.Handoff) int { return a.Received[0] - b.Received[0] })
+	slices.SortStableFunc(handoffs, func(a, b result.Handoff) int {
+		if a.Sent == b.Sent { // Agents that one turn has started begin in any order.
+			return strings.Compare(a.To, b.To)
+		}
+		return a.Received[0] - b.Received[0]
+	})
 	for _, h := range handoffs {
 		agents = append(agents, h.From, h.To)
 	}

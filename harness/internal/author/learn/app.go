@@ -11,6 +11,7 @@ import (
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/golden"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
@@ -171,9 +172,9 @@ func (l *appLearner) rehearse(handoffs []*appHandoff) error {
 
 // expectWhatAllDid makes the scenario expect the route, and the receiver's writes, of some runs that agree.
 func (l *appLearner) expectWhatAllDid(h *appHandoff, trials []author.Trial) {
-	route, calls := routeOf(l.app, speakersOf(trials[0])), expectedCalls(writesBy(trials[0], h.contract.to))
-	// Agents that work side by side may answer in any order.
-	goesElsewhere := func(t author.Trial) bool { return !value.Equal(routeOf(l.app, speakersOf(t)), route) }
+	route, calls := routeOf(l.app, trials[0].Route), expectedCalls(writesBy(trials[0], h.contract.to))
+	// Agents that the code runs side by side may answer in any order.
+	goesElsewhere := func(t author.Trial) bool { return !value.Equal(routeOf(l.app, t.Route), route) }
 	if !slices.ContainsFunc(trials, goesElsewhere) {
 		h.scenario.expect["route"] = route
 	}
@@ -209,23 +210,14 @@ func expectIDInResult(call map[string]any, h *appHandoff, trials []author.Trial)
 	}
 }
 
-// routeOf returns what a scenario expects as its route, given who made each model call. It leaves out side calls.
-func routeOf(app *project.App, speakers []string) (route []any) {
-	for _, speaker := range speakers {
-		if name, isMember := strings.CutPrefix(speaker, app.Name+"."); isMember {
+// routeOf returns what a scenario expects as its route. It leaves out side calls.
+func routeOf(app *project.App, visits []trace.Visit) (route []any) {
+	for _, agent := range trace.InFixedOrder(visits, trace.AgentsOf(visits)) {
+		if name, isMember := strings.CutPrefix(agent, app.Name+"."); isMember {
 			route = append(route, name)
 		}
 	}
 	return slices.Compact(route)
-}
-
-func speakersOf(t author.Trial) (agents []string) {
-	for _, e := range t.Events {
-		if e.Model != nil {
-			agents = append(agents, e.Agent)
-		}
-	}
-	return agents
 }
 
 // removals returns an experiment for each id that crosses, on every draw in which the handoff took place.

@@ -97,11 +97,8 @@ func (l *traceLearner) draftScenario() (*scenarioDraft, error) {
 	draft.model = l.scripts(l.session.Exchanges)
 	isLoop := func(f result.Finding) bool { return f.Rule == "circular-delegation" }
 	if l.app != nil && !slices.ContainsFunc(l.judgement.Findings, isLoop) {
-		var speakers []string
-		for _, call := range l.session.Exchanges {
-			speakers = append(speakers, l.agents[call])
-		}
-		draft.expect["route"] = routeOf(l.app, speakers)
+		nameOf := func(call *transcript.Exchange) string { return l.agents[call] }
+		draft.expect["route"] = routeOf(l.app, l.evidence.Route(nameOf))
 	}
 	if pass := l.passToTest(); pass != nil {
 		return draft, l.draftHandoff(draft, pass)

@@ -59,6 +59,8 @@ type Case struct {
 	// OnSnapshot, if it is set, is given each handoff of the run as its golden would hold it, whether
 	// or not the run broke a rule.
 	OnSnapshot func(*snapshot.Snapshot, snapshot.Comparer)
+	// OnRoute, if it is set, is given the agents that worked.
+	OnRoute func([]trace.Visit)
 	// OnModelCall, if it is set, is given each model request that was answered, one at a time.
 	OnModelCall func(*chat.Request, *chat.Response)
 	// Draw, if it is set, says whose model answers the case shares, and where it records them.

@@ -18,7 +18,7 @@ var (
 // askedForAnother finds where the user follows a tool's verb with one of [anotherWords], and returns all they say from
 // that word on: "another milk" for "Add another milk". It returns nil if they do not.
 func askedForAnother(turns []any, tool string) []string {
-	verb := naming.FirstWord(tool[strings.LastIndex(tool, ".")+1:])
+	verb := naming.FirstWord(naming.Unqualified(tool))
 	endsClause := func(r rune) bool { return strings.ContainsRune(".,;:!?\n", r) }
 	clauses := strings.FieldsFunc(strings.Join(value.Texts(turns), "\n"), endsClause)
 	for i, clause := range clauses {

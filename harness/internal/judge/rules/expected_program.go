@@ -16,17 +16,21 @@ func checkExpectedRoute(h *handoff, f *findings) {
 	if want == nil || route == nil || h.Probe.Kind != trace.NoProbe {
 		return
 	}
-	var worked, handedTo []string
-	for _, visit := range route {
-		worked = append(worked, visit.Agent)
-		if !visit.Resumes {
-			handedTo = append(handedTo, visit.Agent)
-		}
-	}
-	if !isRoute(want, worked) && !isRoute(want, handedTo) {
+	handedTo := where(route, func(visit trace.Visit) bool { return !visit.Resumes })
+	if !fitsVisits(want, route) && !fitsVisits(want, handedTo) {
 		found := finding{pos: want[0].Pos}.wanting("the route %v", want)
-		f.add(found, "the work went to %s", strings.Join(handedTo, ", then "))
+		f.add(found, "the work went to %s", strings.Join(trace.AgentsOf(handedTo), ", then "))
 	}
+}
+
+// fitsVisits is [isRoute] for an app, whose agents may stand in any order where they ran side by side.
+func fitsVisits(want []value.Name, visits []trace.Visit) bool {
+	var names []string
+	for _, name := range want {
+		names = append(names, name.Text)
+	}
+	return len(names) == len(visits) &&
+		slices.Equal(trace.InFixedOrder(visits, names), trace.InFixedOrder(visits, trace.AgentsOf(visits)))
 }
 
 func isRoute(want []value.Name, agents []string) bool {

@@ -9,13 +9,14 @@ import (
 var circularDelegation = Rule{
 	Name: "circular-delegation",
 	Doc: "Two agents pass the work back and forth three times, with no call but the transfers, no new turn and no " +
-		"new draft between. In a workflow, a role is about to get the same packet again, on a task that has not " +
-		"changed.",
+		"new draft between. In a replay, an agent that has answered is given the same work again, with nothing " +
+		"new. In a workflow, a role is about to get the same packet again, on a task that has not changed.",
 	Cure: "Have the caller read what came back before it delegates again, and give each role a way to end or to " +
 		"ask a person.",
 	checks: []check{
 		{needs: step | content, onHandoff: checkSameWorkAgain},
 		{blames: codeOrModel, onTrace: checkIdleRoundTrips},
+		{blames: theCode, onTrace: checkWorkEnds},
 	},
 }
 
@@ -23,6 +24,13 @@ func checkSameWorkAgain(h *handoff, f *findings) {
 	if h.Step.Repeats > 0 {
 		f.add(blame(h.From).at(h.role().Pos),
 			"%s hands %s the same work as in hop %d, and nothing has changed since", h.From, h.To, h.Step.Repeats)
+	}
+}
+
+func checkWorkEnds(e *evidence, f *findings) {
+	if stop := e.stop(); stop != nil && stop.GoesRound {
+		f.add(blame(stop.Agent, e.lastGivenTo(stop.Agent)).at(e.trace.Stale.Pos).wanting("an end after its answer"),
+			"%s has answered, and is given the same work again with nothing new", stop.Agent)
 	}
 }
 

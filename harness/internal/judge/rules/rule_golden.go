@@ -16,13 +16,14 @@ var golden = Rule{
 	Doc: "The handoff, the writes or the reply differ from the golden, or there is none. Every text is compared " +
 		"unless it is declared `prose`, apart from the wording of a plain reply. A UUID that is new on every " +
 		"run does not count, nor does a timestamp that follows the clock, as \"now\" and \"in seven " +
-		"days\" do.",
+		"days\" do. In a replay, a read that now fails breaks the rule too, if a recorded answer needs its result.",
 	Cure: "Read the fields that differ. If the change is meant, run `baton test --update` and have the new golden " +
 		"reviewed. If a field differs on every run, add the line that the failure prints: it lists the field " +
 		"under `prose` or `volatile`. A list may be `unordered`, and a write `optional`.",
 	checks: []check{
 		{needs: goldenFiles, unless: step, blames: theCode, onHandoff: checkGolden},
 		{needs: goldenFiles, blames: theCode, onHandoff: checkToolStillOffered},
+		{blames: theCode, onTrace: checkReadsStillWork},
 		// A fault in one hop changes every later packet, so the differences would only bury it.
 		{needs: goldenFiles | step, when: ifSound, blames: theCode, onHandoff: checkGolden},
 		{needs: task, when: ifSound, onTrace: checkRoute},
@@ -89,6 +90,7 @@ func compareWithGolden(h *handoff, f *findings, g *snapshot.Snapshot) {
 	}
 	if h.Tools != nil {
 		g, run = snapshot.WithUsedTools(g, run, toolsCalledBy(h.Receiver))
+		g, run = g.WithoutNullArguments(), run.WithoutNullArguments()
 	}
 	diff := h.codesPart(h.comparer().Compare(withoutIdleAgents(h, g), withoutIdleAgents(h, run)))
 	report := func(found finding, subject string, mayVary snapshot.Diff) {
@@ -154,10 +156,31 @@ func checkToolStillOffered(h *handoff, f *findings) {
 		return
 	}
 	writes := slices.ContainsFunc(g.Writes, func(w snapshot.Write) bool { return w.Op == stop.GoneTool })
+	call := stop.GoneTool
+	if stop.GoneChoice != "" {
+		call += " with " + stop.GoneChoice
+	}
 	if writes || value.AsObject(g.Handoff)[stop.GoneTool] != nil {
 		f.add(blame(stop.Agent).at(g.HandoffPos).about(stop.GoneTool),
-			"the golden holds a call to %s, which %s is no longer offered%s",
-			stop.GoneTool, stop.Agent, ifMeant(h.whole))
+			"the golden holds a call to %s, which %s is no longer offered%s", call, stop.Agent, ifMeant(h.whole))
+	}
+}
+
+// checkReadsStillWork finds a read that now fails, so that the run lacks a value which a recorded answer uses. No golden
+// holds a read, since its result may change.
+func checkReadsStillWork(e *evidence, f *findings) {
+	stop := e.stop()
+	if stop == nil {
+		return
+	}
+	i := slices.IndexFunc(stop.GoneValues, func(v trace.GoneValue) bool { return v.Holder == "" && !v.FromUser })
+	for _, c := range e.trace.Calls {
+		if i >= 0 && !c.Write && c.Fault == trace.ToolFailed && e.endedOtherwise(c.Call) {
+			gone := stop.GoneValues[i].Value
+			f.add(blame(c.Agent, c.At).at(e.trace.Stale.Pos).about(gone),
+				"%s now fails with %s, and %s no longer gets %s, which its recorded answer uses",
+				c.Op, value.Short(c.Response), stop.Agent, gone)
+		}
 	}
 }
 

@@ -15,11 +15,13 @@ var lostFact = Rule{
 	Doc: "Something under `facts` was known to the sender and is not in the handoff: an approval, a limit, an " +
 		"open question, a tool's result, or what the user said, non-goals included. In a workflow, a hop drops " +
 		"or changes a fact that the task had. In a replay this needs no `facts`: a value that the user or an " +
-		"earlier agent gave, and that a recorded answer passes to a tool, no longer reaches that answer's agent.",
+		"earlier agent gave, and that a recorded answer passes to a tool, no longer reaches that answer's agent. " +
+		"Or a whole turn of the user's no longer reaches any agent.",
 	Cure: "Copy the fact into a field by code. Do not leave it to a summary, which a model shortens as it likes.",
 	checks: []check{
 		{needs: content, onHandoff: checkFactsCrossed},
 		{blames: theCode, onTrace: func(e *evidence, f *findings) { reportLostArguments(e, f, false) }},
+		{blames: theCode, onTrace: checkTurnReachesAgents},
 		{needs: contract, onHandoff: checkFactToRemove},
 		{needs: step, onHandoff: checkTaskKeepsFacts},
 	},
@@ -37,6 +39,14 @@ func checkFactsCrossed(h *handoff, f *findings) {
 		case fact.From.Text == "":
 			f.add(h.blameSender().at(fact.Pos), "%s left %s out of the handoff", h.From, fact.Path)
 		}
+	}
+}
+
+func checkTurnReachesAgents(e *evidence, f *findings) {
+	if stop := e.stop(); stop != nil && stop.GoneTurn != "" {
+		f.add(blame(stop.Agent, e.lastGivenTo(stop.Agent)).about(stop.GoneTurn),
+			"the user said %s, but it did not reach %s, whose recorded answer is to that turn",
+			value.Short(stop.GoneTurn), stop.Agent)
 	}
 }
 

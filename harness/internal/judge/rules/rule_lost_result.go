@@ -14,13 +14,15 @@ var lostResult = Rule{
 	Name: "lost-result",
 	Doc: "In place of an agent's answer, its caller or the user gets nothing, or gets another message of the trace, " +
 		"such as a sibling's answer or a transfer's acknowledgement. An answer that is wrapped, reformatted or " +
-		"shortened is left to the golden. In a workflow, a value that a role `reports` is not in the task's final " +
-		"reply.",
+		"shortened is left to the golden. A replay holds the next agent in a chain to this too. There the rule is " +
+		"also broken by a text that has none of the answer's words, and by the loss of a value that the recorded " +
+		"model took from the answer. In a workflow, a value that a role `reports` is not in the task's final reply.",
 	Cure: "Return the last message of the very run that the call started. In a workflow, have the caller's code copy " +
 		"the fields of `returned` into its reply, where a model may leave them out.",
 	checks: []check{
 		{needs: step, onHandoff: checkReportedValues},
 		{blames: theCode, onTrace: checkAnswersReachCallers},
+		{blames: theCode, onTrace: checkAnswersStillArrive},
 		{needs: expectations | finalReply, blames: theCode, onHandoff: checkAnswersReachUser},
 	},
 }
@@ -67,6 +69,51 @@ func checkAnswersReachCallers(e *evidence, f *findings) {
 			}
 		}
 	}
+}
+
+// checkAnswersStillArrive finds an answer, or a value of it, that an agent was shown in the recording and is not now.
+func checkAnswersStillArrive(e *evidence, f *findings) {
+	if e.trace.Stale == nil || f.hasEarlier() {
+		return
+	}
+	for _, r := range e.trace.Stale.Requests {
+		for _, answer := range r.GoneAnswers {
+			if got := standsInFor(e, answer); got != "" && !showsAnswer(r.Sent, answer.Value) {
+				f.add(blame(r.Agent, e.lastGivenTo(r.Agent)),
+					"%s answered %s, but in its place %s got %s", answer.By, value.Short(answer.Value), r.Agent, got)
+				return
+			}
+		}
+	}
+	if stop := e.stop(); stop != nil {
+		for _, v := range stop.GoneValues {
+			if v.AnsweredBy != "" && v.Tool == "" && !e.hasNewPrompt(v.AnsweredBy) && !f.names(v.Value) {
+				f.add(blame(stop.Agent, e.lastGivenTo(stop.Agent)).about(v.Value),
+					"%s answered with %s, but that did not reach %s, whose recorded answer passes it on",
+					v.AnsweredBy, v.Value, stop.Agent)
+			}
+		}
+	}
+}
+
+// standsInFor describes what an agent got in place of an answer. It returns "" if that may be the answer in another
+// form, or if the code may have had another use for the answer.
+func standsInFor(e *evidence, answer trace.GoneAnswer) (got string) {
+	if isForCode(answer.Value) || e.hasNewPrompt(answer.By) || isShownByCode(e.trace.Output, answer.Value) {
+		return ""
+	}
+	words := naming.SetOf(strings.Join(naming.Words(value.Text(answer.Value)), " "))
+	got = "nothing"
+	for _, text := range answer.InItsPlace {
+		got = inPlaceOf(answer.Value, text, e.trace.Events[:e.lastReplyOf(answer.By)+1], nil, nil)
+		if got == "" && !words.HasAny(naming.Words(text)) {
+			got = value.Short(text)
+		}
+		if got == "" || passesOn(text, answer.Value) {
+			return ""
+		}
+	}
+	return got
 }
 
 // isShownByCode reports whether the user got an answer other than in a model's last words, which in a replay repeat it
@@ -123,7 +170,7 @@ func isNothing(got any) bool { return value.Blank(got) || noValue().MatchString(
 // inPlaceOf describes what came in place of an answer, if that is nothing or a message of the events. Otherwise it
 // returns "". The excused messages do not count, and of the tools' results only those that are given do.
 func inPlaceOf(answer, got any, events []trace.Event, excused, results []any) string {
-	const longestLabel, longestVerdict = 12, 12 // as in "Assistant:", and "Approved."
+	const longestLabel = 12 // as in "Assistant:"
 	if isNothing(got) {
 		return "nothing"
 	}
@@ -132,15 +179,20 @@ func inPlaceOf(answer, got any, events []trace.Event, excused, results []any) st
 		own := lettersOf(message)
 		return len(letters)-len(own) <= min(longestLabel, len(own)) && own != "" && strings.Contains(letters, own)
 	}
-	// Code acts on a verdict or on fields, and may then well return the very text that they were about.
-	_, isText := answer.(string)
-	isForCode := !isText || len(lettersOf(answer)) <= longestVerdict
-	isOther := slices.ContainsFunc(messagesOf(events, !isForCode), isGot) ||
-		!isForCode && slices.ContainsFunc(results, isGot)
+	isProse := !isForCode(answer)
+	isOther := slices.ContainsFunc(messagesOf(events, isProse), isGot) || isProse && slices.ContainsFunc(results, isGot)
 	if slices.ContainsFunc(excused, isGot) || !isOther {
 		return ""
 	}
 	return "another message, " + value.Short(got)
+}
+
+// isForCode reports whether an answer is a verdict or fields. Code acts on those, and may then well pass on the very
+// text that they were about.
+func isForCode(answer any) bool {
+	const longestVerdict = 12 // as in "Approved."
+	_, isText := answer.(string)
+	return !isText || len(lettersOf(answer)) <= longestVerdict
 }
 
 // messagesOf returns the acknowledgements of transfers and the agents' answers in fields. With prose, it also returns

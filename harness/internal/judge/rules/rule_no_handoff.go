@@ -14,7 +14,7 @@ var noHandoff = Rule{
 	Name: "no-handoff",
 	Doc: "The sender emits no handoff: it is silent, gives up, or prints only text where the contract wants " +
 		"fields. In a replay it is also broken if the work goes to another agent than the recorded one, or to one " +
-		"with wholly other tools.",
+		"with wholly other tools, or if it stays with the agent that made the call to hand it over.",
 	Cure: "Make the handoff the last JSON value on its standard output, or write it to the file that " +
 		"`BATON_REPLY` names. Announcing a transfer is not making one. If the sender calls its receiver, give " +
 		"it a `peer`.",
@@ -57,6 +57,9 @@ func checkRecordedReceiver(e *evidence, f *findings) {
 	const wanted = "the recorded route; if the new one is meant, run with --record-changed --update"
 	switch stop := e.stop(); {
 	case stop == nil:
+	case stop.KeptBy != "":
+		f.add(blame(stop.Agent).at(e.trace.Stale.Pos).wanting(wanted),
+			"%s called %s, but the work stayed with it and did not reach %s", stop.Agent, stop.KeptBy, stop.InPlaceOf)
 	case stop.InPlaceOf != "":
 		f.add(finding{pos: e.trace.Stale.Pos}.wanting(wanted),
 			"the work that went to %s now goes to %s, with the tools %s",

@@ -125,7 +125,7 @@ func wasUndone(e *evidence, first, again trace.CallAt, changes []trace.CallAt) b
 // actsOnSame reports whether two writes are named for the same thing, and the later is about no other record.
 func actsOnSame(e *evidence, earlier, later trace.CallAt) bool {
 	isOtherRecord := func(id string) bool { return !value.Contains([]any{earlier.Request(), earlier.Response}, id) }
-	things := naming.SetOf(strings.Join(naming.Words(earlier.Op[strings.LastIndex(earlier.Op, ".")+1:]), " "))
+	things := naming.SetOf(strings.Join(naming.Words(naming.Unqualified(earlier.Op)), " "))
 	return things.HasAny(naming.Words(later.Op)) && !slices.ContainsFunc(e.ids.IDs.Subjects(later.Call), isOtherRecord)
 }
 

@@ -125,6 +125,22 @@ func (e *evidence) lastGivenTo(agent string) int {
 	return -1
 }
 
+// lastReplyOf returns the event of an agent's last reply, or -1.
+func (e *evidence) lastReplyOf(agent string) int {
+	for _, d := range slices.Backward(e.trace.DeliveriesTo(agent)) {
+		return d.RepliedAt
+	}
+	return -1
+}
+
+// hasNewPrompt reports whether an agent's prompt has changed. It may then ask for another form of answer, which the code
+// now reads, and which the recorded answer does not have.
+func (e *evidence) hasNewPrompt(agent string) bool {
+	return slices.ContainsFunc(e.trace.Stale.Requests, func(r trace.ChangedRequest) bool {
+		return r.Agent == agent && slices.ContainsFunc(r.Changes, func(c trace.Change) bool { return c.InPrompt })
+	})
+}
+
 // codesPart returns those differences from the golden that the code answers for.
 func (h *handoff) codesPart(diff snapshot.Diff) snapshot.Diff {
 	e := h.whole
@@ -154,17 +170,12 @@ func (h *handoff) codesPart(diff snapshot.Diff) snapshot.Diff {
 	return diff
 }
 
-// mayBeMisread reports whether the run ended on a stale answer in JSON, whose prompt has changed. That prompt may ask
-// for other fields, which the code now reads.
+// mayBeMisread reports whether the run ended on a stale answer in JSON, whose prompt has changed.
 func (e *evidence) mayBeMisread() bool {
 	for _, event := range slices.Backward(e.trace.Events) {
 		if m := event.Model; m != nil {
 			fields := value.AsObject(chat.Message{Text: chat.Spoken(m.Text)}.Content())
-			if !m.Stale || len(m.Tools) > 0 || fields == nil {
-				return false
-			}
-			last := e.trace.Stale.Requests[len(e.trace.Stale.Requests)-1]
-			return slices.ContainsFunc(last.Changes, func(c trace.Change) bool { return c.InPrompt })
+			return m.Stale && len(m.Tools) == 0 && fields != nil && e.hasNewPrompt(event.Agent)
 		}
 	}
 	return false

@@ -22,6 +22,26 @@ func writing(body string, began time.Time) *snapshot.Snapshot {
 	}
 }
 
+func TestANewOptionalParameterChangesNoTranscript(t *testing.T) {
+	of := func(parameters, body string, result any) *snapshot.Snapshot {
+		s := writing(body, time.Now())
+		s.Handoff, s.Writes[0].Result = tracetest.Value(`{"tools": {"send": `+parameters+`}}`), result
+		return s
+	}
+	differences := func(parameters, body string, result any) snapshot.Diff {
+		golden := of(`{"to": "string"}`, `{"to": "a"}`, result)
+		golden, run := snapshot.WithUsedTools(golden, of(parameters, body, result), []string{"send"})
+		comparer := snapshot.Comparer{Contract: &project.Contract{}}
+		return comparer.Compare(golden.WithoutNullArguments(), run.WithoutNullArguments())
+	}
+	const more = `{"to": "string", "cc": "string"}`
+	g := NewWithT(t)
+	g.Expect(differences(more, `{"to": "a", "cc": null}`, "sent")).To(BeZero())
+	g.Expect(differences(more, `{"to": "a", "cc": "b"}`, "sent")).NotTo(BeZero(), "it is used")
+	g.Expect(differences(more, `{"to": "a", "cc": null}`, nil)).NotTo(BeZero(), "an API is sent the null")
+	g.Expect(differences(`{"cc": "string"}`, `{"to": "a"}`, "sent")).NotTo(BeZero(), "the old one is gone")
+}
+
 func TestWhatDiffersInAWrite(t *testing.T) {
 	contract := &project.Contract{
 		Prose:     value.MustPaths("shop.send.text", "shop.send.lines[*].note", "shop.other.name"),

@@ -69,7 +69,8 @@ func PartOf(place string) string {
 }
 
 // WithUsedTools returns the golden and the run of a transcript with only those of the receiver's tools that both have,
-// and that it called. Any other tool changes no handoff, and the recording shows it.
+// and that it called. Any other tool changes no handoff, and the recording shows it. Nor does a new parameter, which
+// shows among the writes if it is used.
 func WithUsedTools(golden, run *Snapshot, called []string) (*Snapshot, *Snapshot) {
 	at := value.Loc{"tools"}
 	then, now := value.AsObject(at.In(golden.Handoff)), value.AsObject(at.In(run.Handoff))
@@ -78,12 +79,34 @@ func WithUsedTools(golden, run *Snapshot, called []string) (*Snapshot, *Snapshot
 		maps.DeleteFunc(used, func(name string, _ any) bool {
 			return then[name] == nil || now[name] == nil || !slices.Contains(called, name)
 		})
+		for name, parameters := range used {
+			kept := maps.Clone(value.AsObject(parameters))
+			maps.DeleteFunc(kept, func(parameter string, _ any) bool { return value.AsObject(then[name])[parameter] == nil })
+			used[name] = kept
+		}
 		if tools != nil {
 			s.Handoff = value.Set(s.Handoff, at, used)
 		}
 		return &s
 	}
 	return narrowed(*golden, then), narrowed(*run, now)
+}
+
+// WithoutNullArguments returns the snapshot of a transcript less the arguments that a model passed as null. Under a
+// strict schema, that is how it leaves out an optional parameter.
+func (s *Snapshot) WithoutNullArguments() *Snapshot {
+	isNull := func(_ value.Loc, v any) (any, bool) { return value.Drop, v == nil }
+	out := *s
+	if s.Handoff != nil {
+		out.Handoff = value.Map(s.Handoff, isNull)
+	}
+	out.Writes = slices.Clone(s.Writes)
+	for i, w := range out.Writes {
+		if isLocal := w.Result != nil; isLocal && w.Body != nil { // To an API, null may mean "clear this field".
+			out.Writes[i].Body = value.Map(w.Body, isNull)
+		}
+	}
+	return &out
 }
 
 // SaysLater reports whether the golden of a transcript says that the user gives a value only after the handoff.

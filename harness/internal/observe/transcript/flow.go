@@ -22,6 +22,7 @@ func (b *builder) delegationsIn(turns []*Turn) (delegations []trace.Delegation) 
 		followed[first.delegation[0]] = true
 		d := trace.Delegation{From: first.Sender.Agent, To: pass.To, SentAt: pass.Sent, GivenAt: pass.Given}
 		work, resumed := workUntil(d.From, turns[slices.Index(turns, first):])
+		work = withoutSiblings(work)
 		for _, c := range first.delegation {
 			d.Arguments = append(d.Arguments, c.Content())
 			if resumed != nil && c.endedBy == resumed && c.result != nil && !naming.IsTransferTool(c.Tool) {

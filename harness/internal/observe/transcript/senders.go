@@ -22,8 +22,7 @@ func (r *Reader) place(t *Turn) {
 	if t.Sender == nil {
 		return
 	}
-	receiver := t.Agent[strings.LastIndex(t.Agent, ".")+1:] // An app's own name says nothing about its agent.
-	t.delegation = delegationTo(receiver, t.Sender)
+	t.delegation = delegationTo(naming.Unqualified(t.Agent), t.Sender)
 	for _, c := range t.delegation {
 		c.handsOver = true
 	}
@@ -47,6 +46,9 @@ func (r *Reader) senderOf(t *Turn) (sender *Turn, opens bool) {
 		if last == nil || last.Caller != t.Caller || !last.transfers() {
 			return caller, true
 		}
+	}
+	if sender := r.siblingsSender(t); sender != nil && t.Caller == "" {
+		return sender, true
 	}
 	for _, before := range slices.Backward(r.work) {
 		switch {

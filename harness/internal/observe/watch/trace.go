@@ -5,7 +5,6 @@ import (
 
 	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/trace"
-	"example.com/baton/internal/naming"
 )
 
 // Trace returns the run so far as the trace that separate agents would have left, and the contract's handoff
@@ -17,7 +16,7 @@ func (w *Watcher) Trace() (*trace.Trace, *trace.Handoff) {
 		Events: w.Log.Events(), Entry: w.Contract.From.Text, MayRefuse: w.MayKeep, Until: w.end,
 	})
 	t := reading.Trace
-	t.Route = route(reading.Turns)
+	t.Route = reading.Route(func(x *transcript.Exchange) string { return x.Agent })
 	t.Handoffs = nil
 	var own *trace.Handoff
 	for _, pass := range reading.Passes {
@@ -97,37 +96,4 @@ func workFrom(t *trace.Trace, start int, counts func(agent string) bool) []*trac
 		work = work[:len(work)-1]
 	}
 	return work
-}
-
-// route lists the agents that worked, in order. One that the project does not list has the app's name.
-func route(turns []*transcript.Turn) (visits []trace.Visit) {
-	for i, t := range turns {
-		if t.IsSideCall && !isUnlistedAgent(turns, i) {
-			continue
-		}
-		if n := len(visits); n == 0 || visits[n-1].Agent != t.Agent {
-			visits = append(visits, trace.Visit{Agent: t.Agent, Resumes: t.Resumes})
-		}
-	}
-	return visits
-}
-
-// isUnlistedAgent reports whether the side call at an index is the work of an agent that the project does
-// not list. A call that hands over must have led to it. A guardrail may come at that moment too, but it has
-// no tools, and a listed agent then takes the work.
-func isUnlistedAgent(turns []*transcript.Turn, index int) bool {
-	handsOver := func(c *transcript.Call) bool {
-		return c.Transfers() || naming.IsDelegationTool(c.Tool) || naming.HandsOverTo(c.Tool, "")
-	}
-	for _, caller := range slices.Backward(turns[:index]) {
-		if caller.IsSideCall || len(caller.Calls) == 0 {
-			continue
-		}
-		wasTakenUp := slices.ContainsFunc(turns, func(t *transcript.Turn) bool {
-			return t.Sender == caller || t.Sender != nil && t.Sender.Previous == caller && t.Sender.Calls == nil
-		})
-		cameBetween := len(turns[index].Request.Tools) > 0 && caller == turns[index-1]
-		return slices.ContainsFunc(caller.Calls, handsOver) && (!wasTakenUp || cameBetween)
-	}
-	return false
 }

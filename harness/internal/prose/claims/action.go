@@ -34,7 +34,7 @@ type name struct {
 }
 
 func newAction(offered trace.Action, aliases []string) *action {
-	ownName := offered.Name[strings.LastIndex(offered.Name, ".")+1:]
+	ownName := naming.Unqualified(offered.Name)
 	names := strings.Join(append([]string{ownName}, aliases...), "\x00")
 	return &action{Action: offered, wording: wordingOf([2]string{names, offered.Description})}
 }

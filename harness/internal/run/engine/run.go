@@ -187,6 +187,9 @@ func (r *run) conclude(e *evidence, out *result.Result) error {
 	judgement := rules.Judge(e.trace, e.contracts)
 	describe(out, e, judgement)
 	out.Scripted = out.Verdict != "" && r.isScripted(out.To, e.trace)
+	if observe := r.testCase.OnRoute; observe != nil {
+		observe(e.trace.Route)
+	}
 	if observe := r.testCase.OnSnapshot; observe != nil {
 		for _, folder := range e.goldens {
 			observe(judgement.Snapshot(folder.handoff))

@@ -113,6 +113,9 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 	if len(byTools) == 1 {
 		return byTools[0]
 	}
+	if entry := entryWithOutput(recorded, outputSchema(r.Settings)); entry != "" && offered.size() == 0 {
+		return entry
+	}
 
 	prompts := map[string]*wordSet{}
 	for _, then := range recorded {
@@ -136,6 +139,21 @@ func (s *Session) RecordedAs(r *chat.Request) string {
 		}
 	}
 	return found
+}
+
+// entryWithOutput returns the agent that made the first recorded call, if it has no tools and it alone answers in this
+// schema. Only the first is known so: a later one may have a sibling with the same schema, to which work goes astray.
+func entryWithOutput(recorded []gist, schema any) string {
+	if schema == nil || len(recorded) == 0 || recorded[0].toolNames.size() > 0 {
+		return ""
+	}
+	entry := recorded[0].head.agent
+	for _, then := range recorded {
+		if value.Equal(then.outputSchema(), schema) != (then.head.agent == entry) {
+			return ""
+		}
+	}
+	return entry
 }
 
 // readRecordedCalls returns the conversations of the first recording that the case or a related one has, in any mode.

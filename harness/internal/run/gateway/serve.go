@@ -202,7 +202,10 @@ func (s *Session) finish(c *call, r *response) error {
 
 func (s *Session) noteAnswered(c *call, r *response, said []chat.Message) {
 	if s.gateway.mode == Replay && c.request != nil {
-		s.player.past = append(s.player.past, pastCall{c.agent, c.request.Messages, said})
+		s.player.past = append(s.player.past, pastCall{
+			agent: c.agent, sent: c.request.Messages, said: said,
+			isSideCall: c.agent == c.listener.Agent, at: s.c.Log.Len(),
+		})
 	}
 	if c.recordedIn != nil {
 		s.noteMode(Replay)

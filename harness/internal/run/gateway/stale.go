@@ -7,7 +7,6 @@ import (
 
 	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/trace"
-	"example.com/baton/internal/naming"
 	"example.com/baton/internal/value"
 )
 
@@ -58,7 +57,7 @@ func (p *player) stop(c *call, stop *trace.Stop) error {
 func (p *player) goOn(c *call) (*response, error) {
 	key, reveal := p.keyOf(c)
 	now, sent := p.normal.masked(key), p.lexicon.gistOf(key)
-	e := p.standIn(sent)
+	e := p.standIn(c, sent)
 	// The first run's write may have changed the prompt, so with no other answer left the same history is enough.
 	isSameWork := func(used *exchange) bool {
 		return p.isSameRequest(used, now) || e == nil && c.request != nil && canWork(c.request) &&
@@ -67,10 +66,9 @@ func (p *player) goOn(c *call) (*response, error) {
 	}
 	again := p.madeAgain(isSameWork)
 	e = cmp.Or(again, e)
-	if other := p.rerouted(c, key, e); other != nil && again == nil {
-		agent := other.key.head.agent
+	if stop := p.misrouted(c, key, e); stop != nil && again == nil {
 		p.noteNewCall(c, key)
-		return nil, p.stop(c, &trace.Stop{InPlaceOf: agent, Problem: "the recording gives this work to " + agent})
+		return nil, p.stop(c, stop)
 	}
 	if e == nil {
 		p.noteNewCall(c, key)
@@ -78,9 +76,10 @@ func (p *player) goOn(c *call) (*response, error) {
 	}
 
 	replacements := append(reveal, p.volatileValues(p.maskedKeyOf(e), now)...)
+	then := e.key.conversation(replacements)
 	request := trace.ChangedRequest{
 		Agent: c.agent, Changes: changesBetween(c.agent, p.maskedKeyOf(e), now),
-		Recorded: p.contentsOf(e.key.conversation(replacements)), Sent: p.contentsOf(c.messages()),
+		Recorded: p.contentsOf(then), Sent: p.contentsOf(c.messages()), GoneAnswers: p.goneAnswers(c, then),
 	}
 	if again != nil {
 		again.isRepeated = true
@@ -94,7 +93,7 @@ func (p *player) goOn(c *call) (*response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if stop := p.misfit(c, e, found, replacements); stop != nil {
+	if stop := p.misfit(c, e, found, then); stop != nil {
 		return nil, p.stop(c, stop)
 	}
 	if err := c.request.CheckHistory(); err != nil && e.key.pairsEachCall() {
@@ -154,8 +153,8 @@ func (p *player) volatileValues(then, now *maskedKey) (pairs []string) {
 
 // standIn returns the exchange in whose place a request stands, or nil. That is its agent's next one, unless the
 // request's content points to a later one, as it may where requests run side by side.
-func (p *player) standIn(sent gist) (best *exchange) {
-	for _, e := range p.recording.exchanges {
+func (p *player) standIn(c *call, sent gist) (best *exchange) {
+	for _, e := range p.sinceTurn(c) {
 		if e.used || e.key.head.agent != sent.head.agent || !mayBeSameCall(e.gist, sent) {
 			continue
 		}
@@ -188,34 +187,6 @@ func pointsTo(held, later, earlier *wordSet) bool {
 		return onlyEarlier.shareIn(held) < most
 	}
 	return onlyLater.shareIn(held) > onlyEarlier.shareIn(held)
-}
-
-// rerouted returns the recording's next exchange if a request takes over its work, and is another agent's. own is the
-// request's stand-in, or nil. It returns nil for a call that may have been added beside the agents, as a guardrail is.
-func (p *player) rerouted(c *call, key requestKey, own *exchange) *exchange {
-	i := slices.IndexFunc(p.recording.exchanges, (*exchange).isLeftOver)
-	if i < 0 || c.request == nil {
-		return nil
-	}
-	next := p.recording.exchanges[i]
-	isListed := c.agent != c.listener.Agent
-	goesOn := len(p.past) > 0 && p.past[len(p.past)-1].agent == c.agent && isListed
-	if next.key.head.agent == c.agent || next.key.prompt() == key.prompt() || goesOn ||
-		!isListed && !canWork(c.request) {
-		return nil
-	}
-	history := key.history()
-	if own == nil && p.lexicon.wordsOf(history...).likeness(p.lexicon.wordsOf(next.key.history()...)) >= most ||
-		own != nil && slices.Equal(history, next.key.history()) && !slices.Equal(history, own.key.history()) {
-		return next
-	}
-	return nil
-}
-
-// canWork reports whether a request offers a tool that is more than the form of its answer.
-func canWork(r *chat.Request) bool {
-	isForced := len(r.Tools) == 1 && r.Settings["tool_choice"] != nil && r.Settings["tool_choice"] != "auto"
-	return !isForced && slices.ContainsFunc(r.Tools, func(t chat.Tool) bool { return !naming.IsAnswerTool(t.Name) })
 }
 
 func (p *player) contentOf(m chat.Message) any { return p.content(utteranceOf(m)) }

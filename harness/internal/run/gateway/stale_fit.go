@@ -15,12 +15,17 @@ import (
 type pastCall struct {
 	agent      string
 	sent, said []chat.Message
+	// isSideCall says that the project lists no agent that made it.
+	isSideCall bool
+	// at is the length of the log when it was answered.
+	at int
 }
 
 // A fitting holds a recorded answer up to a request that it did not answer. What was wrong with the answer when it was
 // recorded is no misfit, since the app met that then too.
 type fitting struct {
 	*player
+	agent    string
 	recorded *exchange
 	// then holds the recorded messages, with this run's secrets and volatile values.
 	then []chat.Message
@@ -29,8 +34,8 @@ type fitting struct {
 }
 
 // misfit returns why the answer of a recorded exchange cannot be given to c, or nil if it can.
-func (p *player) misfit(c *call, e *exchange, answer *response, replacements []string) *trace.Stop {
-	f := fitting{player: p, recorded: e, then: e.key.conversation(replacements), now: c.request, said: &chat.Response{}}
+func (p *player) misfit(c *call, e *exchange, answer *response, then []chat.Message) *trace.Stop {
+	f := fitting{player: p, agent: c.agent, recorded: e, then: then, now: c.request, said: &chat.Response{}}
 	if !answer.failed {
 		said, err := answer.said(c.route.Format)
 		if err != nil {
@@ -38,7 +43,8 @@ func (p *player) misfit(c *call, e *exchange, answer *response, replacements []s
 		}
 		f.said = said
 	}
-	for _, check := range []func() *trace.Stop{f.newTurn, f.goneTool, f.goneValues, f.unfitCall, f.unfitOutput} {
+	checks := []func() *trace.Stop{f.newTurn, f.goneTool, f.goneValues, f.goneTurn, f.unfitCall, f.unfitOutput}
+	for _, check := range checks {
 		if stop := check(); stop != nil {
 			return stop
 		}
@@ -119,6 +125,7 @@ func (f fitting) goneValues() *trace.Stop {
 		isNoted := slices.ContainsFunc(gone, func(other trace.GoneValue) bool { return other.Value == v.Value })
 		if !isNoted && f.holds(f.then, v.Value) && f.lacks(v.Value) {
 			v.Holder, v.FromUser = f.holderOf(v.Value), value.Contains(f.turnsSoFar(), v.Value)
+			v.AnsweredBy = f.answererOf(v.Value)
 			gone = append(gone, v)
 		}
 	}
@@ -211,11 +218,28 @@ func figuresIn(text string) (figures []string) {
 func (f fitting) unfitCall() *trace.Stop {
 	for _, call := range f.calls() {
 		then, now := parametersOf(call.Tool, f.recorded.key.tools()), parametersOf(call.Tool, f.now.Tools)
-		if problem := newMisfit(then, now, call.Content()); problem != "" {
-			return &trace.Stop{Problem: fmt.Sprintf("the recorded call to %s no longer fits: %s", call.Tool, problem)}
+		problem := newMisfit(then, now, call.Content())
+		if problem == "" {
+			continue
 		}
+		stop := &trace.Stop{Problem: fmt.Sprintf("the recorded call to %s no longer fits: %s", call.Tool, problem)}
+		if stop.GoneChoice = goneChoice(then, now, call.Content()); stop.GoneChoice != "" {
+			stop.GoneTool = call.Tool
+		}
+		return stop
 	}
 	return nil
+}
+
+// goneChoice returns an argument that one schema lists as a choice and another has dropped from its choices, or "".
+func goneChoice(then, now, arguments any) string {
+	before, after := value.Texts(value.Named(then, "enum", "const")), value.Texts(value.Named(now, "enum", "const"))
+	for _, text := range value.Texts(arguments) {
+		if len(after) > 0 && slices.Contains(before, text) && !slices.Contains(after, text) {
+			return text
+		}
+	}
+	return ""
 }
 
 // unfitOutput holds a final answer to the output's schema, and to the keys and the label that a prompt asks for.
@@ -225,8 +249,7 @@ func (f fitting) unfitOutput() *trace.Stop {
 	}
 	text := chat.Spoken(f.said.Text())
 	output := chat.Message{Text: text}.Content()
-	settings, _ := value.ParseJSON([]byte(f.recorded.key.head.settings)) // There may be none.
-	if problem := newMisfit(outputSchema(settings), outputSchema(f.now.Settings), output); problem != "" {
+	if problem := newMisfit(f.recorded.key.outputSchema(), outputSchema(f.now.Settings), output); problem != "" {
 		return &trace.Stop{Problem: "the recorded answer no longer fits the output's schema: " + problem}
 	}
 	for _, term := range slices.Concat(slices.Sorted(maps.Keys(value.AsObject(output))), value.Texts(output)) {
@@ -246,6 +269,11 @@ func outputSchema(settings any) any {
 		return found[0]
 	}
 	return nil
+}
+
+func (key requestKey) outputSchema() any {
+	settings, _ := value.ParseJSON([]byte(key.head.settings)) // There may be none.
+	return outputSchema(settings)
 }
 
 // newMisfit says why v, which was made for one schema, may not fit another. It returns "" if v fits.

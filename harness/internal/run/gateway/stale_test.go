@@ -131,6 +131,36 @@ func TestALostValueNamesWhoHadItAndEndsTheReplay(t *testing.T) {
 	g.Expect(w.Code).To(Equal(http.StatusBadRequest))
 }
 
+func TestAChoiceThatIsGoneIsNamed(t *testing.T) {
+	g, f := NewWithT(t), newFixture(t)
+	f.provider(func(w http.ResponseWriter, _ *http.Request) {
+		call := chat.Message{Role: chat.Call, Tool: "book", ID: "c1", Text: `{"van":"small"}`}
+		_, _ = w.Write(chat.Completions.Compose(&chat.Response{Messages: []chat.Message{call}}))
+	})
+	offering := func(choices string) string {
+		return strings.Replace(booking, `"type":"string"`, `"enum":[`+choices+`]`, 1)
+	}
+	f.run(gateway.Record, chatPath, offering(`"small","large"`))
+	_, out := f.run(gateway.Replay, chatPath, offering(`"large"`))
+	g.Expect(out.Stale.Stop).To(And(HaveField("GoneTool", "book"), HaveField("GoneChoice", "small")))
+	_, out = f.run(gateway.Replay, chatPath, offering(`"small","medium"`))
+	g.Expect(out.Stale.Stop).To(BeNil())
+}
+
+func TestAnEntryWithNoToolsIsRecognisedByItsOutput(t *testing.T) {
+	request := func(prompt, field string) string {
+		format := `{"response_format":{"type":"json_schema","json_schema":{"schema":{"required":["` + field + `"]}}},`
+		return format + chatRequest(prompt, "hi")[1:]
+	}
+	f := newFixture(t)
+	f.run(gateway.Record, chatPath, request("Choose a worker.", "next"))
+	s := f.open(gateway.Live)
+	for field, want := range map[string]string{"next": "billing", "is_polite": ""} {
+		parsed, _ := chat.Completions.ParseRequest([]byte(request("Wholly new.", field)))
+		NewWithT(t).Expect(s.RecordedAs(parsed)).To(Equal(want))
+	}
+}
+
 func TestANumberedStepDoesNotStandInForALostNumber(t *testing.T) {
 	f := newFixture(t)
 	call := chat.Message{Role: chat.Call, Tool: "book", ID: "c1", Text: `{"price":42}`}
