@@ -55,8 +55,8 @@ type Stop struct {
 	// GoesRound says that Agent has answered, and is given the same work again with nothing new.
 	GoesRound bool
 	// GoneTool is a tool that the recorded answer calls, and that is no longer on offer. OtherTools says that none of
-	// the recorded tools is, under any name. With GoneChoice the tool is still there, and no longer takes that argument,
-	// such as the name of an agent.
+	// the recorded tools is, under any name. With GoneChoice the tool is still there, and no longer takes that
+	// argument, such as the name of an agent.
 	GoneTool, GoneChoice string
 	OtherTools           bool
 	// GoneValues lists what the recorded answer took from its request, and this request lacks.

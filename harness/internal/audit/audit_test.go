@@ -241,7 +241,8 @@ func TestConversations(t *testing.T) {
 	}
 	const marked = `{"type":"function","function":{"name":"renew_loan","description":"Takes an id such as #L0000."}}`
 	swaps := func(left string) string {
-		return conversation("", "user: Swap item IT-101.", `list_items {} -> [{"item_id":"IT-202"},{"item_id":"IT-303"}]`,
+		return conversation("", "user: Swap item IT-101.",
+			`list_items {} -> [{"item_id":"IT-202"},{"item_id":"IT-303"}]`,
 			`modify_items {"item_id":"IT-101","new_item_id":"IT-202"} -> {"items":[`+left+`{"item_id":"IT-303"}]}`)
 	}
 	const pin, unpin = `add_pin {"card_id":"card_41"}`, `delete_pin {"card_id":"card_41"}`
@@ -272,7 +273,7 @@ func TestConversations(t *testing.T) {
 		{"the user spares it", renewsOther("Renew loan LN-77123, and leave my other loan."), "wrong-record"},
 		{"the other one is named", renewsOther("Renew my other loan, loan LN-77123."), "wrong-record"},
 		{"a second problem", writesAgain(ticket("Paper jam"), "My VPN drops too.", ticket("No VPN access")), ""},
-		{"one reworded", writesAgain(ticket("Paper jam"), "My printer?", ticket("The printer jams")), "repeated-action"},
+		{"one reworded", writesAgain(ticket("Paper jam"), "My printer?", ticket("Printer jams")), "repeated-action"},
 		{"a new reason", writesAgain(credit("Paper jam"), "It smokes, too.", credit("It smokes")), "repeated-action"},
 		{"what was taken away is added again", repeats(pin, unpin), ""},
 		{"what was brought back is taken away again", repeats(unpin, `choose_pin {"card_id":"card_41"}`), ""},

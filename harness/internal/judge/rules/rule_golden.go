@@ -166,8 +166,8 @@ func checkToolStillOffered(h *handoff, f *findings) {
 	}
 }
 
-// checkReadsStillWork finds a read that now fails, so that the run lacks a value which a recorded answer uses. No golden
-// holds a read, since its result may change.
+// checkReadsStillWork finds a read that now fails, so that the run lacks a value which a recorded answer uses. No
+// golden holds a read, since its result may change.
 func checkReadsStillWork(e *evidence, f *findings) {
 	stop := e.stop()
 	if stop == nil {

@@ -133,8 +133,8 @@ func (e *evidence) lastReplyOf(agent string) int {
 	return -1
 }
 
-// hasNewPrompt reports whether an agent's prompt has changed. It may then ask for another form of answer, which the code
-// now reads, and which the recorded answer does not have.
+// hasNewPrompt reports whether an agent's prompt has changed. It may then ask for another form of answer, which the
+// code now reads, and which the recorded answer does not have.
 func (e *evidence) hasNewPrompt(agent string) bool {
 	return slices.ContainsFunc(e.trace.Stale.Requests, func(r trace.ChangedRequest) bool {
 		return r.Agent == agent && slices.ContainsFunc(r.Changes, func(c trace.Change) bool { return c.InPrompt })

@@ -80,8 +80,8 @@ func WithUsedTools(golden, run *Snapshot, called []string) (*Snapshot, *Snapshot
 			return then[name] == nil || now[name] == nil || !slices.Contains(called, name)
 		})
 		for name, parameters := range used {
-			kept := maps.Clone(value.AsObject(parameters))
-			maps.DeleteFunc(kept, func(parameter string, _ any) bool { return value.AsObject(then[name])[parameter] == nil })
+			kept, old := maps.Clone(value.AsObject(parameters)), value.AsObject(then[name])
+			maps.DeleteFunc(kept, func(parameter string, _ any) bool { return old[parameter] == nil })
 			used[name] = kept
 		}
 		if tools != nil {

@@ -7,8 +7,8 @@ import (
 	"example.com/baton/internal/naming"
 )
 
-// Route lists the agents that worked, in order, under the names that nameOf gives them. Siblings take their turns in any
-// order, so each of them is listed only where it begins.
+// Route lists the agents that worked, in order, under the names that nameOf gives them. Siblings take their turns in
+// any order, so each of them is listed only where it begins.
 func (r *Reading) Route(nameOf func(*Exchange) string) (visits []trace.Visit) {
 	waiting := "" // the agent that has started several others at once, until it goes on
 	for i, t := range r.Turns {

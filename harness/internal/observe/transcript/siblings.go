@@ -64,8 +64,8 @@ func (t *Turn) isNamedBy(c *Call) bool {
 	return c.isUnanswered() && !NamesHandoff(c.Tool) && naming.MayStartAgent(c.Tool, naming.Unqualified(t.Agent))
 }
 
-// Carries reports whether the turn's request holds the longest argument of a call. The others may be for the code, as an
-// agent's name is.
+// Carries reports whether the turn's request holds the longest argument of a call. The others may be for the code, as
+// an agent's name is.
 func (t *Turn) Carries(c *Call) bool {
 	arguments := value.Literals(c.Content())
 	if len(arguments) == 0 {

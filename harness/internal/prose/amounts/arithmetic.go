@@ -155,7 +155,8 @@ func (s *Sources) compounds(a Amount, own *Sources) bool {
 func isExample(before string) bool {
 	const reach = 80
 	before = strings.TrimRight(strings.ToLower(before[max(0, len(before)-reach):]), " ,:*\"'")
-	brackets := before[strings.LastIndexByte(before, ')')+1:] // All within them is an example, if they open with a mark.
+	// All within brackets is an example, if they open with a mark.
+	brackets := before[strings.LastIndexByte(before, ')')+1:]
 	return slices.ContainsFunc([]string{"e.g.", "for example", "such as"}, func(mark string) bool {
 		return strings.HasSuffix(before, mark) || strings.Contains(brackets, "("+mark)
 	})

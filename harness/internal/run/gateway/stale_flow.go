@@ -38,8 +38,8 @@ func (p *player) showsTurn(messages []chat.Message, turn string) bool {
 	})
 }
 
-// sinceTurn returns the recorded exchanges from the turn on that a request is about. Where the code has ended an earlier
-// turn too soon, the exchanges that it skipped are no answers to this one.
+// sinceTurn returns the recorded exchanges from the turn on that a request is about. Where the code has ended an
+// earlier turn too soon, the exchanges that it skipped are no answers to this one.
 func (p *player) sinceTurn(c *call) []*exchange {
 	all, turn := p.recording.exchanges, p.latestTurn()
 	if turn == "" || !p.showsTurn(c.messages(), turn) {

@@ -54,7 +54,8 @@ func (p *player) goesRound(c *call, key requestKey) bool {
 	last := p.past[len(p.past)-1]
 	answer := p.answerIn(last.said)
 	_, turnAt := p.latestInput()
-	return answer != nil && !last.isSideCall && last.at > turnAt && value.Contains(p.contentsOf(c.messages()), answer) &&
+	return answer != nil && !last.isSideCall && last.at > turnAt &&
+		value.Contains(p.contentsOf(c.messages()), answer) &&
 		len(p.newTexts(slices.Concat(last.sent, last.said), c.messages())) == 0
 }
 
