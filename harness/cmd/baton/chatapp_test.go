@@ -10,6 +10,7 @@ import (
 	"log"
 	"net/http"
 	"os"
+	"strings"
 	"sync"
 	"time"
 )
@@ -21,7 +22,9 @@ type chatAgent struct {
 	Twice  bool   // on "start", it has each turn run twice, from the same history
 	Sees   string // what it is shown of a turn, in which $turn is that turn and $first is the first
 	// Then is the agent that the code runs next, on Passes. There $answer is this agent's, and $turn is its input.
+	// If the answer is a list of jobs, that agent runs on each of them, side by side.
 	Then, Passes string
+	With         string // on "start", an agent that works on the same turn at the same time
 }
 
 // A chatTool returns Result, gives the conversation to the agent Transfer, or runs the agent Delegate.
@@ -42,13 +45,16 @@ func chatapp() {
 	if err := json.Unmarshal(data, &agents); err != nil {
 		log.Fatal(err)
 	}
-	session := &chatSession{agents: agents, current: "start"}
+	session := &chatSession{agents: agents, current: "start", beside: new(sync.WaitGroup)}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		if _, isGuarded := agents["guard"]; isGuarded {
 			(&chatSession{agents: agents, current: "guard"}).turn(lines.Text())
 		}
 		if agents["start"].Twice {
 			new(*session).turn(lines.Text())
+		}
+		if other := agents["start"].With; other != "" {
+			session.beside.Go(func() { (&chatSession{agents: agents, current: other}).turn(lines.Text()) })
 		}
 		fmt.Println(session.turn(lines.Text()))
 	}
@@ -59,6 +65,7 @@ type chatSession struct {
 	current string
 	history []chatMessage
 	first   string
+	beside  *sync.WaitGroup
 }
 
 func (s *chatSession) turn(text string) string {
@@ -90,8 +97,19 @@ func (s *chatSession) passOn(turn, answer string) string {
 	if agent.Then == "" {
 		return answer
 	}
-	next := &chatSession{agents: s.agents, current: agent.Then}
-	return next.turn(expand(agent.Passes, map[string]any{"answer": answer, "turn": turn}))
+	if s.beside != nil {
+		s.beside.Wait()
+	}
+	plan := struct{ Jobs []string }{[]string{answer}}
+	_ = json.Unmarshal([]byte(answer), &plan)
+	var running sync.WaitGroup
+	for i, job := range plan.Jobs {
+		next := &chatSession{agents: s.agents, current: agent.Then}
+		passed := expand(agent.Passes, map[string]any{"answer": job, "turn": turn})
+		running.Go(func() { plan.Jobs[i] = next.turn(passed) })
+	}
+	running.Wait()
+	return strings.Join(plan.Jobs, " ")
 }
 
 func (s *chatSession) use(function chatMessage) string {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/rogpeppe/go-internal/testscript"
@@ -19,10 +20,11 @@ import (
 	"example.com/baton/internal/value"
 )
 
-// model [careless] [insistent] [moody] [hasty] serves a stand-in for a model, and points --live and --record at it.
+// model [careless] [insistent] [moody] [hasty] [slow] serves a stand-in for a model, for --live and --record.
 func model(ts *testscript.TestScript, _ bool, args []string) {
 	s := &standIn{isCareless: slices.Contains(args, "careless"), isInsistent: slices.Contains(args, "insistent")}
 	s.isMoody, s.isHasty = slices.Contains(args, "moody"), slices.Contains(args, "hasty")
+	s.isSlow = slices.Contains(args, "slow")
 	s.serve(ts)
 }
 
@@ -42,6 +44,7 @@ type standIn struct {
 	isInsistent bool // it answers the question of an agent that it ran as a tool, by running that agent again
 	isMoody     bool // it declines the first request that it gets
 	isHasty     bool // it calls all its tools at once
+	isSlow      bool // it takes long enough for requests that begin together to overlap
 	texts       atomic.Int32
 	hasDeclined atomic.Bool
 
@@ -73,6 +76,9 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
+	if s.isSlow {
+		time.Sleep(100 * time.Millisecond)
+	}
 	answers := []chat.Message{s.answer(request)}
 	for rest := *request; s.isHasty && answers[0].Role == chat.Call && len(rest.Tools) > 1; {
 		rest.Tools = rest.Tools[1:]
@@ -97,6 +103,10 @@ func (s *standIn) answer(r *chat.Request) chat.Message {
 	say := func(text string) chat.Message { return chat.Message{Role: chat.Assistant, Text: text} }
 	if strings.Contains(r.Prompt(), "on topic") {
 		return say(`{"is_on_topic": true, "reason": "It is about a trip."}`)
+	}
+	if strings.Contains(r.Prompt(), "List the reservations") {
+		jobs := regexp.MustCompile(`RSV-\d+`).FindAllString(r.Messages[1].Text, -1)
+		return say(string(value.JSON(map[string]any{"jobs": jobs})))
 	}
 	var conversation, said, result string
 	var called []string

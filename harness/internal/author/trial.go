@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/config/scenario"
@@ -55,8 +56,8 @@ func (r Runner) Try(cases ...*scenario.Case) []Trial {
 			trials[i].Comparer = comparer
 		}
 		observed[i].OnRoute = func(route []trace.Visit) { trials[i].Route = route }
-		observed[i].OnModelCall = func(request *chat.Request, response *chat.Response) {
-			x := &transcript.Exchange{Request: request, Response: response}
+		observed[i].OnModelCall = func(request *chat.Request, response *chat.Response, began time.Time) {
+			x := &transcript.Exchange{Request: request, Response: response, Began: began, Ended: time.Now()}
 			trials[i].Exchanges = append(trials[i].Exchanges, x)
 		}
 	}

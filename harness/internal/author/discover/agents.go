@@ -24,6 +24,21 @@ type Agent struct {
 	Exchanges []*transcript.Exchange
 }
 
+// Overlaps reports whether one of the runs had a model call of this agent and one of another under way together.
+func (a Agent) Overlaps(other Agent, runs []Run) bool {
+	for _, run := range runs {
+		for _, own := range run.Exchanges {
+			isDuring := func(x *transcript.Exchange) bool {
+				return x.Began.Before(own.Ended) && own.Began.Before(x.Ended) && slices.Contains(other.Exchanges, x)
+			}
+			if slices.Contains(a.Exchanges, own) && slices.ContainsFunc(run.Exchanges, isDuring) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Agents returns the agents that worked in some runs of one app, in the order in which they began. It also
 // returns the prompt of each kind of side call. declared holds the agents that the project lists, by their
 // short names. No piece of a prompt that hide would change is used.
@@ -210,6 +225,9 @@ func (c *call) nameInStartingCall() string {
 	for _, m := range delegation {
 		if len(delegation) > 1 && (!transcript.NamesHandoff(m.Tool) || !c.turn.Carries(m)) {
 			continue // Any of them may have started this agent.
+		}
+		if naming.IsRead(m.Tool) {
+			continue // It may be the work of an agent that runs side by side.
 		}
 		if name := naming.AgentName(m.Tool); name != "" {
 			return name

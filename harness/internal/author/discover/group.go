@@ -182,7 +182,8 @@ func (c *call) isAgents() bool {
 	hasTool := slices.ContainsFunc(c.tools, func(tool string) bool {
 		return !naming.IsAnswerTool(tool) && (len(c.tools) > 1 || !naming.MayBeAnswerTool(tool))
 	})
-	return isKnown || hasTool || c.wasHandedTo() || c.answerIsPassedOn() || c.choosesNextAgent()
+	return isKnown || hasTool || c.wasHandedTo() || c.answerIsPassedOn() || c.extractsForNext() ||
+		c.choosesNextAgent()
 }
 
 // wasHandedTo reports whether the request follows a call that passes control, and holds that call. Order
@@ -203,14 +204,9 @@ func (c *call) answer() any {
 }
 
 // answerIsPassedOn reports whether something new in the answer reaches another group's request, or the user.
-// A verdict, which is an answer with a true or a false in it, does not count for being shown to the user.
+// A verdict does not count for being shown to the user.
 func (c *call) answerIsPassedOn() bool {
 	const distinctive = 8
-	isVerdict := false
-	value.Walk(c.answer(), func(_ value.Loc, v any) bool {
-		isVerdict = isVerdict || value.TypeOf(v) == "boolean"
-		return true
-	})
 	for _, text := range value.Texts(c.answer()) {
 		// A quote or a line break may be escaped on the way.
 		text = slices.MaxFunc(mayBeEscaped().Split(text, -1), func(a, b string) int { return len(a) - len(b) })
@@ -219,8 +215,37 @@ func (c *call) answerIsPassedOn() bool {
 		}
 		isShown := slices.ContainsFunc(c.run.Output, func(output string) bool { return strings.Contains(output, text) })
 		isPassedOn := slices.ContainsFunc(c.laterOfOthers(), func(to *call) bool { return holds(to.Exchange, text) })
-		if isPassedOn || isShown && !isVerdict {
+		if isPassedOn || isShown && !c.givesVerdict() {
 			return true
+		}
+	}
+	return false
+}
+
+// givesVerdict reports whether the answer has a true or a false in it.
+func (c *call) givesVerdict() (found bool) {
+	value.Walk(c.answer(), func(_ value.Loc, v any) bool {
+		found = found || value.TypeOf(v) == "boolean"
+		return true
+	})
+	return found
+}
+
+// extractsForNext reports whether the answer is fields that the next request takes a value from. Nothing in them need
+// be new, so the sign is that this request has the field's name too, or lacks the user's turn that held the value.
+func (c *call) extractsForNext() bool {
+	later := c.laterOfOthers()
+	if len(later) == 0 {
+		return false
+	}
+	next := later[0].Exchange
+	for field, v := range value.AsObject(c.answer()) {
+		for _, text := range value.Texts(v) {
+			isInShownTurn := func(turn string) bool { return strings.Contains(turn, text) && holds(next, turn) }
+			isTaken := holds(next, `"`+field+`"`) || !slices.ContainsFunc(c.run.Turns, isInShownTurn)
+			if isTaken && value.HasToken(transcript.LastUserText(next.Request.Messages), text) {
+				return true
+			}
 		}
 	}
 	return false

@@ -106,8 +106,8 @@ func (h Handoff) hasFound(text string) bool {
 	return false
 }
 
-// crossed returns the contents of what the receiver was given before it began. Of its system prompt, only the words
-// that were known before are included, since the rest is the receiver's own.
+// crossed returns the contents of what the receiver was given before it began, or as one of several jobs. Of its system
+// prompt, only the words that were known before are included, since the rest is the receiver's own.
 func (h Handoff) crossed() (contents []any) {
 	var known []any
 	for _, e := range h.Events[:h.Given] {
@@ -116,9 +116,17 @@ func (h Handoff) crossed() (contents []any) {
 			known = append(known, e.Call.Response)
 		}
 	}
+	hasBegun := false
 	for _, e := range h.Events[h.Given:] {
 		if e.Kind != trace.Given {
+			hasBegun = true
+			continue
+		}
+		if hasBegun && (e.Turn > 0 || e.Agent != h.To) {
 			break
+		}
+		if _, isFurtherJob := e.Value.(string); hasBegun && !isFurtherJob {
+			continue
 		}
 		said, prompt := withoutPrompt(e.Value)
 		contents = append(contents, said...)

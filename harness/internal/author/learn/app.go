@@ -173,9 +173,8 @@ func (l *appLearner) rehearse(handoffs []*appHandoff) error {
 // expectWhatAllDid makes the scenario expect the route, and the receiver's writes, of some runs that agree.
 func (l *appLearner) expectWhatAllDid(h *appHandoff, trials []author.Trial) {
 	route, calls := routeOf(l.app, trials[0].Route), expectedCalls(writesBy(trials[0], h.contract.to))
-	// Agents that the code runs side by side may answer in any order.
 	goesElsewhere := func(t author.Trial) bool { return !value.Equal(routeOf(l.app, t.Route), route) }
-	if !slices.ContainsFunc(trials, goesElsewhere) {
+	if l.hasFixedRoute(trials[0].Route) && !slices.ContainsFunc(trials, goesElsewhere) {
 		h.scenario.expect["route"] = route
 	}
 	for _, call := range calls {

@@ -9,6 +9,7 @@ import (
 
 	"example.com/baton/harness/internal/author/discover"
 	"example.com/baton/harness/result"
+	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
 
@@ -34,7 +35,7 @@ func (l *appLearner) findHandoffs() (handoffs []*appHandoff, err error) {
 	agreeing, _ := agreement(trials, "expectation")
 	survey := agreeing[0]
 	l.noteWrites(survey)
-	var pairs [][2]string
+	pairs := l.sideBySide() // Neither of those hands over to the other, whichever came first.
 	hasWorked := map[string]bool{}
 	for _, seen := range survey.Handoffs {
 		pair := [2]string{seen.From, seen.To}
@@ -56,6 +57,28 @@ func (l *appLearner) findHandoffs() (handoffs []*appHandoff, err error) {
 		h.scenario.name = l.scenarioName(h.contract.name, len(handoffs) > 1)
 	}
 	return handoffs, nil
+}
+
+// sideBySide returns the agents that were seen to wait for their models at the same time, with each pair in both
+// orders.
+func (l *appLearner) sideBySide() (pairs [][2]string) {
+	for _, agent := range l.agents {
+		for _, other := range l.agents {
+			if agent.Name != other.Name && agent.Overlaps(other, l.runs) {
+				pairs = append(pairs, [2]string{l.app.Name + "." + agent.Name, l.app.Name + "." + other.Name})
+			}
+		}
+	}
+	return pairs
+}
+
+// hasFixedRoute reports whether a route allows for all the agents that run side by side. It does if one model turn
+// starts them, and does not if the code does.
+func (l *appLearner) hasFixedRoute(route []trace.Visit) bool {
+	return !slices.ContainsFunc(l.sideBySide(), func(pair [2]string) bool {
+		isSibling := func(v trace.Visit) bool { return v.Beside && slices.Contains(pair[:], v.Agent) }
+		return !slices.ContainsFunc(route, isSibling)
+	})
 }
 
 // survey runs the app on each draw, under a contract between its first two agents. Any contract would do, since the

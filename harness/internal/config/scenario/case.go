@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/judge/snapshot"
@@ -62,7 +63,7 @@ type Case struct {
 	// OnRoute, if it is set, is given the agents that worked.
 	OnRoute func([]trace.Visit)
 	// OnModelCall, if it is set, is given each model request that was answered, one at a time.
-	OnModelCall func(*chat.Request, *chat.Response)
+	OnModelCall func(request *chat.Request, answer *chat.Response, began time.Time)
 	// Draw, if it is set, says whose model answers the case shares, and where it records them.
 	Draw *Draw
 }

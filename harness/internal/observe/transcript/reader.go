@@ -70,8 +70,10 @@ type Call struct {
 	handsOver bool
 	// agentWentOn says that its own agent's request came next.
 	agentWentOn bool
-	calledAPI   bool
-	apiCalls    []*trace.Call
+	// wasPassedOver says that its own agent has made a request without its result.
+	wasPassedOver bool
+	calledAPI     bool
+	apiCalls      []*trace.Call
 }
 
 // Content is [chat.Message.Content], which it reads only once.
@@ -111,6 +113,11 @@ func (r *Reader) Request(x *Exchange) *Turn {
 	t := &Turn{Exchange: x, Previous: r.Latest(x.Agent)}
 	t.Previous.dropUnreachedAnswer(t)
 	r.endCalls(t)
+	for _, c := range t.results {
+		if c.wasPassedOver && c.turn.Agent == t.Agent { // The agent's latest turn may belong to another of its runs.
+			t.Previous = c.turn
+		}
+	}
 	if !t.IsSideCall {
 		r.place(t)
 		r.work = append(r.work, t)

@@ -13,6 +13,10 @@ import (
 func (r *Reader) endCalls(t *Turn) {
 	t.results = map[int]*Call{}
 	for _, c := range r.open {
+		if c.wasPassedOver {
+			c.takeLateResult(t)
+			continue
+		}
 		isOwn := c.turn.Agent == t.Agent
 		c.takeResult(t.Request.Messages, t.results)
 		if c.result == nil && isOwn {
@@ -21,6 +25,7 @@ func (r *Reader) endCalls(t *Turn) {
 		if c.result != nil || c.run != nil && !c.run.HandsOver || isOwn {
 			c.endedBy = cmp.Or(c.endedBy, t)
 		}
+		c.wasPassedOver = isOwn && !r.onlyNewInput
 	}
 	if t.Previous != nil && t.Previous == r.Turns[len(r.Turns)-1] {
 		for _, c := range t.Previous.Calls {
@@ -28,8 +33,19 @@ func (r *Reader) endCalls(t *Turn) {
 		}
 	}
 	r.open = slices.DeleteFunc(r.open, func(c *Call) bool {
-		return c.result != nil || c.turn.Agent == t.Agent && !r.onlyNewInput
+		return c.result != nil || c.wasPassedOver && (c.ID == "" || slices.ContainsFunc(t.Request.Messages, c.hasID))
 	})
+}
+
+// takeLateResult gives a call its result after all, if a request of its agent has that under the call's own id. The
+// request that passed it over was then part of another run of the agent, side by side with this one.
+func (c *Call) takeLateResult(t *Turn) {
+	if c.turn.Agent != t.Agent || !slices.ContainsFunc(t.Request.Messages, c.hasID) {
+		return
+	}
+	if c.takeResult(t.Request.Messages, t.results); c.result != nil {
+		c.endedBy = t
+	}
 }
 
 // Brings reports whether the turn's request is the first to show the result of a call.

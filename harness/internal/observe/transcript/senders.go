@@ -54,6 +54,7 @@ func (r *Reader) senderOf(t *Turn) (sender *Turn, opens bool) {
 		switch {
 		case before.Agent == t.Agent:
 			return nil, false
+		case r.isBusy(before.Agent, t):
 		case before.transfers():
 			return before, true
 		case before.Ended.After(t.Began) || before.Caller != "" && before.Caller != t.Caller:
@@ -65,6 +66,27 @@ func (r *Reader) senderOf(t *Turn) (sender *Turn, opens bool) {
 		}
 	}
 	return nil, true
+}
+
+// isBusy reports whether an agent is at work by itself in a live run, and so has not started t. It waits for its model,
+// or for tools that the project lists as reads or writes and that show no sign of having started t.
+func (r *Reader) isBusy(agent string, t *Turn) bool {
+	latest := r.Latest(agent)
+	if latest.JournalAt == 0 { // A log's times say it instead.
+		return false
+	}
+	mayHandOver := func(c *Call) bool {
+		isListed := slices.Contains(r.Tools.Reads, c.Tool) || slices.Contains(r.Tools.Writes, c.Tool)
+		return !isListed || t.HandedBy == agent || !c.isUnanswered() || t.mayStemFrom(c) || t.followsCall(c)
+	}
+	return latest.Response == nil || latest.Calls != nil && !slices.ContainsFunc(latest.Calls, mayHandOver)
+}
+
+// followsCall reports whether the turn's request holds a call, or lacks the input on which it was made. An agent that
+// runs side by side has been given that input too, and nothing since.
+func (t *Turn) followsCall(c *Call) bool {
+	return slices.ContainsFunc(t.Request.Messages, c.is) ||
+		LastUserText(t.Request.Messages) != LastUserText(c.turn.Request.Messages)
 }
 
 // isCallerOf reports whether the work came to an agent by way of caller.

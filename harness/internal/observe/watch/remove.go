@@ -56,12 +56,7 @@ func (w *Watcher) comesBack(r *chat.Request) bool {
 	if answered != w.reader.Speaker() && slices.Contains(w.reader.Turns[w.turnStart:], answered) {
 		return true
 	}
-	own := w.ownMessages(r.Messages)
-	sender := w.handoff.Sender
-	if sender != nil && len(sender.Calls) > 1 && !slices.Contains(own, true) && w.answerIn(answered).HasRequest() {
-		return true // The sender made several delegations at once, and this is the next.
-	}
-	for i, isOwn := range own {
+	for i, isOwn := range w.ownMessages(r.Messages) {
 		m := r.Messages[i]
 		wasHanded := slices.ContainsFunc(w.handed, func(old chat.Message) bool { return keyOf(old) == keyOf(m) })
 		if !isOwn && !wasHanded && w.holdsRemovedID(m.Content()) {

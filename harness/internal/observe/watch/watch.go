@@ -8,6 +8,7 @@ package watch
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
@@ -38,7 +39,7 @@ type Watcher struct {
 	mu      sync.Mutex
 	reader  transcript.Reader
 	handoff *transcript.Turn // the receiver's first
-	handed  []chat.Message   // the messages of that request, before any removal
+	handed  []chat.Message   // the messages of that request and of further jobs, before any removal
 	// handedSeals stand for the reasoning in that request which only the provider can read.
 	handedSeals []string
 	// end is the request that came back to a receiver which had answered a removal. The case ends before it.
@@ -95,12 +96,20 @@ func (w *Watcher) receive(x *transcript.Exchange) (err error) {
 	if w.handoff == nil && w.reader.Latest(w.Contract.From.Text) != nil {
 		x.HandedBy = w.Contract.From.Text
 	}
-	comesBack := w.comesBack(x.Request)
+	if w.isForAnotherRecord(x.Request) {
+		x.Agent, x.IsSideCall, x.HandedBy = w.App.Name, true, ""
+		w.reader.Request(x)
+		return nil
+	}
+	isFurtherJob := w.isFurtherJob(x.Request)
+	comesBack := !isFurtherJob && w.comesBack(x.Request)
 	t := w.reader.Request(x)
 	switch {
 	case comesBack:
 		w.end = t
 		return trace.ErrCaseOver
+	case isFurtherJob:
+		w.handed = withJob(w.handed, x.Request.Messages)
 	case x.HandedBy != "":
 		w.handoff, w.handed = t, slices.Clone(x.Request.Messages)
 		w.handedSeals = x.Request.Seals()
@@ -115,7 +124,7 @@ func (w *Watcher) receive(x *transcript.Exchange) (err error) {
 }
 
 // Response notes the answer to a request.
-func (w *Watcher) Response(r *chat.Request, answer *chat.Response) {
+func (w *Watcher) Response(r *chat.Request, answer *chat.Response, _ time.Time) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, t := range slices.Backward(w.reader.Turns) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"time"
 
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/judge/snapshot"
@@ -28,7 +29,7 @@ func TestAPanicIsAnErrorOfOneCase(t *testing.T) {
 	for where, plant := range map[string]func(*scenario.Case){
 		"before the agents run": func(c *scenario.Case) { c.Runs = 0 },
 		"in a handler": func(c *scenario.Case) {
-			c.OnModelCall = func(*chat.Request, *chat.Response) { panic(1) }
+			c.OnModelCall = func(*chat.Request, *chat.Response, time.Time) { panic(1) }
 		},
 		"in the judgement": func(c *scenario.Case) {
 			c.OnSnapshot = func(*snapshot.Snapshot, snapshot.Comparer) { panic(1) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"example.com/baton/harness/internal/config/scenario"
 	"example.com/baton/harness/internal/observe/chat"
@@ -111,7 +112,7 @@ func shareModelCalls(r *run, c *gateway.Case) {
 func observeModelCalls(r *run, c gateway.Case) gateway.Case {
 	observe := c.Observe
 	isRead := map[string]bool{} // Each request repeats the history.
-	c.Observe = func(request *chat.Request, response *chat.Response) {
+	c.Observe = func(request *chat.Request, response *chat.Response, began time.Time) {
 		r.inSettings = append(r.inSettings, redact.InSettings(request)...)
 		for _, m := range request.Messages {
 			if !isRead[m.Text] {
@@ -120,10 +121,10 @@ func observeModelCalls(r *run, c gateway.Case) gateway.Case {
 			}
 		}
 		if observe != nil {
-			observe(request, response)
+			observe(request, response, began)
 		}
 		if r.testCase.OnModelCall != nil {
-			r.testCase.OnModelCall(request, response)
+			r.testCase.OnModelCall(request, response, began)
 		}
 	}
 	return c

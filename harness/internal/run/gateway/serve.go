@@ -195,7 +195,7 @@ func (s *Session) finish(c *call, r *response) error {
 	s.gateway.noteSpending(c, exchange)
 	s.c.Log.Add(trace.Event{Kind: trace.ModelCalled, Agent: c.agent, Model: exchange})
 	if s.c.Observe != nil {
-		s.c.Observe(c.request, said)
+		s.c.Observe(c.request, said, c.start)
 	}
 	return nil
 }

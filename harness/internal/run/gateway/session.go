@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"example.com/baton/harness/internal/config/project"
 	"example.com/baton/harness/internal/observe/chat"
@@ -43,7 +44,7 @@ type Case struct {
 	Prepare func(*chat.Request) (agent string, err error)
 	// Observe sees each exchange before the agent has the end of its answer, one at a time. It sees no request that
 	// the provider answered with an error.
-	Observe func(*chat.Request, *chat.Response)
+	Observe func(request *chat.Request, answer *chat.Response, began time.Time)
 	// Named returns values that a recording holds by name only, because they differ from run to run.
 	Named func() map[string]string
 	// Redactor returns what finds the secrets in a request. A recording holds those by number only.
