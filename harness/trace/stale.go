@@ -59,6 +59,8 @@ type Stop struct {
 	// argument, such as the name of an agent.
 	GoneTool, GoneChoice string
 	OtherTools           bool
+	// GoneTransfer says that GoneTool handed the work on, and that no new tool has come in its place.
+	GoneTransfer bool
 	// GoneValues lists what the recorded answer took from its request, and this request lacks.
 	GoneValues []GoneValue
 	// GoneTurn is the user's latest turn, if no agent is shown it any more.

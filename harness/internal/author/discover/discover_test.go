@@ -69,6 +69,12 @@ func TestAgents(t *testing.T) {
 			{preamble + "You are a helpful triage agent.", "transfer_to_refund_agent", "!transfer_to_refund_agent"},
 			{preamble + "You pay money back.", "transfer_back", "Paid in full."},
 		}, "triage:transfer_to_refund_agent; refund=You pay money back"},
+		"a selector whose prompt holds the conversation": {[]step{
+			{"Pick the spa or the bar next.", "", "spa"},
+			{"You run the spa.", "book_massage", "Your massage is booked with our best therapist."},
+			{"Pick the spa or the bar next. Your massage is booked with our best therapist.", "", "bar"},
+			{"You run the bar.", "pour_drink", "Cheers."},
+		}, "main=Pick the spa or the bar next; main_2:book_massage; drink:pour_drink"},
 		"a date": {[]step{
 			{"It is Friday, March 3, and you greet our guests.", "transfer_to_spa", "!transfer_to_spa"},
 			{"On 2031-03-03 you book each treatment.", "", "Booked for you."},

@@ -160,6 +160,9 @@ func (c *call) hasSameAgentAs(earlier *call) bool {
 	newWords, lostWords := notIn(words, earlierWords), notIn(earlierWords, words)
 	changed := float64(len(newWords)+len(lostWords)) / float64(len(words)+len(earlierWords))
 	const aFewWords = 0.25
+	if len(lostWords) == 0 && len(notIn(newWords, c.answersSince(earlier))) == 0 {
+		return true // The prompt holds the conversation, as that of a group chat's selector does.
+	}
 	if changed > aFewWords {
 		return false
 	}
@@ -171,6 +174,18 @@ func (c *call) hasSameAgentAs(earlier *call) bool {
 	}
 	fromConversation := len(notIn(newWords, said)) == 0
 	return fromConversation && len(newWords) > 0 || slices.ContainsFunc(c.tools, naming.IsWorkTool)
+}
+
+// answersSince returns the words of the answers, the calls and the results between an earlier call and this one.
+func (c *call) answersSince(earlier *call) (words []string) {
+	for _, between := range earlier.later[:max(slices.Index(earlier.later, c), 0)] {
+		for _, m := range slices.Concat(between.Request.Messages, between.Output()) {
+			if m.Role != chat.System {
+				words = append(words, fixedWords(m.Tool+" "+m.Text)...)
+			}
+		}
+	}
+	return words
 }
 
 func passesControl(c *transcript.Call) bool { return transcript.NamesHandoff(c.Tool) }

@@ -14,7 +14,7 @@ var noHandoff = Rule{
 	Name: "no-handoff",
 	Doc: "The sender emits no handoff: it is silent, gives up, or prints only text where the contract wants " +
 		"fields. In a replay it is also broken if the work goes to another agent than the recorded one, or to one " +
-		"with wholly other tools, or if it stays with the agent that made the call to hand it over.",
+		"with wholly other tools, or if it stays with the agent that was to hand it over.",
 	Cure: "Make the handoff the last JSON value on its standard output, or write it to the file that " +
 		"`BATON_REPLY` names. Announcing a transfer is not making one. If the sender calls its receiver, give " +
 		"it a `peer`.",
@@ -68,6 +68,9 @@ func checkRecordedReceiver(e *evidence, f *findings) {
 		f.add(blame(stop.Agent).at(e.trace.Stale.Pos).wanting(wanted),
 			"%s is to call %s, and has none of its recorded tools; it is offered %s",
 			stop.Agent, stop.GoneTool, value.Short(stop.Offered))
+	case stop.GoneTransfer:
+		f.add(blame(stop.Agent).at(e.trace.Stale.Pos).wanting(wanted),
+			"%s can no longer hand the work on, since %s is gone", stop.Agent, stop.GoneTool)
 	}
 }
 

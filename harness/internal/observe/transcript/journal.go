@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/baton/harness/internal/observe/chat"
 	"example.com/baton/harness/trace"
 )
 
@@ -104,8 +105,8 @@ func (b *liveBuilder) endUserTurn(app trace.Event) {
 	if last != nil && last.Calls == nil {
 		lastText = last.Spoken()
 	}
-	b.addCalls(func(c *Call) bool { return c.turn != last }, "")
-	b.addCalls(func(*Call) bool { return true }, app.Reply.Shown)
+	b.addCalls(func(c *Call) bool { return c.turn != last && !b.isPaused(c) }, "")
+	b.addCalls(func(c *Call) bool { return !b.isPaused(c) }, app.Reply.Shown)
 	for _, t := range b.since {
 		if t.Agent != b.speaker && b.working[t.Agent] != nil {
 			b.reply(t.Agent, trace.Reply{})
@@ -121,6 +122,16 @@ func (b *liveBuilder) endUserTurn(app trace.Event) {
 	b.reply(b.speaker, end)
 	b.output.Add(app, lastText)
 	b.output.Turns[len(b.output.Turns)-1].SkippedModels = b.since == nil
+}
+
+// isPaused reports whether a call waits for a later turn of the user's, as one does that needs an approval. Its agent
+// then goes on from its result, with nothing said after that.
+func (b *liveBuilder) isPaused(c *Call) bool {
+	if c.result == nil || !slices.Contains(b.turns, c.endedBy) {
+		return false
+	}
+	messages := c.endedBy.Request.Messages
+	return c.endedBy.Previous == c.turn && messages[len(messages)-1].Role == chat.Result
 }
 
 // ranOutOfInput reports whether a chat loop in Python ended only because it tried to read another line.

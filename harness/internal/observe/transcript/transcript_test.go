@@ -132,3 +132,34 @@ func TestReadingALiveRunChangesNothing(t *testing.T) {
 	g.Expect(effectGiven("Error: it timed out")).To(BeFalse())
 	g.Expect(effectGiven("Refunded.")).To(BeTrue())
 }
+
+func TestACallThatWaitsForAnApprovalBelongsToTheTurnThatGivesIt(t *testing.T) {
+	asked := chat.Message{Role: chat.User, Text: "Pay inv_7."}
+	pay := chat.Message{Role: chat.Call, ID: "c1", Tool: "pay_invoice", Text: `{"id":"inv_7"}`}
+	paid := chat.Message{Role: chat.Result, ID: "c1", Tool: "pay_invoice", Text: "Paid."}
+	for _, row := range []struct {
+		later []chat.Message
+		turn  int
+	}{
+		{[]chat.Message{asked, pay, paid}, 2},
+		{[]chat.Message{asked, pay, paid, {Role: chat.User, Text: "yes"}}, 1}, // The agent had stopped at its tool.
+	} {
+		r := &transcript.Reader{}
+		first := r.Request(&transcript.Exchange{
+			Agent: "payer", Request: &chat.Request{Messages: []chat.Message{asked}}, JournalAt: 1,
+		})
+		r.Respond(first, &chat.Response{Messages: []chat.Message{pay}})
+		later := &chat.Request{Messages: row.later}
+		second := r.Request(&transcript.Exchange{Agent: "payer", Request: later, JournalAt: 3})
+		r.Respond(second, &chat.Response{Messages: []chat.Message{{Role: chat.Assistant, Text: "Done."}}})
+		replied := trace.Event{Kind: trace.Replied, Reply: &trace.Reply{}}
+		run := r.ReadLive(transcript.Journal{Entry: "payer", Events: []trace.Event{
+			{Kind: trace.Given, Value: asked.Text}, replied, {Kind: trace.Given, Value: "yes"}, replied,
+		}}).Trace
+		turn := 0
+		for _, e := range run.Events[:run.Calls[0].At] {
+			turn = max(turn, e.Turn)
+		}
+		NewWithT(t).Expect(turn).To(Equal(row.turn))
+	}
+}

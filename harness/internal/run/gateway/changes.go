@@ -80,6 +80,8 @@ func (p piece) change(agent string, d value.Difference) trace.Change {
 		change.What, change.InResult, change.Tool = p.label+" changed", true, p.tool
 	default: // One edit, as of a handoff's filter, may touch any number of messages.
 		change.What = "the messages to " + agent + " changed"
+		// A tool that is called in text has its result in an ordinary message.
+		change.InResult = d.Change == "changed" && strings.Contains(p.text, chat.Observation)
 	}
 	return change
 }

@@ -95,7 +95,7 @@ func (p *player) find(now *maskedKey) (reusable *exchange) {
 
 func (p *player) isSameRequest(e *exchange, now *maskedKey) bool {
 	return len(e.key.messages) == len(now.messages) && p.maskedKeyOf(e).head == now.head &&
-		slices.Equal(e.masked.messages, now.messages)
+		(slices.Equal(e.masked.messages, now.messages) || p.isReordered(e, now))
 }
 
 func (p *player) maskedKeyOf(e *exchange) *maskedKey {

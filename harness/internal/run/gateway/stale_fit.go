@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/baton/harness/internal/observe/chat"
+	"example.com/baton/harness/internal/observe/transcript"
 	"example.com/baton/harness/trace"
 	"example.com/baton/internal/value"
 )
@@ -107,11 +108,14 @@ func (f fitting) goneTool() *trace.Stop {
 			return t.Name == old.Name || t.Description == old.Description && value.Equal(t.Parameters, old.Parameters)
 		})
 	}
+	isNew := func(t chat.Tool) bool { return !offers(before, nil, t.Name) }
 	for _, call := range f.calls() {
 		if offers(before, f.then, call.Tool) && !offers(f.now.Tools, f.now.Messages, call.Tool) {
 			return &trace.Stop{
 				Problem:  fmt.Sprintf("the recorded answer calls %s, which is no longer on offer", call.Tool),
 				GoneTool: call.Tool, OtherTools: len(before) > 0 && !slices.ContainsFunc(before, isKept),
+				GoneTransfer: transcript.NamesHandoff(call.Tool) && len(before) > 0 &&
+					!slices.ContainsFunc(f.now.Tools, isNew),
 			}
 		}
 	}

@@ -131,6 +131,30 @@ func TestALostValueNamesWhoHadItAndEndsTheReplay(t *testing.T) {
 	g.Expect(w.Code).To(Equal(http.StatusBadRequest))
 }
 
+func TestOnlyWhatAgentsSideBySideWroteMayComeInAnyOrder(t *testing.T) {
+	for _, row := range []struct {
+		name, second string
+		gathered     []string
+		isSame       bool
+	}{
+		{"another order", "Plan it.", []string{"Plan it.", "It rains.", "And:", "Gate 4."}, true},
+		{"one message twice", "Plan it.", []string{"Plan it.", "It rains.", "And:", "It rains."}, false},
+		{"the user's turn has moved", "Plan it.", []string{"And:", "Gate 4.", "Plan it.", "It rains."}, false},
+		{"the agents were a chain", "Gate 4.", []string{"Plan it.", "It rains.", "And:", "Gate 4."}, false},
+	} {
+		f := newFixture(t)
+		f.c.Turns = []any{"Plan it."}
+		f.c.Prepare = func(r *chat.Request) (string, error) { return r.Prompt(), nil }
+		run := func(mode string, gathered ...string) gateway.Outcome {
+			_, out := f.run(mode, chatPath, chatRequest("desk", "Plan it."), chatRequest("weather", row.second),
+				chatRequest("planner", gathered...))
+			return out
+		}
+		run(gateway.Record, "Plan it.", "Gate 4.", "And:", "It rains.")
+		NewWithT(t).Expect(run(gateway.Replay, row.gathered...).Stale == nil).To(Equal(row.isSame), row.name)
+	}
+}
+
 func TestAChoiceThatIsGoneIsNamed(t *testing.T) {
 	g, f := NewWithT(t), newFixture(t)
 	f.provider(func(w http.ResponseWriter, _ *http.Request) {
@@ -145,6 +169,13 @@ func TestAChoiceThatIsGoneIsNamed(t *testing.T) {
 	g.Expect(out.Stale.Stop).To(And(HaveField("GoneTool", "book"), HaveField("GoneChoice", "small")))
 	_, out = f.run(gateway.Replay, chatPath, offering(`"small","medium"`))
 	g.Expect(out.Stale.Stop).To(BeNil())
+}
+
+func TestAResultInTextIsAResult(t *testing.T) {
+	f := newFixture(t)
+	f.run(gateway.Record, chatPath, chatRequest("You renew.", "Renew it.", "Observation: renewed"))
+	_, out := f.run(gateway.Replay, chatPath, chatRequest("You renew.", "Renew it.", "Observation: renewed twice"))
+	NewWithT(t).Expect(out.Stale.Requests[0].Changes).To(ConsistOf(HaveField("InResult", true)))
 }
 
 func TestAnEntryWithNoToolsIsRecognisedByItsOutput(t *testing.T) {
