@@ -55,14 +55,16 @@ func ResultInText(text string) (result Message, found bool) {
 	return Message{Role: Result, Text: strings.TrimSpace(text[at+len(Observation):])}, true
 }
 
-// thinkingEnd closes the reasoning that a server has left in a model's text. The tag that opens it may be the
+// thinkingEnds close the reasoning that a server has left in a model's text. The tag that opens it may be the
 // prompt's, and so be absent.
-var thinkingEnd = value.Pattern(`</think(?:ing)?>|\[/THINK\]`)
+var thinkingEnds = []string{"</think>", "</thinking>", "[/THINK]"}
 
 // afterThinking returns what a model says once it has reasoned.
 func afterThinking(text string) string {
-	if at := thinkingEnd().FindStringIndex(text); at != nil {
-		return text[at[1]:]
+	for _, tag := range thinkingEnds {
+		if _, answer, found := strings.Cut(text, tag); found {
+			return answer
+		}
 	}
 	return text
 }
