@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -19,7 +20,7 @@ func timeCases(b *testing.B, options ...harness.Option) {
 	for b.Loop() {
 		for _, result := range must(harness.Run(b.Context(), options...)).Cases {
 			if cases++; result.Status != "passed" {
-				b.Fatalf("%s: %s %.500v", result.ID, result.Error, result.Findings)
+				b.Fatalf("%s: %s %.500s", result.ID, result.Error, must(json.Marshal(result.Findings)))
 			}
 		}
 	}
@@ -116,7 +117,7 @@ func BenchmarkGateway(b *testing.B) {
 		converse(in.Getenv("OPENAI_BASE_URL"))
 		return "Done.", nil
 	})
-	must(harness.Run(b.Context(), config, agent, harness.Flags("--record")))
+	must(harness.Run(b.Context(), config, agent, harness.Flags("--record", "--max-model-calls", "2000")))
 	for name, work := range map[string]func(*testing.B){
 		"replay": func(b *testing.B) { timeCases(b, config, agent) },
 		"bare": func(b *testing.B) {

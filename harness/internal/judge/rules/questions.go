@@ -40,9 +40,10 @@ func idTopics(c *project.Contract, apiFields func() map[string][]string, work ..
 	for _, id := range c.IDs {
 		required = append(required, id.Field())
 	}
+	names := fields.IDNames(required...)
 	var topics []reply.Topic
 	for _, id := range c.IDs {
-		topics = append(topics, fields.IDTopic(id.Field(), id.Aliases, required))
+		topics = append(topics, names.Topic(id.Field(), id.Aliases...))
 	}
 	return topics
 }

@@ -93,7 +93,7 @@ func (w *Watcher) GoesOn(next any) bool {
 		fields.AddTool(tool.Description, tool.Parameters)
 	}
 	answer := w.answerIn(last)
-	return answer.HasRequest() && !answer.AsksFor(fields.IDTopic(id.Field(), id.Aliases, nil))
+	return answer.HasRequest() && !answer.AsksFor(fields.IDNames().Topic(id.Field(), id.Aliases...))
 }
 
 // ownMessages tells, for each message of a request of the receiver's, whether it comes from one of the

@@ -28,32 +28,48 @@ func (f Fields) AddTool(description string, parameters any) {
 	}
 }
 
-// IDTopic is like the function [IDTopic]. It adds the names in the field's descriptions, and the parts of all these
-// names, unless another id shares them. required lists the fields that are ids whatever their names.
-func (f Fields) IDTopic(field string, aliases, required []string) Topic {
-	t := IDTopic(field, aliases...)
-	own, others := IDTopic(field).names, []name{}
-	for _, other := range required {
-		if !isSameField(other, field) {
-			others = append(others, IDTopic(other).names...)
-		}
-	}
-	for other, descriptions := range f {
-		if isSameField(other, field) {
-			own = append(own, describedNames(descriptions)...)
-		} else if called := IDTopic(other); called.isID() || slices.Contains(required, other) {
-			others = append(append(others, called.names...), describedNames(descriptions)...)
-		}
-	}
-	shared := map[string]bool{}
-	for _, n := range withParts(others) {
-		shared[n.noun] = true
-	}
-	t.names = append(t.names, slices.DeleteFunc(withParts(own), func(n name) bool { return shared[n.noun] })...)
-	return t
+// IDNames knows all the names of one receiver's ids, and which of them only one id has.
+type IDNames struct {
+	described map[string][]name     // by field, as [naming.SquashSingular] spells it
+	fieldsOf  map[string]naming.Set // by noun, the fields of the ids that it may name
 }
 
-func isSameField(a, b string) bool { return naming.SquashSingular(a) == naming.SquashSingular(b) }
+// IDNames reads the fields' descriptions. required lists the fields that are ids whatever their names.
+func (f Fields) IDNames(required ...string) IDNames {
+	ids := IDNames{described: map[string][]name{}, fieldsOf: map[string]naming.Set{}}
+	note := func(field string, names []name) {
+		for _, n := range withParts(names) {
+			if ids.fieldsOf[n.noun] == nil {
+				ids.fieldsOf[n.noun] = naming.Set{}
+			}
+			ids.fieldsOf[n.noun][naming.SquashSingular(field)] = true
+		}
+	}
+	for _, field := range required {
+		note(field, IDTopic(field).names)
+	}
+	for field, descriptions := range f {
+		key, described := naming.SquashSingular(field), describedNames(descriptions)
+		ids.described[key] = append(ids.described[key], described...)
+		if called := IDTopic(field); called.isID() || slices.Contains(required, field) {
+			note(field, append(called.names, described...))
+		}
+	}
+	return ids
+}
+
+// Topic is like [IDTopic]. It adds the names in the field's descriptions, and the parts of all these names, unless
+// another id shares them.
+func (ids IDNames) Topic(field string, aliases ...string) Topic {
+	t, key := IDTopic(field, aliases...), naming.SquashSingular(field)
+	isShared := func(n name) bool {
+		fields := ids.fieldsOf[n.noun]
+		return len(fields) > 1 || len(fields) == 1 && !fields[key]
+	}
+	own := withParts(slices.Concat(IDTopic(field).names, ids.described[key]))
+	t.names = append(t.names, slices.DeleteFunc(own, isShared)...)
+	return t
+}
 
 // withParts adds each run of the words of an id's name. A gift card's id is also "the card" and "the card id". A run
 // without the last word is no record, so it needs a word for "id".

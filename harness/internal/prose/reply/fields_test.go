@@ -35,7 +35,7 @@ func TestTheNamesOfAnID(t *testing.T) {
 	} {
 		t.Run(row.field+"/"+row.asks, func(t *testing.T) {
 			fields := reply.Fields{row.field: {row.description}, row.other: nil}
-			topic := fields.IDTopic(row.field, nil, nil)
+			topic := fields.IDNames().Topic(row.field)
 			g := NewWithT(t)
 			g.Expect(reply.Read(row.asks).AsksFor(topic)).To(BeTrue(), row.asks)
 			g.Expect(reply.Read(row.doesNot).AsksFor(topic)).To(BeFalse(), row.doesNot)
@@ -55,7 +55,7 @@ func TestAToolDescribesItsParameters(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			fields := reply.Fields{}
 			add(fields)
-			NewWithT(t).Expect(fields.IDTopic("pnr", nil, nil).IsCalled("booking code")).To(BeTrue())
+			NewWithT(t).Expect(fields.IDNames().Topic("pnr").IsCalled("booking code")).To(BeTrue())
 		})
 	}
 }
