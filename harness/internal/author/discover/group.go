@@ -250,13 +250,13 @@ func (c *call) givesVerdict() (found bool) {
 // be new, so the sign is that this request has the field's name too, or lacks the user's turn that held the value.
 func (c *call) extractsForNext() bool {
 	later := c.laterOfOthers()
-	if len(later) == 0 {
+	if len(later) == 0 || c.givesVerdict() {
 		return false
 	}
 	next := later[0].Exchange
 	for field, v := range value.AsObject(c.answer()) {
 		for _, text := range value.Texts(v) {
-			isInShownTurn := func(turn string) bool { return strings.Contains(turn, text) && holds(next, turn) }
+			isInShownTurn := func(turn string) bool { return value.HasToken(turn, text) && holds(next, turn) }
 			isTaken := holds(next, `"`+field+`"`) || !slices.ContainsFunc(c.run.Turns, isInShownTurn)
 			if isTaken && value.HasToken(transcript.LastUserText(next.Request.Messages), text) {
 				return true

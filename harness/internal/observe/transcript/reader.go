@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -113,11 +114,7 @@ func (r *Reader) Request(x *Exchange) *Turn {
 	t := &Turn{Exchange: x, Previous: r.Latest(x.Agent)}
 	t.Previous.dropUnreachedAnswer(t)
 	r.endCalls(t)
-	for _, c := range t.results {
-		if c.wasPassedOver && c.turn.Agent == t.Agent { // The agent's latest turn may belong to another of its runs.
-			t.Previous = c.turn
-		}
-	}
+	t.Previous = cmp.Or(t.answeredTurn(), t.Previous) // The agent's latest turn may belong to another of its runs.
 	if !t.IsSideCall {
 		r.place(t)
 		r.work = append(r.work, t)

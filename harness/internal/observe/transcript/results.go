@@ -25,7 +25,7 @@ func (r *Reader) endCalls(t *Turn) {
 		if c.result != nil || c.run != nil && !c.run.HandsOver || isOwn {
 			c.endedBy = cmp.Or(c.endedBy, t)
 		}
-		c.wasPassedOver = isOwn && !r.onlyNewInput
+		c.wasPassedOver = isOwn && c.result == nil && !r.onlyNewInput
 	}
 	if t.Previous != nil && t.Previous == r.Turns[len(r.Turns)-1] {
 		for _, c := range t.Previous.Calls {
@@ -46,6 +46,16 @@ func (c *Call) takeLateResult(t *Turn) {
 	if c.takeResult(t.Request.Messages, t.results); c.result != nil {
 		c.endedBy = t
 	}
+}
+
+// answeredTurn returns the turn of the same agent for which the request brings a late result, or nil.
+func (t *Turn) answeredTurn() *Turn {
+	for _, i := range slices.Backward(slices.Sorted(maps.Keys(t.results))) {
+		if c := t.results[i]; c.turn.Agent == t.Agent && c.wasPassedOver {
+			return c.turn
+		}
+	}
+	return nil
 }
 
 // Brings reports whether the turn's request is the first to show the result of a call.
