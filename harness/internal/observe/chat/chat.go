@@ -49,6 +49,9 @@ type Message struct {
 	place int
 }
 
+// IsModels reports whether the model wrote the message.
+func (m Message) IsModels() bool { return m.Role == Assistant || m.Role == Call }
+
 // AsRecorded returns a message as recordings hold it. They have only a digest of a step of a provider's own tool.
 func (m Message) AsRecorded() Message {
 	if m.recordedAs != "" {

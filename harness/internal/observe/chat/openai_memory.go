@@ -63,7 +63,7 @@ func LacksHistory(messages []Message) bool {
 		if m.Role == Other && (kind == "item_reference" || kind == "compaction" && !hasEarlierTurn) {
 			return true
 		}
-		hasEarlierTurn = hasEarlierTurn || m.Role == Assistant || m.Role == Call
+		hasEarlierTurn = hasEarlierTurn || m.IsModels()
 	}
 	return false
 }

@@ -80,7 +80,7 @@ func (e *echoes) noteWords(words any) {
 // first messages, and later those at the end of a request that does not merely take the work over.
 func (e *echoes) noteLogged(t *Turn, isFirst, takesOver bool) {
 	e.byUser[strings.TrimSpace(t.said)] = true
-	start := lastIndex(t.Request.Messages, isModels) + 1
+	start := lastIndex(t.Request.Messages, chat.Message.IsModels) + 1
 	for _, i := range t.news {
 		if m := t.Request.Messages[i]; m.Role == chat.User && (isFirst || i >= start && !takesOver) {
 			e.noteWords(m.Text)

@@ -120,7 +120,5 @@ func (r *Reading) UserTurns() (said []string, isWhole bool) {
 			said = append(said, t.said)
 		}
 	}
-	return said, !slices.ContainsFunc(r.Turns[0].Request.Messages, isModels)
+	return said, !slices.ContainsFunc(r.Turns[0].Request.Messages, chat.Message.IsModels)
 }
-
-func isModels(m chat.Message) bool { return m.Role == chat.Assistant || m.Role == chat.Call }

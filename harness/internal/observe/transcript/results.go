@@ -95,7 +95,7 @@ func (c *Call) takeResult(messages []chat.Message, taken map[int]*Call) {
 // takeUnnamedResult looks for a result that no id ties to its call, among what follows the model's last words. That
 // includes the results of the plain-text protocol, which may be added to those very words.
 func (c *Call) takeUnnamedResult(messages []chat.Message, taken map[int]*Call) {
-	for i := max(lastIndex(messages, isModels), 0); i < len(messages); i++ {
+	for i := max(lastIndex(messages, chat.Message.IsModels), 0); i < len(messages); i++ {
 		m, isResult := messages[i], messages[i].Role == chat.Result
 		if m.Role == chat.User || m.Role == chat.Assistant {
 			m, isResult = chat.ResultInText(m.Text)

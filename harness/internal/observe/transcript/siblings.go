@@ -43,7 +43,8 @@ func (t *Turn) hasCallLeftFor(next *Turn, since []*Turn) bool {
 	})
 	started := 0
 	for _, other := range since {
-		if !slices.ContainsFunc(other.Request.Messages, isModels) && slices.ContainsFunc(fitting, other.Carries) {
+		isFresh := !slices.ContainsFunc(other.Request.Messages, chat.Message.IsModels)
+		if isFresh && slices.ContainsFunc(fitting, other.Carries) {
 			started++
 		}
 	}

@@ -81,7 +81,7 @@ func FromConversation(messages []chat.Message, offered []chat.Tool) *Session {
 		if m.Role == chat.Other && !naming.IsMedia(m.Text) {
 			continue
 		}
-		isOutput := m.Role == chat.Assistant || m.Role == chat.Call
+		isOutput := m.IsModels()
 		// Words that follow a call with no result are the model's next answer.
 		followsLostResult := m.Role == chat.Assistant && i > 0 && messages[i-1].Role == chat.Call &&
 			(i+1 == len(messages) || messages[i+1].Role == chat.User)

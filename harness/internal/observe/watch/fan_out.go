@@ -13,8 +13,7 @@ import (
 // isFurtherJob reports whether a request starts the receiver anew for the same turn of the sender's, as in a fan-out.
 // Such runs begin in any order, so together they are one handoff.
 func (w *Watcher) isFurtherJob(r *chat.Request) bool {
-	isModels := func(m chat.Message) bool { return m.Role == chat.Assistant || m.Role == chat.Call }
-	if w.handoff == nil || slices.ContainsFunc(slices.Concat(w.handed, r.Messages), isModels) {
+	if w.handoff == nil || slices.ContainsFunc(slices.Concat(w.handed, r.Messages), chat.Message.IsModels) {
 		return false
 	}
 	sender := w.fanOut()
@@ -52,8 +51,11 @@ func withJob(handed, job []chat.Message) []chat.Message {
 // isForAnotherRecord reports whether, in a removal case, a request belongs to a job of a fan-out that never had the id.
 // The receiver is right to do that job, so the case takes it for no part of the receiver's work.
 func (w *Watcher) isForAnotherRecord(r *chat.Request) bool {
+	if len(w.Remove.Values) == 0 {
+		return false
+	}
 	sender := w.fanOut()
-	if len(w.Remove.Values) == 0 || sender == nil {
+	if sender == nil {
 		return false
 	}
 	jobs, given := chat.Transcript(sender.Output()), chat.Transcript(r.Messages)
